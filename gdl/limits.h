@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Bounds that turn a crash or a hang into a message. docs/limits.md lists them for users.
+namespace ludex::limits {
+
+inline constexpr std::size_t file_bytes = std::size_t{16} << 20;
+inline constexpr std::size_t nesting = 200;
+inline constexpr std::size_t literals_per_rule = 1000;
+inline constexpr std::size_t alternatives_per_rule = 4096;
+inline constexpr std::size_t literals_per_program = 2'000'000;
+inline constexpr std::size_t roles = 256;
+inline constexpr std::size_t errors = 1000;
+
+inline constexpr std::uint32_t symbols_per_term = 10'000;
+inline constexpr std::uint32_t terms = 1U << 25;
+
+inline constexpr std::uint64_t work_per_state = 200'000'000;
+inline constexpr std::uint64_t circuit_work = 100'000'000;
+inline constexpr std::size_t rows_per_table = 1U << 23;
+inline constexpr std::size_t proof_bytes = std::size_t{256} << 20;
+inline constexpr std::size_t match_steps = 20'000;
+inline constexpr std::uint32_t move_weight = 1'000'000;
+
+}  // namespace ludex::limits

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ludex::gdl {
+
+// A stretch of a Source, in bytes.
+struct Span {
+  std::uint32_t offset = 0;
+  std::uint32_t length = 0;
+};
+
+// Both count from 1, and a column is a character, not a byte.
+struct Location {
+  std::size_t line = 1;
+  std::size_t column = 1;
+};
+
+// A named text, held as UTF-8 with LF line ends and no byte-order mark.
+class Source {
+ public:
+  // Throws LimitError if the text is too long.
+  Source(std::string name, std::string_view bytes);
+
+  // Throws InputError if the file cannot be read.
+  static Source read(const std::filesystem::path& path);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] std::string_view text(Span span) const { return text().substr(span.offset, span.length); }
+  [[nodiscard]] std::size_t line_number(Span span) const;
+  [[nodiscard]] Location locate(Span span) const;
+  [[nodiscard]] Span line_around(Span span) const;
+
+  // The author's words for a message: on one line, and shortened if long.
+  [[nodiscard]] std::string quote(Span span) const;
+
+ private:
+  std::string name_;
+  std::string text_;
+  std::vector<std::uint32_t> line_starts_;
+};
+
+constexpr bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+
+}  // namespace ludex::gdl
