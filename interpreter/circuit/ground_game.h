@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "interpreter/circuit/number.h"
+#include "interpreter/circuit/traversal.h"
+#include "interpreter/state.h"
+
+namespace ludex::circuit {
+
+// Terms, each with the signal that says whether it holds.
+struct Outcomes {
+  std::vector<Term> terms;
+  Signals signals;
+
+  void add(Term term, Signal signal) {
+    terms.push_back(term);
+    signals.push_back(signal);
+  }
+};
+
+struct GroundRole {
+  Outcomes legal;  // in the order of moves; no_move is legal where the role does not act
+  // The input slots from here on say which of those moves is made. Exactly one is.
+  Slot first_move_slot = 0;
+  std::vector<Number> weights;  // for each move, if the role is chance and its odds are unequal
+  Outcomes goals;
+  Outcomes percepts;
+};
+
+// A game as one Boolean circuit. The input slots below fluents.size() are the state, and the moves follow.
+struct GroundGame {
+  Circuit circuit;
+  std::vector<Term> fluents;  // sorted by value
+  Signals next;               // for each fluent
+  Signal terminal;
+  std::vector<GroundRole> roles;
+  Outcomes faults;  // each term is (fault description line)
+  Slot input_slots = 0;
+};
+
+}  // namespace ludex::circuit

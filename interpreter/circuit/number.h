@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "interpreter/circuit/circuit.h"
+
+namespace ludex::circuit {
+
+// An unsigned integer in each lane, with the lowest bit first.
+struct Number {
+  Signals bits;
+  std::uint64_t largest = 0;
+
+  // `value` where the condition holds, and otherwise 0.
+  static Number constant_if(Signal condition, std::uint64_t value);
+
+  [[nodiscard]] Signal bit(std::size_t index) const { return index < bits.size() ? bits[index] : never; }
+  // For a number that is known not to pass `bound`.
+  void limit_to(std::uint64_t bound);
+};
+
+Number add(Circuit& circuit, const Number& a, const Number& b);
+Number sum(Circuit& circuit, const std::vector<Number>& numbers);
+Number masked(Circuit& circuit, Signal condition, Number number);
+Signal equals(Circuit& circuit, const Number& number, std::uint64_t value);
+
+struct Difference {
+  Number value;  // meaningless where negative
+  Signal negative;
+};
+Difference subtract(Circuit& circuit, const Number& a, const Number& b);
+
+// floor(number * 0.fraction), where the fraction's least significant bit comes first.
+Number scale(Circuit& circuit, const Number& number, const Signals& fraction);
+
+}  // namespace ludex::circuit

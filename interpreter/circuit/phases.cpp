@@ -1,0 +1,186 @@
+#include "interpreter/circuit/phases.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <tuple>
+
+namespace ludex::circuit {
+namespace {
+
+// Three-valued simulation of every period at once: each bit stands for one phase of one period.
+using PhaseBits = std::uint64_t;
+
+struct Possible {
+  PhaseBits as_true = 0;
+  PhaseBits as_false = 0;
+
+  [[nodiscard]] PhaseBits uncertain() const { return as_true & as_false; }
+  friend bool operator==(const Possible&, const Possible&) = default;
+};
+
+constexpr std::size_t first_bit_of(std::size_t period) { return period * (period - 1) / 2; }
+constexpr PhaseBits every_phase = (PhaseBits{1} << first_bit_of(longest_period + 1)) - 1;
+
+constexpr PhaseBits first_phases() {
+  PhaseBits bits = 0;
+  for (std::size_t period = 1; period <= longest_period; ++period)
+    bits |= PhaseBits{1} << first_bit_of(period);
+  return bits;
+}
+
+PhaseBits following(PhaseBits phases) {
+  PhaseBits next = (phases << 1U) & every_phase & ~first_phases();
+  for (std::size_t period = 1; period <= longest_period; ++period) {
+    next |= (phases >> (first_bit_of(period + 1) - 1) & 1U) << first_bit_of(period);
+  }
+  return next;
+}
+
+Signals legal_signals(const GroundGame& game) {
+  Signals legal;
+  for (const GroundRole& role : game.roles)
+    legal.insert(legal.end(), role.legal.signals.begin(), role.legal.signals.end());
+  return legal;
+}
+
+class PhaseSearch {
+ public:
+  PhaseSearch(const GroundGame& game, const State& initial_state)
+      : game_(game),
+        legal_(game.circuit, legal_signals(game)),
+        next_(game.circuit, game.next),
+        inputs_(game.input_slots),
+        values_(game.circuit.size()) {
+    for (Slot slot = 0; slot < game.fluents.size(); ++slot) {
+      const bool holds = std::ranges::binary_search(initial_state.facts(), game.fluents[slot]);
+      (holds ? inputs_[slot].as_true : inputs_[slot].as_false) = first_phases();
+    }
+  }
+
+  void settle(WorkMeter& meter) {
+    // A step counter takes a round for each of its values. Past this much work, what has not settled is given
+    // up.
+    constexpr std::size_t patience = 40'000'000;
+    const std::size_t round_work = legal_.operations + next_.operations + game_.input_slots + 1;
+    const std::size_t rounds = std::max(patience / round_work, 2 * longest_period);
+    for (std::size_t round = 1; step(); ++round) {
+      meter.spend(1 + round_work / 8);
+      if (round != rounds) continue;
+      for (Slot slot = 0; slot < game_.fluents.size(); ++slot) {
+        if (inputs_[slot].as_true == 0) inputs_[slot] = {every_phase, every_phase};
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t best_period() const {
+    // A longer period means more code, and a longer wait before a lane can start a new game.
+    constexpr double penalty_per_phase = 1.06;
+    constexpr double gates_per_move = 10;
+    std::array<double, 64> cost{};
+    const auto charge = [&](PhaseBits phases, double gates) {
+      for (; phases != 0; phases &= phases - 1)
+        cost[static_cast<std::size_t>(std::countr_zero(phases))] += gates;
+    };
+    for (Node node = 0; node < game_.circuit.size(); ++node) {
+      if (legal_.uses[node] + next_.uses[node] > 0) charge(values_[node].uncertain(), 1);
+    }
+    for (Slot slot = static_cast<Slot>(game_.fluents.size()); slot < game_.input_slots; ++slot) {
+      charge(inputs_[slot].uncertain(), gates_per_move);
+    }
+    std::size_t best = 1;
+    double least = cost[0];
+    double penalty = 1;
+    for (std::size_t period = 2; period <= longest_period; ++period) {
+      penalty *= penalty_per_phase;
+      double mean = 0;
+      for (std::size_t phase = 0; phase < period; ++phase) mean += cost[first_bit_of(period) + phase];
+      mean *= penalty / static_cast<double>(period);
+      if (mean < least) std::tie(best, least) = std::tie(period, mean);
+    }
+    return best;
+  }
+
+  [[nodiscard]] Phase phase(std::size_t period, std::size_t index) const {
+    const PhaseBits bit = PhaseBits{1} << (first_bit_of(period) + index);
+    Phase phase;
+    for (const Possible& input : inputs_) {
+      phase.known.push_back((input.uncertain() & bit) != 0 ? std::nullopt
+                                                           : std::optional((input.as_true & bit) != 0));
+    }
+    return phase;
+  }
+
+ private:
+  [[nodiscard]] Possible value_of(Signal signal) const {
+    const Possible& value = values_[signal.node()];
+    return signal.inverted() ? Possible{value.as_false, value.as_true} : value;
+  }
+
+  [[nodiscard]] Possible evaluate(Node node) const {
+    const std::span<const Signal> fanins = game_.circuit.fanins(node);
+    switch (game_.circuit.gate(node)) {
+      case Gate::constant: return {0, reached_};
+      case Gate::input: return inputs_[game_.circuit.slot(node)];
+      case Gate::conjunction: {
+        Possible result{reached_, 0};
+        for (const Signal fanin : fanins) {
+          result = {result.as_true & value_of(fanin).as_true, result.as_false | value_of(fanin).as_false};
+        }
+        return result;
+      }
+      default: return {reached_, reached_};
+    }
+  }
+
+  void choose_moves(const GroundRole& role) {
+    PhaseBits one_possible = 0;
+    PhaseBits two_possible = 0;
+    for (const Signal legal : role.legal.signals) {
+      two_possible |= one_possible & value_of(legal).as_true;
+      one_possible |= value_of(legal).as_true;
+    }
+    Slot slot = role.first_move_slot;
+    for (const Signal legal : role.legal.signals) {
+      const PhaseBits possible = value_of(legal).as_true;
+      inputs_[slot++] = {possible, reached_ & (~possible | two_possible)};
+    }
+  }
+
+  // Says whether anything more turned out to be possible.
+  bool step() {
+    for (const Node node : legal_.nodes) values_[node] = evaluate(node);
+    for (const GroundRole& role : game_.roles) choose_moves(role);
+    for (const Node node : next_.nodes) values_[node] = evaluate(node);
+
+    bool changed = reached_ != every_phase;
+    reached_ |= following(reached_);
+    for (Slot slot = 0; slot < game_.fluents.size(); ++slot) {
+      const Possible next = value_of(game_.next[slot]);
+      const Possible before = inputs_[slot];
+      inputs_[slot] = {before.as_true | following(next.as_true), before.as_false | following(next.as_false)};
+      changed |= inputs_[slot] != before;
+    }
+    return changed;
+  }
+
+  const GroundGame& game_;
+  Cone legal_;
+  Cone next_;
+  std::vector<Possible> inputs_;
+  std::vector<Possible> values_;
+  PhaseBits reached_ = first_phases();
+};
+
+}  // namespace
+
+std::vector<Phase> find_phases(const GroundGame& game, const State& initial_state, WorkMeter& meter) {
+  PhaseSearch search(game, initial_state);
+  search.settle(meter);
+  const std::size_t period = search.best_period();
+  std::vector<Phase> phases;
+  for (std::size_t index = 0; index < period; ++index) phases.push_back(search.phase(period, index));
+  return phases;
+}
+
+}  // namespace ludex::circuit

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "interpreter/circuit/ground_game.h"
+#include "interpreter/deadline.h"
+
+namespace ludex::circuit {
+
+// Terms whose truth is in consecutive slots.
+struct TermSlots {
+  std::vector<Term> terms;
+  Slot first = 0;
+};
+
+struct SlotRange {
+  Slot first = 0;
+  Slot count = 0;
+};
+
+// Where the query circuits find their inputs and leave their answers.
+struct QueryLayout {
+  struct OfRole {
+    TermSlots moves;  // input
+    TermSlots legal;
+    std::vector<SlotRange> weights;  // the bits of each move's weight, if it has one
+    TermSlots goals;
+    TermSlots percepts;
+  };
+
+  TermSlots fluents;  // input, and the output of `advance`
+  Slot input_slots = 0;
+  Slot terminal = 0;
+  TermSlots faults;
+  std::vector<OfRole> roles;
+  Slot slots = 0;
+};
+
+// Circuits that answer a question about given states and moves.
+struct QueryCircuits {
+  QueryLayout layout;
+  KernelCircuit choices;  // terminal, legal and weights
+  KernelCircuit goals;
+  KernelCircuit percepts;
+  KernelCircuit advance;  // faults, and the next state in place of the old
+};
+
+QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter);
+
+}  // namespace ludex::circuit

@@ -1,0 +1,74 @@
+#include "interpreter/faults.h"
+
+#include <fmt/core.h>
+
+#include "gdl/program.h"
+
+namespace ludex::faults {
+namespace {
+
+std::string describe(const State& state, const TermStore& terms) {
+  return "{" + list_some(state.facts(), terms) + "}";
+}
+
+}  // namespace
+
+std::string list_some(std::vector<Term> terms, const TermStore& store) {
+  constexpr std::size_t enough_text = 300;
+  store.sort(terms);
+  std::string text;
+  for (std::size_t index = 0; index < terms.size(); ++index) {
+    if (text.size() > enough_text) return fmt::format("{} and {} more", text, terms.size() - index);
+    text += (index == 0 ? "" : " ") + store.text(terms[index]);
+  }
+  return text;
+}
+
+RuleFault endless() {
+  return RuleFault{
+      fmt::format("the game has not ended after the limit of {} steps; check the rules for terminal",
+                  limits::match_steps),
+      RuleFault::Topic::ending};
+}
+
+RuleFault broken_rule(const Game& game, Term description, Term line) {
+  return RuleFault{fmt::format("the rule on line {} reports a fault: {}", game.terms().text(line),
+                               game.terms().text(description))};
+}
+
+void check_choices(const Game& game, const State& state, Role role, const Choices& choices) {
+  if (choices.moves.empty()) {
+    throw RuleFault(fmt::format("{} has no legal move, but the game is not over, in the state {}",
+                                game.role_name(role), describe(state, game.terms())),
+                    RuleFault::Topic::moves);
+  }
+  if (!choices.weights.empty() && std::ranges::max(choices.weights) == 0) {
+    throw RuleFault(fmt::format("every move of {} has weight 0 in the state {}", game.role_name(role),
+                                describe(state, game.terms())));
+  }
+}
+
+int settle_goal(const Game& game, const State& state, Role role, std::span<Term> values) {
+  if (values.empty() && game.is_chance(role)) return no_goal;
+  std::string problem = "no goal";
+  if (values.size() == 1) {
+    if (const auto goal = gdl::goal_value(values.front(), game.terms())) return *goal;
+    problem =
+        fmt::format("the goal {}, which is not a whole number from 0 to 100,", game.terms().text(values[0]));
+  } else if (!values.empty()) {
+    problem = fmt::format("more than one goal ({})", list_some({values.begin(), values.end()}, game.terms()));
+  }
+  throw RuleFault(fmt::format("{} has {} in the terminal state {}", game.role_name(role), problem,
+                              describe(state, game.terms())),
+                  RuleFault::Topic::goals);
+}
+
+std::uint32_t weight_value(Term weight, const TermStore& terms) {
+  if (is_integer(weight) && static_cast<std::uint32_t>(integer_value(weight)) <= limits::move_weight) {
+    return static_cast<std::uint32_t>(integer_value(weight));
+  }
+  throw RuleFault(fmt::format("the weight {} is not a whole number from 0 to {}", terms.text(weight),
+                              limits::move_weight));
+}
+
+}  // namespace ludex::faults

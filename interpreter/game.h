@@ -1,0 +1,104 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gdl/errors.h"
+#include "interpreter/deadline.h"
+#include "interpreter/playout.h"
+#include "interpreter/state.h"
+
+// The state-machine interface: all that agents and the referee know of a game.
+namespace ludex {
+
+// The rules are not well formed: play reached a role with no move or no goal, or did not end.
+class RuleFault : public InputError {
+ public:
+  // Which rules to look at.
+  enum class Topic : std::uint8_t { moves, goals, ending, other };
+
+  explicit RuleFault(const std::string& message, Topic about = Topic::other)
+      : InputError(message), topic(about) {}
+
+  Topic topic;
+};
+
+// What holds of a game on either engine.
+struct GameTraits {
+  std::shared_ptr<TermStore> terms;
+  std::vector<Term> roles;
+  std::optional<Role> chance;       // the role named random
+  bool hidden_information = false;  // the rules have `sees`
+  State initial_state;
+};
+
+class StateMachine;
+
+// Compiled rules. It is immutable, so threads share it; each makes a StateMachine of its own.
+class Game {
+ public:
+  explicit Game(GameTraits traits) : traits_(std::move(traits)) {}
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
+  virtual ~Game() = default;
+
+  [[nodiscard]] const GameTraits& traits() const { return traits_; }
+  [[nodiscard]] TermStore& terms() const { return *traits_.terms; }
+  [[nodiscard]] std::size_t role_count() const { return traits_.roles.size(); }
+  [[nodiscard]] std::string role_name(Role role) const { return terms().text(traits_.roles[role]); }
+  [[nodiscard]] bool is_chance(Role role) const { return traits_.chance == role; }
+  [[nodiscard]] const State& initial_state() const { return traits_.initial_state; }
+
+  [[nodiscard]] virtual std::string_view engine() const = 0;
+  [[nodiscard]] virtual std::string_view instruction_set() const = 0;
+  // How many games a call handles for the price of one.
+  [[nodiscard]] virtual std::size_t lanes() const = 0;
+  // The machine must not outlive the game.
+  [[nodiscard]] virtual std::unique_ptr<StateMachine> make_machine() const = 0;
+
+ private:
+  GameTraits traits_;
+};
+
+// A state, and a legal move for each role.
+struct Transition {
+  const State* state;
+  std::span<const Move> moves;
+};
+
+enum class Percepts : bool { skip, report };
+
+using States = std::span<const State* const>;
+
+// One thread's workspace for a Game. Batches may have any size, and states must be ones that play can reach.
+// Every call may throw RuleFault, LimitError or Cancelled.
+class StateMachine {
+ public:
+  explicit StateMachine(const Game& game) : game_(game) {}
+  StateMachine(const StateMachine&) = delete;
+  StateMachine& operator=(const StateMachine&) = delete;
+  virtual ~StateMachine() = default;
+
+  [[nodiscard]] const Game& game() const { return game_; }
+  virtual void set_deadline(const Deadline& deadline) = 0;
+
+  // The outputs are resized to fit. Passing the same vector again reuses its memory.
+  virtual void inspect_all(States states, std::vector<Position>& positions) = 0;
+  virtual void advance_all(std::span<const Transition> transitions, Percepts percepts,
+                           std::vector<Successor>& successors) = 0;
+  // Every playout that starts is finished, since dropping the slow ones would favour short games.
+  virtual PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random);
+
+  Position inspect(const State& state);
+  Successor advance(const State& state, std::span<const Move> moves, Percepts percepts = Percepts::skip);
+  PlayoutResults play_out_from(const State& start, std::uint64_t playouts, Random& random);
+
+ private:
+  const Game& game_;
+};
+
+}  // namespace ludex

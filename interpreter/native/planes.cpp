@@ -1,0 +1,80 @@
+#include "interpreter/native/planes.h"
+
+#include <algorithm>
+
+// The loader picks a version for the processor. That happens before the thread sanitizer has started.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define LUDEX_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define LUDEX_VECTORISED
+#endif
+
+namespace ludex::native {
+namespace {
+
+constexpr std::size_t half = lane_words / 2;
+using HalfPlane [[gnu::vector_size(half * sizeof(std::uint64_t)), gnu::may_alias, gnu::aligned(8)]] =
+    std::uint64_t;
+
+HalfPlane* half_at(std::uint64_t* words) { return reinterpret_cast<HalfPlane*>(words); }
+const HalfPlane* half_at(const std::uint64_t* words) { return reinterpret_cast<const HalfPlane*>(words); }
+
+LUDEX_VECTORISED void blend(std::uint64_t* to, const std::uint64_t* from, std::size_t stride, Slot slots,
+                            const std::uint64_t* lanes) {
+  const HalfPlane mask = *half_at(lanes);
+  for (std::size_t at = 0; at < slots * stride; at += stride) {
+    *half_at(to + at) = (*half_at(to + at) & ~mask) | (*half_at(from + at) & mask);
+  }
+}
+
+LUDEX_VECTORISED void generate(std::uint64_t* to, std::size_t stride, Slot slots, LaneRandom& random,
+                               std::size_t word) {
+  HalfPlane a = *half_at(&random.a[word]);
+  HalfPlane b = *half_at(&random.b[word]);
+  HalfPlane c = *half_at(&random.c[word]);
+  HalfPlane counter = *half_at(&random.counter[word]);
+  for (std::size_t at = 0; at < slots * stride; at += stride) {
+    const HalfPlane output = a + b + counter;
+    counter += 1;
+    a = b ^ (b >> 11);
+    b = c + (c << 3);
+    c = (c << 24 | c >> 40) + output;
+    *half_at(to + at) = output;
+  }
+  *half_at(&random.a[word]) = a;
+  *half_at(&random.b[word]) = b;
+  *half_at(&random.c[word]) = c;
+  *half_at(&random.counter[word]) = counter;
+}
+
+}  // namespace
+
+LaneRandom::LaneRandom(Random& seeds) {
+  for (auto* part : {&a, &b, &c}) std::ranges::generate(*part, [&] { return seeds.bits(); });
+}
+
+// One spare slot keeps the address of the slot after the last valid.
+Planes::Planes(Slot slots, std::size_t words_per_vector) : width_(words_per_vector), lines_(slots + 1) {
+  for (std::size_t index = 0; index < lane_words; ++index) {
+    offsets_[index] = index / width_ * lines_.size() * width_ + index % width_;
+  }
+}
+
+void Planes::clear(Slot slots, std::size_t lanes) {
+  for (std::size_t index = 0; index * width_ * 64 < lanes; ++index)
+    std::fill_n(block(index), slots * width_, 0);
+}
+
+void Planes::copy_from(const Planes& other, Slot slots, const Lanes& lanes) {
+  for (const std::size_t index : {std::size_t{0}, half}) {
+    blend(&word(0, index), other.data() + other.offsets_[index], width_, slots, &lanes.words[index]);
+  }
+}
+
+void Planes::randomise(circuit::SlotRange slots, LaneRandom& random) {
+  for (const std::size_t index : {std::size_t{0}, half}) {
+    generate(&word(slots.first, index), width_, slots.count, random, index);
+  }
+}
+
+}  // namespace ludex::native

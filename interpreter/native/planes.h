@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "interpreter/circuit/query_circuits.h"
+#include "interpreter/random.h"
+
+namespace ludex::native {
+
+using circuit::Slot;
+
+// The same on every instruction set, so that a seed gives the same games everywhere.
+inline constexpr std::size_t lane_count = 512;
+inline constexpr std::size_t lane_words = lane_count / 64;
+
+// A set of lanes.
+struct Lanes {
+  std::array<std::uint64_t, lane_words> words{};
+
+  // The part of the lanes first..end-1 that falls in one word.
+  static std::uint64_t range_in_word(std::size_t first, std::size_t end, std::size_t word) {
+    const auto below = [&](std::size_t lane) {
+      if (lane >= 64 * (word + 1)) return ~std::uint64_t{0};
+      return lane <= 64 * word ? 0 : (std::uint64_t{1} << lane % 64) - 1;
+    };
+    return below(end) & ~below(first);
+  }
+
+  [[nodiscard]] bool any() const {
+    std::uint64_t all = 0;
+    for (const std::uint64_t word : words) all |= word;
+    return all != 0;
+  }
+  [[nodiscard]] std::size_t count() const {
+    int total = 0;
+    for (const std::uint64_t word : words) total += std::popcount(word);
+    return static_cast<std::size_t>(total);
+  }
+  friend Lanes operator&(Lanes a, const Lanes& b) {
+    for (std::size_t word = 0; word < lane_words; ++word) a.words[word] &= b.words[word];
+    return a;
+  }
+  friend Lanes operator|(Lanes a, const Lanes& b) {
+    for (std::size_t word = 0; word < lane_words; ++word) a.words[word] |= b.words[word];
+    return a;
+  }
+  friend Lanes operator~(Lanes a) {
+    for (std::uint64_t& word : a.words) word = ~word;
+    return a;
+  }
+};
+
+// The SFC64 generator, once for each word of a plane.
+struct LaneRandom {
+  explicit LaneRandom(Random& seeds);
+
+  std::array<std::uint64_t, lane_words> a{}, b{}, c{}, counter{};
+};
+
+// A bit for each slot and lane. The lanes are stored in blocks one vector wide, and a kernel runs on one
+// block at a time, so that a narrow instruction set still uses whole cache lines.
+class Planes {
+ public:
+  Planes(Slot slots, std::size_t words_per_vector);
+
+  [[nodiscard]] std::size_t words_per_block() const { return width_; }
+  [[nodiscard]] std::uint64_t* block(std::size_t index) { return &word(0, index * width_); }
+
+  [[nodiscard]] std::uint64_t& word(Slot slot, std::size_t index) {
+    return data()[offsets_[index] + slot * width_];
+  }
+  [[nodiscard]] std::uint64_t word(Slot slot, std::size_t index) const {
+    return data()[offsets_[index] + slot * width_];
+  }
+  [[nodiscard]] bool test(Slot slot, std::size_t lane) const {
+    return (word(slot, lane / 64) >> lane % 64) % 2 != 0;
+  }
+  void set(Slot slot, std::size_t lane) { word(slot, lane / 64) |= std::uint64_t{1} << lane % 64; }
+
+  [[nodiscard]] Lanes get(Slot slot) const {
+    Lanes lanes;
+    for (std::size_t index = 0; index < lane_words; ++index) lanes.words[index] = word(slot, index);
+    return lanes;
+  }
+  void put(Slot slot, const Lanes& lanes) {
+    for (std::size_t index = 0; index < lane_words; ++index) word(slot, index) = lanes.words[index];
+  }
+
+  // Clears the first slots, in at least the first lanes.
+  void clear(Slot slots, std::size_t lanes = lane_count);
+  // Copies the first slots, in just these lanes. Both must have the same vector width.
+  void copy_from(const Planes& other, Slot slots, const Lanes& lanes);
+  void randomise(circuit::SlotRange slots, LaneRandom& random);
+
+ private:
+  struct alignas(64) CacheLine {
+    std::array<std::uint64_t, lane_words> words;
+  };
+  [[nodiscard]] std::uint64_t* data() { return reinterpret_cast<std::uint64_t*>(lines_.data()); }
+  [[nodiscard]] const std::uint64_t* data() const {
+    return reinterpret_cast<const std::uint64_t*>(lines_.data());
+  }
+
+  std::size_t width_;
+  std::array<std::size_t, lane_words> offsets_{};  // of each word of slot 0
+  std::vector<CacheLine> lines_;
+};
+
+}  // namespace ludex::native

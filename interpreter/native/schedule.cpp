@@ -1,0 +1,201 @@
+#include "interpreter/native/schedule.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "interpreter/native/cells.h"
+
+namespace ludex::native {
+namespace {
+
+using circuit::Cone;
+using circuit::Gate;
+using circuit::Node;
+using circuit::Signal;
+using Kind = Operation::Kind;
+
+class Scheduler {
+ public:
+  Scheduler(const circuit::KernelCircuit& kernel, bool ternary)
+      : netlist_(split_wide_gates(kernel.netlist)),
+        circuit_(netlist_.circuit),
+        destinations_(kernel.destinations),
+        cone_(circuit_, netlist_.outputs),
+        cells_(cover_with_cells(netlist_, cone_, ternary)),
+        ready_(circuit_.size()),
+        held_inverted_(circuit_.size()),
+        loop_done_(cone_.loops.size()) {}
+
+  Schedule run() {
+    result_.values = static_cast<Value>(circuit_.size());
+    for (const Node node : cone_.nodes) {
+      if (circuit_.gate(node) == Gate::input) result_.inputs.emplace_back(node, circuit_.slot(node));
+      ready_[node] = circuit_.fanins(node).empty();
+      if (circuit_.gate(node) == Gate::recall) prefer(circuit_.fanins(node)[0]);
+    }
+    for (const Signal output : netlist_.outputs) prefer(output);
+    for (std::size_t index = 0; index < destinations_.size(); ++index) {
+      const Signal output = netlist_.outputs[index];
+      const bool is_input = circuit_.gate(output.node()) == Gate::input && !output.inverted();
+      if (is_input && circuit_.slot(output.node()) == destinations_[index]) continue;
+      add(Kind::write, {value_of(output)}).slot = destinations_[index];
+    }
+    return std::move(result_);
+  }
+
+ private:
+  // Asks for the node to be held so that this signal needs no negation. Only a ternary cell can oblige.
+  void prefer(Signal signal) {
+    if (cells_[signal.node()].count > 0) held_inverted_[signal.node()] = signal.inverted();
+  }
+
+  Operation& add(Kind kind, std::initializer_list<Value> operands) {
+    Operation& operation = result_.operations.emplace_back();
+    operation.kind = kind;
+    for (const Value operand : operands) operation.values[operation.count++] = operand;
+    return operation;
+  }
+
+  Value compute(Value result, Opcode opcode, std::initializer_list<Value> operands) {
+    Operation& operation = add(Kind::compute, operands);
+    operation.opcode = opcode;
+    operation.result = result;
+    return result;
+  }
+  Value compute(Opcode opcode, std::initializer_list<Value> operands) {
+    return compute(result_.values++, opcode, operands);
+  }
+
+  Value value_of(Signal signal) {
+    if (signal.is_constant()) return compute(signal.inverted() ? Opcode::ones : Opcode::zeros, {});
+    make_ready(signal.node());
+    if (held_inverted_[signal.node()] == signal.inverted()) return signal.node();
+    if (!ones_) ones_ = compute(Opcode::ones, {});
+    return compute(Opcode::bit_xor, {signal.node(), *ones_});
+  }
+
+  [[nodiscard]] bool awaits_loop(Node node) const {
+    return cone_.loop_of[node] != Cone::no_loop && !loop_done_[cone_.loop_of[node]];
+  }
+
+  // With its own stack, since a circuit can be a million gates deep.
+  void make_ready(Node root) {
+    std::vector<Node> waiting = {root};
+    while (!waiting.empty()) {
+      const Node node = waiting.back();
+      if (ready_[node]) {
+        waiting.pop_back();
+        continue;
+      }
+      const std::size_t before = waiting.size();
+      if (awaits_loop(node)) {
+        push_inputs_of_loop(cone_.loop_of[node], waiting);
+        if (waiting.size() == before) emit_loop(cone_.loop_of[node]);
+        continue;
+      }
+      for (std::size_t input = cells_[node].count; input-- > 0;) {
+        if (!ready_[cells_[node].inputs[input]]) waiting.push_back(cells_[node].inputs[input]);
+      }
+      if (waiting.size() == before) emit_cell(node);
+    }
+  }
+
+  void push_inputs_of_loop(std::uint32_t loop, std::vector<Node>& waiting) const {
+    for (const Node node : cone_.loops[loop]) {
+      for (const Node leaf : cells_[node].leaves()) {
+        if (!ready_[leaf] && cone_.loop_of[leaf] != loop) waiting.push_back(leaf);
+      }
+    }
+  }
+
+  // Each recall is updated as soon as its value is known, so a change can travel far in one round.
+  void emit_loop(std::uint32_t loop) {
+    loop_done_[loop] = true;
+    std::vector<Node> recalls;
+    std::ranges::copy_if(cone_.loops[loop], std::back_inserter(recalls),
+                         [&](Node node) { return circuit_.gate(node) == Gate::recall; });
+    for (const Node recall : recalls) {
+      compute(recall, Opcode::zeros, {});
+      ready_[recall] = true;
+    }
+    const std::size_t start = result_.operations.size();
+    add(Kind::loop_start, {});
+    Value changed = compute(Opcode::zeros, {});
+    for (const Node recall : recalls) {
+      const Value value = value_of(circuit_.fanins(recall)[0]);
+      if (value == recall) continue;
+      changed = compute(Opcode::bit_or, {changed, compute(Opcode::bit_xor, {value, recall})});
+      add(Kind::update, {value, recall});
+    }
+    add(Kind::loop_while, {changed});
+    keep_what_was_read_since(start);
+  }
+
+  void keep_what_was_read_since(std::size_t start) {
+    std::vector<Value> read;
+    std::vector<Value> made;
+    for (const Operation& operation : std::span(result_.operations).subspan(start)) {
+      read.insert(read.end(), operation.operands().begin(), operation.operands().end());
+      if (operation.kind == Kind::compute) made.push_back(operation.result);
+    }
+    std::ranges::sort(made);
+    std::ranges::sort(read);
+    read.erase(std::unique(read.begin(), read.end()), read.end());
+    for (const Value value : read) {
+      if (!std::ranges::binary_search(made, value)) add(Kind::keep, {value});
+    }
+  }
+
+  // Negation is free: a value may be held inverted, and its users adapt.
+  void emit_cell(Node node) {
+    ready_[node] = true;
+    const Cell& cell = cells_[node];
+    unsigned flips = 0;
+    for (unsigned input = 0; input < cell.count; ++input)
+      flips |= held_inverted_[cell.inputs[input]] ? 1U << input : 0;
+    unsigned table = 0;
+    for (unsigned row = 0; row < 8; ++row) table |= cell.value_at(row ^ flips) ? 1U << row : 0;
+    if (cell.count == 2 && emit_binary(node, table % 16)) return;
+
+    const Value first = cell.inputs[0];
+    compute(node, Opcode::ternary,
+            {first, cell.count > 1 ? cell.inputs[1] : first, cell.count > 2 ? cell.inputs[2] : first});
+    result_.operations.back().table = static_cast<std::uint8_t>(held_inverted_[node] ? ~table : table);
+  }
+
+  // Fails only for a function that ignores an input, which only absorbing a cell can make.
+  bool emit_binary(Node node, unsigned table) {
+    const bool inverted = table % 2 != 0;
+    const Value a = cells_[node].inputs[0];
+    const Value b = cells_[node].inputs[1];
+    switch (inverted ? table ^ 0b1111U : table) {
+      case 0b1000: compute(node, Opcode::bit_and, {a, b}); break;
+      case 0b1110: compute(node, Opcode::bit_or, {a, b}); break;
+      case 0b0110: compute(node, Opcode::bit_xor, {a, b}); break;
+      case 0b0100: compute(node, Opcode::and_not, {a, b}); break;
+      case 0b0010: compute(node, Opcode::and_not, {b, a}); break;
+      default: return false;
+    }
+    held_inverted_[node] = inverted;
+    return true;
+  }
+
+  const circuit::Netlist netlist_;
+  const circuit::Circuit& circuit_;
+  const std::vector<circuit::Slot>& destinations_;
+  const Cone cone_;
+  const std::vector<Cell> cells_;
+  std::vector<bool> ready_;
+  std::vector<bool> held_inverted_;
+  std::vector<bool> loop_done_;
+  std::optional<Value> ones_;
+  Schedule result_;
+};
+
+}  // namespace
+
+Schedule schedule(const circuit::KernelCircuit& kernel, bool ternary) {
+  return Scheduler(kernel, ternary).run();
+}
+
+}  // namespace ludex::native

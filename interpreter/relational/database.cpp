@@ -1,0 +1,88 @@
+#include "interpreter/relational/database.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "interpreter/relational/evaluator.h"
+
+namespace ludex::relational {
+namespace {
+
+using gdl::RelationId;
+
+// Relations that cost more than this to list are derived on demand instead.
+constexpr std::uint64_t work_per_relation = 1'000'000;
+constexpr std::uint64_t work_for_all_relations = 8 * work_per_relation;
+
+std::optional<Table> plain_facts(const gdl::Program& program, const gdl::Relation& relation) {
+  TupleSet facts(relation.arity);
+  std::vector<Term> tuple;
+  for (const std::size_t index : relation.rules) {
+    const gdl::Rule& rule = program.rules[index];
+    if (!rule.body.empty()) return std::nullopt;
+    tuple.clear();
+    for (const gdl::Pattern& argument : rule.head.arguments) tuple.push_back(argument.term);
+    facts.insert(tuple.data());
+  }
+  return facts.table();
+}
+
+}  // namespace
+
+FixedRelation::FixedRelation(Table all_tuples) : tuples(std::move(all_tuples)) {
+  for (Column column = 0; column < tuples.width(); ++column) {
+    TupleSet values(1);
+    for (Row row = 0; row < tuples.size(); ++row) values.insert(tuples[row] + column);
+    distinct_values.push_back(values.size());
+  }
+}
+
+Database::Database(std::shared_ptr<const gdl::Program> program, const Deadline& deadline)
+    : program_(std::move(program)), fixed_(program_->relations.size()) {
+  list_fixed_relations(deadline);
+
+  traits_.terms = program_->terms;
+  traits_.roles = program_->roles;
+  traits_.hidden_information = program_->defines(gdl::keyword::sees);
+  const auto chance = std::ranges::find(traits_.roles, traits_.terms->symbol("random"));
+  if (chance != traits_.roles.end()) traits_.chance = static_cast<Role>(chance - traits_.roles.begin());
+
+  WorkMeter meter = meter_for_one_state();
+  meter.set_deadline(deadline);
+  Evaluator evaluator(*this, meter);
+  std::vector<Term> facts;
+  evaluator.query(evaluator.procedure(gdl::keyword::init, 0), {}, facts);
+  traits_.initial_state = State(std::move(facts));
+}
+
+void Database::list_fixed_relations(const Deadline& deadline) {
+  const std::vector<gdl::Relation>& relations = program_->relations;
+  std::vector<RelationId> order(relations.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](RelationId id) { return relations[id].stratum; });
+
+  WorkMeter meter(0, "", deadline);
+  Evaluator evaluator(*this, meter);
+  std::uint64_t work_left = work_for_all_relations;
+  for (const RelationId id : order) {
+    const gdl::Relation& relation = relations[id];
+    if (relation.timing != gdl::Timing::fixed || !relation.used_in_play) continue;
+    if (std::optional<Table> facts = plain_facts(*program_, relation)) {
+      fixed_[id].emplace(std::move(*facts));
+      continue;
+    }
+    meter.restart(std::min(work_left, work_per_relation));
+    try {
+      std::vector<Term> cells;
+      const std::size_t count = evaluator.query(evaluator.procedure(id, 0), {}, cells);
+      Table tuples(relation.arity);
+      for (std::size_t row = 0; row < count; ++row) tuples.append(cells.data() + row * relation.arity);
+      fixed_[id].emplace(std::move(tuples));
+    } catch (const LimitError&) {
+      fixed_[id].reset();
+    }
+    work_left -= std::min(work_left, meter.spent());
+  }
+}
+
+}  // namespace ludex::relational

@@ -1,0 +1,317 @@
+#include "interpreter/relational/evaluator.h"
+
+#include <fmt/core.h>
+
+#include <future>
+#include <limits>
+
+#include "interpreter/relational/arithmetic.h"
+#include "interpreter/relational/planner.h"
+
+namespace ludex::relational {
+namespace {
+
+using Kind = gdl::Literal::Kind;
+using Status = Procedure::Call::Status;
+
+constexpr std::uint64_t no_visit = std::numeric_limits<std::uint64_t>::max();
+// A quarter of a thread's usual stack.
+constexpr std::size_t bytes_per_stack = std::size_t{2} << 20U;
+
+[[gnu::always_inline]] inline std::uintptr_t stack_position() {
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+}
+
+}  // namespace
+
+WorkMeter meter_for_one_state() {
+  return {limits::work_per_state,
+          fmt::format("evaluating one state takes more than the limit of {} steps of reasoning",
+                      limits::work_per_state)};
+}
+
+Evaluator::Evaluator(const Database& database, WorkMeter& meter)
+    : program_(database.program()), terms_(*program_.terms), meter_(meter), catalog_(database) {}
+
+void Evaluator::forget(gdl::Timing from) {
+  for (auto timing = static_cast<std::size_t>(from); timing < epochs_.size(); ++timing) ++epochs_[timing];
+  if (from == gdl::Timing::fixed) fixed_calls_ = 0;
+}
+
+void Evaluator::set_state(std::span<const Term> facts) {
+  // Fixed relations that are derived on demand would otherwise fill the memory during a long search.
+  constexpr std::size_t most_fixed_calls = 1'000'000;
+  forget(fixed_calls_ > most_fixed_calls ? gdl::Timing::fixed : gdl::Timing::per_state);
+  catalog_.facts().clear();
+  for (const Term fact : facts) catalog_.facts().add(fact);
+}
+
+void Evaluator::set_moves(std::span<const Move> moves) {
+  forget(gdl::Timing::per_move);
+  catalog_.moves().clear();
+  for (Role role = 0; role < moves.size(); ++role) {
+    if (moves[role] != no_move) catalog_.moves().add(moves[role], program_.roles[role]);
+  }
+}
+
+Procedure& Evaluator::procedure(gdl::RelationId relation, std::size_t known_arguments) {
+  Bound known(known_arguments, true);
+  known.resize(program_.relations[relation].arity);
+  return catalog_.procedure(relation, known);
+}
+
+template <class Body>
+void Evaluator::from_outside(const Body& body) {
+  stack_start_ = stack_position();
+  try {
+    body();
+  } catch (...) {
+    // Half-finished calls must not pass for answers later.
+    forget(gdl::Timing::fixed);
+    open_calls_.clear();
+    depth_ = stacks_ = 0;
+    throw;
+  }
+}
+
+std::size_t Evaluator::query(Procedure& procedure, std::span<const Term> known, std::vector<Term>& answers) {
+  Row called = no_row;
+  from_outside([&] { called = call(procedure, known.data()); });
+  answers.clear();
+  std::size_t count = 0;
+  for (Row row = procedure.calls[called].first_answer; row != no_row;
+       row = procedure.next_answer[row], ++count) {
+    const Term* answer = procedure.answers[row];
+    for (std::size_t column = 1; column < procedure.answers.table().width(); ++column) {
+      answers.push_back(answer[column]);
+    }
+  }
+  return count;
+}
+
+void Evaluator::for_each_solution(std::span<const Step> steps, Term* registers,
+                                  const std::function<void()>& visit) {
+  from_outside([&] { solve(steps.data(), steps.data() + steps.size(), registers, visit); });
+}
+
+// Visits the step's tuples until `visit` returns true.
+template <class Visit>
+[[gnu::always_inline]] inline bool Evaluator::any_match(const Step& step, Term* registers,
+                                                        const Visit& visit) {
+  const auto fits = [&](const Term* tuple) {
+    meter_.spend();
+    for (const Step::Output& output : step.outputs) {
+      if (!match(output.operand, tuple[output.column], registers, terms_)) return false;
+    }
+    return true;
+  };
+  Term* const key = registers + step.key_register;
+  Term* key_end = key;
+  const NewTerms new_terms = step.table != nullptr ? NewTerms::give_no_term : NewTerms::make;
+  for (const Operand& operand : step.key) *key_end++ = build(operand, registers, terms_, new_terms);
+
+  if (step.table != nullptr) {
+    const Table& table = *step.table;
+    step.index->update(table);
+    for (Row row = step.index->first(table, key); row != no_row; row = step.index->next(table, key, row)) {
+      if (fits(table[row]) && visit()) return true;
+    }
+    return false;
+  }
+  // In a recursion the list of answers grows while it is read.
+  Procedure& procedure = *step.procedure;
+  const Row called = call(procedure, key);
+  for (Row row = procedure.calls[called].first_answer; row != no_row; row = procedure.next_answer[row]) {
+    if (fits(procedure.answers[row]) && visit()) return true;
+  }
+  return false;
+}
+
+// Calls `visit` for the solutions of the steps, and says whether there was one.
+template <class Visit>
+bool Evaluator::solve(const Step* step, const Step* end, Term* registers, const Visit& visit) {
+  for (; step != end; ++step) {
+    if (step->kind == Kind::distinct || step->kind == Kind::same) {
+      const bool same = build(step->key[0], registers, terms_) == build(step->key[1], registers, terms_);
+      if (same != (step->kind == Kind::same)) return false;
+    } else if (step->kind > Kind::fails) {
+      return solve_builtin(step, end, registers, visit);
+    } else if (step->kind == Kind::fails || step->one_match_is_enough) {
+      if (any_match(*step, registers, [] { return true; }) == (step->kind == Kind::fails)) return false;
+    } else {
+      bool solved = false;
+      any_match(*step, registers, [&] {
+        solved |= solve(step + 1, end, registers, visit);
+        return solved && step->one_solution_is_enough;
+      });
+      return solved;
+    }
+  }
+  visit();
+  return true;
+}
+
+template <class Visit>
+bool Evaluator::solve_builtin(const Step* step, const Step* end, Term* registers, const Visit& visit) {
+  const auto go_on_with = [&](std::optional<std::int64_t> result) {
+    meter_.spend();
+    return result && match(step->result, integer_term(*result), registers, terms_) &&
+           solve(step + 1, end, registers, visit);
+  };
+  if (step->kind >= Kind::count) return go_on_with(aggregate(*step, registers));
+
+  const Term left = build(step->key[0], registers, terms_);
+  const Term right = build(step->key[1], registers, terms_);
+  if (!is_integer(left) || !is_integer(right)) return false;
+  std::int64_t a = integer_value(left);
+  std::int64_t b = integer_value(right);
+  if (step->kind == Kind::less || step->kind == Kind::at_most) {
+    return (step->kind == Kind::less ? a < b : a <= b) && solve(step + 1, end, registers, visit);
+  }
+  if (step->kind != Kind::between) return go_on_with(calculate(step->kind, a, b));
+
+  if (step->result.kind == Operand::Kind::read || step->result.kind == Operand::Kind::constant) {
+    const Term known = build(step->result, registers, terms_);
+    if (!is_integer(known)) return false;
+    a = std::max<std::int64_t>(a, integer_value(known));
+    b = std::min<std::int64_t>(b, integer_value(known));
+  }
+  bool solved = false;
+  for (; a <= b && !(solved && step->one_solution_is_enough); ++a) solved |= go_on_with(a);
+  return solved;
+}
+
+std::optional<std::int64_t> Evaluator::aggregate(const Step& step, Term* registers) {
+  std::optional<std::int64_t> total;
+  if (step.kind == Kind::count || step.kind == Kind::sum) total = 0;
+  any_match(step, registers, [&] {
+    const Term value = build(step.value, registers, terms_);
+    if (is_integer(value))
+      total = total ? calculate(step.kind, *total, integer_value(value)) : integer_value(value);
+    return false;
+  });
+  return total;
+}
+
+Row Evaluator::call(Procedure& procedure, const Term* key) {
+  if (procedure.epoch != epochs_[static_cast<std::size_t>(procedure.timing)]) prepare(procedure);
+  const auto [row, added] = procedure.keys.insert(key);
+  if (added) {
+    procedure.calls.emplace_back();
+    if (procedure.timing == gdl::Timing::fixed) ++fixed_calls_;
+  }
+  const Procedure::Call& known = procedure.calls[row];
+  if (known.status == Status::open) earliest_open_visit_ = std::min(earliest_open_visit_, known.visit);
+  if (known.status == Status::stale) derive_on_any_stack(procedure, row, key);
+  return row;
+}
+
+void Evaluator::prepare(Procedure& procedure) {
+  const std::vector<std::size_t>& rules = program_.relations[procedure.relation].rules;
+  while (procedure.plans.size() < rules.size()) {
+    const gdl::Rule& rule = program_.rules[rules[procedure.plans.size()]];
+    meter_.spend(rule.body.size() * rule.body.size());
+    procedure.plans.push_back(plan_rule(rule, procedure.known, catalog_));
+    procedure.registers = std::max(procedure.registers, procedure.plans.back().registers);
+  }
+  procedure.epoch = epochs_[static_cast<std::size_t>(procedure.timing)];
+  procedure.keys.clear();
+  procedure.calls.clear();
+  procedure.answers.clear();
+  procedure.next_answer.clear();
+}
+
+// A proof can be as deep as a successor table is long. When the stack runs low, a new thread lends its own.
+void Evaluator::derive_on_any_stack(Procedure& procedure, Row call, const Term* key) {
+  if (stack_start_ - stack_position() < bytes_per_stack) {
+    if (procedure.recursive) return derive_to_fixed_point(procedure, call, key);
+    apply_rules(procedure, call, key);
+    procedure.calls[call].status = Status::complete;
+    return;
+  }
+  if (++stacks_ * bytes_per_stack > limits::proof_bytes) {
+    throw LimitError(fmt::format("the proof of {} nests deeper than fits in the limit of {} MiB",
+                                 program_.relations[procedure.relation].name, limits::proof_bytes >> 20U));
+  }
+  constexpr std::uint64_t work_of_a_thread = 1000;
+  meter_.spend(work_of_a_thread);
+  const std::uintptr_t old_start = stack_start_;
+  std::async(std::launch::async, [&] {
+    stack_start_ = stack_position();
+    derive_on_any_stack(procedure, call, key);
+  }).get();
+  stack_start_ = old_start;
+  --stacks_;
+}
+
+void Evaluator::derive_to_fixed_point(Procedure& procedure, Row call, const Term* key) {
+  const std::uint64_t visit = ++visits_;
+  const std::uint64_t earliest_outside = earliest_open_visit_;
+  const std::size_t first_inside = open_calls_.size();
+  const auto close_calls_inside = [&](Status status) {
+    for (; open_calls_.size() > first_inside; open_calls_.pop_back()) {
+      open_calls_.back().first->calls[open_calls_.back().second].status = status;
+    }
+  };
+  procedure.calls[call].status = Status::open;
+  procedure.calls[call].visit = visit;
+
+  for (;;) {
+    earliest_open_visit_ = no_visit;
+    const std::uint64_t answers_before = recursive_answers_;
+    apply_rules(procedure, call, key);
+    // A call with nothing left to derive can have only one answer.
+    const bool proved =
+        procedure.answers.table().width() == 1 && procedure.calls[call].first_answer != no_row;
+
+    if (earliest_open_visit_ < visit) {
+      // The recursion began further out, and is repeated from there.
+      earliest_open_visit_ = std::min(earliest_open_visit_, earliest_outside);
+      if (!proved) return static_cast<void>(open_calls_.emplace_back(&procedure, call));
+      procedure.calls[call].status = Status::complete;
+      return;
+    }
+    const bool settled = earliest_open_visit_ == no_visit || recursive_answers_ == answers_before;
+    close_calls_inside(settled ? Status::complete : Status::stale);
+    if (settled || proved) break;
+  }
+  procedure.calls[call].status = Status::complete;
+  earliest_open_visit_ = earliest_outside;
+}
+
+void Evaluator::apply_rules(Procedure& procedure, Row call, const Term* key) {
+  const std::size_t answer_width = procedure.answers.table().width();
+  if (depth_ == frames_.size()) frames_.emplace_back();
+  std::vector<Term>& frame = frames_[depth_++];
+  if (frame.size() < procedure.registers + answer_width) frame.resize(procedure.registers + answer_width);
+  Term* const registers = frame.data();
+  Term* const answer = registers + procedure.registers;
+  answer[0] = row_as_term(call);
+
+  meter_.spend(1 + procedure.plans.size());
+  for (const Plan& plan : procedure.plans) {
+    std::size_t matched = 0;
+    while (matched < plan.given.size() && match(plan.given[matched], key[matched], registers, terms_))
+      ++matched;
+    if (matched < plan.given.size()) continue;
+    const bool solved = solve(plan.steps.data(), plan.steps.data() + plan.steps.size(), registers, [&] {
+      Term* column = answer;
+      for (const Operand& operand : plan.derived) *++column = build(operand, registers, terms_);
+      add_answer(procedure, call, answer);
+    });
+    if (solved && answer_width == 1) break;
+  }
+  --depth_;
+}
+
+void Evaluator::add_answer(Procedure& procedure, Row call, const Term* answer) {
+  const auto [row, added] = procedure.answers.insert(answer);
+  if (!added) return;
+  procedure.next_answer.push_back(no_row);
+  Procedure::Call& known = procedure.calls[call];
+  (known.first_answer == no_row ? known.first_answer : procedure.next_answer[known.last_answer]) = row;
+  known.last_answer = row;
+  if (procedure.recursive) ++recursive_answers_;
+}
+
+}  // namespace ludex::relational

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "interpreter/deadline.h"
+#include "interpreter/relational/catalog.h"
+
+namespace ludex::relational {
+
+WorkMeter meter_for_one_state();
+
+// Answers queries top-down, with tabling: a call's answers are kept until the state or moves that they
+// depend on change, and a recursion is run again until it finds nothing new.
+class Evaluator {
+ public:
+  Evaluator(const Database& database, WorkMeter& meter);
+
+  void set_state(std::span<const Term> facts);
+  // One for each role.
+  void set_moves(std::span<const Move> moves);
+
+  // For calls that give the relation's first `known_arguments`.
+  Procedure& procedure(gdl::RelationId relation, std::size_t known_arguments);
+  // Sets `answers` to the other arguments of each tuple, one after another, and returns the number of tuples.
+  std::size_t query(Procedure& procedure, std::span<const Term> known, std::vector<Term>& answers);
+
+  // For the grounder, which makes its own plans.
+  Catalog& catalog() { return catalog_; }
+  void for_each_solution(std::span<const Step> steps, Term* registers, const std::function<void()>& visit);
+
+ private:
+  template <class Body>
+  void from_outside(const Body& body);
+  template <class Visit>
+  bool solve(const Step* step, const Step* end, Term* registers, const Visit& visit);
+  template <class Visit>
+  bool any_match(const Step& step, Term* registers, const Visit& visit);
+  template <class Visit>
+  bool solve_builtin(const Step* step, const Step* end, Term* registers, const Visit& visit);
+  std::optional<std::int64_t> aggregate(const Step& step, Term* registers);
+
+  Row call(Procedure& procedure, const Term* key);
+  void prepare(Procedure& procedure);
+  void derive_on_any_stack(Procedure& procedure, Row call, const Term* key);
+  void derive_to_fixed_point(Procedure& procedure, Row call, const Term* key);
+  void apply_rules(Procedure& procedure, Row call, const Term* key);
+  void add_answer(Procedure& procedure, Row call, const Term* answer);
+  void forget(gdl::Timing from);
+
+  const gdl::Program& program_;
+  TermStore& terms_;
+  WorkMeter& meter_;
+  Catalog catalog_;
+
+  // A procedure's memory is valid while its epoch equals the one here for its Timing.
+  std::array<std::uint64_t, 3> epochs_ = {1, 1, 1};
+  std::size_t fixed_calls_ = 0;
+
+  std::vector<std::vector<Term>> frames_;
+  std::size_t depth_ = 0;
+  std::uintptr_t stack_start_ = 0;
+  std::size_t stacks_ = 0;
+
+  // Tarjan's algorithm, run over the calls, finds where each recursion begins.
+  std::vector<std::pair<Procedure*, Row>> open_calls_;
+  std::uint64_t visits_ = 0;
+  std::uint64_t earliest_open_visit_ = 0;
+  std::uint64_t recursive_answers_ = 0;
+};
+
+}  // namespace ludex::relational

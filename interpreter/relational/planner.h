@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "interpreter/relational/catalog.h"
+#include "interpreter/relational/plan.h"
+
+namespace ludex::relational {
+
+bool all_bound(const std::vector<gdl::Variable>& variables, const Bound& bound);
+
+// Both mark what the step binds in `bound`.
+Step compile_step(const gdl::Literal& literal, Bound& bound, Catalog& catalog);
+Step compile_search(const Table& table, const std::vector<gdl::Pattern>& columns, Bound& bound,
+                    Catalog& catalog);
+
+// Orders and compiles a rule, for calls that give the `known` arguments of its head.
+Plan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog);
+
+}  // namespace ludex::relational

@@ -1,0 +1,138 @@
+#include "interpreter/relational/relational_game.h"
+
+#include <array>
+
+#include "interpreter/faults.h"
+#include "interpreter/relational/evaluator.h"
+
+namespace ludex::relational {
+namespace {
+
+namespace keyword = gdl::keyword;
+
+class RelationalMachine final : public StateMachine {
+ public:
+  RelationalMachine(const Game& game, const Database& database)
+      : StateMachine(game), program_(database.program()), evaluator_(database, meter_) {}
+
+  void set_deadline(const Deadline& deadline) override {
+    deadline_ = deadline;
+    meter_.set_deadline(deadline);
+  }
+
+  void inspect_all(States states, std::vector<Position>& positions) override {
+    deadline_.check();
+    positions.resize(states.size());
+    for (std::size_t index = 0; index < states.size(); ++index) inspect_one(*states[index], positions[index]);
+  }
+
+  void advance_all(std::span<const Transition> transitions, Percepts percepts,
+                   std::vector<Successor>& successors) override {
+    successors.resize(transitions.size());
+    for (std::size_t index = 0; index < transitions.size(); ++index) {
+      advance_one(transitions[index], percepts, successors[index]);
+    }
+  }
+
+ private:
+  // What inspecting a state derives is still known when the state is advanced.
+  void enter(const State& state) {
+    meter_.restart(limits::work_per_state);
+    if (current_ == state) return;
+    current_.reset();
+    evaluator_.set_state(state.facts());
+    current_ = state;
+  }
+
+  std::size_t ask_of_role(Procedure& procedure, Role role, std::vector<Term>& answers) {
+    return evaluator_.query(procedure, std::array{program_.roles[role]}, answers);
+  }
+
+  void inspect_one(const State& state, Position& position) {
+    enter(state);
+    position.terminal = evaluator_.query(terminal_, {}, answers_) > 0;
+    position.goals.resize(position.terminal ? game().role_count() : 0);
+    position.choices.resize(position.terminal ? 0 : game().role_count());
+    for (Role role = 0; role < game().role_count(); ++role) {
+      if (position.terminal) {
+        ask_of_role(goal_, role, answers_);
+        position.goals[role] = faults::settle_goal(game(), state, role, answers_);
+      } else {
+        list_choices(role, position.choices[role]);
+        faults::check_choices(game(), state, role, position.choices[role]);
+      }
+    }
+  }
+
+  void list_choices(Role role, Choices& choices) {
+    choices.weights.clear();
+    if (program_.defines(keyword::acts) && ask_of_role(acts_, role, answers_) == 0) {
+      choices.moves.assign(1, no_move);
+      return;
+    }
+    ask_of_role(legal_, role, choices.moves);
+    game().terms().sort(choices.moves);
+    if (!game().is_chance(role) || !program_.defines(keyword::weight)) return;
+    for (const Move move : choices.moves) {
+      const bool weighted = evaluator_.query(weight_, std::array{program_.roles[role], move}, answers_) > 0;
+      std::uint32_t weight = weighted ? 0 : 1;
+      for (const Term part : answers_) weight += faults::weight_value(part, game().terms());
+      choices.weights.push_back(weight);
+    }
+  }
+
+  void advance_one(const Transition& transition, Percepts percepts, Successor& successor) {
+    enter(*transition.state);
+    evaluator_.set_moves(transition.moves);
+    if (program_.defines(keyword::fault) && evaluator_.query(fault_, {}, answers_) > 0) {
+      throw faults::broken_rule(game(), answers_[0], answers_[1]);
+    }
+    evaluator_.query(next_, {}, answers_);
+    successor.state = State(answers_);
+    successor.percepts.resize(percepts == Percepts::report ? game().role_count() : 0);
+    for (Role role = 0; role < successor.percepts.size(); ++role) {
+      ask_of_role(sees_, role, successor.percepts[role]);
+      game().terms().sort(successor.percepts[role]);
+    }
+  }
+
+  const gdl::Program& program_;
+  Deadline deadline_;
+  WorkMeter meter_ = meter_for_one_state();
+  Evaluator evaluator_;
+  std::optional<State> current_;
+  std::vector<Term> answers_;
+
+  Procedure& terminal_ = evaluator_.procedure(keyword::terminal, 0);
+  Procedure& goal_ = evaluator_.procedure(keyword::goal, 1);
+  Procedure& acts_ = evaluator_.procedure(keyword::acts, 1);
+  Procedure& legal_ = evaluator_.procedure(keyword::legal, 1);
+  Procedure& weight_ = evaluator_.procedure(keyword::weight, 2);
+  Procedure& fault_ = evaluator_.procedure(keyword::fault, 0);
+  Procedure& next_ = evaluator_.procedure(keyword::next, 0);
+  Procedure& sees_ = evaluator_.procedure(keyword::sees, 1);
+};
+
+class RelationalGame final : public Game {
+ public:
+  explicit RelationalGame(std::shared_ptr<const Database> database)
+      : Game(database->traits()), database_(std::move(database)) {}
+
+  [[nodiscard]] std::string_view engine() const override { return "relational"; }
+  [[nodiscard]] std::string_view instruction_set() const override { return "scalar"; }
+  [[nodiscard]] std::size_t lanes() const override { return 1; }
+  [[nodiscard]] std::unique_ptr<StateMachine> make_machine() const override {
+    return std::make_unique<RelationalMachine>(*this, *database_);
+  }
+
+ private:
+  std::shared_ptr<const Database> database_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Game> make_relational_game(std::shared_ptr<const Database> database) {
+  return std::make_shared<RelationalGame>(std::move(database));
+}
+
+}  // namespace ludex::relational

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "gdl/term.h"
+#include "interpreter/random.h"
+
+// The values that pass between engines and agents. They mean the same on both engines.
+namespace ludex {
+
+// An index into Game::roles.
+using Role = std::size_t;
+
+using Move = Term;
+// The only move of a role that does not act in this step.
+inline constexpr Move no_move = no_term;
+// One move for each role.
+using JointMove = std::vector<Move>;
+
+// A set of facts.
+class State {
+ public:
+  State() = default;
+  explicit State(std::vector<Term> facts) : facts_(std::move(facts)) {
+    if (!std::is_sorted(facts_.begin(), facts_.end())) std::sort(facts_.begin(), facts_.end());
+    facts_.erase(std::unique(facts_.begin(), facts_.end()), facts_.end());
+  }
+
+  // In no meaningful order.
+  [[nodiscard]] const std::vector<Term>& facts() const { return facts_; }
+
+  // The same in every run and on both engines, so it may be stored.
+  [[nodiscard]] std::uint64_t key(const TermStore& terms) const {
+    std::uint64_t key = 0;
+    for (const Term fact : facts_) key += terms.stable_hash(fact);
+    return key;
+  }
+
+  friend bool operator==(const State&, const State&) = default;
+
+ private:
+  std::vector<Term> facts_;
+};
+
+// What one role may do in a state.
+struct Choices {
+  std::vector<Move> moves;             // never empty, and in the order of TermStore::compare
+  std::vector<std::uint32_t> weights;  // the odds of a chance role's moves; empty if they are equal
+
+  // The index of a move, as chance or a uniformly random player would pick it.
+  [[nodiscard]] std::size_t draw(Random& random) const {
+    return weights.empty() ? random.below(moves.size()) : random.weighted(weights);
+  }
+
+  friend bool operator==(const Choices&, const Choices&) = default;
+};
+
+// Only the chance role may end a game without a goal.
+inline constexpr int no_goal = -1;
+
+// What the rules say of a state.
+struct Position {
+  bool terminal = false;
+  std::vector<Choices> choices;  // for each role, unless terminal
+  std::vector<int> goals;        // for each role, if terminal
+
+  friend bool operator==(const Position&, const Position&) = default;
+};
+
+struct Successor {
+  State state;
+  std::vector<std::vector<Term>> percepts;  // for each role, sorted; empty unless asked for
+
+  friend bool operator==(const Successor&, const Successor&) = default;
+};
+
+}  // namespace ludex
