@@ -1,0 +1,130 @@
+#include "arena/moves_file.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <charconv>
+#include <cstdio>
+#include <system_error>
+
+#include "gdl/kif_parser.h"
+#include "interpreter/faults.h"
+
+namespace ludex {
+namespace {
+
+constexpr std::string_view version_prefix = "; ludex moves ";
+constexpr int format_version = 1;
+
+// A file written by hand has no version, and is read as the first.
+void check_version(const gdl::Source& source) {
+  if (!source.text().starts_with(version_prefix)) return;
+  const std::string_view rest = source.text().substr(version_prefix.size());
+  int version = format_version;
+  std::from_chars(rest.begin(), rest.end(), version);
+  if (version <= format_version) return;
+  throw gdl::SourceError(
+      source.line_around({}),
+      fmt::format("this file has format {}, but this Ludex reads only up to {}", version, format_version),
+      source);
+}
+
+JointMove read_step(const gdl::Expression& line, const gdl::Source& source, const Game& game,
+                    const Position& position) {
+  if (position.terminal)
+    throw gdl::SourceError(line.span, "the game is already over before this step", source);
+  std::vector<Role> acting;
+  std::string names;
+  for (Role role = 0; role < game.role_count(); ++role) {
+    if (position.choices[role].moves.front() == no_move) continue;
+    acting.push_back(role);
+    names += (names.empty() ? "" : ", ") + game.role_name(role);
+  }
+  if (!line.is_list() || line.items.size() != acting.size()) {
+    throw gdl::SourceError(
+        line.span,
+        fmt::format("a step is a list in parentheses of {} move{}, for {}, but this {}", acting.size(),
+                    acting.size() == 1 ? "" : "s", names,
+                    line.is_list() ? fmt::format("has {}", line.items.size()) : "is no list"),
+        source);
+  }
+  JointMove moves(game.role_count(), no_move);
+  for (std::size_t index = 0; index < acting.size(); ++index) {
+    const Role role = acting[index];
+    const gdl::Expression& written = line.items[index];
+    const std::vector<Move>& legal = position.choices[role].moves;
+    moves[role] = gdl::ground_term(written, source, game.terms());
+    if (std::ranges::count(legal, moves[role]) > 0) continue;
+    throw gdl::SourceError(
+        written.span,
+        fmt::format("{} is not a legal move for {} here; the legal moves are {}", source.quote(written.span),
+                    game.role_name(role), faults::list_some(legal, game.terms())),
+        source);
+  }
+  return moves;
+}
+
+[[noreturn]] void fail_to_write(const std::filesystem::path& path, std::error_code cause) {
+  throw InputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
+}
+
+}  // namespace
+
+void replay(StateMachine& machine, const gdl::Source& moves,
+            const std::function<void(const ReplayStep&)>& visit) {
+  check_version(moves);
+  const std::vector<gdl::Expression> lines = gdl::parse_kif_data(moves);
+  State state = machine.game().initial_state();
+  Position position = machine.inspect(state);
+  for (std::size_t number = 0; number < lines.size(); ++number) {
+    try {
+      if (number == limits::match_steps) throw faults::endless();
+      const JointMove step = read_step(lines[number], moves, machine.game(), position);
+      Successor next = machine.advance(state, step, Percepts::report);
+      visit({number, state, position, &step, &next});
+      state = std::move(next.state);
+      position = machine.inspect(state);
+    } catch (const RuleFault& fault) {
+      throw gdl::SourceError(lines[number].span, fmt::format("after this step, {}", fault.what()), moves);
+    }
+  }
+  visit({lines.size(), state, position, nullptr, nullptr});
+}
+
+std::string format_step(const JointMove& moves, const TermStore& terms) {
+  std::string line;
+  for (const Move move : moves) {
+    if (move != no_move) line += (line.empty() ? "" : " ") + terms.text(move);
+  }
+  return "(" + line + ")";
+}
+
+RecordFolder::RecordFolder(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code failure;
+  std::filesystem::create_directories(path_, failure);
+  if (failure) fail_to_write(path_, failure);
+}
+
+std::filesystem::path RecordFolder::save(const Game& game, const std::vector<std::string>& players,
+                                         const MatchRecord& record) {
+  std::string text = fmt::format("{}{}\n", version_prefix, format_version);
+  for (Role role = 0; role < players.size(); ++role) {
+    const bool scored = !record.goals.empty() && record.goals[role] != no_goal;
+    text += fmt::format("; {}: {}{}\n", game.role_name(role), players[role],
+                        scored ? fmt::format(", goal {}", record.goals[role]) : "");
+  }
+  for (const JointMove& moves : record.moves) text += format_step(moves, game.terms()) + "\n";
+
+  for (;;) {
+    std::filesystem::path path = path_ / fmt::format("match-{:04}.moves", ++last_number_);
+    // The x makes it fail if the file is there, even if another run has only just made it.
+    std::FILE* file = std::fopen(path.c_str(), "wx");
+    if (file == nullptr && errno == EEXIST) continue;
+    const bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
+    if (file == nullptr || std::fclose(file) != 0 || !written)
+      fail_to_write(path, {errno, std::generic_category()});
+    return path;
+  }
+}
+
+}  // namespace ludex

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "arena/referee.h"
+#include "gdl/source.h"
+
+// A MOVES file is one match: a line for each step, with the moves of the roles that act, in parentheses.
+namespace ludex {
+
+// One state of a match, and what was done in it.
+struct ReplayStep {
+  std::size_t number;
+  const State& state;
+  const Position& position;
+  const JointMove* moves;      // null in the last state
+  const Successor* successor;  // with percepts; null in the last state
+};
+
+// Visits every state of the match. Throws SourceError at a line that cannot be played.
+void replay(StateMachine& machine, const gdl::Source& moves,
+            const std::function<void(const ReplayStep&)>& visit);
+
+// The line for one step.
+std::string format_step(const JointMove& moves, const TermStore& terms);
+
+// Saves matches as MOVES files, and never overwrites one.
+class RecordFolder {
+ public:
+  // Makes the folder if need be. Like save, it throws InputError on failure.
+  explicit RecordFolder(std::filesystem::path path);
+
+  // `players` has a name for each role.
+  std::filesystem::path save(const Game& game, const std::vector<std::string>& players,
+                             const MatchRecord& record);
+
+ private:
+  std::filesystem::path path_;
+  std::uint64_t last_number_ = 0;
+};
+
+}  // namespace ludex

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "arena/progress.h"
+#include "interpreter/game.h"
+
+namespace ludex {
+
+// The number of sequences of exactly `depth` joint moves from the initial state.
+std::uint64_t perft(const Game& game, std::size_t depth, const Progress& progress = ignore_progress);
+
+}  // namespace ludex

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "search/agent.h"
+
+namespace ludex {
+
+// What each agent may spend. An agent stops at the first of those given.
+struct TimeControl {
+  std::optional<Seconds> per_move;
+  std::optional<Seconds> per_game;
+  std::optional<std::uint64_t> iterations;  // for each move
+  std::optional<Seconds> start_clock;
+};
+
+struct MatchRecord {
+  std::vector<JointMove> moves;
+  std::vector<int> goals;  // empty if the match broke off
+};
+
+// Plays one match between `agents`, one for each role and null for chance, which draws from `chance`.
+// It tells each agent only what its role may know. If it throws, `record` holds the moves so far.
+void play_match(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents,
+                const TimeControl& control, Random& chance, MatchRecord& record);
+
+}  // namespace ludex

@@ -1,0 +1,83 @@
+#include "arena/series.h"
+
+#include <fmt/core.h>
+
+#include "arena/moves_file.h"
+
+namespace ludex {
+namespace {
+
+std::vector<Role> seats_of(const GameTraits& game) {
+  std::vector<Role> seats;
+  for (Role role = 0; role < game.roles.size(); ++role) {
+    if (game.chance != role) seats.push_back(role);
+  }
+  return seats;
+}
+
+// `goals` has one for each agent.
+void add_result(const std::vector<int>& goals, std::vector<Standing>& standings) {
+  const int best = std::ranges::max(goals);
+  const bool shared = std::ranges::count(goals, best) > 1;
+  for (std::size_t agent = 0; agent < goals.size(); ++agent) {
+    Standing& standing = standings[agent];
+    const bool alone = goals.size() == 1;
+    const bool lost = alone ? best == 0 : goals[agent] < best;
+    const bool won = alone ? best == 100 : !lost && !shared;
+    ++(won ? standing.wins : lost ? standing.losses : standing.draws);
+    standing.goal_sum += static_cast<std::uint64_t>(goals[agent]);
+  }
+}
+
+}  // namespace
+
+void check_line_up(const std::vector<AgentSpec>& agents, const GameTraits& game) {
+  const std::vector<Role> seats = seats_of(game);
+  if (seats.empty()) throw InputError("this game has no role but random, so no agent can play it");
+  if (agents.size() != seats.size()) {
+    std::string names;
+    for (const Role role : seats) names += (names.empty() ? "" : ", ") + game.terms->text(game.roles[role]);
+    throw UsageError(fmt::format("this game needs {} agent{}, for {}, but got {}", seats.size(),
+                                 seats.size() == 1 ? "" : "s", names, agents.size()));
+  }
+  for (const AgentSpec& agent : agents) agent.check_suits(game);
+}
+
+std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, const Progress& progress) {
+  check_line_up(plan.agents, game.traits());
+  const std::vector<Role> seats = seats_of(game.traits());
+  const std::unique_ptr<StateMachine> machine = game.make_machine();
+  std::optional<RecordFolder> folder;
+  if (plan.record_folder) folder.emplace(*plan.record_folder);
+  std::vector<Standing> standings(seats.size());
+  Random seeds(plan.seed);
+
+  for (std::uint64_t number = 0; number < plan.games; ++number) {
+    progress(static_cast<double>(number) / static_cast<double>(plan.games));
+    const auto role_of = [&](std::size_t agent) { return seats[(agent + number) % seats.size()]; };
+    std::vector<std::unique_ptr<Agent>> agents(game.role_count());
+    std::vector<std::string> names(game.role_count(), "chance");
+    for (std::size_t agent = 0; agent < seats.size(); ++agent) {
+      agents[role_of(agent)] = plan.agents[agent].create({game, role_of(agent), seeds.bits(), plan.threads});
+      names[role_of(agent)] = plan.agents[agent].text();
+    }
+    Random chance = seeds.fork();
+    MatchRecord record;
+    try {
+      play_match(*machine, agents, plan.control, chance, record);
+    } catch (const RuleFault& fault) {
+      const std::string where =
+          folder ? "; its moves are in " + folder->save(game, names, record).string() : "";
+      throw RuleFault(
+          fmt::format("game {}, step {}: {}{}", number + 1, record.moves.size(), fault.what(), where));
+    }
+    if (folder) folder->save(game, names, record);
+
+    std::vector<int> goals;
+    for (std::size_t agent = 0; agent < seats.size(); ++agent) goals.push_back(record.goals[role_of(agent)]);
+    add_result(goals, standings);
+  }
+  return standings;
+}
+
+}  // namespace ludex

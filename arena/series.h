@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "arena/progress.h"
+#include "arena/referee.h"
+#include "search/agent_spec.h"
+
+namespace ludex {
+
+struct SeriesPlan {
+  std::vector<AgentSpec> agents;  // one for each role but chance
+  std::uint64_t games = 1;
+  TimeControl control;
+  std::size_t threads = 1;  // for each agent
+  std::uint64_t seed = 0;
+  std::optional<std::filesystem::path> record_folder;
+};
+
+// A win is a goal above every other agent's, and a draw is a share of the top. Alone, 100 wins and 0 loses.
+struct Standing {
+  std::uint64_t wins = 0;
+  std::uint64_t draws = 0;
+  std::uint64_t losses = 0;
+  std::uint64_t goal_sum = 0;
+
+  [[nodiscard]] double mean_goal() const {
+    return static_cast<double>(goal_sum) / static_cast<double>(wins + draws + losses);
+  }
+};
+
+// Throws UsageError or InputError unless these agents can play the game together.
+void check_line_up(const std::vector<AgentSpec>& agents, const GameTraits& game);
+
+// Plays the games, moving every agent on by one seat each time. Returns a standing for each agent.
+std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan,
+                                  const Progress& progress = ignore_progress);
+
+}  // namespace ludex

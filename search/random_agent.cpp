@@ -1,0 +1,26 @@
+#include "search/random_agent.h"
+
+namespace ludex {
+namespace {
+
+class RandomAgent final : public Agent {
+ public:
+  explicit RandomAgent(std::uint64_t seed) : random_(seed) {}
+
+  Move choose(const Turn& turn, const Budget& /*budget*/) override {
+    return turn.legal_moves[random_.below(turn.legal_moves.size())];
+  }
+
+ private:
+  Random random_;
+};
+
+}  // namespace
+
+AgentKind random_agent_kind() {
+  return {"random", "a uniformly random legal move", {}, false, [](const Seat& seat, const OptionValues&) {
+            return std::make_unique<RandomAgent>(seat.seed);
+          }};
+}
+
+}  // namespace ludex
