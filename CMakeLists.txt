@@ -1,0 +1,67 @@
+cmake_minimum_required(VERSION 3.25)
+project(ludex VERSION 0.1.0 LANGUAGES CXX)
+
+option(LUDEX_TESTS "Build the tests" ON)
+option(LUDEX_FUZZER "Build the libFuzzer target (needs Clang)" OFF)
+option(LUDEX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # Relative paths let checkouts in different folders share the cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+
+# No fused multiply-add, so that a seeded search gives the same match on every processor.
+add_compile_options(-Wall -Wextra -Wconversion -Wno-sign-conversion -ffp-contract=off)
+if(LUDEX_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-mpopcnt)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(pegtl REQUIRED)
+find_package(Boost REQUIRED)
+find_package(asmjit REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# One library for each folder, which links only to those before it.
+function(ludex_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(ludex_${folder} STATIC ${sources})
+  target_include_directories(ludex_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(ludex_${folder} ${ARGN})
+endfunction()
+
+ludex_library(gdl PUBLIC fmt::fmt Threads::Threads PRIVATE taocpp::pegtl Boost::headers)
+ludex_library(interpreter PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers)
+ludex_library(search PUBLIC ludex_interpreter)
+ludex_library(arena PUBLIC ludex_search)
+ludex_library(app PUBLIC ludex_arena PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(ludex app/main.cpp)
+target_link_libraries(ludex PRIVATE ludex_app)
+set_source_files_properties(app/command_line.cpp PROPERTIES COMPILE_DEFINITIONS LUDEX_VERSION="${PROJECT_VERSION}")
+# The bundled rulesets are found beside the program.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rulesets ${PROJECT_BINARY_DIR}/rulesets SYMBOLIC)
+
+if(LUDEX_FUZZER)
+  add_executable(fuzz_rules tests/fuzz/fuzz_rules.cpp)
+  target_link_libraries(fuzz_rules PRIVATE ludex_gdl)
+  target_link_options(fuzz_rules PRIVATE -fsanitize=fuzzer)
+endif()
+
+if(LUDEX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

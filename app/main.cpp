@@ -1,0 +1,10 @@
+#include <unistd.h>
+
+#include <iostream>
+
+#include "app/command_line.h"
+
+int main(int argc, char** argv) {
+  ludex::app::Console console{std::cout, std::cerr, isatty(STDERR_FILENO) != 0};
+  return ludex::app::run_command_line({argv + 1, argv + argc}, console);
+}

@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include "app/json.h"
+#include "app/open_game.h"
+#include "app/progress_bar.h"
+#include "arena/series.h"
+
+namespace ludex::app {
+namespace {
+
+void print_as_json(const Game& game, const SeriesPlan& plan, const std::vector<Standing>& standings,
+                   std::ostream& out) {
+  Json agents = Json::array();
+  for (std::size_t agent = 0; agent < standings.size(); ++agent) {
+    const Standing& standing = standings[agent];
+    agents.push_back({{"name", plan.agents[agent].text()},
+                      {"mean_goal", standing.mean_goal()},
+                      {"wins", standing.wins},
+                      {"draws", standing.draws},
+                      {"losses", standing.losses}});
+  }
+  print_json({{"agents", agents},
+              {"games", plan.games},
+              {"engine", game.engine()},
+              {"isa", game.instruction_set()},
+              {"seed", plan.seed}},
+             out);
+}
+
+void print_as_text(const Game& game, const SeriesPlan& plan, const std::vector<Standing>& standings,
+                   std::ostream& out) {
+  std::size_t width = std::string_view("agent").size();
+  for (const AgentSpec& agent : plan.agents) width = std::max(width, agent.text().size());
+  out << fmt::format("{} game{} on the {}, seed {}\n", plan.games, plan.games == 1 ? "" : "s",
+                     describe_engine(game), plan.seed)
+      << fmt::format("{:<{}}  mean goal    wins   draws  losses\n", "agent", width);
+  for (std::size_t agent = 0; agent < standings.size(); ++agent) {
+    const Standing& standing = standings[agent];
+    out << fmt::format("{:<{}}  {:9.1f} {:7} {:7} {:7}\n", plan.agents[agent].text(), width,
+                       standing.mean_goal(), standing.wins, standing.draws, standing.losses);
+  }
+}
+
+}  // namespace
+
+void run_match(const CommonOptions& common, const MatchOptions& options, Console& console) {
+  SeriesPlan plan{
+      {}, options.games, options.control, options.threads, seed_for(common), options.record_folder};
+  for (const std::string& agent : options.agents) plan.agents.emplace_back(agent);
+  TimeControl& control = plan.control;
+  if (!control.per_move && !control.per_game && !control.iterations)
+    control.per_move = std::chrono::milliseconds(100);
+
+  const std::shared_ptr<const Game> game = open_game(common, console);
+  const std::vector<Standing> standings =
+      play_series(*game, plan, ProgressBar(console, "playing").callback());
+  (common.json ? print_as_json : print_as_text)(*game, plan, standings, console.out);
+}
+
+}  // namespace ludex::app

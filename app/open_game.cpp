@@ -1,0 +1,85 @@
+#include "app/open_game.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <map>
+#include <random>
+
+#include "app/progress_bar.h"
+#include "gdl/load.h"
+#include "interpreter/native/backend.h"
+
+namespace ludex::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::map<std::string, fs::path> bundled_rulesets() {
+  std::error_code ignored;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path() / "rulesets";
+  std::map<std::string, fs::path> rulesets;
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::canonical(folder, ignored), ignored)) {
+    if (entry.path().extension() == ".kif") rulesets[entry.path().stem()] = entry.path();
+  }
+  return rulesets;
+}
+
+// So that Connect-Four and connectFour both find connect_four.
+std::string letters_of(const std::string& name) {
+  std::string letters;
+  for (const char letter : name) {
+    if (letter != '_' && letter != '-' && letter != ' ') {
+      letters.push_back(static_cast<char>(std::tolower(static_cast<unsigned char>(letter))));
+    }
+  }
+  return letters;
+}
+
+}  // namespace
+
+gdl::Source read_rules(const std::string& game) {
+  std::error_code ignored;
+  const bool is_file = fs::exists(game, ignored) && !fs::is_directory(game, ignored);
+  if (is_file || game.find_first_of("/.") != std::string::npos) return gdl::Source::read(game);
+  std::string names;
+  for (const auto& [name, path] : bundled_rulesets()) {
+    if (letters_of(name) == letters_of(game)) return gdl::Source::read(path);
+    names += (names.empty() ? "" : ", ") + name;
+  }
+  throw InputError(
+      fmt::format("there is no rule file or bundled ruleset '{}'; the rulesets are {}", game, names));
+}
+
+std::shared_ptr<const Game> open_game(const CommonOptions& options, Console& console) {
+  gdl::Checked checked = gdl::check_rules(read_rules(options.game));
+  if (!checked.program) throw gdl::SourceError(checked.diagnostics, *checked.source);
+  if (const std::size_t warnings = checked.diagnostics.count(gdl::Severity::warning); warnings > 0) {
+    console.err << fmt::format("ludex: {} has {} warning{}, which `ludex check` shows\n", options.game,
+                               warnings, warnings == 1 ? "" : "s");
+  }
+  if (options.state_file)
+    gdl::replace_initial_state(*checked.program, gdl::Source::read(*options.state_file));
+
+  CompileOptions how;
+  how.engine = options.engine;
+  if (!options.instruction_set.empty()) how.backend = &native::backend_named(options.instruction_set);
+  const Compiled compiled = [&] {
+    const ProgressBar bar(console, "compiling");
+    return compile(checked.program, how);
+  }();
+  if (!compiled.fallback_reason.empty()) {
+    console.err << "ludex: using the relational engine, since " << compiled.fallback_reason << '\n';
+  }
+  return compiled.game;
+}
+
+std::uint64_t seed_for(const CommonOptions& options) {
+  return options.seed ? *options.seed : std::random_device()();
+}
+
+std::string describe_engine(const Game& game) {
+  return fmt::format("{} engine ({})", game.engine(), game.instruction_set());
+}
+
+}  // namespace ludex::app

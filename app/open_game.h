@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "app/commands.h"
+#include "gdl/source.h"
+
+namespace ludex::app {
+
+// `game` is a path, or the name of a bundled ruleset. Throws InputError if it is neither.
+gdl::Source read_rules(const std::string& game);
+
+// Reads, checks and compiles the game, and says so if it falls back to the relational engine.
+std::shared_ptr<const Game> open_game(const CommonOptions& options, Console& console);
+
+// The one given, or else a fresh one.
+std::uint64_t seed_for(const CommonOptions& options);
+
+// Such as "circuit engine (avx2)".
+std::string describe_engine(const Game& game);
+
+}  // namespace ludex::app

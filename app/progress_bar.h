@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "app/commands.h"
+
+namespace ludex::app {
+
+// A line on the terminal that is wiped when the job ends. It draws nothing into a file or a pipe.
+class ProgressBar {
+ public:
+  ProgressBar(Console& console, std::string label);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  // Valid while the bar lasts.
+  Progress callback();
+
+ private:
+  void draw(double share);
+
+  Console& console_;
+  std::string label_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_draw_ = start_;
+};
+
+}  // namespace ludex::app

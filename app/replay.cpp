@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+
+#include "app/json.h"
+#include "app/open_game.h"
+#include "arena/moves_file.h"
+
+namespace ludex::app {
+namespace {
+
+std::vector<std::string> sorted_texts(const std::vector<Term>& terms, const Game& game) {
+  std::vector<std::string> texts;
+  texts.reserve(terms.size());
+  for (const Term term : terms) texts.push_back(game.terms().text(term));
+  std::ranges::sort(texts);
+  return texts;
+}
+
+Json to_json(const ReplayStep& step, const Game& game) {
+  Json line = {{"step", step.number},
+               {"state", sorted_texts(step.state.facts(), game)},
+               {"terminal", step.position.terminal}};
+  Json& by_role = line[step.position.terminal ? "goals" : "legal"] = Json::object();
+  for (Role role = 0; role < game.role_count(); ++role) {
+    if (step.position.terminal) {
+      if (step.position.goals[role] != no_goal) by_role[game.role_name(role)] = step.position.goals[role];
+    } else if (step.position.choices[role].moves.front() != no_move) {
+      by_role[game.role_name(role)] = sorted_texts(step.position.choices[role].moves, game);
+    }
+  }
+  if (step.moves == nullptr) return line;
+
+  line["move"] = Json::array();
+  for (const Move move : *step.moves) {
+    if (move != no_move) line["move"].push_back(game.terms().text(move));
+  }
+  for (Role role = 0; role < game.role_count() && game.traits().hidden_information; ++role) {
+    if (!game.is_chance(role))
+      line["sees"][game.role_name(role)] = sorted_texts(step.successor->percepts[role], game);
+  }
+  return line;
+}
+
+std::string as_words(const Json& value) {
+  return value.is_array() ? fmt::to_string(fmt::join(value.get<std::vector<std::string>>(), " "))
+                          : value.dump();
+}
+
+void print_as_text(const Json& line, std::ostream& out) {
+  out << "step " << line["step"] << (line["terminal"] == true ? ", game over\n" : "\n");
+  for (const auto& [field, value] : line.items()) {
+    if (value.is_array()) out << fmt::format("  {}: {}\n", field, as_words(value));
+    if (!value.is_object()) continue;
+    for (const auto& [role, of_role] : value.items())
+      out << fmt::format("  {} ({}): {}\n", field, role, as_words(of_role));
+  }
+}
+
+}  // namespace
+
+void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, Console& console) {
+  std::vector<gdl::Source> matches;
+  matches.reserve(moves_files.size());
+  for (const std::string& file : moves_files) matches.push_back(gdl::Source::read(file));
+  const std::shared_ptr<const Game> game = open_game(common, console);
+  const std::unique_ptr<StateMachine> machine = game->make_machine();
+  for (const gdl::Source& match : matches) {
+    if (!common.json && matches.size() > 1) console.out << match.name() << '\n';
+    replay(*machine, match, [&](const ReplayStep& step) {
+      (common.json ? print_json : print_as_text)(to_json(step, *game), console.out);
+    });
+  }
+}
+
+}  // namespace ludex::app
