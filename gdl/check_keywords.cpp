@@ -25,12 +25,20 @@ Timing allowed_timing(RelationId relation) {
   switch (relation) {
     case keyword::init:
     case keyword::base:
-    case keyword::input: return Timing::fixed;
+    case keyword::input:
+    case keyword::setup:
+    case keyword::pool:
+    case keyword::display: return Timing::fixed;
     case keyword::legal:
     case keyword::goal:
     case keyword::terminal:
     case keyword::acts:
-    case keyword::weight: return Timing::per_state;
+    case keyword::weight:
+    case keyword::score:
+    case keyword::unmet:
+    case keyword::heuristic:
+    case keyword::preference:
+    case keyword::reply: return Timing::per_state;
     default: return Timing::per_move;
   }
 }

@@ -73,9 +73,9 @@ std::string render(const Diagnostic& diagnostic, const Source& source) {
   const std::size_t marked =
       width_of(text.substr(at, std::min<std::size_t>(diagnostic.span.length, to - at)));
   const Location place = source.locate(diagnostic.span);
-  return fmt::format("{}:{}:{}: {}: {}\n{:>5} | {}{}\n      | {}^{}", source.name(), place.line, place.column,
-                     name_of(diagnostic.severity), diagnostic.message, place.line, before, after,
-                     std::string(width_of(before), ' '),
+  return fmt::format("{}:{}:{}: {}: {}\n{:>5} | {}{}\n      | {}^{}", source.file_name(diagnostic.span),
+                     place.line, place.column, name_of(diagnostic.severity), diagnostic.message, place.line,
+                     before, after, std::string(width_of(before), ' '),
                      std::string(std::max<std::size_t>(marked, 1) - 1, '~'));
 }
 

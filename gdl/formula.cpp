@@ -94,6 +94,7 @@ void name_alternatives(const Rule& rule, Formula& body, std::size_t index, Progr
   }
 
   Rule helper = rule;
+  helper.generated = true;
   helper.head.span = body.parts[index].literal.span;
   helper.head.relation = program.add_relation("or", inside.size());
   helper.head.arguments.clear();

@@ -20,10 +20,14 @@ struct Intrinsic {
 
 const std::map<std::string, Intrinsic>& intrinsics() {
   static const std::map<std::string, Intrinsic> table = {
-      {"$less", {Kind::less, 2}},         {"$at_most", {Kind::at_most, 2}},   {"$add", {Kind::add, 3}},
-      {"$subtract", {Kind::subtract, 3}}, {"$multiply", {Kind::multiply, 3}}, {"$divide", {Kind::divide, 3}},
-      {"$modulo", {Kind::modulo, 3}},     {"$between", {Kind::between, 3}},   {"$count", {Kind::count, 2}},
-      {"$sum", {Kind::sum, 3}},           {"$min", {Kind::min, 3}},           {"$max", {Kind::max, 3}}};
+      {"$less", {Kind::less, 2}},         {"$at_most", {Kind::at_most, 2}},
+      {"$add", {Kind::add, 3}},           {"$subtract", {Kind::subtract, 3}},
+      {"$multiply", {Kind::multiply, 3}}, {"$divide", {Kind::divide, 3}},
+      {"$modulo", {Kind::modulo, 3}},     {"$between", {Kind::between, 3}},
+      {"$count", {Kind::count, 2}},       {"$sum", {Kind::sum, 3}},
+      {"$min", {Kind::min, 3}},           {"$max", {Kind::max, 3}},
+      {"$smaller", {Kind::smaller, 3}},   {"$larger", {Kind::larger, 3}},
+      {"$several", {Kind::several, 2}}};
   return table;
 }
 
@@ -58,6 +62,8 @@ class Lowering {
       for (const Expression& item : operands_of(sentence).subspan(1)) add_part(body, formula(item, false));
     }
     rule.variable_count = static_cast<std::uint32_t>(variables_.size());
+    rule.variable_names.resize(variables_.size());
+    for (const auto& [name, variable] : variables_) rule.variable_names[variable] = name;
     if (literals_in_rule_ > limits::literals_per_rule || variables_.size() > limits::literals_per_rule) {
       return reject(sentence, fmt::format("this rule has more than the limit of {} conditions or variables",
                                           limits::literals_per_rule));
@@ -175,7 +181,7 @@ class Lowering {
       const auto line = static_cast<std::int64_t>(program_.source->line_number(expression.span));
       literal.arguments.push_back(Pattern::of_term(integer_term(line)));
     }
-    for (const RelationId special : {keyword::acts, keyword::weight, keyword::fault}) {
+    for (RelationId special = keyword::acts; special < keyword::count; ++special) {
       const Relation& relation = program_.relations[special];
       if (expression.name() == relation.name && literal.arguments.size() == relation.arity) {
         literal.relation = special;
@@ -283,7 +289,7 @@ class Lowering {
     Literal literal;
     if (kind >= Kind::count) {
       literal = atom(operands[operands.size() - 2]);
-      literal.value = kind == Kind::count ? Pattern::of_term(integer_term(1)) : pattern(operands.front());
+      literal.value = operands.size() == 2 ? Pattern::of_term(integer_term(1)) : pattern(operands.front());
       const std::vector<Variable> inside = variables_of(literal.arguments);
       for (const Variable variable : variables_of({*literal.value})) {
         if (std::ranges::count(inside, variable) == 0)

@@ -41,14 +41,19 @@ Program::Program(std::shared_ptr<const Source> text) : source(std::move(text)) {
       {"role", 1}, {"init", 1},     {"true", 1}, {"does", 2}, {"next", 1}, {"legal", 2},
       {"goal", 2}, {"terminal", 0}, {"sees", 2}, {"base", 1}, {"input", 2}};
   for (const auto& [name, arity] : of_gdl) relation_named(name, arity);
-  add_relation("$acts", 1);
-  add_relation("$weight", 3);
-  add_relation("$fault", 2);
+  const std::initializer_list<std::pair<const char*, std::size_t>> beyond_gdl = {
+      {"$acts", 1},       {"$weight", 3}, {"$fault", 2},  {"$added", 1}, {"$deleted", 1},
+      {"$score", 2},      {"$setup", 1},  {"$pool", 3},   {"$unmet", 2}, {"$heuristic", 2},
+      {"$preference", 3}, {"$reply", 2},  {"$display", 1}};
+  for (const auto& [name, arity] : beyond_gdl) add_relation(name, arity);
 }
 
 RelationId Program::relation_named(const std::string& name, std::size_t arity) {
   const auto [entry, added] = by_name_.try_emplace({name, arity});
-  if (added) entry->second = add_relation(name, arity);
+  if (added) {
+    entry->second = add_relation(name, arity);
+    relations.back().helper = false;
+  }
   return entry->second;
 }
 
@@ -56,6 +61,7 @@ RelationId Program::add_relation(std::string name, std::size_t arity) {
   Relation& relation = relations.emplace_back();
   relation.name = std::move(name);
   relation.arity = arity;
+  relation.helper = true;
   return static_cast<RelationId>(relations.size() - 1);
 }
 

@@ -51,8 +51,10 @@ struct Literal {
     holds, fails,                            // relation(arguments)
     distinct, same, less, at_most,           // tests on two arguments
     add, subtract, multiply, divide, modulo, // result = arguments[0] op arguments[1]; division rounds down
+    smaller, larger,                         // result = that one of the two arguments
     between,                                 // result is each of arguments[0]..arguments[1]
     count, sum, min, max,                    // result = op of `value` over the tuples of relation(arguments)
+    several,                                 // result = 1 if there are two such tuples or more, and otherwise 0
   };
   // clang-format on
 
@@ -78,7 +80,10 @@ struct Rule {
   Literal head;
   std::vector<Literal> body;
   std::uint32_t variable_count = 0;
-  Span span;
+  // As the author wrote them. A variable of the front end's making has an empty name, or none.
+  std::vector<std::string> variable_names;
+  Span span;               // of the sentence that it comes from, which may give many rules
+  bool generated = false;  // it is machinery, such as a range check, and the author never wrote its like
 
   void trace_variables();
 };
@@ -89,6 +94,7 @@ enum class Timing : std::uint8_t { fixed, per_state, per_move };
 struct Relation {
   std::string name;
   std::size_t arity = 0;
+  bool helper = false;  // of the front end's making; its name need not be unique
 
   // Set by analyse_dependencies.
   std::vector<std::size_t> rules;
@@ -114,9 +120,21 @@ enum : RelationId {
   base,
   input,
   // Beyond GDL:
-  acts,    // (role): if defined, only these roles move
-  weight,  // (role, move, integer): the odds of a chance move are the sum of these, or 1 if there is none
-  fault,   // (description, line): this step breaks the rules, as when a variable leaves its range
+  acts,     // (role): if defined, only these roles move
+  weight,   // (role, move, integer): the odds of a chance move are the sum of these, or 1 if there is none
+  fault,    // (description, line): this step breaks the rules, as when a variable leaves its range
+  added,    // (fact), and
+  deleted,  // (fact): in a persistent program, next is just the state less the deleted, plus the added
+  score,    // (role, integer): points beside the goal
+  // Private set-ups:
+  setup,  // (fact): every fact (name role item count) that a role might bring to the initial state
+  pool,   // (list, item, count): the lists to draw from
+  unmet,  // (role, line): the role's set-up in this initial state breaks the limit on that line
+  // Advice, which is not a rule:
+  heuristic,   // (role, integer)
+  preference,  // (role, move, integer): the move's odds in a playout; 1 if there is none
+  reply,       // (role, move): if any legal move is one, a playout picks among those
+  display,     // (term)
   count
 };
 }  // namespace keyword
@@ -137,6 +155,8 @@ struct Program {
   std::vector<Term> roles;
   // Some unsafe rule that play does not need was left out, so base and input may lack tuples.
   bool dropped_unused_rules = false;
+  bool persistent = false;
+  bool infix = false;  // the syntax in which to show terms to the author
 
  private:
   std::map<std::pair<std::string, std::size_t>, RelationId> by_name_;

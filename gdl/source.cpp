@@ -29,12 +29,16 @@ std::string to_utf8(std::string_view bytes) {
   return boost::locale::conv::utf_to_utf<char>(units);
 }
 
+void check_size(std::size_t bytes, const std::string& name) {
+  if (bytes <= limits::file_bytes) return;
+  throw LimitError(fmt::format("{} is larger than the limit of {} MiB", name, limits::file_bytes >> 20U));
+}
+
 }  // namespace
 
-Source::Source(std::string name, std::string_view bytes) : name_(std::move(name)), line_starts_{0} {
-  if (bytes.size() > limits::file_bytes) {
-    throw LimitError(fmt::format("{} is larger than the limit of {} MiB", name_, limits::file_bytes >> 20U));
-  }
+Source::Source(std::string name, std::string_view bytes)
+    : files_{{std::move(name), 0, false}}, line_starts_{0} {
+  check_size(bytes.size(), this->name());
   const std::string decoded = to_utf8(bytes);
   text_.reserve(decoded.size());
   char previous = 0;
@@ -65,12 +69,30 @@ Source Source::read(const std::filesystem::path& path) {
   return {path.string(), bytes};
 }
 
-std::size_t Source::line_number(Span span) const {
-  return static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, span.offset) - line_starts_.begin());
+Span Source::include(const Source& file, bool from_library) {
+  check_size(text_.size() + file.text_.size(), name() + " with its includes");
+  text_.push_back('\n');
+  const auto offset = static_cast<std::uint32_t>(text_.size());
+  files_.push_back({file.name(), line_starts_.size(), from_library});
+  for (const std::uint32_t start : file.line_starts_) line_starts_.push_back(offset + start);
+  text_ += file.text_;
+  return {offset, static_cast<std::uint32_t>(file.text_.size())};
 }
 
+std::size_t Source::line_index(Span span) const {
+  return static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, span.offset) -
+                                  line_starts_.begin()) -
+         1;
+}
+
+const Source::File& Source::file_at(Span span) const {
+  return *(std::ranges::upper_bound(files_, line_index(span), {}, &File::first_line) - 1);
+}
+
+std::size_t Source::line_number(Span span) const { return line_index(span) - file_at(span).first_line + 1; }
+
 Span Source::line_around(Span span) const {
-  const std::size_t line = line_number(span);
+  const std::size_t line = line_index(span) + 1;
   const std::uint32_t start = line_starts_[line - 1];
   const auto end =
       line < line_starts_.size() ? line_starts_[line] - 1 : static_cast<std::uint32_t>(text_.size());

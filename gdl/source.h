@@ -20,7 +20,8 @@ struct Location {
   std::size_t column = 1;
 };
 
-// A named text, held as UTF-8 with LF line ends and no byte-order mark.
+// A named text and the files that it includes, held end to end as UTF-8 with LF line ends and no byte-order
+// mark.
 class Source {
  public:
   // Throws LimitError if the text is too long.
@@ -29,7 +30,12 @@ class Source {
   // Throws InputError if the file cannot be read.
   static Source read(const std::filesystem::path& path);
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  // Appends a file, and returns where its text is. Throws LimitError if all of them together are too long.
+  Span include(const Source& file, bool from_library);
+
+  [[nodiscard]] const std::string& name() const { return files_.front().name; }
+  [[nodiscard]] const std::string& file_name(Span span) const { return file_at(span).name; }
+  [[nodiscard]] bool in_library(Span span) const { return file_at(span).from_library; }
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] std::string_view text(Span span) const { return text().substr(span.offset, span.length); }
   [[nodiscard]] std::size_t line_number(Span span) const;
@@ -40,7 +46,15 @@ class Source {
   [[nodiscard]] std::string quote(Span span) const;
 
  private:
-  std::string name_;
+  struct File {
+    std::string name;
+    std::size_t first_line;  // an index into line_starts_
+    bool from_library;
+  };
+  [[nodiscard]] std::size_t line_index(Span span) const;
+  [[nodiscard]] const File& file_at(Span span) const;
+
+  std::vector<File> files_;
   std::string text_;
   std::vector<std::uint32_t> line_starts_;
 };

@@ -14,7 +14,9 @@ inline std::optional<std::int64_t> calculate(gdl::Literal::Kind operation, std::
   switch (operation) {
     case Kind::subtract: return a - b;
     case Kind::multiply: return a * b;
+    case Kind::smaller:
     case Kind::min: return std::min(a, b);
+    case Kind::larger:
     case Kind::max: return std::max(a, b);
     case Kind::divide:
     case Kind::modulo: {

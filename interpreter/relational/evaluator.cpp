@@ -182,6 +182,10 @@ bool Evaluator::solve_builtin(const Step* step, const Step* end, Term* registers
 }
 
 std::optional<std::int64_t> Evaluator::aggregate(const Step& step, Term* registers) {
+  if (step.kind == Kind::several) {
+    int seen = 0;
+    return any_match(step, registers, [&] { return ++seen == 2; }) ? 1 : 0;
+  }
   std::optional<std::int64_t> total;
   if (step.kind == Kind::count || step.kind == Kind::sum) total = 0;
   any_match(step, registers, [&] {

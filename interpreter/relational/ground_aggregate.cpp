@@ -25,6 +25,18 @@ Results ground_extreme(std::vector<AggregateItem> items, bool largest, Circuit* 
   return results;
 }
 
+Results ground_several(const std::vector<AggregateItem>& items, Circuit* circuit) {
+  if (items.size() < 2) return {{0, circuit::always}};
+  if (circuit == nullptr) return {{0, circuit::always}, {1, circuit::always}};
+  Signal one = circuit::never;
+  Signal two = circuit::never;
+  for (const AggregateItem& item : items) {
+    two = circuit->either(two, circuit->both(one, item.condition));
+    one = circuit->either(one, item.condition);
+  }
+  return {{0, !two}, {1, two}};
+}
+
 Results ground_sum(const std::vector<AggregateItem>& items, Circuit* circuit, WorkMeter& meter) {
   std::vector<std::int64_t> totals = {0};
   for (const AggregateItem& item : items) {
@@ -60,7 +72,7 @@ Results ground_aggregate(gdl::Literal::Kind kind, std::vector<AggregateItem> ite
   using Kind = gdl::Literal::Kind;
   if (kind == Kind::min || kind == Kind::max)
     return ground_extreme(std::move(items), kind == Kind::max, circuit);
-  return ground_sum(items, circuit, meter);
+  return kind == Kind::several ? ground_several(items, circuit) : ground_sum(items, circuit, meter);
 }
 
 }  // namespace ludex::relational
