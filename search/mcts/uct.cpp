@@ -18,7 +18,6 @@ struct Settings {
 
 // UCB1, after each arm has had one try in random order.
 std::size_t select_arm(std::span<const Arm> arms, std::uint32_t visits, float exploration, Random& random) {
-  if (arms.size() == 1) return 0;
   // Rounded to float, so that the last bit of the library's logarithm cannot change a choice.
   const float reach = exploration * std::sqrt(static_cast<float>(std::log(visits + 1.0)));
   std::size_t best = 0;
@@ -151,8 +150,23 @@ class UctSampler final : public Sampler {
 
   std::size_t pick(const Node& node, Role role) {
     const Side& side = node.sides[role];
-    if (!game_.is_chance(role)) return select_arm(side.arms, node.visits, settings_.exploration, random_);
-    return side.weights.empty() ? random_.below(side.arms.size()) : random_.weighted(side.weights);
+    if (game_.is_chance(role)) {
+      return side.weights.empty() ? random_.below(side.arms.size()) : random_.weighted(side.weights);
+    }
+    if (side.arms.size() == 1) return 0;
+    // UCB1 is deterministic, so roles that choose together can fall into step and never try some joint moves.
+    constexpr std::uint64_t picks_per_random_one = 10;
+    if (another_role_decides(node, role) && random_.below(picks_per_random_one) == 0) {
+      return random_.below(side.arms.size());
+    }
+    return select_arm(side.arms, node.visits, settings_.exploration, random_);
+  }
+
+  [[nodiscard]] bool another_role_decides(const Node& node, Role role) const {
+    for (Role other = 0; other < node.sides.size(); ++other) {
+      if (other != role && node.sides[other].arms.size() > 1 && !game_.is_chance(other)) return true;
+    }
+    return false;
   }
 
   void expand_leaves() {
