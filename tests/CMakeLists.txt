@@ -1,1 +1,37 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(zydis REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
 
+# Reference games and tools. They are not part of the repository, and the tests that read them skip without.
+cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
+add_executable(ludex_tests ${sources})
+target_link_libraries(ludex_tests PRIVATE ludex_app GTest::gmock_main rapidcheck Zydis::Zydis
+                                          nlohmann_json::nlohmann_json)
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "LUDEX_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+gtest_discover_tests(ludex_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# Compiled here too, so that it stays in step with the front end and clang-tidy can read it.
+add_library(fuzz_rules_object OBJECT fuzz/fuzz_rules.cpp)
+target_link_libraries(fuzz_rules_object PRIVATE ludex_gdl)
+
+# Replays the corpus's reference matches. The shell looks for the script when the test runs.
+function(add_conformance_test name)
+  add_test(NAME Conformance.${name}
+           COMMAND sh -c "test -f \"$1\" || exit 77; exec \"$0\" \"$@\"" ${Python3_EXECUTABLE}
+                   ${shared}/tools/conform.py $<TARGET_FILE:ludex> --timeout 600 ${ARGN})
+  set_tests_properties(Conformance.${name} PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2)
+endfunction()
+
+add_conformance_test(RelationalEngine --folder gdl* --engine relational)
+add_conformance_test(CircuitEngine --folder gdl* --engine circuit
+  2pffa 4pffa asteroids biddingTicTacToe blocks breakthrough breakthroughSmallHoles checkersTiny
+  chineseCheckers2 chinook coloredtrails connectFour dotsAndBoxesSuicide eightPuzzle ghostMaze2p gt_two_thirds_2p
+  hitori kalaha6x2x4 lightsOn nim3 pacman2p pegEuro quad_5x5 queens08lg reversi snake_2009 sudokuGrade1
+  test_case_3c test_case_5d ticTacHeaven tictactoe_3player ttcc4 wargame02
+  BankerAndThief HiddenConnect MontyHall2 backgammon kriegtictactoe mastermind2x3 meier)

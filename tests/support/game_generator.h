@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace ludex::test {
+
+enum class GameSize : bool { enumerable, larger };
+
+// Random rules in gdl::Notation::core, made with pick(). Every match ends, with moves and goals for all,
+// unless it meets a $fault.
+std::string generate_game(GameSize size);
+
+}  // namespace ludex::test
