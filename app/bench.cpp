@@ -10,9 +10,11 @@ namespace ludex::app {
 
 void run_bench(const CommonOptions& common, BenchPlan plan, Console& console) {
   const Clock::time_point start = Clock::now();
-  const std::shared_ptr<const Game> game = open_game(common, console);
+  const OpenGame opened = open_game(common, console);
+  const std::shared_ptr<const Game>& game = opened.game;
   const double setup = Seconds(Clock::now() - start).count();
   plan.seed = seed_for(common);
+  plan.setups = opened.setups;
   const BenchResult result = bench(*game, plan, ProgressBar(console, "playing").callback());
 
   const auto playouts = static_cast<double>(result.playouts);

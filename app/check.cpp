@@ -47,7 +47,7 @@ gdl::Source read_or_report(const CommonOptions& common, Console& console) {
 
 bool run_check(const CommonOptions& common, Console& console) {
   constexpr Seconds time_for_trials(1);
-  gdl::Checked checked = gdl::check_rules(read_or_report(common, console));
+  gdl::Checked checked = gdl::check_rules(read_or_report(common, console), load_options(common));
   if (checked.program) {
     trial_play(checked.program, common.seed.value_or(0), Deadline::after(time_for_trials),
                checked.diagnostics);

@@ -48,6 +48,22 @@ CLI::Option* add_duration(CLI::App& command, const std::string& name, Target& ta
   return command.add_option_function<std::string>(name, parse, help)->type_name("T");
 }
 
+void add_assignments(CLI::App& command, const std::string& name, const std::string& form,
+                     std::map<std::string, std::string>& target, const std::string& help) {
+  const auto parse = [&target, name, form](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      const std::size_t equals = text.find('=');
+      if (equals == std::string::npos)
+        throw UsageError(fmt::format("{} takes {}, not '{}'", name, form, text));
+      target[CLI::detail::trim_copy(text.substr(0, equals))] =
+          CLI::detail::trim_copy(text.substr(equals + 1));
+    }
+  };
+  command.add_option_function<std::vector<std::string>>(name, parse, help)
+      ->type_name(form)
+      ->allow_extra_args(false);
+}
+
 std::string describe_agents() {
   std::string text = "Agents (name, or name:key=value,key=value):\n";
   for (const AgentKind& kind : agent_kinds()) {
@@ -96,6 +112,9 @@ class CommandLine {
         ->required()
         ->type_name("");
     command.add_flag("--json", common_.json, "Print JSON");
+    add_assignments(command, "--set", "NAME=VALUE", common_.parameters, "Set one of the rules' parameters");
+    add_assignments(command, "--setup", "ROLE=FILE", common_.setups,
+                    "What a role brings, such as a deck list");
     return command;
   }
 
@@ -133,7 +152,9 @@ class CommandLine {
         ->required()
         ->type_name("");
     add_engine_options(command);
-    command.callback([this] { run_replay(common_, moves_files_, console_); });
+    command.add_flag("--advice", with_advice_,
+                     "Show the rule file's heuristic, playout weights and layout too");
+    command.callback([this] { run_replay(common_, moves_files_, with_advice_, console_); });
   }
 
   void add_perft() {
@@ -178,6 +199,7 @@ class CommandLine {
   ExitStatus status_ = done;
   CommonOptions common_;
   std::vector<std::string> moves_files_;
+  bool with_advice_ = false;
   std::size_t depth_ = 0;
   BenchPlan bench_;
   MatchOptions match_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -26,6 +27,8 @@ struct CommonOptions {
   std::string instruction_set;  // empty for the fastest
   std::optional<std::string> state_file;
   std::optional<std::uint64_t> seed;
+  std::map<std::string, std::string> parameters;
+  std::map<std::string, std::string> setups;  // by role
 };
 
 struct MatchOptions {
@@ -38,7 +41,8 @@ struct MatchOptions {
 
 // Returns whether the rules are free of errors.
 bool run_check(const CommonOptions& common, Console& console);
-void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, Console& console);
+void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, bool with_advice,
+                Console& console);
 void run_perft(const CommonOptions& common, std::size_t depth, Console& console);
 void run_bench(const CommonOptions& common, BenchPlan plan, Console& console);
 void run_match(const CommonOptions& common, const MatchOptions& options, Console& console);

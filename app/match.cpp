@@ -18,6 +18,7 @@ void print_as_json(const Game& game, const SeriesPlan& plan, const std::vector<S
                       {"wins", standing.wins},
                       {"draws", standing.draws},
                       {"losses", standing.losses}});
+    if (game.traits().keeps_score) agents.back()["mean_score"] = standing.mean_score();
   }
   print_json({{"agents", agents},
               {"games", plan.games},
@@ -33,11 +34,13 @@ void print_as_text(const Game& game, const SeriesPlan& plan, const std::vector<S
   for (const AgentSpec& agent : plan.agents) width = std::max(width, agent.text().size());
   out << fmt::format("{} game{} on the {}, seed {}\n", plan.games, plan.games == 1 ? "" : "s",
                      describe_engine(game), plan.seed)
-      << fmt::format("{:<{}}  mean goal    wins   draws  losses\n", "agent", width);
+      << fmt::format("{:<{}}  mean goal    wins   draws  losses{}\n", "agent", width,
+                     game.traits().keeps_score ? "  mean score" : "");
   for (std::size_t agent = 0; agent < standings.size(); ++agent) {
     const Standing& standing = standings[agent];
-    out << fmt::format("{:<{}}  {:9.1f} {:7} {:7} {:7}\n", plan.agents[agent].text(), width,
-                       standing.mean_goal(), standing.wins, standing.draws, standing.losses);
+    out << fmt::format("{:<{}}  {:9.1f} {:7} {:7} {:7}{}\n", plan.agents[agent].text(), width,
+                       standing.mean_goal(), standing.wins, standing.draws, standing.losses,
+                       game.traits().keeps_score ? fmt::format("{:12.2f}", standing.mean_score()) : "");
   }
 }
 
@@ -51,7 +54,9 @@ void run_match(const CommonOptions& common, const MatchOptions& options, Console
   if (!control.per_move && !control.per_game && !control.iterations)
     control.per_move = std::chrono::milliseconds(100);
 
-  const std::shared_ptr<const Game> game = open_game(common, console);
+  const OpenGame opened = open_game(common, console);
+  const std::shared_ptr<const Game>& game = opened.game;
+  plan.setups = opened.setups;
   const std::vector<Standing> standings =
       play_series(*game, plan, ProgressBar(console, "playing").callback());
   (common.json ? print_as_json : print_as_text)(*game, plan, standings, console.out);

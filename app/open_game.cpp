@@ -15,12 +15,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+fs::path rulesets_folder() {
+  std::error_code ignored;
+  return fs::canonical(fs::read_symlink("/proc/self/exe", ignored).parent_path() / "rulesets", ignored);
+}
+
 std::map<std::string, fs::path> bundled_rulesets() {
   std::error_code ignored;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path() / "rulesets";
   std::map<std::string, fs::path> rulesets;
-  for (const fs::directory_entry& entry : fs::directory_iterator(fs::canonical(folder, ignored), ignored)) {
-    if (entry.path().extension() == ".kif") rulesets[entry.path().stem()] = entry.path();
+  for (const fs::directory_entry& entry : fs::directory_iterator(rulesets_folder(), ignored)) {
+    if (entry.path().extension() == ".gdl") rulesets[entry.path().stem()] = entry.path();
+    if (entry.path().extension() == ".kif") rulesets.try_emplace(entry.path().stem(), entry.path());
   }
   return rulesets;
 }
@@ -51,8 +56,12 @@ gdl::Source read_rules(const std::string& game) {
       fmt::format("there is no rule file or bundled ruleset '{}'; the rulesets are {}", game, names));
 }
 
-std::shared_ptr<const Game> open_game(const CommonOptions& options, Console& console) {
-  gdl::Checked checked = gdl::check_rules(read_rules(options.game));
+gdl::LoadOptions load_options(const CommonOptions& options) {
+  return {gdl::Notation::automatic, options.parameters, rulesets_folder() / "library", true};
+}
+
+OpenGame open_game(const CommonOptions& options, Console& console) {
+  gdl::Checked checked = gdl::check_rules(read_rules(options.game), load_options(options));
   if (!checked.program) throw gdl::SourceError(checked.diagnostics, *checked.source);
   if (const std::size_t warnings = checked.diagnostics.count(gdl::Severity::warning); warnings > 0) {
     console.err << fmt::format("ludex: {} has {} warning{}, which `ludex check` shows\n", options.game,
@@ -61,6 +70,7 @@ std::shared_ptr<const Game> open_game(const CommonOptions& options, Console& con
   if (options.state_file)
     gdl::replace_initial_state(*checked.program, gdl::Source::read(*options.state_file));
 
+  Setups setups(checked.program, options.setups);
   CompileOptions how;
   how.engine = options.engine;
   if (!options.instruction_set.empty()) how.backend = &native::backend_named(options.instruction_set);
@@ -71,7 +81,7 @@ std::shared_ptr<const Game> open_game(const CommonOptions& options, Console& con
   if (!compiled.fallback_reason.empty()) {
     console.err << "ludex: using the relational engine, since " << compiled.fallback_reason << '\n';
   }
-  return compiled.game;
+  return {checked.program, compiled.game, std::move(setups)};
 }
 
 std::uint64_t seed_for(const CommonOptions& options) {

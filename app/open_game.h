@@ -4,6 +4,7 @@
 #include <string>
 
 #include "app/commands.h"
+#include "gdl/load_options.h"
 #include "gdl/source.h"
 
 namespace ludex::app {
@@ -11,8 +12,17 @@ namespace ludex::app {
 // `game` is a path, or the name of a bundled ruleset. Throws InputError if it is neither.
 gdl::Source read_rules(const std::string& game);
 
+// With the standard library, the parameters given, and leave to include files.
+gdl::LoadOptions load_options(const CommonOptions& options);
+
+struct OpenGame {
+  std::shared_ptr<const gdl::Program> program;
+  std::shared_ptr<const Game> game;
+  Setups setups;
+};
+
 // Reads, checks and compiles the game, and says so if it falls back to the relational engine.
-std::shared_ptr<const Game> open_game(const CommonOptions& options, Console& console);
+OpenGame open_game(const CommonOptions& options, Console& console);
 
 // The one given, or else a fresh one.
 std::uint64_t seed_for(const CommonOptions& options);

@@ -9,8 +9,10 @@
 namespace ludex::app {
 
 void run_perft(const CommonOptions& common, std::size_t depth, Console& console) {
-  const std::shared_ptr<const Game> game = open_game(common, console);
-  const std::uint64_t nodes = perft(*game, depth, ProgressBar(console, "counting").callback());
+  const OpenGame opened = open_game(common, console);
+  const std::shared_ptr<const Game>& game = opened.game;
+  const std::uint64_t nodes =
+      perft(*game, depth, ProgressBar(console, "counting").callback(), opened.setups.first());
   if (common.json)
     return print_json({{"depth", depth}, {"nodes", nodes}, {"engine", game->engine()}}, console.out);
   console.out << fmt::format("depth {}: {} nodes\n", depth, nodes);

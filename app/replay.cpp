@@ -3,6 +3,7 @@
 #include "app/json.h"
 #include "app/open_game.h"
 #include "arena/moves_file.h"
+#include "interpreter/advisor.h"
 
 namespace ludex::app {
 namespace {
@@ -13,6 +14,14 @@ std::vector<std::string> sorted_texts(const std::vector<Term>& terms, const Game
   for (const Term term : terms) texts.push_back(game.terms().text(term));
   std::ranges::sort(texts);
   return texts;
+}
+
+Json weights_to_json(const std::vector<Move>& moves, const std::vector<std::uint32_t>& weights,
+                     const Game& game) {
+  Json by_move = Json::object();
+  for (std::size_t move = 0; move < moves.size(); ++move)
+    by_move[game.terms().text(moves[move])] = weights[move];
+  return by_move;
 }
 
 Json to_json(const ReplayStep& step, const Game& game) {
@@ -27,6 +36,14 @@ Json to_json(const ReplayStep& step, const Game& game) {
       by_role[game.role_name(role)] = sorted_texts(step.position.choices[role].moves, game);
     }
   }
+  for (Role role = 0; role < step.position.choices.size(); ++role) {
+    const Choices& choices = step.position.choices[role];
+    if (!choices.weights.empty())
+      line["weights"][game.role_name(role)] = weights_to_json(choices.moves, choices.weights, game);
+  }
+  for (Role role = 0; role < step.position.scores.size(); ++role) {
+    if (const auto score = step.position.scores[role]) line["scores"][game.role_name(role)] = *score;
+  }
   if (step.moves == nullptr) return line;
 
   line["move"] = Json::array();
@@ -38,6 +55,19 @@ Json to_json(const ReplayStep& step, const Game& game) {
       line["sees"][game.role_name(role)] = sorted_texts(step.successor->percepts[role], game);
   }
   return line;
+}
+
+void add_advice(const ReplayStep& step, const Game& game, Advisor& advisor, Json& line) {
+  if (step.number == 0) line["display"] = sorted_texts(advisor.display(), game);
+  for (Role role = 0; role < game.role_count(); ++role) {
+    if (game.is_chance(role)) continue;
+    if (const auto value = advisor.heuristic(step.state, role))
+      line["heuristic"][game.role_name(role)] = *value;
+    if (step.position.terminal || step.position.choices[role].moves.front() == no_move) continue;
+    const std::vector<Move>& moves = step.position.choices[role].moves;
+    line["playout_weights"][game.role_name(role)] =
+        weights_to_json(moves, advisor.playout_weights(step.state, role, moves), game);
+  }
 }
 
 std::string as_words(const Json& value) {
@@ -57,17 +87,24 @@ void print_as_text(const Json& line, std::ostream& out) {
 
 }  // namespace
 
-void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, Console& console) {
+void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, bool with_advice,
+                Console& console) {
   std::vector<gdl::Source> matches;
   matches.reserve(moves_files.size());
   for (const std::string& file : moves_files) matches.push_back(gdl::Source::read(file));
-  const std::shared_ptr<const Game> game = open_game(common, console);
+  const OpenGame opened = open_game(common, console);
+  const std::shared_ptr<const Game>& game = opened.game;
   const std::unique_ptr<StateMachine> machine = game->make_machine();
+  std::optional<Advisor> advisor;
+  if (with_advice) advisor.emplace(opened.program);
+  const auto print = [&](const ReplayStep& step) {
+    Json line = to_json(step, *game);
+    if (advisor) add_advice(step, *game, *advisor, line);
+    (common.json ? print_json : print_as_text)(line, console.out);
+  };
   for (const gdl::Source& match : matches) {
     if (!common.json && matches.size() > 1) console.out << match.name() << '\n';
-    replay(*machine, match, [&](const ReplayStep& step) {
-      (common.json ? print_json : print_as_text)(to_json(step, *game), console.out);
-    });
+    replay(*machine, match, print, opened.setups);
   }
 }
 

@@ -6,6 +6,25 @@
 namespace ludex {
 namespace {
 
+void play_batch(StateMachine& machine, const Setups& setups, std::uint64_t playouts, Random& random,
+                BenchResult& result) {
+  const Game& game = machine.game();
+  // With set-ups, each lane draws its own.
+  std::vector<State> starts(setups.empty() ? 1 : std::min<std::uint64_t>(playouts, game.lanes()));
+  std::vector<const State*> addresses;
+  for (State& start : starts)
+    addresses.push_back(&(start = with_setup(game.initial_state(), setups.draw(random))));
+  PlayoutPlan plan;
+  plan.playouts_per_start = playouts / starts.size();
+  const PlayoutResults played = machine.play_out(addresses, plan, random);
+  result.steps += played.steps;
+  for (std::size_t start = 0; start < starts.size(); ++start) {
+    result.playouts += played.finished(start);
+    for (Role role = 0; role < game.role_count(); ++role)
+      result.goal_sums[role] += played.goal_sum(start, role);
+  }
+}
+
 BenchResult bench_one_thread(const Game& game, const BenchPlan& plan, Random random,
                              const Progress& progress) {
   // Lanes idle at the end of a call, so calls should be long; but the last one runs past the time.
@@ -18,10 +37,7 @@ BenchResult bench_one_thread(const Game& game, const BenchPlan& plan, Random ran
   result.goal_sums.resize(game.role_count());
   const Clock::time_point start = Clock::now();
   while (result.elapsed < plan.duration) {
-    const PlayoutResults played = machine->play_out_from(game.initial_state(), playouts, random);
-    result.playouts += played.finished(0);
-    result.steps += played.steps;
-    for (Role role = 0; role < game.role_count(); ++role) result.goal_sums[role] += played.goal_sum(0, role);
+    play_batch(*machine, plan.setups, playouts, random, result);
     const Seconds before = std::exchange(result.elapsed, Clock::now() - start);
     if (all_lanes && result.elapsed - before < long_enough) playouts *= 2;
     progress(result.elapsed / plan.duration);

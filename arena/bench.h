@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "arena/progress.h"
+#include "arena/setups.h"
 #include "interpreter/game.h"
 
 namespace ludex {
@@ -13,6 +14,7 @@ struct BenchPlan {
   std::size_t threads = 1;
   std::optional<std::size_t> lanes;  // at most this many games at a time
   std::uint64_t seed = 0;
+  Setups setups = {};
 };
 
 struct BenchResult {

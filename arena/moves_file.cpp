@@ -14,6 +14,7 @@ namespace ludex {
 namespace {
 
 constexpr std::string_view version_prefix = "; ludex moves ";
+constexpr std::string_view setup_prefix = "; ludex setup";
 constexpr int format_version = 1;
 
 // A file written by hand has no version, and is read as the first.
@@ -27,6 +28,29 @@ void check_version(const gdl::Source& source) {
       source.line_around({}),
       fmt::format("this file has format {}, but this Ludex reads only up to {}", version, format_version),
       source);
+}
+
+// It is in a comment, so that a reader who knows only the steps can pass over it.
+Setup read_setup(const gdl::Source& source, const Game& game, const Setups& setups) {
+  for (std::uint32_t offset = 0; offset < source.text().size();) {
+    const std::string_view line = source.text(source.line_around({offset, 0}));
+    offset += static_cast<std::uint32_t>(line.size()) + 1;
+    if (!line.starts_with(setup_prefix)) continue;
+    const gdl::Source listed(source.name() + " (setup)", line.substr(setup_prefix.size()));
+    std::vector<Term> facts;
+    for (const gdl::Expression& fact : gdl::parse_kif_data(listed))
+      facts.push_back(gdl::ground_term(fact, listed, game.terms()));
+    return setups.complete(facts, source.name());
+  }
+  return setups.first();
+}
+
+std::string format_setup(Setup setup, const TermStore& terms) {
+  std::erase_if(setup, [&](Term fact) { return terms.arguments(fact).back() == integer_term(0); });
+  terms.sort(setup);
+  std::string line(setup_prefix);
+  for (const Term fact : setup) line += " " + terms.text(fact);
+  return line + "\n";
 }
 
 JointMove read_step(const gdl::Expression& line, const gdl::Source& source, const Game& game,
@@ -71,10 +95,10 @@ JointMove read_step(const gdl::Expression& line, const gdl::Source& source, cons
 }  // namespace
 
 void replay(StateMachine& machine, const gdl::Source& moves,
-            const std::function<void(const ReplayStep&)>& visit) {
+            const std::function<void(const ReplayStep&)>& visit, const Setups& setups) {
   check_version(moves);
   const std::vector<gdl::Expression> lines = gdl::parse_kif_data(moves);
-  State state = machine.game().initial_state();
+  State state = with_setup(machine.game().initial_state(), read_setup(moves, machine.game(), setups));
   Position position = machine.inspect(state);
   for (std::size_t number = 0; number < lines.size(); ++number) {
     try {
@@ -113,6 +137,7 @@ std::filesystem::path RecordFolder::save(const Game& game, const std::vector<std
     text += fmt::format("; {}: {}{}\n", game.role_name(role), players[role],
                         scored ? fmt::format(", goal {}", record.goals[role]) : "");
   }
+  if (!record.setup.empty()) text += format_setup(record.setup, game.terms());
   for (const JointMove& moves : record.moves) text += format_step(moves, game.terms()) + "\n";
 
   for (;;) {

@@ -20,9 +20,10 @@ struct ReplayStep {
   const Successor* successor;  // with percepts; null in the last state
 };
 
-// Visits every state of the match. Throws SourceError at a line that cannot be played.
+// Visits every state of the match, from the set-up that the file records, or else the first of `setups`.
+// Throws SourceError at a line that cannot be played.
 void replay(StateMachine& machine, const gdl::Source& moves,
-            const std::function<void(const ReplayStep&)>& visit);
+            const std::function<void(const ReplayStep&)>& visit, const Setups& setups = {});
 
 // The line for one step.
 std::string format_step(const JointMove& moves, const TermStore& terms);

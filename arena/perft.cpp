@@ -75,10 +75,10 @@ struct Share {
 
 }  // namespace
 
-std::uint64_t perft(const Game& game, std::size_t depth, const Progress& progress) {
+std::uint64_t perft(const Game& game, std::size_t depth, const Progress& progress, const Setup& setup) {
   if (depth == 0) return 1;
   const std::unique_ptr<StateMachine> machine = game.make_machine();
-  std::vector<Successor> successors = {{game.initial_state(), {}}};
+  std::vector<Successor> successors = {{with_setup(game.initial_state(), setup), {}}};
   std::vector<Level> levels(depth);
   std::vector<Share> shares(depth);
   levels[0].load(*machine, successors);

@@ -3,11 +3,13 @@
 #include <cstdint>
 
 #include "arena/progress.h"
+#include "arena/setups.h"
 #include "interpreter/game.h"
 
 namespace ludex {
 
 // The number of sequences of exactly `depth` joint moves from the initial state.
-std::uint64_t perft(const Game& game, std::size_t depth, const Progress& progress = ignore_progress);
+std::uint64_t perft(const Game& game, std::size_t depth, const Progress& progress = ignore_progress,
+                    const Setup& setup = {});
 
 }  // namespace ludex

@@ -30,10 +30,10 @@ class Referee {
         agents_(agents),
         control_(control),
         chance_(chance),
-        used_(agents.size()),
-        state_(game_.initial_state()) {}
+        used_(agents.size()) {}
 
   void play(MatchRecord& record) {
+    state_ = with_setup(game_.initial_state(), record.setup);
     Position position = machine_.inspect(state_);
     for (const auto& agent : agents_) {
       if (agent && control_.start_clock) agent->prepare({Deadline::after(*control_.start_clock)});
@@ -46,6 +46,7 @@ class Referee {
       make(moves);
     }
     record.goals = position.goals;
+    record.scores = position.scores;
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "arena/setups.h"
 #include "search/agent.h"
 
 namespace ludex {
@@ -17,11 +18,14 @@ struct TimeControl {
 };
 
 struct MatchRecord {
+  Setup setup = {};
   std::vector<JointMove> moves;
   std::vector<int> goals;  // empty if the match broke off
+  std::vector<std::optional<std::int32_t>> scores = {};
 };
 
 // Plays one match between `agents`, one for each role and null for chance, which draws from `chance`.
+// It starts from the set-up in `record`.
 // It tells each agent only what its role may know. If it throws, `record` holds the moves so far.
 void play_match(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents,
                 const TimeControl& control, Random& chance, MatchRecord& record);

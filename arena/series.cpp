@@ -15,6 +15,12 @@ std::vector<Role> seats_of(const GameTraits& game) {
   return seats;
 }
 
+Setup own_part(Setup setup, const Game& game, Role role) {
+  std::erase_if(setup,
+                [&](Term fact) { return game.terms().arguments(fact).front() != game.traits().roles[role]; });
+  return setup;
+}
+
 // `goals` has one for each agent.
 void add_result(const std::vector<int>& goals, std::vector<Standing>& standings) {
   const int best = std::ranges::max(goals);
@@ -55,14 +61,18 @@ std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, cons
   for (std::uint64_t number = 0; number < plan.games; ++number) {
     progress(static_cast<double>(number) / static_cast<double>(plan.games));
     const auto role_of = [&](std::size_t agent) { return seats[(agent + number) % seats.size()]; };
+    Random chance = seeds.fork();
+    MatchRecord record;
+    record.setup = plan.setups.draw(chance);
     std::vector<std::unique_ptr<Agent>> agents(game.role_count());
     std::vector<std::string> names(game.role_count(), "chance");
     for (std::size_t agent = 0; agent < seats.size(); ++agent) {
-      agents[role_of(agent)] = plan.agents[agent].create({game, role_of(agent), seeds.bits(), plan.threads});
-      names[role_of(agent)] = plan.agents[agent].text();
+      const Role role = role_of(agent);
+      agents[role] = plan.agents[agent].create(
+          {game, role, seeds.bits(), plan.threads, own_part(record.setup, game, role)});
+      names[role] = plan.agents[agent].text();
     }
-    Random chance = seeds.fork();
-    MatchRecord record;
+
     try {
       play_match(*machine, agents, plan.control, chance, record);
     } catch (const RuleFault& fault) {
@@ -74,7 +84,10 @@ std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, cons
     if (folder) folder->save(game, names, record);
 
     std::vector<int> goals;
-    for (std::size_t agent = 0; agent < seats.size(); ++agent) goals.push_back(record.goals[role_of(agent)]);
+    for (std::size_t agent = 0; agent < seats.size(); ++agent) {
+      goals.push_back(record.goals[role_of(agent)]);
+      if (!record.scores.empty()) standings[agent].score_sum += record.scores[role_of(agent)].value_or(0);
+    }
     add_result(goals, standings);
   }
   return standings;

@@ -17,6 +17,7 @@ struct SeriesPlan {
   std::size_t threads = 1;  // for each agent
   std::uint64_t seed = 0;
   std::optional<std::filesystem::path> record_folder;
+  Setups setups = {};
 };
 
 // A win is a goal above every other agent's, and a draw is a share of the top. Alone, 100 wins and 0 loses.
@@ -25,10 +26,11 @@ struct Standing {
   std::uint64_t draws = 0;
   std::uint64_t losses = 0;
   std::uint64_t goal_sum = 0;
+  std::int64_t score_sum = 0;  // a missing score counts as 0
 
-  [[nodiscard]] double mean_goal() const {
-    return static_cast<double>(goal_sum) / static_cast<double>(wins + draws + losses);
-  }
+  [[nodiscard]] double games() const { return static_cast<double>(wins + draws + losses); }
+  [[nodiscard]] double mean_goal() const { return static_cast<double>(goal_sum) / games(); }
+  [[nodiscard]] double mean_score() const { return static_cast<double>(score_sum) / games(); }
 };
 
 // Throws UsageError or InputError unless these agents can play the game together.

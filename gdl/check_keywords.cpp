@@ -3,6 +3,7 @@
 
 #include "gdl/checks.h"
 #include "gdl/limits.h"
+#include "gdl/spelling.h"
 
 namespace ludex::gdl {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 void declare_role(const Rule& rule, Program& program, Diagnostics& diagnostics) {
   const Pattern& role = rule.head.arguments.front();
   if (!rule.body.empty() || role.kind != Pattern::Kind::ground) {
-    diagnostics.error(rule.head.span, "roles must be listed as plain facts, such as (role white)");
+    diagnostics.error(rule.head.span, "roles must be listed as plain facts, such as {}",
+                      program.infix ? "role(white)" : "(role white)");
   } else if (std::ranges::count(program.roles, role.term) > 0) {
     diagnostics.warning(rule.head.span, "the role {} is declared twice", program.source->quote(role.span));
   } else if (program.roles.size() == limits::roles) {
@@ -58,7 +60,7 @@ void check_condition(const Rule& rule, const Literal& literal, const Program& pr
   }
   for (const RelationId only_in_heads :
        {keyword::next, keyword::init, keyword::sees, keyword::base, keyword::input}) {
-    if (literal.relation != only_in_heads) continue;
+    if (literal.relation != only_in_heads || program.infix) continue;
     diagnostics.warning(literal.span, "standard GDL has {} only in heads; other programs may refuse this",
                         used.name);
   }
@@ -127,6 +129,12 @@ void check_definitions(const Program& program, Diagnostics& diagnostics) {
     diagnostics.error({}, "the rules never define {}, which every game needs",
                       program.relations[required].name);
   }
+  // The infix front end knows more about its names, and has already said this.
+  if (program.infix) return;
+  std::vector<std::string> defined;
+  for (const Relation& relation : program.relations) {
+    if (!relation.rules.empty() && !relation.helper) defined.push_back(relation.name);
+  }
   const auto fluents = fluent_names(program);
   std::vector<bool> reported(program.relations.size());
   for (const Rule& rule : program.rules) {
@@ -142,7 +150,8 @@ void check_definitions(const Program& program, Diagnostics& diagnostics) {
                             "did you mean (true {})?",
                             relation.name, words);
       } else {
-        diagnostics.warning(literal.span, "{} is never defined, so it never holds", words);
+        diagnostics.warning(literal.span, "{} is never defined, so it never holds{}", words,
+                            did_you_mean(relation.name, defined));
       }
     }
   }

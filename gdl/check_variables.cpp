@@ -31,13 +31,15 @@ Bound bound_by_body(const Rule& rule) {
   return bound_by_body(rule, [](const Literal&) { return true; });
 }
 
-void bind_free_role(Rule& rule, const Source& source, Diagnostics& diagnostics) {
+void bind_free_role(Rule& rule, const Program& program, Diagnostics& diagnostics) {
+  const Source& source = *program.source;
   const RelationId head = rule.head.relation;
   if (head != keyword::legal && head != keyword::goal && head != keyword::sees) return;
   const Pattern& role = rule.head.arguments.front();
   if (role.kind != Pattern::Kind::variable || bound_by_body(rule)[role.variable]) return;
-  diagnostics.warning(role.span, "nothing binds {0}, so it stands for every role; add (role {0})",
-                      source.quote(role.span));
+  diagnostics.warning(
+      role.span, "nothing binds {}, so it stands for every role; add {}", source.quote(role.span),
+      fmt::format(fmt::runtime(program.infix ? "role({})" : "(role {})"), source.quote(role.span)));
   Literal any_role;
   any_role.relation = keyword::role;
   any_role.arguments = {role};
@@ -51,23 +53,29 @@ bool report_unbound(const Rule& rule, const Program& program, Diagnostics& diagn
   const Source& source = *program.source;
   Bound settled = bound_by_body(rule);
   bool unsafe = false;
-  const auto inspect = [&](const Literal& literal) {
+  const auto inspect = [&](const Literal& literal, bool authors_only) {
     for (const Pattern& argument : literal.arguments) {
       for_each_variable(argument, [&](const Pattern& use) {
         if (settled[use.variable] || std::ranges::count(literal.needs, use.variable) == 0) return;
+        if (authors_only && rule.variable_names[use.variable].empty()) return;
         settled[use.variable] = true;
         unsafe = true;
         diagnostics.add(
             head.used_in_play ? Severity::error : Severity::warning, use.span,
             fmt::format(
                 "{} is unsafe: it appears in {}{}, but no positive condition of this rule gives it a value{}",
-                source.quote(use.span), literal.kind == Literal::Kind::fails ? "the negation of " : "",
+                source.quote(use.span),
+                literal.kind == Literal::Kind::fails && !program.infix ? "the negation of " : "",
                 source.quote(literal.span), head.used_in_play ? "" : "; play does not use this rule"));
       });
     }
   };
-  inspect(rule.head);
-  for (const Literal& literal : rule.body) inspect(literal);
+  // The result of a calculation is unbound only because one of the author's variables is.
+  for (const bool authors_only : {true, false}) {
+    if (unsafe) break;
+    inspect(rule.head, authors_only);
+    for (const Literal& literal : rule.body) inspect(literal, authors_only);
+  }
   return unsafe;
 }
 
@@ -93,12 +101,12 @@ bool builds_terms(const Literal& literal) {
 void check_safety(Program& program, Diagnostics& diagnostics) {
   std::vector<Rule> safe;
   for (Rule& rule : program.rules) {
-    bind_free_role(rule, *program.source, diagnostics);
+    bind_free_role(rule, program, diagnostics);
     if (report_unbound(rule, program, diagnostics)) {
       program.dropped_unused_rules = true;
       continue;
     }
-    warn_of_early_filters(rule, *program.source, diagnostics);
+    if (!program.infix) warn_of_early_filters(rule, *program.source, diagnostics);
     safe.push_back(std::move(rule));
   }
   program.rules = std::move(safe);
@@ -126,6 +134,7 @@ void check_recursion(const Program& program, Diagnostics& diagnostics) {
         if (all_bound(variables_of({argument}), limited)) continue;
         if (std::ranges::count(rule.head.arguments, argument) > 0) continue;
         const bool endless = can_grow[stratum_of(literal)];
+        if (!endless && program.infix) continue;
         diagnostics.add(
             endless ? Severity::error : Severity::warning, argument.span,
             fmt::format("{} breaks the recursion restriction: it is not an argument of the head, and "

@@ -107,6 +107,30 @@ void name_alternatives(const Rule& rule, Formula& body, std::size_t index, Progr
 
 }  // namespace
 
+Pattern make_compound(Term functor, std::vector<Pattern> arguments, Span span, TermStore& terms) {
+  std::vector<Term> ground;
+  for (const Pattern& argument : arguments) {
+    if (argument.kind != Pattern::Kind::ground)
+      return {Pattern::Kind::compound, functor, 0, std::move(arguments), span};
+    ground.push_back(argument.term);
+  }
+  return Pattern::of_term(terms.compound(functor, ground), span);
+}
+
+std::vector<Pattern> arguments_of(const Pattern& pattern, const TermStore& terms) {
+  if (pattern.kind != Pattern::Kind::ground) return pattern.arguments;
+  std::vector<Pattern> arguments;
+  for (const Term argument : terms.arguments(pattern.term))
+    arguments.push_back(Pattern::of_term(argument, pattern.span));
+  return arguments;
+}
+
+void check_program_size(std::size_t literals) {
+  if (literals <= limits::literals_per_program) return;
+  throw LimitError(fmt::format("the rules have more than the limit of {} conditions in all",
+                               limits::literals_per_program));
+}
+
 std::vector<Rule> expand_alternatives(const Rule& rule, Formula body, Program& program,
                                       Diagnostics& diagnostics) {
   constexpr auto most = static_cast<double>(limits::alternatives_per_rule);

@@ -73,10 +73,7 @@ class Lowering {
       literals_in_program_ += plain.body.size() + 1;
       program_.rules.push_back(std::move(plain));
     }
-    if (literals_in_program_ > limits::literals_per_program) {
-      throw LimitError(fmt::format("the rules have more than the limit of {} conditions in all",
-                                   limits::literals_per_program));
-    }
+    check_program_size(literals_in_program_);
     return true;
   }
 
@@ -135,14 +132,10 @@ class Lowering {
     }
     if (!check_name(expression)) return {};
     if (expression.items.size() > 1) check_arity(expression, function_arities_, "function");
-    Pattern result{Pattern::Kind::compound, program_.terms->symbol(expression.name()), 0,
-                   patterns(operands_of(expression)), expression.span};
-    std::vector<Term> ground;
-    for (const Pattern& argument : result.arguments) {
-      if (argument.kind != Pattern::Kind::ground || malformed_) return result;
-      ground.push_back(argument.term);
-    }
-    return Pattern::of_term(program_.terms->compound(result.term, ground), expression.span);
+    std::vector<Pattern> arguments = patterns(operands_of(expression));
+    if (malformed_) return {};
+    return make_compound(program_.terms->symbol(expression.name()), std::move(arguments), expression.span,
+                         *program_.terms);
   }
 
   std::vector<Pattern> patterns(std::span<const Expression> expressions) {

@@ -4,6 +4,7 @@
 #include <tao/pegtl.hpp>
 
 #include "gdl/limits.h"
+#include "gdl/spelling.h"
 
 namespace ludex::gdl {
 namespace {
@@ -62,13 +63,7 @@ class TreeBuilder {
     add(std::move(list));
   }
 
-  void word(Span span) {
-    std::string word(source_.text(span));
-    for (char& letter : word) {
-      if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
-    add({std::move(word), {}, span});
-  }
+  void word(Span span) { add({lower_case(source_.text(span)), {}, span}); }
 
   void close_all() {
     if (!open_.empty()) unclosed.emplace_back(open_.front().span, open_.size());

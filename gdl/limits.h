@@ -9,6 +9,9 @@ namespace ludex::limits {
 inline constexpr std::size_t file_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t nesting = 200;
 inline constexpr std::size_t literals_per_rule = 1000;
+inline constexpr std::size_t literals_per_infix_rule = 250;
+inline constexpr std::size_t includes = 100;
+inline constexpr std::size_t parameters = 500;
 inline constexpr std::size_t alternatives_per_rule = 4096;
 inline constexpr std::size_t literals_per_program = 2'000'000;
 inline constexpr std::size_t roles = 256;

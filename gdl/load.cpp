@@ -1,24 +1,66 @@
 #include "gdl/load.h"
 
+#include <algorithm>
+#include <cctype>
+
 #include "gdl/checks.h"
 #include "gdl/dependencies.h"
-#include "gdl/kif_parser.h"
+#include "gdl/infix/includes.h"
+#include "gdl/infix/lowering.h"
+#include "gdl/kif_lowering.h"
 
 namespace ludex::gdl {
 
-Checked check_rules(Source source, Notation notation) {
-  Checked checked{std::make_shared<const Source>(std::move(source)), {}, nullptr};
+namespace {
+
+// Files of either syntax go by the extension .gdl, so the text decides.
+bool is_kif(const Source& source) {
+  const std::string_view text = source.text();
+  const std::size_t first = text.find_first_of("();%");
+  if (first == std::string_view::npos) return source.name().ends_with(".kif");
+  const bool follows_a_name = first > 0 && std::isalnum(static_cast<unsigned char>(text[first - 1])) != 0;
+  if (text[first] == '%' || (text[first] == '(' && follows_a_name)) return false;
+  const auto is_word = [](char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0; };
+  return source.name().ends_with(".kif") || std::ranges::none_of(text.substr(0, first), is_word);
+}
+
+enum class Reading : std::uint8_t { nothing, part, whole };
+
+Reading read_kif(const LoadOptions& options, Program& program, Diagnostics& diagnostics) {
+  if (!options.parameters.empty()) {
+    throw UsageError(
+        fmt::format("{} cannot be set: a KIF game has no parameters", options.parameters.begin()->first));
+  }
+  const KifText text = parse_kif(*program.source, diagnostics);
+  if (text.sentences.empty()) return Reading::nothing;
+  return lower_kif(text.sentences, options.notation, program, diagnostics) && text.whole ? Reading::whole
+                                                                                         : Reading::part;
+}
+
+Reading read_infix(Source& source, const LoadOptions& options, Program& program, Diagnostics& diagnostics) {
+  const infix::Text text = infix::parse_with_includes(source, options, diagnostics);
+  if (text.sentences.empty()) return Reading::nothing;
+  return infix::lower(text, options, program, diagnostics) ? Reading::whole : Reading::part;
+}
+
+}  // namespace
+
+Checked check_rules(Source source, const LoadOptions& options) {
+  const bool infix =
+      options.notation == Notation::automatic ? !is_kif(source) : options.notation == Notation::infix;
+  const auto text = std::make_shared<Source>(std::move(source));
+  Checked checked{text, {}, nullptr};
   Diagnostics& diagnostics = checked.diagnostics;
-  const KifText text = parse_kif(*checked.source, diagnostics);
-  if (text.sentences.empty()) {
+  auto program = std::make_shared<Program>(text);
+  const Reading reading =
+      infix ? read_infix(*text, options, *program, diagnostics) : read_kif(options, *program, diagnostics);
+  if (reading == Reading::nothing) {
     if (!diagnostics.has_errors()) diagnostics.error({}, "the file is empty: it holds no rules");
     return checked;
   }
-  auto program = std::make_shared<Program>(checked.source);
-  const bool whole = lower_kif(text.sentences, notation, *program, diagnostics) && text.whole;
   analyse_dependencies(*program);
   check_keywords(*program, diagnostics);
-  if (whole) check_definitions(*program, diagnostics);
+  if (reading == Reading::whole) check_definitions(*program, diagnostics);
   stratify(*program, diagnostics);
   check_recursion(*program, diagnostics);
   check_safety(*program, diagnostics);
@@ -26,8 +68,8 @@ Checked check_rules(Source source, Notation notation) {
   return checked;
 }
 
-std::shared_ptr<Program> load_rules(Source source, Notation notation) {
-  Checked checked = check_rules(std::move(source), notation);
+std::shared_ptr<Program> load_rules(Source source, const LoadOptions& options) {
+  Checked checked = check_rules(std::move(source), options);
   if (!checked.program) throw SourceError(checked.diagnostics, *checked.source);
   return checked.program;
 }

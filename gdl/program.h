@@ -129,7 +129,8 @@ enum : RelationId {
   // Private set-ups:
   setup,  // (fact): every fact (name role item count) that a role might bring to the initial state
   pool,   // (list, item, count): the lists to draw from
-  unmet,  // (role, line): the role's set-up in this initial state breaks the limit on that line
+  unmet,  // (role, offset in the source): the role's set-up in this initial state breaks the limit written
+          // there
   // Advice, which is not a rule:
   heuristic,   // (role, integer)
   preference,  // (role, move, integer): the move's odds in a playout; 1 if there is none

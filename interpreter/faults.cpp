@@ -32,6 +32,16 @@ RuleFault endless() {
 }
 
 RuleFault broken_rule(const Game& game, Term description, Term line) {
+  const TermStore& terms = game.terms();
+  const std::string kind = terms.text(terms.functor(description));
+  if (terms.arguments(description).size() == 1 && (kind == "out_of_range" || kind == "two_values")) {
+    const std::string subject = terms.text(terms.arguments(description).front());
+    return RuleFault(kind == "two_values"
+                         ? fmt::format("{}, declared on line {}, is given two different values in one step",
+                                       subject, terms.text(line))
+                         : fmt::format("line {} makes {}, which is outside its declared range",
+                                       terms.text(line), subject));
+  }
   return RuleFault{fmt::format("the rule on line {} reports a fault: {}", game.terms().text(line),
                                game.terms().text(description))};
 }
@@ -61,6 +71,10 @@ int settle_goal(const Game& game, const State& state, Role role, std::span<Term>
   throw RuleFault(fmt::format("{} has {} in the terminal state {}", game.role_name(role), problem,
                               describe(state, game.terms())),
                   RuleFault::Topic::goals);
+}
+
+std::optional<std::int32_t> settle_score(std::span<const Term> values) {
+  return values.size() == 1 && is_integer(values[0]) ? std::optional(integer_value(values[0])) : std::nullopt;
 }
 
 std::uint32_t weight_value(Term weight, const TermStore& terms) {

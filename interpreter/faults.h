@@ -16,6 +16,8 @@ RuleFault broken_rule(const Game& game, Term description, Term line);
 void check_choices(const Game& game, const State& state, Role role, const Choices& choices);
 // The role's one goal among the `values` that the rules derive. Throws if there isn't exactly one.
 int settle_goal(const Game& game, const State& state, Role role, std::span<Term> values);
+// The score, if the `values` that the rules derive are one whole number.
+std::optional<std::int32_t> settle_score(std::span<const Term> values);
 // Throws unless the term is a valid weight of a chance move.
 std::uint32_t weight_value(Term weight, const TermStore& terms);
 

@@ -33,7 +33,10 @@ struct GameTraits {
   std::vector<Term> roles;
   std::optional<Role> chance;       // the role named random
   bool hidden_information = false;  // the rules have `sees`
+  bool keeps_score = false;
   State initial_state;
+  // The facts that private set-ups might add to the initial state, sorted by value.
+  std::vector<Term> setup_facts;
 };
 
 class StateMachine;

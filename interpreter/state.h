@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "gdl/term.h"
@@ -65,6 +66,8 @@ struct Position {
   bool terminal = false;
   std::vector<Choices> choices;  // for each role, unless terminal
   std::vector<int> goals;        // for each role, if terminal
+  // Points beside the goal: for each role that has just one, if terminal and the game keeps a score.
+  std::vector<std::optional<std::int32_t>> scores;
 
   friend bool operator==(const Position&, const Position&) = default;
 };

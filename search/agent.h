@@ -22,6 +22,7 @@ struct Seat {
   Role role = 0;
   std::uint64_t seed = 0;
   std::size_t threads = 1;
+  std::vector<Term> setup = {};  // the facts of what this role brought, if the game has set-ups
 };
 
 // What a role is told when it must move.

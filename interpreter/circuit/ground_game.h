@@ -25,6 +25,7 @@ struct GroundRole {
   Slot first_move_slot = 0;
   std::vector<Number> weights;  // for each move, if the role is chance and its odds are unequal
   Outcomes goals;
+  Outcomes scores;
   Outcomes percepts;
 };
 

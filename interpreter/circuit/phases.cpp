@@ -46,15 +46,17 @@ Signals legal_signals(const GroundGame& game) {
 
 class PhaseSearch {
  public:
-  PhaseSearch(const GroundGame& game, const State& initial_state)
+  PhaseSearch(const GroundGame& game, const GameTraits& traits)
       : game_(game),
         legal_(game.circuit, legal_signals(game)),
         next_(game.circuit, game.next),
         inputs_(game.input_slots),
         values_(game.circuit.size()) {
     for (Slot slot = 0; slot < game.fluents.size(); ++slot) {
-      const bool holds = std::ranges::binary_search(initial_state.facts(), game.fluents[slot]);
+      const bool holds = std::ranges::binary_search(traits.initial_state.facts(), game.fluents[slot]);
       (holds ? inputs_[slot].as_true : inputs_[slot].as_false) = first_phases();
+      if (std::ranges::binary_search(traits.setup_facts, game.fluents[slot]))
+        inputs_[slot].as_true = first_phases();
     }
   }
 
@@ -174,8 +176,8 @@ class PhaseSearch {
 
 }  // namespace
 
-std::vector<Phase> find_phases(const GroundGame& game, const State& initial_state, WorkMeter& meter) {
-  PhaseSearch search(game, initial_state);
+std::vector<Phase> find_phases(const GroundGame& game, const GameTraits& traits, WorkMeter& meter) {
+  PhaseSearch search(game, traits);
   search.settle(meter);
   const std::size_t period = search.best_period();
   std::vector<Phase> phases;

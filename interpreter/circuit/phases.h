@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "interpreter/circuit/ground_game.h"
-#include "interpreter/deadline.h"
+#include "interpreter/game.h"
 
 namespace ludex::circuit {
 
@@ -18,6 +18,6 @@ inline constexpr std::size_t longest_period = 10;
 
 // The cycle of phases that leaves the least to compute. The initial state fits the first, and the successors
 // of a state that fits one fit the next. A game with no regular turns has a single phase.
-std::vector<Phase> find_phases(const GroundGame& game, const State& initial_state, WorkMeter& meter);
+std::vector<Phase> find_phases(const GroundGame& game, const GameTraits& traits, WorkMeter& meter);
 
 }  // namespace ludex::circuit

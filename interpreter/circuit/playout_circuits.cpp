@@ -63,7 +63,7 @@ class PlayoutBuilder {
   PlayoutCircuits build() {
     layout_.slots = static_cast<Slot>(game_.fluents.size());
     layout_.active = layout_.slots++;
-    layout_.phases = find_phases(game_, traits_.initial_state, meter_);
+    layout_.phases = find_phases(game_, traits_, meter_);
     gather_step_logic();
     build_score();
     const Slot first_random = layout_.slots;

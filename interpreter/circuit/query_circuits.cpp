@@ -37,6 +37,7 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
       slots.weights.push_back({write(result.choices, weight.bits), static_cast<Slot>(weight.bits.size())});
     }
     slots.goals = write_terms(result.goals, role.goals);
+    slots.scores = write_terms(result.goals, role.scores);
     slots.percepts = write_terms(result.percepts, role.percepts);
     OneHotGroup& moves = groups.emplace_back(role.legal.terms.size());
     std::iota(moves.begin(), moves.end(), role.first_move_slot);

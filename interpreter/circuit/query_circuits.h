@@ -25,6 +25,7 @@ struct QueryLayout {
     TermSlots legal;
     std::vector<SlotRange> weights;  // the bits of each move's weight, if it has one
     TermSlots goals;
+    TermSlots scores;
     TermSlots percepts;
   };
 
@@ -40,7 +41,7 @@ struct QueryLayout {
 struct QueryCircuits {
   QueryLayout layout;
   KernelCircuit choices;  // terminal, legal and weights
-  KernelCircuit goals;
+  KernelCircuit goals;    // and scores
   KernelCircuit percepts;
   KernelCircuit advance;  // faults, and the next state in place of the old
 };

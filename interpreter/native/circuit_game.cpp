@@ -89,6 +89,7 @@ class CircuitMachine final : public StateMachine {
       Position& position = positions[lane];
       position.terminal = workspace_.planes.test(layout_.terminal, lane);
       position.goals.resize(position.terminal ? game().role_count() : 0);
+      position.scores.resize(position.terminal && game().traits().keeps_score ? game().role_count() : 0);
       position.choices.resize(position.terminal ? 0 : game().role_count());
       for (Choices& choices : position.choices) {
         choices.moves.clear();
@@ -105,6 +106,14 @@ class CircuitMachine final : public StateMachine {
           faults::check_choices(game(), *states[lane], role, positions[lane].choices[role]);
         }
       }
+      if (game().traits().keeps_score) read_scores(role, over, positions);
+    }
+  }
+
+  void read_scores(Role role, const Lanes& lanes, std::span<Position> positions) {
+    gather(layout_.roles[role].scores, lanes, positions.size());
+    for (std::size_t lane = 0; lane < positions.size(); ++lane) {
+      if (positions[lane].terminal) positions[lane].scores[role] = faults::settle_score(found_[lane]);
     }
   }
 

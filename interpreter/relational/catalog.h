@@ -4,37 +4,10 @@
 #include <vector>
 
 #include "interpreter/relational/database.h"
+#include "interpreter/relational/input_tables.h"
 #include "interpreter/relational/plan.h"
 
 namespace ludex::relational {
-
-// The tuples of `true` or of `does`. Besides the whole relation it keeps a table for each functor that the
-// rules ask for, with the arguments as columns, so that (true (cell 1 ?y ?piece)) can use an index.
-class InputTables {
- public:
-  InputTables(const gdl::Program& program, gdl::RelationId relation);
-
-  void clear();
-  // For `true`, leave out the role.
-  void add(Term term, Term role = no_term);
-
-  // The table to search for this literal, and a pattern for each of its columns.
-  [[nodiscard]] std::pair<const Table*, std::vector<gdl::Pattern>> locate(const gdl::Literal& literal) const;
-
- private:
-  struct Functor {
-    Term name;
-    std::size_t arity;
-    Table tuples;
-  };
-  [[nodiscard]] std::size_t find(Term name, std::size_t arity) const;
-
-  const TermStore& terms_;
-  std::size_t role_columns_;
-  Table whole_;
-  std::vector<Functor> functors_;  // sorted
-  std::vector<Term> tuple_;
-};
 
 // Where one thread finds the tuples of each literal.
 class Catalog {
@@ -48,8 +21,8 @@ class Catalog {
   explicit Catalog(const Database& database);
 
   [[nodiscard]] const Database& database() const { return database_; }
-  [[nodiscard]] Access locate(const gdl::Literal& literal) const;
-  InputTables& facts() { return facts_; }
+  [[nodiscard]] Access locate(const gdl::Literal& literal);
+  FactTables& facts() { return facts_; }
   InputTables& moves() { return moves_; }
 
   // Both are made on first request, and stay where they are.
@@ -58,8 +31,9 @@ class Catalog {
 
  private:
   const Database& database_;
-  InputTables facts_;
+  FactTables facts_;
   InputTables moves_;
+  std::vector<FactKinds> reads_;  // for each stratum
   std::map<std::pair<const Table*, std::vector<Column>>, Index> indexes_;
   std::map<std::pair<gdl::RelationId, Bound>, Procedure> procedures_;
 };

@@ -44,6 +44,7 @@ Database::Database(std::shared_ptr<const gdl::Program> program, const Deadline& 
   traits_.terms = program_->terms;
   traits_.roles = program_->roles;
   traits_.hidden_information = program_->defines(gdl::keyword::sees);
+  traits_.keeps_score = program_->defines(gdl::keyword::score);
   const auto chance = std::ranges::find(traits_.roles, traits_.terms->symbol("random"));
   if (chance != traits_.roles.end()) traits_.chance = static_cast<Role>(chance - traits_.roles.begin());
 
@@ -53,6 +54,8 @@ Database::Database(std::shared_ptr<const gdl::Program> program, const Deadline& 
   std::vector<Term> facts;
   evaluator.query(evaluator.procedure(gdl::keyword::init, 0), {}, facts);
   traits_.initial_state = State(std::move(facts));
+  evaluator.query(evaluator.procedure(gdl::keyword::setup, 0), {}, traits_.setup_facts);
+  std::ranges::sort(traits_.setup_facts);
 }
 
 void Database::list_fixed_relations(const Deadline& deadline) {

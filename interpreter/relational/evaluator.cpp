@@ -2,18 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <future>
 #include <limits>
 
-#include "interpreter/relational/arithmetic.h"
+#include "gdl/arithmetic.h"
 #include "interpreter/relational/planner.h"
 
 namespace ludex::relational {
 namespace {
 
+using gdl::calculate;
 using Kind = gdl::Literal::Kind;
 using Status = Procedure::Call::Status;
 
+constexpr auto per_state = static_cast<std::size_t>(gdl::Timing::per_state);
 constexpr std::uint64_t no_visit = std::numeric_limits<std::uint64_t>::max();
 // A quarter of a thread's usual stack.
 constexpr std::size_t bytes_per_stack = std::size_t{2} << 20U;
@@ -35,15 +38,19 @@ Evaluator::Evaluator(const Database& database, WorkMeter& meter)
 
 void Evaluator::forget(gdl::Timing from) {
   for (auto timing = static_cast<std::size_t>(from); timing < epochs_.size(); ++timing) ++epochs_[timing];
-  if (from == gdl::Timing::fixed) fixed_calls_ = 0;
+  if (from != gdl::Timing::fixed) return;
+  fixed_calls_ = 0;
+  kind_changed_at_.fill(epochs_[per_state]);
 }
 
 void Evaluator::set_state(std::span<const Term> facts) {
   // Fixed relations that are derived on demand would otherwise fill the memory during a long search.
   constexpr std::size_t most_fixed_calls = 1'000'000;
+  FactKinds changed = catalog_.facts().replace(facts);
+  if (changed == 0) return;
   forget(fixed_calls_ > most_fixed_calls ? gdl::Timing::fixed : gdl::Timing::per_state);
-  catalog_.facts().clear();
-  for (const Term fact : facts) catalog_.facts().add(fact);
+  for (; changed != 0; changed &= changed - 1)
+    kind_changed_at_[std::countr_zero(changed)] = epochs_[per_state];
 }
 
 void Evaluator::set_moves(std::span<const Move> moves) {
@@ -210,7 +217,23 @@ Row Evaluator::call(Procedure& procedure, const Term* key) {
   return row;
 }
 
+bool Evaluator::outlives_the_state(const Procedure& procedure) const {
+  // Memory that is never cleared must not grow without bound.
+  constexpr std::size_t most_calls_kept = 4096;
+  if (procedure.timing != gdl::Timing::per_state || procedure.epoch == 0 ||
+      procedure.calls.size() > most_calls_kept)
+    return false;
+  for (FactKinds kinds = procedure.reads; kinds != 0; kinds &= kinds - 1) {
+    if (kind_changed_at_[std::countr_zero(kinds)] > procedure.epoch) return false;
+  }
+  return true;
+}
+
 void Evaluator::prepare(Procedure& procedure) {
+  if (outlives_the_state(procedure)) {
+    procedure.epoch = epochs_[per_state];
+    return;
+  }
   const std::vector<std::size_t>& rules = program_.relations[procedure.relation].rules;
   while (procedure.plans.size() < rules.size()) {
     const gdl::Rule& rule = program_.rules[rules[procedure.plans.size()]];

@@ -12,12 +12,13 @@ namespace ludex::relational {
 
 WorkMeter meter_for_one_state();
 
-// Answers queries top-down, with tabling: a call's answers are kept until the state or moves that they
+// Answers queries top-down, with tabling: a call's answers are kept until the facts or moves that they
 // depend on change, and a recursion is run again until it finds nothing new.
 class Evaluator {
  public:
   Evaluator(const Database& database, WorkMeter& meter);
 
+  // The facts must be sorted, as in a State.
   void set_state(std::span<const Term> facts);
   // One for each role.
   void set_moves(std::span<const Move> moves);
@@ -44,6 +45,7 @@ class Evaluator {
 
   Row call(Procedure& procedure, const Term* key);
   void prepare(Procedure& procedure);
+  [[nodiscard]] bool outlives_the_state(const Procedure& procedure) const;
   void derive_on_any_stack(Procedure& procedure, Row call, const Term* key);
   void derive_to_fixed_point(Procedure& procedure, Row call, const Term* key);
   void apply_rules(Procedure& procedure, Row call, const Term* key);
@@ -57,6 +59,9 @@ class Evaluator {
 
   // A procedure's memory is valid while its epoch equals the one here for its Timing.
   std::array<std::uint64_t, 3> epochs_ = {1, 1, 1};
+  // A new state leaves a procedure's memory valid if none of the kinds of fact that it reads has changed
+  // since.
+  std::array<std::uint64_t, 64> kind_changed_at_{};
   std::size_t fixed_calls_ = 0;
 
   std::vector<std::vector<Term>> frames_;

@@ -119,6 +119,7 @@ class Grounder {
             move == no_move ? !acts : game_.circuit.both(acts, signal_of(keyword::legal, {name, move})));
       }
       ground.goals = outcomes(keyword::goal, role);
+      ground.scores = outcomes(keyword::score, role);
       ground.percepts = outcomes(keyword::sees, role);
       if (database_.traits().chance == role && program_.defines(keyword::weight))
         collect_weights(name, ground);

@@ -46,6 +46,9 @@ inline Term build(const Operand& operand, const Term* registers, TermStore& term
   return build_compound(operand, registers, terms, new_terms);
 }
 
+// A set of kinds of fact, by functor. Past 64 kinds, several share a bit.
+using FactKinds = std::uint64_t;
+
 struct Procedure;
 
 // One literal. Its tuples come from `table` if they are stored, and from `procedure` if they are derived.
@@ -106,6 +109,7 @@ struct Procedure {
   gdl::RelationId relation;
   gdl::Timing timing;
   bool recursive;
+  FactKinds reads = 0;
   Bound known;
   std::vector<Plan> plans;  // made at the first call
   std::size_t registers = 0;

@@ -45,7 +45,7 @@ Step compile_call(const Literal& literal, Bound& bound, Catalog& catalog) {
 // might not end waits.
 class LiteralOrder {
  public:
-  LiteralOrder(const gdl::Rule& rule, const Catalog& catalog) : rule_(rule), catalog_(catalog) {
+  LiteralOrder(const gdl::Rule& rule, Catalog& catalog) : rule_(rule), catalog_(catalog) {
     for (const Literal& literal : rule.body) {
       waiting_.push_back({&literal, literal.reads_relation() ? catalog.locate(literal) : Catalog::Access{}});
     }
@@ -104,9 +104,13 @@ class LiteralOrder {
   [[nodiscard]] bool is_risky(const Literal& literal, const Bound& bound) const {
     const auto& relations = catalog_.database().program().relations;
     const gdl::Relation& callee = relations[literal.relation];
-    // The recursion restriction bounds a compound argument only after the other conditions have been met.
+    // A compound or calculated argument is bounded only by the other conditions, so they must be met first.
     if (callee.stratum == relations[rule_.head.relation].stratum) {
-      return std::ranges::count(literal.arguments, Pattern::Kind::compound, &Pattern::kind) > 0;
+      const auto calculates_argument = [&](const Literal& other) {
+        return other.result && std::ranges::find_first_of(literal.gives, other.gives) != literal.gives.end();
+      };
+      return std::ranges::count(literal.arguments, Pattern::Kind::compound, &Pattern::kind) > 0 ||
+             std::ranges::any_of(rule_.body, calculates_argument);
     }
     // A fixed relation is derived only if it was too large to list.
     return callee.timing == gdl::Timing::fixed && !literal.gives.empty() &&

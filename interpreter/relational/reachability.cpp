@@ -100,7 +100,7 @@ class Saturation {
 std::vector<RelationId> relations_to_ground(const gdl::Program& program) {
   return relations_beneath(program,
                            {keyword::next, keyword::legal, keyword::goal, keyword::terminal, keyword::sees,
-                            keyword::acts, keyword::weight, keyword::fault},
+                            keyword::acts, keyword::weight, keyword::fault, keyword::score},
                            Negations::follow);
 }
 
@@ -108,6 +108,7 @@ void find_reachable(const Database& database, Extents& extents, RuleJoin& join, 
   const gdl::Program& program = database.program();
   for (const Term& fact : database.traits().initial_state.facts())
     extents.tuples(keyword::is_true).insert(&fact);
+  for (const Term& fact : database.traits().setup_facts) extents.tuples(keyword::is_true).insert(&fact);
   Saturation saturation(program, extents, join, meter);
   // The rest cannot add a fluent or a move, so it is spared the many rounds that these take.
   saturation.saturate(relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));

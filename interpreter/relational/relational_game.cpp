@@ -35,13 +35,9 @@ class RelationalMachine final : public StateMachine {
   }
 
  private:
-  // What inspecting a state derives is still known when the state is advanced.
   void enter(const State& state) {
     meter_.restart(limits::work_per_state);
-    if (current_ == state) return;
-    current_.reset();
     evaluator_.set_state(state.facts());
-    current_ = state;
   }
 
   std::size_t ask_of_role(Procedure& procedure, Role role, std::vector<Term>& answers) {
@@ -52,11 +48,15 @@ class RelationalMachine final : public StateMachine {
     enter(state);
     position.terminal = evaluator_.query(terminal_, {}, answers_) > 0;
     position.goals.resize(position.terminal ? game().role_count() : 0);
+    position.scores.resize(position.terminal && game().traits().keeps_score ? game().role_count() : 0);
     position.choices.resize(position.terminal ? 0 : game().role_count());
     for (Role role = 0; role < game().role_count(); ++role) {
       if (position.terminal) {
         ask_of_role(goal_, role, answers_);
         position.goals[role] = faults::settle_goal(game(), state, role, answers_);
+        if (position.scores.empty()) continue;
+        ask_of_role(score_, role, answers_);
+        position.scores[role] = faults::settle_score(answers_);
       } else {
         list_choices(role, position.choices[role]);
         faults::check_choices(game(), state, role, position.choices[role]);
@@ -81,14 +81,31 @@ class RelationalMachine final : public StateMachine {
     }
   }
 
+  // The same as asking for `next`, but it spends nothing on the facts that stay.
+  State apply_effects(const State& state) {
+    evaluator_.query(deleted_, {}, answers_);
+    std::ranges::sort(answers_);
+    kept_.clear();
+    std::ranges::set_difference(state.facts(), answers_, std::back_inserter(kept_));
+    evaluator_.query(added_, {}, answers_);
+    std::ranges::sort(answers_);
+    std::vector<Term> facts(kept_.size() + answers_.size());
+    std::ranges::merge(kept_, answers_, facts.begin());
+    return State(std::move(facts));
+  }
+
   void advance_one(const Transition& transition, Percepts percepts, Successor& successor) {
     enter(*transition.state);
     evaluator_.set_moves(transition.moves);
     if (program_.defines(keyword::fault) && evaluator_.query(fault_, {}, answers_) > 0) {
       throw faults::broken_rule(game(), answers_[0], answers_[1]);
     }
-    evaluator_.query(next_, {}, answers_);
-    successor.state = State(answers_);
+    if (program_.persistent) {
+      successor.state = apply_effects(*transition.state);
+    } else {
+      evaluator_.query(next_, {}, answers_);
+      successor.state = State(answers_);
+    }
     successor.percepts.resize(percepts == Percepts::report ? game().role_count() : 0);
     for (Role role = 0; role < successor.percepts.size(); ++role) {
       ask_of_role(sees_, role, successor.percepts[role]);
@@ -100,8 +117,8 @@ class RelationalMachine final : public StateMachine {
   Deadline deadline_;
   WorkMeter meter_ = meter_for_one_state();
   Evaluator evaluator_;
-  std::optional<State> current_;
   std::vector<Term> answers_;
+  std::vector<Term> kept_;
 
   Procedure& terminal_ = evaluator_.procedure(keyword::terminal, 0);
   Procedure& goal_ = evaluator_.procedure(keyword::goal, 1);
@@ -110,6 +127,9 @@ class RelationalMachine final : public StateMachine {
   Procedure& weight_ = evaluator_.procedure(keyword::weight, 2);
   Procedure& fault_ = evaluator_.procedure(keyword::fault, 0);
   Procedure& next_ = evaluator_.procedure(keyword::next, 0);
+  Procedure& added_ = evaluator_.procedure(keyword::added, 0);
+  Procedure& deleted_ = evaluator_.procedure(keyword::deleted, 0);
+  Procedure& score_ = evaluator_.procedure(keyword::score, 1);
   Procedure& sees_ = evaluator_.procedure(keyword::sees, 1);
 };
 

@@ -6,11 +6,11 @@
 
 #include "gdl/program.h"
 
-namespace ludex::relational {
+namespace ludex::gdl {
 
 // a `operation` b, where that is defined. Division rounds down, so a remainder has the divisor's sign.
-inline std::optional<std::int64_t> calculate(gdl::Literal::Kind operation, std::int64_t a, std::int64_t b) {
-  using Kind = gdl::Literal::Kind;
+inline std::optional<std::int64_t> calculate(Literal::Kind operation, std::int64_t a, std::int64_t b) {
+  using Kind = Literal::Kind;
   switch (operation) {
     case Kind::subtract: return a - b;
     case Kind::multiply: return a * b;
@@ -28,4 +28,4 @@ inline std::optional<std::int64_t> calculate(gdl::Literal::Kind operation, std::
   }
 }
 
-}  // namespace ludex::relational
+}  // namespace ludex::gdl

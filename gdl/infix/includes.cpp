@@ -1,0 +1,84 @@
+#include "gdl/infix/includes.h"
+
+#include <set>
+
+#include "gdl/limits.h"
+#include "gdl/spelling.h"
+
+namespace ludex::gdl::infix {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Includer {
+ public:
+  Includer(Source& source, const LoadOptions& options, Diagnostics& diagnostics)
+      : source_(source), options_(options), diagnostics_(diagnostics) {}
+
+  Text run() {
+    first_visit(source_.name());
+    add_file({0, static_cast<std::uint32_t>(source_.text().size())});
+    return std::move(result_);
+  }
+
+ private:
+  bool first_visit(const fs::path& path) {
+    std::error_code ignored;
+    return visited_.insert(fs::weakly_canonical(path, ignored)).second;
+  }
+
+  void add_file(Span file) {
+    Text text = parse(source_, file, diagnostics_);
+    result_.whole &= text.whole;
+    for (Syntax& sentence : text.sentences) {
+      if (sentence.kind != Syntax::Kind::include) {
+        result_.sentences.push_back(std::move(sentence));
+        continue;
+      }
+      try {
+        include(sentence.items.front());
+      } catch (const InputError& error) {
+        diagnostics_.add(Severity::error, sentence.items.front().span, error.what());
+        result_.whole = false;
+      }
+    }
+  }
+
+  void include(const Syntax& name) {
+    const bool from_library = name.kind == Syntax::Kind::name;
+    if (!from_library && !options_.may_include_files) throw InputError("these rules may not include files");
+    if (visited_.size() > limits::includes) {
+      throw LimitError(fmt::format("the rules include more than the limit of {} files", limits::includes));
+    }
+    const fs::path path = from_library ? library_file(name.text)
+                                       : fs::path(source_.file_name(name.span)).parent_path() /
+                                             name.text.substr(1, name.text.size() - 2);
+    if (first_visit(path)) add_file(source_.include(Source::read(path), from_library));
+  }
+
+  [[nodiscard]] fs::path library_file(const std::string& name) const {
+    std::set<std::string> names;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(options_.library, ignored)) {
+      if (entry.path().extension() == ".gdl") names.insert(entry.path().stem());
+    }
+    if (names.contains(name)) return options_.library / (name + ".gdl");
+    throw InputError(fmt::format("the standard library has no {}{}", name,
+                                 did_you_mean(name, {names.begin(), names.end()},
+                                              "; to include a file of your own, put its path in quotes")));
+  }
+
+  Source& source_;
+  const LoadOptions& options_;
+  Diagnostics& diagnostics_;
+  std::set<fs::path> visited_;
+  Text result_;
+};
+
+}  // namespace
+
+Text parse_with_includes(Source& source, const LoadOptions& options, Diagnostics& diagnostics) {
+  return Includer(source, options, diagnostics).run();
+}
+
+}  // namespace ludex::gdl::infix

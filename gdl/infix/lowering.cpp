@@ -1,0 +1,274 @@
+#include "gdl/infix/lowering.h"
+
+#include <algorithm>
+
+#include "gdl/infix/parameters.h"
+#include "gdl/infix/state.h"
+#include "gdl/infix/unused_names.h"
+#include "gdl/infix/visibility.h"
+#include "gdl/spelling.h"
+
+namespace ludex::gdl::infix {
+namespace {
+
+using Kind = Syntax::Kind;
+
+// Where a sentence stands.
+struct Block {
+  const Syntax* header = nullptr;
+  RelationId actors = keyword::acts;
+
+  [[nodiscard]] bool is(Kind kind) const { return header != nullptr && header->kind == kind; }
+};
+
+class Lowering {
+ public:
+  Lowering(const Text& text, Program& program, Diagnostics& diagnostics)
+      : sentences_(text.sentences),
+        program_(program),
+        diagnostics_(diagnostics),
+        names_(sentences_, program, diagnostics),
+        context_{program, names_, diagnostics, text.whole, program.add_relation("role", 1), 0, {}, {}},
+        given_(program.persistent ? program.add_relation("init", 1) : keyword::init),
+        hidden_(program.add_relation("hide", 1)) {}
+
+  bool run(const LoadOptions& options) {
+    Span place;
+    try {
+      settle_parameters(options.parameters, context_);
+      for (const Syntax& sentence : sentences_) {
+        place = sentence.span;
+        lower(sentence, {});
+      }
+      place = {};
+      lower_roles();
+      if (program_.persistent) lower_state(given_, context_);
+      if (names_.conceals) lower_public_moves(hidden_, context_);
+      if (names_.declares_anything) lower_score();
+    } catch (const LimitError& limit) {
+      diagnostics_.add(Severity::error, place, limit.what());
+      return false;
+    }
+    if (context_.names_are_complete && !diagnostics_.has_errors()) warn_of_unused_names(sentences_, context_);
+    return context_.names_are_complete && !diagnostics_.has_errors();
+  }
+
+ private:
+  void lower(const Syntax& sentence, const Block& block) {
+    switch (sentence.kind) {
+      case Kind::rule: return lower_rule(sentence, block);
+      case Kind::operation: return lower_operation(sentence, block);
+      case Kind::hide: return lower_hide(sentence, start(sentence, block), hidden_, context_);
+      case Kind::show: return lower_show(sentence, start(sentence, block), context_);
+      case Kind::require: return lower_requirement(sentence);
+      case Kind::phase:
+      case Kind::advice: return lower_block(sentence);
+      case Kind::include: return diagnostics_.error(sentence.span, "include cannot stand inside a block");
+      default: return;
+    }
+  }
+
+  // A rule inside a phase holds only in that phase.
+  RuleBuilder start(const Syntax& sentence, const Block& block) {
+    RuleBuilder rule(context_, sentence.span);
+    if (block.is(Kind::phase)) {
+      const Pattern phase = rule.structure(block.header->items.front());
+      rule.holds(keyword::is_true, {context_.compound("phase", {phase})}, block.header->span);
+    }
+    return rule;
+  }
+
+  RuleBuilder start_generated() {
+    RuleBuilder rule(context_, {});
+    rule.mark_generated();
+    return rule;
+  }
+
+  void lower_block(const Syntax& header) {
+    Block block{&header};
+    if (header.kind == Kind::phase) {
+      block.actors = program_.add_relation(lower_case(header.items.front().text), 1);
+      RuleBuilder rule = start(header, block);
+      const Syntax& who = *header.part(Kind::audience);
+      if (const Syntax* condition = header.part(Kind::body)) rule.condition(*condition);
+      const Pattern actor = who.is("all", 0) ? rule.fresh(who.span) : rule.term(who);
+      if (!who.is("random", 0))
+        rule.holds(who.is("all", 0) || !rule.is_bound(actor) ? context_.players : keyword::role, {actor},
+                   who.span);
+      rule.emit(block.actors, {actor}, who.span);
+
+      RuleBuilder acts = start_generated();
+      acts.holds(block.actors, {acts.bind_mover()}, header.span);
+      acts.emit(keyword::acts, {acts.mover()}, header.span);
+    }
+    for (const Syntax& sentence : header.items) {
+      if (sentence.is_sentence()) lower(sentence, block);
+    }
+  }
+
+  void lower_rule(const Syntax& sentence, const Block& block) {
+    const Syntax& head = sentence.items.front();
+    const bool is_function = head.is_binary("=");
+    const Syntax& atom = is_function ? head.items[0] : head;
+    if (!check_head(atom, is_function)) return;
+
+    RuleBuilder rule = start(sentence, block);
+    const bool is_move =
+        !is_function &&
+        (atom.is("legal", 1) || (block.is(Kind::advice) && (atom.is("prefer", 1) || atom.is("reply", 1))));
+    if (atom.is("legal", 1) && is_move)
+      rule.holds(block.actors, {rule.bind_mover()}, block.header != nullptr ? block.header->span : head.span);
+    if (atom.is("role", 1)) rule.spell_out_choices();
+    if (const Syntax* body = sentence.part(Kind::body)) rule.condition(*body);
+    if (is_move) return lower_move_rule(sentence, rule, block);
+    if (const Syntax* weight = sentence.part(Kind::weight)) {
+      return diagnostics_.error(
+          weight->span, "only legal(Move) in a chance phase, and prefer(Move) in advice, have a weight");
+    }
+    std::vector<Pattern> arguments = rule.terms(atom.items);
+    if (is_function) arguments.push_back(rule.term(head.items[2]));
+    const RelationId relation = relation_for(atom, arguments.size(), block);
+    rule.emit(relation, std::move(arguments), head.span);
+  }
+
+  bool check_head(const Syntax& atom, bool is_function) {
+    std::string problem;
+    if (!atom.is_atom()) {
+      problem = fmt::format("{} cannot be a fact or the head of a rule", context_.quote(atom));
+    } else if (names_.variable(atom) != nullptr ||
+               (!is_function && names_.variable_with_value(atom) != nullptr)) {
+      problem = fmt::format("{} is a var, so only effects change it; to give it a first value, use init",
+                            atom.text);
+    } else if (program_.persistent && atom.is("next", 1) && !is_function) {
+      problem = "state persists in this game, so it changes by effects and not by next";
+    } else if (atom.kind == Kind::name && names_.parameters.contains(atom.text)) {
+      problem = fmt::format("{} is already a parameter", atom.text);
+    }
+    if (!problem.empty()) diagnostics_.add(Severity::error, atom.span, problem);
+    return problem.empty();
+  }
+
+  RelationId relation_for(const Syntax& atom, std::size_t arity, const Block& block) {
+    const Signature signature(atom.text, arity);
+    if (signature == Signature("init", 1)) return given_;
+    if (block.is(Kind::advice) && signature == Signature("heuristic", 2)) return keyword::heuristic;
+    if (block.is(Kind::advice) && signature == Signature("display", 1)) return keyword::display;
+    return names_.relation(atom, arity);
+  }
+
+  // A move's name is never a variable's, so that a game can have both a move bet(N) and a var bet(P).
+  static Pattern move_pattern(const Syntax& move, RuleBuilder& rule) {
+    return move.kind == Kind::call ? rule.structure(move) : rule.term(move);
+  }
+
+  void lower_move_rule(const Syntax& sentence, RuleBuilder& rule, const Block& block) {
+    const Syntax& head = sentence.items.front();
+    const Syntax* weight = sentence.part(Kind::weight);
+    const Pattern move = move_pattern(head.items.front(), rule);
+    const bool is_legal = head.text == "legal";
+    if (!is_legal) rule.holds(keyword::legal, {rule.bind_mover(), move}, head.span);
+    if (weight == nullptr) {
+      if (head.text == "prefer") return diagnostics_.error(head.span, "write prefer(Move) weight N");
+      return rule.emit(is_legal ? keyword::legal : keyword::reply, {rule.mover(), move}, head.span);
+    }
+    const bool by_player = block.is(Kind::phase) && !block.header->part(Kind::audience)->is("random", 0);
+    if (head.text == "reply" || (is_legal && by_player)) {
+      return diagnostics_.error(
+          weight->span, "only legal(Move) in a chance phase, and prefer(Move) in advice, have a weight");
+    }
+    const Pattern odds = rule.number(*weight);
+    // A negative weight goes through, for the engine to report.
+    if (is_legal)
+      rule.add(Literal::Kind::distinct, 0, {odds, Pattern::of_term(integer_term(0))}, weight->span);
+    rule.emit(is_legal ? keyword::weight : keyword::preference, {rule.mover(), move, odds}, head.span);
+    if (is_legal) rule.emit(keyword::legal, {rule.mover(), move}, head.span);
+  }
+
+  void lower_operation(const Syntax& sentence, const Block& block) {
+    const Syntax& head = sentence.items.front();
+    if (block.is(Kind::advice)) return diagnostics_.error(head.span, "advice cannot have effects");
+    RuleBuilder rule = start(sentence, block);
+    if (!block.is(Kind::phase) && head.is_atom() && names_.called.contains(signature_of(head))) {
+      rule.holds(call_relation(head, context_), rule.terms(head.items), head.span);
+    } else {
+      const Pattern move = move_pattern(head, rule);
+      rule.holds(keyword::does, {rule.bind_mover(), move}, head.span);
+    }
+    const Syntax& effects = *sentence.part(Kind::effects);
+    if (const Syntax* condition = sentence.part(Kind::body)) {
+      rule.condition(*condition);
+      if (effects.kind == Kind::conjunction) rule.share_body(effects, lower_case(head.text), condition->span);
+    }
+    lower_effects(effects, rule, context_);
+  }
+
+  void lower_requirement(const Syntax& sentence) {
+    if (names_.setup == nullptr || names_.setup->items.front().items.empty()) {
+      return diagnostics_.error(sentence.span, "require limits a setup, and this game has none");
+    }
+    RuleBuilder rule(context_, sentence.span);
+    rule.mark_generated();
+    const Pattern owner = rule.fresh(sentence.span);
+    rule.alias("owner", owner);
+    rule.member(owner, names_.setup->items.front().items.front());
+    rule.none(sentence.span, [&] { rule.condition(sentence.items.front()); });
+    rule.emit(keyword::unmet, {owner, Pattern::of_term(integer_term(sentence.span.offset))}, sentence.span);
+  }
+
+  void lower_roles() {
+    const Pattern random = Pattern::of_term(program_.terms->symbol("random"));
+    if (names_.random_is_implied) start_generated().emit(keyword::role, {random}, {});
+    RuleBuilder players = start_generated();
+    const Pattern role = players.fresh();
+    players.holds(keyword::role, {role}, {});
+    players.add(Literal::Kind::distinct, 0, {role, random}, {});
+    players.emit(context_.players, {role}, {});
+
+    if (names_.setup != nullptr) lower_pool();
+    if (!program_.persistent || !names_.phases.empty()) return;
+    // Without phases, control(Role) says who acts. Without that either, everyone does.
+    const Syntax control{Kind::call, "control", {{Kind::variable, "R", {}, {}}}, {}};
+    RuleBuilder acts = start_generated();
+    const Pattern actor = acts.term(control.items.front());
+    if (names_.is_defined(control)) acts.condition(control);
+    acts.holds(keyword::role, {actor}, {});
+    acts.emit(keyword::acts, {actor}, {});
+  }
+
+  // Copies one of the author's relations to a keyword.
+  void publish(const std::string& name, std::size_t arity, RelationId target) {
+    Syntax atom{Kind::call, name, {}, {}};
+    while (atom.items.size() < arity)
+      atom.items.push_back({Kind::variable, fmt::format("X{}", atom.items.size()), {}, {}});
+    if (!names_.is_defined(atom) || names_.variable(atom) != nullptr) return;
+    RuleBuilder rule = start_generated();
+    rule.condition(atom);
+    rule.emit(target, rule.terms(atom.items), {});
+  }
+
+  void lower_score() { publish("score", 2, keyword::score); }
+
+  void lower_pool() {
+    if (names_.setup->items.front().items.size() != 2) {
+      diagnostics_.error(names_.setup->span, "write setup name(role, item) : range");
+    }
+    publish("pool", 3, keyword::pool);
+  }
+
+  const std::vector<Syntax>& sentences_;
+  Program& program_;
+  Diagnostics& diagnostics_;
+  Names names_;
+  Context context_;
+  RelationId given_;
+  RelationId hidden_;
+};
+
+}  // namespace
+
+bool lower(const Text& text, const LoadOptions& options, Program& program, Diagnostics& diagnostics) {
+  program.infix = true;
+  return Lowering(text, program, diagnostics).run(options);
+}
+
+}  // namespace ludex::gdl::infix

@@ -1,0 +1,226 @@
+#include <algorithm>
+#include <optional>
+
+#include "gdl/infix/grammar.h"
+#include "gdl/limits.h"
+
+namespace ludex::gdl::infix {
+namespace {
+
+namespace pegtl = tao::pegtl;
+using Kind = Syntax::Kind;
+
+struct SyntaxError {
+  std::size_t offset;
+  std::string expected;
+};
+
+struct TreeBuilder {
+  struct Open {
+    std::size_t offset;
+    std::size_t first_item;
+  };
+
+  [[nodiscard]] std::size_t offset_of(const char* position) const {
+    return static_cast<std::size_t>(position - text.data());
+  }
+
+  void open(const char* position) {
+    // One level of brackets opens this many nodes, most of which turn out not to be needed.
+    constexpr std::size_t nodes_per_level = 7;
+    if (opened.size() > limits::nesting * nodes_per_level) {
+      throw SyntaxError{offset_of(position),
+                        fmt::format("less nesting: the limit is {} levels", limits::nesting)};
+    }
+    opened.push_back({offset_of(position), nodes.size()});
+  }
+
+  void drop() {
+    nodes.resize(opened.back().first_item);
+    opened.pop_back();
+  }
+
+  void close(Kind kind, bool only_if_several, const char* position) {
+    const Open start = opened.back();
+    opened.pop_back();
+    if (only_if_several && nodes.size() == start.first_item + 1) return;
+    const bool is_token = kind <= Kind::symbol;
+    const std::size_t end = is_token ? offset_of(position) : token_end;
+    Syntax node{kind,
+                {},
+                {},
+                {static_cast<std::uint32_t>(start.offset), static_cast<std::uint32_t>(end - start.offset)}};
+    auto first = nodes.begin() + static_cast<std::ptrdiff_t>(start.first_item);
+    if (is_token) node.text = text.substr(start.offset, end - start.offset);
+    if (kind == Kind::call || kind == Kind::aggregate) node.text = (first++)->text;
+    node.items.assign(std::make_move_iterator(first), std::make_move_iterator(nodes.end()));
+    nodes.resize(start.first_item);
+    nodes.push_back(tidied(std::move(node)));
+  }
+
+  static Syntax tidied(Syntax node) {
+    if (node.kind == Kind::call && node.items.empty()) node.kind = Kind::name;
+    if (node.kind == Kind::symbol && node.text == "==") node.text = "=";
+    if (node.kind == Kind::rule && node.items.back().kind == Kind::effects) {
+      node.kind = Kind::operation;
+      if (node.items.size() == 3) node.items[1].kind = Kind::body;
+    }
+    // Before the colon of an aggregate, commas separate terms.
+    if (node.kind == Kind::aggregate && node.items.size() == 2 && node.items[0].kind == Kind::conjunction) {
+      std::vector<Syntax> terms = std::move(node.items[0].items);
+      terms.push_back(std::move(node.items[1]));
+      node.items = std::move(terms);
+    }
+    return node;
+  }
+
+  std::string_view text;
+  std::size_t token_end = 0;
+  std::vector<Open> opened;
+  std::vector<Syntax> nodes;
+};
+
+template <class Rule>
+concept MakesNode = requires {
+  Rule::only_if_several;
+};
+
+template <class Rule>
+struct Control : pegtl::normal<Rule> {
+  template <class Input>
+  static void start([[maybe_unused]] const Input& input, [[maybe_unused]] TreeBuilder& tree) {
+    if constexpr (MakesNode<Rule>) tree.open(input.current());
+  }
+  template <class Input>
+  static void success([[maybe_unused]] const Input& input, [[maybe_unused]] TreeBuilder& tree) {
+    if constexpr (MakesNode<Rule>) tree.close(Rule::kind, Rule::only_if_several, input.current());
+    if constexpr (std::is_same_v<Rule, grammar::EndOfToken>) tree.token_end = tree.offset_of(input.current());
+  }
+  template <class Input>
+  static void failure(const Input& /*input*/, [[maybe_unused]] TreeBuilder& tree) {
+    if constexpr (MakesNode<Rule>) tree.drop();
+  }
+  template <class Input>
+  [[noreturn]] static void raise(const Input& input, TreeBuilder& tree) {
+    throw SyntaxError{tree.offset_of(input.current()), Rule::expected};
+  }
+};
+
+template <>
+struct Control<grammar::SameLine> : pegtl::normal<grammar::SameLine> {
+  template <pegtl::apply_mode, pegtl::rewind_mode, template <class...> class, template <class...> class,
+            class Input>
+  static bool match(Input& input, TreeBuilder& tree) {
+    return tree.text.substr(tree.token_end, tree.offset_of(input.current()) - tree.token_end).find('\n') ==
+           std::string_view::npos;
+  }
+};
+
+class Parser {
+ public:
+  Parser(const Source& source, Span file, Diagnostics& diagnostics)
+      : source_(source), diagnostics_(diagnostics), at_(file.offset) {
+    tree_.text = source.text().substr(0, file.offset + file.length);
+  }
+
+  Text run() {
+    if (const std::size_t binary = tree_.text.find('\0', at_); binary != std::string_view::npos) {
+      diagnostics_.error(span_at(binary, 1), "this is not a text file: it holds binary data here");
+      return {{}, false};
+    }
+    for (match<grammar::Skip>(); at_ < tree_.text.size(); match<grammar::Skip>()) {
+      try {
+        match<grammar::Sentence>();
+        add(std::move(tree_.nodes.back()));
+      } catch (const SyntaxError& error) {
+        report(error);
+        skip_sentence(error.offset);
+      }
+      tree_.opened.clear();
+      tree_.nodes.clear();
+    }
+    if (block_) diagnostics_.error(block_->span, "this {{ is never closed, or the file is cut short");
+    end_block();
+    return std::move(result_);
+  }
+
+ private:
+  static Span span_at(std::size_t offset, std::size_t length) {
+    return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(length)};
+  }
+
+  template <class Rule>
+  void match() {
+    pegtl::memory_input<pegtl::tracking_mode::lazy> input(tree_.text.substr(at_), "");
+    pegtl::parse<Rule, pegtl::nothing, Control>(input, tree_);
+    at_ = tree_.offset_of(input.current());
+  }
+
+  void add(Syntax sentence) {
+    if (sentence.kind == Kind::block_end) {
+      if (!block_ && result_.whole) diagnostics_.error(sentence.span, "this }} closes nothing");
+      end_block();
+    } else if (sentence.kind == Kind::phase || sentence.kind == Kind::advice) {
+      if (block_) diagnostics_.error(block_->span, "this {{ is not closed before the next block starts");
+      end_block();
+      block_ = std::move(sentence);
+    } else {
+      (block_ ? block_->items : result_.sentences).push_back(std::move(sentence));
+    }
+  }
+
+  void end_block() {
+    if (block_) result_.sentences.push_back(std::move(*block_));
+    block_.reset();
+  }
+
+  void report(const SyntaxError& error) {
+    result_.whole = false;
+    const std::string_view rest = tree_.text.substr(error.offset);
+    const std::size_t length = std::min(rest.find_first_of(" \t\n"), rest.size());
+    const std::string found = rest.empty()  ? "the file ends"
+                              : length == 0 ? "the line ends"
+                                            : "found " + source_.quote(span_at(error.offset, length));
+    // What is missing belongs after the last token, which may be lines before the next one.
+    const bool later_line = error.offset > at_ && tree_.text.find('\n', tree_.token_end) < error.offset;
+    diagnostics_.error(later_line ? span_at(tree_.token_end, 1) : span_at(error.offset, length),
+                       "expected {}, but {}", error.expected, found);
+  }
+
+  // The next sentence is taken to start on a later line that is indented no further than this one's.
+  void skip_sentence(std::size_t error) {
+    const std::string_view text = tree_.text;
+    const auto indent_at = [&](std::size_t line) {
+      return std::min(text.find_first_not_of(" \t", line), text.size()) - line;
+    };
+    const std::size_t indent = indent_at(source_.line_around(span_at(at_, 0)).offset);
+    for (std::size_t from = std::max<std::size_t>(at_ + 1, source_.line_around(span_at(error, 0)).offset);;) {
+      const std::size_t line_end = text.find('\n', from - 1);
+      at_ = line_end == std::string_view::npos ? text.size() : line_end + 1;
+      if (at_ == text.size() || (indent_at(at_) <= indent && text[at_] != '\n')) return;
+      from = at_ + 1;
+    }
+  }
+
+  const Source& source_;
+  Diagnostics& diagnostics_;
+  std::size_t at_;
+  TreeBuilder tree_;
+  std::optional<Syntax> block_;
+  Text result_;
+};
+
+}  // namespace
+
+std::vector<const Syntax*> conjuncts_of(const Syntax& syntax) {
+  if (syntax.kind != Kind::conjunction) return {&syntax};
+  std::vector<const Syntax*> conjuncts;
+  for (const Syntax& item : syntax.items) conjuncts.push_back(&item);
+  return conjuncts;
+}
+
+Text parse(const Source& source, Span file, Diagnostics& diagnostics) {
+  return Parser(source, file, diagnostics).run();
+}
+
+}  // namespace ludex::gdl::infix

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace ludex::gdl {
+
+enum class Notation : std::uint8_t {
+  automatic,  // KIF or infix, by how the text starts
+  kif,
+  infix,
+  // KIF in which names such as $add and $count spell what the rule program has beyond GDL.
+  core,
+};
+
+struct LoadOptions {
+  Notation notation = Notation::automatic;
+  std::map<std::string, std::string> parameters;
+  std::filesystem::path library;  // the folder of the standard library
+  bool may_include_files = false;
+};
+
+}  // namespace ludex::gdl

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ludex::gdl {
+
+// ASCII letters only, so that it does not depend on the locale.
+std::string lower_case(std::string_view text);
+
+// The known name that is a slip or two away, if there is one.
+std::optional<std::string> closest_name(std::string_view name, const std::vector<std::string>& known);
+
+// "; did you mean ...?" for the end of a message, or else `otherwise`.
+std::string did_you_mean(std::string_view name, const std::vector<std::string>& known,
+                         std::string otherwise = "");
+
+}  // namespace ludex::gdl
