@@ -84,6 +84,7 @@ class CommandLine {
     app_.footer("Example:\n  ludex match connect_four mcts random --games 10 --time 100ms");
     add_check();
     add_replay();
+    add_export();
     add_perft();
     add_bench();
     add_match();
@@ -157,6 +158,14 @@ class CommandLine {
     command.callback([this] { run_replay(common_, moves_files_, with_advice_, console_); });
   }
 
+  void add_export() {
+    CLI::App& command = add_command("export", "Write a game as standard GDL or GDL-II in KIF",
+                                    "tic_tac_toe --output tic_tac_toe.kif");
+    command.add_option("--output", export_file_, "Write to this file, not to standard output")
+        ->type_name("FILE");
+    command.callback([this] { status_ = run_export(common_, export_file_, console_) ? done : bad_input; });
+  }
+
   void add_perft() {
     CLI::App& command = add_command("perft", "Count the move sequences of a given length", "connect_four 7");
     add_count(command, "DEPTH", depth_, 0, limits::match_steps, "The number of joint moves")->required();
@@ -200,6 +209,7 @@ class CommandLine {
   CommonOptions common_;
   std::vector<std::string> moves_files_;
   bool with_advice_ = false;
+  std::optional<std::string> export_file_;
   std::size_t depth_ = 0;
   BenchPlan bench_;
   MatchOptions match_;

@@ -43,6 +43,8 @@ struct MatchOptions {
 bool run_check(const CommonOptions& common, Console& console);
 void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, bool with_advice,
                 Console& console);
+// Returns false if something prevents the export.
+bool run_export(const CommonOptions& common, const std::optional<std::string>& output_file, Console& console);
 void run_perft(const CommonOptions& common, std::size_t depth, Console& console);
 void run_bench(const CommonOptions& common, BenchPlan plan, Console& console);
 void run_match(const CommonOptions& common, const MatchOptions& options, Console& console);

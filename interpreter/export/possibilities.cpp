@@ -1,0 +1,75 @@
+#include "interpreter/export/possibilities.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "interpreter/relational/reachability.h"
+
+namespace ludex::exporting {
+
+struct Possibilities::Search {
+  Search(std::shared_ptr<const gdl::Program> program, std::uint64_t work)
+      : database(std::move(program)),
+        meter(work, fmt::format("the search takes more than the limit of {} units of work", work)) {}
+
+  relational::Database database;
+  WorkMeter meter;
+  relational::Extents extents{database, meter};
+  relational::RuleJoin join{database, extents, meter};
+  bool reached = false;
+  // The extents know literals by their addresses, so these must stay.
+  std::deque<Rule> questions;
+};
+
+Possibilities::Possibilities(const Draft& draft)
+    : program_(std::make_shared<const gdl::Program>(draft.program)), work_(draft.limits.work) {}
+
+Possibilities::~Possibilities() = default;
+
+Tuples Possibilities::values(const Rule& rule, Patterns wanted) {
+  if (!failure_.empty()) throw LimitError(failure_);
+  try {
+    if (!search_) search_ = std::make_unique<Search>(program_, work_);
+    Search& search = *search_;
+    const auto changes = [&](const Literal& literal) { return search.extents.changes_in_play(literal); };
+    if (!search.reached && std::ranges::any_of(rule.body, changes)) {
+      relational::find_reachable(search.database, search.extents, search.join, search.meter);
+      search.reached = true;
+      search.meter.restart(work_);
+    }
+    // The body keeps its trace, so that its aggregates group as they do in the rule.
+    Rule& question = search.questions.emplace_back(rule);
+    question.head.arguments = std::move(wanted);
+    question.head.needs = gdl::variables_of(question.head.arguments);
+    Tuples found;
+    search.join.find_possible(question, std::nullopt, [&](const Term* tuple, circuit::Signal) {
+      found.emplace(tuple, tuple + question.head.arguments.size());
+    });
+    return found;
+  } catch (const LimitError& limit) {
+    failure_ = limit.what();
+    search_.reset();
+    throw;
+  }
+}
+
+Tuples Possibilities::values(const Rule& scope, Literal condition, Patterns wanted) {
+  Rule rule = scope_of(scope);
+  rule.body = {std::move(condition)};
+  rule.trace_variables();
+  return values(rule, std::move(wanted));
+}
+
+Tuples Possibilities::tuples_of(RelationId relation) {
+  Rule scope;
+  Patterns columns;
+  while (columns.size() < program_->relations[relation].arity) columns.push_back(new_variable(scope, ""));
+  return values(scope, holds(relation, columns), columns);
+}
+
+Obstacle ungroundable(Span span, std::string_view need, const LimitError& limit) {
+  return {span, fmt::format("{}, but the values that can occur in this game cannot be listed: {}", need,
+                            limit.what())};
+}
+
+}  // namespace ludex::exporting

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "interpreter/export/steps.h"
+
+namespace ludex::exporting {
+namespace {
+
+bool authored(const Rule& rule, const gdl::Program& program) {
+  return !rule.generated && rule.span.length > 0 && !program.source->in_library(rule.span);
+}
+
+// The first rule for any of these, or better, the first that the author wrote.
+const Rule* first_rule(const gdl::Program& program, std::initializer_list<RelationId> relations) {
+  const Rule* first = nullptr;
+  for (const Rule& rule : program.rules) {
+    if (std::ranges::count(relations, rule.head.relation) == 0) continue;
+    if (authored(rule, program)) return &rule;
+    if (first == nullptr) first = &rule;
+  }
+  return first;
+}
+
+void note_unused_rules(Draft& draft) {
+  const gdl::Program& program = draft.program;
+  std::vector<RelationId> keywords;
+  for (RelationId id = 0; id < keyword::count; ++id) keywords.push_back(id);
+  const std::vector<bool> needed = relations_beneath(program, keywords);
+  const auto unused = [&](const Rule& rule) {
+    return !needed[rule.head.relation] && !program.relations[rule.head.relation].helper &&
+           authored(rule, program);
+  };
+  const auto first = std::ranges::find_if(program.rules, unused);
+  if (first == program.rules.end()) return;
+  const auto others = std::ranges::count_if(program.rules, unused) - 1;
+  draft.notes.add(gdl::Severity::note, first->span,
+                  others == 0
+                      ? "play does not use this rule, so it is left out"
+                      : fmt::format("play does not use this rule and {} more, so they are left out", others));
+}
+
+// Says whether anything changed.
+bool drop_what_never_holds(Draft& draft) {
+  std::vector<bool> defined(draft.program.relations.size());
+  defined[keyword::is_true] = defined[keyword::does] = true;
+  for (const Rule& rule : draft.program.rules) defined[rule.head.relation] = true;
+  const auto never_holds = [&](const Literal& literal, Literal::Kind kind) {
+    if (literal.kind != kind) return false;
+    if (literal.relation != keyword::does) return !defined[literal.relation];
+    const Pattern& role = literal.arguments.front();
+    return role.kind == Pattern::Kind::ground && !draft.is_role(role.term);
+  };
+  for (Rule& rule : draft.program.rules) {
+    std::erase_if(rule.body,
+                  [&](const Literal& literal) { return never_holds(literal, Literal::Kind::fails); });
+  }
+  return std::erase_if(draft.program.rules, [&](const Rule& rule) {
+           return std::ranges::any_of(
+               rule.body, [&](const Literal& literal) { return never_holds(literal, Literal::Kind::holds); });
+         }) > 0;
+}
+
+}  // namespace
+
+std::vector<bool> relations_beneath(const gdl::Program& program, std::vector<RelationId> roots) {
+  std::vector<bool> found(program.relations.size());
+  while (!roots.empty()) {
+    const RelationId relation = roots.back();
+    roots.pop_back();
+    if (found[relation]) continue;
+    found[relation] = true;
+    for (const std::size_t index : program.relations[relation].rules) {
+      for (const Literal& literal : program.rules[index].body) {
+        if (literal.reads_relation()) roots.push_back(literal.relation);
+      }
+    }
+  }
+  return found;
+}
+
+void report_losses(Draft& draft) {
+  if (const Rule* rule = first_rule(draft.program, {keyword::setup, keyword::pool, keyword::unmet})) {
+    throw Obstacle(rule->span,
+                   "GDL has one initial state, known to all, so it cannot hold a private set-up; "
+                   "to export the game, fix the set-up in the rules or deal it by chance");
+  }
+  const auto note = [&](std::initializer_list<RelationId> relations, const char* message) {
+    if (const Rule* rule = first_rule(draft.program, relations))
+      draft.notes.add(gdl::Severity::note, rule->span, message);
+  };
+  note({keyword::fault},
+       "GDL cannot report faults, such as a variable that leaves its range, so these checks are left out");
+  note({keyword::score}, "GDL has only goals, so the score is left out");
+  note({keyword::heuristic}, "GDL has no advice, so the heuristic is left out");
+  note({keyword::preference, keyword::reply}, "GDL has no advice, so the playout advice is left out");
+  note({keyword::display}, "GDL has no advice, so the display layout is left out");
+  note_unused_rules(draft);
+}
+
+void prune(Draft& draft, const std::vector<RelationId>& roots) {
+  while (drop_what_never_holds(draft)) {
+  }
+  draft.analyse();
+  const std::vector<bool> needed = relations_beneath(draft.program, roots);
+  std::erase_if(draft.program.rules, [&](const Rule& rule) { return !needed[rule.head.relation]; });
+  draft.analyse();
+}
+
+}  // namespace ludex::exporting
