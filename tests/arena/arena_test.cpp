@@ -10,7 +10,6 @@ namespace ludex::test {
 namespace {
 
 using testing::ElementsAre;
-using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
@@ -94,6 +93,13 @@ SeriesPlan series_of(const std::vector<std::string>& agents, std::uint64_t games
   return plan;
 }
 
+testing::Matcher<Standing> stands_at(int wins, int draws, int losses, int goal_sum) {
+  using testing::Field;
+  return testing::AllOf(Field("wins", &Standing::wins, wins), Field("draws", &Standing::draws, draws),
+                        Field("losses", &Standing::losses, losses),
+                        Field("goal_sum", &Standing::goal_sum, goal_sum));
+}
+
 std::string fixed_outcome(const std::string& roles_and_goals) {
   return roles_and_goals + " (<= (legal ?r go) (role ?r)) (next over) (<= terminal (true over))";
 }
@@ -101,19 +107,19 @@ std::string fixed_outcome(const std::string& roles_and_goals) {
 TEST(Series, RotatesTheSeatsPastChance) {
   const Player player(
       fixed_outcome("(role a) (role random) (role b) (role c) (goal a 100) (goal b 10) (goal c 1)"));
-  // Wins, draws, losses and the sum of goals: each has had every seat, and then its first again.
+  // Each has had every seat, and then its first again.
   EXPECT_THAT(play_series(*player.game, series_of({"random", "flat", "mcts"}, 4)),
-              ElementsAre(FieldsAre(2, 0, 2, 211), FieldsAre(1, 0, 3, 121), FieldsAre(1, 0, 3, 112)));
+              ElementsAre(stands_at(2, 0, 2, 211), stands_at(1, 0, 3, 121), stands_at(1, 0, 3, 112)));
 }
 
 TEST(Series, CountsASharedTopAsADrawAndJudgesAPuzzleByItsGoal) {
   const Player shared(fixed_outcome("(role a) (role b) (role c) (goal a 60) (goal b 60) (goal c 5)"));
   EXPECT_THAT(play_series(*shared.game, series_of({"random", "random", "random"}, 1)),
-              ElementsAre(FieldsAre(0, 1, 0, 60), FieldsAre(0, 1, 0, 60), FieldsAre(0, 0, 1, 5)));
+              ElementsAre(stands_at(0, 1, 0, 60), stands_at(0, 1, 0, 60), stands_at(0, 0, 1, 5)));
   for (const int goal : {0, 50, 100}) {
     const Player alone(fixed_outcome(fmt::format("(role a) (goal a {})", goal)));
     EXPECT_THAT(play_series(*alone.game, series_of({"random"}, 1)),
-                ElementsAre(FieldsAre(goal == 100, goal == 50, goal == 0, goal)));
+                ElementsAre(stands_at(goal == 100, goal == 50, goal == 0, goal)));
   }
 }
 

@@ -226,7 +226,9 @@ TEST_P(Engines, RecordPlayoutsThatReplay) {
     State state = starts.at(record.start);
     for (const JointMove& moves : record.moves) state = player.machine->advance(state, moves).state;
     EXPECT_EQ(state, record.last);
-    ASSERT_EQ(player.machine->inspect(state), (Position{true, {}, record.goals}));
+    const Position end = player.machine->inspect(state);
+    ASSERT_TRUE(end.terminal);
+    ASSERT_EQ(end.goals, record.goals);
     steps += record.moves.size();
     goals.at(record.start) += record.goals[0];
   }

@@ -34,7 +34,7 @@ void count_structure(const Subject& subject, Census& census) {
   WorkMeter meter(limits::circuit_work, "too large");
   const relational::Database database(subject.program);
   const circuit::GroundGame ground = relational::ground(database, meter);
-  census["phases"] += circuit::find_phases(ground, database.traits().initial_state, meter).size() > 1;
+  census["phases"] += circuit::find_phases(ground, database.traits(), meter).size() > 1;
   census["loops"] += !circuit::Cone(ground.circuit, ground.next).loops.empty();
 }
 
