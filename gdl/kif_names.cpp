@@ -58,6 +58,10 @@ KifNames::KifNames(const Program& program)
     : terms_(*program.terms), relations_(program.relations.size()), taken_(keywords()) {
   // No other role may come by the name that means chance.
   taken_.insert("random");
+  // Where two functions have one name, the first keeps it, so moves go first.
+  for (const Rule& rule : program.rules) {
+    if (rule.head.relation == keyword::legal) collect(rule.head.arguments[1], rule.span);
+  }
   std::vector<bool> mentioned(program.relations.size());
   for (const Rule& rule : program.rules) {
     const auto visit = [&](const Literal& literal) {
@@ -133,20 +137,31 @@ std::string KifNames::of(Symbol symbol) const {
   return found == symbols_.end() ? std::string() : found->second;
 }
 
-std::vector<std::string> KifNames::of_variables(const Rule& rule) {
-  std::vector<bool> used(rule.variable_count);
+std::vector<std::string> KifNames::of_variables(const Rule& rule) const {
+  // The value of a fluent is named after it, as in (true (pot ?pot)).
+  std::vector<std::string> fallbacks(rule.variable_count);
   for (const Literal& literal : rule.body) {
-    for (const Variable variable : variables_of(literal.arguments)) used[variable] = true;
+    if (literal.kind != Literal::Kind::holds) continue;
+    if (literal.relation == keyword::is_true && literal.arguments[0].kind == Pattern::Kind::compound) {
+      const Pattern& fluent = literal.arguments[0];
+      const Pattern& value = fluent.arguments.back();
+      if (value.kind == Pattern::Kind::variable) fallbacks[value.variable] = terms_.text(fluent.term);
+    }
+    for (const Variable variable : variables_of(literal.arguments)) {
+      if (fallbacks[variable].empty()) fallbacks[variable] = "v";
+    }
   }
   std::vector<std::string> names(rule.variable_count);
   std::set<std::string> taken;
   for (const bool authors : {true, false}) {
     for (Variable variable = 0; variable < names.size(); ++variable) {
       std::string wish = variable < rule.variable_names.size() ? rule.variable_names[variable] : "";
-      if (!used[variable] || wish.empty() == authors) continue;
-      wish = in_lower_case(wish.substr(wish.starts_with('?') ? 1 : 0));
+      if (wish.starts_with('?')) wish.erase(0, 1);
+      const bool named = !wish.empty() && wish != "_";
+      if (fallbacks[variable].empty() || named != authors) continue;
+      wish = in_lower_case(named ? wish : fallbacks[variable]);
       names[variable] =
-          "?" + take_numbered(is_word(wish) && wish != "_" ? wish : plain_word(wish, "v"), taken);
+          fmt::format("?{}", take_numbered(is_word(wish) ? wish : plain_word(wish, "v"), taken));
     }
   }
   return names;

@@ -34,7 +34,7 @@ class KifNames {
   [[nodiscard]] const std::string& of(RelationId relation) const { return relations_[relation]; }
   [[nodiscard]] std::string of(Symbol symbol) const;
   // With their question marks.
-  [[nodiscard]] static std::vector<std::string> of_variables(const Rule& rule);
+  [[nodiscard]] std::vector<std::string> of_variables(const Rule& rule) const;
 
   // The symbols that differ from the author's in more than letter case.
   [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }

@@ -36,10 +36,10 @@ class Writer {
     for (const Rule* rule : in_reading_order(program_)) {
       const bool same_relation = previous != nullptr && previous->head.relation == rule->head.relation;
       const std::string comment = comment_on(*rule);
-      const bool new_comment = !comment.empty() && comment != last_comment_;
-      if (new_comment || (!same_relation && comment.empty() && !program_.infix)) start_group(comment);
+      if (previous == nullptr || comment != last_comment_ || (comment.empty() && !same_relation))
+        start_group(comment);
       last_comment_ = comment;
-      variables_ = KifNames::of_variables(*rule);
+      variables_ = names_.of_variables(*rule);
       if (rule->body.empty()) {
         write_fact(*rule, same_relation && previous->body.empty());
       } else {

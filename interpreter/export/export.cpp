@@ -24,6 +24,7 @@ void expand_extensions(Draft& draft) {
   expand_weights(draft, possible);
   give_chance_a_goal(draft, possible);
   if (some_do_not_act) add_idle_moves(draft);
+  if (draft.program.persistent) draft.add_remark(keyword::next, "A fact persists until it is deleted.");
 }
 
 // Pruning may have taken every rule of a keyword.

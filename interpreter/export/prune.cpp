@@ -20,6 +20,17 @@ const Rule* first_rule(const gdl::Program& program, std::initializer_list<Relati
   return first;
 }
 
+// A rule of the front end's making may only pass on what another says, as for the score.
+Span source_of(const Rule& rule, const gdl::Program& program) {
+  if (rule.span.length > 0) return rule.span;
+  for (const Literal& literal : rule.body) {
+    if (literal.span.length > 0) return literal.span;
+    if (literal.reads_relation() && program.defines(literal.relation))
+      return program.rules[program.relations[literal.relation].rules.front()].span;
+  }
+  return {};
+}
+
 void note_unused_rules(Draft& draft) {
   const gdl::Program& program = draft.program;
   std::vector<RelationId> keywords;
@@ -79,13 +90,15 @@ std::vector<bool> relations_beneath(const gdl::Program& program, std::vector<Rel
 
 void report_losses(Draft& draft) {
   if (const Rule* rule = first_rule(draft.program, {keyword::setup, keyword::pool, keyword::unmet})) {
-    throw Obstacle(rule->span,
+    throw Obstacle(source_of(*rule, draft.program),
                    "GDL has one initial state, known to all, so it cannot hold a private set-up; "
                    "to export the game, fix the set-up in the rules or deal it by chance");
   }
   const auto note = [&](std::initializer_list<RelationId> relations, const char* message) {
-    if (const Rule* rule = first_rule(draft.program, relations))
-      draft.notes.add(gdl::Severity::note, rule->span, message);
+    const Rule* rule = first_rule(draft.program, relations);
+    // With no place in the source, nothing that the author wrote is lost: a score that is a var stays one.
+    const Span span = rule != nullptr ? source_of(*rule, draft.program) : Span{};
+    if (span.length > 0) draft.notes.add(gdl::Severity::note, span, message);
   };
   note({keyword::fault},
        "GDL cannot report faults, such as a variable that leaves its range, so these checks are left out");

@@ -67,6 +67,29 @@ TEST(Export, PigPlaysTheSame) {
   EXPECT_GT(ExportTwin(bundled("pig")).compare_random_matches(20, random), 1000);
 }
 
+TEST(Export, KuhnPokerPlaysTheSameInEveryState) {
+  ExportTwin game(bundled("kuhn_poker"));
+  EXPECT_TRUE(game.twin.game->traits().hidden_information);
+  // Each of six deals has four states with a decision.
+  EXPECT_GT(game.compare_everywhere(), 6 * 4);
+}
+
+TEST(Export, BundledRulesetsPlayTheSameWithBaseAndInput) {
+  // One has a board without an edge, and the other private set-ups.
+  const std::set<std::string> beyond_gdl = {"carcassonne", "magic"};
+  int compared = 0;
+  for (const auto& file : std::filesystem::directory_iterator(app::load_options({}).library.parent_path())) {
+    if (!file.is_regular_file() || beyond_gdl.contains(file.path().stem())) continue;
+    SCOPED_TRACE(file.path());
+    ExportTwin game(bundled(file.path()));
+    Random random(1);
+    EXPECT_GT(game.compare_random_matches(3, random), 3);
+    EXPECT_TRUE(game.exported.has_base_and_input);
+    ++compared;
+  }
+  EXPECT_GT(compared, 15);
+}
+
 TEST(Export, GeneratedGamesPlayTheSame) {
   std::map<std::string, int> census;
   for_all(150, [&] {
