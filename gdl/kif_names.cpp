@@ -52,6 +52,23 @@ std::string take_numbered(const std::string& word, std::set<std::string>& taken)
   return name;
 }
 
+// For each variable that the rule uses. The value of a fluent is named after it, as in (true (pot ?pot)).
+std::vector<std::string> suggest_names(const Rule& rule, const TermStore& terms) {
+  std::vector<std::string> names(rule.variable_count);
+  for (const Literal& literal : rule.body) {
+    if (literal.kind != Literal::Kind::holds) continue;
+    if (literal.relation == keyword::is_true && literal.arguments[0].kind == Pattern::Kind::compound) {
+      const Pattern& fluent = literal.arguments[0];
+      const Pattern& value = fluent.arguments.back();
+      if (value.kind == Pattern::Kind::variable) names[value.variable] = terms.text(fluent.term);
+    }
+    for (const Variable variable : variables_of(literal.arguments)) {
+      if (names[variable].empty()) names[variable] = std::string("v");
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 KifNames::KifNames(const Program& program)
@@ -138,25 +155,13 @@ std::string KifNames::of(Symbol symbol) const {
 }
 
 std::vector<std::string> KifNames::of_variables(const Rule& rule) const {
-  // The value of a fluent is named after it, as in (true (pot ?pot)).
-  std::vector<std::string> fallbacks(rule.variable_count);
-  for (const Literal& literal : rule.body) {
-    if (literal.kind != Literal::Kind::holds) continue;
-    if (literal.relation == keyword::is_true && literal.arguments[0].kind == Pattern::Kind::compound) {
-      const Pattern& fluent = literal.arguments[0];
-      const Pattern& value = fluent.arguments.back();
-      if (value.kind == Pattern::Kind::variable) fallbacks[value.variable] = terms_.text(fluent.term);
-    }
-    for (const Variable variable : variables_of(literal.arguments)) {
-      if (fallbacks[variable].empty()) fallbacks[variable] = "v";
-    }
-  }
+  const std::vector<std::string> fallbacks = suggest_names(rule, terms_);
   std::vector<std::string> names(rule.variable_count);
   std::set<std::string> taken;
   for (const bool authors : {true, false}) {
     for (Variable variable = 0; variable < names.size(); ++variable) {
       std::string wish = variable < rule.variable_names.size() ? rule.variable_names[variable] : "";
-      if (wish.starts_with('?')) wish.erase(0, 1);
+      if (wish.starts_with('?')) wish = wish.substr(1);
       const bool named = !wish.empty() && wish != "_";
       if (fallbacks[variable].empty() || named != authors) continue;
       wish = in_lower_case(named ? wish : fallbacks[variable]);
