@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "gdl/checks.h"
+#include "gdl/demand.h"
 #include "gdl/dependencies.h"
 #include "gdl/infix/includes.h"
 #include "gdl/infix/lowering.h"
@@ -59,6 +60,7 @@ Checked check_rules(Source source, const LoadOptions& options) {
     return checked;
   }
   analyse_dependencies(*program);
+  if (program->persistent) bind_by_callers(*program, diagnostics);
   check_keywords(*program, diagnostics);
   if (reading == Reading::whole) check_definitions(*program, diagnostics);
   stratify(*program, diagnostics);

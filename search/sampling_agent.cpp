@@ -1,6 +1,7 @@
 #include "search/sampling_agent.h"
 
 #include <future>
+#include <tuple>
 
 namespace ludex {
 namespace {
@@ -21,8 +22,15 @@ class SamplingAgent final : public Agent {
     if (turn.legal_moves.size() == 1) return turn.legal_moves.front();
     std::vector<MoveScore> scores = search(*turn.state, budget);
     scores.resize(turn.legal_moves.size());
+    const bool all_proved =
+        std::ranges::all_of(scores, [](const MoveScore& score) { return score.proved.has_value(); });
     const auto rank = [&](std::size_t move) {
-      return std::pair(choice_ == FinalChoice::most_samples ? scores[move].samples : 0, scores[move].mean());
+      // A proved win or loss outweighs any estimate, but a value in between can only be compared with its
+      // like.
+      const float proved = scores[move].proved.value_or(0.5F);
+      const float certainty = all_proved || proved == 0 || proved == 1 ? proved : 0.5F;
+      return std::tuple(certainty, choice_ == FinalChoice::most_samples ? scores[move].samples : 0,
+                        scores[move].mean());
     };
     std::size_t best = random_.below(scores.size());
     for (std::size_t move = 0; move < scores.size(); ++move) {
@@ -51,6 +59,7 @@ class SamplingAgent final : public Agent {
       for (std::size_t move = 0; move < scores.size(); ++move) {
         total[move].samples += scores[move].samples;
         total[move].reward_sum += scores[move].reward_sum;
+        if (scores[move].proved) total[move].proved = scores[move].proved;
       }
     }
     return total;

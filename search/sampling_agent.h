@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "search/agent.h"
@@ -10,7 +11,8 @@ namespace ludex {
 
 struct MoveScore {
   double samples = 0;
-  double reward_sum = 0;  // of rewards from 0 to 1
+  double reward_sum = 0;                       // of rewards from 0 to 1
+  std::optional<float> proved = std::nullopt;  // the exact reward
 
   [[nodiscard]] double mean() const { return samples > 0 ? reward_sum / samples : -1; }
 };

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <optional>
 
 #include "gdl/infix/grammar.h"
 #include "gdl/limits.h"
@@ -60,7 +59,7 @@ struct TreeBuilder {
 
   static Syntax tidied(Syntax node) {
     if (node.kind == Kind::call && node.items.empty()) node.kind = Kind::name;
-    if (node.kind == Kind::symbol && node.text == "==") node.text = "=";
+    if (node.kind == Kind::symbol && node.text == "==") node.text.pop_back();
     if (node.kind == Kind::rule && node.items.back().kind == Kind::effects) {
       node.kind = Kind::operation;
       if (node.items.size() == 3) node.items[1].kind = Kind::body;
@@ -139,8 +138,8 @@ class Parser {
       tree_.opened.clear();
       tree_.nodes.clear();
     }
-    if (block_) diagnostics_.error(block_->span, "this {{ is never closed, or the file is cut short");
-    end_block();
+    if (in_block_)
+      diagnostics_.error(result_.sentences.back().span, "this {{ is never closed, or the file is cut short");
     return std::move(result_);
   }
 
@@ -157,21 +156,17 @@ class Parser {
   }
 
   void add(Syntax sentence) {
+    const bool opens = sentence.kind == Kind::phase || sentence.kind == Kind::advice;
     if (sentence.kind == Kind::block_end) {
-      if (!block_ && result_.whole) diagnostics_.error(sentence.span, "this }} closes nothing");
-      end_block();
-    } else if (sentence.kind == Kind::phase || sentence.kind == Kind::advice) {
-      if (block_) diagnostics_.error(block_->span, "this {{ is not closed before the next block starts");
-      end_block();
-      block_ = std::move(sentence);
-    } else {
-      (block_ ? block_->items : result_.sentences).push_back(std::move(sentence));
+      if (!in_block_ && result_.whole) diagnostics_.error(sentence.span, "this }} closes nothing");
+      in_block_ = false;
+      return;
     }
-  }
-
-  void end_block() {
-    if (block_) result_.sentences.push_back(std::move(*block_));
-    block_.reset();
+    if (opens && in_block_) {
+      diagnostics_.error(result_.sentences.back().span, "this {{ is not closed before the next block starts");
+    }
+    (in_block_ && !opens ? result_.sentences.back().items : result_.sentences).push_back(std::move(sentence));
+    in_block_ |= opens;
   }
 
   void report(const SyntaxError& error) {
@@ -206,7 +201,7 @@ class Parser {
   Diagnostics& diagnostics_;
   std::size_t at_;
   TreeBuilder tree_;
-  std::optional<Syntax> block_;
+  bool in_block_ = false;  // the block is the last sentence of the result
   Text result_;
 };
 

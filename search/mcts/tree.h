@@ -10,11 +10,14 @@ namespace ludex::mcts {
 
 struct Node;
 
+inline constexpr float unproved = -1;
+
 // One role's move at a node. Roles keep their statistics apart, which is what simultaneous moves need.
 struct Arm {
   Move move = no_move;
   std::uint32_t visits = 0;  // those still waiting for their playouts too, so that they count as losses
   double reward_sum = 0;
+  float proved = unproved;   // the exact reward, once that is known
   Node* children = nullptr;  // those that this move leads to, if its role is the node's `filing_role`
 };
 
@@ -24,7 +27,8 @@ struct Side {
 };
 
 struct Node {
-  enum class Status : std::uint8_t { unexpanded, expanding, inner, terminal };
+  // A solved node is an inner one whose goals under best play are known.
+  enum class Status : std::uint8_t { unexpanded, expanding, inner, solved, terminal };
 
   Status status = Status::unexpanded;
   std::uint32_t visits = 0;
@@ -36,6 +40,7 @@ struct Node {
   std::span<const int> goals;
   Role filing_role = 0;  // the one with the most moves, so that few children share an arm
 
+  [[nodiscard]] bool has_goals() const { return status >= Status::solved; }
   [[nodiscard]] Node* child(std::span<const std::uint32_t> child_picks) const;
 };
 

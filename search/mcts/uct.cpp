@@ -3,6 +3,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "search/mcts/solver.h"
 #include "search/mcts/tree.h"
 #include "search/sampling_agent.h"
 
@@ -14,6 +15,7 @@ struct Settings {
   std::size_t leaves;
   std::size_t playouts_per_leaf;
   std::size_t memory_bytes;
+  bool solves;
 };
 
 // UCB1, after each arm has had one try in random order.
@@ -28,7 +30,8 @@ std::size_t select_arm(std::span<const Arm> arms, std::uint32_t visits, float ex
       ++untried;
     } else if (untried == 0) {
       const float share = 1 / static_cast<float>(arms[index].visits);
-      const float bound = static_cast<float>(arms[index].reward_sum) * share + reach * std::sqrt(share);
+      const float estimate = static_cast<float>(arms[index].reward_sum) * share + reach * std::sqrt(share);
+      const float bound = arms[index].proved == unproved ? estimate : arms[index].proved;
       if (bound > best_bound) std::tie(best, best_bound) = std::tie(index, bound);
     }
   }
@@ -57,7 +60,7 @@ class UctSampler final : public Sampler {
       constexpr std::uint32_t most_visits = 1U << 31U;
       for (std::uint64_t done = 0; done < budget.iterations && root_->visits < most_visits;
            done += leaves_.size()) {
-        if (root_->status == Node::Status::terminal || budget.deadline.passed()) break;
+        if (root_->has_goals() || budget.deadline.passed()) break;
         run_batch(std::min<std::uint64_t>(settings_.leaves, budget.iterations - done));
       }
     } catch (const Cancelled&) {
@@ -67,7 +70,8 @@ class UctSampler final : public Sampler {
     std::vector<MoveScore> scores;
     if (root_->status == Node::Status::terminal) return scores;
     for (const Arm& arm : root_->sides[role_].arms)
-      scores.push_back({static_cast<double>(arm.visits), arm.reward_sum});
+      scores.push_back({static_cast<double>(arm.visits), arm.reward_sum,
+                        arm.proved == unproved ? std::nullopt : std::optional(arm.proved)});
     return scores;
   }
 
@@ -81,7 +85,7 @@ class UctSampler final : public Sampler {
           static_cast<std::uint32_t>(std::ranges::find(arms, moves[role], &Arm::move) - arms.begin());
     }
     root_ = root_->child(picks_);
-    if (root_ != nullptr && root_->status != Node::Status::inner) root_ = nullptr;
+    if (root_ != nullptr && root_->sides.empty()) root_ = nullptr;
   }
 
  private:
@@ -105,7 +109,7 @@ class UctSampler final : public Sampler {
 
     starts_.clear();
     for (const Node* leaf : leaves_) {
-      if (leaf->status != Node::Status::terminal) starts_.push_back(state_of(*leaf));
+      if (!leaf->has_goals()) starts_.push_back(state_of(*leaf));
     }
     PlayoutPlan plan;
     plan.playouts_per_start = settings_.playouts_per_leaf;
@@ -113,13 +117,16 @@ class UctSampler final : public Sampler {
 
     std::size_t start = 0;
     for (const Node* leaf : leaves_) {
-      const bool over = leaf->status == Node::Status::terminal;
+      const bool over = leaf->has_goals();
       for (Role role = 0; role < game_.role_count(); ++role) {
         const double reward = (over ? leaf->goals[role] : results.mean_goal(start, role)) / 100;
         for (const Node* node = leaf; node != root_; node = node->parent)
           arm_to(*node, role).reward_sum += reward;
       }
       if (!over) ++start;
+    }
+    for (const Node* leaf : leaves_) {
+      if (leaf->status == Node::Status::terminal && settings_.solves) propagate_proof(*leaf, *root_, game_);
     }
   }
 
@@ -223,7 +230,8 @@ Settings settings_for(const Seat& seat, const OptionValues& options) {
   const std::size_t lanes = std::min(static_cast<std::size_t>(options.at("lanes")), seat.game.lanes());
   const std::size_t playouts = std::min(static_cast<std::size_t>(options.at("playouts")), lanes);
   const auto memory_bytes = static_cast<std::size_t>(options.at("memory")) << 20U;
-  return {static_cast<float>(options.at("c")), lanes / playouts, playouts, memory_bytes / seat.threads};
+  return {static_cast<float>(options.at("c")), lanes / playouts, playouts, memory_bytes / seat.threads,
+          options.at("solver") != 0};
 }
 
 }  // namespace
@@ -232,8 +240,9 @@ AgentKind uct_agent_kind() {
   return {"mcts",
           "UCT, with a tree batched over the lanes",
           {{"c", 0.35, 0, 1000, false, "exploration constant, for rewards from 0 to 1"},
-           {"lanes", 512, 1, 512, true, "playouts in a batch; 1 gives the textbook algorithm"},
+           {"lanes", 512, 1, 512, true, "playouts in a batch; with solver=0, 1 gives textbook UCT"},
            {"playouts", 8, 1, 512, true, "playouts for each leaf"},
+           {"solver", 1, 0, 1, true, "whether to prove wins and losses"},
            {"memory", 1024, 1, 1 << 20, true, "MiB for the tree"}},
           true,
           [](const Seat& seat, const OptionValues& options) {
