@@ -35,3 +35,6 @@ add_conformance_test(CircuitEngine --folder gdl* --engine circuit
   hitori kalaha6x2x4 lightsOn nim3 pacman2p pegEuro quad_5x5 queens08lg reversi snake_2009 sudokuGrade1
   test_case_3c test_case_5d ticTacHeaven tictactoe_3player ttcc4 wargame02
   BankerAndThief HiddenConnect MontyHall2 backgammon kriegtictactoe mastermind2x3 meier)
+add_conformance_test(InfixOnTheRelationalEngine --folder hrf --engine relational)
+add_conformance_test(InfixOnTheCircuitEngine --folder hrf --engine circuit
+  classic_simcards ops_alquerque ops_connectFour ops_hex7x7 ops_reversum ops_threepuzzle prolog_number5)

@@ -24,6 +24,19 @@ Term parse_setting(const std::string& name, const std::string& text, Context& co
   return context.program.terms->symbol(lower_case(text));
 }
 
+bool fits_domain(const Syntax& declaration, Context& context) {
+  const Syntax* domain = declaration.part(Syntax::Kind::domain);
+  const Pattern value = value_of(declaration, context);
+  if (domain == nullptr || value.kind != Pattern::Kind::ground) return true;
+  RuleBuilder scratch(context, declaration.span);
+  if (domain->kind == Syntax::Kind::set) return std::ranges::count(scratch.terms(domain->items), value) > 0;
+  if (domain->kind != Syntax::Kind::range || !is_integer(value.term)) return false;
+  const Term lowest = scratch.number(domain->items[0]).term;
+  const Term highest = scratch.number(domain->items[2]).term;
+  return is_integer(lowest) && is_integer(highest) && integer_value(lowest) <= integer_value(value.term) &&
+         integer_value(value.term) <= integer_value(highest);
+}
+
 }  // namespace
 
 void settle_parameters(const std::map<std::string, std::string>& settings, Context& context) {
@@ -52,7 +65,14 @@ void settle_parameters(const std::map<std::string, std::string>& settings, Conte
   }
   // Those that depend on the chosen ones are worked out again.
   names.parameter_values = std::move(chosen);
-  for (const auto& parameter : names.parameters) value_of(*parameter.second, context);
+  for (const auto& [name, declaration] : names.parameters) {
+    if (fits_domain(*declaration, context)) continue;
+    const Syntax& domain = *declaration->part(Syntax::Kind::domain);
+    const std::string cause = fmt::format("{} must be in {}, not {}", name, context.quote(domain),
+                                          context.program.terms->text(names.parameter_values.at(name).term));
+    if (!settings.empty()) throw UsageError(cause);
+    context.diagnostics.add(Severity::error, domain.span, cause);
+  }
 }
 
 }  // namespace ludex::gdl::infix

@@ -25,7 +25,7 @@ class VariableRules {
     fact_ = fact_of(columns_);
   }
 
-  void lower(RelationId given) {
+  void lower(RelationId given, RelationId bad_start) {
     if (declaration_.kind == Kind::setup) {
       RuleBuilder rule = start_;
       if (enumerate(rule, columns_.size())) rule.emit(keyword::setup, {fact_}, span_);
@@ -34,7 +34,7 @@ class VariableRules {
     }
     RuleBuilder initial = start_;
     initial.holds(keyword::init, {fact_}, span_);
-    check_range(initial, context_.line_of(span_));
+    check_range(initial, context_.line_of(span_), bad_start);
     if (variable_.assigned) lower_assignments(*variable_.assigned);
   }
 
@@ -76,12 +76,12 @@ class VariableRules {
   }
 
   // Reports a fault for each fact of `source` that is outside a domain.
-  void check_range(const RuleBuilder& source, const Pattern& line) {
+  void check_range(const RuleBuilder& source, const Pattern& line, RelationId faults) {
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       if (domains_[column]->is("any", 0)) continue;
       RuleBuilder rule = source;
       rule.none(span_, [&] { rule.member(columns_[column], *domains_[column]); });
-      rule.emit(keyword::fault, {context_.compound("out_of_range", {fact_}), line}, span_);
+      rule.emit(faults, {context_.compound("out_of_range", {fact_}), line}, span_);
     }
   }
 
@@ -90,7 +90,7 @@ class VariableRules {
     std::vector<Pattern> with_line = columns_;
     with_line.push_back(any_effect.fresh(span_));
     any_effect.holds(assigned, with_line, span_);
-    check_range(any_effect, with_line.back());
+    check_range(any_effect, with_line.back(), keyword::fault);
 
     const RelationId proposed = helper(columns_.size());
     any_effect.emit(proposed, columns_, span_);
@@ -165,7 +165,14 @@ void lower_mixed_names(Context& context) {
 }  // namespace
 
 void lower_state(RelationId given, Context& context) {
-  for (const auto& entry : context.names.variables) VariableRules(entry.second, context).lower(given);
+  // A fixed relation, so that it is worked out once and not at every step.
+  const RelationId bad_start = context.program.add_relation("init", 2);
+  for (const auto& entry : context.names.variables) VariableRules(entry.second, context).lower(given, bad_start);
+  RuleBuilder report(context, {});
+  report.mark_generated();
+  const std::vector<Pattern> fault = report.fresh(2, {});
+  report.holds(bad_start, fault, {});
+  if (!context.names.variables.empty()) report.emit(keyword::fault, fault, {});
   lower_frame(given, context);
   lower_mixed_names(context);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <vector>
 
 #include "interpreter/circuit/number.h"
@@ -38,6 +39,16 @@ struct GroundGame {
   std::vector<GroundRole> roles;
   Outcomes faults;  // each term is (fault description line)
   Slot input_slots = 0;
+
+  // For each role, the slots of its moves.
+  [[nodiscard]] std::vector<std::vector<Slot>> move_slots() const {
+    std::vector<std::vector<Slot>> groups;
+    for (const GroundRole& role : roles) {
+      std::vector<Slot>& slots = groups.emplace_back(role.legal.terms.size());
+      std::iota(slots.begin(), slots.end(), role.first_move_slot);
+    }
+    return groups;
+  }
 };
 
 }  // namespace ludex::circuit

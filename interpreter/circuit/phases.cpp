@@ -5,6 +5,8 @@
 #include <bit>
 #include <tuple>
 
+#include "interpreter/circuit/optimiser.h"
+
 namespace ludex::circuit {
 namespace {
 
@@ -37,21 +39,23 @@ PhaseBits following(PhaseBits phases) {
   return next;
 }
 
-Signals legal_signals(const GroundGame& game) {
-  Signals legal;
-  for (const GroundRole& role : game.roles)
-    legal.insert(legal.end(), role.legal.signals.begin(), role.legal.signals.end());
-  return legal;
+// Its outputs are the next value of each fluent, then whether each move is legal: one for each input slot.
+// Simplifying turns "some move is made" into a gate that the simulation can see through.
+Netlist logic_of_a_step(const GroundGame& game, WorkMeter& meter) {
+  Signals outputs = game.next;
+  for (const GroundRole& role : game.roles) std::ranges::copy(role.legal.signals, std::back_inserter(outputs));
+  Netlist netlist;
+  netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(outputs);
+  return simplify(simplify(netlist, game.move_slots(), meter), game.move_slots(), meter);
 }
 
 class PhaseSearch {
  public:
-  PhaseSearch(const GroundGame& game, const GameTraits& traits)
-      : game_(game),
-        legal_(game.circuit, legal_signals(game)),
-        next_(game.circuit, game.next),
+  PhaseSearch(const GroundGame& game, const GameTraits& traits, WorkMeter& meter) : game_(game), step_(logic_of_a_step(game, meter)), circuit_(step_.circuit),
+  legal_(circuit_, std::span(step_.outputs).subspan(game.fluents.size())), next_(circuit_, std::span(step_.outputs).first(game.fluents.size())),
         inputs_(game.input_slots),
-        values_(game.circuit.size()) {
+        values_(circuit_.size()), excluding_(circuit_.size()) {
+ for (const Node node : next_.nodes) excluding_[node] = role_whose_moves_are_excluded(node);
     for (Slot slot = 0; slot < game.fluents.size(); ++slot) {
       const bool holds = std::ranges::binary_search(traits.initial_state.facts(), game.fluents[slot]);
       (holds ? inputs_[slot].as_true : inputs_[slot].as_false) = first_phases();
@@ -84,7 +88,7 @@ class PhaseSearch {
       for (; phases != 0; phases &= phases - 1)
         cost[static_cast<std::size_t>(std::countr_zero(phases))] += gates;
     };
-    for (Node node = 0; node < game_.circuit.size(); ++node) {
+    for (Node node = 0; node < circuit_.size(); ++node) {
       if (legal_.uses[node] + next_.uses[node] > 0) charge(values_[node].uncertain(), 1);
     }
     for (Slot slot = static_cast<Slot>(game_.fluents.size()); slot < game_.input_slots; ++slot) {
@@ -119,31 +123,60 @@ class PhaseSearch {
     return signal.inverted() ? Possible{value.as_false, value.as_true} : value;
   }
 
+  // If the node says that a role makes none of a fair share of its moves.
+  [[nodiscard]] const GroundRole* role_whose_moves_are_excluded(Node node) const {
+    constexpr std::size_t smallest_share = 32;
+    const std::span<const Signal> fanins = circuit_.fanins(node);
+    for (const GroundRole& role : game_.roles) {
+      const auto excludes_a_move = [&](Signal fanin) {
+        return fanin.inverted() && circuit_.gate(fanin.node()) == Gate::input &&
+               circuit_.slot(fanin.node()) - role.first_move_slot < role.legal.terms.size();
+      };
+      const bool fair_share = fanins.size() > 1 && fanins.size() * smallest_share >= role.legal.terms.size();
+      if (fair_share && std::ranges::all_of(fanins, excludes_a_move)) return &role;
+    }
+    return nullptr;
+  }
+
+  // `excluded` is in the order of the slots.
+  [[nodiscard]] PhaseBits other_move_possible(const GroundRole& role, std::span<const Signal> excluded) const {
+    PhaseBits possible = 0;
+    for (Slot slot = role.first_move_slot; slot < role.first_move_slot + role.legal.terms.size(); ++slot) {
+      if (!excluded.empty() && circuit_.slot(excluded.front().node()) == slot) {
+        excluded = excluded.subspan(1);
+      } else {
+        possible |= inputs_[slot].as_true;
+      }
+    }
+    return possible;
+  }
+
   [[nodiscard]] Possible evaluate(Node node) const {
-    const std::span<const Signal> fanins = game_.circuit.fanins(node);
-    switch (game_.circuit.gate(node)) {
+    const std::span<const Signal> fanins = circuit_.fanins(node);
+    switch (circuit_.gate(node)) {
       case Gate::constant: return {0, reached_};
-      case Gate::input: return inputs_[game_.circuit.slot(node)];
+      case Gate::input: return inputs_[circuit_.slot(node)];
       case Gate::conjunction: {
         Possible result{reached_, 0};
         for (const Signal fanin : fanins) {
           result = {result.as_true & value_of(fanin).as_true, result.as_false | value_of(fanin).as_false};
         }
-        return result;
-      }
+        if (excluding_[node] != nullptr) result.as_true &= other_move_possible(*excluding_[node], fanins);
+ return result; }
       default: return {reached_, reached_};
     }
   }
 
   void choose_moves(const GroundRole& role) {
-    PhaseBits one_possible = 0;
+    const auto legal_moves = std::span(step_.outputs).subspan(role.first_move_slot, role.legal.terms.size());
+ PhaseBits one_possible = 0;
     PhaseBits two_possible = 0;
-    for (const Signal legal : role.legal.signals) {
+    for (const Signal legal : legal_moves) {
       two_possible |= one_possible & value_of(legal).as_true;
       one_possible |= value_of(legal).as_true;
     }
     Slot slot = role.first_move_slot;
-    for (const Signal legal : role.legal.signals) {
+    for (const Signal legal : legal_moves) {
       const PhaseBits possible = value_of(legal).as_true;
       inputs_[slot++] = {possible, reached_ & (~possible | two_possible)};
     }
@@ -158,7 +191,7 @@ class PhaseSearch {
     bool changed = reached_ != every_phase;
     reached_ |= following(reached_);
     for (Slot slot = 0; slot < game_.fluents.size(); ++slot) {
-      const Possible next = value_of(game_.next[slot]);
+      const Possible next = value_of(step_.outputs[slot]);
       const Possible before = inputs_[slot];
       inputs_[slot] = {before.as_true | following(next.as_true), before.as_false | following(next.as_false)};
       changed |= inputs_[slot] != before;
@@ -167,17 +200,20 @@ class PhaseSearch {
   }
 
   const GroundGame& game_;
+ const Netlist step_;
+ const Circuit& circuit_;
   Cone legal_;
   Cone next_;
   std::vector<Possible> inputs_;
   std::vector<Possible> values_;
+ std::vector<const GroundRole*> excluding_;  // for each node
   PhaseBits reached_ = first_phases();
 };
 
 }  // namespace
 
 std::vector<Phase> find_phases(const GroundGame& game, const GameTraits& traits, WorkMeter& meter) {
-  PhaseSearch search(game, traits);
+  PhaseSearch search(game, traits, meter);
   search.settle(meter);
   const std::size_t period = search.best_period();
   std::vector<Phase> phases;

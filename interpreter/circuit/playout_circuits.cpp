@@ -169,13 +169,8 @@ class PlayoutBuilder {
     meter_.spend(circuit_.wires() / 4);
     netlist.outputs = Rewriter(circuit_, netlist.circuit, input).copy(values_of(places));
 
-    std::vector<OneHotGroup> groups;
-    for (const GroundRole& role : game_.roles) {
-      OneHotGroup& open_moves = groups.emplace_back();
-      for (Slot slot = role.first_move_slot; slot < role.first_move_slot + role.legal.terms.size(); ++slot) {
-        if (!phase.known[slot]) open_moves.push_back(slot);
-      }
-    }
+    std::vector<OneHotGroup> groups = game_.move_slots();
+    for (OneHotGroup& moves : groups) std::erase_if(moves, [&](Slot slot) { return phase.known[slot].has_value(); });
     netlist = optimise(netlist, groups, meter_);
     assign(places, netlist.outputs);
     return std::move(netlist.circuit);

@@ -1,6 +1,5 @@
 #include "interpreter/circuit/query_circuits.h"
 
-#include <numeric>
 #include <utility>
 
 #include "interpreter/circuit/optimiser.h"
@@ -27,7 +26,7 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
     return TermSlots{outcomes.terms, write(kernel, outcomes.signals)};
   };
 
-  std::vector<OneHotGroup> groups;
+  
   layout.terminal = write(result.choices, {game.terminal});
   for (const GroundRole& role : game.roles) {
     QueryLayout::OfRole& slots = layout.roles.emplace_back();
@@ -39,8 +38,7 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
     slots.goals = write_terms(result.goals, role.goals);
     slots.scores = write_terms(result.goals, role.scores);
     slots.percepts = write_terms(result.percepts, role.percepts);
-    OneHotGroup& moves = groups.emplace_back(role.legal.terms.size());
-    std::iota(moves.begin(), moves.end(), role.first_move_slot);
+    
   }
   layout.faults = write_terms(result.advance, game.faults);
   write_at(result.advance, game.next, 0);
@@ -48,7 +46,7 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
   for (KernelCircuit* kernel : {&result.choices, &result.goals, &result.percepts, &result.advance}) {
     Netlist& netlist = kernel->netlist;
     netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(netlist.outputs);
-    netlist = optimise(netlist, groups, meter);
+    netlist = optimise(netlist, game.move_slots(), meter);
   }
   return result;
 }

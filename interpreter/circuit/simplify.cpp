@@ -114,7 +114,23 @@ class Simplifier final : public Rewriter {
         }
       }
     }
-    return !sum_of(std::move(products), 0);
+    absorb(products);
+ return !sum_of(std::move(products), 0);
+  }
+
+  // a + ab is a, and a + !ab is a + b.
+  static void absorb(std::vector<Signals>& products) {
+    Signals alone;
+    for (const Signals& product : products) {
+      if (product.size() == 1) alone.push_back(product.front());
+    }
+    if (alone.empty() || alone.size() == products.size()) return;
+    std::sort(alone.begin(), alone.end());
+    const auto stands_alone = [&](Signal factor) { return std::binary_search(alone.begin(), alone.end(), factor); };
+    std::erase_if(products, [&](const Signals& product) { return product.size() > 1 && std::ranges::any_of(product, stands_alone); });
+    for (Signals& product : products) {
+      if (product.size() > 1) std::erase_if(product, [&](Signal factor) { return stands_alone(!factor); });
+    }
   }
 
   void find_merged(const Cone& cone) {
