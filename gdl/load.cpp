@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "gdl/checks.h"
 #include "gdl/demand.h"
@@ -85,14 +86,20 @@ void replace_initial_state(Program& program, const Source& facts) {
       if (literal.reads_relation() && literal.relation == keyword::init) literal.relation = original;
     }
   }
-  for (const Expression& sentence : parse_kif_data(facts)) {
+  std::set<Term> functors;
+ for (const Expression& sentence : parse_kif_data(facts)) {
     const bool wrapped =
         sentence.items.size() == 2 && (sentence.name() == "init" || sentence.name() == "true");
     Rule& rule = program.rules.emplace_back();
     rule.head.relation = keyword::init;
     rule.head.arguments = {
         Pattern::of_term(ground_term(wrapped ? sentence.items[1] : sentence, facts, *program.terms))};
+    functors.insert(program.terms->functor(rule.head.arguments.front().term));
   }
+  // A state from the middle of a match already holds what became of the set-ups.
+  std::erase_if(program.rules, [&](const Rule& rule) {
+    return rule.head.relation == keyword::setup && functors.contains(program.terms->functor(rule.head.arguments.front().term));
+  });
   analyse_dependencies(program);
 }
 

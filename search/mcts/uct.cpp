@@ -239,7 +239,7 @@ Settings settings_for(const Seat& seat, const OptionValues& options) {
 AgentKind uct_agent_kind() {
   return {"mcts",
           "UCT, with a tree batched over the lanes",
-          {{"c", 0.35, 0, 1000, false, "exploration constant, for rewards from 0 to 1"},
+          {{"c", 0.2, 0, 1000, false, "exploration constant, for rewards from 0 to 1"},
            {"lanes", 512, 1, 512, true, "playouts in a batch; with solver=0, 1 gives textbook UCT"},
            {"playouts", 8, 1, 512, true, "playouts for each leaf"},
            {"solver", 1, 0, 1, true, "whether to prove wins and losses"},

@@ -79,6 +79,12 @@ TEST_F(Setups, ARecordReplaysWithTheListsThatWerePlayed) {
   EXPECT_EQ(steps.back()["scores"]["west"], 4);
 }
 
+TEST_F(Setups, AGivenStateReplacesThem) {
+  const std::string state = folder.write("state", "(army east red_dragon 2) (army west red_dragon 0) over");
+  const Outcome outcome = run({"replay", game, folder.write("none.moves", ""), "--json", "--state", state});
+  EXPECT_EQ(outcome.json()["scores"], Json({{"east", 2}, {"west", 0}}));
+}
+
 TEST_F(Setups, SearchersThatNeedTheStateRefuse) {
   EXPECT_THAT(run({"match", game, "mcts", "random"}).err, HasSubstr("mcts cannot play this game"));
 }
