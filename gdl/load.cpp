@@ -78,12 +78,12 @@ std::shared_ptr<Program> load_rules(Source source, const LoadOptions& options) {
 }
 
 void replace_initial_state(Program& program, const Source& facts) {
-  // Rules that read init go on seeing the file's own.
+  // The author's rules that read init go on seeing the file's own, but range checks see the new one.
   const RelationId original = program.add_relation("init", 1);
   for (Rule& rule : program.rules) {
     if (rule.head.relation == keyword::init) rule.head.relation = original;
     for (Literal& literal : rule.body) {
-      if (literal.reads_relation() && literal.relation == keyword::init) literal.relation = original;
+      if (literal.reads_relation() && literal.relation == keyword::init && !rule.generated) literal.relation = original;
     }
   }
   std::set<Term> functors;

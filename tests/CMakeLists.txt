@@ -38,3 +38,16 @@ add_conformance_test(CircuitEngine --folder gdl* --engine circuit
 add_conformance_test(InfixOnTheRelationalEngine --folder hrf --engine relational)
 add_conformance_test(InfixOnTheCircuitEngine --folder hrf --engine circuit
   classic_simcards ops_alquerque ops_connectFour ops_hex7x7 ops_reversum ops_threepuzzle prolog_number5)
+
+# The scripts in rulesets/ drive the program as a user would. Each exits with 77 if its reference data is absent.
+function(add_ruleset_test name script)
+  add_test(NAME Rulesets.${name}
+           COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/rulesets/${script}.py $<TARGET_FILE:ludex> ${ARGN})
+  set_tests_properties(Rulesets.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+add_ruleset_test(Backgammon backgammon ${shared}/games)
+add_ruleset_test(BackgammonOnTheCircuit backgammon ${shared}/games --engine circuit --every 5)
+add_ruleset_test(Carcassonne carcassonne ${shared}/games)
+add_ruleset_test(Magic magic ${shared}/games)
+add_ruleset_test(PolyY poly_y ${shared}/games)
