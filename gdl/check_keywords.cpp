@@ -125,7 +125,9 @@ void check_keywords(Program& program, Diagnostics& diagnostics) {
 
 void check_definitions(const Program& program, Diagnostics& diagnostics) {
   for (const RelationId required : {keyword::role, keyword::legal, keyword::goal, keyword::terminal}) {
-    if (program.defines(required)) continue;
+    // An infix rule whose conditions are settled as false leaves nothing behind, so its front end checks
+    // these.
+    if (program.defines(required) || (program.infix && required != keyword::role)) continue;
     diagnostics.error({}, "the rules never define {}, which every game needs",
                       program.relations[required].name);
   }

@@ -50,10 +50,21 @@ class Lowering {
       return false;
     }
     if (context_.names_are_complete && !diagnostics_.has_errors()) warn_of_unused_names(sentences_, context_);
-    return context_.names_are_complete && !diagnostics_.has_errors();
+    if (context_.names_are_complete) check_required();
+    return context_.names_are_complete;
   }
 
  private:
+  void check_required() {
+    for (const Signature& required :
+         {Signature("legal", 2), Signature("goal", 2), Signature("terminal", 0)}) {
+      if (names_.relations.contains(required) ||
+          (required.first == "legal" && names_.relations.contains({"legal", 1})))
+        continue;
+      diagnostics_.error({}, "the rules never define {}, which every game needs", required.first);
+    }
+  }
+
   void lower(const Syntax& sentence, const Block& block) {
     switch (sentence.kind) {
       case Kind::rule: return lower_rule(sentence, block);
