@@ -89,7 +89,8 @@ TEST_F(CommandLine, PerftCountsFromAnyState) {
   EXPECT_EQ(run({"perft", "tic_tac_toe", "4", "--json"}).json().at("nodes"), 3024);
   EXPECT_EQ(run({"perft", "tic_tac_toe", "2"}).out, "depth 2: 72 nodes\n");
   const std::string state = folder.write("state", "(turn o) (marked 2 2 x)");
-  EXPECT_EQ(run({"perft", "tic_tac_toe", "2", "--state", state, "--json"}).json().at("nodes"), 56);
+  const std::string rules = folder.write("rules.kif", ruleset("tic_tac_toe"));
+  EXPECT_EQ(run({"perft", rules, "2", "--state", state, "--json"}).json().at("nodes"), 56);
 }
 
 TEST_F(CommandLine, BenchReportsItsFigures) {
