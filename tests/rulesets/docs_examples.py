@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Checks and plays every `gdl` block of the docs and the README, and runs the tutorial's commands.
+
+The tutorial is followed in order, in an empty folder. Each `gdl` block is saved as the reader's file.
+In a `console` block, a line that starts with "$ " is a command, and the lines under it are its whole output,
+in which "..." stands for any text.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from harness import TIMEOUT_S, Failure, Ludex, Test, argument_parser, expect_equal, run_tests, skip_without
+
+TUTORIAL_FILE = "undercut.gdl"
+FENCED = re.compile(r"^( *)```(\w*)[^\n]*\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Block:
+    line: int
+    language: str
+    text: str
+
+
+def blocks_of(page: Path) -> list[Block]:
+    text = page.read_text()
+    return [Block(text.count("\n", 0, found.start()) + 1, found[2], found[3])
+            for found in FENCED.finditer(text)]
+
+
+def check_and_play(ludex: Ludex, rules: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        game = Path(folder) / "example.gdl"
+        game.write_text(rules)
+        ludex.expect_clean(game)
+        for states in ludex.replay(game, ludex.random_matches(game, 3, 1)):
+            expect_equal("the match ended", states[-1]["terminal"], True)
+
+
+def run_command(command: str, shown: str, folder: Path) -> None:
+    path = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(["sh", "-c", command], cwd=folder, env={**os.environ, "PATH": path}, text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=TIMEOUT_S)
+    pattern = ".*".join(re.escape(part) for part in shown.strip().split("..."))
+    if done.returncode != 0 or not re.fullmatch(pattern, done.stdout.strip(), re.DOTALL):
+        raise Failure(f"`{command}` exited with {done.returncode} and printed\n{done.stdout}"
+                      f"where the tutorial shows\n{shown}")
+
+
+def follow_tutorial(ludex: Ludex, page: Path) -> None:
+    commands = []
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "bin").mkdir()
+        (folder / "bin" / "ludex").symlink_to(ludex.program)
+        for block in blocks_of(page):
+            if block.language == "gdl":
+                (folder / TUTORIAL_FILE).write_text(block.text)
+            elif block.language == "console":
+                for entry in re.split(r"^\$ ", block.text, flags=re.MULTILINE)[1:]:
+                    command, _, shown = entry.partition("\n")
+                    run_command(command, shown, folder)
+                    commands.append(command)
+    if not commands:
+        raise Failure("it has no commands")
+
+
+def main() -> int:
+    arguments = argument_parser(__doc__).parse_args()
+    docs: Path = arguments.root / "docs"
+    skip_without(docs)
+
+    ludex = Ludex(arguments.ludex)
+    pages = [*arguments.root.glob("README.md"), *sorted(docs.glob("*.md"))]
+    tests: list[Test] = [(f"{page.name}:{block.line}", partial(check_and_play, ludex, block.text))
+                         for page in pages for block in blocks_of(page) if block.language == "gdl"]
+    tests.append(("the tutorial's commands", partial(follow_tutorial, ludex, docs / "tutorial.md")))
+    return run_tests(tests)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
