@@ -66,7 +66,10 @@ bool report_unbound(const Rule& rule, const Program& program, Diagnostics& diagn
                 "{} is unsafe: it appears in {}{}, but no positive condition of this rule gives it a value{}",
                 source.quote(use.span),
                 literal.kind == Literal::Kind::fails && !program.infix ? "the negation of " : "",
-                source.quote(literal.span), head.used_in_play ? "" : "; play does not use this rule"));
+                source.quote(literal.span),
+                !head.used_in_play                                      ? "; play does not use this rule"
+                : program.infix && literal.kind == Literal::Kind::fails ? "; if any value will do, write _"
+                                                                        : ""));
       });
     }
   };

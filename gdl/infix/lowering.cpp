@@ -95,6 +95,15 @@ class Lowering {
     return rule;
   }
 
+  void check_actor(const Syntax& who) {
+    if (who.kind != Kind::name || who.text == "random" || !context_.names_are_complete) return;
+    if (names_.role_words.contains(who.text) || names_.parameters.contains(who.text)) return;
+    if (is_integer(names_.symbol(who.text, who.span))) return;
+    diagnostics_.error(
+        who.span, "{} is not a role or a var{}", who.text,
+        did_you_mean(who.text, {names_.role_words.begin(), names_.role_words.end()}, names_.hint(who)));
+  }
+
   void lower_block(const Syntax& header) {
     Block block{&header};
     if (header.kind == Kind::phase) {
@@ -106,6 +115,7 @@ class Lowering {
       if (!who.is("random", 0))
         rule.holds(who.is("all", 0) || !rule.is_bound(actor) ? context_.players : keyword::role, {actor},
                    who.span);
+      if (actor.kind == Pattern::Kind::ground) check_actor(who);
       rule.emit(block.actors, {actor}, who.span);
 
       RuleBuilder acts = start_generated();

@@ -61,8 +61,7 @@ void Names::gather_rule(const Syntax& head) {
   if (!head.is_atom()) return;
   relations.insert(signature_of(head));
   program_.persistent |= head.is("legal", 1);
-  if (head.is("role", 1))
-    for_each_node(head, [&](const Syntax& node) { declares_random_ |= node.is("random", 0); });
+  if (head.is("role", 1)) for_each_node(head, [&](const Syntax& node) { role_words.insert(node.text); });
 }
 
 // In Stanford's dialect a fluent is whatever the state starts with or an effect changes.
@@ -124,7 +123,7 @@ void Names::declare_phases() {
       diagnostics_.error(name.span, "there is already a phase {}", name.text);
     }
     names.items.push_back({Kind::symbol, name.text, {}, name.span});
-    random_is_implied |= phase->part(Kind::audience)->is("random", 0) && !declares_random_;
+    random_is_implied |= phase->part(Kind::audience)->is("random", 0) && !role_words.contains("random");
   }
   const Syntax first = names.items.front();
   phase_declaration_ = {Kind::var, {}, {}, span};

@@ -58,6 +58,7 @@ class Names {
   std::set<Signature> fluents;     // undeclared, as in Stanford's files
   std::set<Signature> operations;  // outside phases, so that effects can call them
   std::set<Signature> called;
+  std::set<std::string> role_words;  // the names in the heads of role
   const Syntax* setup = nullptr;
 
   bool declares_anything = false;  // so it is not one of Stanford's files
@@ -77,7 +78,6 @@ class Names {
   std::map<std::string, Term> symbols_;
   std::map<std::string, std::pair<Span, std::size_t>> spellings_;
   Syntax phase_declaration_;
-  bool declares_random_ = false;
 };
 
 }  // namespace ludex::gdl::infix

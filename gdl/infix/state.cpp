@@ -43,8 +43,8 @@ class VariableRules {
     return make_compound(variable_.functor, columns, span_, *context_.program.terms);
   }
 
-  RelationId helper(std::size_t arity) {
-    return context_.program.add_relation(context_.program.terms->text(variable_.functor), arity);
+  RelationId helper(const char* purpose, std::size_t arity) {
+    return context_.program.add_relation(context_.program.terms->text(variable_.functor) + purpose, arity);
   }
 
   // Makes the first columns range over their domains.
@@ -92,7 +92,7 @@ class VariableRules {
     any_effect.holds(assigned, with_line, span_);
     check_range(any_effect, with_line.back(), keyword::fault);
 
-    const RelationId proposed = helper(columns_.size());
+    const RelationId proposed = helper("_becomes", columns_.size());
     any_effect.emit(proposed, columns_, span_);
     RuleBuilder accept = start_;
     accept.holds(proposed, columns_, span_);
@@ -104,7 +104,7 @@ class VariableRules {
   }
 
   void replace_old_value(RelationId proposed) {
-    const RelationId touched = helper(key_.size());
+    const RelationId touched = helper("_changes", key_.size());
     RuleBuilder touch = start_;
     touch.holds(proposed, columns_, span_);
     touch.emit(touched, key_, span_);
@@ -167,7 +167,8 @@ void lower_mixed_names(Context& context) {
 void lower_state(RelationId given, Context& context) {
   // A fixed relation, so that it is worked out once and not at every step.
   const RelationId bad_start = context.program.add_relation("init", 2);
-  for (const auto& entry : context.names.variables) VariableRules(entry.second, context).lower(given, bad_start);
+  for (const auto& entry : context.names.variables)
+    VariableRules(entry.second, context).lower(given, bad_start);
   RuleBuilder report(context, {});
   report.mark_generated();
   const std::vector<Pattern> fault = report.fresh(2, {});

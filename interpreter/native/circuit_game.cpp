@@ -49,7 +49,16 @@ class CircuitMachine final : public StateMachine {
 
   PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random) override {
     if (!plan.is_plain()) return StateMachine::play_out(starts, plan, random);
-    return playouts_.play(starts, plan.playouts_per_start, random, deadline_);
+    try {
+      return playouts_.play(starts, plan.playouts_per_start, random, deadline_);
+    } catch (const RuleFault& fault) {
+      // The lanes know only the kind of fault. Played step by step, it shows its line and its state.
+      constexpr std::size_t playouts_to_try = 4 * lane_count;
+      PlayoutPlan closer_look;
+      closer_look.playouts_per_start = playouts_to_try / starts.size() + 1;
+      if (fault.topic != RuleFault::Topic::ending) StateMachine::play_out(starts, closer_look, random);
+      throw;
+    }
   }
 
  private:

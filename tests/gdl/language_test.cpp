@@ -23,7 +23,8 @@ std::vector<std::string> findings(const std::string& rules) {
   std::vector<std::string> found;
   for (const gdl::Diagnostic& diagnostic : checked.diagnostics.all()) {
     const gdl::Location place = checked.source->locate(diagnostic.span);
-    found.push_back(fmt::format("{}:{} {}: {}", place.line, place.column, name_of(diagnostic.severity), diagnostic.message));
+    found.push_back(fmt::format("{}:{} {}: {}", place.line, place.column, name_of(diagnostic.severity),
+                                diagnostic.message));
   }
   return found;
 }
@@ -46,7 +47,8 @@ class Language : public testing::TestWithParam<Runner> {
         legal(is(X)) :- )" + condition);
     std::string values;
     for (const Move move : game.machine->inspect(game.game->initial_state()).choices[0].moves) {
-      for (const Term value : game.game->terms().arguments(move)) values += (values.empty() ? "" : " ") + game.text({value});
+      for (const Term value : game.game->terms().arguments(move))
+        values += (values.empty() ? "" : " ") + game.text({value});
     }
     return values;
   }
@@ -115,7 +117,9 @@ TEST_P(Language, LeavingARangeOrAssigningTwiceIsAFault) {
       "clash :: n := 0 & n := 1\n"
       "agree :: n := 1 & n += 1\n"
       "stray :: seen(n + 3)");
-  const auto fault_after = [&](const std::vector<std::string>& steps) { return thrown<RuleFault>([&] { return game.after(steps); }); };
+  const auto fault_after = [&](const std::vector<std::string>& steps) {
+    return thrown<RuleFault>([&] { return game.after(steps); });
+  };
   EXPECT_EQ(fault_after({"up", "up"}), "line 3 makes (n 2), which is outside its declared range");
   EXPECT_EQ(fault_after({"clash"}), "n, declared on line 1, is given two different values in one step");
   EXPECT_EQ(fault_after({"stray"}), "line 6 makes (seen 3), which is outside its declared range");
@@ -175,9 +179,12 @@ TEST_P(Language, HideAndShowDecideThePercepts) {
     const Successor next = game.machine->advance(game.after(before), game.parse(step), Percepts::report);
     return std::vector{game.text(next.percepts[0]), game.text(next.percepts[1])};
   };
-  EXPECT_THAT(percepts({}, "- - (draw gold)"), ElementsAre("(did random draw) (did random (draw gold))", "(did random draw)"));
-  EXPECT_THAT(percepts({"- - (draw gold)"}, "(bid 1) (bid 2) -"), ElementsAre("", "(offer ann 1) (offer bob 2)"));
-  EXPECT_THAT(percepts({"- - (draw gold)", "(bid 1) (bid 2) -"}, "- pay -"), ElementsAre("(did bob pay)", "(offer ann 1) (offer bob 2)"));
+  EXPECT_THAT(percepts({}, "- - (draw gold)"),
+              ElementsAre("(did random draw) (did random (draw gold))", "(did random draw)"));
+  EXPECT_THAT(percepts({"- - (draw gold)"}, "(bid 1) (bid 2) -"),
+              ElementsAre("", "(offer ann 1) (offer bob 2)"));
+  EXPECT_THAT(percepts({"- - (draw gold)", "(bid 1) (bid 2) -"}, "- pay -"),
+              ElementsAre("(did bob pay)", "(offer ann 1) (offer bob 2)"));
 }
 
 TEST_P(Language, TurnsAlternateInPlayoutsToo) {
@@ -228,8 +235,9 @@ TEST(Advice, IsEvaluatedApartFromTheRules) {
 }
 
 TEST(Parameters, DecideFactsAndRoles) {
-  const std::string rules = "param n : 1..3 = 2  param twice = 2 * n  role(p(1..n))  role(extra) :- twice > 4\n"
-                            "legal(go(twice))  terminal :- false  goal(P, 0) :- role(P)";
+  const std::string rules =
+      "param n : 1..3 = 2  param twice = 2 * n  role(p(1..n))  role(extra) :- twice > 4\n"
+      "legal(go(twice))  terminal :- false  goal(P, 0) :- role(P)";
   const Player two(load_infix(rules));
   EXPECT_EQ(two.text(two.game->traits().roles), "(p 1) (p 2)");
   const Player three(load_infix(rules, {gdl::Notation::automatic, {{"N", "3"}}, {}}));
@@ -237,11 +245,13 @@ TEST(Parameters, DecideFactsAndRoles) {
   EXPECT_EQ(three.legal(three.game->initial_state()), "(go 6)");
 
   const auto refusal = [&](const std::string& name, const std::string& value) {
-    return thrown<UsageError>([&] { return load_infix(rules, {gdl::Notation::automatic, {{name, value}}, {}}); });
+    return thrown<UsageError>([&] {
+      return load_infix(rules, {gdl::Notation::automatic, {{name, value}}, {}});
+    });
   };
   EXPECT_EQ(refusal("twise", "1"), "twise is not one of this game's parameters; did you mean twice?");
   EXPECT_EQ(refusal("n", "4"), "n must be in 1..3, not 4");
- EXPECT_EQ(refusal("n", "big"), "n must be set to a whole number, not 'big'");
+  EXPECT_EQ(refusal("n", "big"), "n must be set to a whole number, not 'big'");
 }
 
 TEST(Includes, AreReadOnceAndReportedInTheirOwnFile) {
@@ -254,16 +264,21 @@ TEST(Includes, AreReadOnceAndReportedInTheirOwnFile) {
 
   folder.write("part.gdl", "legal(go)\nlegal(");
   const std::string broken = folder.write("broken.gdl", "include \"part.gdl\"" + std::string(ending));
-  const auto refusal = [&] { return thrown<InputError>([&] { return gdl::load_rules(gdl::Source::read(broken), options); }); };
+  const auto refusal = [&] {
+    return thrown<InputError>([&] { return gdl::load_rules(gdl::Source::read(broken), options); });
+  };
   EXPECT_THAT(refusal(), HasSubstr("part.gdl:2:7: error: expected a term, but the file ends"));
   options.may_include_files = false;
   EXPECT_THAT(refusal(), HasSubstr("broken.gdl:1:9: error: these rules may not include files"));
 }
 
 TEST(InfixErrors, EverySyntaxErrorIsFoundInOneRun) {
-  EXPECT_THAT(findings("legal(go\nvar n : = 0\nphase p by solo {\n  go :: n := 1 & ;\n}\np(X) :- q(X) &" + std::string(") ")),
-              ElementsAre("1:9 error: expected a comma or a ), but found var", "2:9 error: expected a term, but found =",
-                          "4:18 error: expected a condition, but found ;", "6:15 error: expected a condition, but found )"));
+  EXPECT_THAT(
+      findings("legal(go\nvar n : = 0\nphase p by solo {\n  go :: n := 1 & ;\n}\np(X) :- q(X) &" +
+               std::string(") ")),
+      ElementsAre("1:9 error: expected a comma or a ), but found var",
+                  "2:9 error: expected a term, but found =", "4:18 error: expected a condition, but found ;",
+                  "6:15 error: expected a condition, but found )"));
   EXPECT_THAT(findings("role(a)\nphase p by a {\n  legal(go)"),
               testing::Contains("2:1 error: this { is never closed, or the file is cut short"));
   EXPECT_THAT(findings("p(" + std::string(100'000, '(')), ElementsAre(HasSubstr("the limit is 200 levels")));
@@ -271,18 +286,32 @@ TEST(InfixErrors, EverySyntaxErrorIsFoundInOneRun) {
 
 TEST(InfixErrors, MisspeltNamesGetASuggestion) {
   const auto finding = [](const std::string& line) {
-    return findings(line + "\nvar total : 0..9 = 0  ready  phase play by solo { legal(roll) }\n"
-                           "roll :: finish\nfinish :: total := 1" + std::string(ending));
+    return findings(line +
+                    "\nvar total : 0..9 = 0  ready  phase play by solo { legal(roll) }\n"
+                    "roll :: finish\nfinish :: total := 1" +
+                    std::string(ending));
   };
-  EXPECT_THAT(finding("legal(a) :- raedy"), ElementsAre("1:13 warning: raedy is never defined, so it never holds; did you mean ready?"));
-  EXPECT_THAT(finding("legal(a) :- totl > 1"), ElementsAre("1:13 error: totl is not a number; did you mean total?"));
-  EXPECT_THAT(finding("roll :: totl := 1"), ElementsAre("1:9 error: totl is not a var with a value; did you mean total?"));
-  EXPECT_THAT(finding("roll :: goto(paly)"), ElementsAre("1:14 error: there is no phase paly; did you mean play?"));
-  EXPECT_THAT(finding("rol :: total := 2"), ElementsAre("1:1 warning: no move or effect matches rol; did you mean roll?"));
-  EXPECT_THAT(finding("roll :: finsh"), ElementsAre("1:9 warning: finsh is no operation or var, and nothing reads it as a fact; did you mean finish?"));
-  EXPECT_THAT(finding("roll :: total = 2"), ElementsAre("1:9 error: total = 2 is not an effect; to assign, write :="));
+  EXPECT_THAT(finding("legal(a) :- raedy"),
+              ElementsAre("1:13 warning: raedy is never defined, so it never holds; did you mean ready?"));
+  EXPECT_THAT(finding("legal(a) :- totl > 1"),
+              ElementsAre("1:13 error: totl is not a number; did you mean total?"));
+  EXPECT_THAT(finding("roll :: totl := 1"),
+              ElementsAre("1:9 error: totl is not a var with a value; did you mean total?"));
+  EXPECT_THAT(finding("roll :: goto(paly)"),
+              ElementsAre("1:14 error: there is no phase paly; did you mean play?"));
+  EXPECT_THAT(finding("rol :: total := 2"),
+              ElementsAre("1:1 warning: no move or effect matches rol; did you mean roll?"));
+  EXPECT_THAT(
+      finding("roll :: finsh"),
+      ElementsAre(
+          "1:9 warning: finsh is no operation or var, and nothing reads it as a fact; did you mean finish?"));
+  EXPECT_THAT(finding("phase rest by sol {}"),
+              ElementsAre("1:15 error: sol is not a role or a var; did you mean solo?"));
+  EXPECT_THAT(finding("roll :: total = 2"),
+              ElementsAre("1:9 error: total = 2 is not an effect; to assign, write :="));
   EXPECT_THAT(finding("legal(a(Y + 1))"), ElementsAre(HasSubstr("1:9 error: Y is unsafe")));
-  EXPECT_THAT(finding("param p = q  param q = p + 1"), testing::Contains(HasSubstr("error: p must be a constant")));
+  EXPECT_THAT(finding("param p = q  param q = p + 1"),
+              testing::Contains(HasSubstr("error: p must be a constant")));
 }
 
 TEST(InfixNames, CaseMatters) {

@@ -281,7 +281,7 @@ void hold_to_expectations(const Subject& subject, Random& random, Census& census
   if (std::ranges::any_of(starts, [&](const State& start) { return exact.of(start).fault > 0.01; })) {
     demand(thrown<RuleFault>([&] {
              return play_out(player, starts, playouts, random);
-           }).ends_with("reports a fault"),
+           }).find("reports a fault") != std::string::npos,
            "the playouts miss a fault");
     ++census["faults"];
   }
