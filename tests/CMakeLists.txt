@@ -51,3 +51,6 @@ add_ruleset_test(BackgammonOnTheCircuit backgammon ${shared}/games --engine circ
 add_ruleset_test(Carcassonne carcassonne ${shared}/games)
 add_ruleset_test(Magic magic ${shared}/games)
 add_ruleset_test(PolyY poly_y ${shared}/games)
+add_ruleset_test(GoldenPlaythroughs golden)
+add_ruleset_test(KnownFigures known_figures)
+add_ruleset_test(ExamplesInTheDocs docs_examples)
