@@ -40,7 +40,7 @@ void RuleBuilder::atom_as_condition(const Syntax& atom, std::vector<Pattern> arg
   Program& program = context_->program;
   if (const StateVariable* state = names.variable(atom); state != nullptr && state->has_value) {
     arguments.push_back(fresh(atom.span));
-    variable_names_.back() = "_";
+    variable_names_.back().push_back('_');
   }
   if (names.is_fluent(atom) && !names.relations.contains(signature_of(atom))) {
     const Term functor = names.symbol(atom.text, atom.span);
