@@ -1,59 +1,167 @@
-#include <fmt/core.h>
+#include "app/check.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <map>
 
 #include "app/json.h"
 #include "app/open_game.h"
-#include "arena/trial_play.h"
+#include "app/progress_bar.h"
+#include "arena/moves_file.h"
+#include "arena/trial/places.h"
+#include "arena/trial/trial_play.h"
 #include "gdl/load.h"
+#include "interpreter/explain/wording.h"
 
 namespace ludex::app {
 namespace {
 
+using explain::counted;
 using gdl::Severity;
 
-Json to_json(Severity severity, gdl::Location place, const std::string& message) {
-  return {
-      {"severity", name_of(severity)}, {"line", place.line}, {"column", place.column}, {"message", message}};
+std::filesystem::path make_temporary_folder() {
+  std::error_code failure;
+  std::string path = std::filesystem::temp_directory_path(failure) / "ludex-check-XXXXXX";
+  if (!failure && mkdtemp(path.data()) == nullptr) failure = {errno, std::generic_category()};
+  if (failure) throw InputError("cannot make a temporary folder: " + failure.message());
+  return path;
 }
 
-void print_as_json(const gdl::Checked& checked, std::ostream& out) {
-  Json list = Json::array();
-  for (const gdl::Diagnostic& found : checked.diagnostics.all()) {
-    list.push_back(to_json(found.severity, checked.source->locate(found.span), found.message));
+// The diagnostics of the text, joined by those of play, whose matches it saves.
+class CheckReport {
+ public:
+  CheckReport(gdl::Checked checked, const std::optional<std::string>& folder) : checked_(std::move(checked)) {
+    if (folder) folder_.emplace(*folder);
   }
-  print_json({{"diagnostics", list}}, out);
-}
 
-void print_as_text(const gdl::Checked& checked, std::ostream& out) {
-  for (const gdl::Diagnostic& found : checked.diagnostics.all())
-    out << render(found, *checked.source) << '\n';
-  const std::size_t errors = checked.diagnostics.count(Severity::error);
-  const std::size_t warnings = checked.diagnostics.count(Severity::warning);
-  out << fmt::format("{}: {} error{}, {} warning{}\n", checked.source->name(), errors, errors == 1 ? "" : "s",
-                     warnings, warnings == 1 ? "" : "s");
-}
+  [[nodiscard]] bool has_errors() const { return checked_.diagnostics.has_errors(); }
+
+  void add_play(const trial::Report& play) {
+    matches_ = play.matches;
+    out_of_work_ = play.out_of_work;
+    for (const trial::Finding& finding : play.findings) {
+      gdl::Diagnostic diagnostic = finding.diagnostic;
+      Json fields = {{"kind", finding.kind}};
+      if (finding.role) fields["role"] = play.game->role_name(*finding.role);
+      if (!finding.evidence.empty()) diagnostic.message += save(finding.evidence, *play.game, fields);
+      checked_.diagnostics.add(diagnostic.severity, diagnostic.span, diagnostic.message);
+      fields_of_play_[diagnostic] = std::move(fields);
+    }
+  }
+
+  void print_as_json(std::ostream& out) const {
+    Json list = Json::array();
+    for (const gdl::Diagnostic& found : checked_.diagnostics.all()) {
+      Json entry = to_json(found.severity, checked_.source->locate(found.span), found.message);
+      if (const std::string& file = checked_.source->file_name(found.span); file != checked_.source->name())
+        entry["file"] = file;
+      if (const auto more = fields_of_play_.find(found); more != fields_of_play_.end())
+        entry.update(more->second);
+      list.push_back(std::move(entry));
+    }
+    print_json({{"diagnostics", list}, {"matches", matches_}, {"out_of_work", out_of_work_}}, out);
+  }
+
+  void print_as_text(std::ostream& out) const {
+    const gdl::Diagnostics& diagnostics = checked_.diagnostics;
+    for (const gdl::Diagnostic& found : diagnostics.all()) out << render(found, *checked_.source) << '\n';
+    out << fmt::format("{}: {}, {}", checked_.source->name(),
+                       counted(diagnostics.count(Severity::error), "error", "errors"),
+                       counted(diagnostics.count(Severity::warning), "warning", "warnings"));
+    if (const std::size_t notes = diagnostics.count(Severity::note); notes > 0)
+      out << ", " << counted(notes, "note", "notes");
+    if (checked_.program) out << "; played " << counted(matches_, "random match", "random matches");
+    out << (out_of_work_ ? " (the game is slow; --matches N plays more)\n" : "\n");
+  }
+
+  static Json to_json(Severity severity, gdl::Location place, const std::string& message) {
+    return {{"severity", name_of(severity)},
+            {"line", place.line},
+            {"column", place.column},
+            {"message", message}};
+  }
+
+ private:
+  // Returns the end of the message. A full disk must not hide the fault itself.
+  std::string save(const std::vector<trial::Line>& lines, const Game& game, Json& fields) {
+    std::vector<std::string> paths;
+    try {
+      if (!folder_) folder_.emplace(make_temporary_folder());
+      for (const trial::Line& line : lines) {
+        MatchRecord record;
+        record.setup = line.setup;
+        record.moves = line.steps;
+        paths.push_back(folder_->save(game, std::vector<std::string>(game.role_count(), "random"), record));
+      }
+    } catch (const InputError& error) {
+      return fmt::format("; the moves were not saved: {}", error.what());
+    }
+    fields["moves_files"] = paths;
+    return fmt::format("; replay {}", fmt::join(paths, " and "));
+  }
+
+  gdl::Checked checked_;
+  std::optional<RecordFolder> folder_;
+  std::map<gdl::Diagnostic, Json> fields_of_play_;
+  std::uint64_t matches_ = 0;
+  bool out_of_work_ = false;
+};
 
 // A script that asked for JSON gets it even if the file cannot be read.
 gdl::Source read_or_report(const CommonOptions& common, Console& console) {
   try {
     return read_rules(common.game);
   } catch (const InputError& error) {
-    if (common.json)
-      print_json({{"diagnostics", Json::array({to_json(Severity::error, {}, error.what())})}}, console.out);
+    const Json only = CheckReport::to_json(Severity::error, {}, error.what());
+    if (common.json) print_json({{"diagnostics", Json::array({only})}, {"matches", 0}}, console.out);
     throw;
   }
 }
 
+trial::Report not_played(Severity severity, const gdl::Program& program, const InputError& cause) {
+  const std::string message = fmt::format("no match was played: {}", cause.what());
+  const gdl::Span place = trial::first_rule_for(program, gdl::keyword::setup);
+  trial::Report report;
+  report.findings.push_back({"setup", {place, severity, message}, std::nullopt, {}});
+  return report;
+}
+
+trial::Report play(const std::shared_ptr<const gdl::Program>& program, const CommonOptions& common,
+                   const CheckOptions& options, Console& console) {
+  trial::Plan plan;
+  plan.seed = common.seed.value_or(0);
+  if (options.matches) {
+    plan.matches = *options.matches;
+    plan.work.reset();
+  }
+  try {
+    plan.setups = Setups(program, common.setups);
+  } catch (const InputError& bad_list) {
+    return not_played(Severity::error, *program, bad_list);
+  }
+  try {
+    static_cast<void>(plan.setups.first());
+  } catch (const InputError& no_list) {
+    return not_played(Severity::note, *program, no_list);
+  }
+  return trial::play(program, plan, ProgressBar(console, "playing").callback());
+}
+
 }  // namespace
 
-bool run_check(const CommonOptions& common, Console& console) {
-  constexpr Seconds time_for_trials(1);
+bool run_check(const CommonOptions& common, const CheckOptions& options, Console& console) {
   gdl::Checked checked = gdl::check_rules(read_or_report(common, console), load_options(common));
-  if (checked.program) {
-    trial_play(checked.program, common.seed.value_or(0), Deadline::after(time_for_trials),
-               checked.diagnostics);
+  const std::shared_ptr<const gdl::Program> program = checked.program;
+  CheckReport report(std::move(checked), options.record_folder);
+  if (program) report.add_play(play(program, common, options, console));
+  if (common.json) {
+    report.print_as_json(console.out);
+  } else {
+    report.print_as_text(console.out);
   }
-  (common.json ? print_as_json : print_as_text)(checked, console.out);
-  return !checked.diagnostics.has_errors();
+  return !report.has_errors();
 }
 
 }  // namespace ludex::app

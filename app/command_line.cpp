@@ -7,6 +7,8 @@
 #include <charconv>
 #include <map>
 
+#include "app/check.h"
+#include "app/why.h"
 #include "gdl/diagnostics.h"
 #include "search/agent_spec.h"
 
@@ -83,6 +85,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     app_.footer("Example:\n  ludex match connect_four mcts random --games 10 --time 100ms");
     add_check();
+    add_why();
     add_replay();
     add_export();
     add_perft();
@@ -142,8 +145,33 @@ class CommandLine {
 
   void add_check() {
     CLI::App& command = add_command("check", "Report what is wrong with a rule file", "my_game.kif");
+    add_count(command, "--matches", check_.matches, 0, very_many,
+              "Random matches to play (default 2000, or as many as take a few seconds)");
+    command
+        .add_option("--record", check_.record_folder,
+                    "Save the matches that show faults here, not in a temporary folder")
+        ->type_name("FOLDER");
     add_seed(command);
-    command.callback([this] { status_ = run_check(common_, console_) ? done : bad_input; });
+    command.callback([this] { status_ = run_check(common_, check_, console_) ? done : bad_input; });
+  }
+
+  void add_why() {
+    CLI::App& command = add_command("why", "Explain why a fact holds or a move is legal, or why not",
+                                    "tic_tac_toe match-0001.moves '(legal x (mark 1 1))'");
+    command.add_option("MOVES", why_.moves_file, "The match so far; leave it out for the initial state")
+        ->type_name("");
+    const CLI::Option* fact =
+        command.add_option("FACT", why_.fact, "An atom, a move or a fluent, in KIF or infix; _ is any value")
+            ->type_name("");
+    command.add_option("--role", why_.role, "Whose move, goal or percept is meant")->type_name("R");
+    add_count(command, "--depth", why_.depth, 1, limits::nesting,
+              "Levels of rules to show (default 25, and 3 of a failure)");
+    command.add_option("--state", common_.state_file, "Start from the facts in this file")->type_name("FILE");
+    command.callback([this, fact] {
+      if (!why_.moves_file) throw UsageError("why needs a FACT to explain, such as terminal");
+      if (fact->empty()) why_.fact = *std::exchange(why_.moves_file, std::nullopt);
+      run_why(common_, why_, console_);
+    });
   }
 
   void add_replay() {
@@ -211,6 +239,8 @@ class CommandLine {
   bool with_advice_ = false;
   std::optional<std::string> export_file_;
   std::size_t depth_ = 0;
+  CheckOptions check_;
+  WhyOptions why_;
   BenchPlan bench_;
   MatchOptions match_;
 };

@@ -39,8 +39,6 @@ struct MatchOptions {
   std::optional<std::string> record_folder;
 };
 
-// Returns whether the rules are free of errors.
-bool run_check(const CommonOptions& common, Console& console);
 void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, bool with_advice,
                 Console& console);
 // Returns false if something prevents the export.

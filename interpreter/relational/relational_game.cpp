@@ -34,8 +34,11 @@ class RelationalMachine final : public StateMachine {
     }
   }
 
+  [[nodiscard]] std::uint64_t work_done() const { return earlier_work_ + meter_.spent(); }
+
  private:
   void enter(const State& state) {
+    earlier_work_ += meter_.spent();
     meter_.restart(limits::work_per_state);
     evaluator_.set_state(state.facts());
   }
@@ -116,6 +119,7 @@ class RelationalMachine final : public StateMachine {
   const gdl::Program& program_;
   Deadline deadline_;
   WorkMeter meter_ = meter_for_one_state();
+  std::uint64_t earlier_work_ = 0;
   Evaluator evaluator_;
   std::vector<Term> answers_;
   std::vector<Term> kept_;
@@ -153,6 +157,11 @@ class RelationalGame final : public Game {
 
 std::shared_ptr<const Game> make_relational_game(std::shared_ptr<const Database> database) {
   return std::make_shared<RelationalGame>(std::move(database));
+}
+
+std::uint64_t work_done_by(const StateMachine& machine) {
+  const auto* relational = dynamic_cast<const RelationalMachine*>(&machine);
+  return relational != nullptr ? relational->work_done() : 0;
 }
 
 }  // namespace ludex::relational

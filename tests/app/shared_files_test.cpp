@@ -75,14 +75,17 @@ TEST_F(SharedFiles, ValidCases) {
 }
 
 TEST_F(SharedFiles, FluentWithoutTrue) {
-  EXPECT_THAT(findings(case_file("fluent-without-true"), 0),
-              ElementsAre(StartsWith("4 warning: holding is a fluent")));
+  EXPECT_THAT(
+      findings(case_file("fluent-without-true"), 0),
+      ElementsAre(StartsWith("4 note: this rule never fired"), StartsWith("4 warning: holding is a fluent")));
   EXPECT_THAT(first_moves("fluent-without-true"), ElementsAre("rest"));
 }
 
 TEST_F(SharedFiles, UndefinedRelation) {
   EXPECT_THAT(findings(case_file("undefined-relation"), 0),
-              ElementsAre(StartsWith("5 warning: rainig is never defined")));
+              ElementsAre(StartsWith("4 note: nothing in play uses raining"),
+                          StartsWith("5 note: this rule never fired"),
+                          StartsWith("5 warning: rainig is never defined")));
   EXPECT_THAT(first_moves("undefined-relation"), ElementsAre("walk"));
 }
 
