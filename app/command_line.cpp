@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 
 #include "app/check.h"
@@ -42,7 +43,7 @@ CLI::Option* add_duration(CLI::App& command, const std::string& name, Target& ta
     const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
     const auto unit = units.find(CLI::detail::to_lower(CLI::detail::trim_copy(end)));
     const double seconds = unit == units.end() ? 0 : value * unit->second;
-    if (!(seconds > 0 && seconds <= longest)) {
+    if (std::isnan(seconds) || seconds <= 0 || seconds > longest) {
       throw UsageError(fmt::format("{} must be a time such as 100ms, 2s or 5min, not '{}'", name, text));
     }
     target = Seconds(seconds);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 #include <optional>
-#include <regex>
+#include <set>
 
 #include "gdl/diagnostics.h"
 #include "gdl/spelling.h"
@@ -12,73 +14,137 @@
 namespace ludex {
 namespace {
 
+using Cells = std::vector<std::string_view>;
+
 std::string letters_of(std::string_view text) {
   std::string letters = gdl::lower_case(text);
-  std::erase_if(letters, [](char byte) { return std::isalnum(static_cast<unsigned char>(byte)) == 0; });
+  std::erase_if(letters, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
   return letters;
 }
 
-struct Entry {
-  std::string name;
-  std::optional<std::int64_t> count;
+std::string_view trimmed(std::string_view text, std::string_view unwanted = " \t\"'\xC2\xA0") {
+  text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));
+  return text.substr(0, text.find_last_not_of(unwanted) + 1);
+}
+
+// A spreadsheet may write 4 as 4.0, 4,0 or 4E+00, and a player as 4x or x4.
+std::optional<std::int64_t> count_in(std::string_view cell) {
+  std::string text(trimmed(trimmed(cell), "xX+ "));
+  std::ranges::replace(text, ',', '.');
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool whole = error == std::errc() && end == text.data() + text.size() && value == std::floor(value);
+  return whole && std::abs(value) <= largest_integer ? std::optional(static_cast<std::int64_t>(value))
+                                                     : std::nullopt;
+}
+
+Cells split_row(std::string_view line) {
+  const char separator = line.find('\t') != line.npos ? '\t' : line.find(';') != line.npos ? ';' : ',';
+  Cells cells;
+  bool quoted = false;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at <= line.size(); ++at) {
+    if (at < line.size() && line[at] == '"') quoted = !quoted;
+    if (at < line.size() && (quoted || line[at] != separator)) continue;
+    cells.push_back(trimmed(line.substr(start, at - start)));
+    start = at + 1;
+  }
+  return cells;
+}
+
+class ListReader {
+ public:
+  ListReader(const gdl::Source& source, const std::vector<Term>& items, const TermStore& terms)
+      : source_(source), known_items_(faults::list_some(items, terms)) {
+    for (const Term item : items)
+      by_letters_.emplace(letters_of(names_.emplace_back(terms.text(item))), item);
+  }
+
+  ItemList read() {
+    for (std::uint32_t offset = 0; offset < source_.text().size();) {
+      const gdl::Span line = source_.line_around({offset, 0});
+      offset += line.length + 1;
+      std::string_view text = source_.text(line);
+      text = text.substr(0, std::min({text.find('#'), text.find('%'), text.find("//")}));
+      if (letters_of(text).empty()) continue;
+      const Cells cells = split_row(text);
+      read_row(cells.size() > 1 ? cells : split_words(cells.front()), line);
+    }
+    if (list_.empty() && !diagnostics_.has_errors()) {
+      diagnostics_.error({}, "this file lists nothing; write lines such as: 4 {}", names_.front());
+    }
+    if (diagnostics_.has_errors()) throw gdl::SourceError(diagnostics_, source_);
+    return list_;
+  }
+
+ private:
+  [[nodiscard]] bool is_item(std::string_view cell) const { return by_letters_.contains(letters_of(cell)); }
+
+  // "4 Name", "4 x Name", "Name x4", or a name alone for one of it.
+  [[nodiscard]] Cells split_words(std::string_view text) const {
+    const std::size_t first_gap = text.find_first_of(" \xC2");
+    const std::size_t last_gap = text.find_last_of(" \xA0");
+    if (first_gap != text.npos && count_in(text.substr(0, first_gap))) {
+      std::string_view name = trimmed(text.substr(first_gap));
+      if (!is_item(name) && gdl::lower_case(name).starts_with("x ")) name.remove_prefix(2);
+      if (is_item(name) || !is_item(text)) return {name, text.substr(0, first_gap)};
+    }
+    if (is_item(text)) return {text, "1"};
+    const bool count_last =
+        last_gap != text.npos && count_in(text.substr(last_gap)) && is_item(text.substr(0, last_gap));
+    return count_last ? Cells{text.substr(0, last_gap), text.substr(last_gap)} : Cells{text};
+  }
+
+  void read_row(const Cells& cells, gdl::Span line) {
+    std::vector<std::size_t> counts;
+    std::optional<std::size_t> name;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (!name && column != count_column_ && is_item(cells[column])) {
+        name = column;
+      } else if (count_in(cells[column]) && column == count_column_.value_or(column)) {
+        counts.push_back(column);
+      }
+    }
+    if (!name) return read_other_row(cells, !counts.empty(), line);
+    if (counts.size() != 1) {
+      return diagnostics_.add(gdl::Severity::error, line,
+                              counts.empty() ? "this line has no whole number for the count"
+                                             : "this line has several numbers; head the right column Count");
+    }
+    const std::int64_t count = count_in(cells[counts.front()]).value_or(0);
+    if (count < 0) return diagnostics_.error(line, "a count cannot be negative");
+    list_[by_letters_.at(letters_of(cells[*name]))] += count;
+  }
+
+  // A title, a header, a total, or a mistake.
+  void read_other_row(const Cells& cells, bool has_count, gdl::Span line) {
+    static const std::set<std::string> count_headings = {"count",  "qty",    "quantity",
+                                                         "copies", "amount", "number"};
+    std::string hint;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      const std::string letters = letters_of(cells[column]);
+      if (letters == "total") return;
+      if (list_.empty() && count_headings.contains(letters)) count_column_ = column;
+      if (hint.empty()) hint = gdl::did_you_mean(letters, names_);
+    }
+    if (list_.empty() && !has_count && (hint.empty() || count_column_)) return;
+    diagnostics_.error(line, "this line names nothing that the game has{}",
+                       hint.empty() ? "; it has " + known_items_ : hint);
+  }
+
+  const gdl::Source& source_;
+  std::string known_items_;
+  std::vector<std::string> names_;
+  std::map<std::string, Term> by_letters_;
+  std::optional<std::size_t> count_column_;
+  ItemList list_;
+  gdl::Diagnostics diagnostics_;
 };
-
-// The ways to read a line, likeliest first. There are several because a name may itself be a number.
-std::vector<Entry> readings_of(std::string line) {
-  static const std::regex count_first(R"(^\W*?(-?\d{1,9})(?:[.,]0+(?!\w))?\s*x?[^\w.]+(.*\w.*)$)",
-                                      std::regex::icase);
-  static const std::regex count_last(R"(^(.*?\w)[^\w-]+x?(-?\d{1,9})(?:[.,]0+)?\W*$)", std::regex::icase);
-  std::ranges::replace_if(
-      line, [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; }, ' ');
-  std::vector<Entry> readings;
-  std::smatch match;
-  if (std::regex_match(line, match, count_first)) readings.push_back({match[2], std::stoll(match[1])});
-  if (std::regex_match(line, match, count_last)) readings.push_back({match[1], std::stoll(match[2])});
-  readings.push_back({line, std::nullopt});
-  return readings;
-}
-
-std::string_view without_comment(std::string_view line) {
-  return line.substr(0, std::min({line.find('#'), line.find('%'), line.find("//")}));
-}
 
 }  // namespace
 
 ItemList read_item_list(const gdl::Source& source, const std::vector<Term>& items, const TermStore& terms) {
-  // The regular expressions recurse on each character.
-  constexpr std::size_t longest_line = 500;
-  std::map<std::string, Term> by_letters;
-  std::vector<std::string> names;
-  for (const Term item : items) by_letters.emplace(letters_of(names.emplace_back(terms.text(item))), item);
-
-  ItemList list;
-  gdl::Diagnostics diagnostics;
-  for (std::uint32_t offset = 0; offset < source.text().size();) {
-    const gdl::Span line = source.line_around({offset, 0});
-    offset += line.length + 1;
-    const std::string_view text = without_comment(source.text(line));
-    if (letters_of(text).empty()) continue;
-    const std::vector<Entry> readings = readings_of(std::string(text.substr(0, longest_line)));
-    const auto entry = std::ranges::find_if(
-        readings, [&](const Entry& one) { return by_letters.contains(letters_of(one.name)); });
-    const std::string likeliest = letters_of(readings.front().name);
-    if (entry != readings.end() && entry->count.value_or(1) >= 0) {
-      list[by_letters.at(letters_of(entry->name))] += entry->count.value_or(1);
-    } else if (entry != readings.end()) {
-      diagnostics.error(line, "a count cannot be negative");
-    } else if (const bool is_title = list.empty() &&
-                                     !std::isdigit(static_cast<unsigned char>(letters_of(text)[0])) &&
-                                     !gdl::closest_name(likeliest, names) &&
-                                     (readings.size() == 1 || text.find_first_of(",;\t") == text.npos);
-               !is_title && likeliest != "total") {
-      diagnostics.error(line, "this line names nothing that the game has{}",
-                        gdl::did_you_mean(likeliest, names, "; it has " + faults::list_some(items, terms)));
-    }
-  }
-  if (list.empty() && !diagnostics.has_errors())
-    diagnostics.error({}, "this file lists nothing; write lines such as: 4 {}", names.front());
-  if (diagnostics.has_errors()) throw gdl::SourceError(diagnostics, source);
-  return list;
+  return ListReader(source, items, terms).read();
 }
 
 }  // namespace ludex

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "gdl/checks.h"
 #include "gdl/dependencies.h"
@@ -48,38 +49,42 @@ void bind_free_role(Rule& rule, const Program& program, Diagnostics& diagnostics
   rule.trace_variables();
 }
 
+void report_unsafe(const Pattern& use, const Literal& literal, bool used_in_play, const Program& program,
+                   Diagnostics& diagnostics) {
+  const bool negated = literal.kind == Literal::Kind::fails;
+  const char* remedy = negated && program.infix ? "; if any value will do, write _" : "";
+  diagnostics.add(
+      used_in_play ? Severity::error : Severity::warning, use.span,
+      fmt::format(
+          "{} is unsafe: it appears in {}{}, but no positive condition of this rule gives it a value{}",
+          program.source->quote(use.span), negated && !program.infix ? "the negation of " : "",
+          program.source->quote(literal.span), used_in_play ? remedy : "; play does not use this rule"));
+}
+
 bool report_unbound(const Rule& rule, const Program& program, Diagnostics& diagnostics) {
-  const Relation& head = program.relations[rule.head.relation];
-  const Source& source = *program.source;
   Bound settled = bound_by_body(rule);
-  bool unsafe = false;
-  const auto inspect = [&](const Literal& literal, bool authors_only) {
+  std::vector<std::pair<const Pattern*, const Literal*>> unbound;
+  const auto inspect = [&](const Literal& literal) {
     for (const Pattern& argument : literal.arguments) {
       for_each_variable(argument, [&](const Pattern& use) {
         if (settled[use.variable] || std::ranges::count(literal.needs, use.variable) == 0) return;
-        if (authors_only && rule.variable_names[use.variable].empty()) return;
         settled[use.variable] = true;
-        unsafe = true;
-        diagnostics.add(
-            head.used_in_play ? Severity::error : Severity::warning, use.span,
-            fmt::format(
-                "{} is unsafe: it appears in {}{}, but no positive condition of this rule gives it a value{}",
-                source.quote(use.span),
-                literal.kind == Literal::Kind::fails && !program.infix ? "the negation of " : "",
-                source.quote(literal.span),
-                !head.used_in_play                                      ? "; play does not use this rule"
-                : program.infix && literal.kind == Literal::Kind::fails ? "; if any value will do, write _"
-                                                                        : ""));
+        unbound.emplace_back(&use, &literal);
       });
     }
   };
+  inspect(rule.head);
+  for (const Literal& literal : rule.body) inspect(literal);
+
   // The result of a calculation is unbound only because one of the author's variables is.
-  for (const bool authors_only : {true, false}) {
-    if (unsafe) break;
-    inspect(rule.head, authors_only);
-    for (const Literal& literal : rule.body) inspect(literal, authors_only);
+  const auto is_authors = [&](const auto& entry) {
+    return !rule.variable_names[entry.first->variable].empty();
+  };
+  if (std::ranges::any_of(unbound, is_authors)) std::erase_if(unbound, std::not_fn(is_authors));
+  for (const auto& [use, literal] : unbound) {
+    report_unsafe(*use, *literal, program.relations[rule.head.relation].used_in_play, program, diagnostics);
   }
-  return unsafe;
+  return !unbound.empty();
 }
 
 void warn_of_early_filters(const Rule& rule, const Source& source, Diagnostics& diagnostics) {
@@ -97,6 +102,26 @@ void warn_of_early_filters(const Rule& rule, const Source& source, Diagnostics& 
 
 bool builds_terms(const Literal& literal) {
   return std::ranges::count(literal.arguments, Pattern::Kind::compound, &Pattern::kind) > 0;
+}
+
+bool recurs(const Program& program, const Rule& rule, const Literal& literal) {
+  return literal.kind == Literal::Kind::holds &&
+         program.relations[literal.relation].stratum == program.relations[rule.head.relation].stratum;
+}
+
+// The arguments of recursive conditions that break the recursion restriction.
+std::vector<const Pattern*> unlimited_arguments(const Program& program, const Rule& rule) {
+  const Bound limited =
+      bound_by_body(rule, [&](const Literal& literal) { return !recurs(program, rule, literal); });
+  std::vector<const Pattern*> unlimited;
+  for (const Literal& literal : rule.body) {
+    if (!recurs(program, rule, literal)) continue;
+    for (const Pattern& argument : literal.arguments) {
+      const bool in_head = std::ranges::count(rule.head.arguments, argument) > 0;
+      if (!in_head && !all_bound(variables_of({argument}), limited)) unlimited.push_back(&argument);
+    }
+  }
+  return unlimited;
 }
 
 }  // namespace
@@ -117,35 +142,25 @@ void check_safety(Program& program, Diagnostics& diagnostics) {
 }
 
 void check_recursion(const Program& program, Diagnostics& diagnostics) {
-  const auto stratum_of = [&](const Literal& literal) { return program.relations[literal.relation].stratum; };
-  const auto recurs = [&](const Rule& rule, const Literal& literal) {
-    return literal.kind == Literal::Kind::holds && stratum_of(literal) == stratum_of(rule.head);
-  };
   // A cycle that only passes terms on is finite, whatever the restriction says.
   std::vector<bool> can_grow(program.relations.size());
   for (const Rule& rule : program.rules) {
-    for (const Literal& literal : rule.body) {
-      if (recurs(rule, literal) && builds_terms(rule.head)) can_grow[stratum_of(literal)] = true;
-    }
+    const bool recursive = std::ranges::any_of(
+        rule.body, [&](const Literal& literal) { return recurs(program, rule, literal); });
+    if (recursive && builds_terms(rule.head)) can_grow[program.relations[rule.head.relation].stratum] = true;
   }
   for (const Rule& rule : program.rules) {
-    if (!program.relations[rule.head.relation].recursive) continue;
-    const Bound limited = bound_by_body(rule, [&](const Literal& literal) { return !recurs(rule, literal); });
-    for (const Literal& literal : rule.body) {
-      if (!recurs(rule, literal)) continue;
-      for (const Pattern& argument : literal.arguments) {
-        if (all_bound(variables_of({argument}), limited)) continue;
-        if (std::ranges::count(rule.head.arguments, argument) > 0) continue;
-        const bool endless = can_grow[stratum_of(literal)];
-        if (!endless && program.infix) continue;
-        diagnostics.add(
-            endless ? Severity::error : Severity::warning, argument.span,
-            fmt::format("{} breaks the recursion restriction: it is not an argument of the head, and "
-                        "no condition outside the recursion limits it; {}",
-                        program.source->quote(argument.span),
-                        endless ? "terms could grow without end"
-                                : "the result is finite, but other programs may refuse this"));
-      }
+    const Relation& head = program.relations[rule.head.relation];
+    const bool endless = can_grow[head.stratum];
+    if (!head.recursive || (!endless && program.infix)) continue;
+    for (const Pattern* argument : unlimited_arguments(program, rule)) {
+      diagnostics.add(
+          endless ? Severity::error : Severity::warning, argument->span,
+          fmt::format("{} breaks the recursion restriction: it is not an argument of the head, and "
+                      "no condition outside the recursion limits it; {}",
+                      program.source->quote(argument->span),
+                      endless ? "terms could grow without end"
+                              : "the result is finite, but other programs may refuse this"));
     }
   }
 }

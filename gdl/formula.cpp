@@ -36,11 +36,11 @@ std::vector<Conjunction> multiply_out(const Formula& formula) {
     }
     std::vector<Conjunction> extended;
     for (Conjunction& start : result) {
-      for (const Conjunction& choice : choices) {
-        Conjunction& both = &choice == &choices.back() ? extended.emplace_back(std::move(start))
-                                                       : extended.emplace_back(start);
-        both.insert(both.end(), choice.begin(), choice.end());
-      }
+      if (choices.empty()) break;
+      extended.insert(extended.end(), choices.size() - 1, start);
+      extended.push_back(std::move(start));
+      auto both = extended.end() - std::ssize(choices);
+      for (const Conjunction& choice : choices) std::ranges::copy(choice, std::back_inserter(*both++));
     }
     result = std::move(extended);
   }
