@@ -194,27 +194,22 @@ class Lowering {
   Formula formula(const Expression& expression, bool negated) {
     const std::string& name = expression.name();
     const auto operands = operands_of(expression);
-    if (name == "<=") {
-      reject(expression, "a rule starts inside another rule; is a ) missing before it?");
-    } else if (name == "and" && (!expression.is_list() || defines_and_)) {
-      return relation_test(expression, negated);
-    } else if (is_connective(name) && !expression.is_list()) {
-      reject(expression,
-             fmt::format("{0} stands alone here; write ({0} ...) in parentheses", quote(expression)));
-    } else if (name == "not") {
-      return negation(expression, negated);
-    } else if (name == "or" || name == "and") {
-      return junction(expression, negated);
-    } else if (name == "distinct") {
-      return distinction(expression, negated);
-    } else if (notation_ == Notation::core && intrinsics().contains(name)) {
+    if (notation_ == Notation::core && intrinsics().contains(name)) {
       if (!negated && operands.size() == intrinsics().at(name).operands) return intrinsic(expression);
       reject(expression, fmt::format("{} takes {} arguments and cannot be negated", name,
                                      intrinsics().at(name).operands));
-    } else {
-      return relation_test(expression, negated);
+      return {};
     }
-    return {};
+    const bool is_authors_and = name == "and" && (!expression.is_list() || defines_and_);
+    if (!is_connective(name) || is_authors_and) return relation_test(expression, negated);
+    if (name == "<=" || !expression.is_list()) {
+      reject(expression, name == "<=" ? "a rule starts inside another rule; is a ) missing before it?"
+                                      : fmt::format("{0} stands alone here; write ({0} ...) in parentheses",
+                                                    quote(expression)));
+      return {};
+    }
+    if (name == "not") return negation(expression, negated);
+    return name == "distinct" ? distinction(expression, negated) : junction(expression, negated);
   }
 
   Formula leaf(Literal literal) {

@@ -140,7 +140,7 @@ class ScopeExpander {
 
     VariableSet outer = used;
     std::erase_if(outer, [&](Variable variable) {
-      return !visible.contains(variable) && !(scope.kind == Kind::open_scope && is_named(variable));
+      return !visible.contains(variable) && (scope.kind != Kind::open_scope || !is_named(variable));
     });
     VariableSet visible_inside = outer;
     visible_inside.insert(own_terms.begin(), own_terms.end());

@@ -98,7 +98,7 @@ class RuleBuilder {
   Pattern arithmetic(const Syntax& syntax);
   Pattern calculate(Literal::Kind operation, Pattern a, Pattern b, Span span);
   Pattern aggregate(const Syntax& syntax);
-  Pattern aggregate(Literal::Kind kind, std::span<const Syntax> terms, const Syntax& condition, Span span);
+  Pattern aggregate(Literal::Kind kind, std::span<const Syntax> listed, const Syntax& condition, Span span);
   void member_of_set(const Pattern& element, const Syntax& set);
   void member_of_range(const Pattern& element, const Syntax& range);
   void equate(Pattern a, Pattern b, Span span) {

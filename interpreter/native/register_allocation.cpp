@@ -24,6 +24,7 @@ class Allocator {
   Allocator(const Schedule& schedule, Register registers)
       : operations_(schedule.operations),
         values_(schedule.values),
+        registers_(registers),
         held_(registers, no_value),
         use_after_(operations_.size()) {
     for (auto time = static_cast<Time>(operations_.size()); time-- > 0;) {
@@ -108,7 +109,7 @@ class Allocator {
 
   [[nodiscard]] Register least_needed() const {
     Register best = 0;
-    for (Register in = 1; in < held_.size(); ++in) {
+    for (Register in = 1; in < registers_; ++in) {
       if (next_use_of_register(in) > next_use_of_register(best)) best = in;
     }
     return best;
@@ -138,8 +139,7 @@ class Allocator {
       if (!best || use_after_[now_][index] >= use_after_[now_][*best]) best = index;
     }
     if (!best) return best;
-    const Time horizon =
-        std::min(next_use_of_register(least_needed()), now_ + static_cast<Time>(held_.size()));
+    const Time horizon = std::min(next_use_of_register(least_needed()), now_ + registers_);
     return use_after_[now_][*best] >= horizon ? best : std::nullopt;
   }
 
@@ -214,7 +214,7 @@ class Allocator {
 
   // Every round must start with the values in the same places, and memory is the simplest such place.
   void start_loop() {
-    for (Register in = 0; in < held_.size(); ++in) vacate(in);
+    for (Register in = 0; in < registers_; ++in) vacate(in);
     emit({Opcode::loop_start, 0, 0, 0, {}});
   }
 
@@ -226,6 +226,7 @@ class Allocator {
 
   const std::vector<Operation>& operations_;
   std::vector<Whereabouts> values_;
+  Register registers_;
   std::vector<Value> held_;                     // for each register
   std::vector<std::array<Time, 3>> use_after_;  // for each operation and operand
   std::unordered_map<circuit::Slot, Value> input_in_slot_;
