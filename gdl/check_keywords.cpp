@@ -143,6 +143,7 @@ void check_definitions(const Program& program, Diagnostics& diagnostics) {
     for (const Literal& literal : rule.body) {
       if (!literal.reads_relation() || literal.relation < keyword::count) continue;
       if (program.defines(literal.relation) || reported[literal.relation]) continue;
+      if (diagnostics.all().size() > limits::errors) return;
       reported[literal.relation] = true;
       const Relation& relation = program.relations[literal.relation];
       const std::string words = program.source->quote(literal.span);

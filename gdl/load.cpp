@@ -83,11 +83,12 @@ void replace_initial_state(Program& program, const Source& facts) {
   for (Rule& rule : program.rules) {
     if (rule.head.relation == keyword::init) rule.head.relation = original;
     for (Literal& literal : rule.body) {
-      if (literal.reads_relation() && literal.relation == keyword::init && !rule.generated) literal.relation = original;
+      if (literal.reads_relation() && literal.relation == keyword::init && !rule.generated)
+        literal.relation = original;
     }
   }
   std::set<Term> functors;
- for (const Expression& sentence : parse_kif_data(facts)) {
+  for (const Expression& sentence : parse_kif_data(facts)) {
     const bool wrapped =
         sentence.items.size() == 2 && (sentence.name() == "init" || sentence.name() == "true");
     Rule& rule = program.rules.emplace_back();
@@ -98,7 +99,8 @@ void replace_initial_state(Program& program, const Source& facts) {
   }
   // A state from the middle of a match already holds what became of the set-ups.
   std::erase_if(program.rules, [&](const Rule& rule) {
-    return rule.head.relation == keyword::setup && functors.contains(program.terms->functor(rule.head.arguments.front().term));
+    return rule.head.relation == keyword::setup &&
+           functors.contains(program.terms->functor(rule.head.arguments.front().term));
   });
   analyse_dependencies(program);
 }

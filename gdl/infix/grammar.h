@@ -133,7 +133,8 @@ struct FileName : sor<Token<StringText>, Token<NameText>> {
 
 #undef LUDEX_EXPECTED
 
-struct Param : seq<Opener<TAO_PEGTL_STRING("param")>, must<NeededName>, opt<Domain>, must<NeededValue>>, Makes<Kind::param> {};
+struct Param : seq<Opener<TAO_PEGTL_STRING("param")>, must<NeededName>, opt<Domain>, must<NeededValue>>,
+               Makes<Kind::param> {};
 struct Include : seq<Opener<TAO_PEGTL_STRING("include")>, must<FileName>>, Makes<Kind::include> {};
 struct Var : seq<Opener<TAO_PEGTL_STRING("var")>, must<NeededCall>, opt<Domain>, opt<Value>>,
              Makes<Kind::var> {};

@@ -172,6 +172,8 @@ bool Names::is_defined(const Syntax& atom) {
 }
 
 std::string Names::hint(const Syntax& atom) const {
+  // Each search is over all the names, and nobody reads this far.
+  if (diagnostics_.all().size() > limits::errors) return "";
   std::vector<Signature> known(relations.begin(), relations.end());
   known.insert(known.end(), fluents.begin(), fluents.end());
   known.insert(known.end(), operations.begin(), operations.end());

@@ -7,6 +7,15 @@
 #include "gdl/scopes.h"
 
 namespace ludex::gdl::infix {
+namespace {
+
+void check_rule_size(std::size_t parts) {
+  if (parts <= limits::literals_per_infix_rule) return;
+  throw LimitError(fmt::format("this rule has more than the limit of {} conditions and steps of calculation",
+                               limits::literals_per_infix_rule));
+}
+
+}  // namespace
 
 void RuleBuilder::add(Literal literal) {
   ++literals_;
@@ -36,6 +45,7 @@ Pattern RuleBuilder::error(const Syntax& syntax, const std::string& cause) {
 
 Pattern RuleBuilder::fresh(Span span) {
   variable_names_.emplace_back();
+  check_rule_size(variable_names_.size());
   return Pattern::of_variable(static_cast<Variable>(variable_names_.size() - 1), span);
 }
 
@@ -59,6 +69,7 @@ Pattern RuleBuilder::bind_mover() {
 }
 
 bool RuleBuilder::is_bound(const Pattern& pattern) const {
+  check_rule_size(literals_);
   const VariableSet bound = bound_by(body_);
   return std::ranges::all_of(variables_of({pattern}),
                              [&](Variable variable) { return bound.contains(variable); });
@@ -90,11 +101,7 @@ void RuleBuilder::emit(RelationId relation, std::vector<Pattern> arguments, Span
     context_->names_are_complete = false;
     return;
   }
-  if (std::max(literals_, variable_names_.size()) > limits::literals_per_infix_rule) {
-    throw LimitError(
-        fmt::format("this rule has more than the limit of {} conditions and steps of calculation",
-                    limits::literals_per_infix_rule));
-  }
+  check_rule_size(literals_);
   Rule rule;
   rule.head.relation = relation;
   rule.head.arguments = std::move(arguments);

@@ -15,6 +15,7 @@ class NameUses {
   }
 
   void check(const Syntax& sentence) const {
+    if (context_.diagnostics.all().size() > limits::errors) return;
     const bool matches_moves =
         sentence.kind == Kind::operation || sentence.kind == Kind::hide || sentence.kind == Kind::show;
     if (matches_moves && !context_.program.source->in_library(sentence.span))

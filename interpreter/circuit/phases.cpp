@@ -43,7 +43,8 @@ PhaseBits following(PhaseBits phases) {
 // Simplifying turns "some move is made" into a gate that the simulation can see through.
 Netlist logic_of_a_step(const GroundGame& game, WorkMeter& meter) {
   Signals outputs = game.next;
-  for (const GroundRole& role : game.roles) std::ranges::copy(role.legal.signals, std::back_inserter(outputs));
+  for (const GroundRole& role : game.roles)
+    std::ranges::copy(role.legal.signals, std::back_inserter(outputs));
   Netlist netlist;
   netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(outputs);
   return simplify(simplify(netlist, game.move_slots(), meter), game.move_slots(), meter);
@@ -51,11 +52,16 @@ Netlist logic_of_a_step(const GroundGame& game, WorkMeter& meter) {
 
 class PhaseSearch {
  public:
-  PhaseSearch(const GroundGame& game, const GameTraits& traits, WorkMeter& meter) : game_(game), step_(logic_of_a_step(game, meter)), circuit_(step_.circuit),
-  legal_(circuit_, std::span(step_.outputs).subspan(game.fluents.size())), next_(circuit_, std::span(step_.outputs).first(game.fluents.size())),
+  PhaseSearch(const GroundGame& game, const GameTraits& traits, WorkMeter& meter)
+      : game_(game),
+        step_(logic_of_a_step(game, meter)),
+        circuit_(step_.circuit),
+        legal_(circuit_, std::span(step_.outputs).subspan(game.fluents.size())),
+        next_(circuit_, std::span(step_.outputs).first(game.fluents.size())),
         inputs_(game.input_slots),
-        values_(circuit_.size()), excluding_(circuit_.size()) {
- for (const Node node : next_.nodes) excluding_[node] = role_whose_moves_are_excluded(node);
+        values_(circuit_.size()),
+        excluding_(circuit_.size()) {
+    for (const Node node : next_.nodes) excluding_[node] = role_whose_moves_are_excluded(node);
     for (Slot slot = 0; slot < game.fluents.size(); ++slot) {
       const bool holds = std::ranges::binary_search(traits.initial_state.facts(), game.fluents[slot]);
       (holds ? inputs_[slot].as_true : inputs_[slot].as_false) = first_phases();
@@ -139,7 +145,8 @@ class PhaseSearch {
   }
 
   // `excluded` is in the order of the slots.
-  [[nodiscard]] PhaseBits other_move_possible(const GroundRole& role, std::span<const Signal> excluded) const {
+  [[nodiscard]] PhaseBits other_move_possible(const GroundRole& role,
+                                              std::span<const Signal> excluded) const {
     PhaseBits possible = 0;
     for (Slot slot = role.first_move_slot; slot < role.first_move_slot + role.legal.terms.size(); ++slot) {
       if (!excluded.empty() && circuit_.slot(excluded.front().node()) == slot) {
@@ -162,14 +169,15 @@ class PhaseSearch {
           result = {result.as_true & value_of(fanin).as_true, result.as_false | value_of(fanin).as_false};
         }
         if (excluding_[node] != nullptr) result.as_true &= other_move_possible(*excluding_[node], fanins);
- return result; }
+        return result;
+      }
       default: return {reached_, reached_};
     }
   }
 
   void choose_moves(const GroundRole& role) {
     const auto legal_moves = std::span(step_.outputs).subspan(role.first_move_slot, role.legal.terms.size());
- PhaseBits one_possible = 0;
+    PhaseBits one_possible = 0;
     PhaseBits two_possible = 0;
     for (const Signal legal : legal_moves) {
       two_possible |= one_possible & value_of(legal).as_true;
@@ -200,13 +208,13 @@ class PhaseSearch {
   }
 
   const GroundGame& game_;
- const Netlist step_;
- const Circuit& circuit_;
+  const Netlist step_;
+  const Circuit& circuit_;
   Cone legal_;
   Cone next_;
   std::vector<Possible> inputs_;
   std::vector<Possible> values_;
- std::vector<const GroundRole*> excluding_;  // for each node
+  std::vector<const GroundRole*> excluding_;  // for each node
   PhaseBits reached_ = first_phases();
 };
 

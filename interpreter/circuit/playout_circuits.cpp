@@ -170,7 +170,8 @@ class PlayoutBuilder {
     netlist.outputs = Rewriter(circuit_, netlist.circuit, input).copy(values_of(places));
 
     std::vector<OneHotGroup> groups = game_.move_slots();
-    for (OneHotGroup& moves : groups) std::erase_if(moves, [&](Slot slot) { return phase.known[slot].has_value(); });
+    for (OneHotGroup& moves : groups)
+      std::erase_if(moves, [&](Slot slot) { return phase.known[slot].has_value(); });
     netlist = optimise(netlist, groups, meter_);
     assign(places, netlist.outputs);
     return std::move(netlist.circuit);

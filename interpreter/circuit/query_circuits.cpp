@@ -26,7 +26,6 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
     return TermSlots{outcomes.terms, write(kernel, outcomes.signals)};
   };
 
-  
   layout.terminal = write(result.choices, {game.terminal});
   for (const GroundRole& role : game.roles) {
     QueryLayout::OfRole& slots = layout.roles.emplace_back();
@@ -38,7 +37,6 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
     slots.goals = write_terms(result.goals, role.goals);
     slots.scores = write_terms(result.goals, role.scores);
     slots.percepts = write_terms(result.percepts, role.percepts);
-    
   }
   layout.faults = write_terms(result.advance, game.faults);
   write_at(result.advance, game.next, 0);

@@ -115,7 +115,7 @@ class Simplifier final : public Rewriter {
       }
     }
     absorb(products);
- return !sum_of(std::move(products), 0);
+    return !sum_of(std::move(products), 0);
   }
 
   // a + ab is a, and a + !ab is a + b.
@@ -126,8 +126,12 @@ class Simplifier final : public Rewriter {
     }
     if (alone.empty() || alone.size() == products.size()) return;
     std::sort(alone.begin(), alone.end());
-    const auto stands_alone = [&](Signal factor) { return std::binary_search(alone.begin(), alone.end(), factor); };
-    std::erase_if(products, [&](const Signals& product) { return product.size() > 1 && std::ranges::any_of(product, stands_alone); });
+    const auto stands_alone = [&](Signal factor) {
+      return std::binary_search(alone.begin(), alone.end(), factor);
+    };
+    std::erase_if(products, [&](const Signals& product) {
+      return product.size() > 1 && std::ranges::any_of(product, stands_alone);
+    });
     for (Signals& product : products) {
       if (product.size() > 1) std::erase_if(product, [&](Signal factor) { return stands_alone(!factor); });
     }

@@ -18,7 +18,8 @@ void require(bool condition) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace ludex::gdl;
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  // Each text is read in the syntax that it looks like. The core notation differs only in names that start with $.
+  // Each text is read in the syntax that it looks like. The core notation differs only in names that start
+  // with $.
   for (const Notation notation : {Notation::automatic, Notation::core}) {
     if (notation == Notation::core && bytes.find('$') == std::string_view::npos) break;
     const Checked checked = check_rules({"fuzz.gdl", bytes}, notation);
