@@ -72,8 +72,9 @@ std::string describe_agents() {
   for (const AgentKind& kind : agent_kinds()) {
     text += fmt::format("  {:<8}{}\n", kind.name, kind.summary);
     for (const AgentOption& option : kind.options) {
-      text +=
-          fmt::format("{:12}{:<14}{}\n", "", fmt::format("{}={}", option.name, option.fallback), option.help);
+      text += fmt::format("{:12}{:<14}{}\n", "",
+                          option.fallback ? fmt::format("{}={}", option.name, *option.fallback) : option.name,
+                          option.help);
     }
   }
   return text;

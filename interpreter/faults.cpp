@@ -34,6 +34,9 @@ RuleFault endless() {
 RuleFault broken_rule(const Game& game, Term description, Term line) {
   const TermStore& terms = game.terms();
   const std::string kind = terms.text(terms.functor(description));
+  if (kind == "nobody_acts") {
+    return RuleFault("no role acts, but the game is not over; check the phase and its actor, or control");
+  }
   if (terms.arguments(description).size() == 1 && (kind == "out_of_range" || kind == "two_values")) {
     const std::string subject = terms.text(terms.arguments(description).front());
     return RuleFault(kind == "two_values"

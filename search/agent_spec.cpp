@@ -48,7 +48,9 @@ AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
     if (end > start) set_option(std::string_view(plain).substr(start, end - start));
     start = end + 1;
   }
-  for (const AgentOption& option : kind_->options) values_.try_emplace(option.name, option.fallback);
+  for (const AgentOption& option : kind_->options) {
+    if (option.fallback) values_.try_emplace(option.name, *option.fallback);
+  }
 }
 
 void AgentSpec::set_option(std::string_view setting) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,7 @@ namespace ludex {
 
 struct AgentOption {
   std::string name;
-  double fallback;
+  std::optional<double> fallback;  // without one, the agent chooses
   double lowest;
   double highest;
   bool whole_number;

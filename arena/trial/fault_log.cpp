@@ -93,6 +93,7 @@ std::string FaultLog::describe_fault(Term description) const {
     return fmt::format("which leads to {}, outside the declared range", wording_.term(subject.front()));
   if (subject.size() == 1 && kind == "two_values")
     return fmt::format("which gives {} two different values in one step", wording_.term(subject.front()));
+  if (kind == "nobody_acts") return "in which no role acts, though the game is not over";
   return "which breaks this rule: " + wording_.term(description);
 }
 

@@ -246,7 +246,13 @@ class Lowering {
     players.emit(context_.players, {role}, {});
 
     if (names_.setup != nullptr) lower_pool();
-    if (!program_.persistent || !names_.phases.empty()) return;
+    if (!program_.persistent) return;
+    RuleBuilder idle = start_generated();
+    idle.none({}, [&] { idle.holds(keyword::acts, {idle.fresh()}, {}); });
+    const Span first_phase = names_.phases.empty() ? Span{} : names_.phases.front()->span;
+    idle.emit(keyword::fault, {context_.compound("nobody_acts", {}), context_.line_of(first_phase)},
+              first_phase);
+    if (!names_.phases.empty()) return;
     // Without phases, control(Role) says who acts. Without that either, everyone does.
     const Syntax control{Kind::call, "control", {{Kind::variable, "R", {}, {}}}, {}};
     RuleBuilder acts = start_generated();

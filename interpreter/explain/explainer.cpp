@@ -81,7 +81,7 @@ class Explainer {
  private:
   [[nodiscard]] std::string line_of(Span span) const {
     const gdl::Source& source = *program_.source;
-    const std::string line = fmt::format("line {}", source.line_number(span));
+    std::string line = fmt::format("line {}", source.line_number(span));
     if (source.file_name(span) == source.name()) return line;
     return fmt::format("{} of {}", line, std::filesystem::path(source.file_name(span)).filename().string());
   }

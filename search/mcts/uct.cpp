@@ -230,7 +230,10 @@ Settings settings_for(const Seat& seat, const OptionValues& options) {
   const std::size_t lanes = std::min(static_cast<std::size_t>(options.at("lanes")), seat.game.lanes());
   const std::size_t playouts = std::min(static_cast<std::size_t>(options.at("playouts")), lanes);
   const auto memory_bytes = static_cast<std::size_t>(options.at("memory")) << 20U;
-  return {static_cast<float>(options.at("c")), lanes / playouts, playouts, memory_bytes / seat.threads,
+  // A mean of several playouts is less noisy than one, so it needs less exploring.
+  const double exploration =
+      options.contains("c") ? options.at("c") : 0.6 / std::sqrt(static_cast<double>(playouts));
+  return {static_cast<float>(exploration), lanes / playouts, playouts, memory_bytes / seat.threads,
           options.at("solver") != 0};
 }
 
@@ -239,7 +242,8 @@ Settings settings_for(const Seat& seat, const OptionValues& options) {
 AgentKind uct_agent_kind() {
   return {"mcts",
           "UCT, with a tree batched over the lanes",
-          {{"c", 0.2, 0, 1000, false, "exploration constant, for rewards from 0 to 1"},
+          {{"c", std::nullopt, 0, 1000, false,
+            "exploration, for rewards from 0 to 1; by default 0.6/sqrt(playouts)"},
            {"lanes", 512, 1, 512, true, "playouts in a batch; with solver=0, 1 gives textbook UCT"},
            {"playouts", 8, 1, 512, true, "playouts for each leaf"},
            {"solver", 1, 0, 1, true, "whether to prove wins and losses"},

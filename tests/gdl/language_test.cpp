@@ -46,7 +46,8 @@ class Language : public testing::TestWithParam<Runner> {
         wait :: pile(N) > 0 ==> pile(N) -= 1 & ~owner(N)
         legal(is(X)) :- )" + condition);
     std::string values;
-    for (const Move move : game.machine->inspect(game.game->initial_state()).choices[0].moves) {
+    const Position position = game.machine->inspect(game.game->initial_state());
+    for (const Move move : position.choices[0].moves) {
       for (const Term value : game.game->terms().arguments(move))
         values += (values.empty() ? "" : " ") + game.text({value});
     }
@@ -124,6 +125,17 @@ TEST_P(Language, LeavingARangeOrAssigningTwiceIsAFault) {
   EXPECT_EQ(fault_after({"clash"}), "n, declared on line 1, is given two different values in one step");
   EXPECT_EQ(fault_after({"stray"}), "line 6 makes (seen 3), which is outside its declared range");
   EXPECT_EQ(game.facts(game.after({"agree"})), "(n 1)");
+}
+
+TEST_P(Language, AStepInWhichNobodyActsIsAFault) {
+  const Player game = solo("var turn : role = solo  phase play by turn { legal(quit)  quit :: ~turn }");
+  EXPECT_THAT(thrown<RuleFault>([&] { return game.after({"quit", "-"}); }), HasSubstr("no role acts"));
+}
+
+TEST(Kif, ManyOrsGiveNoFalseWarningOfAnEarlyFilter) {
+  std::string rule = "(<= (legal a ?x) (n ?x)";
+  for (int value = 1; value <= 6; ++value) rule += fmt::format(" (or (n ?x) (distinct ?x {}))", value);
+  EXPECT_THAT(findings("(role a) (n 1) (goal a 0) terminal " + rule + ")"), ElementsAre());
 }
 
 constexpr std::string_view auction = R"(

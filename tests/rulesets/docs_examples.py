@@ -48,7 +48,8 @@ def run_command(command: str, shown: str, folder: Path) -> None:
     done = subprocess.run(["sh", "-c", command], cwd=folder, env={**os.environ, "PATH": path}, text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=TIMEOUT_S)
     pattern = ".*".join(re.escape(part) for part in shown.strip().split("..."))
-    if done.returncode != 0 or not re.fullmatch(pattern, done.stdout.strip(), re.DOTALL):
+    status = 1 if ": error: " in shown else 0
+    if done.returncode != status or not re.fullmatch(pattern, done.stdout.strip(), re.DOTALL):
         raise Failure(f"`{command}` exited with {done.returncode} and printed\n{done.stdout}"
                       f"where the tutorial shows\n{shown}")
 
