@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <map>
 #include <random>
 
 #include "app/progress_bar.h"
 #include "gdl/load.h"
+#include "gdl/spelling.h"
 #include "interpreter/native/backend.h"
 
 namespace ludex::app {
@@ -32,12 +32,8 @@ std::map<std::string, fs::path> bundled_rulesets() {
 
 // So that Connect-Four and connectFour both find connect_four.
 std::string letters_of(const std::string& name) {
-  std::string letters;
-  for (const char letter : name) {
-    if (letter != '_' && letter != '-' && letter != ' ') {
-      letters.push_back(static_cast<char>(std::tolower(static_cast<unsigned char>(letter))));
-    }
-  }
+  std::string letters = gdl::lower_case(name);
+  std::erase_if(letters, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
   return letters;
 }
 

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
+#include "gdl/spelling.h"
 #include "search/flat.h"
 #include "search/mcts/uct.h"
 #include "search/random_agent.h"
@@ -23,8 +23,7 @@ std::string names_of(const std::vector<Named>& items) {
 
 std::string without_case_or_spaces(std::string text) {
   std::erase(text, ' ');
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
+  return gdl::lower_case(text);
 }
 
 }  // namespace
