@@ -31,6 +31,7 @@ find_package(fmt REQUIRED)
 find_package(pegtl REQUIRED)
 find_package(Boost REQUIRED)
 find_package(asmjit REQUIRED)
+find_package(absl REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
@@ -45,13 +46,13 @@ endfunction()
 
 ludex_library(gdl PUBLIC fmt::fmt Threads::Threads PRIVATE taocpp::pegtl Boost::headers)
 ludex_library(interpreter PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers)
-ludex_library(search PUBLIC ludex_interpreter)
+ludex_library(search PUBLIC ludex_interpreter PRIVATE absl::flat_hash_map absl::flat_hash_set)
 ludex_library(arena PUBLIC ludex_search)
 ludex_library(app PUBLIC ludex_arena PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(ludex app/main.cpp)
 target_link_libraries(ludex PRIVATE ludex_app)
-set_source_files_properties(app/command_line.cpp PROPERTIES COMPILE_DEFINITIONS LUDEX_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(app/command.cpp PROPERTIES COMPILE_DEFINITIONS LUDEX_VERSION="${PROJECT_VERSION}")
 # The bundled rulesets are found beside the program.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rulesets ${PROJECT_BINARY_DIR}/rulesets SYMBOLIC)
 

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "app/commands.h"
 #include "app/json.h"
 #include "app/open_game.h"
 #include "app/progress_bar.h"
 
 namespace ludex::app {
+namespace {
 
 void run_bench(const CommonOptions& common, BenchPlan plan, Console& console) {
   const Clock::time_point start = Clock::now();
@@ -42,6 +44,24 @@ void run_bench(const CommonOptions& common, BenchPlan plan, Console& console) {
   for (Role role = 0; role < mean_goals.size(); ++role) {
     console.out << fmt::format("{:14.3f} mean goal of {}\n", mean_goals[role], game->role_name(role));
   }
+}
+
+}  // namespace
+
+void define_bench(Command& command) {
+  auto& plan = command.keep<BenchPlan>();
+  command.describe("Measure the speed of random playouts", "connect_four --seconds 2");
+  command.add_game();
+  command.add_duration("--seconds", plan.duration, "How long to play (default 1)");
+  command.add_count("--threads", plan.threads, 1, Command::most_threads, "Threads (default 1)");
+  command.add_count("--lanes", plan.lanes, 1, Command::very_many, "Play at most this many games at a time");
+  command.add_engine_options();
+  command.add_state_file();
+  command.add_seed();
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    run_bench(common, plan, console);
+    return done;
+  });
 }
 
 }  // namespace ludex::app

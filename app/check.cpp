@@ -1,11 +1,10 @@
-#include "app/check.h"
-
 #include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdlib>
 #include <map>
 
+#include "app/commands.h"
 #include "app/json.h"
 #include "app/open_game.h"
 #include "app/progress_bar.h"
@@ -20,6 +19,11 @@ namespace {
 
 using explain::counted;
 using gdl::Severity;
+
+struct CheckOptions {
+  std::optional<std::uint64_t> matches;
+  std::optional<std::string> record_folder;
+};
 
 std::filesystem::path make_temporary_folder() {
   std::error_code failure;
@@ -149,8 +153,6 @@ trial::Report play(const std::shared_ptr<const gdl::Program>& program, const Com
   return trial::play(program, plan, ProgressBar(console, "playing").callback());
 }
 
-}  // namespace
-
 bool run_check(const CommonOptions& common, const CheckOptions& options, Console& console) {
   gdl::Checked checked = gdl::check_rules(read_or_report(common, console), load_options(common));
   const std::shared_ptr<const gdl::Program> program = checked.program;
@@ -162,6 +164,22 @@ bool run_check(const CommonOptions& common, const CheckOptions& options, Console
     report.print_as_text(console.out);
   }
   return !report.has_errors();
+}
+
+}  // namespace
+
+void define_check(Command& command) {
+  auto& options = command.keep<CheckOptions>();
+  command.describe("Report what is wrong with a rule file", "my_game.kif");
+  command.add_game();
+  command.add_count("--matches", options.matches, 0, Command::very_many,
+                    "Random matches to play (default 2000, or as many as take a few seconds)");
+  command.add_text("--record", "FOLDER", options.record_folder,
+                   "Save the matches that show faults here, not in a temporary folder");
+  command.add_seed();
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    return run_check(common, options, console) ? done : bad_input;
+  });
 }
 
 }  // namespace ludex::app

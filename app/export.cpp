@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <fstream>
 
+#include "app/commands.h"
 #include "app/json.h"
 #include "app/open_game.h"
 #include "app/progress_bar.h"
@@ -44,8 +45,6 @@ void save(const std::string& kif, const std::string& path, const gdl::Source& so
     throw InputError(fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
 }
 
-}  // namespace
-
 bool run_export(const CommonOptions& common, const std::optional<std::string>& output_file,
                 Console& console) {
   const gdl::Checked checked = gdl::check_rules(read_rules(common.game), load_options(common));
@@ -70,6 +69,18 @@ bool run_export(const CommonOptions& common, const std::optional<std::string>& o
     console.err << render(found, *checked.source) << '\n';
   if (!output_file) console.out << exported.kif;
   return done;
+}
+
+}  // namespace
+
+void define_export(Command& command) {
+  auto& output_file = command.keep<std::optional<std::string>>();
+  command.describe("Write a game as standard GDL or GDL-II in KIF", "tic_tac_toe --output tic_tac_toe.kif");
+  command.add_game();
+  command.add_text("--output", "FILE", output_file, "Write to this file, not to standard output");
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    return run_export(common, output_file, console) ? done : bad_input;
+  });
 }
 
 }  // namespace ludex::app

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/commands.h"
 #include "app/json.h"
 #include "app/open_game.h"
 #include "app/progress_bar.h"
@@ -7,6 +8,14 @@
 
 namespace ludex::app {
 namespace {
+
+struct MatchOptions {
+  std::vector<std::string> agents;
+  std::uint64_t games = 1;
+  TimeControl control;
+  std::size_t threads = 1;
+  std::optional<std::string> record_folder;
+};
 
 void print_as_json(const Game& game, const SeriesPlan& plan, const std::vector<Standing>& standings,
                    std::ostream& out) {
@@ -44,8 +53,6 @@ void print_as_text(const Game& game, const SeriesPlan& plan, const std::vector<S
   }
 }
 
-}  // namespace
-
 void run_match(const CommonOptions& common, const MatchOptions& options, Console& console) {
   SeriesPlan plan{
       {}, options.games, options.control, options.threads, seed_for(common), options.record_folder};
@@ -60,6 +67,28 @@ void run_match(const CommonOptions& common, const MatchOptions& options, Console
   const std::vector<Standing> standings =
       play_series(*game, plan, ProgressBar(console, "playing").callback());
   (common.json ? print_as_json : print_as_text)(*game, plan, standings, console.out);
+}
+
+}  // namespace
+
+void define_match(Command& command) {
+  auto& options = command.keep<MatchOptions>();
+  command.describe("Play agents against each other, rotating the seats",
+                   "connect_four mcts:c=0.5 flat --games 10 --time 100ms");
+  command.add_game();
+  command.add_texts("AGENT", "", options.agents, "One for each role but random; `ludex agents` lists them");
+  command.add_count("--games", options.games, 1, Command::very_many, "Games to play (default 1)");
+  command.add_time_control(options.control, "100ms");
+  command.add_count("--threads", options.threads, 1, Command::most_threads,
+                    "Threads for each agent (default 1)");
+  command.add_text("--record", "FOLDER", options.record_folder, "Save each match in this folder");
+  command.add_engine_options();
+  command.add_state_file();
+  command.add_seed();
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    run_match(common, options, console);
+    return done;
+  });
 }
 
 }  // namespace ludex::app

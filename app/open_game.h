@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "app/commands.h"
+#include "app/command.h"
 #include "gdl/load_options.h"
 #include "gdl/source.h"
 

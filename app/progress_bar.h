@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "app/commands.h"
+#include "app/command.h"
+#include "arena/progress.h"
 
 namespace ludex::app {
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/commands.h"
 #include "app/json.h"
 #include "app/open_game.h"
 #include "arena/moves_file.h"
@@ -85,8 +86,6 @@ void print_as_text(const Json& line, std::ostream& out) {
   }
 }
 
-}  // namespace
-
 void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, bool with_advice,
                 Console& console) {
   std::vector<gdl::Source> matches;
@@ -106,6 +105,23 @@ void run_replay(const CommonOptions& common, const std::vector<std::string>& mov
     if (!common.json && matches.size() > 1) console.out << match.name() << '\n';
     replay(*machine, match, print, opened.setups);
   }
+}
+
+}  // namespace
+
+void define_replay(Command& command) {
+  auto& moves_files = command.keep<std::vector<std::string>>();
+  auto& with_advice = command.keep<bool>();
+  command.describe("Show every state of saved matches", "tic_tac_toe match-0001.moves");
+  command.add_game();
+  command.add_texts("MOVES", "", moves_files, "Files with a line for each step, such as ((mark 1 1) noop)");
+  command.add_engine_options();
+  command.add_state_file();
+  command.add_flag("--advice", with_advice, "Show the rule file's heuristic, playout weights and layout too");
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    run_replay(common, moves_files, with_advice, console);
+    return done;
+  });
 }
 
 }  // namespace ludex::app

@@ -1,7 +1,6 @@
-#include "app/why.h"
-
 #include <fmt/format.h>
 
+#include "app/commands.h"
 #include "app/json.h"
 #include "app/open_game.h"
 #include "arena/why/answer.h"
@@ -13,6 +12,13 @@ namespace ludex::app {
 namespace {
 
 using explain::Explanation;
+
+struct WhyOptions {
+  std::optional<std::string> moves_file;  // none for the initial state
+  std::string fact;
+  std::optional<std::string> role;
+  std::optional<std::size_t> depth;
+};
 
 Json to_json(const std::vector<Explanation>& nodes, const gdl::Program& program) {
   constexpr std::array kinds = {"rule", "condition", "remark"};
@@ -79,8 +85,6 @@ void print_tree(const std::vector<Explanation>& nodes, std::size_t depth, const 
   }
 }
 
-}  // namespace
-
 void run_why(const CommonOptions& common, const WhyOptions& options, Console& console) {
   const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
   const std::shared_ptr<gdl::Program> program =
@@ -99,6 +103,30 @@ void run_why(const CommonOptions& common, const WhyOptions& options, Console& co
     console.out << answer.summary << '\n';
     print_tree(answer.because, 1, *program, console.out);
   }
+}
+
+}  // namespace
+
+void define_why(Command& command) {
+  auto& options = command.keep<WhyOptions>();
+  auto& second_argument = command.keep<std::optional<std::string>>();
+  command.describe("Explain why a fact holds or a move is legal, or why not",
+                   "tic_tac_toe match-0001.moves '(legal x (mark 1 1))'");
+  command.add_game();
+  command.add_text("MOVES", "", options.moves_file, "The match so far; leave it out for the initial state");
+  command.add_text("FACT", "", second_argument,
+                   "An atom, a move or a fluent, in KIF or infix; _ is any value");
+  command.add_text("--role", "R", options.role, "Whose move, goal or percept is meant");
+  command.add_count("--depth", options.depth, 1, limits::nesting,
+                    "Levels of rules to show (default 25, and 3 of a failure)");
+  command.add_state_file();
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    if (!options.moves_file) throw UsageError("why needs a FACT to explain, such as terminal");
+    options.fact = second_argument.value_or(*options.moves_file);
+    if (!second_argument) options.moves_file.reset();
+    run_why(common, options, console);
+    return done;
+  });
 }
 
 }  // namespace ludex::app

@@ -9,7 +9,7 @@
 namespace ludex {
 namespace {
 
-std::shared_ptr<const Game> compile_circuit(const relational::Database& database,
+std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relational::Database>& database,
                                             const CompileOptions& options) {
   WorkMeter meter(
       options.circuit_work,
@@ -18,7 +18,8 @@ std::shared_ptr<const Game> compile_circuit(const relational::Database& database
   const native::Backend& backend =
       options.backend != nullptr ? *options.backend : native::available_backends().front();
   try {
-    return native::make_circuit_game(relational::ground(database, meter), database.traits(), backend, meter);
+    return native::make_circuit_game(relational::ground(*database, meter),
+                                     relational::make_relational_game(database), backend, meter);
   } catch (const LimitError& limit) {
     throw LimitError(fmt::format("the game is too large for the circuit engine: {}", limit.what()));
   }
@@ -31,7 +32,7 @@ Compiled compile(std::shared_ptr<const gdl::Program> program, const CompileOptio
   std::string fallback_reason;
   if (options.engine != Engine::relational) {
     try {
-      return {compile_circuit(*database, options), {}};
+      return {compile_circuit(database, options), {}};
     } catch (const LimitError& limit) {
       if (options.engine == Engine::circuit) throw;
       fallback_reason = limit.what();

@@ -94,11 +94,11 @@ class StepwisePlayouts {
   }
 
   std::size_t draw(Role role, const Choices& choices) {
-    if (plan_.weights.empty() || machine_.game().is_chance(role)) return choices.draw(random_);
+    if (plan_.style.weights.empty() || machine_.game().is_chance(role)) return choices.draw(random_);
     weights_.clear();
     for (const Move move : choices.moves) {
-      const auto listed = plan_.weights[role].find(move);
-      weights_.push_back(listed == plan_.weights[role].end() ? 1 : listed->second);
+      const auto listed = plan_.style.weights[role].find(move);
+      weights_.push_back(listed == plan_.style.weights[role].end() ? 1 : listed->second);
     }
     return std::ranges::max(weights_) == 0 ? choices.draw(random_) : random_.weighted(weights_);
   }

@@ -15,6 +15,10 @@
 // The state-machine interface: all that agents and the referee know of a game.
 namespace ludex {
 
+namespace gdl {
+struct Program;
+}
+
 // The rules are not well formed: play reached a role with no move or no goal, or did not end.
 class RuleFault : public InputError {
  public:
@@ -29,11 +33,15 @@ class RuleFault : public InputError {
 
 // What holds of a game on either engine.
 struct GameTraits {
+  std::shared_ptr<const gdl::Program> program;
+  std::uint64_t fingerprint = 0;  // of that program
   std::shared_ptr<TermStore> terms;
   std::vector<Term> roles;
   std::optional<Role> chance;       // the role named random
   bool hidden_information = false;  // the rules have `sees`
   bool keeps_score = false;
+  bool has_heuristic = false;
+  bool has_playout_advice = false;
   State initial_state;
   // The facts that private set-ups might add to the initial state, sorted by value.
   std::vector<Term> setup_facts;
@@ -62,6 +70,11 @@ class Game {
   [[nodiscard]] virtual std::size_t lanes() const = 0;
   // The machine must not outlive the game.
   [[nodiscard]] virtual std::unique_ptr<StateMachine> make_machine() const = 0;
+
+  // Code for heuristics and for plans that are not plain is built at its first use, which can take seconds.
+  // An agent calls these when it is made, to keep that out of its moves.
+  virtual void get_ready_to_estimate() const {}
+  virtual void get_ready_for(const PlayoutPlan& /*plan*/) const {}
 
  private:
   GameTraits traits_;
@@ -93,6 +106,8 @@ class StateMachine {
   virtual void inspect_all(States states, std::vector<Position>& positions) = 0;
   virtual void advance_all(std::span<const Transition> transitions, Percepts percepts,
                            std::vector<Successor>& successors) = 0;
+  // The rule file's heuristic, for each state and then each role; 0 where it does not give one whole number.
+  virtual void estimate_all(States states, std::vector<std::int32_t>& values) = 0;
   // Every playout that starts is finished, since dropping the slow ones would favour short games.
   virtual PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random);
 

@@ -9,18 +9,43 @@
 
 namespace ludex {
 
+// How a playout's players choose. Each part narrows the moves that the parts above it leave.
+struct PlayoutStyle {
+  // A role that alone has a choice takes a move that ends the game with goal 100 for it, if there is one.
+  bool decisive = false;
+  // The rule file's replies, and then its odds.
+  bool advice = false;
+  // With probability `greed`, a role takes its best move by this list, in which the best comes first. Moves
+  // that are not listed come before them all.
+  std::vector<std::vector<Move>> ranking;
+  double greed = 0;
+  // For each role, the odds of its moves; a move not listed has 1. Chance keeps the odds of the rules.
+  std::vector<std::unordered_map<Move, std::uint32_t>> weights;
+
+  [[nodiscard]] bool is_uniform() const { return !decisive && !advice && ranking.empty() && weights.empty(); }
+};
+
 // How to play states out. By default each role draws uniformly, and chance by its odds, to the end.
 struct PlayoutPlan {
   std::uint64_t playouts_per_start = 1;
-  // For each role, the odds of its moves; a move not listed has 1. Chance keeps the odds of the rules.
-  std::vector<std::unordered_map<Move, std::uint32_t>> weights;
+  PlayoutStyle style;
   // For each start, its first joint moves. Where one holds no_move or an illegal move, that role draws.
   std::vector<std::vector<JointMove>> forced;
+  // Each time that chance has several moves, it makes the next of these, or draws if that one is illegal.
+  std::vector<Move> chance_sequence;
+  std::vector<std::size_t> chance_made;  // for each start, how much of that sequence lies before it
   // A playout that is cut off here adds nothing to the goals.
   std::optional<std::size_t> depth_limit;
-  bool record = false;
 
-  [[nodiscard]] bool is_plain() const { return weights.empty() && forced.empty() && !depth_limit && !record; }
+  // What to report beside the sums of the goals.
+  bool endings = false;
+  bool moves_played = false;
+  bool record = false;  // the only part of a plan that takes playouts out of the lanes
+
+  [[nodiscard]] bool is_plain() const {
+    return style.is_uniform() && forced.empty() && chance_sequence.empty() && !depth_limit && !moves_played &&
+           !record;
+  }
 };
 
 struct PlayoutRecord {
@@ -30,6 +55,21 @@ struct PlayoutRecord {
   std::vector<int> goals;  // empty if cut off
 };
 
+// How one playout came out for one role.
+struct Ending {
+  int goal = no_goal;  // no_goal if the playout was cut off; a missing goal of chance is 0
+  // The score, or if cut off the rule file's heuristic; 0 where the rules give none.
+  std::int32_t points = 0;
+};
+
+// Which playouts a role made a move in. Playout n is bit n % 64 of word n / 64.
+struct PlayedMove {
+  Role role = 0;
+  Move move = no_move;
+  std::size_t first_word = 0;  // in PlayoutResults::played_in
+};
+
+// Playouts are numbered in the order of their starts.
 class PlayoutResults {
  public:
   PlayoutResults(std::size_t starts, std::size_t roles)
@@ -43,6 +83,9 @@ class PlayoutResults {
   [[nodiscard]] double mean_goal(std::size_t start, Role role) const {
     return static_cast<double>(goal_sum(start, role)) / static_cast<double>(finished(start));
   }
+  [[nodiscard]] const Ending& ending(std::size_t playout, Role role) const {
+    return endings[playout * roles_ + role];
+  }
 
   void add_finished(std::size_t start, std::uint64_t count) { finished_[start] += count; }
   void add_goals(std::size_t start, Role role, std::uint64_t sum) {
@@ -50,6 +93,10 @@ class PlayoutResults {
   }
 
   std::uint64_t steps = 0;
+  std::vector<Ending> endings;  // for each playout and role
+  // Each move that a player made in some playout, in the order of roles and then of moves.
+  std::vector<PlayedMove> played;
+  std::vector<std::uint64_t> played_in;
   std::vector<PlayoutRecord> records;
 
  private:

@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build ccache libasmjit-dev libboost-dev libboost-graph-dev libcli11-dev libfmt-dev
+build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcli11-dev libfmt-dev
   nlohmann-json3-dev tao-pegtl-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3)

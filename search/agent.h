@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "interpreter/game.h"
 
@@ -14,6 +17,8 @@ struct Budget {
 
   Deadline deadline;
   std::uint64_t iterations = unlimited;
+  // If set, a long search calls it now and then, on the caller's thread, with its best move so far.
+  std::function<void(Move)> suggest = {};
 };
 
 // An agent's place in one match.
@@ -29,6 +34,8 @@ struct Seat {
 struct Turn {
   std::span<const Move> legal_moves;
   const State* state = nullptr;  // null in a game with hidden information
+  // The value is wanted too, so search even where the role has only one move.
+  bool analyse = false;
 };
 
 // What a role learns from one step.
@@ -38,7 +45,29 @@ struct Observation {
   std::span<const Move> all_moves;  // in any other game
 };
 
-// Plays one role through one match. These calls are its only window on that match.
+// What a search found. Values are for the agent's role, from 0 to 100.
+struct SearchReport {
+  struct OfMove {
+    Move move = no_move;
+    std::optional<double> value = {};
+    std::uint64_t visits = 0;
+    bool proved = false;
+    // Where the role should mix its moves, how often it plays this one.
+    std::optional<double> probability = {};
+  };
+
+  std::optional<double> value;
+  bool solved = false;  // the value is exact, under best play
+  std::uint64_t nodes = 0;
+  std::uint64_t playouts = 0;
+  std::size_t depth = 0;
+  std::vector<OfMove> moves;  // in the order of the legal moves
+  std::vector<JointMove> main_line;
+  std::string note;  // what else a reader should know, such as that the move came from a book
+};
+
+// Plays one role through one match. These calls are its only window on that match. It observes every step,
+// whether or not it was asked to choose in it, and its own move there may not be the one that it chose.
 class Agent {
  public:
   Agent() = default;
@@ -50,6 +79,14 @@ class Agent {
   virtual void prepare(const Budget& /*budget*/) {}
   virtual Move choose(const Turn& turn, const Budget& budget) = 0;
   virtual void observe(const Observation& /*observation*/) {}
+  // Spare time in a state that is not terminal, as while others think. `state` is as in Turn.
+  virtual void ponder(const State* /*state*/, const Budget& /*budget*/) {}
+
+  // Of the latest choice.
+  [[nodiscard]] const SearchReport& report() const { return report_; }
+
+ protected:
+  SearchReport report_;
 };
 
 }  // namespace ludex

@@ -3,83 +3,117 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "gdl/spelling.h"
-#include "search/flat.h"
-#include "search/mcts/uct.h"
-#include "search/random_agent.h"
 
 namespace ludex {
 namespace {
 
-template <class Named>
-std::string names_of(const std::vector<Named>& items) {
+template <class Items>
+std::string names_of(const Items& items) {
   std::string names;
-  for (const Named& item : items) names += (names.empty() ? "" : ", ") + item.name;
+  for (const auto& item : items) names += (names.empty() ? "" : ", ") + item.name;
   return names;
 }
 
-std::string without_case_or_spaces(std::string text) {
-  std::erase(text, ' ');
-  return gdl::lower_case(text);
+std::string_view trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t");
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+std::string as_name(std::string_view written) {
+  std::string name = gdl::lower_case(std::string(trimmed(written)));
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+// The first `wanted` outside parentheses and quotes, or else the end.
+std::size_t find_outside_groups(std::string_view text, char wanted) {
+  std::size_t depth = 0;
+  bool quoted = false;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const char letter = text[index];
+    if (letter == '"') quoted = !quoted;
+    if (quoted) continue;
+    if (letter == '(') ++depth;
+    if (letter == ')' && depth > 0) --depth;
+    if (letter == wanted && depth == 0) return index;
+  }
+  return text.size();
+}
+
+std::string_view ungrouped(std::string_view value) {
+  const bool in_quotes = value.size() >= 2 && value.front() == '"' && value.find('"', 1) == value.size() - 1;
+  const bool in_parentheses = value.starts_with('(') && value.ends_with(')');
+  return in_quotes || in_parentheses ? value.substr(1, value.size() - 2) : value;
 }
 
 }  // namespace
 
-const std::vector<AgentKind>& agent_kinds() {
-  static const std::vector<AgentKind> kinds = {random_agent_kind(), flat_agent_kind(),
-                                               mcts::uct_agent_kind()};
-  return kinds;
-}
-
 AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
-  const std::string plain = without_case_or_spaces(text_);
-  const std::string name = plain.substr(0, plain.find(':'));
+  const std::size_t colon = std::min(text_.find(':'), text_.size());
+  const std::string name = as_name(std::string_view(text_).substr(0, colon));
   const auto kind = std::ranges::find(agent_kinds(), name, &AgentKind::name);
   if (kind == agent_kinds().end()) {
     throw UsageError(fmt::format("there is no agent '{}'; the agents are {}", name, names_of(agent_kinds())));
   }
   kind_ = &*kind;
-  for (std::size_t start = name.size() + 1; start < plain.size();) {
-    const std::size_t end = std::min(plain.find(',', start), plain.size());
-    if (end > start) set_option(std::string_view(plain).substr(start, end - start));
-    start = end + 1;
+
+  for (std::string_view rest = std::string_view(text_).substr(colon); !rest.empty();) {
+    rest.remove_prefix(1);
+    const std::string_view setting = rest.substr(0, find_outside_groups(rest, ','));
+    rest.remove_prefix(setting.size());
+    if (trimmed(setting).empty()) continue;
+    const std::size_t equals = find_outside_groups(setting, '=');
+    const std::string key = as_name(setting.substr(0, equals));
+    const bool keyless = !kind_->main_option.empty() && !values_.has(kind_->main_option) &&
+                         std::ranges::count(kind_->options, key, &AgentOption::name) == 0 &&
+                         (equals == setting.size() || key.find_first_of(" /:") != std::string::npos);
+    const AgentOption& option = option_named(keyless ? kind_->main_option : key);
+    if (values_.has(option.name))
+      throw UsageError(fmt::format("in {}, {} is given twice", text_, option.name));
+    set_option(option,
+               ungrouped(trimmed(keyless ? setting : setting.substr(std::min(equals + 1, setting.size())))));
   }
   for (const AgentOption& option : kind_->options) {
-    if (option.fallback) values_.try_emplace(option.name, *option.fallback);
+    if (option.fallback && !values_.has(option.name)) values_.set(option.name, *option.fallback);
   }
 }
 
-void AgentSpec::set_option(std::string_view setting) {
-  const std::string_view key = setting.substr(0, setting.find('='));
-  const auto option = std::ranges::find(kind_->options, key, &AgentOption::name);
-  if (option == kind_->options.end()) {
+const AgentOption& AgentSpec::option_named(std::string_view key) const {
+  const auto option = std::ranges::find(kind_->options, as_name(key), &AgentOption::name);
+  if (option != kind_->options.end()) return *option;
+  throw UsageError(
+      fmt::format("{} has no option '{}'; {}", kind_->name, key,
+                  kind_->options.empty() ? "it takes none" : "it has " + names_of(kind_->options)));
+}
+
+void AgentSpec::set_option(const AgentOption& option, std::string_view written) {
+  std::optional<std::string> value = option.accept(written);
+  if (!value) {
     throw UsageError(
-        fmt::format("{} has no option '{}'; {}", kind_->name, key,
-                    kind_->options.empty() ? "it takes none" : "it has " + names_of(kind_->options)));
+        fmt::format("in {}, {} must be {}, not '{}'", text_, option.name, option.values_taken(), written));
   }
-  const std::string_view written = setting.substr(std::min(key.size() + 1, setting.size()));
-  double value = 0;
-  const auto [end, error] = std::from_chars(written.begin(), written.end(), value);
-  const bool in_range = value >= option->lowest && value <= option->highest;
-  if (error != std::errc() || end != written.end() || !in_range ||
-      (option->whole_number && value != std::floor(value))) {
-    throw UsageError(fmt::format("in {}, {} must be a {}number from {} to {}, not '{}'", text_, key,
-                                 option->whole_number ? "whole " : "", option->lowest, option->highest,
-                                 written));
-  }
-  if (!values_.emplace(key, value).second)
-    throw UsageError(fmt::format("in {}, {} is given twice", text_, key));
+  values_.set(option.name, std::move(*value));
+}
+
+AgentSpec AgentSpec::with(std::string_view key, std::string_view value) const {
+  AgentSpec changed = *this;
+  changed.set_option(option_named(key), value);
+  return changed;
 }
 
 void AgentSpec::check_suits(const GameTraits& game) const {
+  std::optional<std::string> reason;
   if (kind_->needs_the_state && game.hidden_information) {
-    throw InputError(fmt::format(
-        "{} cannot play this game: it searches from the true state, which the game's sees rules hide. "
-        "Only the agent random plays games with hidden information",
-        kind_->name));
+    reason = "it searches from the true state, which the game's sees rules hide";
+  } else if (kind_->objection) {
+    reason = kind_->objection(game, values_);
+  }
+  if (reason) {
+    throw InputError(
+        fmt::format("{} cannot play this game: {}. `ludex agents` says which games each agent suits",
+                    kind_->name, *reason));
   }
 }
 

@@ -74,8 +74,8 @@ class FlatSampler final : public Sampler {
 AgentKind flat_agent_kind() {
   return {"flat",
           "pure Monte Carlo: the move whose random playouts score best",
+          "any game without hidden information",
           {},
-          true,
           [](const Seat& seat, const OptionValues&) {
             return make_sampling_agent(seat, FinalChoice::best_mean, [&](Random random) {
               return std::make_unique<FlatSampler>(seat, random);

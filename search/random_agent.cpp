@@ -18,9 +18,12 @@ class RandomAgent final : public Agent {
 }  // namespace
 
 AgentKind random_agent_kind() {
-  return {"random", "a uniformly random legal move", {}, false, [](const Seat& seat, const OptionValues&) {
-            return std::make_unique<RandomAgent>(seat.seed);
-          }};
+  return {"random",
+          "a uniformly random legal move",
+          "any game",
+          {},
+          [](const Seat& seat, const OptionValues&) { return std::make_unique<RandomAgent>(seat.seed); },
+          false};
 }
 
 }  // namespace ludex

@@ -19,6 +19,10 @@ class Recorder final : public StateMachine {
     noting_faults([&] { machine_->inspect_all(states, positions); });
   }
 
+  void estimate_all(States states, std::vector<std::int32_t>& values) override {
+    machine_->estimate_all(states, values);
+  }
+
   void advance_all(std::span<const Transition> transitions, Percepts percepts,
                    std::vector<Successor>& successors) override {
     history_.steps.emplace_back(transitions.front().moves.begin(), transitions.front().moves.end());

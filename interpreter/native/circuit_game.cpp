@@ -27,8 +27,9 @@ void in_batches(std::span<Input> inputs, std::vector<Output>& outputs, const Han
 
 class CircuitMachine final : public StateMachine {
  public:
-  CircuitMachine(const Game& game, const CompiledRules& rules)
+  CircuitMachine(const Game& game, const CompiledRules& rules, const Game& twin)
       : StateMachine(game),
+        twin_(twin),
         rules_(rules),
         layout_(rules.query),
         workspace_(rules),
@@ -45,6 +46,12 @@ class CircuitMachine final : public StateMachine {
     in_batches(transitions, successors, [&](std::span<const Transition> some, std::span<Successor> out) {
       advance_batch(some, percepts, out);
     });
+  }
+
+  void estimate_all(States states, std::vector<std::int32_t>& values) override {
+    if (!relational_) relational_ = twin_.make_machine();
+    relational_->set_deadline(deadline_);
+    relational_->estimate_all(states, values);
   }
 
   PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random) override {
@@ -168,6 +175,8 @@ class CircuitMachine final : public StateMachine {
     for (std::size_t lane = 0; lane < count; ++lane) successors[lane].state = State(found_[lane]);
   }
 
+  const Game& twin_;
+  std::unique_ptr<StateMachine> relational_;
   const CompiledRules& rules_;
   const circuit::QueryLayout& layout_;
   Workspace workspace_;
@@ -178,27 +187,32 @@ class CircuitMachine final : public StateMachine {
 
 class CircuitGame final : public Game {
  public:
-  CircuitGame(const circuit::GroundGame& game, const GameTraits& traits, const Backend& backend,
+  CircuitGame(const circuit::GroundGame& game, std::shared_ptr<const Game> twin, const Backend& backend,
               WorkMeter& meter)
-      : Game(traits), instruction_set_(backend.name), rules_(game, traits, backend, meter) {}
+      : Game(twin->traits()),
+        twin_(std::move(twin)),
+        instruction_set_(backend.name),
+        rules_(game, traits(), backend, meter) {}
 
   [[nodiscard]] std::string_view engine() const override { return "circuit"; }
   [[nodiscard]] std::string_view instruction_set() const override { return instruction_set_; }
   [[nodiscard]] std::size_t lanes() const override { return lane_count; }
   [[nodiscard]] std::unique_ptr<StateMachine> make_machine() const override {
-    return std::make_unique<CircuitMachine>(*this, rules_);
+    return std::make_unique<CircuitMachine>(*this, rules_, *twin_);
   }
 
  private:
+  std::shared_ptr<const Game> twin_;
   std::string instruction_set_;
   CompiledRules rules_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Game> make_circuit_game(const circuit::GroundGame& game, const GameTraits& traits,
-                                              const Backend& backend, WorkMeter& meter) {
-  return std::make_shared<CircuitGame>(game, traits, backend, meter);
+std::shared_ptr<const Game> make_circuit_game(const circuit::GroundGame& game,
+                                              std::shared_ptr<const Game> twin, const Backend& backend,
+                                              WorkMeter& meter) {
+  return std::make_shared<CircuitGame>(game, std::move(twin), backend, meter);
 }
 
 }  // namespace ludex::native

@@ -10,7 +10,8 @@ namespace ludex::native {
 
 // The engine that runs the game's circuit as vector code, with a different game in each bit.
 // Throws LimitError when the meter's allowance runs out.
-std::shared_ptr<const Game> make_circuit_game(const circuit::GroundGame& game, const GameTraits& traits,
-                                              const Backend& backend, WorkMeter& meter);
+std::shared_ptr<const Game> make_circuit_game(const circuit::GroundGame& game,
+                                              std::shared_ptr<const Game> twin, const Backend& backend,
+                                              WorkMeter& meter);
 
 }  // namespace ludex::native

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "gdl/fingerprint.h"
 #include "interpreter/relational/evaluator.h"
 
 namespace ludex::relational {
@@ -41,10 +42,15 @@ Database::Database(std::shared_ptr<const gdl::Program> program, const Deadline& 
     : program_(std::move(program)), fixed_(program_->relations.size()) {
   list_fixed_relations(deadline);
 
+  traits_.program = program_;
+  traits_.fingerprint = gdl::fingerprint(*program_);
   traits_.terms = program_->terms;
   traits_.roles = program_->roles;
   traits_.hidden_information = program_->defines(gdl::keyword::sees);
   traits_.keeps_score = program_->defines(gdl::keyword::score);
+  traits_.has_heuristic = program_->defines(gdl::keyword::heuristic);
+  traits_.has_playout_advice =
+      program_->defines(gdl::keyword::reply) || program_->defines(gdl::keyword::preference);
   const auto chance = std::ranges::find(traits_.roles, traits_.terms->symbol("random"));
   if (chance != traits_.roles.end()) traits_.chance = static_cast<Role>(chance - traits_.roles.begin());
 

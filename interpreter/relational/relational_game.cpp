@@ -34,6 +34,17 @@ class RelationalMachine final : public StateMachine {
     }
   }
 
+  void estimate_all(States states, std::vector<std::int32_t>& values) override {
+    values.clear();
+    for (const State* state : states) {
+      enter(*state);
+      for (Role role = 0; role < game().role_count(); ++role) {
+        ask_of_role(heuristic_, role, answers_);
+        values.push_back(faults::settle_score(answers_).value_or(0));
+      }
+    }
+  }
+
   [[nodiscard]] std::uint64_t work_done() const { return earlier_work_ + meter_.spent(); }
 
  private:
@@ -134,6 +145,7 @@ class RelationalMachine final : public StateMachine {
   Procedure& added_ = evaluator_.procedure(keyword::added, 0);
   Procedure& deleted_ = evaluator_.procedure(keyword::deleted, 0);
   Procedure& score_ = evaluator_.procedure(keyword::score, 1);
+  Procedure& heuristic_ = evaluator_.procedure(keyword::heuristic, 1);
   Procedure& sees_ = evaluator_.procedure(keyword::sees, 1);
 };
 

@@ -227,33 +227,34 @@ class UctSampler final : public Sampler {
 };
 
 Settings settings_for(const Seat& seat, const OptionValues& options) {
-  const std::size_t lanes = std::min(static_cast<std::size_t>(options.at("lanes")), seat.game.lanes());
-  const std::size_t playouts = std::min(static_cast<std::size_t>(options.at("playouts")), lanes);
-  const auto memory_bytes = static_cast<std::size_t>(options.at("memory")) << 20U;
+  const std::size_t lanes = std::min(static_cast<std::size_t>(options.number("lanes")), seat.game.lanes());
+  const std::size_t playouts = std::min(static_cast<std::size_t>(options.number("playouts")), lanes);
+  const auto memory_bytes = static_cast<std::size_t>(options.number("memory")) << 20U;
   // A mean of several playouts is less noisy than one, so it needs less exploring.
   const double exploration =
-      options.contains("c") ? options.at("c") : 0.6 / std::sqrt(static_cast<double>(playouts));
+      options.has("c") ? options.number("c") : 0.6 / std::sqrt(static_cast<double>(playouts));
   return {static_cast<float>(exploration), lanes / playouts, playouts, memory_bytes / seat.threads,
-          options.at("solver") != 0};
+          options.number("solver") != 0};
 }
 
 }  // namespace
 
 AgentKind uct_agent_kind() {
-  return {"mcts",
-          "UCT, with a tree batched over the lanes",
-          {{"c", std::nullopt, 0, 1000, false,
-            "exploration, for rewards from 0 to 1; by default 0.6/sqrt(playouts)"},
-           {"lanes", 512, 1, 512, true, "playouts in a batch; with solver=0, 1 gives textbook UCT"},
-           {"playouts", 8, 1, 512, true, "playouts for each leaf"},
-           {"solver", 1, 0, 1, true, "whether to prove wins and losses"},
-           {"memory", 1024, 1, 1 << 20, true, "MiB for the tree"}},
-          true,
-          [](const Seat& seat, const OptionValues& options) {
-            return make_sampling_agent(seat, FinalChoice::most_samples, [&](Random random) {
-              return std::make_unique<UctSampler>(seat, settings_for(seat, options), random);
-            });
-          }};
+  return {
+      "mcts",
+      "UCT, with a tree batched over the lanes",
+      "any game without hidden information",
+      {AgentOption::number("c", std::nullopt, 0, 1000,
+                           "exploration, for rewards from 0 to 1; by default 0.6/sqrt(playouts)"),
+       AgentOption::whole("lanes", 512, 1, 512, "playouts in a batch; with solver=0, 1 gives textbook UCT"),
+       AgentOption::whole("playouts", 8, 1, 512, "playouts for each leaf"),
+       AgentOption::whole("solver", 1, 0, 1, "whether to prove wins and losses"),
+       AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for the tree")},
+      [](const Seat& seat, const OptionValues& options) {
+        return make_sampling_agent(seat, FinalChoice::most_samples, [&](Random random) {
+          return std::make_unique<UctSampler>(seat, settings_for(seat, options), random);
+        });
+      }};
 }
 
 }  // namespace ludex::mcts

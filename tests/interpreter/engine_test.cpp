@@ -173,7 +173,7 @@ TEST_P(Engines, DrawChanceByItsWeights) {
   plan.playouts_per_start = 40'000;
   EXPECT_NEAR(play_out(player, plan).mean_goal(0, 0), 31, 0.9);
   // A plan cannot change the odds of chance.
-  plan.weights = {{}, {{integer_term(100), 1000}}};
+  plan.style.weights = {{}, {{integer_term(100), 1000}}};
   EXPECT_NEAR(play_out(player, plan).mean_goal(0, 0), 31, 0.9);
 }
 
@@ -182,9 +182,9 @@ TEST_P(Engines, PlayOutByThePlansWeights) {
       open(one_choice_with("(legal me 0) (legal me 30) (legal me 100) (<= (goal me ?n) (true (chose ?n)))"));
   PlayoutPlan plan;
   plan.playouts_per_start = 40'000;
-  plan.weights = {{{integer_term(30), 0}, {integer_term(100), 3}}};
+  plan.style.weights = {{{integer_term(30), 0}, {integer_term(100), 3}}};
   EXPECT_NEAR(play_out(player, plan).mean_goal(0, 0), 75, 0.9);
-  plan.weights = {{{integer_term(0), 0}, {integer_term(30), 0}, {integer_term(100), 0}}};
+  plan.style.weights = {{{integer_term(0), 0}, {integer_term(30), 0}, {integer_term(100), 0}}};
   EXPECT_NEAR(play_out(player, plan).mean_goal(0, 0), 130.0 / 3, 0.9);
 }
 

@@ -1,0 +1,150 @@
+#include "app/command.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <deque>
+
+#include "arena/duration.h"
+
+namespace ludex::app {
+namespace {
+
+bool is_positional(const std::string& name) { return !name.starts_with('-'); }
+
+CLI::Option* with_form(CLI::Option* option, const std::string& name, const std::string& form) {
+  return option->type_name(is_positional(name) ? "" : form);
+}
+
+}  // namespace
+
+Command::Command(CLI::App& parser) : parser_(parser) { add_flag("--json", common_.json, "Print JSON"); }
+
+void Command::describe(const std::string& summary, const std::string& example) {
+  parser_.description(summary);
+  parser_.footer(fmt::format("Example:\n  ludex {} {}", parser_.get_name(), example));
+}
+
+void Command::add_game() {
+  add_text("GAME", "", common_.game, "A rule file, or the name of a bundled ruleset");
+  add_assignments("--set", "NAME=VALUE", common_.parameters, "Set one of the rules' parameters");
+  add_assignments("--setup", "ROLE=FILE", common_.setups, "What a role brings, such as a deck list");
+}
+
+void Command::add_engine_options() {
+  const auto set_engine = [this](const std::string& name) {
+    if (name != "auto") common_.engine = name == "circuit" ? Engine::circuit : Engine::relational;
+  };
+  parser_
+      .add_option_function<std::string>("--engine", set_engine, "By default the circuit, if it can be built")
+      ->transform(CLI::IsMember({"auto", "relational", "circuit"}, CLI::ignore_case))
+      ->type_name("E");
+  add_choice("--isa", {"avx512", "avx2", "portable"}, common_.instruction_set,
+             "The circuit's instruction set; by default the fastest");
+}
+
+void Command::add_state_file() {
+  add_text("--state", "FILE", common_.state_file, "Start from the facts in this file");
+}
+
+void Command::add_seed() {
+  add_count("--seed", common_.seed, 0, std::numeric_limits<std::uint64_t>::max(),
+            "Seed for the random numbers");
+}
+
+void Command::add_time_control(TimeControl& control, const std::string& default_time) {
+  add_duration("--time", control.per_move, fmt::format("Time for each move (default {})", default_time));
+  add_count("--iterations", control.iterations, 1, very_many, "Iterations for each move, in place of --time");
+  add_duration("--clock", control.per_game, "Time for a whole game, in place of --time");
+  add_duration("--start-clock", control.start_clock, "Time to think before the first move");
+}
+
+void Command::add_flag(const std::string& name, bool& target, const std::string& help) {
+  parser_.add_flag(name, target, help);
+}
+
+void Command::add_text(const std::string& name, const std::string& form, std::string& target,
+                       const std::string& help) {
+  add_value(name, form, help, [&target](const std::string& text) { target = text; });
+}
+
+void Command::add_text(const std::string& name, const std::string& form, std::optional<std::string>& target,
+                       const std::string& help) {
+  with_form(parser_.add_option(name, target, help), name, form);
+}
+
+void Command::add_texts(const std::string& name, const std::string& form, std::vector<std::string>& target,
+                        const std::string& help) {
+  with_form(parser_.add_option(name, target, help), name, form)->required(is_positional(name));
+}
+
+void Command::add_choice(const std::string& name, const std::vector<std::string>& choices,
+                         std::string& target, const std::string& help) {
+  parser_.add_option(name, target, help)->transform(CLI::IsMember(choices, CLI::ignore_case))->type_name("");
+}
+
+void Command::add_assignments(const std::string& name, const std::string& form,
+                              std::map<std::string, std::string>& target, const std::string& help) {
+  const auto parse = [&target, name, form](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      const std::size_t equals = text.find('=');
+      if (equals == std::string::npos)
+        throw UsageError(fmt::format("{} takes {}, not '{}'", name, form, text));
+      target[CLI::detail::trim_copy(text.substr(0, equals))] =
+          CLI::detail::trim_copy(text.substr(equals + 1));
+    }
+  };
+  parser_.add_option_function<std::vector<std::string>>(name, parse, help)
+      ->type_name(form)
+      ->allow_extra_args(false);
+}
+
+void Command::add_value(const std::string& name, const std::string& form, const std::string& help,
+                        const std::function<void(const std::string&)>& parse) {
+  with_form(parser_.add_option_function<std::string>(name, parse, help), name, form)
+      ->required(is_positional(name));
+}
+
+// CLI11 would read 010 as octal and wrap -1 round.
+std::uint64_t Command::parse_count(const std::string& name, const std::string& text, std::uint64_t lowest,
+                                   std::uint64_t highest) {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || value < lowest || value > highest) {
+    throw UsageError(
+        fmt::format("{} must be a whole number from {} to {}, not '{}'", name, lowest, highest, text));
+  }
+  return value;
+}
+
+Seconds Command::parse_duration(const std::string& name, const std::string& text) {
+  if (const std::optional<Seconds> time = read_duration(text)) return *time;
+  throw UsageError(fmt::format("{} must be a time such as 100ms, 2s or 5min, not '{}'", name, text));
+}
+
+ExitStatus parse_and_run(const std::vector<Subcommand>& subcommands, std::vector<std::string> arguments,
+                         Console& console) {
+  CLI::App app("Ludex plays any game from its rules.", "ludex");
+  app.set_version_flag("--version", "ludex " LUDEX_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("Example:\n  ludex match connect_four mcts random --games 10 --time 100ms");
+  std::deque<Command> commands;
+  for (const Subcommand& subcommand : subcommands)
+    subcommand.define(commands.emplace_back(*app.add_subcommand(subcommand.name)));
+
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error, console.out, console.err) == 0 ? done : bad_usage;
+  }
+  for (std::size_t index = 0; index < subcommands.size(); ++index) {
+    if (app.got_subcommand(subcommands[index].name)) return commands[index].run(console);
+  }
+  console.err << app.help();
+  return bad_usage;
+}
+
+}  // namespace ludex::app

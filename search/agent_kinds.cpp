@@ -1,0 +1,28 @@
+#include <algorithm>
+
+#include "search/agent_spec.h"
+#include "search/flat.h"
+#include "search/mcts/uct.h"
+#include "search/random_agent.h"
+
+namespace ludex {
+namespace {
+
+std::deque<AgentKind>& registry() {
+  static std::deque<AgentKind> kinds = {
+      random_agent_kind(),
+      flat_agent_kind(),
+      mcts::uct_agent_kind(),
+  };
+  return kinds;
+}
+
+}  // namespace
+
+const std::deque<AgentKind>& agent_kinds() { return registry(); }
+
+void register_agent_kind(AgentKind kind) {
+  if (std::ranges::count(registry(), kind.name, &AgentKind::name) == 0) registry().push_back(std::move(kind));
+}
+
+}  // namespace ludex
