@@ -11,6 +11,8 @@ void define_replay(Command& command);
 void define_export(Command& command);
 void define_perft(Command& command);
 void define_bench(Command& command);
+void define_agents(Command& command);
+void define_analyze(Command& command);
 void define_match(Command& command);
 
 }  // namespace ludex::app

@@ -9,17 +9,6 @@
 namespace ludex {
 namespace {
 
-Budget budget_for_move(const TimeControl& control, Seconds used) {
-  // The length of a game is unknown, so each move takes a fixed share of what is left.
-  constexpr double moves_to_plan_for = 20;
-  std::optional<Seconds> time = control.per_move;
-  if (control.per_game) {
-    const Seconds share = std::max(*control.per_game - used, Seconds::zero()) / moves_to_plan_for;
-    time = std::min(time.value_or(share), share);
-  }
-  return {time ? Deadline::after(*time) : Deadline{}, control.iterations.value_or(Budget::unlimited)};
-}
-
 class Referee {
  public:
   Referee(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents, const TimeControl& control,
@@ -83,6 +72,17 @@ class Referee {
 };
 
 }  // namespace
+
+Budget budget_for_move(const TimeControl& control, Seconds used) {
+  // The length of a game is unknown, so each move takes a fixed share of what is left.
+  constexpr double moves_to_plan_for = 20;
+  std::optional<Seconds> time = control.per_move;
+  if (control.per_game) {
+    const Seconds share = std::max(*control.per_game - used, Seconds::zero()) / moves_to_plan_for;
+    time = std::min(time.value_or(share), share);
+  }
+  return {time ? Deadline::after(*time) : Deadline{}, control.iterations.value_or(Budget::unlimited)};
+}
 
 void play_match(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents,
                 const TimeControl& control, Random& chance, MatchRecord& record) {

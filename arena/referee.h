@@ -17,6 +17,9 @@ struct TimeControl {
   std::optional<Seconds> start_clock;
 };
 
+// Starts the clock for a move. `used` is what the role has spent on its earlier ones.
+Budget budget_for_move(const TimeControl& control, Seconds used);
+
 struct MatchRecord {
   Setup setup = {};
   std::vector<JointMove> moves;

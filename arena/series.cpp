@@ -3,23 +3,10 @@
 #include <fmt/core.h>
 
 #include "arena/moves_file.h"
+#include "arena/seats.h"
 
 namespace ludex {
 namespace {
-
-std::vector<Role> seats_of(const GameTraits& game) {
-  std::vector<Role> seats;
-  for (Role role = 0; role < game.roles.size(); ++role) {
-    if (game.chance != role) seats.push_back(role);
-  }
-  return seats;
-}
-
-Setup own_part(Setup setup, const Game& game, Role role) {
-  std::erase_if(setup,
-                [&](Term fact) { return game.terms().arguments(fact).front() != game.traits().roles[role]; });
-  return setup;
-}
 
 // `goals` has one for each agent.
 void add_result(const std::vector<int>& goals, std::vector<Standing>& standings) {

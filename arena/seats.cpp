@@ -1,0 +1,33 @@
+#include "arena/seats.h"
+
+#include <fmt/core.h>
+
+#include "gdl/spelling.h"
+
+namespace ludex {
+
+std::vector<Role> seats_of(const GameTraits& game) {
+  std::vector<Role> seats;
+  for (Role role = 0; role < game.roles.size(); ++role) {
+    if (game.chance != role) seats.push_back(role);
+  }
+  return seats;
+}
+
+Role player_named(const GameTraits& game, const std::string& name) {
+  std::string names;
+  for (const Role role : seats_of(game)) {
+    const std::string known = game.terms->text(game.roles[role]);
+    if (known == gdl::lower_case(name)) return role;
+    names += (names.empty() ? "" : ", ") + known;
+  }
+  throw UsageError(fmt::format("there is no player '{}'; the players are {}", name, names));
+}
+
+Setup own_part(Setup setup, const Game& game, Role role) {
+  std::erase_if(setup,
+                [&](Term fact) { return game.terms().arguments(fact).front() != game.traits().roles[role]; });
+  return setup;
+}
+
+}  // namespace ludex
