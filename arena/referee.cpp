@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <stdexcept>
 
 #include "interpreter/faults.h"
@@ -12,43 +13,84 @@ namespace {
 class Referee {
  public:
   Referee(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents, const TimeControl& control,
-          Random& chance)
+          Random& chance, MatchRecord& record)
       : machine_(machine),
         game_(machine.game()),
         hidden_(game_.traits().hidden_information),
         agents_(agents),
         control_(control),
         chance_(chance),
-        used_(agents.size()) {}
+        record_(record) {
+    for (Role role = 0; role < agents.size(); ++role) {
+      if (auto* outside = dynamic_cast<OutsideAgent*>(agents[role].get())) outside_[role] = outside;
+    }
+  }
 
-  void play(MatchRecord& record) {
-    state_ = with_setup(game_.initial_state(), record.setup);
+  void play() {
+    record_.efforts.assign(agents_.size(), {});
+    record_.times = {std::chrono::system_clock::now()};
+    state_ = with_setup(game_.initial_state(), record_.setup);
     Position position = machine_.inspect(state_);
-    for (const auto& agent : agents_) {
-      if (agent && control_.start_clock) agent->prepare({Deadline::after(*control_.start_clock)});
-    }
+    start();
     for (; !position.terminal; position = machine_.inspect(state_)) {
-      if (record.moves.size() == limits::match_steps) throw faults::endless();
-      JointMove moves;
-      for (Role role = 0; role < agents_.size(); ++role) moves.push_back(ask(role, position.choices[role]));
-      record.moves.push_back(moves);
-      make(moves);
+      if (record_.moves.size() == limits::match_steps) throw faults::endless();
+      record_.moves.push_back(ask_all(position));
+      record_.times.push_back(std::chrono::system_clock::now());
+      make(record_.moves.back());
     }
-    record.goals = position.goals;
-    record.scores = position.scores;
+    record_.goals = position.goals;
+    record_.scores = position.scores;
+    for (const auto& [role, agent] : outside_) agent->finish();
   }
 
  private:
+  void start() {
+    for (const auto& [role, agent] : outside_) agent->send_start(control_);
+    for (const auto& agent : agents_) {
+      if (agent && control_.start_clock) agent->prepare({Deadline::after(*control_.start_clock)});
+    }
+    for (const auto& [role, agent] : outside_) {
+      if (const std::optional<Miss> miss = agent->await_start())
+        record_.incidents.push_back({{}, role, *miss});
+    }
+  }
+
+  JointMove ask_all(const Position& position) {
+    JointMove moves(agents_.size());
+    for (const auto& [role, agent] : outside_) agent->send_turn();
+    for (Role role = 0; role < agents_.size(); ++role) {
+      if (!outside_.contains(role)) moves[role] = ask(role, position.choices[role]);
+    }
+    for (const auto& [role, agent] : outside_) moves[role] = collect(*agent, role, position.choices[role]);
+    return moves;
+  }
+
   Move ask(Role role, const Choices& choices) {
     if (!agents_[role] || choices.moves.front() == no_move) return choices.moves[choices.draw(chance_)];
+    Agent& agent = *agents_[role];
+    Effort& effort = record_.efforts[role];
     const Clock::time_point asked = Clock::now();
-    const Move move = agents_[role]->choose({choices.moves, hidden_ ? nullptr : &state_},
-                                            budget_for_move(control_, used_[role]));
-    used_[role] += Clock::now() - asked;
+    const Move move =
+        agent.choose({choices.moves, hidden_ ? nullptr : &state_}, budget_for_move(control_, effort.time));
+    effort.time += Clock::now() - asked;
+    ++effort.moves;
+    effort.nodes += agent.report().nodes;
+    effort.playouts += agent.report().playouts;
     if (std::ranges::count(choices.moves, move) == 0) {
       throw std::logic_error(fmt::format("the agent for {} chose an illegal move", game_.role_name(role)));
     }
     return move;
+  }
+
+  Move collect(OutsideAgent& agent, Role role, const Choices& choices) {
+    const OutsideAgent::Answer answer = agent.await_move(choices.moves);
+    Effort& effort = record_.efforts[role];
+    effort.time += answer.time;
+    ++effort.moves;
+    if (!answer.miss) return answer.move;
+    ++effort.substituted;
+    record_.incidents.push_back({record_.moves.size(), role, *answer.miss});
+    return choices.moves[choices.draw(chance_)];
   }
 
   void make(const JointMove& moves) {
@@ -67,7 +109,8 @@ class Referee {
   std::span<const std::unique_ptr<Agent>> agents_;
   const TimeControl& control_;
   Random& chance_;
-  std::vector<Seconds> used_;
+  MatchRecord& record_;
+  std::map<Role, OutsideAgent*> outside_;
   State state_;
 };
 
@@ -84,9 +127,13 @@ Budget budget_for_move(const TimeControl& control, Seconds used) {
   return {time ? Deadline::after(*time) : Deadline{}, control.iterations.value_or(Budget::unlimited)};
 }
 
+Move OutsideAgent::choose(const Turn& /*turn*/, const Budget& /*budget*/) {
+  throw UsageError("an agent in another process can only play whole matches");
+}
+
 void play_match(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents,
                 const TimeControl& control, Random& chance, MatchRecord& record) {
-  Referee(machine, agents, control, chance).play(record);
+  Referee(machine, agents, control, chance, record).play();
 }
 
 }  // namespace ludex
