@@ -3,6 +3,7 @@
 #include "search/agent_spec.h"
 #include "search/flat.h"
 #include "search/mcts/uct.h"
+#include "search/minimax/kinds.h"
 #include "search/random_agent.h"
 
 namespace ludex {
@@ -13,6 +14,12 @@ std::deque<AgentKind>& registry() {
       random_agent_kind(),
       flat_agent_kind(),
       mcts::uct_agent_kind(),
+      minimax::greedy_agent_kind(),
+      minimax::minimax_agent_kind(),
+      minimax::alphabeta_agent_kind(),
+      minimax::negascout_agent_kind(),
+      minimax::mtdf_agent_kind(),
+      minimax::expectimax_agent_kind(),
   };
   return kinds;
 }

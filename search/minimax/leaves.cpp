@@ -1,0 +1,155 @@
+#include "search/minimax/leaves.h"
+
+#include <array>
+#include <cmath>
+
+#include "gdl/program.h"
+
+namespace ludex::minimax {
+namespace {
+
+class ConstantLeaves final : public Leaves {
+ public:
+  explicit ConstantLeaves(const Game& game)
+      : roles_(game.role_count()), value_(GoalRange(game.traits()).estimate(0)) {}
+
+  void value_all(States states, std::vector<Value>& values) override {
+    values.assign(states.size() * roles_, value_);
+  }
+
+ private:
+  std::size_t roles_;
+  Value value_;
+};
+
+// The states of a few random games. They are played step by step, so that both engines give the same.
+std::vector<State> sample_states(StateMachine& machine) {
+  constexpr std::size_t games = 4;
+  constexpr std::size_t steps_per_game = 200;
+  std::vector<State> states;
+  for (std::size_t game = 0; game < games; ++game) {
+    Random random(game);
+    State state = machine.game().initial_state();
+    for (std::size_t step = 0; step < steps_per_game; ++step) {
+      const Position position = machine.inspect(state);
+      if (position.terminal) break;
+      JointMove moves;
+      for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
+      states.push_back(std::move(state));
+      state = machine.advance(states.back(), moves).state;
+    }
+  }
+  return states;
+}
+
+class HeuristicLeaves final : public Leaves {
+ public:
+  HeuristicLeaves(StateMachine& machine, std::optional<double> scale)
+      : machine_(machine), range_(machine.game().traits()) {
+    machine.game().get_ready_to_estimate();
+    even_ = mean_of(std::array{&machine.game().initial_state()}, [](double points) { return points; });
+    scale_ = scale ? *scale : usual_scale();
+  }
+
+  void value_all(States states, std::vector<Value>& values) override {
+    machine_.estimate_all(states, values);
+    for (Value& value : values) value = range_.estimate(squashed((value - even_) / scale_));
+  }
+
+ private:
+  // Over the states and the players.
+  template <class Measure>
+  double mean_of(States states, const Measure& measure) {
+    std::vector<std::int32_t> points;
+    machine_.estimate_all(states, points);
+    double sum = 0;
+    double count = 0;
+    for (std::size_t index = 0; index < points.size(); ++index) {
+      if (machine_.game().is_chance(index % machine_.game().role_count())) continue;
+      sum += measure(points[index]);
+      ++count;
+    }
+    return sum / std::max(count, 1.0);
+  }
+
+  // Wide enough that the usual leads are mapped almost in proportion, as averages over chance need.
+  double usual_scale() {
+    constexpr double usual_leads_in_scale = 3;
+    const std::vector<State> sample = sample_states(machine_);
+    std::vector<const State*> states;
+    for (const State& state : sample) states.push_back(&state);
+    const double usual_lead = mean_of(states, [&](double points) { return std::abs(points - even_); });
+    return std::max(usual_leads_in_scale * usual_lead, 1.0);
+  }
+
+  StateMachine& machine_;
+  GoalRange range_;
+  double even_ = 0;
+  double scale_ = 1;
+};
+
+// Each state has the lanes to itself, since in a shared batch its games would depend on its neighbours.
+class PlayoutLeaves final : public Leaves {
+ public:
+  PlayoutLeaves(StateMachine& machine, std::uint64_t playouts)
+      : machine_(machine), range_(machine.game().traits()), playouts_(playouts) {}
+
+  void value_all(States states, std::vector<Value>& values) override {
+    values.clear();
+    for (const State* state : states) {
+      Random random(state->key(machine_.game().terms()));
+      const PlayoutResults results = machine_.play_out_from(*state, playouts_, random);
+      for (Role role = 0; role < machine_.game().role_count(); ++role)
+        values.push_back(range_.estimate(range_.lead_of(results.mean_goal(0, role))));
+    }
+  }
+
+  [[nodiscard]] bool is_costly() const override { return true; }
+
+ private:
+  StateMachine& machine_;
+  GoalRange range_;
+  std::uint64_t playouts_;
+};
+
+}  // namespace
+
+GoalRange::GoalRange(const GameTraits& game) {
+  int lowest = 100;
+  int highest = 0;
+  for (const std::size_t rule : game.program->relations[gdl::keyword::goal].rules) {
+    const std::vector<gdl::Pattern>& head = game.program->rules[rule].head.arguments;
+    if (game.chance && head[0] == gdl::Pattern::of_term(game.roles[*game.chance])) continue;
+    const bool written_out = head[1].kind == gdl::Pattern::Kind::ground;
+    const std::optional<int> goal = written_out ? gdl::goal_value(head[1].term, *game.terms) : std::nullopt;
+    lowest = std::min(lowest, goal.value_or(0));
+    highest = std::max(highest, goal.value_or(100));
+  }
+  if (lowest >= highest) return;
+  middle_ = (lowest + highest) / 2.0;
+  reach_ = (highest - lowest) / 2.0;
+}
+
+double GoalRange::lead_of(double goal) const { return std::clamp((goal - middle_) / reach_, -1.0, 1.0); }
+
+Value GoalRange::estimate(double lead) const {
+  constexpr double short_of_certain = 0.998;
+  return static_cast<Value>((middle_ + reach_ * short_of_certain * lead) * per_goal);
+}
+
+std::unique_ptr<Leaves> constant_leaves(StateMachine& machine) {
+  return std::make_unique<ConstantLeaves>(machine.game());
+}
+
+std::unique_ptr<Leaves> heuristic_leaves(StateMachine& machine, std::optional<double> scale) {
+  return std::make_unique<HeuristicLeaves>(machine, scale);
+}
+
+std::unique_ptr<Leaves> playout_leaves(StateMachine& machine, std::optional<std::uint64_t> playouts) {
+  // On the circuit, half of the lanes cost no more than one.
+  constexpr std::uint64_t fewest = 4;
+  return std::make_unique<PlayoutLeaves>(
+      machine, playouts.value_or(std::max<std::uint64_t>(machine.game().lanes() / 2, fewest)));
+}
+
+}  // namespace ludex::minimax

@@ -1,0 +1,182 @@
+#include "search/minimax/minimax_agent.h"
+
+#include <numeric>
+
+#include "search/minimax/matrix_game.h"
+#include "search/minimax/root_search.h"
+
+namespace ludex::minimax {
+namespace {
+
+Table table_for(const Settings& settings) {
+  // Even with the table off, a small one keeps the best moves, for the main line.
+  constexpr std::size_t bytes_for_moves = std::size_t{1} << 20U;
+  if (!settings.table) return {bytes_for_moves, Table::Reuse::moves_only};
+  return {settings.table_bytes, settings.depth ? Table::Reuse::same_depth : Table::Reuse::any_deeper};
+}
+
+class MinimaxAgent final : public Agent {
+ public:
+  MinimaxAgent(const Seat& seat, const Settings& settings, const LeafMaker& make_leaves)
+      : settings_(settings),
+        random_(seat.seed),
+        machine_(seat.game.make_machine()),
+        leaves_(make_leaves(*machine_)),
+        table_(table_for(settings)),
+        tree_(*machine_, seat.role, *leaves_),
+        searcher_((settings.max_n ? make_max_n : make_negamax)(settings_, tree_, table_)),
+        players_(seat.game.role_count() - (seat.game.traits().chance ? 1 : 0)) {}
+
+  void prepare(const Budget& budget) override {
+    if (leaves_->learns() && !has_searched_) {
+      leaves_->learn(budget.deadline, budget.iterations);
+    } else {
+      ponder(&tree_.game().initial_state(), budget);
+    }
+  }
+
+  void ponder(const State* state, const Budget& budget) override {
+    if (!settings_.table) return;
+    start(*state, budget);
+    try {
+      if (tree_.position({}).terminal) return;
+      RootSearch(settings_, tree_, *searcher_, in_order(tree_.open({}).rows())).run([] {});
+    } catch (const Cancelled&) {
+      return;
+    }
+  }
+
+  Move choose(const Turn& turn, const Budget& budget) override {
+    report_ = {};
+    if (turn.legal_moves.size() == 1 && !turn.analyse) return turn.legal_moves.front();
+    // In play, the seed decides between equal moves. An analysis is the same whatever the seed.
+    std::vector<std::size_t> order = in_order(turn.legal_moves.size());
+    for (std::size_t left = turn.analyse ? 0 : order.size(); left > 1; --left)
+      std::swap(order[left - 1], order[random_.below(left)]);
+    const double draw = as_fraction(random_.bits());
+
+    start(*turn.state, budget);
+    RootSearch search(settings_, tree_, *searcher_, std::move(order));
+    search.run([&] {
+      if (budget.suggest) budget.suggest(turn.legal_moves[search.best_move(draw)]);
+      trace_main_line(search, search.best_move(draw));
+    });
+    const std::size_t best = search.best_move(draw);
+    if (report_.main_line.empty() || report_.main_line.front()[tree_.us()] != turn.legal_moves[best] ||
+        !settings_.deepening) {
+      trace_main_line(search, best);
+    }
+    write_report(search, turn.legal_moves);
+    return turn.legal_moves[best];
+  }
+
+ private:
+  static std::vector<std::size_t> in_order(std::size_t count) {
+    std::vector<std::size_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    return order;
+  }
+
+  void start(const State& state, const Budget& budget) {
+    has_searched_ = true;
+    tree_.start(state, budget);
+    table_.begin_search();
+  }
+
+  // Follows the table's best moves, and chance's likeliest. It is left short if time runs out.
+  void trace_main_line(const RootSearch& search, std::size_t our_move) {
+    report_.main_line.clear();
+    const Finding& finding = search.finding();
+    if (!finding.cell) return;
+    const Bounds& value = finding.value;
+    const std::size_t proof = value.is_proved() ? std::max(value.floor_height, value.ceiling_height) : 0;
+    const std::size_t length = std::min(std::max(search.depth(), proof), Table::deepest);
+    try {
+      for (Place place; place.ply < length && !tree_.position(place).terminal;) {
+        const StepShape& shape = tree_.open(place);
+        std::optional<std::size_t> cell = table_.recall(tree_.key(place), 0).best;
+        if (place.ply == 0) cell = our_move * shape.columns() + *finding.cell % shape.columns();
+        if (!cell || *cell >= shape.cells()) return;
+        place = place.child(*cell * shape.outcomes() + shape.likeliest_outcome());
+        shape.write_moves(place.index, report_.main_line.emplace_back(tree_.game().role_count()));
+      }
+    } catch (const Cancelled&) {
+      return;
+    }
+  }
+
+  // Whether a proved value is what best play by all gives, and not just what enemies can hold us to.
+  [[nodiscard]] bool rivals_are_as_assumed() const {
+    return players_ == 1 || !searcher_->assumes_enemies() || (players_ == 2 && tree_.looks_constant_sum());
+  }
+
+  // The rules do not say whether goals are constant-sum. If the ends that a proof saw are, its two strategies
+  // are an equilibrium. Random games also look where the proof had no need to.
+  void look_for_other_sums() {
+    if (players_ != 2 || !searcher_->assumes_enemies() || !tree_.looks_constant_sum()) return;
+    try {
+      tree_.sample_endings();
+    } catch (const Cancelled&) {
+      return;
+    } catch (const RuleFault&) {
+      // Random play need not end in a game whose states repeat.
+      return;
+    }
+  }
+
+  void write_report(const RootSearch& search, std::span<const Move> moves) {
+    const Finding& finding = search.finding();
+    report_.nodes = search.nodes();
+    report_.depth = search.depth();
+    if (finding.value.is_exact()) report_.value = as_goal(finding.value.lower);
+
+    const auto is_sure_win = [&](const Bounds& value) { return value.floor == top && !settings_.max_n; };
+    if (finding.value.is_proved() && !is_sure_win(finding.value)) look_for_other_sums();
+    const bool trusted = rivals_are_as_assumed();
+    report_.solved = finding.value.is_proved() && (trusted || is_sure_win(finding.value));
+    for (std::size_t index = 0; index < moves.size(); ++index) {
+      SearchReport::OfMove& move = report_.moves.emplace_back();
+      move.move = moves[index];
+      if (!finding.odds.empty()) move.probability = finding.odds[index];
+      if (index >= finding.moves.size() || !finding.moves[index].is_exact()) continue;
+      const Bounds& value = finding.moves[index];
+      move.value = as_goal(value.lower);
+      // Against a mixed strategy, a move's value is only as sure as that strategy is.
+      move.proved =
+          value.is_proved() && (finding.odds.empty() ? trusted || is_sure_win(value) : report_.solved);
+    }
+    report_.note = note_on(finding.value, trusted);
+  }
+
+  [[nodiscard]] std::string note_on(const Bounds& value, bool trusted) const {
+    if (!value.is_exact()) return "the budget ran out before the first depth was finished";
+    if (settings_.max_n) {
+      return trusted ? "max-n: a player with equally good moves takes the one that gives the others least"
+                     : "max-n: players who move together each take their safest mixed strategy";
+    }
+    if (trusted || value.floor == top) return "";
+    return value.is_proved()
+               ? "paranoid: this value is guaranteed, but the others have goals of their own, so "
+                 "best play may give more"
+               : "paranoid: this value supposes that all the others play against this role";
+  }
+
+  Settings settings_;
+  Random random_;
+  std::unique_ptr<StateMachine> machine_;
+  std::unique_ptr<Leaves> leaves_;
+  Table table_;
+  Tree tree_;
+  std::unique_ptr<Searcher> searcher_;
+  std::size_t players_;
+  bool has_searched_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Agent> make_minimax_agent(const Seat& seat, const Settings& settings,
+                                          const LeafMaker& make_leaves) {
+  return std::make_unique<MinimaxAgent>(seat, settings, make_leaves);
+}
+
+}  // namespace ludex::minimax

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "search/minimax/table.h"
+#include "search/minimax/tree.h"
+
+namespace ludex::minimax {
+
+enum class Pruning : std::uint8_t { none, alpha_beta, scout };
+enum class ChancePruning : std::uint8_t { none, star1, star2 };
+
+struct Settings {
+  Pruning pruning = Pruning::alpha_beta;
+  ChancePruning chance = ChancePruning::none;
+  bool double_oracle = true;
+  bool max_n = false;
+  bool ordering = true;
+  bool table = true;
+  std::size_t table_bytes = 0;
+
+  // How the root is driven.
+  bool deepening = true;
+  std::optional<std::size_t> depth;
+  bool null_windows = false;  // MTD(f)
+  Value aspiration = 0;       // half of the first window's width; 0 for none
+  bool every_move = false;
+};
+
+// What searches of the root to one depth have found so far. It stays true if one is cancelled.
+struct Finding {
+  Bounds value;
+  std::vector<Bounds> moves;        // for each of our moves
+  std::vector<double> odds;         // for each of our moves, if we should mix them
+  std::optional<std::size_t> cell;  // the best, or else the likeliest, of the root's step
+};
+
+struct RootTask {
+  std::size_t depth = 1;
+  Window window = {};
+  bool every_move = false;                  // find each move's value, and not just the best
+  std::span<const std::size_t> order = {};  // of our moves
+};
+
+// One way to back values up the tree.
+class Searcher {
+ public:
+  Searcher() = default;
+  Searcher(const Searcher&) = delete;
+  Searcher& operator=(const Searcher&) = delete;
+  virtual ~Searcher() = default;
+
+  // Searches the tree's root until its value settles the window, and adds to `finding`. Throws Cancelled.
+  virtual Bounds search(const RootTask& task, Finding& finding) = 0;
+  // Whether its values take the other players to care only about our goal.
+  [[nodiscard]] virtual bool assumes_enemies() const = 0;
+};
+
+// Minimax, alpha-beta, NegaScout and expectimax, with all other players as one side.
+std::unique_ptr<Searcher> make_negamax(const Settings& settings, Tree& tree, Table& table);
+// Each player maximises its own goal.
+std::unique_ptr<Searcher> make_max_n(const Settings& settings, Tree& tree, Table& table);
+
+}  // namespace ludex::minimax

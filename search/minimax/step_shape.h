@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "interpreter/game.h"
+#include "search/minimax/bounds.h"
+
+namespace ludex::minimax {
+
+// Numbers the joint moves of one position. A row is one role's move, a column is a move of each other player,
+// and the two make a cell. A cell has a child for each move of chance, which no player sees before choosing.
+class StepShape {
+ public:
+  // With more cells than this, only some of the other players' moves are taken, evenly spread.
+  static constexpr std::size_t most_cells = 1U << 15U;
+
+  // The position must outlast its use here.
+  void describe(const Game& game, Role us, const Position& position);
+
+  [[nodiscard]] std::size_t rows() const { return counts_[us_]; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::size_t cells() const { return rows() * columns_; }
+  [[nodiscard]] std::size_t outcomes() const { return outcomes_; }
+  [[nodiscard]] std::size_t children() const { return cells() * outcomes_; }
+  [[nodiscard]] bool is_simultaneous() const { return rows() > 1 && columns_ > 1; }
+  // Of a step that is not simultaneous.
+  [[nodiscard]] Side mover() const { return columns_ > 1 ? Side::theirs : Side::ours; }
+  [[nodiscard]] bool is_thinned() const { return thinned_; }
+
+  [[nodiscard]] std::int64_t weight(std::size_t outcome) const {
+    return weights_.empty() ? 1 : weights_[outcome];
+  }
+  [[nodiscard]] std::int64_t total_weight() const { return total_weight_; }
+  [[nodiscard]] std::size_t likeliest_outcome() const;
+
+  // The players that have a choice.
+  [[nodiscard]] const std::vector<Role>& deciders() const { return deciders_; }
+  [[nodiscard]] std::size_t option_count(Role role) const { return counts_[role]; }
+  [[nodiscard]] std::size_t option_in(std::size_t cell, Role role) const {
+    return deciders_.size() == 1 ? cell : cell / strides_[role] % counts_[role];
+  }
+  [[nodiscard]] Move move_in(std::size_t cell, Role decider) const;
+  // `moves` has room for each role.
+  void write_moves(std::size_t child, std::span<Move> moves) const;
+
+ private:
+  void thin_out();
+
+  const Position* position_ = nullptr;
+  Role us_ = 0;
+  std::optional<Role> chance_;
+  std::vector<Role> deciders_;
+  std::vector<std::size_t> counts_;
+  std::vector<std::size_t> strides_;
+  std::size_t columns_ = 1;
+  std::size_t outcomes_ = 1;
+  std::span<const std::uint32_t> weights_;
+  std::int64_t total_weight_ = 1;
+  bool thinned_ = false;
+};
+
+}  // namespace ludex::minimax

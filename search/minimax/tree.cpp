@@ -1,0 +1,121 @@
+#include "search/minimax/tree.h"
+
+namespace ludex::minimax {
+
+Tree::Tree(StateMachine& machine, Role us, Leaves& leaves)
+    : machine_(machine), game_(machine.game()), us_(us), leaves_(leaves), batch_(game_.lanes()) {
+  plies_.push_back(std::make_unique<Ply>());
+}
+
+void Tree::start(const State& root, const Budget& budget) {
+  deadline_ = budget.deadline;
+  machine_.set_deadline(deadline_);
+  visits_ = 0;
+  most_visits_ = budget.iterations;
+  plies_.front()->nodes = {Node{root, root.key(game_.terms()), {}, true}};
+}
+
+const StepShape& Tree::open(Place place) {
+  if (plies_.size() == place.ply + 1) plies_.push_back(std::make_unique<Ply>());
+  Ply& below = *plies_[place.ply + 1];
+  below.shape.describe(game_, us_, position(place));
+  below.parent = &node(place).state;
+  below.size = below.shape.children();
+  for (Node& child : std::span(below.nodes).first(std::min(below.size, below.nodes.size())))
+    child.made = false;
+  return below.shape;
+}
+
+template <class Wanted>
+void Tree::gather(Ply& ply, std::size_t index, std::size_t batch, const Wanted& wanted) {
+  const std::size_t first = index - index % batch;
+  const std::size_t end = std::min(first + batch, ply.size);
+  chosen_.clear();
+  states_.clear();
+  for (std::size_t sibling = first; sibling < end; ++sibling) {
+    if (sibling != index && !wanted(ply.nodes[sibling])) continue;
+    chosen_.push_back(sibling);
+    states_.push_back(&ply.nodes[sibling].state);
+  }
+}
+
+void Tree::make(Ply& ply, std::size_t index, std::size_t batch) {
+  const std::size_t room = std::min(index - index % batch_ + batch_, ply.size);
+  if (ply.nodes.size() < room) ply.nodes.resize(room);
+  gather(ply, index, batch, [](const Node& sibling) { return !sibling.made; });
+  const std::size_t roles = game_.role_count();
+  moves_.resize(chosen_.size() * roles);
+  transitions_.clear();
+  for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
+    const std::span<Move> moves = std::span(moves_).subspan(lane * roles, roles);
+    ply.shape.write_moves(chosen_[lane], moves);
+    transitions_.push_back({ply.parent, moves});
+  }
+  machine_.advance_all(transitions_, Percepts::skip, successors_);
+  for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
+    Node& made = ply.nodes[chosen_[lane]];
+    std::swap(made.state, successors_[lane].state);
+    made.key = made.state.key(game_.terms());
+    made.made = true;
+    made.inspected = made.estimated = made.put_off = false;
+  }
+}
+
+const Position& Tree::position(Place place) {
+  const Node& asked = node(place);
+  if (asked.inspected) return asked.position;
+  Ply& ply = *plies_[place.ply];
+  gather(ply, place.index, batch_,
+         [](const Node& sibling) { return sibling.made && !sibling.inspected && !sibling.put_off; });
+  // The machine fills the nodes' old positions, which saves it from allocating.
+  const auto swap_positions = [&] {
+    for (std::size_t lane = 0; lane < chosen_.size(); ++lane)
+      std::swap(positions_[lane], ply.nodes[chosen_[lane]].position);
+  };
+  positions_.resize(chosen_.size());
+  swap_positions();
+  machine_.inspect_all(states_, positions_);
+  swap_positions();
+  for (const std::size_t index : chosen_) {
+    Node& inspected = ply.nodes[index];
+    inspected.inspected = true;
+    if (inspected.position.terminal) note_ending([&](Role role) { return inspected.position.goals[role]; });
+  }
+  return asked.position;
+}
+
+std::span<const Value> Tree::estimates(Place place) {
+  Ply& ply = *plies_[place.ply];
+  const std::size_t roles = game_.role_count();
+  if (!node(place).estimated) {
+    gather(ply, place.index, leaves_.is_costly() ? 1 : batch_, [](const Node& sibling) {
+      return sibling.made && !sibling.estimated && !(sibling.inspected && sibling.position.terminal);
+    });
+    leaves_.value_all(states_, values_);
+    ply.estimates.resize(ply.nodes.size() * roles);
+    for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
+      std::copy_n(&values_[lane * roles], roles, &ply.estimates[chosen_[lane] * roles]);
+      ply.nodes[chosen_[lane]].estimated = true;
+    }
+  }
+  return std::span(ply.estimates).subspan(place.index * roles, roles);
+}
+
+template <class GoalOf>
+void Tree::note_ending(const GoalOf& goal_of) {
+  std::int64_t total = 0;
+  for (Role role = 0; role < game_.role_count(); ++role) total += game_.is_chance(role) ? 0 : goal_of(role);
+  if (!goal_total_) goal_total_ = total;
+  if (total != *goal_total_) totals_differ_ = true;
+}
+
+void Tree::sample_endings() {
+  constexpr std::size_t fewest = 32;
+  states_.assign(std::max(2 * batch_, fewest), &node({}).state);
+  Random random(key({}));
+  const PlayoutResults results = machine_.play_out(states_, {}, random);
+  for (std::size_t start = 0; start < states_.size(); ++start)
+    note_ending([&](Role role) { return static_cast<int>(results.goal_sum(start, role)); });
+}
+
+}  // namespace ludex::minimax
