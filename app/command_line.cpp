@@ -1,6 +1,7 @@
 #include "app/command_line.h"
 
 #include "app/commands.h"
+#include "arena/ggp/remote/remote_agent.h"
 #include "gdl/diagnostics.h"
 
 namespace ludex::app {
@@ -18,6 +19,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"agents", define_agents});
   all.push_back({"analyze", define_analyze});
   all.push_back({"match", define_match});
+  all.push_back({"serve", define_serve});
   return all;
 }
 
@@ -29,6 +31,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments, Console& console
     console.err << prefix << message << '\n';
     return status;
   };
+  register_agent_kind(ggp::remote_agent_kind());
   try {
     const ExitStatus status = parse_and_run(subcommands(), std::move(arguments), console);
     return console.out.flush() ? status : fail(bad_input, "ludex: ", "cannot write the output");

@@ -14,5 +14,6 @@ void define_bench(Command& command);
 void define_agents(Command& command);
 void define_analyze(Command& command);
 void define_match(Command& command);
+void define_serve(Command& command);
 
 }  // namespace ludex::app

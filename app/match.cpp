@@ -15,6 +15,7 @@ struct MatchOptions {
   TimeControl control;
   std::size_t threads = 1;
   std::optional<std::string> record_folder;
+  bool ggp_json = false;
 };
 
 void print_as_json(const Game& game, const SeriesPlan& plan, const std::vector<Standing>& standings,
@@ -26,7 +27,8 @@ void print_as_json(const Game& game, const SeriesPlan& plan, const std::vector<S
                       {"mean_goal", standing.mean_goal()},
                       {"wins", standing.wins},
                       {"draws", standing.draws},
-                      {"losses", standing.losses}});
+                      {"losses", standing.losses},
+                      {"substituted", standing.substituted}});
     if (game.traits().keeps_score) agents.back()["mean_score"] = standing.mean_score();
   }
   print_json({{"agents", agents},
@@ -51,11 +53,19 @@ void print_as_text(const Game& game, const SeriesPlan& plan, const std::vector<S
                        standing.mean_goal(), standing.wins, standing.draws, standing.losses,
                        game.traits().keeps_score ? fmt::format("{:12.2f}", standing.mean_score()) : "");
   }
+  for (std::size_t agent = 0; agent < standings.size(); ++agent) {
+    const std::uint64_t count = standings[agent].substituted;
+    if (count == 0) continue;
+    out << fmt::format("{} missed {} move{}, which the referee made at random\n", plan.agents[agent].text(),
+                       count, count == 1 ? "" : "s");
+  }
 }
 
 void run_match(const CommonOptions& common, const MatchOptions& options, Console& console) {
   SeriesPlan plan{
       {}, options.games, options.control, options.threads, seed_for(common), options.record_folder};
+  if (options.ggp_json && !options.record_folder) throw UsageError("--ggp-json needs --record");
+  plan.records_json = options.ggp_json;
   for (const std::string& agent : options.agents) plan.agents.emplace_back(agent);
   TimeControl& control = plan.control;
   if (!control.per_move && !control.per_game && !control.iterations)
@@ -82,6 +92,7 @@ void define_match(Command& command) {
   command.add_count("--threads", options.threads, 1, Command::most_threads,
                     "Threads for each agent (default 1)");
   command.add_text("--record", "FOLDER", options.record_folder, "Save each match in this folder");
+  command.add_flag("--ggp-json", options.ggp_json, "Save each match in ggp-base's JSON form too");
   command.add_engine_options();
   command.add_state_file();
   command.add_seed();

@@ -92,6 +92,32 @@ JointMove read_step(const gdl::Expression& line, const gdl::Source& source, cons
   throw InputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
 }
 
+// Returns false if the file is there.
+bool write_new_file(const std::filesystem::path& path, const std::string& text) {
+  // The x makes it fail even if another run has only just made the file.
+  std::FILE* file = std::fopen(path.c_str(), "wx");
+  if (file == nullptr && errno == EEXIST) return false;
+  const bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
+  if (file == nullptr || std::fclose(file) != 0 || !written)
+    fail_to_write(path, {errno, std::generic_category()});
+  return true;
+}
+
+std::string comment(std::string text) {
+  std::ranges::replace_if(
+      text, [](char byte) { return static_cast<unsigned char>(byte) < ' '; }, ' ');
+  return "; " + text + "\n";
+}
+
+std::string describe(const Incident& incident, const Game& game) {
+  const Miss& miss = incident.miss;
+  const std::string what = miss.kind == Miss::Kind::late      ? "was late"
+                           : miss.kind == Miss::Kind::illegal ? "gave the illegal move " + miss.detail
+                                                              : "could not be reached: " + miss.detail;
+  return fmt::format("{}: {} {}", incident.step ? fmt::format("step {}", *incident.step) : "start",
+                     game.role_name(incident.role), what);
+}
+
 }  // namespace
 
 void replay(StateMachine& machine, const gdl::Source& moves,
@@ -130,24 +156,32 @@ RecordFolder::RecordFolder(std::filesystem::path path) : path_(std::move(path)) 
 }
 
 std::filesystem::path RecordFolder::save(const Game& game, const std::vector<std::string>& players,
-                                         const MatchRecord& record) {
+                                         const MatchRecord& record, const RecordExtras& extras) {
   std::string text = fmt::format("{}{}\n", version_prefix, format_version);
   for (Role role = 0; role < players.size(); ++role) {
     const bool scored = !record.goals.empty() && record.goals[role] != no_goal;
     text += fmt::format("; {}: {}{}\n", game.role_name(role), players[role],
                         scored ? fmt::format(", goal {}", record.goals[role]) : "");
   }
+  for (const Incident& incident : record.incidents) text += comment(describe(incident, game));
+  for (const std::string& remark : extras.remarks) text += comment(remark);
   if (!record.setup.empty()) text += format_setup(record.setup, game.terms());
   for (const JointMove& moves : record.moves) text += format_step(moves, game.terms()) + "\n";
 
   for (;;) {
     std::filesystem::path path = path_ / fmt::format("match-{:04}.moves", ++last_number_);
-    // The x makes it fail if the file is there, even if another run has only just made it.
-    std::FILE* file = std::fopen(path.c_str(), "wx");
-    if (file == nullptr && errno == EEXIST) continue;
-    const bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-    if (file == nullptr || std::fclose(file) != 0 || !written)
-      fail_to_write(path, {errno, std::generic_category()});
+    const auto beside = [&](const auto& file) {
+      return std::filesystem::path(path).replace_extension(file.first);
+    };
+    const auto is_taken = [&](const auto& file) {
+      std::error_code ignored;
+      return std::filesystem::exists(beside(file), ignored);
+    };
+    if (std::ranges::any_of(extras.files, is_taken) || !write_new_file(path, text)) continue;
+    for (const auto& file : extras.files) {
+      if (!write_new_file(beside(file), file.second))
+        fail_to_write(beside(file), std::make_error_code(std::errc::file_exists));
+    }
     return path;
   }
 }

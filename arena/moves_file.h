@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,12 @@ void replay(StateMachine& machine, const gdl::Source& moves,
 // The line for one step.
 std::string format_step(const JointMove& moves, const TermStore& terms);
 
+// What may be saved with a match.
+struct RecordExtras {
+  std::vector<std::string> remarks = {};          // each becomes a comment
+  std::map<std::string, std::string> files = {};  // to lie beside it under the same name, by extension
+};
+
 // Saves matches as MOVES files, and never overwrites one.
 class RecordFolder {
  public:
@@ -36,7 +43,7 @@ class RecordFolder {
 
   // `players` has a name for each role.
   std::filesystem::path save(const Game& game, const std::vector<std::string>& players,
-                             const MatchRecord& record);
+                             const MatchRecord& record, const RecordExtras& extras = {});
 
  private:
   std::filesystem::path path_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "arena/ggp/remote/remote_agent.h"
 #include "arena/moves_file.h"
 #include "arena/seats.h"
 
@@ -22,6 +23,35 @@ void add_result(const std::vector<int>& goals, std::vector<Standing>& standings)
   }
 }
 
+// Saves the matches of a series, if its plan says so.
+class Recorder {
+ public:
+  Recorder(StateMachine& machine, const SeriesPlan& plan) : machine_(machine), plan_(plan) {
+    if (plan.record_folder) folder_.emplace(*plan.record_folder);
+    if (plan.records_json) wording_ = ggp::publish(*machine.game().traits().program).wording;
+  }
+
+  std::optional<std::filesystem::path> save(std::uint64_t number, const std::vector<std::string>& players,
+                                            const MatchRecord& record) {
+    if (!folder_) return std::nullopt;
+    RecordExtras extras;
+    // The states of a match that broke off may be past working out.
+    if (plan_.records_json && !record.goals.empty()) {
+      ggp::MatchHeading heading = ggp::heading_for(plan_.agents, plan_.control);
+      heading.id = fmt::format("ludex.{}.{}", plan_.seed, number + 1);
+      heading.players = players;
+      extras.files[".json"] = ggp::base_record(machine_, wording_, heading, record);
+    }
+    return folder_->save(machine_.game(), players, record, extras);
+  }
+
+ private:
+  StateMachine& machine_;
+  const SeriesPlan& plan_;
+  std::optional<RecordFolder> folder_;
+  ggp::Wording wording_;
+};
+
 }  // namespace
 
 void check_line_up(const std::vector<AgentSpec>& agents, const GameTraits& game) {
@@ -40,8 +70,7 @@ std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, cons
   check_line_up(plan.agents, game.traits());
   const std::vector<Role> seats = seats_of(game.traits());
   const std::unique_ptr<StateMachine> machine = game.make_machine();
-  std::optional<RecordFolder> folder;
-  if (plan.record_folder) folder.emplace(*plan.record_folder);
+  Recorder recorder(*machine, plan);
   std::vector<Standing> standings(seats.size());
   Random seeds(plan.seed);
 
@@ -63,16 +92,17 @@ std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, cons
     try {
       play_match(*machine, agents, plan.control, chance, record);
     } catch (const RuleFault& fault) {
-      const std::string where =
-          folder ? "; its moves are in " + folder->save(game, names, record).string() : "";
+      const std::optional<std::filesystem::path> saved = recorder.save(number, names, record);
+      const std::string where = saved ? "; its moves are in " + saved->string() : "";
       throw RuleFault(
           fmt::format("game {}, step {}: {}{}", number + 1, record.moves.size(), fault.what(), where));
     }
-    if (folder) folder->save(game, names, record);
+    recorder.save(number, names, record);
 
     std::vector<int> goals;
     for (std::size_t agent = 0; agent < seats.size(); ++agent) {
       goals.push_back(record.goals[role_of(agent)]);
+      standings[agent].substituted += record.efforts[role_of(agent)].substituted;
       if (!record.scores.empty()) standings[agent].score_sum += record.scores[role_of(agent)].value_or(0);
     }
     add_result(goals, standings);

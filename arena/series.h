@@ -18,6 +18,7 @@ struct SeriesPlan {
   std::uint64_t seed = 0;
   std::optional<std::filesystem::path> record_folder;
   Setups setups = {};
+  bool records_json = false;  // in ggp-base's form, beside each MOVES file
 };
 
 // A win is a goal above every other agent's, and a draw is a share of the top. Alone, 100 wins and 0 loses.
@@ -26,7 +27,8 @@ struct Standing {
   std::uint64_t draws = 0;
   std::uint64_t losses = 0;
   std::uint64_t goal_sum = 0;
-  std::int64_t score_sum = 0;  // a missing score counts as 0
+  std::int64_t score_sum = 0;     // a missing score counts as 0
+  std::uint64_t substituted = 0;  // moves that the referee made for it
 
   [[nodiscard]] double games() const { return static_cast<double>(wins + draws + losses); }
   [[nodiscard]] double mean_goal() const { return static_cast<double>(goal_sum) / games(); }

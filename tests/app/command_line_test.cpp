@@ -116,8 +116,8 @@ TEST_F(CommandLine, MatchReportsEachAgent) {
     const Outcome outcome = run({"match", game, "mcts:c=1", "flat", "--games", "3", "--start-clock", "1ms",
                                  "--json", budget[0], budget[1]});
     EXPECT_EQ(outcome.json().at("agents"), Json::parse(R"([
-      {"name": "mcts:c=1", "mean_goal": 60, "wins": 2, "draws": 0, "losses": 1},
-      {"name": "flat", "mean_goal": 40, "wins": 1, "draws": 0, "losses": 2}])"));
+      {"name": "mcts:c=1", "mean_goal": 60, "wins": 2, "draws": 0, "losses": 1, "substituted": 0},
+      {"name": "flat", "mean_goal": 40, "wins": 1, "draws": 0, "losses": 2, "substituted": 0}])"));
   }
 }
 

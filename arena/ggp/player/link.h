@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "arena/ggp/message.h"
+#include "arena/ggp/player/settings.h"
+
+// What passes between the server and the worker process that plays one match. Each message is a line.
+namespace ludex::ggp {
+
+// What the lists in PLAY hold. The rules usually say, but some managers do otherwise.
+enum class Sight : std::uint8_t { as_the_rules_say, moves, percepts };
+
+// A PLAY, or the end of the match. Orders are numbered from 1, and START is number 0.
+struct Order {
+  enum class Kind : std::uint8_t { play, stop, abort };
+
+  Kind kind = Kind::play;
+  Clock::time_point arrival = {};
+  Clock::time_point deadline = {};  // for the search
+  std::string last_answer = {};     // what the server really answered to the PLAY before
+  News news = {};
+};
+
+// All that a worker needs to take up a match, at its start or after another worker was lost.
+struct Assignment {
+  PlayerSettings settings;
+  std::string match;
+  Start start;
+  Clock::time_point arrival = {};
+  Clock::time_point deadline = {};
+  Sight sight = Sight::as_the_rules_say;
+  std::vector<Order> orders = {};
+};
+
+struct Report {
+  enum class Kind : std::uint8_t {
+    suggestion,  // the best answer so far
+    answer,
+    note,
+    result,   // of the match, in words
+    refusal,  // of the rules
+    // The lists in PLAY are not what the rules led the worker to expect, so a new one must start again.
+    sees_moves,
+    sees_percepts,
+  };
+
+  Kind kind = Kind::note;
+  std::string text = {};
+  std::uint64_t order = 0;
+  std::uint64_t step = 0;
+  std::string engine = {};  // empty if no search was made
+  std::uint64_t playouts = 0;
+  std::uint64_t nodes = 0;
+  std::optional<double> value = {};
+  bool solved = false;
+};
+
+std::string encode(const Order& order);
+std::string encode(const Report& report);
+Order decode_order(const std::string& line);
+Report decode_report(const std::string& line);
+
+// Cuts a stream into lines.
+class LineBuffer {
+ public:
+  void add(std::string_view bytes) { unread_ += bytes; }
+  std::optional<std::string> next_line();
+
+ private:
+  std::string unread_;
+};
+
+}  // namespace ludex::ggp

@@ -1,0 +1,204 @@
+#include "search/belief/consistent_states.h"
+
+#include <map>
+#include <numeric>
+
+namespace ludex::belief {
+namespace {
+
+// Joint moves to try for each state wanted, before making do with fewer.
+constexpr std::size_t work_per_state = 32;
+constexpr std::size_t most_remembered = 1U << 20U;
+constexpr std::size_t most_substitutions = 2;
+constexpr std::uint64_t most_joint_moves = std::uint64_t{1} << 40U;
+
+// A state in which the rules are at fault counts as terminal, since no match goes on from it.
+std::vector<Position> inspect_leniently(StateMachine& machine, States states) {
+  std::vector<Position> positions;
+  try {
+    machine.inspect_all(states, positions);
+  } catch (const RuleFault&) {
+    positions.assign(states.size(), {true, {}, {}, {}});
+    for (std::size_t index = 0; states.size() > 1 && index < states.size(); ++index)
+      positions[index] = inspect_leniently(machine, states.subspan(index, 1)).front();
+  }
+  return positions;
+}
+
+}  // namespace
+
+ConsistentStates::ConsistentStates(const Game& game, Role role, std::uint64_t seed, std::size_t capacity)
+    : game_(game), role_(role), capacity_(capacity), random_(seed), steps_(1) {}
+
+void ConsistentStates::observe(Clue clue) {
+  if (clue.percepts) {
+    std::vector<Term>& percepts = *clue.percepts;
+    game_.terms().sort(percepts);
+    percepts.erase(std::unique(percepts.begin(), percepts.end()), percepts.end());
+  }
+  steps_.push_back({std::move(clue), {}, {}});
+  following_.reset();
+  passes_ = 0;
+  work_on_this_step_ = 0;
+}
+
+bool ConsistentStates::search(StateMachine& machine, const Deadline& deadline) {
+  if (!started_) restart(machine);
+  bool done = false;
+  while (!done && !deadline.passed()) {
+    if (steps_.back().open.size() >= capacity_ ||
+        (has_states() && work_on_this_step_ >= capacity_ * work_per_state)) {
+      done = true;
+    } else if (const std::optional<std::size_t> step = pick_step()) {
+      expand(machine, *step);
+    } else if (has_states() || (contradicted_ && !dropped_some_)) {
+      done = true;
+    } else {
+      if (!dropped_some_) relax();
+      restart(machine);
+    }
+  }
+  if (has_states()) count_legal_moves();
+  return done;
+}
+
+std::vector<State> ConsistentStates::states() const {
+  std::vector<State> states;
+  for (const Node& node : steps_.back().open) states.push_back(node.state);
+  return states;
+}
+
+void ConsistentStates::restart(StateMachine& machine) {
+  for (Step& step : steps_) step = {std::move(step.clue), {}, {}};
+  started_ = true;
+  following_.reset();
+  remembered_ = 0;
+  dropped_some_ = false;
+  admit(machine, {{game_.initial_state()}}, steps_.front());
+}
+
+// Every history has been ruled out, so some clue is wrong.
+void ConsistentStates::relax() {
+  const auto is_doubtful = [](const Step& step) { return !step.clue.move_is_certain; };
+  if (substitutions_allowed_ < most_substitutions && std::ranges::any_of(steps_, is_doubtful)) {
+    ++substitutions_allowed_;
+  } else {
+    contradicted_ = true;
+    substitutions_allowed_ = 0;
+  }
+}
+
+// A pass goes on from one step for as long as it finds states. Most start as late as they can. Some start
+// anywhere, since the wrong guess may lie far back, under more branches than could ever be tried.
+std::optional<std::size_t> ConsistentStates::pick_step() {
+  if (following_ && *following_ + 1 < steps_.size()) return following_;
+  std::vector<std::size_t> open;
+  for (std::size_t step = 0; step + 1 < steps_.size(); ++step) {
+    if (!steps_[step].open.empty()) open.push_back(step);
+  }
+  if (open.empty()) return std::nullopt;
+  constexpr std::size_t passes_for_each_jump = 4;
+  return ++passes_ % passes_for_each_jump == 0 ? open[random_.below(open.size())] : open.back();
+}
+
+void ConsistentStates::expand(StateMachine& machine, std::size_t step) {
+  std::deque<Node>& open = steps_[step].open;
+  Step& target = steps_[step + 1];
+  const Clue& clue = target.clue;
+  const std::size_t batch = std::min(capacity_, std::max<std::size_t>(machine.game().lanes(), 16));
+
+  // The newest nodes take turns, so that the batch is varied.
+  std::vector<std::pair<const Node*, JointMove>> tries;
+  for (std::size_t before = 1; before != tries.size() && tries.size() < batch;) {
+    before = tries.size();
+    for (auto node = open.rbegin(); node != open.rend() && tries.size() < batch; ++node) {
+      if (node->joint_moves == 0) open_joint_moves(*node, clue);
+      if (node->untried > 0) tries.emplace_back(&*node, next_joint_move(*node));
+    }
+  }
+  std::vector<Transition> transitions;
+  for (const auto& [node, moves] : tries) transitions.push_back({&node->state, moves});
+  std::vector<Successor> successors;
+  if (!tries.empty()) machine.advance_all(transitions, Percepts::report, successors);
+  work_on_this_step_ += tries.size();
+
+  std::vector<Node> children;
+  for (std::size_t index = 0; index < tries.size(); ++index) {
+    if (clue.percepts && !contradicted_ && successors[index].percepts[role_] != *clue.percepts) continue;
+    const auto& [parent, moves] = tries[index];
+    const std::vector<Move>& own = parent->choices[role_].moves;
+    const bool overruled = moves[role_] != clue.own_move && std::ranges::count(own, clue.own_move) > 0;
+    children.push_back({std::move(successors[index].state), parent->substitutions + (overruled ? 1 : 0)});
+  }
+  std::erase_if(open, [](const Node& node) { return node.joint_moves > 0 && node.untried == 0; });
+  following_.reset();
+  const std::size_t remembered_before = remembered_;
+  admit(machine, std::move(children), target);
+  if (remembered_ != remembered_before && !target.open.empty()) following_ = step + 1;
+}
+
+// Narrows the role's own moves to those that the clue allows.
+void ConsistentStates::open_joint_moves(Node& node, const Clue& clue) {
+  std::vector<Move>& own = node.choices[role_].moves;
+  const bool certain = clue.move_is_certain && clue.own_move != no_move && !contradicted_;
+  const bool legal = std::ranges::count(own, clue.own_move) > 0;
+  if (legal && (certain || node.substitutions >= substitutions_allowed_)) own = {clue.own_move};
+  node.joint_moves = 1;
+  if (certain && !legal) return;
+  for (const Choices& choices : node.choices)
+    node.joint_moves = std::min(node.joint_moves * choices.moves.size(), most_joint_moves);
+  node.untried = node.joint_moves;
+  node.next = random_.below(node.joint_moves);
+  node.stride = 1 + random_.below(node.joint_moves);
+  while (std::gcd(node.stride, node.joint_moves) != 1) ++node.stride;
+}
+
+JointMove ConsistentStates::next_joint_move(Node& node) {
+  --node.untried;
+  node.next = (node.next + node.stride) % node.joint_moves;
+  JointMove moves;
+  std::uint64_t rest = node.next;
+  for (const Choices& choices : node.choices) {
+    moves.push_back(choices.moves[rest % choices.moves.size()]);
+    rest /= choices.moves.size();
+  }
+  return moves;
+}
+
+void ConsistentStates::admit(StateMachine& machine, std::vector<Node> nodes, Step& step) {
+  if (remembered_ > most_remembered) {
+    for (Step& each : steps_) each.seen = {};
+    remembered_ = 0;
+  }
+  std::vector<const State*> fresh;
+  std::vector<Node*> owners;
+  for (Node& node : nodes) {
+    if (!step.seen.insert(node.state.key(game_.terms()) + node.substitutions).second) continue;
+    fresh.push_back(&node.state);
+    owners.push_back(&node);
+  }
+  if (fresh.empty()) return;
+  remembered_ += fresh.size();
+  std::vector<Position> positions = inspect_leniently(machine, fresh);
+  for (std::size_t index = 0; index < owners.size(); ++index) {
+    if (positions[index].terminal) continue;
+    owners[index]->choices = std::move(positions[index].choices);
+    step.open.push_back(std::move(*owners[index]));
+  }
+  for (; step.open.size() > 2 * capacity_; step.open.pop_front()) dropped_some_ = true;
+}
+
+void ConsistentStates::count_legal_moves() {
+  std::map<Move, std::size_t> states_with;
+  std::size_t most = 0;
+  for (const Node& node : steps_.back().open) {
+    for (const Move move : node.choices[role_].moves) most = std::max(most, ++states_with[move]);
+  }
+  legal_moves_.clear();
+  for (const auto& [move, count] : states_with) {
+    if (count == most) legal_moves_.push_back(move);
+  }
+  game_.terms().sort(legal_moves_);
+}
+
+}  // namespace ludex::belief

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <unordered_set>
+#include <vector>
+
+#include "interpreter/game.h"
+
+namespace ludex::belief {
+
+// What a role knows of one step.
+struct Clue {
+  Move own_move = no_move;  // no_move if it is not known
+  // Otherwise it is only the move that the role asked for, and the referee may have played another.
+  bool move_is_certain = true;
+  std::optional<std::vector<Term>> percepts = {};  // none if they are not known
+};
+
+// Finds some of the states that agree with all that a role did and saw, in a match that is not over. It keeps
+// a bounded number for each step, and goes back to earlier steps when the latest ones die out. The states are
+// possible ones, and not a fair sample.
+class ConsistentStates {
+ public:
+  ConsistentStates(const Game& game, Role role, std::uint64_t seed, std::size_t capacity = 128);
+
+  void observe(Clue clue);
+  // Returns whether it has all the states that it wants. If the deadline comes first, a later call goes on
+  // from there. Any machine for the game will do.
+  bool search(StateMachine& machine, const Deadline& deadline);
+
+  // Of the present step.
+  [[nodiscard]] std::vector<State> states() const;
+  [[nodiscard]] bool has_states() const { return !steps_.back().open.empty(); }
+  // Those that are legal in the most states, and so in all if the role can know its moves. While there is no
+  // state, they are those of the last step that had one.
+  [[nodiscard]] const std::vector<Move>& legal_moves() const { return legal_moves_; }
+  // No history fits the clues, so the percepts are ignored.
+  [[nodiscard]] bool contradicted() const { return contradicted_; }
+
+ private:
+  // It tries its joint moves in a scattered order: number n is first + n * stride, modulo their count.
+  struct Node {
+    State state;
+    std::size_t substitutions = 0;  // of own moves, on the way here
+    std::vector<Choices> choices = {};
+    std::uint64_t joint_moves = 0;  // 0 until it is first expanded
+    std::uint64_t untried = 0;
+    std::uint64_t next = 0;
+    std::uint64_t stride = 1;
+  };
+  struct Step {
+    Clue clue;              // of the step that led here
+    std::deque<Node> open;  // those with joint moves left to try; the newest is last
+    std::unordered_set<std::uint64_t> seen;
+  };
+
+  void restart(StateMachine& machine);
+  void relax();
+  std::optional<std::size_t> pick_step();
+  void expand(StateMachine& machine, std::size_t step);
+  void open_joint_moves(Node& node, const Clue& clue);
+  static JointMove next_joint_move(Node& node);
+  void admit(StateMachine& machine, std::vector<Node> nodes, Step& step);
+  void count_legal_moves();
+
+  const Game& game_;
+  Role role_;
+  std::size_t capacity_;
+  Random random_;
+  std::deque<Step> steps_;
+  std::vector<Move> legal_moves_;
+
+  bool started_ = false;
+  std::optional<std::size_t> following_;  // the step to go on from, on the way to the present
+  std::size_t passes_ = 0;
+  std::size_t work_on_this_step_ = 0;
+  std::size_t remembered_ = 0;
+  bool dropped_some_ = false;
+  std::size_t substitutions_allowed_ = 0;
+  bool contradicted_ = false;
+};
+
+}  // namespace ludex::belief
