@@ -46,7 +46,7 @@ endfunction()
 
 ludex_library(gdl PUBLIC fmt::fmt Threads::Threads PRIVATE taocpp::pegtl Boost::headers)
 ludex_library(interpreter PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers)
-ludex_library(search PUBLIC ludex_interpreter PRIVATE absl::flat_hash_map absl::flat_hash_set)
+ludex_library(search PUBLIC ludex_interpreter PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers)
 ludex_library(arena PUBLIC ludex_search PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 ludex_library(app PUBLIC ludex_arena PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 

@@ -15,5 +15,6 @@ void define_agents(Command& command);
 void define_analyze(Command& command);
 void define_match(Command& command);
 void define_serve(Command& command);
+void define_book(Command& command);
 
 }  // namespace ludex::app

@@ -9,8 +9,13 @@
 namespace ludex {
 namespace {
 
+std::deque<AgentKind> completed(std::deque<AgentKind> kinds) {
+  for (AgentKind& kind : kinds) kind = with_common_options(std::move(kind));
+  return kinds;
+}
+
 std::deque<AgentKind>& registry() {
-  static std::deque<AgentKind> kinds = {
+  static std::deque<AgentKind> kinds = completed({
       random_agent_kind(),
       flat_agent_kind(),
       mcts::uct_agent_kind(),
@@ -20,7 +25,7 @@ std::deque<AgentKind>& registry() {
       minimax::negascout_agent_kind(),
       minimax::mtdf_agent_kind(),
       minimax::expectimax_agent_kind(),
-  };
+  });
   return kinds;
 }
 
@@ -29,7 +34,8 @@ std::deque<AgentKind>& registry() {
 const std::deque<AgentKind>& agent_kinds() { return registry(); }
 
 void register_agent_kind(AgentKind kind) {
-  if (std::ranges::count(registry(), kind.name, &AgentKind::name) == 0) registry().push_back(std::move(kind));
+  if (std::ranges::count(registry(), kind.name, &AgentKind::name) == 0)
+    registry().push_back(with_common_options(std::move(kind)));
 }
 
 }  // namespace ludex

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gdl/spelling.h"
+#include "search/book/book_agent.h"
 
 namespace ludex {
 namespace {
@@ -50,6 +51,13 @@ std::string_view ungrouped(std::string_view value) {
 
 }  // namespace
 
+AgentKind with_common_options(AgentKind kind) {
+  if (kind.takes_a_book)
+    kind.options.push_back(
+        AgentOption::file("book", "an opening book from `ludex book`, to play from first"));
+  return kind;
+}
+
 AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
   const std::size_t colon = std::min(text_.find(':'), text_.size());
   const std::string name = as_name(std::string_view(text_).substr(0, colon));
@@ -94,6 +102,7 @@ void AgentSpec::set_option(const AgentOption& option, std::string_view written) 
     throw UsageError(
         fmt::format("in {}, {} must be {}, not '{}'", text_, option.name, option.values_taken(), written));
   }
+  if (option.name == "book") book_ = std::make_shared<book::BookFile>(*value);
   values_.set(option.name, std::move(*value));
 }
 
@@ -115,11 +124,14 @@ void AgentSpec::check_suits(const GameTraits& game) const {
         fmt::format("{} cannot play this game: {}. `ludex agents` says which games each agent suits",
                     kind_->name, *reason));
   }
+  if (book_) book_->book_for(game);
 }
 
 std::unique_ptr<Agent> AgentSpec::create(const Seat& seat) const {
   check_suits(seat.game.traits());
-  return kind_->create(seat, values_);
+  std::unique_ptr<Agent> agent = kind_->create(seat, values_);
+  if (!book_) return agent;
+  return book::with_book(std::move(agent), book_->book_for(seat.game.traits()), seat);
 }
 
 }  // namespace ludex

@@ -13,6 +13,10 @@
 
 namespace ludex {
 
+namespace book {
+class BookFile;
+}
+
 // One search algorithm. To add one, write a function that returns its AgentKind, and list it in
 // agent_kinds.cpp or pass it to register_agent_kind.
 struct AgentKind {
@@ -26,7 +30,12 @@ struct AgentKind {
   std::function<std::optional<std::string>(const GameTraits&, const OptionValues&)> objection = {};
   // The option that a value without a key sets, if any.
   std::string main_option = {};
+  // False for an agent that must be asked at every step, so that no book can move for it.
+  bool takes_a_book = true;
 };
+
+// Adds the options that AgentSpec itself acts on.
+AgentKind with_common_options(AgentKind kind);
 
 const std::deque<AgentKind>& agent_kinds();
 // Adds a kind, unless one has its name. Call it before other threads use agents.
@@ -45,7 +54,7 @@ class AgentSpec {
   // The same agent with one option changed, and the same text. Throws UsageError for a bad key or value.
   [[nodiscard]] AgentSpec with(std::string_view key, std::string_view value) const;
 
-  // Throws InputError if this agent cannot play the game.
+  // Throws InputError if this agent cannot play the game, or its book is damaged or for another game.
   void check_suits(const GameTraits& game) const;
   [[nodiscard]] std::unique_ptr<Agent> create(const Seat& seat) const;
 
@@ -56,6 +65,7 @@ class AgentSpec {
   std::string text_;
   const AgentKind* kind_ = nullptr;
   OptionValues values_;
+  std::shared_ptr<book::BookFile> book_;  // copies share it, so that it is read once
 };
 
 }  // namespace ludex

@@ -160,7 +160,7 @@ TEST(AgentSpec, SaysWhatIsWrong) {
   const auto error = [](const char* text) { return thrown<UsageError>([&] { return AgentSpec(text); }); };
   EXPECT_THAT(error("mtcs"), HasSubstr("there is no agent 'mtcs'; the agents are random, flat, mcts"));
   EXPECT_THAT(error(""), HasSubstr("there is no agent ''"));
-  EXPECT_EQ(error("random:c=1"), "random has no option 'c'; it takes none");
+  EXPECT_EQ(error("random:c=1"), "random has no option 'c'; it has book");
   EXPECT_THAT(error("mcts:k=1"), HasSubstr("mcts has no option 'k'; it has c, lanes"));
   EXPECT_EQ(error("mcts:c=1,c=2"), "in mcts:c=1,c=2, c is given twice");
   for (const char* text :

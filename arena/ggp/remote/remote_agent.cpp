@@ -158,7 +158,7 @@ class RemoteAgent final : public OutsideAgent {
 }  // namespace
 
 AgentKind remote_agent_kind() {
-  return {
+  AgentKind kind{
       std::string(kind_name),
       "a General Game Playing player in another program, asked over HTTP",
       "any game that is in KIF or can be exported",
@@ -174,6 +174,8 @@ AgentKind remote_agent_kind() {
         return std::make_unique<RemoteAgent>(seat, options);
       },
       false};
+  kind.takes_a_book = false;
+  return kind;
 }
 
 MatchHeading heading_for(const std::vector<AgentSpec>& agents, const TimeControl& control) {

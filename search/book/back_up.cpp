@@ -1,0 +1,114 @@
+#include "search/book/back_up.h"
+
+#include <cmath>
+#include <utility>
+
+#include "search/minimax/matrix_game.h"
+
+namespace ludex::book {
+namespace {
+
+// The largest standard deviation that a goal can have.
+constexpr double doubt_of_one_game = 50;
+
+using Moves = std::vector<std::string>;
+
+// The steps in which the players made the same moves.
+struct Cell {
+  std::vector<double> values;  // for each role
+  double weight = 0;
+  std::uint64_t games = 0;
+  double evidence = 0;  // games through the positions that it leads to, by any way
+  bool certain = true;
+
+  [[nodiscard]] double doubt() const { return certain ? 0 : doubt_of_one_game / std::sqrt(evidence); }
+};
+
+std::vector<double> mean_goals(const Entry& entry) {
+  std::vector<double> means;
+  for (const std::uint64_t sum : entry.goal_sums)
+    means.push_back(static_cast<double>(sum) / static_cast<double>(entry.games));
+  return means;
+}
+
+std::map<Moves, Cell> cells_of(const Entry& entry, const Book& book) {
+  std::map<Moves, Cell> cells;
+  for (const Step& step : entry.steps) {
+    Moves moves = step.moves;
+    const bool by_chance = book.chance && !std::exchange(moves[*book.chance], {}).empty();
+    const Entry& next = book.entries.at(step.next);
+    const std::vector<double> values = next.values.empty() ? mean_goals(next) : next.values;
+    Cell& cell = cells[moves];
+    cell.values.resize(book.roles);
+    for (Role role = 0; role < book.roles; ++role)
+      cell.values[role] += static_cast<double>(step.weight) * values[role];
+    cell.weight += static_cast<double>(step.weight);
+    cell.games += step.games;
+    cell.evidence += static_cast<double>(next.games);
+    cell.certain = cell.certain && next.terminal && !by_chance;
+  }
+  for (auto& [moves, cell] : cells) {
+    for (double& value : cell.values) value /= cell.weight;
+  }
+  return cells;
+}
+
+// The role's tried moves, with the strategy that guarantees it most against the others' tried moves.
+std::vector<Option> options_of(Role role, const std::map<Moves, Cell>& cells, double mean_goal) {
+  std::map<std::string, std::size_t> rows;
+  std::map<Moves, std::size_t> columns;
+  const auto others = [&](Moves moves) {
+    moves[role].clear();
+    return moves;
+  };
+  for (const auto& [moves, cell] : cells) {
+    rows.try_emplace(moves[role], rows.size());
+    columns.try_emplace(others(moves), columns.size());
+  }
+  if (rows.contains("")) return {};
+
+  std::vector<Option> options(rows.size());
+  std::vector<double> payoffs(rows.size() * columns.size(), mean_goal - doubt_of_one_game);
+  for (const auto& [moves, cell] : cells) {
+    const std::size_t row = rows[moves[role]];
+    payoffs[row * columns.size() + columns[others(moves)]] = cell.values[role] - cell.doubt();
+    options[row].move = moves[role];
+    options[row].games += cell.games;
+    options[row].value += static_cast<double>(cell.games) * cell.values[role];
+  }
+  const std::vector<double> odds = minimax::solve_matrix_game(payoffs, columns.size()).rows;
+  for (std::size_t row = 0; row < options.size(); ++row) {
+    options[row].value /= static_cast<double>(options[row].games);
+    options[row].odds = odds[row];
+  }
+  return options;
+}
+
+}  // namespace
+
+void back_up_entry(Entry& entry, const Book& book) {
+  const std::map<Moves, Cell> cells = cells_of(entry, book);
+  entry.values = mean_goals(entry);
+  entry.options.assign(book.roles, {});
+  if (cells.empty()) return;
+  for (Role role = 0; role < book.roles; ++role)
+    entry.options[role] = options_of(role, cells, entry.values[role]);
+  if (!entry.is_established()) return;
+
+  std::vector<double> sums(book.roles);
+  double total = 0;
+  for (const auto& [moves, cell] : cells) {
+    double odds = 1;
+    for (Role role = 0; role < book.roles; ++role) {
+      const std::vector<Option>& options = entry.options[role];
+      if (!options.empty()) odds *= std::ranges::find(options, moves[role], &Option::move)->odds;
+    }
+    for (Role role = 0; role < book.roles; ++role) sums[role] += odds * cell.values[role];
+    total += odds;
+  }
+  // Roles that move together may each favour a move that has never met the other's.
+  if (total == 0) return;
+  for (Role role = 0; role < book.roles; ++role) entry.values[role] = sums[role] / total;
+}
+
+}  // namespace ludex::book
