@@ -10,6 +10,8 @@ namespace {
 
 // The largest standard deviation that a goal can have.
 constexpr double doubt_of_one_game = 50;
+// How much a position's own mean counts for, beside the value that is backed up to it.
+constexpr double games_of_the_mean = 8;
 
 using Moves = std::vector<std::string>;
 
@@ -18,10 +20,16 @@ struct Cell {
   std::vector<double> values;  // for each role
   double weight = 0;
   std::uint64_t games = 0;
-  double evidence = 0;  // games through the positions that it leads to, by any way
+  double visits = 0;   // games through the positions that it leads to, by any way
+  double support = 0;  // games that its values rest on
   bool certain = true;
 
-  [[nodiscard]] double doubt() const { return certain ? 0 : doubt_of_one_game / std::sqrt(evidence); }
+  [[nodiscard]] double doubt() const { return certain ? 0 : doubt_of_one_game / std::sqrt(visits); }
+  // The best of several lightly tried lines is mostly luck, so its value is drawn towards the mean.
+  [[nodiscard]] double tempered(Role role, double mean_goal) const {
+    const double trust = certain ? 1 : support / (support + games_of_the_mean);
+    return mean_goal + trust * (values[role] - mean_goal);
+  }
 };
 
 std::vector<double> mean_goals(const Entry& entry) {
@@ -44,7 +52,8 @@ std::map<Moves, Cell> cells_of(const Entry& entry, const Book& book) {
       cell.values[role] += static_cast<double>(step.weight) * values[role];
     cell.weight += static_cast<double>(step.weight);
     cell.games += step.games;
-    cell.evidence += static_cast<double>(next.games);
+    cell.visits += static_cast<double>(next.games);
+    cell.support += next.values.empty() ? static_cast<double>(next.games) : next.support;
     cell.certain = cell.certain && next.terminal && !by_chance;
   }
   for (auto& [moves, cell] : cells) {
@@ -89,6 +98,7 @@ std::vector<Option> options_of(Role role, const std::map<Moves, Cell>& cells, do
 void back_up_entry(Entry& entry, const Book& book) {
   const std::map<Moves, Cell> cells = cells_of(entry, book);
   entry.values = mean_goals(entry);
+  entry.support = static_cast<double>(entry.games);
   entry.options.assign(book.roles, {});
   if (cells.empty()) return;
   for (Role role = 0; role < book.roles; ++role)
@@ -96,6 +106,7 @@ void back_up_entry(Entry& entry, const Book& book) {
   if (!entry.is_established()) return;
 
   std::vector<double> sums(book.roles);
+  double support = 0;
   double total = 0;
   for (const auto& [moves, cell] : cells) {
     double odds = 1;
@@ -103,11 +114,14 @@ void back_up_entry(Entry& entry, const Book& book) {
       const std::vector<Option>& options = entry.options[role];
       if (!options.empty()) odds *= std::ranges::find(options, moves[role], &Option::move)->odds;
     }
-    for (Role role = 0; role < book.roles; ++role) sums[role] += odds * cell.values[role];
+    for (Role role = 0; role < book.roles; ++role)
+      sums[role] += odds * cell.tempered(role, entry.values[role]);
+    support += odds * (cell.certain ? entry.support : cell.support + games_of_the_mean);
     total += odds;
   }
   // Roles that move together may each favour a move that has never met the other's.
   if (total == 0) return;
+  entry.support = std::min(entry.support, support / total);
   for (Role role = 0; role < book.roles; ++role) entry.values[role] = sums[role] / total;
 }
 

@@ -33,9 +33,10 @@ struct Entry {
   std::vector<std::uint64_t> goal_sums;  // for each role
   std::vector<Step> steps;
 
-  // What back-up makes of that, for each role.
-  std::vector<double> values;
-  std::vector<std::vector<Option>> options;
+  // What back-up makes of that.
+  std::vector<double> values;                // for each role
+  double support = 0;                        // how many games the values rest on
+  std::vector<std::vector<Option>> options;  // for each role
 
   // Until then only the agent chooses here, and the position is worth the mean of its games.
   [[nodiscard]] bool is_established() const { return games >= 8; }

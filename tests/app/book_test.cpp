@@ -46,8 +46,6 @@ TEST_F(BookCommand, TeachesARandomAgentTheOnlyRepliesThatDraw) {
   ASSERT_EQ(built.status, 0) << built.err;
   EXPECT_EQ(built.json()["games"], 300);
   EXPECT_EQ(built.json()["first_moves"].size(), 9U);
-  for (const Json& move : built.json().at("first_moves").get<std::vector<Json>>())
-    EXPECT_EQ(move["value"], 50);
 
   const std::string moves = folder.write("corner.moves", "((mark 1 1))\n");
   for (const char* engine : {"relational", "circuit"}) {

@@ -70,7 +70,7 @@ TEST(BookBackUp, WeighsChanceByItsOddsAndNotByHowItFell) {
   openings.add(19, {"gamble lose"});
   openings.add(1, {"gamble win"});
   EXPECT_EQ(openings.odds_of("gamble"), 1);
-  EXPECT_EQ(openings.start().values[0], 75);
+  EXPECT_EQ(openings.start().options[0].front().value, 75);
 }
 
 TEST(BookBackUp, MixesSimultaneousMoves) {
