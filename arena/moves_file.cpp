@@ -149,6 +149,13 @@ std::string format_step(const JointMove& moves, const TermStore& terms) {
   return "(" + line + ")";
 }
 
+std::string format_match(const MatchRecord& record, const TermStore& terms, const std::string& comments) {
+  std::string text = fmt::format("{}{}\n{}", version_prefix, format_version, comments);
+  if (!record.setup.empty()) text += format_setup(record.setup, terms);
+  for (const JointMove& moves : record.moves) text += format_step(moves, terms) + "\n";
+  return text;
+}
+
 RecordFolder::RecordFolder(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code failure;
   std::filesystem::create_directories(path_, failure);
@@ -157,7 +164,7 @@ RecordFolder::RecordFolder(std::filesystem::path path) : path_(std::move(path)) 
 
 std::filesystem::path RecordFolder::save(const Game& game, const std::vector<std::string>& players,
                                          const MatchRecord& record, const RecordExtras& extras) {
-  std::string text = fmt::format("{}{}\n", version_prefix, format_version);
+  std::string text;
   for (Role role = 0; role < players.size(); ++role) {
     const bool scored = !record.goals.empty() && record.goals[role] != no_goal;
     text += fmt::format("; {}: {}{}\n", game.role_name(role), players[role],
@@ -165,8 +172,7 @@ std::filesystem::path RecordFolder::save(const Game& game, const std::vector<std
   }
   for (const Incident& incident : record.incidents) text += comment(describe(incident, game));
   for (const std::string& remark : extras.remarks) text += comment(remark);
-  if (!record.setup.empty()) text += format_setup(record.setup, game.terms());
-  for (const JointMove& moves : record.moves) text += format_step(moves, game.terms()) + "\n";
+  text = format_match(record, game.terms(), text);
 
   for (;;) {
     std::filesystem::path path = path_ / fmt::format("match-{:04}.moves", ++last_number_);

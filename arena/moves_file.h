@@ -29,6 +29,9 @@ void replay(StateMachine& machine, const gdl::Source& moves,
 // The line for one step.
 std::string format_step(const JointMove& moves, const TermStore& terms);
 
+// A whole MOVES file. `comments` are lines for after its version.
+std::string format_match(const MatchRecord& record, const TermStore& terms, const std::string& comments = "");
+
 // What may be saved with a match.
 struct RecordExtras {
   std::vector<std::string> remarks = {};          // each becomes a comment

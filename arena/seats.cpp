@@ -30,4 +30,11 @@ Setup own_part(Setup setup, const Game& game, Role role) {
   return setup;
 }
 
+Result result_of(const std::vector<int>& goals, std::size_t seat) {
+  const int best = std::ranges::max(goals);
+  if (goals.size() == 1 ? best == 0 : goals[seat] < best) return Result::loss;
+  return (goals.size() == 1 ? best == 100 : std::ranges::count(goals, best) == 1) ? Result::win
+                                                                                  : Result::draw;
+}
+
 }  // namespace ludex

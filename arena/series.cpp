@@ -11,14 +11,10 @@ namespace {
 
 // `goals` has one for each agent.
 void add_result(const std::vector<int>& goals, std::vector<Standing>& standings) {
-  const int best = std::ranges::max(goals);
-  const bool shared = std::ranges::count(goals, best) > 1;
   for (std::size_t agent = 0; agent < goals.size(); ++agent) {
     Standing& standing = standings[agent];
-    const bool alone = goals.size() == 1;
-    const bool lost = alone ? best == 0 : goals[agent] < best;
-    const bool won = alone ? best == 100 : !lost && !shared;
-    ++(won ? standing.wins : lost ? standing.losses : standing.draws);
+    const Result result = result_of(goals, agent);
+    ++(result == Result::win ? standing.wins : result == Result::loss ? standing.losses : standing.draws);
     standing.goal_sum += static_cast<std::uint64_t>(goals[agent]);
   }
 }
