@@ -34,6 +34,11 @@ find_package(asmjit REQUIRED)
 find_package(absl REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+# toml++ is used as headers and SQLite is linked in if it can be, so that no command waits for them to load.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
+find_package(SQLite3 3.35 REQUIRED)
 
 # One library for each folder, which links only to those before it.
 function(ludex_library folder)
@@ -48,13 +53,25 @@ ludex_library(gdl PUBLIC fmt::fmt Threads::Threads PRIVATE taocpp::pegtl Boost::
 ludex_library(interpreter PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers)
 ludex_library(search PUBLIC ludex_interpreter PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers)
 ludex_library(arena PUBLIC ludex_search PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+target_link_libraries(ludex_arena PRIVATE Eigen3::Eigen SQLite::SQLite3 ${CMAKE_DL_LIBS})
+target_include_directories(ludex_arena SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 ludex_library(app PUBLIC ludex_arena PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(ludex app/main.cpp)
 target_link_libraries(ludex PRIVATE ludex_app)
-set_source_files_properties(app/command.cpp PROPERTIES COMPILE_DEFINITIONS LUDEX_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(app/command.cpp arena/tournament/digest.cpp PROPERTIES COMPILE_DEFINITIONS
+                            LUDEX_VERSION="${PROJECT_VERSION}")
 # The bundled rulesets are found beside the program.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rulesets ${PROJECT_BINARY_DIR}/rulesets SYMBOLIC)
+
+# Only this relay links to MPI, and only a tournament under mpirun starts it.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_FOUND)
+  add_executable(ludex-mpi arena/mpi/main.cpp)
+  target_link_libraries(ludex-mpi PRIVATE ludex_arena MPI::MPI_CXX)
+  add_dependencies(ludex ludex-mpi)
+endif()
 
 if(LUDEX_FUZZER)
   add_executable(fuzz_rules tests/fuzz/fuzz_rules.cpp)

@@ -1,6 +1,7 @@
 #include "app/command_line.h"
 
 #include "app/commands.h"
+#include "arena/exec/exec_agent.h"
 #include "arena/ggp/remote/remote_agent.h"
 #include "gdl/diagnostics.h"
 
@@ -21,6 +22,8 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"match", define_match});
   all.push_back({"serve", define_serve});
   all.push_back({"book", define_book});
+  all.push_back({"tournament", define_tournament});
+  all.push_back({"report", define_report});
   return all;
 }
 
@@ -33,6 +36,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments, Console& console
     return status;
   };
   register_agent_kind(ggp::remote_agent_kind());
+  register_agent_kind(exec::exec_agent_kind());
   try {
     const ExitStatus status = parse_and_run(subcommands(), std::move(arguments), console);
     return console.out.flush() ? status : fail(bad_input, "ludex: ", "cannot write the output");

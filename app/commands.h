@@ -16,5 +16,7 @@ void define_analyze(Command& command);
 void define_match(Command& command);
 void define_serve(Command& command);
 void define_book(Command& command);
+void define_tournament(Command& command);
+void define_report(Command& command);
 
 }  // namespace ludex::app

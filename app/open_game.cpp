@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 fs::path rulesets_folder() {
   std::error_code ignored;
-  return fs::canonical(fs::read_symlink("/proc/self/exe", ignored).parent_path() / "rulesets", ignored);
+  return fs::canonical(program_folder() / "rulesets", ignored);
 }
 
 std::map<std::string, fs::path> bundled_rulesets() {
@@ -39,10 +39,16 @@ std::string letters_of(const std::string& name) {
 
 }  // namespace
 
-gdl::Source read_rules(const std::string& game) {
+fs::path program_folder() {
   std::error_code ignored;
-  const bool is_file = fs::exists(game, ignored) && !fs::is_directory(game, ignored);
-  if (is_file || game.find_first_of("/.") != std::string::npos) return gdl::Source::read(game);
+  return fs::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
+gdl::Source read_rules(const std::string& game, const fs::path& folder) {
+  std::error_code ignored;
+  const fs::path file = folder / game;
+  const bool is_file = fs::exists(file, ignored) && !fs::is_directory(file, ignored);
+  if (is_file || game.find_first_of("/.") != std::string::npos) return gdl::Source::read(file);
   std::string names;
   for (const auto& [name, path] : bundled_rulesets()) {
     if (letters_of(name) == letters_of(game)) return gdl::Source::read(path);

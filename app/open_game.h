@@ -10,7 +10,11 @@
 namespace ludex::app {
 
 // `game` is a path, or the name of a bundled ruleset. Throws InputError if it is neither.
-gdl::Source read_rules(const std::string& game);
+// A relative path starts at `folder`.
+gdl::Source read_rules(const std::string& game, const std::filesystem::path& folder = {});
+
+// Where the running program lies.
+std::filesystem::path program_folder();
 
 // With the standard library, the parameters given, and leave to include files.
 gdl::LoadOptions load_options(const CommonOptions& options);

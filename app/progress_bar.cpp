@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::string_view wipe_line = "\r\x1B[K";
 
+std::string in_words(double seconds) {
+  if (seconds < 120) return fmt::format("{:.0f} s", std::ceil(seconds));
+  return seconds < 7200 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+}
+
 }  // namespace
 
 ProgressBar::ProgressBar(Console& console, std::string label) : console_(console), label_(std::move(label)) {
@@ -25,16 +30,33 @@ Progress ProgressBar::callback() {
   return [this](double share) { draw(std::clamp(share, 0.0, 1.0)); };
 }
 
+Progress ProgressBar::logging_callback() {
+  if (console_.err_is_terminal) return callback();
+  return [this](double share) {
+    if (Clock::now() < next_draw_ + std::chrono::minutes(1)) return;
+    next_draw_ = Clock::now();
+    say(label_ + " " + status(share));
+  };
+}
+
+void ProgressBar::say(const std::string& line) {
+  console_.err << (console_.err_is_terminal ? wipe_line : "") << line << '\n' << std::flush;
+}
+
 void ProgressBar::draw(double share) {
   const Clock::time_point now = Clock::now();
   if (now < next_draw_) return;
   next_draw_ = now + std::chrono::milliseconds(100);
   constexpr int width = 30;
   const std::string filled(static_cast<std::size_t>(share * width), '#');
-  const double left = share > 0 ? Seconds(now - start_).count() * (1 - share) / share : 0;
-  console_.err << fmt::format("{}{} [{:<{}}] {:3.0f}%{}", wipe_line, label_, filled, width, 100 * share,
-                              share > 0 ? fmt::format("  {:.0f} s left", std::ceil(left)) : "")
+  console_.err << fmt::format("{}{} [{:<{}}] {}", wipe_line, label_, filled, width, status(share))
                << std::flush;
+}
+
+std::string ProgressBar::status(double share) const {
+  if (share <= 0) return "  0%";
+  const double left = Seconds(Clock::now() - start_).count() * (1 - share) / share;
+  return fmt::format("{:3.0f}%  {} left", 100 * share, in_words(left));
 }
 
 }  // namespace ludex::app

@@ -17,9 +17,14 @@ class ProgressBar {
 
   // Valid while the bar lasts.
   Progress callback();
+  // The same, but a file or a pipe gets a line each minute, for jobs that run unattended.
+  Progress logging_callback();
+  // A line that stays.
+  void say(const std::string& line);
 
  private:
   void draw(double share);
+  [[nodiscard]] std::string status(double share) const;
 
   Console& console_;
   std::string label_;

@@ -4,9 +4,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcli11-dev libfmt-dev
-  nlohmann-json3-dev tao-pegtl-dev)
+  nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libsqlite3-dev libtomlplusplus-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this one
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3 libopenmpi-dev openmpi-bin)
 
 install_missing() {
   if ! command -v dpkg-query >/dev/null; then
