@@ -58,7 +58,8 @@ Json to_json(const ReplayStep& step, const Game& game) {
   return line;
 }
 
-void add_advice(const ReplayStep& step, const Game& game, Advisor& advisor, Json& line) {
+void add_advice(const ReplayStep& step, StateMachine& machine, Advisor& advisor, Json& line) {
+  const Game& game = machine.game();
   if (step.number == 0) line["display"] = sorted_texts(advisor.display(), game);
   for (Role role = 0; role < game.role_count(); ++role) {
     if (game.is_chance(role)) continue;
@@ -67,7 +68,7 @@ void add_advice(const ReplayStep& step, const Game& game, Advisor& advisor, Json
     if (step.position.terminal || step.position.choices[role].moves.front() == no_move) continue;
     const std::vector<Move>& moves = step.position.choices[role].moves;
     line["playout_weights"][game.role_name(role)] =
-        weights_to_json(moves, advisor.playout_weights(step.state, role, moves), game);
+        weights_to_json(moves, machine.advised_odds(step.state, role, moves), game);
   }
 }
 
@@ -98,7 +99,7 @@ void run_replay(const CommonOptions& common, const std::vector<std::string>& mov
   if (with_advice) advisor.emplace(opened.program);
   const auto print = [&](const ReplayStep& step) {
     Json line = to_json(step, *game);
-    if (advisor) add_advice(step, *game, *advisor, line);
+    if (advisor) add_advice(step, *machine, *advisor, line);
     (common.json ? print_json : print_as_text)(line, console.out);
   };
   for (const gdl::Source& match : matches) {

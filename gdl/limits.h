@@ -22,6 +22,8 @@ inline constexpr std::uint32_t terms = 1U << 25;
 
 inline constexpr std::uint64_t work_per_state = 200'000'000;
 inline constexpr std::uint64_t circuit_work = 100'000'000;
+// For advice or a playout policy, beyond what the game itself took.
+inline constexpr std::uint64_t extra_circuit_work = 20'000'000;
 inline constexpr std::size_t rows_per_table = 1U << 23;
 inline constexpr std::size_t proof_bytes = std::size_t{256} << 20;
 inline constexpr std::size_t match_steps = 20'000;

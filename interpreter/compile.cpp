@@ -18,8 +18,10 @@ std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relation
   const native::Backend& backend =
       options.backend != nullptr ? *options.backend : native::available_backends().front();
   try {
-    return native::make_circuit_game(relational::ground(*database, meter),
-                                     relational::make_relational_game(database), backend, meter);
+    const auto ground = [database](circuit::Advice advice, WorkMeter& work) {
+      return relational::ground(*database, advice, work);
+    };
+    return native::make_circuit_game(ground, relational::make_relational_game(database), backend, meter);
   } catch (const LimitError& limit) {
     throw LimitError(fmt::format("the game is too large for the circuit engine: {}", limit.what()));
   }

@@ -45,6 +45,9 @@ struct GameTraits {
   State initial_state;
   // The facts that private set-ups might add to the initial state, sorted by value.
   std::vector<Term> setup_facts;
+
+  // Every role but chance.
+  [[nodiscard]] std::vector<Role> players() const;
 };
 
 class StateMachine;
@@ -74,7 +77,8 @@ class Game {
   // Code for heuristics and for plans that are not plain is built at its first use, which can take seconds.
   // An agent calls these when it is made, to keep that out of its moves.
   virtual void get_ready_to_estimate() const {}
-  virtual void get_ready_for(const PlayoutPlan& /*plan*/) const {}
+  // Returns the gates in a mean step of such playouts, or nothing if they would not stay in the lanes.
+  virtual std::optional<std::size_t> get_ready_for(const PlayoutPlan& /*plan*/) const { return std::nullopt; }
 
  private:
   GameTraits traits_;
@@ -89,6 +93,9 @@ struct Transition {
 enum class Percepts : bool { skip, report };
 
 using States = std::span<const State* const>;
+
+std::vector<const State*> addresses_of(std::span<const State> states);
+std::vector<const State*> addresses_of(std::span<const Successor> successors);
 
 // One thread's workspace for a Game. Batches may have any size, and states must be ones that play can reach.
 // Every call may throw RuleFault, LimitError or Cancelled.
@@ -108,6 +115,9 @@ class StateMachine {
                            std::vector<Successor>& successors) = 0;
   // The rule file's heuristic, for each state and then each role; 0 where it does not give one whole number.
   virtual void estimate_all(States states, std::vector<std::int32_t>& values) = 0;
+  // For each of these legal moves, its odds in a playout by the rule file's advice. They are never all zero.
+  virtual std::vector<std::uint32_t> advised_odds(const State& state, Role role,
+                                                  std::span<const Move> moves) = 0;
   // Every playout that starts is finished, since dropping the slow ones would favour short games.
   virtual PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random);
 

@@ -19,7 +19,8 @@ struct PlayoutStyle {
   // that are not listed come before them all.
   std::vector<std::vector<Move>> ranking;
   double greed = 0;
-  // For each role, the odds of its moves; a move not listed has 1. Chance keeps the odds of the rules.
+  // For each role, the odds of its moves, in place of the advice's; a move not listed has 1. Chance keeps the
+  // odds of the rules.
   std::vector<std::unordered_map<Move, std::uint32_t>> weights;
 
   [[nodiscard]] bool is_uniform() const { return !decisive && !advice && ranking.empty() && weights.empty(); }
@@ -36,11 +37,14 @@ struct PlayoutPlan {
   std::vector<std::size_t> chance_made;  // for each start, how much of that sequence lies before it
   // A playout that is cut off here adds nothing to the goals.
   std::optional<std::size_t> depth_limit;
+  // A playout that meets a fault of the rules counts as cut off there, with no points, and nothing is thrown.
+  bool tolerant = false;
 
   // What to report beside the sums of the goals.
   bool endings = false;
   bool moves_played = false;
-  bool record = false;  // the only part of a plan that takes playouts out of the lanes
+  std::optional<std::uint64_t> traced;  // the playout whose states to report, which changes no draw
+  bool record = false;                  // the only part of a plan that takes playouts out of the lanes
 
   [[nodiscard]] bool is_plain() const {
     return style.is_uniform() && forced.empty() && chance_sequence.empty() && !depth_limit && !moves_played &&
@@ -72,8 +76,7 @@ struct PlayedMove {
 // Playouts are numbered in the order of their starts.
 class PlayoutResults {
  public:
-  PlayoutResults(std::size_t starts, std::size_t roles)
-      : roles_(roles), finished_(starts), goal_sums_(starts * roles) {}
+  PlayoutResults(std::size_t starts, std::size_t roles, const PlayoutPlan& plan = {});
 
   [[nodiscard]] std::uint64_t finished(std::size_t start) const { return finished_[start]; }
   // A missing goal of the chance role counts as 0.
@@ -87,20 +90,30 @@ class PlayoutResults {
     return endings[playout * roles_ + role];
   }
 
+  [[nodiscard]] std::size_t words_per_move() const { return words_per_move_; }
+
+  // For the engines:
+  Ending& ending(std::size_t playout, Role role) { return endings[playout * roles_ + role]; }
+  // Returns its first word.
+  std::size_t add_played(Role role, Move move);
+  void sort_played(const TermStore& terms);
   void add_finished(std::size_t start, std::uint64_t count) { finished_[start] += count; }
   void add_goals(std::size_t start, Role role, std::uint64_t sum) {
     goal_sums_[start * roles_ + role] += sum;
   }
 
   std::uint64_t steps = 0;
+  std::uint64_t faults = 0;
   std::vector<Ending> endings;  // for each playout and role
   // Each move that a player made in some playout, in the order of roles and then of moves.
   std::vector<PlayedMove> played;
   std::vector<std::uint64_t> played_in;
+  std::vector<State> trace;
   std::vector<PlayoutRecord> records;
 
  private:
   std::size_t roles_;
+  std::size_t words_per_move_;
   std::vector<std::uint64_t> finished_;
   std::vector<std::uint64_t> goal_sums_;
 };

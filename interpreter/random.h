@@ -14,6 +14,8 @@ class Random {
   std::uint64_t bits() { return engine_(); }
   // The bias is under count / 2^64.
   std::size_t below(std::uint64_t count) { return count == 1 ? 0 : bits() % count; }
+  // From 0 up to 1.
+  double fraction() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
   // An index, in proportion to weights that are not all zero.
   std::size_t weighted(std::span<const std::uint32_t> weights) {
     std::uint64_t total = 0;

@@ -29,6 +29,9 @@ class State {
     facts_.erase(std::unique(facts_.begin(), facts_.end()), facts_.end());
   }
 
+  // From the facts of a State.
+  void assign_sorted(std::span<const Term> facts) { facts_.assign(facts.begin(), facts.end()); }
+
   // In no meaningful order.
   [[nodiscard]] const std::vector<Term>& facts() const { return facts_; }
 
@@ -44,6 +47,13 @@ class State {
  private:
   std::vector<Term> facts_;
 };
+
+// Of a State's facts. It is quicker than the key, but differs between runs.
+inline std::uint64_t quick_hash(std::span<const Term> facts) {
+  std::uint64_t hash = 0;
+  for (const Term fact : facts) hash = hash_step(hash, fact);
+  return hash;
+}
 
 // What one role may do in a state.
 struct Choices {

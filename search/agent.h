@@ -19,6 +19,16 @@ struct Budget {
   std::uint64_t iterations = unlimited;
   // If set, a long search calls it now and then, on the caller's thread, with its best move so far.
   std::function<void(Move)> suggest = {};
+
+  // This fraction of the iterations, and of the time that is left.
+  [[nodiscard]] Budget share(double fraction) const {
+    Budget part = *this;
+    if (iterations != unlimited)
+      part.iterations = static_cast<std::uint64_t>(static_cast<double>(iterations) * fraction);
+    if (deadline.time != Clock::time_point::max() && fraction < 1)
+      part.deadline.time = Deadline::after((deadline.time - Clock::now()) * fraction).time;
+    return part;
+  }
 };
 
 // An agent's place in one match.

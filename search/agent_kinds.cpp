@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "search/agent_spec.h"
+#include "search/auto/agent.h"
 #include "search/flat.h"
-#include "search/mcts/uct.h"
+#include "search/mcts/agent.h"
 #include "search/minimax/kinds.h"
+#include "search/puzzle/agent.h"
 #include "search/random_agent.h"
 
 namespace ludex {
@@ -16,15 +18,17 @@ std::deque<AgentKind> completed(std::deque<AgentKind> kinds) {
 
 std::deque<AgentKind>& registry() {
   static std::deque<AgentKind> kinds = completed({
+      automatic::auto_agent_kind(),
       random_agent_kind(),
       flat_agent_kind(),
-      mcts::uct_agent_kind(),
+      mcts::mcts_agent_kind(),
       minimax::greedy_agent_kind(),
       minimax::minimax_agent_kind(),
       minimax::alphabeta_agent_kind(),
       minimax::negascout_agent_kind(),
       minimax::mtdf_agent_kind(),
       minimax::expectimax_agent_kind(),
+      puzzle::beam_agent_kind(),
   });
   return kinds;
 }

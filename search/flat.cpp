@@ -11,21 +11,25 @@ class FlatSampler final : public Sampler {
   FlatSampler(const Seat& seat, Random random)
       : machine_(seat.game.make_machine()), role_(seat.role), random_(random) {}
 
-  std::vector<MoveScore> search(const State& state, const Budget& budget) override {
+  Samples search(const State& state, const Budget& budget) override {
     machine_->set_deadline(budget.deadline);
-    std::vector<MoveScore> scores;
+    Samples samples;
+    std::vector<MoveScore>& scores = samples.moves;
+    std::uint64_t& done = samples.report.playouts;
     try {
       const Position position = machine_->inspect(state);
       scores.resize(position.choices[role_].moves.size());
       next_move_ = random_.below(scores.size());
-      for (std::uint64_t done = 0; done < budget.iterations;) {
+      while (done < budget.iterations) {
         done += sample(state, position,
                        std::min<std::uint64_t>(budget.iterations - done, machine_->game().lanes()), scores);
       }
     } catch (const Cancelled&) {
-      return scores;
+      samples.report.solved = false;
     }
-    return scores;
+    samples.report.nodes = done;
+    if (scores.size() == 1 && done > 0) samples.report.value = 100 * scores[0].mean();
+    return samples;
   }
 
  private:
@@ -49,11 +53,9 @@ class FlatSampler final : public Sampler {
     }
     machine_->advance_all(transitions, Percepts::skip, successors_);
 
-    std::vector<const State*> states;
-    for (const Successor& successor : successors_) states.push_back(&successor.state);
     PlayoutPlan plan;
     plan.playouts_per_start = playouts / starts;
-    const PlayoutResults results = machine_->play_out(states, plan, random_);
+    const PlayoutResults results = machine_->play_out(addresses_of(successors_), plan, random_);
     for (std::size_t start = 0; start < starts; ++start) {
       MoveScore& score = scores[next_move_++ % scores.size()];
       score.samples += static_cast<double>(results.finished(start));
@@ -77,7 +79,7 @@ AgentKind flat_agent_kind() {
           "any game without hidden information",
           {},
           [](const Seat& seat, const OptionValues&) {
-            return make_sampling_agent(seat, FinalChoice::best_mean, [&](Random random) {
+            return make_sampling_agent(seat, {FinalChoice::best_mean}, [&](Random random) {
               return std::make_unique<FlatSampler>(seat, random);
             });
           }};

@@ -1,41 +1,61 @@
 #include "search/sampling_agent.h"
 
+#include <fmt/core.h>
+
 #include <future>
 #include <tuple>
 
 namespace ludex {
 namespace {
 
+void add_scores(const std::vector<MoveScore>& scores, bool with_proofs, std::vector<MoveScore>& total) {
+  for (std::size_t move = 0; move < scores.size(); ++move) {
+    total[move].samples += scores[move].samples;
+    total[move].reward_sum += scores[move].reward_sum;
+    total[move].mix += scores[move].mix;
+    if (!with_proofs) continue;
+    total[move].lower = std::max(total[move].lower, scores[move].lower);
+    total[move].upper = std::min(total[move].upper, scores[move].upper);
+  }
+}
+
+bool is_proved(const MoveScore& score) { return score.upper - score.lower < reward_tolerance; }
+
+// Rounded, so that a proved goal of 30 is not shown as 30.000001.
+double as_value(double reward) { return std::round(std::clamp(reward, 0.0, 1.0) * 1e6) / 1e4; }
+
+std::optional<double> value_of(const MoveScore& score) {
+  if (is_proved(score)) return as_value(score.lower);
+  if (score.samples == 0) return std::nullopt;
+  return as_value(std::clamp<double>(score.mean(), score.lower, score.upper));
+}
+
 class SamplingAgent final : public Agent {
  public:
-  SamplingAgent(const Seat& seat, FinalChoice choice,
+  SamplingAgent(const Seat& seat, const SamplingPlan& plan,
                 const std::function<std::unique_ptr<Sampler>(Random)>& make_sampler)
-      : game_(seat.game), choice_(choice), random_(seat.seed) {
-    while (samplers_.size() < seat.threads) samplers_.push_back(make_sampler(random_.fork()));
+      : game_(seat.game), role_(seat.role), plan_(plan), threads_(seat.threads), random_(seat.seed) {
+    if (votes()) threads_ = std::min(threads_, plan.voters);
+    while (samplers_.size() < std::max(threads_, plan.voters))
+      samplers_.push_back(make_sampler(random_.fork()));
   }
 
-  void prepare(const Budget& budget) override {
-    if (samplers_.front()->remembers()) search(game_.initial_state(), budget);
+  void prepare(const Budget& budget) override { ponder(&game_.initial_state(), budget); }
+
+  void ponder(const State* state, const Budget& budget) override {
+    if (samplers_.front()->remembers()) search(*state, budget);
   }
 
   Move choose(const Turn& turn, const Budget& budget) override {
-    if (turn.legal_moves.size() == 1) return turn.legal_moves.front();
-    std::vector<MoveScore> scores = search(*turn.state, budget);
-    scores.resize(turn.legal_moves.size());
-    const bool all_proved =
-        std::ranges::all_of(scores, [](const MoveScore& score) { return score.proved.has_value(); });
-    const auto rank = [&](std::size_t move) {
-      // A proved win or loss outweighs any estimate, but a value in between can only be compared with its
-      // like.
-      const float proved = scores[move].proved.value_or(0.5F);
-      const float certainty = all_proved || proved == 0 || proved == 1 ? proved : 0.5F;
-      return std::tuple(certainty, choice_ == FinalChoice::most_samples ? scores[move].samples : 0,
-                        scores[move].mean());
-    };
-    std::size_t best = random_.below(scores.size());
-    for (std::size_t move = 0; move < scores.size(); ++move) {
-      if (rank(move) > rank(best)) best = move;
-    }
+    report_ = {};
+    if (turn.legal_moves.size() == 1 && !turn.analyse) return turn.legal_moves.front();
+    const std::vector<Samples> parts = search(*turn.state, budget);
+    std::vector<MoveScore> scores(turn.legal_moves.size());
+    // What a voter proves holds only for its own run of chance.
+    const bool with_proofs = !votes() || !game_.traits().chance;
+    for (const Samples& part : parts) add_scores(part.moves, with_proofs, scores);
+    const std::size_t best = votes() ? elect(parts, scores) : pick(scores);
+    write_report(turn, parts, scores, best, with_proofs);
     return turn.legal_moves[best];
   }
 
@@ -44,39 +64,140 @@ class SamplingAgent final : public Agent {
   }
 
  private:
-  std::vector<MoveScore> search(const State& state, const Budget& budget) {
-    std::vector<std::future<std::vector<MoveScore>>> searches;
-    for (std::size_t thread = 0; thread < samplers_.size(); ++thread) {
-      const bool one_more = thread < budget.iterations % samplers_.size();
-      const Budget share{budget.deadline, budget.iterations / samplers_.size() + (one_more ? 1 : 0)};
-      searches.push_back(std::async(thread == 0 ? std::launch::deferred : std::launch::async,
-                                    [&, thread, share] { return samplers_[thread]->search(state, share); }));
+  [[nodiscard]] bool votes() const { return plan_.voters > 1; }
+
+  std::size_t pick(const std::vector<MoveScore>& scores) {
+    double rest = total_mix(scores) * random_.fraction();
+    for (std::size_t move = 0; move < scores.size() && rest > 0; ++move) {
+      rest -= scores[move].mix;
+      if (rest <= 0) return move;
     }
-    std::vector<MoveScore> total;
-    for (auto& search : searches) {
-      const std::vector<MoveScore> scores = search.get();
-      total.resize(std::max(total.size(), scores.size()));
-      for (std::size_t move = 0; move < scores.size(); ++move) {
-        total[move].samples += scores[move].samples;
-        total[move].reward_sum += scores[move].reward_sum;
-        if (scores[move].proved) total[move].proved = scores[move].proved;
-      }
-    }
+    return best_move(scores, plan_.choice, random_.below(scores.size()));
+  }
+
+  static double total_mix(const std::vector<MoveScore>& scores) {
+    double total = 0;
+    for (const MoveScore& score : scores) total += score.mix;
     return total;
   }
 
+  std::size_t elect(const std::vector<Samples>& parts, const std::vector<MoveScore>& scores) {
+    std::vector<std::pair<std::size_t, double>> support;
+    support.reserve(scores.size());
+    for (const MoveScore& score : scores) support.emplace_back(0, score.mean());
+    for (const Samples& part : parts) {
+      if (!part.moves.empty()) ++support[pick(part.moves)].first;
+    }
+    return static_cast<std::size_t>(std::ranges::max_element(support) - support.begin());
+  }
+
+  void write_report(const Turn& turn, const std::vector<Samples>& parts, const std::vector<MoveScore>& scores,
+                    std::size_t best, bool with_proofs) {
+    const bool proves_goals = with_proofs && plan_.rewards_are_goals;
+    report_ =
+        std::ranges::max(parts, {}, [&](const Samples& part) {
+          const std::vector<JointMove>& line = part.report.main_line;
+          return std::pair(part.report.solved, !line.empty() && line[0][role_] == turn.legal_moves[best]);
+        }).report;
+    report_.solved &= proves_goals;
+    if (report_.value) report_.value = as_value(*report_.value / 100);
+    if (!report_.solved && scores.size() > 1) report_.value = value_of(scores[best]);
+    if (!report_.main_line.empty() && report_.main_line[0][role_] != turn.legal_moves[best])
+      report_.main_line.clear();
+
+    report_.nodes = report_.playouts = 0;
+    std::uint64_t faults = 0;
+    for (const Samples& part : parts) {
+      report_.nodes += part.report.nodes;
+      report_.playouts += part.report.playouts;
+      report_.depth = std::max(report_.depth, part.report.depth);
+      faults += part.faults;
+    }
+    if (faults > 0)
+      report_.note = fmt::format("{} lines met a fault of the rules; `ludex check` looks for it", faults);
+    const double mix = total_mix(scores);
+    for (std::size_t move = 0; move < scores.size(); ++move) {
+      const MoveScore& score = scores[move];
+      report_.moves.push_back({turn.legal_moves[move], scores.size() == 1 ? report_.value : value_of(score),
+                               static_cast<std::uint64_t>(score.samples), proves_goals && is_proved(score),
+                               mix > 0 ? std::optional(score.mix / mix) : std::nullopt});
+    }
+  }
+
+  // The samplers that one thread runs, one after another.
+  void run_samplers(std::size_t thread, const State& state, const Budget& budget,
+                    std::vector<Samples>& parts) {
+    for (std::size_t index = thread; index < samplers_.size(); index += threads_) {
+      const auto still_to_run = static_cast<double>((samplers_.size() - index + threads_ - 1) / threads_);
+      Budget share = budget.share(1 / still_to_run);
+      const bool one_more = index < budget.iterations % samplers_.size();
+      share.iterations = budget.iterations / samplers_.size() + (one_more ? 1 : 0);
+      if (index > 0) share.suggest = nullptr;
+      parts[index] = samplers_[index]->search(state, share);
+    }
+  }
+
+  std::vector<Samples> search(const State& state, Budget budget) {
+    // A proof ends the other threads' work, unless that would make a repeatable search depend on their speed.
+    std::stop_source enough;
+    const std::stop_callback pass_on(budget.deadline.stop, [&] { enough.request_stop(); });
+    budget.deadline.stop = enough.get_token();
+    std::vector<Samples> parts(samplers_.size());
+    std::vector<std::future<void>> runs;
+    for (std::size_t thread = 0; thread < threads_; ++thread) {
+      runs.push_back(std::async(thread == 0 ? std::launch::deferred : std::launch::async, [&, thread] {
+        run_samplers(thread, state, budget, parts);
+        if (!votes() && parts[thread].report.solved && budget.iterations == Budget::unlimited)
+          enough.request_stop();
+      }));
+    }
+    try {
+      for (std::future<void>& run : runs) run.get();
+    } catch (...) {
+      enough.request_stop();
+      throw;
+    }
+    return parts;
+  }
+
   const Game& game_;
-  FinalChoice choice_;
+  Role role_;
+  SamplingPlan plan_;
+  std::size_t threads_;
   Random random_;
   std::vector<std::unique_ptr<Sampler>> samplers_;
 };
 
 }  // namespace
 
+std::size_t best_move(const std::vector<MoveScore>& scores, FinalChoice choice, std::size_t favourite) {
+  const auto best_by = [&](const auto& rank) {
+    std::size_t best = favourite;
+    for (std::size_t move = 0; move < scores.size(); ++move) {
+      if (rank(scores[move]) > rank(scores[best])) best = move;
+    }
+    return best;
+  };
+  const auto merit = [&](const MoveScore& score) {
+    return std::pair(choice == FinalChoice::most_samples ? score.samples : 0, score.mean());
+  };
+  const std::size_t safest =
+      best_by([&](const MoveScore& score) { return std::pair(score.lower, merit(score)); });
+  const float guaranteed = scores[safest].lower;
+  const auto may_beat_it = [&](const MoveScore& score) {
+    return score.upper > guaranteed + reward_tolerance;
+  };
+  const std::size_t likeliest =
+      best_by([&](const MoveScore& score) { return std::pair(may_beat_it(score), merit(score)); });
+  const MoveScore& hope = scores[likeliest];
+  const bool worth_the_risk = hope.lower >= guaranteed || hope.mean() > guaranteed;
+  return may_beat_it(hope) && worth_the_risk ? likeliest : safest;
+}
+
 std::unique_ptr<Agent> make_sampling_agent(
-    const Seat& seat, FinalChoice choice,
+    const Seat& seat, const SamplingPlan& plan,
     const std::function<std::unique_ptr<Sampler>(Random)>& make_sampler) {
-  return std::make_unique<SamplingAgent>(seat, choice, make_sampler);
+  return std::make_unique<SamplingAgent>(seat, plan, make_sampler);
 }
 
 }  // namespace ludex

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -9,12 +10,28 @@
 
 namespace ludex {
 
+// Rewards are on the scale on which a goal of 100 is 1.
 struct MoveScore {
-  double samples = 0;
-  double reward_sum = 0;                       // of rewards from 0 to 1
-  std::optional<float> proved = std::nullopt;  // the exact reward
+  static constexpr float unbounded = 1e9F;
 
-  [[nodiscard]] double mean() const { return samples > 0 ? reward_sum / samples : -1; }
+  double samples = 0;
+  double reward_sum = 0;
+  // What has been proved of the reward.
+  float lower = -unbounded;
+  float upper = unbounded;
+  double mix = 0;  // where the role should mix its moves, in proportion to how often it plays this one
+
+  [[nodiscard]] double mean() const { return samples > 0 ? reward_sum / samples : -unbounded; }
+};
+
+// Proved rewards that are this close are equal.
+inline constexpr float reward_tolerance = 1e-5F;
+
+struct Samples {
+  std::vector<MoveScore> moves;  // for each legal move; or none, if there was no time even to list them
+  // Its moves are left empty. Its value is needed only if it is solved, or the role has no choice.
+  SearchReport report;
+  std::uint64_t faults = 0;
 };
 
 // One thread's Monte Carlo search, for one role.
@@ -25,8 +42,7 @@ class Sampler {
   Sampler& operator=(const Sampler&) = delete;
   virtual ~Sampler() = default;
 
-  // A score for each of the role's legal moves, in order; or none, if there was no time even to list them.
-  virtual std::vector<MoveScore> search(const State& state, const Budget& budget) = 0;
+  virtual Samples search(const State& state, const Budget& budget) = 0;
   // Whether what it finds in one search can serve in a later one.
   [[nodiscard]] virtual bool remembers() const { return false; }
   virtual void follow(std::span<const Move> /*moves*/) {}
@@ -34,9 +50,19 @@ class Sampler {
 
 enum class FinalChoice : bool { best_mean, most_samples };
 
-// An agent that runs an independent sampler on each of its threads, and adds up their scores.
+struct SamplingPlan {
+  FinalChoice choice = FinalChoice::most_samples;
+  // If above 1, this many samplers share the budget and vote. Otherwise each thread has one, and their scores
+  // are added up.
+  std::size_t voters = 1;
+  bool rewards_are_goals = true;
+};
+
 std::unique_ptr<Agent> make_sampling_agent(
-    const Seat& seat, FinalChoice choice,
+    const Seat& seat, const SamplingPlan& plan,
     const std::function<std::unique_ptr<Sampler>(Random)>& make_sampler);
+
+// The index of the best of these moves, given what has been proved. Ties go to `favourite`.
+std::size_t best_move(const std::vector<MoveScore>& scores, FinalChoice choice, std::size_t favourite = 0);
 
 }  // namespace ludex

@@ -23,6 +23,11 @@ class Recorder final : public StateMachine {
     machine_->estimate_all(states, values);
   }
 
+  std::vector<std::uint32_t> advised_odds(const State& state, Role role,
+                                          std::span<const Move> moves) override {
+    return machine_->advised_odds(state, role, moves);
+  }
+
   void advance_all(std::span<const Transition> transitions, Percepts percepts,
                    std::vector<Successor>& successors) override {
     history_.steps.emplace_back(transitions.front().moves.begin(), transitions.front().moves.end());

@@ -20,6 +20,9 @@ struct Outcomes {
   }
 };
 
+// Which advice is grounded with the rules.
+enum class Advice : std::uint8_t { none, heuristic, playouts };
+
 struct GroundRole {
   Outcomes legal;  // in the order of moves; no_move is legal where the role does not act
   // The input slots from here on say which of those moves is made. Exactly one is.
@@ -28,6 +31,11 @@ struct GroundRole {
   Outcomes goals;
   Outcomes scores;
   Outcomes percepts;
+
+  Outcomes heuristics;
+  // For each move, if the advice has any:
+  Signals replies;
+  std::vector<Number> preferences;
 };
 
 // A game as one Boolean circuit. The input slots below fluents.size() are the state, and the moves follow.

@@ -76,6 +76,16 @@ Number masked(Circuit& circuit, Signal condition, Number number) {
   return number;
 }
 
+Signal several(Circuit& circuit, const Signals& signals) {
+  Signal one = never;
+  Signal two = never;
+  for (const Signal signal : signals) {
+    two = circuit.either(two, circuit.both(one, signal));
+    one = circuit.either(one, signal);
+  }
+  return two;
+}
+
 Signal equals(Circuit& circuit, const Number& number, std::uint64_t value) {
   if (value > number.largest) return never;
   // From the top bit down, so that tests for neighbouring values share their gates.

@@ -23,6 +23,8 @@ struct Number {
 Number add(Circuit& circuit, const Number& a, const Number& b);
 Number sum(Circuit& circuit, const std::vector<Number>& numbers);
 Number masked(Circuit& circuit, Signal condition, Number number);
+// Whether two or more hold.
+Signal several(Circuit& circuit, const Signals& signals);
 Signal equals(Circuit& circuit, const Number& number, std::uint64_t value);
 
 struct Difference {

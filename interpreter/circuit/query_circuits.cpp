@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "interpreter/circuit/optimiser.h"
+#include "interpreter/circuit/outcome_bits.h"
 
 namespace ludex::circuit {
 
@@ -12,14 +13,8 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
   layout.fluents = {game.fluents, 0};
   layout.slots = layout.input_slots = game.input_slots;
 
-  const auto write_at = [](KernelCircuit& kernel, const Signals& signals, Slot slot) {
-    for (const Signal signal : signals) {
-      kernel.netlist.outputs.push_back(signal);
-      kernel.destinations.push_back(slot++);
-    }
-  };
   const auto write = [&](KernelCircuit& kernel, const Signals& signals) {
-    write_at(kernel, signals, layout.slots);
+    kernel.write_from(layout.slots, signals);
     return std::exchange(layout.slots, layout.slots + static_cast<Slot>(signals.size()));
   };
   const auto write_terms = [&](KernelCircuit& kernel, const Outcomes& outcomes) {
@@ -39,13 +34,28 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
     slots.percepts = write_terms(result.percepts, role.percepts);
   }
   layout.faults = write_terms(result.advance, game.faults);
-  write_at(result.advance, game.next, 0);
+  result.advance.write_from(0, game.next);
 
   for (KernelCircuit* kernel : {&result.choices, &result.goals, &result.percepts, &result.advance}) {
     Netlist& netlist = kernel->netlist;
     netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(netlist.outputs);
     netlist = optimise(netlist, game.move_slots(), meter);
   }
+  return result;
+}
+
+HeuristicCircuit build_heuristic_circuit(GroundGame game, WorkMeter& meter) {
+  HeuristicCircuit result;
+  result.slots = static_cast<Slot>(game.fluents.size());
+  for (const GroundRole& role : game.roles) {
+    const PointBits value = encode_points(game.circuit, role.heuristics);
+    result.values.push_back({{result.slots, static_cast<Slot>(value.bits.size())}, value.lowest});
+    result.kernel.write_from(result.slots, value.bits);
+    result.slots += result.values.back().bits.count;
+  }
+  Netlist& netlist = result.kernel.netlist;
+  netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(netlist.outputs);
+  netlist = optimise(netlist, {}, meter);
   return result;
 }
 

@@ -18,6 +18,12 @@ struct SlotRange {
   Slot count = 0;
 };
 
+// A whole number: `lowest` plus the bits, of which the least comes first.
+struct NumberSlots {
+  SlotRange bits;
+  std::int32_t lowest = 0;
+};
+
 // Where the query circuits find their inputs and leave their answers.
 struct QueryLayout {
   struct OfRole {
@@ -47,5 +53,14 @@ struct QueryCircuits {
 };
 
 QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter);
+
+// From the state, in the same slots.
+struct HeuristicCircuit {
+  KernelCircuit kernel;
+  std::vector<NumberSlots> values;  // for each role
+  Slot slots = 0;
+};
+
+HeuristicCircuit build_heuristic_circuit(GroundGame game, WorkMeter& meter);
 
 }  // namespace ludex::circuit

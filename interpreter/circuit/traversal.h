@@ -75,6 +75,17 @@ struct Netlist {
 struct KernelCircuit {
   Netlist netlist;
   std::vector<Slot> destinations;  // for each output
+
+  void write(Slot slot, Signal value) {
+    netlist.outputs.push_back(value);
+    destinations.push_back(slot);
+  }
+  void write_from(Slot first, const Signals& values) {
+    for (const Signal value : values) write(first++, value);
+  }
+  [[nodiscard]] std::size_t operations() const {
+    return Cone(netlist.circuit, netlist.outputs).operations + destinations.size();
+  }
 };
 
 // The result of running a Rewriter over a whole netlist.

@@ -33,7 +33,9 @@ Tuples Possibilities::values(const Rule& rule, Patterns wanted) {
     Search& search = *search_;
     const auto changes = [&](const Literal& literal) { return search.extents.changes_in_play(literal); };
     if (!search.reached && std::ranges::any_of(rule.body, changes)) {
-      relational::find_reachable(search.database, search.extents, search.join, search.meter);
+      relational::find_reachable(search.database,
+                                 relational::relations_to_ground(*program_, circuit::Advice::none),
+                                 search.extents, search.join, search.meter);
       search.reached = true;
       search.meter.restart(work_);
     }

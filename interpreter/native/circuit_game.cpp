@@ -8,13 +8,6 @@ namespace {
 
 using circuit::TermSlots;
 
-Lanes first_lanes(std::size_t count) {
-  Lanes lanes;
-  for (std::size_t word = 0; word < lane_words; ++word)
-    lanes.words[word] = Lanes::range_in_word(0, count, word);
-  return lanes;
-}
-
 // Calls `handle` on parts of the inputs and outputs that fit the lanes.
 template <class Input, class Output, class Handle>
 void in_batches(std::span<Input> inputs, std::vector<Output>& outputs, const Handle& handle) {
@@ -31,9 +24,8 @@ class CircuitMachine final : public StateMachine {
       : StateMachine(game),
         twin_(twin),
         rules_(rules),
-        layout_(rules.query),
-        workspace_(rules),
-        playouts_(rules, workspace_) {}
+        layout_(rules.queries().layout),
+        workspace_(rules.queries().footprint) {}
 
   void set_deadline(const Deadline& deadline) override { deadline_ = deadline; }
 
@@ -49,15 +41,38 @@ class CircuitMachine final : public StateMachine {
   }
 
   void estimate_all(States states, std::vector<std::int32_t>& values) override {
-    if (!relational_) relational_ = twin_.make_machine();
-    relational_->set_deadline(deadline_);
-    relational_->estimate_all(states, values);
+    // The gates that take as long as the relational engine does over one state, roughly.
+    constexpr std::size_t gates_per_state = 20'000;
+    const HeuristicKernel* heuristic = rules_.heuristic();
+    if (heuristic == nullptr ||
+        heuristic->operations > std::min(states.size(), lane_count / 2) * gates_per_state)
+      return relational().estimate_all(states, values);
+    if (!estimates_) estimates_.emplace(heuristic->footprint);
+    const std::size_t roles = game().role_count();
+    values.resize(states.size() * roles);
+    for (std::size_t first = 0; first < states.size(); first += lane_count) {
+      const Lanes used =
+          load_all(states.subspan(first, std::min(lane_count, states.size() - first)), estimates_->planes);
+      estimates_->run(*heuristic->kernel, used);
+      for (Role role = 0; role < roles; ++role) {
+        estimates_->planes.read_numbers(heuristic->values[role], used, [&](std::size_t lane) -> int& {
+          return values[(first + lane) * roles + role];
+        });
+      }
+    }
+  }
+
+  std::vector<std::uint32_t> advised_odds(const State& state, Role role,
+                                          std::span<const Move> moves) override {
+    return relational().advised_odds(state, role, moves);
   }
 
   PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random) override {
-    if (!plan.is_plain()) return StateMachine::play_out(starts, plan, random);
+    const PlayoutKernels* kernels = rules_.playouts_for(plan);
+    if (kernels == nullptr) return StateMachine::play_out(starts, plan, random);
     try {
-      return playouts_.play(starts, plan.playouts_per_start, random, deadline_);
+      return playouts_.try_emplace(kernels, rules_, *kernels, *this)
+          .first->second.play(starts, plan, random, deadline_);
     } catch (const RuleFault& fault) {
       // The lanes know only the kind of fault. Played step by step, it shows its line and its state.
       constexpr std::size_t playouts_to_try = 4 * lane_count;
@@ -69,8 +84,22 @@ class CircuitMachine final : public StateMachine {
   }
 
  private:
-  void load(const State& state, std::size_t lane) {
-    for (const Term fact : state.facts()) workspace_.planes.set(rules_.fluent_slots[fact], lane);
+  StateMachine& relational() {
+    if (!relational_) relational_ = twin_.make_machine();
+    relational_->set_deadline(deadline_);
+    return *relational_;
+  }
+
+  void load(const State& state, std::size_t lane, Planes& planes) const {
+    for (const Term fact : state.facts()) planes.set(rules_.fluent_slots()[fact], lane);
+  }
+
+  // Returns their lanes.
+  Lanes load_all(States states, Planes& planes) const {
+    deadline_.check();
+    planes.clear(rules_.fluents(), states.size());
+    for (std::size_t lane = 0; lane < states.size(); ++lane) load(*states[lane], lane, planes);
+    return Lanes::first(states.size());
   }
 
   // Calls visit(lane, index) for each term that holds in one of the lanes, in the order of the terms.
@@ -79,9 +108,8 @@ class CircuitMachine final : public StateMachine {
     for (std::size_t word = 0; word < lane_words; ++word) {
       if (lanes.words[word] == 0) continue;
       for (Slot index = 0; index < slots.terms.size(); ++index) {
-        std::uint64_t bits = workspace_.planes.word(slots.first + index, word) & lanes.words[word];
-        for (; bits != 0; bits &= bits - 1)
-          visit(word * 64 + static_cast<std::size_t>(std::countr_zero(bits)), index);
+        for_each_lane(word, workspace_.planes.word(slots.first + index, word) & lanes.words[word],
+                      [&](std::size_t lane) { visit(lane, index); });
       }
     }
   }
@@ -93,13 +121,10 @@ class CircuitMachine final : public StateMachine {
   }
 
   void inspect_batch(States states, std::span<Position> positions) {
-    deadline_.check();
-    const Lanes used = first_lanes(states.size());
-    workspace_.planes.clear(static_cast<Slot>(layout_.fluents.terms.size()), states.size());
-    for (std::size_t lane = 0; lane < states.size(); ++lane) load(*states[lane], lane);
-    workspace_.run(*rules_.choices, used);
+    const Lanes used = load_all(states, workspace_.planes);
+    workspace_.run(*rules_.queries().choices, used);
     const Lanes over = used & workspace_.planes.get(layout_.terminal);
-    workspace_.run(*rules_.goals, over);
+    workspace_.run(*rules_.queries().goals, over);
 
     for (std::size_t lane = 0; lane < states.size(); ++lane) {
       Position& position = positions[lane];
@@ -150,23 +175,24 @@ class CircuitMachine final : public StateMachine {
                      std::span<Successor> successors) {
     deadline_.check();
     const std::size_t count = transitions.size();
-    const Lanes used = first_lanes(count);
+    const Lanes used = Lanes::first(count);
     workspace_.planes.clear(layout_.input_slots, count);
     for (std::size_t lane = 0; lane < count; ++lane) {
-      load(*transitions[lane].state, lane);
+      load(*transitions[lane].state, lane, workspace_.planes);
       for (Role role = 0; role < game().role_count(); ++role) {
-        workspace_.planes.set(rules_.move_slots[role][transitions[lane].moves[role]], lane);
+        workspace_.planes.set(
+            layout_.roles[role].moves.first + rules_.move_numbers(role)[transitions[lane].moves[role]], lane);
       }
       successors[lane].percepts.resize(percepts == Percepts::report ? game().role_count() : 0);
     }
     if (percepts == Percepts::report) {
-      workspace_.run(*rules_.percepts, used);
+      workspace_.run(*rules_.queries().percepts, used);
       for (Role role = 0; role < game().role_count(); ++role) {
         gather(layout_.roles[role].percepts, used, count);
         for (std::size_t lane = 0; lane < count; ++lane) successors[lane].percepts[role] = found_[lane];
       }
     }
-    workspace_.run(*rules_.advance, used);
+    workspace_.run(*rules_.queries().advance, used);
     read(layout_.faults, used, [&](std::size_t /*lane*/, Slot index) {
       const std::span<const Term> fault = game().terms().arguments(layout_.faults.terms[index]);
       throw faults::broken_rule(game(), fault[0], fault[1]);
@@ -180,39 +206,49 @@ class CircuitMachine final : public StateMachine {
   const CompiledRules& rules_;
   const circuit::QueryLayout& layout_;
   Workspace workspace_;
-  LanePlayouts playouts_;
+  std::optional<Workspace> estimates_;
+  std::map<const PlayoutKernels*, LanePlayouts> playouts_;
   Deadline deadline_;
   std::array<std::vector<Term>, lane_count> found_;
 };
 
 class CircuitGame final : public Game {
  public:
-  CircuitGame(const circuit::GroundGame& game, std::shared_ptr<const Game> twin, const Backend& backend,
-              WorkMeter& meter)
+  CircuitGame(Grounding ground, std::shared_ptr<const Game> twin, const Backend& backend, WorkMeter& meter)
       : Game(twin->traits()),
         twin_(std::move(twin)),
-        instruction_set_(backend.name),
-        rules_(game, traits(), backend, meter) {}
+        backend_(backend),
+        rules_(std::move(ground), traits(), backend_, meter) {}
 
   [[nodiscard]] std::string_view engine() const override { return "circuit"; }
-  [[nodiscard]] std::string_view instruction_set() const override { return instruction_set_; }
+  [[nodiscard]] std::string_view instruction_set() const override { return backend_.name; }
   [[nodiscard]] std::size_t lanes() const override { return lane_count; }
   [[nodiscard]] std::unique_ptr<StateMachine> make_machine() const override {
     return std::make_unique<CircuitMachine>(*this, rules_, *twin_);
   }
 
+  void get_ready_to_estimate() const override { static_cast<void>(rules_.heuristic()); }
+
+  std::optional<std::size_t> get_ready_for(const PlayoutPlan& plan) const override {
+    if (plan.depth_limit && plan.endings && traits().has_heuristic) get_ready_to_estimate();
+    const PlayoutKernels* kernels = rules_.playouts_for(plan);
+    if (kernels == nullptr) return std::nullopt;
+    std::size_t operations = 0;
+    for (const circuit::PlayoutLayout::Step& step : kernels->layout.steps) operations += step.operations;
+    return operations / kernels->layout.steps.size();
+  }
+
  private:
   std::shared_ptr<const Game> twin_;
-  std::string instruction_set_;
+  Backend backend_;
   CompiledRules rules_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Game> make_circuit_game(const circuit::GroundGame& game,
-                                              std::shared_ptr<const Game> twin, const Backend& backend,
-                                              WorkMeter& meter) {
-  return std::make_shared<CircuitGame>(game, std::move(twin), backend, meter);
+std::shared_ptr<const Game> make_circuit_game(Grounding ground, std::shared_ptr<const Game> twin,
+                                              const Backend& backend, WorkMeter& meter) {
+  return std::make_shared<CircuitGame>(std::move(ground), std::move(twin), backend, meter);
 }
 
 }  // namespace ludex::native

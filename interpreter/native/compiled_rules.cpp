@@ -1,51 +1,108 @@
 #include "interpreter/native/compiled_rules.h"
 
-#include <stdexcept>
+#include <bit>
 
 namespace ludex::native {
+namespace {
 
-SlotMap::SlotMap(const circuit::TermSlots& slots) {
-  if (slots.terms.empty()) return;
-  // Terms that were made together have neighbouring numbers, so an array serves nearly all.
-  const std::size_t reach = 16 * slots.terms.size() + 4096;
-  lowest_ = bits_of(std::ranges::min(slots.terms));
-  Slot slot = slots.first;
-  for (const Term term : slots.terms) {
-    const std::size_t offset = bits_of(term) - lowest_;
-    if (offset < reach) nearby_.resize(std::max(nearby_.size(), offset + 1), absent);
-    (offset < reach ? nearby_[offset] : elsewhere_[term]) = slot++;
+circuit::Steering steering_for(const PlayoutStyle& style, const GameTraits& traits) {
+  std::uint32_t largest = 0;
+  for (const auto& of_role : style.weights) {
+    for (const auto& [move, weight] : of_role) largest = std::max(largest, weight);
+  }
+  // Rounded up, so that weights which change from call to call need few kernels.
+  const Slot odds_bits = style.weights.empty() ? 0 : (std::bit_width(largest | 1U) + 3) / 4 * 4;
+  return {style.decisive, style.advice && traits.has_playout_advice, odds_bits};
+}
+
+}  // namespace
+
+CompiledRules::CompiledRules(Grounding ground, const GameTraits& traits, const Backend& backend,
+                             WorkMeter& meter)
+    : ground_(std::move(ground)),
+      traits_(traits),
+      backend_(backend),
+      game_(ground_(circuit::Advice::none, meter)),
+      fluent_slots_(game_.fluents) {
+  for (const circuit::GroundRole& role : game_.roles) move_numbers_.emplace_back(role.legal.terms);
+  circuit::QueryCircuits circuits = circuit::build_query_circuits(game_, meter);
+  queries_.layout = std::move(circuits.layout);
+  queries_.footprint.slots = queries_.layout.slots;
+  queries_.choices = load(circuits.choices, queries_.footprint, meter);
+  queries_.goals = load(circuits.goals, queries_.footprint, meter);
+  queries_.percepts = load(circuits.percepts, queries_.footprint, meter);
+  queries_.advance = load(circuits.advance, queries_.footprint, meter);
+
+  phases_ = circuit::find_phases(game_, traits, meter);
+  plain_playouts_ = build_playouts(std::nullopt, meter);
+  work_ = meter.spent();
+}
+
+std::unique_ptr<Kernel> CompiledRules::load(const circuit::KernelCircuit& kernel, Footprint& footprint,
+                                            WorkMeter& meter) const {
+  // Charged by the circuit and not the code, so that every instruction set accepts the same games.
+  meter.spend(kernel.netlist.circuit.wires() + kernel.destinations.size());
+  const VectorProgram program = generate_code(kernel, backend_.target);
+  footprint.scratch_slots = std::max(footprint.scratch_slots, program.scratch_slots);
+  footprint.words_per_vector = backend_.words_per_vector;
+  return backend_.load(program);
+}
+
+PlayoutKernels CompiledRules::build_playouts(const std::optional<circuit::Steering>& steering,
+                                             WorkMeter& meter) const {
+  std::optional<circuit::GroundGame> advised;
+  if (steering && steering->advice) advised = ground_(circuit::Advice::playouts, meter);
+  circuit::PlayoutCircuits circuits =
+      circuit::build_playout_circuits(advised ? *advised : game_, traits_, phases_, steering, meter);
+  PlayoutKernels kernels;
+  kernels.layout = std::move(circuits.layout);
+  kernels.steering = steering;
+  kernels.footprint.slots = kernels.layout.slots;
+  for (const circuit::KernelCircuit& options : circuits.options)
+    kernels.options.push_back(load(options, kernels.footprint, meter));
+  for (const circuit::KernelCircuit& step : circuits.steps)
+    kernels.steps.push_back(load(step, kernels.footprint, meter));
+  kernels.score = load(circuits.score, kernels.footprint, meter);
+  return kernels;
+}
+
+HeuristicKernel CompiledRules::build_heuristic(WorkMeter& meter) const {
+  const circuit::HeuristicCircuit built =
+      circuit::build_heuristic_circuit(ground_(circuit::Advice::heuristic, meter), meter);
+  HeuristicKernel heuristic{built.values, built.kernel.operations(), {built.slots}, nullptr};
+  heuristic.kernel = load(built.kernel, heuristic.footprint, meter);
+  return heuristic;
+}
+
+template <class Build>
+auto CompiledRules::if_small_enough(const Build& build) const {
+  WorkMeter meter(work_ + limits::extra_circuit_work, "");
+  try {
+    return std::optional(build(meter));
+  } catch (const InputError&) {
+    // The relational engine serves instead, and reports a fault in the advice if play ever reaches it.
+    return std::optional<decltype(build(meter))>();
   }
 }
 
-Slot SlotMap::find_elsewhere(Term term) const {
-  const auto found = elsewhere_.find(term);
-  if (found == elsewhere_.end()) throw std::invalid_argument("a fact or move that this game can never reach");
-  return found->second;
+const PlayoutKernels* CompiledRules::playouts_for(const PlayoutPlan& plan) const {
+  if (plan.record) return nullptr;
+  if (plan.is_plain()) return &plain_playouts_;
+  const circuit::Steering steering = steering_for(plan.style, traits_);
+  const std::scoped_lock lock(building_);
+  if (!steered_playouts_.contains(steering)) {
+    steered_playouts_[steering] =
+        if_small_enough([&](WorkMeter& meter) { return build_playouts(steering, meter); });
+  }
+  const std::optional<PlayoutKernels>& kernels = steered_playouts_[steering];
+  return kernels ? &*kernels : nullptr;
 }
 
-CompiledRules::CompiledRules(const circuit::GroundGame& game, const GameTraits& traits,
-                             const Backend& backend, WorkMeter& meter)
-    : words_per_vector(backend.words_per_vector), fluent_slots({game.fluents, 0}) {
-  const auto load = [&](const circuit::KernelCircuit& kernel) {
-    // Charged by the circuit and not the code, so that every instruction set accepts the same games.
-    meter.spend(kernel.netlist.circuit.wires() + kernel.destinations.size());
-    const VectorProgram program = generate_code(kernel, backend.target);
-    scratch_slots = std::max(scratch_slots, program.scratch_slots);
-    return backend.load(program);
-  };
-
-  circuit::QueryCircuits queries = circuit::build_query_circuits(game, meter);
-  query = std::move(queries.layout);
-  for (const auto& role : query.roles) move_slots.emplace_back(role.moves);
-  choices = load(queries.choices);
-  goals = load(queries.goals);
-  percepts = load(queries.percepts);
-  advance = load(queries.advance);
-
-  circuit::PlayoutCircuits playouts = circuit::build_playout_circuits(game, traits, meter);
-  playout = std::move(playouts.layout);
-  for (const circuit::KernelCircuit& step : playouts.steps) steps.push_back(load(step));
-  score = load(playouts.score);
+const HeuristicKernel* CompiledRules::heuristic() const {
+  std::call_once(heuristic_built_, [&] {
+    heuristic_ = if_small_enough([&](WorkMeter& meter) { return build_heuristic(meter); });
+  });
+  return heuristic_ ? &*heuristic_ : nullptr;
 }
 
 }  // namespace ludex::native

@@ -1,72 +1,82 @@
 #pragma once
 
-#include <algorithm>
+#include <functional>
+#include <map>
 #include <memory>
-#include <unordered_map>
+#include <mutex>
 #include <vector>
 
 #include "interpreter/circuit/playout_circuits.h"
 #include "interpreter/native/backend.h"
-#include "interpreter/native/planes.h"
+#include "interpreter/native/slot_map.h"
+#include "interpreter/native/workspace.h"
 
 namespace ludex::native {
 
-// Finds a term's slot.
-class SlotMap {
- public:
-  explicit SlotMap(const circuit::TermSlots& slots);
-
-  // Throws std::invalid_argument for a term that play cannot reach.
-  [[nodiscard]] Slot operator[](Term term) const {
-    const std::size_t offset = bits_of(term) - lowest_;
-    return offset < nearby_.size() && nearby_[offset] != absent ? nearby_[offset] : find_elsewhere(term);
-  }
-
- private:
-  static constexpr Slot absent = ~Slot{0};
-  [[nodiscard]] Slot find_elsewhere(Term term) const;
-
-  std::uint32_t lowest_ = 0;
-  std::vector<Slot> nearby_;
-  std::unordered_map<Term, Slot> elsewhere_;
+struct QueryKernels {
+  circuit::QueryLayout layout;
+  Footprint footprint;
+  std::unique_ptr<Kernel> choices, goals, percepts, advance;
 };
 
-// A game's kernels, and where they keep things. Immutable once built.
-struct CompiledRules {
-  CompiledRules(const circuit::GroundGame& game, const GameTraits& traits, const Backend& backend,
-                WorkMeter& meter);
-
-  std::size_t words_per_vector;
-  Slot scratch_slots = 0;
-  SlotMap fluent_slots;
-  std::vector<SlotMap> move_slots;  // for each role
-
-  circuit::QueryLayout query;
-  std::unique_ptr<Kernel> choices, goals, percepts, advance;
-
-  circuit::PlayoutLayout playout;
-  std::vector<std::unique_ptr<Kernel>> steps;
+struct PlayoutKernels {
+  circuit::PlayoutLayout layout;
+  std::optional<circuit::Steering> steering;
+  Footprint footprint;
+  std::vector<std::unique_ptr<Kernel>> options, steps;
   std::unique_ptr<Kernel> score;
 };
 
-// One thread's memory for running a game's kernels.
-struct Workspace {
-  explicit Workspace(const CompiledRules& rules)
-      : planes(std::max(rules.query.slots, rules.playout.slots), rules.words_per_vector),
-        scratch(rules.scratch_slots, rules.words_per_vector) {}
+struct HeuristicKernel {
+  std::vector<circuit::NumberSlots> values;  // for each role
+  std::size_t operations = 0;
+  Footprint footprint;
+  std::unique_ptr<Kernel> kernel;
+};
 
-  // Runs the kernel on each block that has one of these lanes.
-  void run(const Kernel& kernel, const Lanes& lanes) {
-    const std::size_t width = planes.words_per_block();
-    for (std::size_t block = 0; block * width < lane_words; ++block) {
-      std::uint64_t in_block = 0;
-      for (std::size_t word = 0; word < width; ++word) in_block |= lanes.words[block * width + word];
-      if (in_block != 0) kernel.run(planes.block(block), scratch.block(0));
-    }
-  }
+// Grounds the game. Its fluents and moves are the same whatever advice is asked for.
+using Grounding = std::function<circuit::GroundGame(circuit::Advice, WorkMeter&)>;
 
-  Planes planes;
-  Planes scratch;
+// A game's kernels, and where they keep things. Threads may share it.
+class CompiledRules {
+ public:
+  // The traits and the backend must outlive it.
+  CompiledRules(Grounding ground, const GameTraits& traits, const Backend& backend, WorkMeter& meter);
+
+  [[nodiscard]] const QueryKernels& queries() const { return queries_; }
+  [[nodiscard]] const std::vector<circuit::Phase>& phases() const { return phases_; }
+  [[nodiscard]] Slot fluents() const { return static_cast<Slot>(game_.fluents.size()); }
+  [[nodiscard]] const SlotMap& fluent_slots() const { return fluent_slots_; }
+  // A move's number among its role's, in the order of moves.
+  [[nodiscard]] const SlotMap& move_numbers(Role role) const { return move_numbers_[role]; }
+
+  // These two are built at the first call. They are null if they would be too large.
+  [[nodiscard]] const PlayoutKernels* playouts_for(const PlayoutPlan& plan) const;
+  [[nodiscard]] const HeuristicKernel* heuristic() const;
+
+ private:
+  std::unique_ptr<Kernel> load(const circuit::KernelCircuit& kernel, Footprint& footprint,
+                               WorkMeter& meter) const;
+  PlayoutKernels build_playouts(const std::optional<circuit::Steering>& steering, WorkMeter& meter) const;
+  HeuristicKernel build_heuristic(WorkMeter& meter) const;
+  template <class Build>
+  auto if_small_enough(const Build& build) const;
+
+  Grounding ground_;
+  const GameTraits& traits_;
+  const Backend& backend_;
+  circuit::GroundGame game_;
+  SlotMap fluent_slots_;
+  std::vector<SlotMap> move_numbers_;
+  std::vector<circuit::Phase> phases_;
+  QueryKernels queries_;
+  PlayoutKernels plain_playouts_;
+  std::uint64_t work_ = 0;  // that all the above took
+
+  mutable std::mutex building_;
+  mutable std::map<circuit::Steering, std::optional<PlayoutKernels>> steered_playouts_;
+  mutable std::once_flag heuristic_built_;
+  mutable std::optional<HeuristicKernel> heuristic_;
 };
 
 }  // namespace ludex::native

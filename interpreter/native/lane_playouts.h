@@ -6,27 +6,28 @@
 
 namespace ludex::native {
 
-// Uniformly random playouts that never leave the lanes.
+// Playouts that never leave the lanes.
 //
 // Each start has its own range of lanes. All lanes are in the same phase, so a lane joins when the cycle
-// comes round to the phase of its start. When its game ends it is scored and starts again, until the start
-// has had its playouts.
+// comes round to the phase of its start. In a plain plan, a lane whose game ends is scored and starts again,
+// until the start has had its playouts. In any other, each playout has a lane to itself.
 class LanePlayouts {
  public:
-  LanePlayouts(const CompiledRules& rules, Workspace& workspace);
+  // The machine values the states at which playouts are cut off.
+  LanePlayouts(const CompiledRules& rules, const PlayoutKernels& kernels, StateMachine& machine);
 
-  PlayoutResults play(States starts, std::uint64_t playouts_per_start, Random& random,
-                      const Deadline& deadline);
+  PlayoutResults play(States starts, const PlayoutPlan& plan, Random& random, const Deadline& deadline);
 
  private:
   class Batch;
 
-  [[nodiscard]] std::size_t phase_of(const State& state) const;
-
   const CompiledRules& rules_;
-  Workspace& workspace_;
+  const PlayoutKernels& kernels_;
+  StateMachine& machine_;
+  Workspace workspace_;
   Planes starts_;
-  std::vector<std::size_t> certain_facts_;  // how many each phase has
+  // For each phase, the fluents that tell it from the others: those that must hold, and those that must not.
+  std::vector<std::vector<Slot>> present_, absent_;
 };
 
 }  // namespace ludex::native

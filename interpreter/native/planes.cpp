@@ -47,6 +47,45 @@ LUDEX_VECTORISED void generate(std::uint64_t* to, std::size_t stride, Slot slots
   *half_at(&random.counter[word]) = counter;
 }
 
+LUDEX_VECTORISED void unite(const std::uint64_t* from, std::size_t stride, std::span<const Slot> slots,
+                            std::uint64_t* to) {
+  HalfPlane any{};
+  for (const Slot slot : slots) any |= *half_at(from + slot * stride);
+  *half_at(to) = any;
+}
+
+LUDEX_VECTORISED void intersect(std::uint64_t* to, std::size_t stride, std::span<const Slot> slots,
+                                const std::uint64_t* lanes) {
+  const HalfPlane mask = *half_at(lanes);
+  for (const Slot slot : slots) *half_at(to + slot * stride) &= mask;
+}
+
+LUDEX_VECTORISED void clear_after_first(std::uint64_t* to, std::size_t stride, std::span<const Slot> slots,
+                                        const std::uint64_t* where, const std::uint64_t* found) {
+  const HalfPlane mask = *half_at(where);
+  HalfPlane done = *half_at(found) & mask;
+  for (const Slot slot : slots) {
+    const HalfPlane value = *half_at(to + slot * stride);
+    *half_at(to + slot * stride) = value & ~done;
+    done |= value & mask;
+  }
+}
+
+LUDEX_VECTORISED void accumulate(const std::uint64_t* from, std::size_t stride, std::span<const Slot> slots,
+                                 const Lanes& lanes, std::size_t word, Lanes* sets) {
+  const HalfPlane mask = *half_at(&lanes.words[word]);
+  for (const Slot slot : slots) *half_at(&sets[slot].words[word]) |= *half_at(from + slot * stride) & mask;
+}
+
+// Visits the first word of each half that has one of the lanes.
+template <class Visit>
+void for_each_half(const Lanes& lanes, const Visit& visit) {
+  for (const std::size_t index : {std::size_t{0}, half}) {
+    const auto words = std::span(lanes.words).subspan(index, half);
+    if (std::ranges::any_of(words, [](std::uint64_t word) { return word != 0; })) visit(index);
+  }
+}
+
 }  // namespace
 
 LaneRandom::LaneRandom(Random& seeds) {
@@ -66,15 +105,40 @@ void Planes::clear(Slot slots, std::size_t lanes) {
 }
 
 void Planes::copy_from(const Planes& other, Slot slots, const Lanes& lanes) {
-  for (const std::size_t index : {std::size_t{0}, half}) {
+  for_each_half(lanes, [&](std::size_t index) {
     blend(&word(0, index), other.data() + other.offsets_[index], width_, slots, &lanes.words[index]);
-  }
+  });
 }
 
 void Planes::randomise(circuit::SlotRange slots, LaneRandom& random) {
   for (const std::size_t index : {std::size_t{0}, half}) {
     generate(&word(slots.first, index), width_, slots.count, random, index);
   }
+}
+
+Lanes Planes::any_of(std::span<const Slot> slots, const Lanes& used) const {
+  Lanes any;
+  for_each_half(
+      used, [&](std::size_t index) { unite(data() + offsets_[index], width_, slots, &any.words[index]); });
+  return any;
+}
+
+void Planes::mask(std::span<const Slot> slots, const Lanes& kept, const Lanes& used) {
+  for_each_half(used,
+                [&](std::size_t index) { intersect(&word(0, index), width_, slots, &kept.words[index]); });
+}
+
+void Planes::keep_first(std::span<const Slot> slots, const Lanes& where, const Lanes& found,
+                        const Lanes& used) {
+  for_each_half(used, [&](std::size_t index) {
+    clear_after_first(&word(0, index), width_, slots, &where.words[index], &found.words[index]);
+  });
+}
+
+void Planes::gather(Slot first, std::span<const Slot> offsets, const Lanes& lanes, Lanes* sets) const {
+  for_each_half(lanes, [&](std::size_t index) {
+    accumulate(data() + offsets_[index] + first * width_, width_, offsets, lanes, index, sets);
+  });
 }
 
 }  // namespace ludex::native

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "interpreter/circuit/query_circuits.h"
@@ -15,6 +16,11 @@ using circuit::Slot;
 // The same on every instruction set, so that a seed gives the same games everywhere.
 inline constexpr std::size_t lane_count = 512;
 inline constexpr std::size_t lane_words = lane_count / 64;
+
+template <class Visit>
+void for_each_lane(std::size_t word, std::uint64_t lanes, const Visit& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(word * 64 + static_cast<std::size_t>(std::countr_zero(lanes)));
+}
 
 // A set of lanes.
 struct Lanes {
@@ -29,6 +35,17 @@ struct Lanes {
     return below(end) & ~below(first);
   }
 
+  static Lanes first(std::size_t count) {
+    Lanes lanes;
+    for (std::size_t word = 0; word < lane_words; ++word) lanes.words[word] = range_in_word(0, count, word);
+    return lanes;
+  }
+
+  void add(std::size_t lane) { words[lane / 64] |= std::uint64_t{1} << lane % 64; }
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (std::size_t word = 0; word < lane_words; ++word) for_each_lane(word, words[word], visit);
+  }
   [[nodiscard]] bool any() const {
     std::uint64_t all = 0;
     for (const std::uint64_t word : words) all |= word;
@@ -94,6 +111,22 @@ class Planes {
   // Copies the first slots, in just these lanes. Both must have the same vector width.
   void copy_from(const Planes& other, Slot slots, const Lanes& lanes);
   void randomise(circuit::SlotRange slots, LaneRandom& random);
+
+  // Sets `target(lane)` to the number in each of the lanes.
+  template <class Target>
+  void read_numbers(const circuit::NumberSlots& number, const Lanes& lanes, const Target& target) const {
+    lanes.for_each([&](std::size_t lane) { target(lane) = number.lowest; });
+    for (Slot bit = 0; bit < number.bits.count; ++bit)
+      (lanes & get(number.bits.first + bit)).for_each([&](std::size_t lane) { target(lane) += 1 << bit; });
+  }
+
+  // These work on at least the lanes in `used`.
+  [[nodiscard]] Lanes any_of(std::span<const Slot> slots, const Lanes& used) const;
+  void mask(std::span<const Slot> slots, const Lanes& kept, const Lanes& used);
+  // In the lanes `where`, clears every slot after the first that is set, or all of them if `found` already.
+  void keep_first(std::span<const Slot> slots, const Lanes& where, const Lanes& found, const Lanes& used);
+  // For each offset, adds to sets[offset] those of the lanes in which that slot after `first` is set.
+  void gather(Slot first, std::span<const Slot> offsets, const Lanes& lanes, Lanes* sets) const;
 
  private:
   struct alignas(64) CacheLine {

@@ -28,12 +28,9 @@ Results ground_extreme(std::vector<AggregateItem> items, bool largest, Circuit* 
 Results ground_several(const std::vector<AggregateItem>& items, Circuit* circuit) {
   if (items.size() < 2) return {{0, circuit::always}};
   if (circuit == nullptr) return {{0, circuit::always}, {1, circuit::always}};
-  Signal one = circuit::never;
-  Signal two = circuit::never;
-  for (const AggregateItem& item : items) {
-    two = circuit->either(two, circuit->both(one, item.condition));
-    one = circuit->either(one, item.condition);
-  }
+  circuit::Signals conditions;
+  for (const AggregateItem& item : items) conditions.push_back(item.condition);
+  const Signal two = circuit::several(*circuit, conditions);
   return {{0, !two}, {1, two}};
 }
 

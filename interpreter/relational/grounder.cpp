@@ -17,8 +17,9 @@ using gdl::RelationId;
 
 class Grounder {
  public:
-  Grounder(const Database& database, WorkMeter& meter)
+  Grounder(const Database& database, circuit::Advice advice, WorkMeter& meter)
       : database_(database),
+        advice_(advice),
         program_(database.program()),
         terms_(*program_.terms),
         meter_(meter),
@@ -26,9 +27,9 @@ class Grounder {
         join_(database, extents_, meter) {}
 
   GroundGame run() {
-    find_reachable(database_, extents_, join_, meter_);
+    const std::vector<RelationId> relations = relations_to_ground(program_, advice_);
+    find_reachable(database_, relations, extents_, join_, meter_);
     assign_inputs();
-    const std::vector<RelationId> relations = relations_to_ground(program_);
     // A recursive rule reads tuples before they are built, so each starts as a recall.
     for (const RelationId relation : relations) {
       if (!program_.relations[relation].recursive) continue;
@@ -122,7 +123,9 @@ class Grounder {
       ground.scores = outcomes(keyword::score, role);
       ground.percepts = outcomes(keyword::sees, role);
       if (database_.traits().chance == role && program_.defines(keyword::weight))
-        collect_weights(name, ground);
+        ground.weights = weights_of(keyword::weight, name, ground);
+      if (advice_ == circuit::Advice::heuristic) ground.heuristics = outcomes(keyword::heuristic, role);
+      if (advice_ == circuit::Advice::playouts) collect_playout_advice(name, ground);
     }
     const TupleSet& faults = extents_.tuples(keyword::fault);
     for (Row row = 0; row < faults.size(); ++row) {
@@ -131,9 +134,18 @@ class Grounder {
     }
   }
 
-  void collect_weights(Term role, GroundRole& ground) {
+  void collect_playout_advice(Term role, GroundRole& ground) {
+    if (program_.defines(keyword::preference))
+      ground.preferences = weights_of(keyword::preference, role, ground);
+    if (!program_.defines(keyword::reply)) return;
+    for (const Move move : ground.legal.terms)
+      ground.replies.push_back(signal_of(keyword::reply, {role, move}));
+  }
+
+  std::vector<Number> weights_of(RelationId relation, Term role, const GroundRole& ground) {
+    std::vector<Number> weights;
     std::map<Move, std::vector<Row>> rows_of_move;
-    const TupleSet& tuples = extents_.tuples(keyword::weight);
+    const TupleSet& tuples = extents_.tuples(relation);
     for (Row row = 0; row < tuples.size(); ++row) {
       if (tuples[row][0] == role) rows_of_move[tuples[row][1]].push_back(row);
     }
@@ -141,12 +153,13 @@ class Grounder {
       std::vector<Number> parts;
       circuit::Signals given;
       for (const Row row : rows_of_move[move]) {
-        given.push_back(extents_.signals(keyword::weight)[row]);
+        given.push_back(extents_.signals(relation)[row]);
         parts.push_back(Number::constant_if(given.back(), weight_value(tuples[row][2])));
       }
       parts.push_back(Number::constant_if(!game_.circuit.any(std::move(given)), 1));
-      ground.weights.push_back(circuit::sum(game_.circuit, parts));
+      weights.push_back(circuit::sum(game_.circuit, parts));
     }
+    return weights;
   }
 
   // A bad weight may be one that play never reaches, which only the relational engine can tell.
@@ -159,6 +172,7 @@ class Grounder {
   }
 
   const Database& database_;
+  circuit::Advice advice_;
   const gdl::Program& program_;
   TermStore& terms_;
   WorkMeter& meter_;
@@ -169,6 +183,8 @@ class Grounder {
 
 }  // namespace
 
-GroundGame ground(const Database& database, WorkMeter& meter) { return Grounder(database, meter).run(); }
+GroundGame ground(const Database& database, circuit::Advice advice, WorkMeter& meter) {
+  return Grounder(database, advice, meter).run();
+}
 
 }  // namespace ludex::relational

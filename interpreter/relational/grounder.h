@@ -7,6 +7,6 @@ namespace ludex::relational {
 
 // Turns the rules into a Boolean circuit. Throws LimitError when the meter's allowance runs out, as it does
 // for a game whose terms can grow without end.
-circuit::GroundGame ground(const Database& database, WorkMeter& meter);
+circuit::GroundGame ground(const Database& database, circuit::Advice advice, WorkMeter& meter);
 
 }  // namespace ludex::relational

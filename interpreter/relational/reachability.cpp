@@ -97,14 +97,17 @@ class Saturation {
 
 }  // namespace
 
-std::vector<RelationId> relations_to_ground(const gdl::Program& program) {
-  return relations_beneath(program,
-                           {keyword::next, keyword::legal, keyword::goal, keyword::terminal, keyword::sees,
-                            keyword::acts, keyword::weight, keyword::fault, keyword::score},
-                           Negations::follow);
+std::vector<RelationId> relations_to_ground(const gdl::Program& program, circuit::Advice advice) {
+  std::vector<RelationId> wanted = {keyword::next,     keyword::legal, keyword::goal,
+                                    keyword::terminal, keyword::sees,  keyword::acts,
+                                    keyword::weight,   keyword::fault, keyword::score};
+  if (advice == circuit::Advice::heuristic) wanted.push_back(keyword::heuristic);
+  if (advice == circuit::Advice::playouts) wanted.insert(wanted.end(), {keyword::reply, keyword::preference});
+  return relations_beneath(program, std::move(wanted), Negations::follow);
 }
 
-void find_reachable(const Database& database, Extents& extents, RuleJoin& join, WorkMeter& meter) {
+void find_reachable(const Database& database, const std::vector<RelationId>& relations, Extents& extents,
+                    RuleJoin& join, WorkMeter& meter) {
   const gdl::Program& program = database.program();
   for (const Term& fact : database.traits().initial_state.facts())
     extents.tuples(keyword::is_true).insert(&fact);
@@ -112,7 +115,7 @@ void find_reachable(const Database& database, Extents& extents, RuleJoin& join, 
   Saturation saturation(program, extents, join, meter);
   // The rest cannot add a fluent or a move, so it is spared the many rounds that these take.
   saturation.saturate(relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));
-  saturation.saturate(relations_to_ground(program));
+  saturation.saturate(relations);
 }
 
 }  // namespace ludex::relational

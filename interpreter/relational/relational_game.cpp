@@ -45,6 +45,19 @@ class RelationalMachine final : public StateMachine {
     }
   }
 
+  std::vector<std::uint32_t> advised_odds(const State& state, Role role,
+                                          std::span<const Move> moves) override {
+    enter(state);
+    std::vector<std::uint32_t> odds;
+    const auto any_odds = [&] { return std::ranges::count(odds, 0U) < std::ssize(odds); };
+    for (const Move move : moves)
+      odds.push_back(evaluator_.query(reply_, std::array{program_.roles[role], move}, answers_) > 0 ? 1 : 0);
+    if (any_odds()) return odds;
+    odds.clear();
+    for (const Move move : moves) odds.push_back(weight_of(preference_, role, move));
+    return any_odds() ? odds : std::vector<std::uint32_t>(moves.size(), 1);
+  }
+
   [[nodiscard]] std::uint64_t work_done() const { return earlier_work_ + meter_.spent(); }
 
  private:
@@ -87,12 +100,15 @@ class RelationalMachine final : public StateMachine {
     ask_of_role(legal_, role, choices.moves);
     game().terms().sort(choices.moves);
     if (!game().is_chance(role) || !program_.defines(keyword::weight)) return;
-    for (const Move move : choices.moves) {
-      const bool weighted = evaluator_.query(weight_, std::array{program_.roles[role], move}, answers_) > 0;
-      std::uint32_t weight = weighted ? 0 : 1;
-      for (const Term part : answers_) weight += faults::weight_value(part, game().terms());
-      choices.weights.push_back(weight);
-    }
+    for (const Move move : choices.moves) choices.weights.push_back(weight_of(weight_, role, move));
+  }
+
+  // The sum of those that the relation gives, or 1 if it gives none.
+  std::uint32_t weight_of(Procedure& weights, Role role, Move move) {
+    std::uint32_t weight =
+        evaluator_.query(weights, std::array{program_.roles[role], move}, answers_) > 0 ? 0 : 1;
+    for (const Term part : answers_) weight += faults::weight_value(part, game().terms());
+    return weight;
   }
 
   // The same as asking for `next`, but it spends nothing on the facts that stay.
@@ -146,6 +162,8 @@ class RelationalMachine final : public StateMachine {
   Procedure& deleted_ = evaluator_.procedure(keyword::deleted, 0);
   Procedure& score_ = evaluator_.procedure(keyword::score, 1);
   Procedure& heuristic_ = evaluator_.procedure(keyword::heuristic, 1);
+  Procedure& reply_ = evaluator_.procedure(keyword::reply, 2);
+  Procedure& preference_ = evaluator_.procedure(keyword::preference, 2);
   Procedure& sees_ = evaluator_.procedure(keyword::sees, 1);
 };
 

@@ -1,63 +1,149 @@
 #include "search/mcts/tree.h"
 
-#include <algorithm>
-#include <memory>
+#include <queue>
 #include <utility>
 
 namespace ludex::mcts {
+namespace {
 
-Node* Node::child(std::span<const std::uint32_t> child_picks) const {
-  Node* found = sides[filing_role].arms[child_picks[filing_role]].children;
-  while (found != nullptr && !std::ranges::equal(found->picks, child_picks)) found = found->sibling;
-  return found;
-}
+// A pointer in a copied node that still leads to an old one.
+struct Link {
+  std::uint32_t visits;
+  std::uint32_t number;
+  Node** place;
+  Node* old_child;
 
-template <class T>
-std::span<T> Tree::allocate(std::size_t count) {
-  static_assert(std::is_trivially_destructible_v<T>);
-  if (count == 0) return {};
-  bytes_ += count * sizeof(T);
-  T* items = std::pmr::polymorphic_allocator<T>(&memory_).allocate(count);
-  std::uninitialized_default_construct_n(items, count);
-  return {items, count};
-}
+  friend bool operator<(const Link& a, const Link& b) {
+    return std::tie(a.visits, b.number) < std::tie(b.visits, a.number);
+  }
+};
 
 template <class T>
-std::span<const T> Tree::copy(std::span<const T> items) {
-  const std::span<T> copies = allocate<T>(items.size());
-  std::ranges::copy(items, copies.begin());
-  return copies;
+T* copy_of(BlockMemory& memory, T* items, std::size_t count) {
+  return items == nullptr ? nullptr : memory.copy(std::span(items, count)).data();
+}
+
+}  // namespace
+
+// The table needs its old room and twice that while it grows.
+std::size_t Tree::bytes() const {
+  return memory_.bytes() + 3 * by_hash_.capacity() * (sizeof(decltype(by_hash_)::value_type) + 1);
 }
 
 void Tree::clear() {
-  memory_.release();
-  bytes_ = 0;
+  memory_.begin_generation();
+  memory_.release_old();
+  by_hash_.clear();
 }
 
-Node& Tree::add_root() { return allocate<Node>(1).front(); }
+Node* Tree::find(const State& state) const {
+  if (!transpositions_) return nullptr;
+  const auto found = by_hash_.find(quick_hash(state.facts()));
+  return found != by_hash_.end() && std::ranges::equal(found->second->facts, state.facts()) ? found->second
+                                                                                            : nullptr;
+}
 
-Node& Tree::add_child(Node& parent, std::span<const std::uint32_t> picks) {
-  Node& node = allocate<Node>(1).front();
-  node.parent = &parent;
-  node.picks = copy(picks);
-  node.sibling =
-      std::exchange(parent.sides[parent.filing_role].arms[picks[parent.filing_role]].children, &node);
+void Tree::enter(Node& node) {
+  if (transpositions_ && node.status != Node::Status::faulty) by_hash_.emplace(quick_hash(node.facts), &node);
+}
+
+Node& Tree::add(const State& state, const Position* position) {
+  Node& node = memory_.allocate<Node>(1).front();
+  node.facts = memory_.copy(std::span(state.facts()));
+  node.status = position == nullptr  ? Node::Status::faulty
+                : position->terminal ? Node::Status::terminal
+                                     : Node::Status::leaf;
+  enter(node);
+  if (node.status != Node::Status::leaf) return node;
+  node.sides = memory_.allocate<Side>(roles_).data();
+  std::size_t choosing = 0;
+  for (Role role = 0; role < roles_; ++role) {
+    const Choices& choices = position->choices[role];
+    node.sides[role].moves = memory_.copy(std::span(choices.moves));
+    if (!choices.weights.empty()) node.sides[role].weights = memory_.copy(std::span(choices.weights)).data();
+    if (choices.moves.size() > 1) ++choosing;
+    if (choices.moves.size() > node.sides[node.mover].moves.size())
+      node.mover = static_cast<std::uint16_t>(role);
+  }
+  node.simultaneous = choosing > 1;
   return node;
 }
 
-void Tree::expand(Node& node, const State& state, const Position& position) {
-  node.status = position.terminal ? Node::Status::terminal : Node::Status::inner;
-  node.facts = copy<Term>(state.facts());
-  node.goals = copy<int>(position.goals);
-  node.sides = allocate<Side>(position.choices.size());
-  for (Role role = 0; role < node.sides.size(); ++role) {
-    const Choices& choices = position.choices[role];
+void Tree::add_arms(Node& node) {
+  for (Role role = 0; role < roles_; ++role) {
     Side& side = node.sides[role];
-    side.weights = copy<std::uint32_t>(choices.weights);
-    side.arms = allocate<Arm>(choices.moves.size());
-    for (std::size_t arm = 0; arm < side.arms.size(); ++arm) side.arms[arm].move = choices.moves[arm];
-    if (side.arms.size() > node.sides[node.filing_role].arms.size()) node.filing_role = role;
+    if (side.moves.size() > 1 || role == node.mover)
+      side.first_arm = memory_.allocate<Arm>(side.moves.size()).data();
   }
+  node.status = Node::Status::inner;
+}
+
+Node*& Tree::child(const Node& node, std::span<const Pick> picks) {
+  Arm& arm = node.sides[node.mover].first_arm[picks[node.mover].arm];
+  if (!node.simultaneous) return arm.child;
+  std::uint64_t joint_move = 0;
+  for (const Pick& pick : picks) joint_move = hash_step(joint_move, Term{pick.arm});
+  for (Edge* edge = arm.edges; edge != nullptr; edge = edge->next) {
+    if (edge->joint_move == joint_move) return edge->child;
+  }
+  Edge& edge = memory_.allocate<Edge>(1).front();
+  edge = {joint_move, nullptr, std::exchange(arm.edges, &edge)};
+  return edge.child;
+}
+
+Node& Tree::copy_without_children(Node& node) {
+  Node& copy = *copy_of(memory_, &node, 1);
+  copy.facts = memory_.copy(node.facts);
+  copy.amaf = memory_.copy(node.amaf);
+  copy.rewards = copy_of(memory_, node.rewards, roles_);
+  copy.sides = copy_of(memory_, node.sides, roles_);
+  enter(copy);
+  for (Side& side : std::span(copy.sides, copy.sides != nullptr ? roles_ : 0)) {
+    const std::size_t count = side.moves.size();
+    side.moves = memory_.copy(side.moves);
+    side.weights = copy_of(memory_, side.weights, count);
+    side.first_arm = copy_of(memory_, side.first_arm, count);
+    side.stakes = copy_of(memory_, side.stakes, count);
+    side.order = copy_of(memory_, side.order, count);
+    for (Arm& arm : side.arms()) {
+      for (Edge** edge = &arm.edges; *edge != nullptr; edge = &(*edge)->next)
+        *edge = copy_of(memory_, *edge, 1);
+    }
+  }
+  return copy;
+}
+
+Node& Tree::collect(Node& root, std::size_t most_bytes, const Deadline& deadline) {
+  memory_.begin_generation();
+  by_hash_.clear();
+  std::priority_queue<Link> links;
+  std::uint32_t link_count = 0;
+  const auto follow_later = [&](Node*& place, std::uint32_t visits) {
+    // A child that was visited once is cheaper to make again than to keep.
+    Node* old_child = std::exchange(place, nullptr);
+    if (old_child != nullptr && visits > 1) links.push({visits, link_count++, &place, old_child});
+  };
+  const auto keep = [&](Node& node) {
+    node.copy = &copy_without_children(node);
+    if (node.sides == nullptr) return;
+    for (Arm& arm : node.copy->sides[node.mover].arms()) {
+      follow_later(arm.child, arm.visits);
+      for (Edge* edge = arm.edges; edge != nullptr; edge = edge->next)
+        follow_later(edge->child, edge->child != nullptr ? edge->child->visits + 1 : 0);
+    }
+  };
+  keep(root);
+  constexpr std::size_t links_between_checks = 64;
+  for (std::size_t done = 1; !links.empty() && bytes() < most_bytes; ++done) {
+    if (done % links_between_checks == 0 && deadline.passed()) break;
+    const Link link = links.top();
+    links.pop();
+    if (link.old_child->copy == nullptr) keep(*link.old_child);
+    *link.place = link.old_child->copy;
+  }
+  Node& new_root = *root.copy;
+  memory_.release_old();
+  return new_root;
 }
 
 }  // namespace ludex::mcts

@@ -239,8 +239,8 @@ TEST(Advice, IsEvaluatedApartFromTheRules) {
   Advisor advisor(program);
   const State gold = game.after({"- - (draw gold)"});
   const std::vector<Move> bids = game.parse("(bid 0) (bid 1) (bid 2)");
-  EXPECT_THAT(advisor.playout_weights(gold, 0, bids), ElementsAre(0, 0, 1));
-  EXPECT_THAT(advisor.playout_weights(gold, 1, bids), ElementsAre(0, 3, 6));
+  EXPECT_THAT(game.machine->advised_odds(gold, 0, bids), ElementsAre(0, 0, 1));
+  EXPECT_THAT(game.machine->advised_odds(gold, 1, bids), ElementsAre(0, 3, 6));
   EXPECT_EQ(advisor.heuristic(gold, 0), std::nullopt);
   EXPECT_EQ(advisor.heuristic(game.after({"- - (draw gold)", "(bid 1) (bid 2) -"}), 1), -2);
   EXPECT_EQ(game.text(advisor.display()), "(table 1) (table 2)");

@@ -33,7 +33,7 @@ struct Subject {
 void count_structure(const Subject& subject, Census& census) {
   WorkMeter meter(limits::circuit_work, "too large");
   const relational::Database database(subject.program);
-  const circuit::GroundGame ground = relational::ground(database, meter);
+  const circuit::GroundGame ground = relational::ground(database, circuit::Advice::none, meter);
   census["phases"] += circuit::find_phases(ground, database.traits(), meter).size() > 1;
   census["loops"] += !circuit::Cone(ground.circuit, ground.next).loops.empty();
 }
@@ -58,12 +58,6 @@ JointMove draw_moves(const Position& position, Random& random) {
   JointMove moves;
   for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
   return moves;
-}
-
-std::vector<const State*> addresses_of(const std::vector<State>& states) {
-  std::vector<const State*> addresses;
-  for (const State& state : states) addresses.push_back(&state);
-  return addresses;
 }
 
 // What the relational engine says along some random matches.

@@ -32,7 +32,7 @@ class Searchers : public testing::TestWithParam<std::string> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, Searchers, testing::Values("mcts", "flat"),
+INSTANTIATE_TEST_SUITE_P(, Searchers, testing::Values("auto", "mcts", "flat"),
                          [](const auto& spec) { return spec.param; });
 
 TEST_P(Searchers, TakeAWin) {
@@ -112,42 +112,6 @@ TEST_P(Searchers, PlayTheSameMatchForASeedOnEveryBackend) {
   }
 }
 
-// After `trap` all but one of the rival's replies lose, so random playouts favour it.
-TEST(Mcts, SeesThroughATrapThatFoolsFlatSearch) {
-  const Player player(R"(
-    (role me) (role you) (init (turn me)) (<= ($acts ?r) (true (turn ?r)))
-    (legal me safe) (legal me trap) (<= (legal you ?n) ($between 0 9 ?n))
-    (<= (next (turn you)) (does me trap))
-    (<= (next (score 50)) (does me safe))
-    (<= (next (score 0)) (does you 6))
-    (<= (next (score 100)) (does you ?n) (distinct ?n 6))
-    (<= terminal (true (score ?n)))
-    (<= (goal me ?n) (true (score ?n))) (<= (goal you ?m) (true (score ?n)) ($subtract 100 ?n ?m)))",
-                      circuit_runners().front());
-  EXPECT_EQ(choice("flat", player, player.after({}), 0, {{}, 5000}), "trap");
-  for (const char* spec : {"mcts", "mcts:lanes=1", "mcts:c=1,playouts=2"}) {
-    EXPECT_EQ(choice(spec, player, player.after({}), 0, {{}, 5000}), "safe") << spec;
-  }
-}
-
-TEST(Mcts, DrawsTicTacToeAgainstItself) {
-  const Player player(ruleset("tic_tac_toe"), circuit_runners().front());
-  SeriesPlan plan;
-  plan.agents = {AgentSpec("mcts"), AgentSpec("mcts")};
-  plan.games = 10;
-  plan.control.iterations = 4000;
-  EXPECT_EQ(play_series(*player.game, plan)[0].draws, 10U);
-}
-
-TEST(Mcts, BeatsRandomWithItsMemoryUsedUp) {
-  const Player player(ruleset("connect_four"), circuit_runners().front());
-  SeriesPlan plan;
-  plan.agents = {AgentSpec("mcts:memory=1"), AgentSpec("random")};
-  plan.games = 4;
-  plan.control.iterations = 6000;
-  EXPECT_EQ(play_series(*player.game, plan)[0].wins, 4U);
-}
-
 TEST(RandomAgent, ReachesEveryMove) {
   const Player player(ruleset("tic_tac_toe"));
   std::set<std::string> moves;
@@ -158,10 +122,10 @@ TEST(RandomAgent, ReachesEveryMove) {
 
 TEST(AgentSpec, SaysWhatIsWrong) {
   const auto error = [](const char* text) { return thrown<UsageError>([&] { return AgentSpec(text); }); };
-  EXPECT_THAT(error("mtcs"), HasSubstr("there is no agent 'mtcs'; the agents are random, flat, mcts"));
+  EXPECT_THAT(error("mtcs"), HasSubstr("there is no agent 'mtcs'; the agents are auto, random, flat, mcts"));
   EXPECT_THAT(error(""), HasSubstr("there is no agent ''"));
   EXPECT_EQ(error("random:c=1"), "random has no option 'c'; it has book");
-  EXPECT_THAT(error("mcts:k=1"), HasSubstr("mcts has no option 'k'; it has c, lanes"));
+  EXPECT_THAT(error("mcts:k=1"), HasSubstr("mcts has no option 'k'; it has lanes, playouts"));
   EXPECT_EQ(error("mcts:c=1,c=2"), "in mcts:c=1,c=2, c is given twice");
   for (const char* text :
        {"mcts:c", "mcts:c=", "mcts:c=x", "mcts:c=1x", "mcts:c=-1", "mcts:c=nan", "mcts:c=inf"}) {
@@ -170,7 +134,16 @@ TEST(AgentSpec, SaysWhatIsWrong) {
   for (const char* text : {"mcts:lanes=0", "mcts:lanes=513", "mcts:lanes=1.5"}) {
     EXPECT_THAT(error(text), HasSubstr("lanes must be a whole number from 1 to 512")) << text;
   }
-  EXPECT_EQ(AgentSpec("MCTS: C=0.5, lanes=64,").text(), "MCTS: C=0.5, lanes=64,");
+  EXPECT_THAT(error("mcts:mast=2"), HasSubstr("mast must be 0 or 1, not '2'"));
+}
+
+TEST(AgentSpec, ReadsOptionsAsPeopleWriteThem) {
+  const AgentSpec spec("MCTS: C=0.50, lanes = 64,mast, solver=off, select=UCB1-Tuned,");
+  EXPECT_THAT(spec.text(), testing::StartsWith("MCTS: C=0.50"));
+  EXPECT_EQ(spec.options().all(),
+            AgentSpec("mcts:c=0.5,lanes=64,mast=1,solver=0,select=ucb1_tuned").options().all());
+  for (const char* text : {R"(mcts:book="My Books/a,b.book",c=1)", "mcts:book=(My Books/a,b.book),c=1"})
+    EXPECT_EQ(AgentSpec(text).options().text("book"), "My Books/a,b.book");
 }
 
 }  // namespace

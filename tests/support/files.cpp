@@ -10,8 +10,10 @@ namespace ludex::test {
 
 namespace fs = std::filesystem;
 
+fs::path rulesets_folder() { return fs::path(LUDEX_SOURCE_DIR) / "rulesets"; }
+
 std::string ruleset(const std::string& name) {
-  return std::string(gdl::Source::read(fs::path(LUDEX_SOURCE_DIR) / "rulesets" / (name + ".kif")).text());
+  return std::string(gdl::Source::read(rulesets_folder() / (name + ".kif")).text());
 }
 
 fs::path shared_folder() { return fs::path(LUDEX_SOURCE_DIR).parent_path() / "shared"; }

@@ -6,6 +6,7 @@
 
 namespace ludex::test {
 
+std::filesystem::path rulesets_folder();
 // The text of a file in rulesets/.
 std::string ruleset(const std::string& name);
 

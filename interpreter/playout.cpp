@@ -1,0 +1,24 @@
+#include "interpreter/playout.h"
+
+namespace ludex {
+
+PlayoutResults::PlayoutResults(std::size_t starts, std::size_t roles, const PlayoutPlan& plan)
+    : endings(plan.endings ? starts * plan.playouts_per_start * roles : 0),
+      roles_(roles),
+      words_per_move_((starts * plan.playouts_per_start + 63) / 64),
+      finished_(starts),
+      goal_sums_(starts * roles) {}
+
+std::size_t PlayoutResults::add_played(Role role, Move move) {
+  played.push_back({role, move, played_in.size()});
+  played_in.resize(played_in.size() + words_per_move_);
+  return played.back().first_word;
+}
+
+void PlayoutResults::sort_played(const TermStore& terms) {
+  std::ranges::sort(played, [&](const PlayedMove& a, const PlayedMove& b) {
+    return a.role != b.role ? a.role < b.role : std::is_lt(terms.compare(a.move, b.move));
+  });
+}
+
+}  // namespace ludex

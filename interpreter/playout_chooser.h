@@ -1,0 +1,34 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "interpreter/game.h"
+
+namespace ludex {
+
+// Follows a PlayoutStyle in one state at a time. The lanes do the same in all of theirs at once.
+class PlayoutChooser {
+ public:
+  PlayoutChooser(StateMachine& machine, const PlayoutStyle& style, bool tolerant, Random& random);
+
+  Move choose(const State& state, const Position& position, Role role);
+
+ private:
+  void take_wins(const State& state, const Position& position, Role role);
+  void take_best_ranked(Role role);
+  void apply_weights(Role role);
+  // Keeps the candidates whose odds are positive, if any are.
+  void set_odds(const std::vector<std::uint32_t>& odds);
+
+  StateMachine& machine_;
+  const PlayoutStyle& style_;
+  bool tolerant_;
+  Random& random_;
+  std::vector<std::unordered_map<Move, std::size_t>> ranks_;  // for each role, from 1
+  Choices candidates_;
+  std::vector<Successor> successors_;
+  std::vector<Position> positions_;
+};
+
+}  // namespace ludex

@@ -1,0 +1,133 @@
+#include "search/auto/agent.h"
+
+#include "search/auto/trials.h"
+
+namespace ludex::automatic {
+namespace {
+
+// The survey is the same in every match, so that a game always gets the same agents.
+constexpr std::uint64_t survey_seed = 1;
+
+class AutoAgent final : public Agent {
+ public:
+  AutoAgent(const Seat& seat, std::size_t memory_mib) : seat_(seat), random_(seat.seed) {
+    Random survey_random(survey_seed);
+    survey_ = survey(seat.game, survey_random);
+    recipes_ = recipes_for(seat.game, survey_, memory_mib);
+    hire(recipes_.favourite);
+    if (recipes_.prover) prover_ = AgentSpec(*recipes_.prover).create(seat);
+  }
+
+  void prepare(const Budget& budget) override {
+    constexpr double share_for_trials = 0.7;
+    if (has_begun_) return;
+    if (!prover_ || !solves_the_opening(budget.share(share_for_proofs))) {
+      const std::string winner =
+          winner_of_trials(seat_.game, recipes_, survey_, budget.share(share_for_trials).deadline, random_);
+      if (winner != searcher_name_) hire(winner);
+      searcher_->prepare(budget);
+    }
+  }
+
+  Move choose(const Turn& turn, const Budget& budget) override {
+    report_ = {};
+    if (turn.legal_moves.size() == 1 && !turn.analyse) return turn.legal_moves.front();
+    if (prover_) {
+      Budget share = budget.share(has_proof_ ? 1 - share_for_taste : share_for_proofs);
+      // Until it has a proof, its moves are blind.
+      share.suggest = nullptr;
+      const Move proved = prover_->choose(turn, share);
+      has_proof_ = prover_->report().solved;
+      if (has_proof_) return best_of_the_proved(proved, turn, budget);
+    }
+    const Move move = searcher_->choose(turn, prover_ && budget.iterations != Budget::unlimited
+                                                  ? budget.share(1 - share_for_proofs)
+                                                  : budget);
+    take_report(*searcher_, searcher_name_);
+    return move;
+  }
+
+  void observe(const Observation& observation) override {
+    has_begun_ = true;
+    searcher_->observe(observation);
+    if (prover_) prover_->observe(observation);
+  }
+
+  void ponder(const State* state, const Budget& budget) override {
+    if (prover_) prover_->ponder(state, budget.share(share_for_proofs));
+    searcher_->ponder(state, budget);
+  }
+
+ private:
+  static constexpr double share_for_proofs = 0.6;
+  static constexpr double share_for_taste = 0.1;
+
+  void hire(const std::string& name) {
+    searcher_ = AgentSpec(name).create(seat_);
+    searcher_name_ = name;
+  }
+
+  void take_report(const Agent& agent, const std::string& name) {
+    report_ = agent.report();
+    report_.note = "by " + name + (report_.note.empty() ? "" : "; " + report_.note);
+  }
+
+  bool solves_the_opening(Budget budget) {
+    const State& start = seat_.game.initial_state();
+    const Position position = seat_.game.make_machine()->inspect(start);
+    if (position.terminal) return true;
+    budget.suggest = nullptr;
+    prover_->choose({position.choices[seat_.role].moves, &start, true}, budget);
+    has_proof_ = prover_->report().solved;
+    return has_proof_;
+  }
+
+  // Moves that are equal under best play differ against an opponent who errs, so playouts choose among them.
+  Move best_of_the_proved(Move proved, const Turn& turn, const Budget& budget) {
+    constexpr std::uint64_t enough_iterations = 10'000;
+    take_report(*prover_, recipes_.prover.value_or(""));
+    if (budget.suggest) budget.suggest(proved);
+    const auto is_as_good = [&](const SearchReport::OfMove& move) {
+      return move.proved && !move.probability && move.value == report_.value;
+    };
+    if (report_.value == 100 || turn.analyse || std::ranges::count_if(report_.moves, is_as_good) < 2)
+      return proved;
+
+    Budget brief{budget.deadline, std::min(budget.share(share_for_taste).iterations, enough_iterations)};
+    searcher_->choose(turn, brief);
+    const std::vector<SearchReport::OfMove>& tastes = searcher_->report().moves;
+    Move best = proved;
+    std::uint64_t most_visits = 0;
+    for (std::size_t move = 0; move < tastes.size(); ++move) {
+      if (!is_as_good(report_.moves[move]) || tastes[move].visits <= most_visits) continue;
+      best = tastes[move].move;
+      most_visits = tastes[move].visits;
+    }
+    if (best != proved) report_.main_line.clear();
+    return best;
+  }
+
+  Seat seat_;
+  Random random_;
+  Survey survey_;
+  Recipes recipes_;
+  std::unique_ptr<Agent> searcher_;
+  std::string searcher_name_;
+  std::unique_ptr<Agent> prover_;
+  bool has_proof_ = false;
+  bool has_begun_ = false;
+};
+
+}  // namespace
+
+AgentKind auto_agent_kind() {
+  return {"auto",
+          "picks its search by the game's traits and by trials in the start clock, and solves what it can",
+          "any game without hidden information",
+          {AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for its trees and tables")},
+          [](const Seat& seat, const OptionValues& options) {
+            return std::make_unique<AutoAgent>(seat, options.whole("memory"));
+          }};
+}
+
+}  // namespace ludex::automatic

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "interpreter/game.h"
+
+namespace ludex::automatic {
+
+// What a batch of random games shows of a game. On the relational engine they would cost too much, and it
+// keeps these values.
+struct Survey {
+  double mean_length = 100;
+  // At every depth two of the games met in one state, so there may be few enough states to solve it.
+  bool looks_small = false;
+  bool has_simultaneous_moves = false;
+  // The share of a player's moves that are still legal at its next choice. Where it is high, moves keep their
+  // meaning, and how one did later in a playout says something of it now.
+  double persistence = 0;
+  // The share of the moves made that their player had already made in that game.
+  double repetition = 0;
+};
+
+Survey survey(const Game& game, Random& random);
+
+}  // namespace ludex::automatic

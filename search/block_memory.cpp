@@ -1,0 +1,32 @@
+#include "search/block_memory.h"
+
+namespace ludex {
+
+std::byte* BlockMemory::take_fresh(std::size_t bytes) {
+  if (bytes > block_bytes / 2) {
+    bytes_ += bytes;
+    return large_.emplace_back(new std::byte[bytes]).get();
+  }
+  if (spare_blocks_.empty()) spare_blocks_.emplace_back(new std::byte[block_bytes]);
+  blocks_.push_back(std::move(spare_blocks_.back()));
+  spare_blocks_.pop_back();
+  bytes_ += block_bytes;
+  room_ = std::span(blocks_.back().get(), block_bytes).subspan(bytes);
+  return blocks_.back().get();
+}
+
+void BlockMemory::begin_generation() {
+  release_old();
+  old_blocks_.swap(blocks_);
+  old_large_.swap(large_);
+  room_ = {};
+  bytes_ = 0;
+}
+
+void BlockMemory::release_old() {
+  std::ranges::move(old_blocks_, std::back_inserter(spare_blocks_));
+  old_blocks_.clear();
+  old_large_.clear();
+}
+
+}  // namespace ludex

@@ -1,0 +1,39 @@
+#include "search/mcts/agent.h"
+
+#include "search/mcts/settings.h"
+#include "search/mcts/tree_search.h"
+
+namespace ludex::mcts {
+namespace {
+
+std::optional<std::string> objection(const GameTraits& game, const OptionValues& options) {
+  if (options.text("reward") == "score" && !game.keeps_score)
+    return "reward=score needs rules that keep a score";
+  if (game.has_heuristic) return std::nullopt;
+  if (options.has("cutoff")) return "cutoff needs a heuristic in the rule file's advice";
+  if (options.text("select") == "heuristic")
+    return "select=heuristic needs a heuristic in the rule file's advice";
+  return std::nullopt;
+}
+
+std::unique_ptr<Agent> create(const Seat& seat, const OptionValues& options) {
+  const SamplingPlan plan{
+      options.text("final") == "mean" ? FinalChoice::best_mean : FinalChoice::most_samples,
+      options.whole("trees"), options.text("reward") == "goal"};
+  return make_sampling_agent(seat, plan,
+                             [&](Random random) { return make_tree_search(seat, options, random); });
+}
+
+}  // namespace
+
+AgentKind mcts_agent_kind() {
+  return {"mcts",
+          "Monte Carlo tree search, batched over the lanes",
+          "any game without hidden information",
+          agent_options(),
+          create,
+          true,
+          objection};
+}
+
+}  // namespace ludex::mcts

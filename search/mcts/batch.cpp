@@ -1,0 +1,256 @@
+#include "search/mcts/batch.h"
+
+#include <numeric>
+
+namespace ludex::mcts {
+
+BatchRunner::BatchRunner(StateMachine& machine, Role role, const Settings& settings,
+                         const OptionValues& options, Tree& tree, Random& random)
+    : machine_(machine),
+      game_(machine.game()),
+      roles_(game_.role_count()),
+      role_(role),
+      settings_(settings),
+      tree_(tree),
+      random_(random),
+      rewards_(game_.traits(), settings),
+      picker_(game_, settings, random),
+      solver_(game_, rewards_, tree),
+      priors_(machine),
+      expander_(machine),
+      policies_(create_policies(game_.traits(), options)),
+      moves_(roles_),
+      reward_(roles_) {
+  plan_.playouts_per_start = settings.playouts;
+  plan_.endings = plan_.tolerant = true;
+  plan_.moves_played = settings.amaf != Amaf::off || (settings.uses_priors() && priors_.learns());
+  for (const auto& policy : policies_) policy->shape(plan_, ids_);
+  PlayoutPlan typical = plan_;
+  if (settings.trees > 1 && game_.traits().chance) typical.chance_sequence = {no_move};
+  game_.get_ready_for(typical);
+  if (settings.uses_priors() && !priors_.learns()) game_.get_ready_to_estimate();
+}
+
+void BatchRunner::age() {
+  for (const auto& policy : policies_) policy->age();
+}
+
+void BatchRunner::fix_chance(FixedChance chance) {
+  plan_.chance_sequence = chance.sequence();
+  fixed_chance_ = std::move(chance);
+}
+
+Node& BatchRunner::make_node(const State& state, const Position* position) {
+  Node& node = tree_.add(state, position);
+  if (!node.ends_descents()) return node;
+  const std::span<float> rewards = tree_.memory().allocate<float>(roles_);
+  std::ranges::fill(rewards, Rewards::unknown);
+  if (position != nullptr) rewards_.of_terminal(*position, rewards);
+  node.rewards = rewards.data();
+  return node;
+}
+
+void BatchRunner::run(Node& root, std::size_t descents, Effort& effort) {
+  descents_.clear();
+  path_.clear();
+  picks_.clear();
+  expander_.clear();
+  try {
+    while (descents_.size() < descents) {
+      picker_.begin_iteration(effort.iterations + descents_.size() + 1);
+      descend(root);
+    }
+    expand(effort);
+    play_out(effort);
+  } catch (...) {
+    discard();
+    throw;
+  }
+  for (const Descent& descent : descents_) back_up(descent, effort);
+  effort.iterations += descents;
+}
+
+void BatchRunner::descend(Node& root) {
+  Descent& descent = descents_.emplace_back(Descent{path_.size()});
+  ++descent_count_;
+  std::span<const Tally> amaf;
+  for (Node* node = &root;; node = *descent.leaf) {
+    if (node->status == Node::Status::leaf) open(*node);
+    // RAVE goes by each node's own values, and GRAVE by those of the nearest with enough playouts.
+    if (node == &root || node->amaf_playouts >= settings_.amaf_ref) amaf = node->amaf;
+    node->last_descent = descent_count_;
+    take_step(*node, amaf);
+    descent.leaf = &tree_.child(*node, picks_at(path_.size() - 1));
+    const Node* child = *descent.leaf;
+    if (child == nullptr) break;
+    if (child == &expanding_ || child->ends_descents() || child->last_descent == descent_count_) {
+      descent.end_step = path_.size();
+      return;
+    }
+  }
+  descent.end_step = path_.size();
+  *descent.leaf = &expanding_;
+  const Node& parent = *path_.back();
+  for (Role role = 0; role < roles_; ++role)
+    moves_[role] = parent.sides[role].moves[picks_at(path_.size() - 1)[role].arm];
+  expander_.from(parent.facts);
+  descent.expansion = expander_.add(moves_);
+}
+
+void BatchRunner::open(Node& node) {
+  const auto chooses = [&](Role role) { return node.sides[role].moves.size() > 1 && !game_.is_chance(role); };
+  // First, since it may be cancelled.
+  std::vector<std::vector<float>> priors(settings_.uses_priors() ? roles_ : 0);
+  for (Role role = 0; role < priors.size(); ++role) {
+    if (chooses(role)) priors[role] = priors_.of(node, role, ids_);
+  }
+  tree_.add_arms(node);
+  for (Role role = 0; role < roles_; ++role) {
+    if (!chooses(role)) continue;
+    Side& side = node.sides[role];
+    const std::size_t count = side.moves.size();
+    for (std::size_t arm = 0; plan_.moves_played && arm < count; ++arm)
+      side.first_arm[arm].id = ids_.of(role, side.moves[arm]);
+    for (std::size_t arm = 0; !priors.empty() && arm < count; ++arm)
+      side.first_arm[arm].prior = priors[role][arm];
+    if (settings_.mixing != nullptr && picker_.faces_a_rival(node, role))
+      side.stakes = tree_.memory().allocate<Stake>(count).data();
+    if (settings_.widening == 0) continue;
+    const std::span<std::uint32_t> order = tree_.memory().allocate<std::uint32_t>(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t arm) { return priors[role][arm]; });
+    side.order = order.data();
+  }
+}
+
+void BatchRunner::take_step(Node& node, std::span<const Tally> amaf) {
+  path_.push_back(&node);
+  for (Role role = 0; role < roles_; ++role) {
+    const Side& side = node.sides[role];
+    Pick& pick = picks_.emplace_back();
+    if (side.moves.size() > 1 && game_.is_chance(role)) {
+      std::size_t& made = descents_.back().chance_made;
+      pick.arm = fixed_chance_ ? fixed_chance_->arm_at(side, made++) : draw_chance(side, random_.bits());
+    } else if (side.moves.size() > 1) {
+      pick = picker_.pick(node, role, amaf);
+    }
+    if (side.first_arm != nullptr) ++side.first_arm[pick.arm].pending;
+  }
+  ++node.visits;
+}
+
+void BatchRunner::expand(Effort& effort) {
+  expander_.advance_and_inspect();
+  for (const Descent& descent : descents_) {
+    if (!descent.expansion) continue;
+    const std::size_t step = *descent.expansion;
+    Node* known = expander_.faulty(step) ? nullptr : tree_.find(expander_.state(step));
+    *descent.leaf = known != nullptr ? known : &make_node(expander_.state(step), expander_.position(step));
+    effort.faults += expander_.faulty(step) ? 1 : 0;
+  }
+  effort.nodes += expander_.size();
+}
+
+void BatchRunner::play_out(Effort& effort) {
+  starts_.clear();
+  plan_.chance_made.clear();
+  old_leaves_.resize(descents_.size());
+  for (Descent& descent : descents_) {
+    const Node& leaf = **descent.leaf;
+    if (leaf.ends_descents()) continue;
+    descent.start = starts_.size();
+    if (!descent.expansion) old_leaves_[starts_.size()].assign_sorted(leaf.facts);
+    starts_.push_back(descent.expansion ? &expander_.state(*descent.expansion)
+                                        : &old_leaves_[starts_.size()]);
+    if (fixed_chance_) plan_.chance_made.push_back(descent.chance_made);
+  }
+  for (const auto& policy : policies_) policy->shape(plan_, ids_);
+  const PlayoutResults results = machine_.play_out(starts_, plan_, random_);
+
+  playout_rewards_.resize(results.endings.size());
+  for (std::size_t first = 0; first < results.endings.size(); first += roles_)
+    rewards_.of_ending(std::span(results.endings).subspan(first, roles_),
+                       std::span(playout_rewards_).subspan(first, roles_));
+  if (plan_.moves_played) tallies_.read(results, starts_.size(), settings_.playouts, playout_rewards_, ids_);
+  effort.playouts += starts_.size() * settings_.playouts;
+  effort.faults += results.faults;
+}
+
+void BatchRunner::back_up(const Descent& descent, Effort& effort) {
+  const Node* child = *descent.leaf;
+  for (Role role = 0; role < roles_; ++role) {
+    float sum = 0;
+    for (std::size_t playout = 0; descent.start && playout < settings_.playouts; ++playout)
+      sum += playout_rewards_[(*descent.start * settings_.playouts + playout) * roles_ + role];
+    reward_[role] = descent.start ? sum / static_cast<float>(settings_.playouts) : child->rewards[role];
+  }
+  if (plan_.moves_played) {
+    tallies_.select(descent.start, ids_);
+    unadjusted_reward_ = reward_;
+  }
+
+  for (std::size_t step = descent.end_step; step-- > descent.first_step; child = path_[step]) {
+    Node& node = *path_[step];
+    const std::span<const Pick> picks = picks_at(step);
+    for (Role role = 0; role < roles_; ++role) {
+      if (node.sides[role].first_arm != nullptr) picker_.credit(node.sides[role], picks[role], reward_[role]);
+    }
+    if (step == descent.first_step) {
+      MoveScore& outlook = effort.outlook[picks[node.mover].arm];
+      outlook.samples += 1;
+      outlook.reward_sum += reward_[role_];
+    }
+    if (plan_.moves_played) tally_moves(node, picks);
+    if (!settings_.solves) continue;
+    solver_.update(node, picks[node.mover].arm, *child);
+    // Descents pass over a proved move, but the mover would play it in place of one that looks worse.
+    const float mean = node.sides[node.mover].first_arm[picks[node.mover].arm].mean;
+    if (node.rewards != nullptr && (node.is_proved() || mean < node.rewards[node.mover]))
+      std::copy_n(node.rewards, roles_, reward_.begin());
+  }
+  effort.depth = std::max(effort.depth, descent.end_step - descent.first_step);
+  if (!plan_.moves_played) return;
+  for (const auto& policy : policies_) policy->learn(tallies_.selected(), ids_);
+  if (settings_.uses_priors()) priors_.learn(tallies_.selected(), ids_);
+}
+
+void BatchRunner::tally_moves(Node& node, std::span<const Pick> picks) {
+  const auto playouts = static_cast<float>(settings_.playouts);
+  bool any_choice = false;
+  for (const Role role : rewards_.players()) {
+    if (node.sides[role].moves.size() == 1) continue;
+    tallies_.set(node.sides[role].first_arm[picks[role].arm].id,
+                 {playouts, playouts * unadjusted_reward_[role]});
+    any_choice = true;
+  }
+  if (settings_.amaf == Amaf::off || (!any_choice && settings_.amaf != Amaf::grave)) return;
+  // Beyond this a float would stop counting, and the values have long since settled.
+  constexpr float most_playouts = 1e7F;
+  if (node.amaf_playouts >= most_playouts) return;
+  if (node.amaf.size() < ids_.size()) {
+    const std::span<Tally> larger = tree_.memory().allocate<Tally>(ids_.size() + ids_.size() / 16);
+    std::ranges::copy(node.amaf, larger.begin());
+    node.amaf = larger;
+  }
+  node.amaf_playouts += playouts;
+  for (const MoveTally& move : tallies_.selected()) {
+    node.amaf[move.id].count += move.tally.count;
+    node.amaf[move.id].reward_sum += move.tally.reward_sum;
+  }
+}
+
+void BatchRunner::discard() {
+  for (std::size_t step = 0; step < path_.size(); ++step) {
+    Node& node = *path_[step];
+    --node.visits;
+    for (Role role = 0; role < roles_; ++role) {
+      if (node.sides[role].first_arm != nullptr)
+        --node.sides[role].first_arm[picks_at(step)[role].arm].pending;
+    }
+  }
+  for (const Descent& descent : descents_) {
+    if (descent.leaf != nullptr && *descent.leaf == &expanding_) *descent.leaf = nullptr;
+  }
+}
+
+}  // namespace ludex::mcts

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "search/expander.h"
+#include "search/mcts/fixed_chance.h"
+#include "search/mcts/picker.h"
+#include "search/mcts/policy.h"
+#include "search/mcts/priors.h"
+#include "search/mcts/solver.h"
+
+namespace ludex::mcts {
+
+// What a search has done since it began.
+struct Effort {
+  std::uint64_t iterations = 0;
+  std::uint64_t nodes = 0;
+  std::uint64_t playouts = 0;
+  std::uint64_t faults = 0;
+  std::size_t depth = 0;
+  // For each arm of the root's mover, the rewards of the searching role.
+  std::vector<MoveScore> outlook;
+};
+
+// Runs iterations a batch at a time: many descents under virtual loss, one pass to expand their leaves, the
+// playouts of all of them side by side, and then the back-ups.
+class BatchRunner {
+ public:
+  BatchRunner(StateMachine& machine, Role role, const Settings& settings, const OptionValues& options,
+              Tree& tree, Random& random);
+
+  [[nodiscard]] const Picker& picker() const { return picker_; }
+  [[nodiscard]] const Rewards& rewards() const { return rewards_; }
+  // The search has moved on to a later state.
+  void age();
+  void fix_chance(FixedChance chance);
+  Node& make_node(const State& state, const Position* position);
+
+  // If it throws, as when it is cancelled, the batch has left no trace in the statistics.
+  void run(Node& root, std::size_t descents, Effort& effort);
+
+ private:
+  struct Descent {
+    std::size_t first_step = 0;
+    std::size_t end_step = 0;
+    Node** leaf = nullptr;  // where the last step's child is kept
+    std::size_t chance_made = 0;
+    std::optional<std::size_t> expansion = {};
+    std::optional<std::size_t> start = {};  // of its playouts
+  };
+
+  [[nodiscard]] std::span<Pick> picks_at(std::size_t step) {
+    return std::span(picks_).subspan(step * roles_, roles_);
+  }
+  void descend(Node& root);
+  void open(Node& node);
+  void take_step(Node& node, std::span<const Tally> amaf);
+  void expand(Effort& effort);
+  void play_out(Effort& effort);
+  void back_up(const Descent& descent, Effort& effort);
+  void tally_moves(Node& node, std::span<const Pick> picks);
+  void discard();
+
+  StateMachine& machine_;
+  const Game& game_;
+  std::size_t roles_;
+  Role role_;
+  const Settings& settings_;
+  Tree& tree_;
+  Random& random_;
+
+  Rewards rewards_;
+  Picker picker_;
+  Solver solver_;
+  Priors priors_;
+  Expander expander_;
+  std::vector<std::unique_ptr<PlayoutPolicy>> policies_;
+  std::optional<FixedChance> fixed_chance_;
+  PlayoutPlan plan_;
+  MoveIds ids_;
+  MoveTallies tallies_;
+  Node expanding_;  // stands for the children that this batch will make
+  std::uint32_t descent_count_ = 0;
+
+  std::vector<Descent> descents_;
+  std::vector<Node*> path_;  // for each step of each descent
+  std::vector<Pick> picks_;  // for each of those and each role
+  JointMove moves_;
+  std::vector<State> old_leaves_;
+  std::vector<const State*> starts_;
+  std::vector<float> playout_rewards_;  // for each playout and role
+  std::vector<float> reward_;           // of one iteration, for each role
+  std::vector<float> unadjusted_reward_;
+};
+
+}  // namespace ludex::mcts

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "search/sampling_agent.h"
+
+namespace ludex::mcts {
+
+struct Node;
+
+// Numbers the pairs of a role and a move.
+using MoveId = std::uint32_t;
+
+struct Tally {
+  float count = 0;
+  float reward_sum = 0;
+};
+
+// Leads to the child of one joint move, at a node where several roles have a choice.
+struct Edge {
+  std::uint64_t joint_move = 0;
+  Node* child = nullptr;
+  Edge* next = nullptr;
+};
+
+// One role's move at a node. Roles keep their statistics apart, which is what simultaneous moves need.
+struct Arm {
+  std::uint32_t visits = 0;
+  std::uint32_t pending = 0;  // descents of this batch
+  float mean = 0;
+  float variance = 0;
+  float prior = 0;  // from 0 to 1
+  // What has been proved of the reward: the role's own, or at a chance node the first player's.
+  float lower = -MoveScore::unbounded;
+  float upper = MoveScore::unbounded;
+  MoveId id = 0;
+  // Only the arms of a node's `mover` lead anywhere.
+  Node* child = nullptr;
+  Edge* edges = nullptr;
+};
+
+// An arm's part in a mixed strategy.
+struct Stake {
+  float gain = 0;  // summed estimates: of its reward in EXP3, and of its regret in regret matching
+  float probability_sum = 0;
+};
+
+struct Side {
+  std::span<const Move> moves;
+  const std::uint32_t* weights = nullptr;  // as in Choices
+  // These come when a descent first goes on from the node, and only for its mover and roles with a choice.
+  Arm* first_arm = nullptr;
+  Stake* stakes = nullptr;
+  std::uint32_t* order = nullptr;  // of the arms, by falling prior
+
+  [[nodiscard]] std::span<Arm> arms() const { return {first_arm, first_arm != nullptr ? moves.size() : 0}; }
+};
+
+struct Node {
+  // A solved node is an inner one whose rewards under best play are known. One with a fault ends its lines.
+  enum class Status : std::uint8_t { expanding, leaf, inner, faulty, solved, terminal };
+
+  Status status = Status::expanding;
+  bool simultaneous = false;  // several roles have a choice, and chance may be one
+  bool has_proofs = false;    // of some arm
+  std::uint16_t mover = 0;    // the role with the most moves
+  std::uint32_t visits = 0;   // the descents that went on from here, pending ones too
+  std::uint32_t last_descent = 0;
+  // What has been proved of the first player's reward, if the game has one player or is a duel.
+  float lower = -MoveScore::unbounded;
+  float upper = MoveScore::unbounded;
+  float amaf_playouts = 0;
+  std::span<Tally> amaf;  // by MoveId
+  std::span<const Term> facts;
+  Side* sides = nullptr;  // for each role, unless terminal or faulty
+  // For each role: the exact rewards, or until it is solved those of its mover's best proved move, if any.
+  float* rewards = nullptr;
+  Node* copy = nullptr;  // while the tree is being collected
+
+  [[nodiscard]] bool is_proved() const { return status >= Status::solved; }
+  [[nodiscard]] bool ends_descents() const { return status >= Status::faulty; }
+};
+
+// The arm that one role took at one node.
+struct Pick {
+  std::uint32_t arm = 0;
+  float probability = 1;
+};
+
+}  // namespace ludex::mcts

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "search/mcts/node.h"
+#include "search/mcts/settings.h"
+
+namespace ludex::mcts {
+
+// Picks a player's arm at a node, and credits it with a reward.
+class Picker {
+ public:
+  Picker(const Game& game, const Settings& settings, Random& random)
+      : game_(game), settings_(settings), random_(random) {}
+
+  // Counted from 1 in each search.
+  void begin_iteration(std::uint64_t number);
+  // `amaf` has the values by MoveId, or none.
+  Pick pick(const Node& node, Role role, std::span<const Tally> amaf);
+  void credit(const Side& side, Pick pick, float reward);
+
+  // Whether the role moves at once with another player.
+  [[nodiscard]] bool faces_a_rival(const Node& node, Role role) const;
+  // The mean strategy at a side with stakes, without the moves that only exploration played.
+  [[nodiscard]] std::vector<double> mean_strategy(const Side& side) const;
+
+ private:
+  Pick pick_mixed(const Side& side);
+  void list_candidates(const Node& node, const Side& side, std::span<const Tally> amaf);
+  [[nodiscard]] Candidate appraise(const Arm& arm, std::span<const Tally> amaf) const;
+
+  const Game& game_;
+  const Settings& settings_;
+  Random& random_;
+  Bandit bandit_;
+  std::vector<Candidate> candidates_;
+  std::vector<std::uint32_t> untried_;
+  std::vector<std::uint32_t> awaited_;  // their only visits are pending
+  std::vector<float> probabilities_;
+};
+
+}  // namespace ludex::mcts

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "search/mcts/settings.h"
+
+namespace ludex::mcts {
+
+// Turns endings into a reward for each role.
+class Rewards {
+ public:
+  // Of a line that meets a fault of the rules.
+  static constexpr float unknown = 0.5F;
+
+  Rewards(const GameTraits& game, const Settings& settings);
+
+  // The limits of any reward.
+  [[nodiscard]] float lowest() const { return kind_ == RewardKind::goal ? 0 : -MoveScore::unbounded; }
+  [[nodiscard]] float highest() const { return kind_ == RewardKind::goal ? 1 : MoveScore::unbounded; }
+
+  // Both have an entry for each role.
+  void of_ending(std::span<const Ending> ending, std::span<float> rewards);
+  void of_terminal(const Position& position, std::span<float> rewards);
+
+  [[nodiscard]] const std::vector<Role>& players() const { return players_; }
+  // The sum of the two players' rewards, for as long as every finished game has had the same.
+  [[nodiscard]] std::optional<float> duel_total() const { return is_duel_ ? total_ : std::nullopt; }
+
+ private:
+  // Over the best of the other players.
+  template <class Points>
+  [[nodiscard]] float lead_of(Role role, const Points& points) const;
+  void of_cut_off(std::span<const Ending> ending, std::span<float> rewards);
+
+  RewardKind kind_;
+  float scale_;
+  bool keeps_score_;
+  bool has_heuristic_;
+  std::vector<Role> players_;
+  bool is_duel_;
+  std::optional<float> total_;
+  // The usual size of a lead by the heuristic, which has no scale of its own.
+  double lead_sum_ = 0;
+  double lead_count_ = 0;
+  std::vector<Ending> ending_;
+};
+
+}  // namespace ludex::mcts

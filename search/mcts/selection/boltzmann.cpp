@@ -1,0 +1,20 @@
+#include "search/mcts/selection.h"
+
+namespace ludex::mcts {
+namespace {
+
+// In proportion to exp(Q / T).
+std::size_t select(const Bandit& bandit, Random& random) {
+  const float best = std::ranges::max(bandit.candidates, {}, &Candidate::value).value;
+  std::vector<float> weights;
+  weights.reserve(bandit.candidates.size());
+  for (const Candidate& move : bandit.candidates)
+    weights.push_back(rounded_exp((move.value - best) / bandit.temperature));
+  return draw_index(weights, random);
+}
+
+}  // namespace
+
+SelectionRule boltzmann_rule() { return {"boltzmann", select}; }
+
+}  // namespace ludex::mcts

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "search/agent_options.h"
+#include "search/mcts/selection.h"
+
+namespace ludex::mcts {
+
+enum class RewardKind : std::uint8_t { goal, score, margin };
+enum class Amaf : std::uint8_t { off, amaf, rave, grave };
+
+// The agent's options, read for one seat. docs/mcts.md explains each.
+struct Settings {
+  Settings(const Seat& seat, const OptionValues& options);
+
+  [[nodiscard]] bool uses_priors() const { return bias > 0 || widening > 0 || !selection->tries_each_first; }
+
+  std::size_t playouts;  // for each leaf
+  std::size_t leaves;    // in a batch
+  std::size_t trees;
+  std::size_t memory_bytes;  // for each tree
+
+  RewardKind reward;
+  float scale;
+
+  const SelectionRule* selection;
+  const MixingRule* mixing;  // null for decoupled selection
+  float exploration;
+  float epsilon;
+  float temperature;
+  float decay;
+  float gamma;
+  float bias;
+  float widening;
+
+  Amaf amaf;
+  float amaf_weight;
+  float amaf_bias;
+  float amaf_ref;
+
+  bool solves;
+  bool transpositions;
+  bool reuses;
+};
+
+std::vector<AgentOption> agent_options();
+
+}  // namespace ludex::mcts
