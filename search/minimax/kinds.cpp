@@ -64,6 +64,7 @@ Settings with_options(Settings settings, const OptionValues& values) {
   settings.deepening = values.flag("deepening");
   settings.table = values.flag("table");
   settings.table_bytes = values.whole("memory") << 20U;
+  settings.only_proves = values.text("leaves") == "none";
   settings.every_move = values.flag("every_move");
   settings.ordering = is_set_to(values, "ordering", "1");
   settings.max_n = is_set_to(values, "opponents", "maxn");

@@ -26,6 +26,7 @@ void RootSearch::run(const std::function<void()>& on_finished_depth) {
 void RootSearch::deepen(const std::function<void()>& on_finished_depth) {
   constexpr std::uint64_t nodes_before_striding = 50'000;
   const std::size_t last = settings_.depth.value_or(Table::deepest);
+  const std::uint64_t least_growth = settings_.only_proves ? 10 : 2;
   std::array<std::uint64_t, 2> earlier_costs = {};
   for (std::size_t stride = 1; depth_ < last;) {
     const std::size_t depth = std::min(depth_ + stride, last);
@@ -39,7 +40,7 @@ void RootSearch::deepen(const std::function<void()>& on_finished_depth) {
     // Once the table holds most of a game's states, each depth costs as much as the last, so skip some. The
     // comparison is with the last but one, since odd and even depths differ.
     const std::uint64_t cost = tree_.visits() - before;
-    const bool levelled_off = tree_.visits() > nodes_before_striding && cost < 2 * earlier_costs[0];
+    const bool levelled_off = tree_.visits() > nodes_before_striding && cost < least_growth * earlier_costs[0];
     stride = levelled_off && settings_.table && !settings_.depth ? 2 * stride
                                                                  : std::max<std::size_t>(stride / 2, 1);
     earlier_costs = {earlier_costs[1], cost};
