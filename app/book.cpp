@@ -11,7 +11,7 @@ namespace {
 
 struct BookOptions {
   std::string output;
-  std::string agent = "mcts";
+  std::string agent = "auto";
   std::uint64_t games = 100;
   std::size_t depth = 12;
   TimeControl control;
@@ -86,7 +86,7 @@ void define_book(Command& command) {
                    "connect_four --output connect_four.book --games 200 --threads 2");
   command.add_game();
   command.add_text("--output", "FILE", options.output, "The book; an agent uses it through book=FILE");
-  command.add_text("--agent", "AGENT", options.agent, "The agent that plays every role (default mcts)");
+  command.add_text("--agent", "AGENT", options.agent, "The agent that plays every role (default auto)");
   command.add_count("--games", options.games, 1, Command::very_many,
                     "Games that the book should hold, with those that it has (default 100)");
   command.add_count("--depth", options.depth, 1, limits::match_steps,

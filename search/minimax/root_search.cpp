@@ -40,7 +40,8 @@ void RootSearch::deepen(const std::function<void()>& on_finished_depth) {
     // Once the table holds most of a game's states, each depth costs as much as the last, so skip some. The
     // comparison is with the last but one, since odd and even depths differ.
     const std::uint64_t cost = tree_.visits() - before;
-    const bool levelled_off = tree_.visits() > nodes_before_striding && cost < least_growth * earlier_costs[0];
+    const bool levelled_off =
+        tree_.visits() > nodes_before_striding && cost < least_growth * earlier_costs[0];
     stride = levelled_off && settings_.table && !settings_.depth ? 2 * stride
                                                                  : std::max<std::size_t>(stride / 2, 1);
     earlier_costs = {earlier_costs[1], cost};

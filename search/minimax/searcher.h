@@ -24,7 +24,7 @@ struct Settings {
   // How the root is driven.
   bool deepening = true;
   std::optional<std::size_t> depth;
-  bool only_proves = false;  // the leaves say nothing, so a depth is of use only if it proves something
+  bool only_proves = false;   // the leaves say nothing, so a depth is of use only if it proves something
   bool null_windows = false;  // MTD(f)
   Value aspiration = 0;       // half of the first window's width; 0 for none
   bool every_move = false;

@@ -1,6 +1,11 @@
 #include "search/minimax/tree.h"
 
 namespace ludex::minimax {
+namespace {
+
+constexpr std::size_t plies_per_allowance = 64;
+
+}  // namespace
 
 Tree::Tree(StateMachine& machine, Role us, Leaves& leaves)
     : machine_(machine), game_(machine.game()), us_(us), leaves_(leaves), batch_(game_.lanes()) {
@@ -10,12 +15,23 @@ Tree::Tree(StateMachine& machine, Role us, Leaves& leaves)
 void Tree::start(const State& root, const Budget& budget) {
   deadline_ = budget.deadline;
   machine_.set_deadline(deadline_);
+  plies_allowed_for_ = plies_per_allowance;
   visits_ = 0;
   most_visits_ = budget.iterations;
   plies_.front()->nodes = {Node{root, root.key(game_.terms()), {}, true}};
 }
 
+// Cancelling a very deep search takes milliseconds, since the exception passes through every ply.
+void Tree::allow_for_unwinding() {
+  constexpr std::chrono::microseconds time_per_ply(15);
+  plies_allowed_for_ += plies_per_allowance;
+  if (deadline_.time == Clock::time_point::max()) return;
+  deadline_.time -= time_per_ply * static_cast<int>(plies_per_allowance);
+  machine_.set_deadline(deadline_);
+}
+
 const StepShape& Tree::open(Place place) {
+  if (place.ply >= plies_allowed_for_) allow_for_unwinding();
   if (plies_.size() == place.ply + 1) plies_.push_back(std::make_unique<Ply>());
   Ply& below = *plies_[place.ply + 1];
   below.shape.describe(game_, us_, position(place));

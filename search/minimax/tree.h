@@ -78,6 +78,7 @@ class Tree {
     if (place.index >= ply.nodes.size() || !ply.nodes[place.index].made) make(ply, place.index, batch_);
     return ply.nodes[place.index];
   }
+  void allow_for_unwinding();
   void make(Ply& ply, std::size_t index, std::size_t batch);
   // Fills chosen_ and states_ with that node, and the siblings in its batch that are wanted.
   template <class Wanted>
@@ -93,6 +94,7 @@ class Tree {
   std::vector<std::unique_ptr<Ply>> plies_;
 
   Deadline deadline_;
+  std::size_t plies_allowed_for_ = 0;  // by bringing the deadline forward
   std::uint64_t visits_ = 0;
   std::uint64_t most_visits_ = 0;
   std::optional<std::int64_t> goal_total_;
