@@ -7,6 +7,7 @@ namespace {
 
 struct TreeRecipe {
   std::size_t memory_mib = 0;
+  bool small_batches = false;
   bool grave = false;
   bool mast = false;
   bool decisive = false;
@@ -16,6 +17,7 @@ struct TreeRecipe {
 
   [[nodiscard]] std::string text() const {
     std::string text = fmt::format("mcts:transpositions=1,memory={}", memory_mib);
+    if (small_batches) text += ",lanes=256";
     if (grave) text += ",amaf=grave";
     if (mast) text += ",mast=1";
     if (decisive) text += ",decisive=1";
@@ -32,33 +34,56 @@ struct TreeRecipe {
   }
 };
 
-// How many times as long as in a plain playout a step takes, or nothing if it would leave the lanes.
-std::optional<double> cost_of(const Game& game, bool decisive, bool advice) {
+// Whether a steered step stays in the lanes, and takes less than this many times as long as a plain one.
+bool is_affordable(const Game& game, const PlayoutStyle& style, std::size_t most_times) {
   PlayoutPlan plan;
   const std::optional<std::size_t> plain = game.get_ready_for(plan);
   plan.moves_played = true;
-  plan.style.decisive = decisive;
-  plan.style.advice = advice;
+  plan.style = style;
   const std::optional<std::size_t> steered = game.get_ready_for(plan);
-  if (!plain || !steered) return std::nullopt;
-  return static_cast<double>(*steered) / static_cast<double>(*plain);
+  return plain && steered && *steered < *plain * most_times;
+}
+
+// Then the tree takes more of the time than the playouts do, and smaller batches cost little.
+bool has_cheap_steps(const Game& game) {
+  constexpr std::size_t few_gates = 15'000;
+  return game.get_ready_for({}).value_or(few_gates) < few_gates;
 }
 
 TreeRecipe tree_recipe(const Game& game, const Survey& survey) {
-  constexpr double affordable_advice = 8;
-  constexpr double affordable_decisive_moves = 3;
-  constexpr double never = 1e9;
   const GameTraits& traits = game.traits();
   TreeRecipe recipe;
-  const bool can_steer = game.lanes() == 1 || cost_of(game, false, false);
-  recipe.grave = can_steer && !traits.chance && survey.repetition < 0.2;
-  recipe.mast = can_steer && !traits.chance;
-  recipe.advice = traits.has_playout_advice && cost_of(game, false, true).value_or(never) < affordable_advice;
-  recipe.decisive = !recipe.advice && !survey.has_simultaneous_moves && can_steer &&
-                    cost_of(game, true, false).value_or(never) < affordable_decisive_moves;
+  recipe.small_batches = has_cheap_steps(game);
+  // Where many moves are open from the start, as in games of placement, their order matters little.
+  recipe.grave = !traits.chance && survey.openness > 0.8 && survey.most_moves >= 16;
+  // Where no move is made twice, each tends to have a worth of its own.
+  recipe.mast = !traits.chance && !recipe.grave && survey.repetition < 0.01;
+  PlayoutStyle advised;
+  advised.advice = true;
+  recipe.advice = traits.has_playout_advice && is_affordable(game, advised, 8);
   // The relational engine plays too few whole games to tell moves apart.
   recipe.cuts_off = traits.has_heuristic && game.lanes() == 1;
   return recipe;
+}
+
+std::vector<std::string> challengers_of(const TreeRecipe& tree, const Game& game, const Survey& survey) {
+  if (game.traits().players().size() < 2 || !is_affordable(game, {}, 8)) return {};
+  std::vector<std::string> challengers = {tree.text_with_other(&TreeRecipe::grave),
+                                          tree.text_with_other(&TreeRecipe::mast)};
+  PlayoutStyle decisive;
+  decisive.decisive = true;
+  if (tree.advice) {
+    challengers.push_back(tree.text_with_other(&TreeRecipe::advice));
+  } else if (survey.has_simultaneous_moves) {
+    challengers.push_back(tree.text_with_other(&TreeRecipe::mixes));
+  } else if (tree.small_batches && is_affordable(game, decisive, 3)) {
+    challengers.push_back(tree.text_with_other(&TreeRecipe::decisive));
+  }
+  if (game.traits().has_heuristic) {
+    game.get_ready_to_estimate();
+    challengers.push_back(tree.text_with_other(&TreeRecipe::cuts_off));
+  }
+  return challengers;
 }
 
 }  // namespace
@@ -75,15 +100,7 @@ Recipes recipes_for(const Game& game, const Survey& survey, std::size_t memory_m
   TreeRecipe tree = tree_recipe(game, survey);
   tree.memory_mib = std::max<std::size_t>(memory_mib - (recipes.prover ? table_mib : 0), 1);
   recipes.favourite = tree.text();
-  if (traits.players().size() < 2 || !cost_of(game, false, false)) return recipes;
-  recipes.challengers = {tree.text_with_other(&TreeRecipe::grave), tree.text_with_other(&TreeRecipe::mast)};
-  if (tree.decisive) recipes.challengers.push_back(tree.text_with_other(&TreeRecipe::decisive));
-  if (tree.advice) recipes.challengers.push_back(tree.text_with_other(&TreeRecipe::advice));
-  if (survey.has_simultaneous_moves) recipes.challengers.push_back(tree.text_with_other(&TreeRecipe::mixes));
-  if (traits.has_heuristic) {
-    game.get_ready_to_estimate();
-    recipes.challengers.push_back(tree.text_with_other(&TreeRecipe::cuts_off));
-  }
+  recipes.challengers = challengers_of(tree, game, survey);
   return recipes;
 }
 

@@ -18,8 +18,8 @@ struct Ratio {
 struct Walk {
   State state;
   Position position;
-  std::vector<std::vector<Move>> last_choices;  // for each role, sorted
-  std::vector<std::vector<Move>> made;          // for each role
+  std::vector<std::vector<Move>> first_choices;  // for each role
+  std::vector<std::vector<Move>> made;           // for each role
 };
 
 class Surveyor {
@@ -41,7 +41,7 @@ class Surveyor {
       if (survey_.looks_small && walks_.size() >= game_.lanes() / 2) survey_.looks_small = some_meet();
     }
     survey_.mean_length = steps / static_cast<double>(game_.lanes());
-    survey_.persistence = persistence_.value();
+    survey_.openness = openness_.value();
     survey_.repetition = repetition_.value();
     return survey_;
   }
@@ -72,15 +72,13 @@ class Surveyor {
   void watch(Walk& walk, const JointMove& moves) {
     std::size_t choosing = 0;
     for (const Role role : game_.traits().players()) {
-      std::vector<Move> legal = walk.position.choices[role].moves;
+      const std::vector<Move>& legal = walk.position.choices[role].moves;
       if (legal.size() == 1) continue;
       ++choosing;
-      std::ranges::sort(legal);
-      for (const Move earlier : walk.last_choices[role]) {
-        persistence_.part += std::ranges::binary_search(legal, earlier) ? 1 : 0;
-        persistence_.whole += 1;
-      }
-      walk.last_choices[role] = std::move(legal);
+      survey_.most_moves = std::max(survey_.most_moves, legal.size());
+      if (walk.made[role].size() < 2) std::ranges::copy(legal, std::back_inserter(walk.first_choices[role]));
+      openness_.part += std::ranges::count(walk.first_choices[role], moves[role]) > 0 ? 1 : 0;
+      openness_.whole += 1;
       repetition_.part += std::ranges::count(walk.made[role], moves[role]) > 0 ? 1 : 0;
       repetition_.whole += 1;
       walk.made[role].push_back(moves[role]);
@@ -100,7 +98,7 @@ class Surveyor {
   Random& random_;
   std::vector<Walk> walks_;
   Survey survey_;
-  Ratio persistence_;
+  Ratio openness_;
   Ratio repetition_;
 };
 

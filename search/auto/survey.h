@@ -11,11 +11,11 @@ struct Survey {
   // At every depth two of the games met in one state, so there may be few enough states to solve it.
   bool looks_small = false;
   bool has_simultaneous_moves = false;
-  // The share of a player's moves that are still legal at its next choice. Where it is high, moves keep their
-  // meaning, and how one did later in a playout says something of it now.
-  double persistence = 0;
+  std::size_t most_moves = 0;
+  // The share of the moves made that their player could have made in one of its first two choices.
+  double openness = 0;
   // The share of the moves made that their player had already made in that game.
-  double repetition = 0;
+  double repetition = 1;
 };
 
 Survey survey(const Game& game, Random& random);
