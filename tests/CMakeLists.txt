@@ -54,3 +54,11 @@ add_ruleset_test(PolyY poly_y ${shared}/games)
 add_ruleset_test(GoldenPlaythroughs golden)
 add_ruleset_test(KnownFigures known_figures)
 add_ruleset_test(ExamplesInTheDocs docs_examples)
+
+# These kill a tournament's processes, limit its files, and run it under mpirun if that is installed.
+foreach(name Kills FullDisk SecondWriter Mpi KilledRank ExampleAgent)
+  add_test(NAME TournamentProcesses.${name}
+           COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/app/tournament/processes.py
+                   $<TARGET_FILE:ludex> ${name})
+  set_tests_properties(TournamentProcesses.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()

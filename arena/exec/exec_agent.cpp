@@ -50,6 +50,7 @@ class Program {
   Program& operator=(const Program&) = delete;
   ~Program() {
     child_->channel().send_text("quit\n");
+    child_->channel().end_sending();
     child_->stop(Seconds(1));
     done_.release();
   }
@@ -70,7 +71,7 @@ class ExecAgent final : public Agent {
         timeout_(options.has("timeout") ? read_duration(options.text("timeout")) : std::nullopt),
         engine_(seat),
         program_({resolve_command(command_, folder_in(options)), folder_in(options)}) {
-    Setup setup = seat.setup;
+    std::vector<Term> setup = seat.setup;
     game_.terms().sort(setup);
     // Small enough for any language's generator, and no clue to the seeds of chance or of other agents.
     const std::uint64_t seed = Random(~seat.seed).bits() >> 33U;
@@ -115,8 +116,6 @@ class ExecAgent final : public Agent {
   }
 
  private:
-  using Setup = std::vector<Term>;
-
   static std::string whole(const gdl::Source& line) {
     return line.quote({0, static_cast<std::uint32_t>(line.text().size())});
   }
@@ -152,7 +151,10 @@ class ExecAgent final : public Agent {
              fmt::format("did not say '{}' in time (does it flush its output after each line?)", wanted));
       }
       if (std::optional<std::string> line = channel.take_line()) return std::move(*line);
-      if (channel.closed()) fail(Cause::crash, program_->stop(Seconds(1)).describe());
+      if (channel.closed()) {
+        const process::Exit exit = program_->stop(Seconds(1));
+        fail(exit.was_killed() ? Cause::killed : Cause::crash, exit.describe());
+      }
       if (channel.bytes_received() > longest_line) fail(Cause::illegal, "wrote a line of more than 1 MiB");
     }
   }

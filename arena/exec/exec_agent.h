@@ -9,7 +9,7 @@ inline constexpr std::string_view kind_name = "exec";
 // The program broke off, or broke the protocol, so it cannot finish its match.
 class ProgramFailure : public InputError {
  public:
-  enum class Cause : std::uint8_t { crash, timeout, illegal };
+  enum class Cause : std::uint8_t { crash, killed, timeout, illegal };
 
   ProgramFailure(Cause why, const std::string& message) : InputError(message), cause(why) {}
 

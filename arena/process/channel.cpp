@@ -56,6 +56,8 @@ void Channel::flush() {
   while (!outbox_.empty() && !closed_) exchange(a_long_time);
 }
 
+void Channel::end_sending() const { ::shutdown(descriptor_, SHUT_WR); }
+
 std::optional<std::string> Channel::take_line() {
   const std::size_t end = inbox_.find('\n', taken_);
   if (end == std::string::npos && (!closed_ || bytes_received() == 0)) return std::nullopt;

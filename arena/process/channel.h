@@ -32,6 +32,8 @@ class Channel {
   void send_message(std::string_view message);
   // Waits until all is sent, or the other end has gone.
   void flush();
+  // The other end then reads the end of its input.
+  void end_sending() const;
 
   // These take only what `exchange` has received. A line comes without its LF or CRLF.
   std::optional<std::string> take_line();

@@ -29,6 +29,10 @@ void place(int descriptor, int target) {
 
 }  // namespace
 
+bool Exit::was_killed() const {
+  return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+}
+
 std::string Exit::describe() const {
   if (signal != 0) return fmt::format("was killed by signal {} ({})", signal, ::strsignal(signal));
   return fmt::format("exited with status {}{}", status,

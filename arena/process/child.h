@@ -17,6 +17,8 @@ struct Exit {
   int status = 0;
   int signal = 0;  // 0 if it ended by itself
 
+  // By a signal that people and job schedulers send, and not by a fault of its own.
+  [[nodiscard]] bool was_killed() const;
   // Such as "exited with status 3".
   [[nodiscard]] std::string describe() const;
 };

@@ -28,7 +28,8 @@ th { font-weight: 600 }
 thead th { border-bottom: 1px solid #1c2128; vertical-align: bottom }
 tbody tr { border-bottom: 1px solid #eaeef2 }
 .text { text-align: left; white-space: pre-wrap }
-.heat td:not(.text) { text-align: center; border: 2px solid #fff; line-height: 1.2; background: #f6f8fa }
+.heat td:not(.text) { text-align: center; border: 2px solid #fff; line-height: 1.2; padding: .3rem;
+  background: #f6f8fa }
 .heat thead th { text-align: center; white-space: normal; border: 0; max-width: 9rem }
 .heat tbody tr { border: 0 }
 .heat .text { white-space: pre }

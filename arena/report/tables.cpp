@@ -123,8 +123,8 @@ Table pairs_table(const Report& report, const Results& results) {
 
 Table cross_table(const Report& report, const Results& results, std::size_t most_columns) {
   const std::vector<const Standing*> agents = results.best_first();
-  const std::vector<const Standing*> opponents =
-      agents.size() <= most_columns ? agents : covering_agents(results);
+  std::vector<const Standing*> opponents = covering_agents(results);
+  if (agents.size() <= most_columns && 2 * opponents.size() >= agents.size()) opponents = agents;
   if (opponents.size() > most_columns) {
     Table table = pairs_table(report, results);
     std::size_t row = 0;
@@ -135,10 +135,20 @@ Table cross_table(const Report& report, const Results& results, std::size_t most
     return table;
   }
   Table table{"Score % of each row against each column", {text("agent", "")}, {}, true};
+  if (results.pairs.empty()) return table;
+  // Many long names would make it too wide, so then the columns go by the rows' numbers.
+  constexpr std::size_t longest_heading = 14;
+  const bool numbered = opponents.size() > 2 && std::ranges::any_of(opponents, [&](const Standing* opponent) {
+                          return name_of(report, opponent->agent).size() > longest_heading;
+                        });
+  const auto number_of = [&](const Standing* agent) {
+    return std::to_string(std::ranges::find(agents, agent) - agents.begin() + 1);
+  };
   for (const Standing* opponent : opponents)
-    table.columns.push_back(share("", name_of(report, opponent->agent)));
-  for (const Standing* agent : results.pairs.empty() ? std::vector<const Standing*>() : agents) {
-    std::vector<Cell>& row = table.rows.emplace_back(1, name_of(report, agent->agent));
+    table.columns.push_back(share("", numbered ? number_of(opponent) : name_of(report, opponent->agent)));
+  for (const Standing* agent : agents) {
+    std::vector<Cell>& row =
+        table.rows.emplace_back(1, (numbered ? number_of(agent) + ". " : "") + name_of(report, agent->agent));
     for (const Standing* opponent : opponents) {
       const HeadToHead* pair = results.find(agent->agent, opponent->agent);
       row.push_back(pair != nullptr ? Cell(pair->score) : Cell());

@@ -39,7 +39,7 @@ void break_off(MatchResult& result, Status status, std::optional<std::size_t> se
 
 Status status_of(exec::ProgramFailure::Cause cause) {
   using Cause = exec::ProgramFailure::Cause;
-  if (cause == Cause::crash) return Status::crash;
+  if (cause == Cause::crash || cause == Cause::killed) return Status::crash;
   return cause == Cause::timeout ? Status::timeout : Status::illegal;
 }
 
@@ -59,9 +59,9 @@ void copy_record(const MatchRecord& record, const ReadyGame& game, MatchResult& 
   }
 }
 
-}  // namespace
-
-MatchResult play(const Tournament& tournament, MatchId id, StateMachine& machine, Watch& watch) {
+// Nothing if a program was killed from outside and `may_retry`.
+std::optional<MatchResult> try_to_play(const Tournament& tournament, MatchId id, StateMachine& machine,
+                                       Watch& watch, bool may_retry) {
   const Clock::time_point start = Clock::now();
   const ReadyGame& game = tournament.games[tournament.plan.pairings[id.pairing].game];
   const Digest round = round_identity(tournament.plan, id);
@@ -85,6 +85,7 @@ MatchResult play(const Tournament& tournament, MatchId id, StateMachine& machine
   } catch (const RuleFault& fault) {
     break_off(result, Status::rule_fault, std::nullopt, fault.what());
   } catch (const exec::ProgramFailure& failure) {
+    if (may_retry && failure.cause == exec::ProgramFailure::Cause::killed) return std::nullopt;
     break_off(result, status_of(failure.cause), table.thrower, failure.what());
   } catch (const std::exception& error) {
     break_off(result, Status::error, table.thrower, error.what());
@@ -92,6 +93,14 @@ MatchResult play(const Tournament& tournament, MatchId id, StateMachine& machine
   copy_record(record, game, result);
   result.seconds = Seconds(Clock::now() - start).count();
   return result;
+}
+
+}  // namespace
+
+MatchResult play(const Tournament& tournament, MatchId id, StateMachine& machine, Watch& watch) {
+  std::optional<MatchResult> result = try_to_play(tournament, id, machine, watch, true);
+  if (!result) result = try_to_play(tournament, id, machine, watch, false);
+  return std::move(*result);
 }
 
 MatchResult broken_off(const Plan& plan, MatchId id, Status status, std::optional<std::size_t> seat,

@@ -88,7 +88,8 @@ TomlValue parse_toml(const gdl::Source& source) {
     const std::string_view cause =
         description.substr(description.find(": ") == std::string_view::npos ? 0 : description.find(": ") + 2);
     const bool in_value = source.text(source.line_around(span)).find('=') != std::string_view::npos &&
-                          cause.find("redefine") == std::string_view::npos;
+                          cause.find("redefine") == std::string_view::npos &&
+                          !cause.starts_with("expected space") && !cause.starts_with("expected keys");
     throw gdl::SourceError(
         span,
         fmt::format("this is not TOML: {}{}", cause,

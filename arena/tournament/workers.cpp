@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 
-#include <csignal>
 #include <new>
 
 #include "arena/process/packing.h"
@@ -12,6 +11,7 @@ namespace ludex::tournament {
 namespace {
 
 constexpr Seconds watch_interval{0.05};
+constexpr Seconds longest_gap{2};
 
 static_assert(std::atomic<Clock::time_point>::is_always_lock_free, "a lock would not work between processes");
 
@@ -29,10 +29,6 @@ void work(const Tournament& tournament, Watch& watch, process::Channel& channel)
       if (result.status != Status::played) return;
     }
   }
-}
-
-bool came_from_outside(const process::Exit& exit) {
-  return exit.signal == SIGKILL || exit.signal == SIGTERM || exit.signal == SIGINT || exit.signal == SIGHUP;
 }
 
 }  // namespace
@@ -67,11 +63,14 @@ std::vector<Finished> Workers::collect(process::Channel* also) {
     if (worker.process) channels.push_back(&worker.process->channel());
   }
   process::Channel::exchange(channels, watch_interval);
+  const bool was_suspended = Clock::now() - std::exchange(last_look_, Clock::now()) > longest_gap;
 
   std::vector<Finished> finished;
   for (std::size_t index = 0; index < workers_.size(); ++index) {
     Worker& worker = workers_[index];
     if (!worker.process) continue;
+    // As by Ctrl-Z, which stops the workers too, but not the clock.
+    if (was_suspended) worker.excused_deadline = worker.watch->due;
     take_results(index, finished);
     if (worker.process && (worker.process->channel().closed() || worker.watch->due.load() < Clock::now()))
       bury(index, finished);
@@ -105,10 +104,11 @@ void Workers::bury(std::size_t index, std::vector<Finished>& finished) {
   worker.process.reset();
 
   // Only now is the watch still. The agent may have answered just before it was killed.
-  if (worker.left.count == 0 || (!died && worker.watch->due.load() >= now)) return;
+  const Clock::time_point due = worker.watch->due;
+  if (worker.left.count == 0 || (!died && (due >= now || due == worker.excused_deadline))) return;
   // Nor is it to blame if someone killed the process, unless that happens again, as it does for want of
   // memory.
-  if (died && came_from_outside(exit) && !std::exchange(worker.killed_before, true)) return;
+  if (died && exit.was_killed() && !std::exchange(worker.killed_before, true)) return;
   const int seat = worker.watch->seat;
   finished.push_back(
       {index, broken_off(tournament_.plan, worker.left.first, died ? Status::crash : Status::timeout,

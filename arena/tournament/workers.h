@@ -41,6 +41,7 @@ class Workers {
     std::optional<process::Child> process;
     Batch left;
     bool killed_before = false;  // from outside, in the same match
+    Clock::time_point excused_deadline;
   };
 
   void send_batch(Worker& worker);
@@ -49,6 +50,7 @@ class Workers {
 
   const Tournament& tournament_;
   std::deque<Worker> workers_;
+  Clock::time_point last_look_ = Clock::now();
 };
 
 }  // namespace ludex::tournament
