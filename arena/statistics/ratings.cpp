@@ -157,7 +157,7 @@ class Fit {
   }
 
   // Of the agents' points.
-  [[nodiscard]] Matrix covariance(std::span<const Comparisons* const> groups) const {
+  [[nodiscard]] Matrix covariance(std::span<const Comparisons* const> groups, const Links& links) const {
     Matrix sum = Matrix::Zero(size_, size_);
     for (const Comparisons* group : groups) {
       for (std::size_t a = 0; a < group->size() && group->score(a).rounds() > 1; ++a) {
@@ -171,8 +171,10 @@ class Fit {
       const double expected = expected_score(edge);
       const double widest = expected * (1 - expected);
       const double round_size = edge.matches / edge.rounds;
-      // The imagined draw is half a win and half a loss. Its spread is all there is after a clean sweep.
-      const double imagined = prior_rounds * widest * round_size * round_size + (0.5 - widest);
+      // The imagined draw is half a win and half a loss. After a clean sweep its spread alone gives about
+      // Wilson's bound.
+      const bool swept = !links.reaches(edge.first, edge.second) || !links.reaches(edge.second, edge.first);
+      const double imagined = (0.5 - widest) + (swept ? 0 : prior_rounds * widest * round_size * round_size);
       add_spring(sum, edge, widest * edge.lone_round_squares + edge.prior * imagined);
     }
     return sum;
@@ -213,7 +215,7 @@ std::vector<std::optional<Rating>> fit_ratings(std::size_t agents, std::span<con
   if (edges.empty()) return ratings;
   const Links links(agents, edges);
   const Fit fit(agents, edges, links);
-  const Matrix covariance = fit.covariance(groups);
+  const Matrix covariance = fit.covariance(groups, links);
 
   std::size_t pools = 0;
   for (std::size_t pool = 0; pool < agents; ++pool) {

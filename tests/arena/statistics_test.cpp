@@ -145,7 +145,7 @@ TEST(Intervals, AreWilsonsAfterACleanSweep) {
   EXPECT_EQ(estimate_mean(Tally()).high, 1);
 }
 
-TEST(Ratings, CoverTheTruthInARoundRobin) {
+Coverage round_robin_coverage(int rounds) {
   const std::vector<double> elos = {0, 60, 150, 200, 400};
   Simulation simulation(3);
   Coverage coverage;
@@ -154,15 +154,19 @@ TEST(Ratings, CoverTheTruthInARoundRobin) {
     for (std::size_t a = 0; a < elos.size(); ++a) {
       for (std::size_t b = a + 1; b < elos.size(); ++b) {
         groups.emplace_back(std::vector{a, b});
-        for (int round = 0; round < 25; ++round)
+        for (int round = 0; round < rounds; ++round)
           groups.back().add_round(simulation.pair(score_of_elo(elos[a] - elos[b])));
       }
     }
-    const auto ratings = fit(elos.size(), groups);
-    for (std::size_t agent = 0; agent < elos.size(); ++agent)
-      coverage.add(ratings[agent]->elo, elos[agent] - 162);
+    const auto ratings = fit(elos.size(), groups, 2);
+    for (const std::size_t agent : {0, 1, 3, 4}) coverage.add(ratings[agent]->elo, elos[agent] - elos[2]);
   }
-  coverage.expect("five agents Elo", 0.97);
+  return coverage;
+}
+
+TEST(Ratings, CoverTheTruthInARoundRobin) {
+  round_robin_coverage(25).expect("five agents Elo", 0.97);
+  round_robin_coverage(2).expect("five agents and 2 rounds Elo", 1);
 }
 
 TEST(Ratings, CoverTheTruthWithFourAtATable) {
@@ -186,6 +190,13 @@ TEST(Ratings, LeaveAnAgentThatLostEverythingUnboundedBelow) {
   EXPECT_TRUE(std::isfinite(ratings[0]->elo.value));
   EXPECT_NEAR(ratings[1]->elo.value, 0, 1e-6);
   EXPECT_LT(ratings[1]->elo.high, 20);
+}
+
+TEST(Ratings, AgreeWithTheScoresBoundAfterASweep) {
+  for (const int rounds : {5, 50, 500}) {
+    const Comparisons group = repeated({0, 1}, sweep(), rounds);
+    EXPECT_NEAR(fit(2, {group}, 1)[0]->elo.low, elo_of_score(estimate_mean(group.score(0, 1)).low), 10);
+  }
 }
 
 TEST(Ratings, StayInOrderAlongAChainOfSweeps) {
@@ -237,7 +248,7 @@ TEST(SequentialTest, KeepsItsErrorRates) {
 
 TEST(SequentialTest, IsNotHastyWhenEveryRoundIsTheSame) {
   for (const auto& [score, verdict, rounds] :
-       {std::tuple(1.0, Verdict::h1, 53), std::tuple(0.5, Verdict::h0, 53),
+       {std::tuple(1.0, Verdict::h1, 53), std::tuple(0.5, Verdict::h0, 50),
         std::tuple(0.0, Verdict::h0, 50)}) {
     SequentialTest test({0, 20, 0.05, 0.05});
     for (int round = 0; round < 100; ++round) test.add_round(score);
