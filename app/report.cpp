@@ -87,7 +87,8 @@ void run_report(const CommonOptions& common, const ReportOptions& options, Conso
   if (format == "latex") report::write_latex(report, out);
   if (format == "html") report::write_html(report, out);
   if (format == "csv")
-    report::write_csv(report, store, options.table.empty() ? report::csv_tables.front() : options.table, out);
+    report::write_csv(report, store, options.table.empty() ? report::csv_tables().front() : options.table,
+                      out);
   if (!options.output) return;
   file.close();
   check_file();
@@ -101,7 +102,7 @@ void define_report(Command& command) {
   command.add_text("FILE", "", options.file, "A tournament's database, or its .toml file");
   command.add_choice("--format", {"text", "csv", "json", "latex", "html"}, options.format,
                      "By default text, or what the name of --output implies");
-  command.add_choice("--table", report::csv_tables, options.table,
+  command.add_choice("--table", report::csv_tables(), options.table,
                      "Which table to write as CSV (default standings)");
   command.add_text("--output", "FILE", options.output, "Write to this file");
   command.add_text("--anchor", "AGENT", options.anchor, "The agent whose rating is 0");

@@ -37,7 +37,7 @@ Json standing_json(const report::Standing& standing, const Plan& plan) {
   const report::Cost& cost = standing.cost;
   agent["moves"] = cost.moves;
   agent["seconds_per_move"] = or_null(cost.per_move(cost.seconds));
-  agent["slowest_move_s"] = cost.slowest;
+  agent["slowest_move_s"] = cost.slowest > 0 ? Json(cost.slowest) : Json();
   agent["nodes_per_move"] = or_null(cost.per_move(static_cast<double>(cost.nodes)));
   agent["playouts_per_move"] = or_null(cost.per_move(static_cast<double>(cost.playouts)));
   agent["substituted"] = cost.substituted;

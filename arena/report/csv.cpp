@@ -97,6 +97,10 @@ void write_matches(const tournament::Store& store, std::ostream& out) {
 
 }  // namespace
 
+std::vector<std::string> csv_tables() {
+  return {"standings", "pairs", "games", "roles", "tests", "failures", "matches"};
+}
+
 void write_csv(const Report& report, const tournament::Store& store, const std::string& table,
                std::ostream& out) {
   if (table == "matches") return write_matches(store, out);

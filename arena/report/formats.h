@@ -14,8 +14,7 @@ void write_latex(const Report& report, std::ostream& out);
 void write_html(const Report& report, std::ostream& out);
 
 // The first is the default.
-inline const std::vector<std::string> csv_tables = {"standings", "pairs",    "games",  "roles",
-                                                    "tests",     "failures", "matches"};
+std::vector<std::string> csv_tables();
 void write_csv(const Report& report, const tournament::Store& store, const std::string& table,
                std::ostream& out);
 

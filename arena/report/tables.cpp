@@ -101,7 +101,7 @@ Table cost_table(const Report& report, const Results& results) {
   for (const Standing* standing : results.best_first()) {
     const Cost& cost = standing->cost;
     table.rows.push_back({name_of(report, standing->agent), cell(cost.moves),
-                          cell(cost.per_move(cost.seconds)), cost.slowest,
+                          cell(cost.per_move(cost.seconds)), cost.slowest > 0 ? Cell(cost.slowest) : Cell(),
                           cell(cost.per_move(static_cast<double>(cost.nodes))),
                           cell(cost.per_move(static_cast<double>(cost.playouts))), cell(cost.substituted)});
   }

@@ -26,7 +26,7 @@ struct SeatResult {
   // Those that it thought about, which leaves out the opening and forced moves.
   std::uint64_t moves = 0;
   double seconds = 0;
-  double slowest = 0;  // of one move, in seconds
+  double slowest = 0;  // of one move, in seconds; 0 for an agent that the referee asks itself
   std::uint64_t nodes = 0;
   std::uint64_t playouts = 0;
   std::uint64_t substituted = 0;

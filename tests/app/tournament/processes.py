@@ -1,6 +1,6 @@
 """Kills tournaments, fills their disk and spreads them over MPI ranks, then compares them with a plain run.
 
-Usage: processes.py LUDEX TEST, where TEST is one of the keys of TESTS. It exits with 77 if it must be skipped.
+Usage: processes.py LUDEX TEST, where TEST is a key of TESTS. It exits with 77 if it must be skipped.
 """
 
 import contextlib
@@ -57,8 +57,8 @@ class Lab:
 
     def await_a_commit(self, process: "subprocess.Popen[bytes]") -> None:
         def stored() -> int:
-            with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(self.db)) as connection:
-                return int(connection.execute("SELECT count(*) FROM matches").fetchone()[0])
+            with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(self.db)) as db:
+                return int(db.execute("SELECT count(*) FROM matches").fetchone()[0])
             return 0
 
         before = stored()
