@@ -17,10 +17,10 @@ class TournamentFile : public Lab {
   }
 };
 
-const std::string noughts = "games = 'tic_tac_toe'\n";
+std::string noughts() { return "games = 'tic_tac_toe'\n"; }
 
 TEST_F(TournamentFile, ReportsEachMistakeAtItsLineBeforeAnyMatch) {
-  const std::string two = noughts + "agents = ['mcts', 'random']\n";
+  const std::string two = noughts() + "agents = ['mcts', 'random']\n";
   const std::vector<std::pair<std::string, std::string>> mistakes = {
       {two + "matchs = 3", "3:1: error: a tournament has no key 'matchs'; did you mean"},
       {two + "matches = 0", "3:11: error: matches must be a whole number from 1"},
@@ -33,13 +33,13 @@ TEST_F(TournamentFile, ReportsEachMistakeAtItsLineBeforeAnyMatch) {
       {two + "sprt = { elo0 = 30, elo1 = 10 }", "3:1: error: elo1 (10) must be more than elo0 (30)"},
       {two + "version = 2\nnovelty = 1", "3:11: error: this file has format 2"},
       {two + "[settings.a]\n[settings.b]\nmatches = -1", "5:11: error: matches must be"},
-      {noughts, "1:1: error: a tournament needs a list such as agents"},
-      {noughts + "agents = []", "2:10: error: a tournament needs at least one agent"},
-      {noughts + "agents = ['random',\n  'mtcs']", "3:3: error: there is no agent 'mtcs'"},
-      {noughts + "[[agents]]\nagent = 'mcts'\nc = [1, -1]", "4:9: error: in mcts, c must be a number"},
-      {noughts + "[[agents]]\nagent = 'mcts'\nsea = 1", "4:1: error: mcts has no option 'sea'"},
-      {noughts + "agents = ['exec:./absent.py']", "2:11: error: there is no program"},
-      {noughts + "agents = 'mcts'\npairing = 'gauntlet'", "1:9: error: nobody would play tic_tac_toe"},
+      {noughts(), "1:1: error: a tournament needs a list such as agents"},
+      {noughts() + "agents = []", "2:10: error: a tournament needs at least one agent"},
+      {noughts() + "agents = ['random',\n  'mtcs']", "3:3: error: there is no agent 'mtcs'"},
+      {noughts() + "[[agents]]\nagent = 'mcts'\nc = [1, -1]", "4:9: error: in mcts, c must be a number"},
+      {noughts() + "[[agents]]\nagent = 'mcts'\nsea = 1", "4:1: error: mcts has no option 'sea'"},
+      {noughts() + "agents = ['exec:./absent.py']", "2:11: error: there is no program"},
+      {noughts() + "agents = 'mcts'\npairing = 'gauntlet'", "1:9: error: nobody would play tic_tac_toe"},
       {"agents = 'random'\ngames = ['chequers']", "2:10: error: there is no rule file or bundled ruleset"},
       {"agents = 'random'\ngames = [{ game = 'hex', set = { sise = 3 } }]", "2:19: error: "},
       {"games = 'kuhn_poker'\nagents = ['random', 'flat']", "2:21: error: in kuhn_poker, flat cannot play"},
@@ -70,7 +70,7 @@ TEST_F(TournamentFile, TakesOrdinaryVariations) {
 }
 
 TEST_F(TournamentFile, SpellsOutGrids) {
-  EXPECT_THAT(pairings(noughts + R"(pairing = 'gauntlet'
+  EXPECT_THAT(pairings(noughts() + R"(pairing = 'gauntlet'
       agents = [{ agent = 'mcts', name = 'uct', c = [0.5, 1], solver = false, iterations = [10, 20] }, 'flat'])"),
               ElementsAre("uct (c=0.5, iterations=10) v flat", "uct (c=0.5, iterations=20) v flat",
                           "uct (c=1, iterations=10) v flat", "uct (c=1, iterations=20) v flat"));
@@ -81,11 +81,12 @@ TEST_F(TournamentFile, SpellsOutGrids) {
 
 TEST_F(TournamentFile, PairsAgentsInEachWay) {
   const std::string three = "agents = ['random', 'flat', 'mcts']\n";
-  EXPECT_THAT(pairings(noughts + three), ElementsAre("random v flat", "random v mcts", "flat v mcts"));
-  EXPECT_THAT(pairings(noughts + three + "challengers = 'mcts'"),
+  EXPECT_THAT(pairings(noughts() + three), ElementsAre("random v flat", "random v mcts", "flat v mcts"));
+  EXPECT_THAT(pairings(noughts() + three + "challengers = 'mcts'"),
               ElementsAre("mcts v random", "mcts v flat"));
-  EXPECT_THAT(pairings(noughts + three + "pairing = 'ladder'"), ElementsAre("flat v random", "mcts v flat"));
-  EXPECT_THAT(pairings(noughts + "agents = ['random', 'random']"), ElementsAre("random v random #2"));
+  EXPECT_THAT(pairings(noughts() + three + "pairing = 'ladder'"),
+              ElementsAre("flat v random", "mcts v flat"));
+  EXPECT_THAT(pairings(noughts() + "agents = ['random', 'random']"), ElementsAre("random v random #2"));
   EXPECT_THAT(pairings(three + "games = [{ game = 'tic_tac_toe', agents = ['flat', 'mcts'] }]"),
               ElementsAre("flat v mcts"));
 }
@@ -104,7 +105,7 @@ TEST_F(TournamentFile, FillsAnyNumberOfSeats) {
 }
 
 TEST_F(TournamentFile, LetsASettingAndThenTheCommandLineOverrideIt) {
-  const std::string spec = noughts + R"(agents = ['random']
+  const std::string spec = noughts() + R"(agents = ['random']
       time = '2s'
       [settings.quick]
       matches = 2

@@ -41,24 +41,25 @@ void register_unreliable() {
        }});
 }
 
-const std::string small =
-    "games = ['tic_tac_toe', { game = 'pig', set = { target = 10 } }]\niterations = 20\n";
+std::string small() {
+  return "games = ['tic_tac_toe', { game = 'pig', set = { target = 10 } }]\niterations = 20\n";
+}
 
 TEST_F(Tournament, GivesTheSameMatchesHoweverTheWorkIsSpreadOrTheFileOrdered) {
-  const Json result = play(small + "agents = ['mcts', 'flat', 'random']\nmatches = 10", {"--jobs", "1"});
+  const Json result = play(small() + "agents = ['mcts', 'flat', 'random']\nmatches = 10", {"--jobs", "1"});
   EXPECT_EQ(result["matches"], 60);
   for (const Json& agent : result["agents"])
     EXPECT_EQ(agent["wins"].get<int>() + agent["draws"].get<int>() + agent["losses"].get<int>(), 40);
-  play(small + "agents = ['random', 'mcts', 'flat']\nmatches = 10",
+  play(small() + "agents = ['random', 'mcts', 'flat']\nmatches = 10",
        {"--jobs", "3", "--db", folder.path("other.db")});
   EXPECT_EQ(everything("other.db"), everything());
-  play(small + "agents = ['mcts', 'flat', 'random']\nmatches = 10", {"--seed", "2"});
+  play(small() + "agents = ['mcts', 'flat', 'random']\nmatches = 10", {"--seed", "2"});
   EXPECT_NE(everything("other.db"), everything());
 }
 
 TEST_F(Tournament, ExtendsWithoutPlayingAnythingTwice) {
-  EXPECT_EQ(play(small + "agents = ['flat', 'random']\nmatches = 3")["played"], 6);
-  const std::string larger = small + "agents = ['mcts', 'flat', 'random']\nmatches = 6";
+  EXPECT_EQ(play(small() + "agents = ['flat', 'random']\nmatches = 3")["played"], 6);
+  const std::string larger = small() + "agents = ['mcts', 'flat', 'random']\nmatches = 6";
   EXPECT_EQ(play(larger)["played"], 30);
   EXPECT_EQ(play(larger)["played"], 0);
   play(larger, {"--db", folder.path("fresh.db")});
