@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace ludex::belief {
 namespace {
@@ -25,6 +26,41 @@ std::vector<Position> inspect_leniently(StateMachine& machine, States states) {
   return positions;
 }
 
+// The symbols in a term, and each pair of neighbours among them.
+void add_features(Term term, const TermStore& terms, Term& before, std::vector<std::uint64_t>& features) {
+  const Term symbol = terms.functor(term);
+  features.push_back(bits_of(symbol));
+  features.push_back(hash_step(hash_step(1, std::exchange(before, symbol)), symbol));
+  for (const Term argument : terms.arguments(term)) add_features(argument, terms, before, features);
+}
+
+// A percept often repeats part of the move that caused it, as a hand repeats a deal. Trying that move first
+// saves going through thousands. It is empty if no move resembles the percepts.
+JointMove most_like(std::span<const Term> percepts, const std::vector<Choices>& choices,
+                    const TermStore& terms, Random& random) {
+  Term before = no_term;
+  std::vector<std::uint64_t> wanted;
+  for (const Term percept : percepts) add_features(percept, terms, before, wanted);
+  std::ranges::sort(wanted);
+  JointMove moves;
+  bool any_likeness = false;
+  std::vector<std::uint64_t> features;
+  for (const Choices& legal : choices) {
+    const auto likeness = [&](Move move) {
+      features.clear();
+      if (move != no_move) add_features(move, terms, before = no_term, features);
+      const auto shared = std::ranges::count_if(
+          features, [&](std::uint64_t feature) { return std::ranges::binary_search(wanted, feature); });
+      any_likeness |= shared > 0;
+      return std::pair(shared, random.bits());
+    };
+    std::vector<std::pair<std::ptrdiff_t, std::uint64_t>> scores;
+    std::ranges::transform(legal.moves, std::back_inserter(scores), likeness);
+    moves.push_back(legal.moves[std::ranges::max_element(scores) - scores.begin()]);
+  }
+  return any_likeness ? moves : JointMove{};
+}
+
 }  // namespace
 
 ConsistentStates::ConsistentStates(const Game& game, Role role, std::uint64_t seed, std::size_t capacity)
@@ -45,21 +81,23 @@ void ConsistentStates::observe(Clue clue) {
 bool ConsistentStates::search(StateMachine& machine, const Deadline& deadline) {
   if (!started_) restart(machine);
   bool done = false;
-  while (!done && !deadline.passed()) {
-    if (steps_.back().open.size() >= capacity_ ||
-        (has_states() && work_on_this_step_ >= capacity_ * work_per_state)) {
-      done = true;
-    } else if (const std::optional<std::size_t> step = pick_step()) {
-      expand(machine, *step);
-    } else if (has_states() || (contradicted_ && !dropped_some_)) {
-      done = true;
-    } else {
-      if (!dropped_some_) relax();
-      restart(machine);
-    }
-  }
+  while (!done && !deadline.passed()) done = !work(machine);
   if (has_states()) count_legal_moves();
   return done;
+}
+
+// Returns false if there is nothing more to do.
+bool ConsistentStates::work(StateMachine& machine) {
+  if (steps_.back().open.size() >= capacity_) return false;
+  if (has_states() && work_on_this_step_ >= capacity_ * work_per_state) return false;
+  if (const std::optional<std::size_t> step = pick_step()) {
+    expand(machine, *step);
+    return true;
+  }
+  if (has_states() || (contradicted_ && !dropped_some_)) return false;
+  if (!dropped_some_) relax();
+  restart(machine);
+  return true;
 }
 
 std::vector<State> ConsistentStates::states() const {
@@ -148,12 +186,15 @@ void ConsistentStates::open_joint_moves(Node& node, const Clue& clue) {
   for (const Choices& choices : node.choices)
     node.joint_moves = std::min(node.joint_moves * choices.moves.size(), most_joint_moves);
   node.untried = node.joint_moves;
+  if (node.joint_moves > work_per_state && clue.percepts && !clue.percepts->empty())
+    node.likeliest = most_like(*clue.percepts, node.choices, game_.terms(), random_);
   node.next = random_.below(node.joint_moves);
   node.stride = 1 + random_.below(node.joint_moves);
   while (std::gcd(node.stride, node.joint_moves) != 1) ++node.stride;
 }
 
 JointMove ConsistentStates::next_joint_move(Node& node) {
+  if (!node.likeliest.empty()) return std::exchange(node.likeliest, {});
   --node.untried;
   node.next = (node.next + node.stride) % node.joint_moves;
   JointMove moves;

@@ -48,6 +48,7 @@ class ConsistentStates {
     std::uint64_t untried = 0;
     std::uint64_t next = 0;
     std::uint64_t stride = 1;
+    JointMove likeliest = {};  // to try before them all
   };
   struct Step {
     Clue clue;              // of the step that led here
@@ -55,6 +56,7 @@ class ConsistentStates {
     std::unordered_set<std::uint64_t> seen;
   };
 
+  bool work(StateMachine& machine);
   void restart(StateMachine& machine);
   void relax();
   std::optional<std::size_t> pick_step();

@@ -28,6 +28,33 @@ std::string secret_digits(std::size_t length) {
     (goal reader 0))";
 }
 
+class CountingMachine final : public StateMachine {
+ public:
+  explicit CountingMachine(StateMachine& inner) : StateMachine(inner.game()), inner_(inner) {}
+
+  void set_deadline(const Deadline& deadline) override { inner_.set_deadline(deadline); }
+  void inspect_all(States states, std::vector<Position>& positions) override {
+    inner_.inspect_all(states, positions);
+  }
+  void advance_all(std::span<const Transition> transitions, Percepts percepts,
+                   std::vector<Successor>& successors) override {
+    advanced += transitions.size();
+    inner_.advance_all(transitions, percepts, successors);
+  }
+  void estimate_all(States states, std::vector<std::int32_t>& values) override {
+    inner_.estimate_all(states, values);
+  }
+  std::vector<std::uint32_t> advised_odds(const State& state, Role role,
+                                          std::span<const Move> moves) override {
+    return inner_.advised_odds(state, role, moves);
+  }
+
+  std::size_t advanced = 0;
+
+ private:
+  StateMachine& inner_;
+};
+
 class ConsistentStatesTest : public testing::TestWithParam<Runner> {
  protected:
   static void step(ConsistentStates& belief, const Player& player, std::string_view move,
@@ -78,6 +105,21 @@ TEST_P(ConsistentStatesTest, GoesFarBackWhenItsFewStatesDieOut) {
     step(belief, player, "wait", "(first " + digit + ")");
     EXPECT_EQ(player.text(belief.legal_moves()), "(say " + digit + ") wait");
   }
+}
+
+TEST_P(ConsistentStatesTest, TriesFirstTheMoveThatResemblesThePercepts) {
+  const Player player(repeat("(card #) ", 10) + R"(
+      (role holder) (role random) (legal holder wait) (goal holder 0) (<= terminal (true over))
+      (<= (legal random (deal ?a ?b ?c)) (card ?a) (card ?b) (card ?c))
+      (<= (sees holder (hand ?a ?b ?c)) (does random (deal ?a ?b ?c)))
+      (<= (next (held ?a ?b ?c)) (does random (deal ?a ?b ?c))))",
+                      GetParam());
+  CountingMachine machine(*player.machine);
+  ConsistentStates belief(*player.game, 0, 1, 1);
+  belief.observe({player.parse("wait").front(), true, player.parse("(hand 7 2 5)")});
+  EXPECT_TRUE(belief.search(machine, {}));
+  EXPECT_THAT(states_of(belief, player), ElementsAre("(held 7 2 5)"));
+  EXPECT_EQ(machine.advanced, 1U);
 }
 
 TEST_P(ConsistentStatesTest, StopsAtADeadlineAndGoesOnLater) {
