@@ -15,7 +15,7 @@ namespace ludex::app {
 namespace {
 
 struct ServeOptions {
-  std::string agent = "mcts";
+  std::string agent = "auto";
   std::string name = "ludex";
   std::string host = "127.0.0.1";
   std::uint64_t port = ggp::usual_port;

@@ -11,6 +11,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <csignal>
 #include <optional>
+#include <tuple>
 
 #include "gdl/errors.h"
 
@@ -41,7 +42,7 @@ struct Channel : std::enable_shared_from_this<Channel> {
     if (output.empty()) output.swap(queued);
     if (output.empty()) {
       error_code ignored;
-      if (finished) socket.shutdown(Socket::shutdown_send, ignored);
+      if (finished) std::ignore = socket.shutdown(Socket::shutdown_send, ignored);
       return;
     }
     writing = true;
@@ -69,7 +70,7 @@ class SocketStream final : public Stream {
   explicit SocketStream(Socket socket) : channel_(std::make_shared<Channel>(std::move(socket))) {}
   ~SocketStream() override {
     error_code ignored;
-    channel_->socket.close(ignored);
+    std::ignore = channel_->socket.close(ignored);
   }
 
   void receive(std::function<void(std::string_view)> on_bytes, std::function<void()> on_end) override {
@@ -92,7 +93,7 @@ class SocketStream final : public Stream {
 
 std::unique_ptr<Stream> stream_of(Tcp::socket socket) {
   error_code ignored;
-  socket.set_option(Tcp::no_delay(true), ignored);
+  std::ignore = socket.set_option(Tcp::no_delay(true), ignored);
   return std::make_unique<SocketStream>(std::move(socket));
 }
 
@@ -152,8 +153,10 @@ void EventLoop::stop() { parts_->context.stop(); }
 std::unique_ptr<Timer> EventLoop::make_timer() { return std::make_unique<SteadyTimer>(parts_->context); }
 
 std::unique_ptr<Stream> EventLoop::adopt(int descriptor) {
+  const int copy = dup(descriptor);
+  if (copy < 0) throw InputError(std::generic_category().message(errno));
   return std::make_unique<SocketStream>(
-      Socket(parts_->context, asio::generic::stream_protocol(AF_UNIX, 0), descriptor));
+      Socket(parts_->context, asio::generic::stream_protocol(AF_UNIX, 0), copy));
 }
 
 std::uint16_t EventLoop::listen(const std::string& host, std::uint16_t port, OnStream on_connection) {

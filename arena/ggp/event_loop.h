@@ -52,7 +52,7 @@ class EventLoop {
   void stop();
 
   std::unique_ptr<Timer> make_timer();
-  // Takes over one end of a socket pair.
+  // On a copy of one end of a socket pair. Throws InputError if no descriptor is left.
   std::unique_ptr<Stream> adopt(int descriptor);
   // Returns the port, which is a free one for 0. Throws InputError if it cannot be had.
   std::uint16_t listen(const std::string& host, std::uint16_t port, OnStream on_connection);

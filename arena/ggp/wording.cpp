@@ -34,10 +34,8 @@ Wording::Wording(const Exported& exported) : idle_move_(exported.idle_move) {
 }
 
 void Wording::learn_literal(const gdl::Expression& literal, const gdl::Source& source) {
-  const std::string& name = literal.name();
-  const bool connects = name == "<=" || name == "not" || name == "or" || name == "and";
   for (const gdl::Expression& operand : operands_of(literal))
-    connects ? learn_literal(operand, source) : learn_term(operand, source);
+    is_connective(literal) ? learn_literal(operand, source) : learn_term(operand, source);
 }
 
 void Wording::learn_term(const gdl::Expression& term, const gdl::Source& source) {
@@ -78,6 +76,11 @@ PublishedRules publish(const gdl::Program& program) {
   std::string kif;
   for (const gdl::Expression& sentence : sentences) (kif += source.text(sentence.span)) += '\n';
   return {on_one_line(kif), Wording(sentences, source)};
+}
+
+bool is_connective(const gdl::Expression& expression) {
+  const std::string& name = expression.name();
+  return name == "<=" || name == "not" || name == "or" || name == "and";
 }
 
 const gdl::Expression& head_of(const gdl::Expression& sentence) {

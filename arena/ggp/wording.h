@@ -42,8 +42,11 @@ struct PublishedRules {
 // A KIF game as it was written, and any other as it is exported. Throws InputError if it cannot be.
 PublishedRules publish(const gdl::Program& program);
 
+// A rule, or a condition made of others.
+bool is_connective(const gdl::Expression& expression);
 // The head of a rule, or the fact itself.
 const gdl::Expression& head_of(const gdl::Expression& sentence);
+const gdl::Expression& head_of(gdl::Expression&& sentence) = delete;
 
 // Throws InputError unless the text is one term without variables.
 Term read_term(std::string_view text, TermStore& terms);

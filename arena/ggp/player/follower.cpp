@@ -93,8 +93,7 @@ std::optional<Sight> Follower::follow_moves(const Order& order, std::vector<Term
   settle({});
   if (!allows(choices_, moves)) {
     if (news == last_news_) return std::nullopt;
-    const bool nothing_seen = moves.empty() && steps_.empty() && game_->traits().chance;
-    if (may_reread_ && !shows_moves && (rules_.may_have_percepts || nothing_seen)) return Sight::percepts;
+    if (may_reread_ && !shows_moves && look_like_percepts(moves)) return Sight::percepts;
     const std::optional<JointMove> missed = missed_step_before(moves, order.kind == Order::Kind::stop);
     if (!missed) {
       remark(fmt::format("ignored {}, which is not a legal joint move", excerpt(news.list)));
@@ -149,6 +148,15 @@ std::optional<JointMove> Follower::moves_shown_by(const std::vector<Term>& perce
     if (role != roles.end()) moves[role - roles.begin()] = arguments[1];
   }
   return std::ranges::count(moves, no_move) == 0 ? std::optional(moves) : std::nullopt;
+}
+
+// They are no legal joint move. An ordinary game must not be taken for GDL-II over one senseless message.
+bool Follower::look_like_percepts(const std::vector<Term>& items) const {
+  const std::optional<LikeSees>& sees = rules_.like_sees;
+  if (sees && !sees->is_read) return true;
+  if (!steps_.empty()) return false;
+  if (!sees) return items.empty() && game_->traits().chance;
+  return std::ranges::all_of(items, [&](Term item) { return sees->percepts.contains(terms_.functor(item)); });
 }
 
 // A manager that knows nothing of GDL-II, such as ggp-base, sends joint moves whatever the rules say.

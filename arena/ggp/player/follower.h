@@ -55,6 +55,7 @@ class Follower {
   std::optional<Sight> follow_moves(const Order& order, std::vector<Term> items);
   std::optional<Sight> follow_percepts(const Order& order, std::vector<Term> percepts);
   [[nodiscard]] std::optional<JointMove> moves_shown_by(const std::vector<Term>& percepts) const;
+  [[nodiscard]] bool look_like_percepts(const std::vector<Term>& items) const;
   bool is_first_joint_move(const std::vector<Term>& items);
   std::optional<JointMove> missed_step_before(const JointMove& moves, bool they_end_it);
   void make(const JointMove& moves, const Order& order);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <system_error>
-
 #include "gdl/limits.h"
 
 namespace ludex::ggp {
@@ -160,9 +158,8 @@ void HostedMatch::start_worker() {
     worker_ = std::make_unique<WorkerProcess>(
         loop_, assignment_, [this](const Report& report) { on_report(report); },
         [this](const std::string& cause) { on_worker_exit(cause); });
-  } catch (const std::system_error& error) {
-    note("note", fmt::format("cannot start a worker process: {}", error.what()));
-    drop("no process can play it");
+  } catch (const InputError& error) {
+    drop(fmt::format("it has no worker: {}", error.what()));
   }
 }
 

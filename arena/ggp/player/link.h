@@ -8,8 +8,9 @@
 
 #include "arena/ggp/message.h"
 #include "arena/ggp/player/settings.h"
+#include "arena/process/packing.h"
 
-// What passes between the server and the worker process that plays one match. Each message is a line.
+// What passes between the server and the worker process that plays one match.
 namespace ludex::ggp {
 
 // What the lists in PLAY hold. The rules usually say, but some managers do otherwise.
@@ -24,6 +25,11 @@ struct Order {
   Clock::time_point deadline = {};  // for the search
   std::string last_answer = {};     // what the server really answered to the PLAY before
   News news = {};
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.kind, self.arrival, self.deadline, self.last_answer, self.news.list, self.news.turn,
+          self.news.own_move);
+  }
 };
 
 // All that a worker needs to take up a match, at its start or after another worker was lost.
@@ -58,18 +64,35 @@ struct Report {
   std::uint64_t nodes = 0;
   std::optional<double> value = {};
   bool solved = false;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.kind, self.text, self.order, self.step, self.engine, self.playouts, self.nodes, self.value,
+          self.solved);
+  }
 };
 
-std::string encode(const Order& order);
-std::string encode(const Report& report);
-Order decode_order(const std::string& line);
-Report decode_report(const std::string& line);
+// An Order or a Report as bytes, which start with their number.
+template <class Item>
+std::string encode(const Item& item) {
+  return process::pack(process::pack(item));
+}
 
-// Cuts a stream into lines.
-class LineBuffer {
+// Collects such bytes from a stream.
+template <class Item>
+class Inbox {
  public:
   void add(std::string_view bytes) { unread_ += bytes; }
-  std::optional<std::string> next_line();
+
+  std::optional<Item> take() {
+    constexpr std::size_t prefix = sizeof(std::size_t);
+    if (unread_.size() < prefix) return std::nullopt;
+    process::Unpacker unpacker(unread_);
+    const auto size = unpacker.take<std::size_t>();
+    if (unread_.size() - prefix < size) return std::nullopt;
+    std::optional<Item> item = unpacker.take<Item>();
+    unread_.erase(0, prefix + size);
+    return item;
+  }
 
  private:
   std::string unread_;

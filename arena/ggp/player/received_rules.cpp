@@ -1,7 +1,7 @@
 #include "arena/ggp/player/received_rules.h"
 
 #include <algorithm>
-#include <set>
+#include <tuple>
 
 #include "gdl/load.h"
 
@@ -35,43 +35,55 @@ std::optional<std::string> function_showing_all_moves(const Expression& sentence
   return matches ? std::optional(percept.name()) : std::nullopt;
 }
 
-// Like `sees`, it says something of a role, changes in play, and is read by no rule.
-std::optional<std::string> relation_like_sees(const gdl::Program& program) {
+// Whether the head's first argument must be a role.
+bool speaks_of_a_role(const gdl::Rule& rule, const gdl::Program& program) {
+  const gdl::Pattern& first = rule.head.arguments.front();
+  return std::ranges::count(program.roles, first.term) > 0 ||
+         std::ranges::any_of(rule.body, [&](const gdl::Literal& literal) {
+           return literal.kind == gdl::Literal::Kind::holds &&
+                  (literal.relation == gdl::keyword::role || literal.relation == gdl::keyword::does) &&
+                  literal.arguments.front() == first;
+         });
+}
+
+std::optional<LikeSees> relation_like_sees(const gdl::Program& program) {
   std::set<gdl::RelationId> read;
   for (const gdl::Rule& rule : program.rules) {
     for (const gdl::Literal& literal : rule.body) {
       if (literal.reads_relation()) read.insert(literal.relation);
     }
   }
-  const auto is_of_a_role = [&](std::size_t rule) {
-    const gdl::Pattern& first = program.rules[rule].head.arguments.front();
-    return first.kind == gdl::Pattern::Kind::variable || std::ranges::count(program.roles, first.term) > 0;
-  };
-  const auto likeness = [](const gdl::Relation* relation) {
-    return std::pair(relation->timing, relation->rules.size());
-  };
-  std::vector<const gdl::Relation*> candidates;
+  std::optional<LikeSees> best;
+  std::tuple<bool, gdl::Timing, std::size_t> best_likeness;
   for (gdl::RelationId id = gdl::keyword::count; id < program.relations.size(); ++id) {
     const gdl::Relation& relation = program.relations[id];
-    if (relation.arity == 2 && !relation.helper && relation.timing != gdl::Timing::fixed &&
-        !read.contains(id) && std::ranges::all_of(relation.rules, is_of_a_role)) {
-      candidates.push_back(&relation);
+    if (relation.arity != 2 || relation.helper || relation.timing == gdl::Timing::fixed) continue;
+    LikeSees candidate{relation.name, read.contains(id)};
+    bool fits = true;
+    for (const std::size_t index : relation.rules) {
+      const gdl::Rule& rule = program.rules[index];
+      const std::vector<gdl::Pattern>& head = rule.head.arguments;
+      fits &= speaks_of_a_role(rule, program) || (!candidate.is_read && head[0].term == no_term);
+      if (head[1].term != no_term) candidate.percepts.insert(program.terms->functor(head[1].term));
     }
+    const std::tuple likeness(!candidate.is_read, relation.timing, relation.rules.size());
+    if (!fits || (best && likeness <= best_likeness)) continue;
+    best = std::move(candidate);
+    best_likeness = likeness;
   }
-  if (candidates.empty()) return std::nullopt;
-  return std::ranges::max(candidates, {}, likeness)->name;
+  return best;
+}
+
+void find_uses(const Expression& literal, const std::string& relation, std::vector<gdl::Span>& places) {
+  if (has_form(literal, relation, 2)) places.push_back(literal.items.front().span);
+  if (!is_connective(literal) || !literal.is_list()) return;
+  for (const Expression& item : literal.items) find_uses(item, relation, places);
 }
 
 std::string with_relation_renamed(const std::vector<Expression>& sentences, const gdl::Source& source,
                                   const std::string& from, const std::string& to) {
   std::vector<gdl::Span> places;
-  const auto collect = [&](const Expression& atom) {
-    if (has_form(atom, from, 2)) places.push_back(atom.items.front().span);
-  };
-  for (const Expression& sentence : sentences) {
-    collect(sentence);
-    if (sentence.name() == "<=") std::ranges::for_each(sentence.items, collect);
-  }
+  for (const Expression& sentence : sentences) find_uses(sentence, from, places);
   std::string text;
   std::size_t copied = 0;
   for (const gdl::Span place : places) {
@@ -99,7 +111,8 @@ ReceivedRules read_rules(std::string_view line, Sight sight) {
   ReceivedRules rules{load(kif), Wording(sentences, source)};
 
   const bool has_sees = rules.program->defines(gdl::keyword::sees);
-  const std::string sees = has_sees ? "sees" : relation_like_sees(*rules.program).value_or("");
+  const std::optional<LikeSees> like_sees = has_sees ? std::nullopt : relation_like_sees(*rules.program);
+  const std::string sees = has_sees ? "sees" : like_sees.value_or(LikeSees{}).name;
   std::optional<std::string> did;
   for (const Expression& sentence : sentences) {
     if (!did && head_of(sentence).name() == sees) did = function_showing_all_moves(sentence);
@@ -114,7 +127,7 @@ ReceivedRules read_rules(std::string_view line, Sight sight) {
   if (has_sees && (did || sight == Sight::moves))
     rules.program = load(with_relation_renamed(sentences, source, "sees", "unused_sees"));
   if (did) rules.did = rules.program->terms->symbol(*did);
-  rules.may_have_percepts = !has_sees && !sees.empty() && !did;
+  rules.like_sees = like_sees;
   return rules;
 }
 

@@ -1,12 +1,21 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 
 #include "arena/ggp/player/link.h"
 #include "arena/ggp/wording.h"
 
 namespace ludex::ggp {
+
+// The relation that looks most like `sees`, which one of Dresden's scramblers renames.
+struct LikeSees {
+  std::string name;
+  bool is_read = false;          // by some rule, as ordinary relations are, and `sees` seldom is
+  std::set<Term> percepts = {};  // the functions and constants that its rules name
+};
 
 struct ReceivedRules {
   // It has hidden information exactly if PLAY is expected to hide moves.
@@ -15,8 +24,8 @@ struct ReceivedRules {
   // The Dresden manager tells a GDL-II player of a GDL game by percepts (did ROLE MOVE), under any name.
   // Nothing is then hidden. This is that name, or no_term.
   Term did = no_term;
-  // They have no `sees`, but a relation that looks like it. One of Dresden's scramblers renames it.
-  bool may_have_percepts = false;
+  // If they have no `sees`, and so might have had it renamed.
+  std::optional<LikeSees> like_sees = {};
 };
 
 // Reads the rules of a START, which are KIF and can include no file. Throws InputError.

@@ -55,7 +55,7 @@ std::shared_ptr<const Game> Thinker::fastest_game() const {
 
 Seconds Thinker::time_stuck() const {
   const std::scoped_lock lock(mutex_);
-  return interrupted_at_ ? Clock::now() - *interrupted_at_ : Seconds();
+  return searching_ && interrupted_at_ ? Clock::now() - *interrupted_at_ : Seconds();
 }
 
 // The caller holds the lock.
@@ -112,7 +112,9 @@ void Thinker::think(const std::stop_token& stop) {
     if (successor) std::swap(player_, *successor);
     successor.reset();
     catch_up();
+    searching_ = !token.stop_requested();
     const bool answered = task && attempt(*task, token, building);
+    searching_ = false;
 
     lock.lock();
     if (!task || !task_ || task_->order != task->order) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <memory>
@@ -68,6 +69,9 @@ class Thinker {
   Player player_;
   std::vector<KnownStep> steps_;
   bool ponders_;
+
+  // Making an agent may take long, and cannot be stopped, so only a search counts as stuck.
+  std::atomic<bool> searching_ = false;
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

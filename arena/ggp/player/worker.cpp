@@ -32,8 +32,8 @@ class Link {
   // Any thread may call it.
   void send(const Report& report) {
     const std::scoped_lock lock(sending_);
-    const std::string line = encode(report);
-    if (::send(socket_, line.data(), line.size(), MSG_NOSIGNAL) < 0) exit_now(0);
+    const std::string bytes = encode(report);
+    if (::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL) < 0) exit_now(0);
   }
 
   std::optional<Order> receive(bool wait) {
@@ -44,9 +44,8 @@ class Link {
       const ssize_t size = read(socket_, bytes.data(), bytes.size());
       if (size < 0 && errno == EINTR) continue;
       if (size <= 0) exit_now(0);
-      lines_.add({bytes.data(), static_cast<std::size_t>(size)});
-      while (const std::optional<std::string> line = lines_.next_line())
-        orders_.push_back(decode_order(*line));
+      inbox_.add({bytes.data(), static_cast<std::size_t>(size)});
+      while (std::optional<Order> order = inbox_.take()) orders_.push_back(std::move(*order));
     }
     Order order = std::move(orders_.front());
     orders_.pop_front();
@@ -56,7 +55,7 @@ class Link {
  private:
   int socket_;
   std::mutex sending_;
-  LineBuffer lines_;
+  Inbox<Order> inbox_;
   std::deque<Order> orders_;
 };
 
@@ -139,7 +138,8 @@ class Worker {
 
   [[noreturn]] void finish() {
     const MatchRecord& record = follower_.record();
-    std::string result = fmt::format("{} steps", follower_.steps().size());
+    const std::size_t steps = follower_.steps().size();
+    std::string result = fmt::format("{} step{}", steps, steps == 1 ? "" : "s");
     for (Role role = 0; role < record.goals.size(); ++role) {
       if (record.goals[role] != no_goal)
         result += fmt::format(", goal {} for {}", record.goals[role], game_->role_name(role));

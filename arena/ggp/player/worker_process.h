@@ -1,13 +1,12 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <functional>
 #include <memory>
 #include <string>
 
 #include "arena/ggp/event_loop.h"
 #include "arena/ggp/player/link.h"
+#include "arena/process/child.h"
 
 namespace ludex::ggp {
 
@@ -20,21 +19,15 @@ class WorkerProcess {
   // With the cause, if it failed. This callback may destroy the object.
   using OnExit = std::function<void(const std::string&)>;
 
-  // Throws std::system_error if no process can be made.
+  // Throws InputError if no process can be made. The process is killed with the object.
   WorkerProcess(EventLoop& loop, const Assignment& assignment, OnReport on_report, OnExit on_exit);
-  WorkerProcess(const WorkerProcess&) = delete;
-  WorkerProcess& operator=(const WorkerProcess&) = delete;
-  // Kills it.
-  ~WorkerProcess() { end(); }
 
   void send(const Order& order) { stream_->send(encode(order)); }
 
  private:
-  std::string end();
-
-  pid_t id_ = 0;
+  process::Child child_;
   std::unique_ptr<Stream> stream_;
-  LineBuffer lines_;
+  Inbox<Report> inbox_;
 };
 
 }  // namespace ludex::ggp

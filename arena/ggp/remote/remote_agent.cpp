@@ -87,14 +87,14 @@ class RemoteAgent final : public OutsideAgent {
   std::optional<Miss> await_start() override {
     const Reply reply = reply_.get();
     const std::string player = fmt::format("the player at {} port {}", address_.host, address_.port);
-    if (reply.outcome == Reply::Outcome::no_connection) {
-      in_match_ = false;
+    const std::string word = reply.outcome == Reply::Outcome::answered ? normal_form(reply.text) : "";
+    in_match_ = false;
+    if (reply.outcome == Reply::Outcome::no_connection)
       throw InputError(fmt::format("cannot reach {}: {}", player, reply.text));
-    }
-    if (reply.outcome == Reply::Outcome::answered && normal_form(reply.text) == "busy") {
-      in_match_ = false;
-      throw InputError(player + " is busy with another match");
-    }
+    if (word == "busy") throw InputError(player + " is busy with another match");
+    if (word == "error:")
+      throw InputError(fmt::format("{} refused the match with {}", player, excerpt(reply.text, 500)));
+    in_match_ = true;
     return miss_in(reply);
   }
 

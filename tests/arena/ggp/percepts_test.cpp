@@ -67,13 +67,25 @@ TEST_F(GgpPercepts, AreUnderstoodWhenSeesAndRandomAreScrambled) {
   EXPECT_EQ(server.ask("(play m ((glint c)))"), "(open c)");
 }
 
+TEST_F(GgpPercepts, AreUnderstoodWhenAScrambledSeesIsAlsoACondition) {
+  const std::string rules = std::string(hidden_key) +
+                            "(<= (sees finder night) (true (time 9)))"
+                            "(<= (next calm) (not (sees finder night)))";
+  reach_the_second_step(replaced(replaced(rules, "sees", "wug"), "random", "dax"));
+  EXPECT_EQ(server.ask("(play m ((glint c)))"), "(open c)");
+}
+
 TEST_F(GgpPercepts, MayBeAllThatAGameWithoutSeesGets) {
   reach_the_second_step(replaced(std::string(hidden_key), "(sees finder (glint ?b))", "(unused ?b)"));
   EXPECT_EQ(server.ask("(play m ())"), "quit");
 }
 
 TEST_F(GgpPercepts, GiveWayToAManagerThatShowsEveryMove) {
-  EXPECT_EQ(server.start("finder", hidden_key), "ready");
+  // If sees stopped holding, the rogue's last move would be zap.
+  const std::string rules = std::string(hidden_key) +
+                            "(sees finder dusk) (<= (next odd) (not (sees finder dusk)))"
+                            "(<= (legal finder zap) (true odd))";
+  EXPECT_EQ(server.start("finder", rules), "ready");
   EXPECT_EQ(server.ask("(play m nil)"), "idle");
   EXPECT_EQ(server.ask("(play m (idle (hide b)))"), "shrug");
   EXPECT_EQ(server.ask("(play m (look idle))"), "(open b)");

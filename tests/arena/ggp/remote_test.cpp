@@ -128,9 +128,10 @@ TEST_F(RemoteAgent, AbortsAMatchThatBreaksOff) {
 TEST_F(RemoteAgent, SaysWhyAMatchCannotStart) {
   std::string gone;
   {
-    const ScriptedPlayer busy({"busy"});
+    const ScriptedPlayer busy({"busy", "error: too large"});
     gone = busy.agent();
     EXPECT_THAT(play(three_steps, {busy.agent()}).err, HasSubstr("is busy with another match"));
+    EXPECT_THAT(play(three_steps, {gone}).err, HasSubstr("refused the match with error: too large"));
   }
   const Outcome outcome = play(three_steps, {gone});
   EXPECT_EQ(outcome.status, 1);

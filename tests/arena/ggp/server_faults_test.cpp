@@ -41,6 +41,17 @@ TEST(GgpFaults, TheWatchdogAnswersForAnAgentThatHangs) {
   EXPECT_EQ(server.ask("(abort m)"), "aborted");
 }
 
+TEST(GgpFaults, AWorkerWhoseAgentNeverStopsIsReplaced) {
+  const GgpServer server({"--agent", "rogue:does=hang"});
+  EXPECT_EQ(server.start("Left", ladder, "60 0.1"), "ready");
+  const Deadline patience = Deadline::after(Seconds(30));
+  while (server.log().find("the agent does not stop") == std::string::npos && !patience.passed())
+    EXPECT_NE(server.ask("(play m nil)"), "busy");
+  EXPECT_TRUE(server.logs("the worker process was lost"));
+  EXPECT_EQ(server.ask("(stop m ((climbBy 1) Rest))"), "done");
+  EXPECT_TRUE(server.logs("m: 1 step"));
+}
+
 TEST(GgpFaults, AFailureOfTheAgentCostsOnlyThatSearch) {
   for (const std::string deed : {"throw", "cheat", "hoard"}) {
     if (deed == "hoard" && !allocation_can_fail) continue;
@@ -58,7 +69,7 @@ TEST(GgpFaults, ALostWorkerIsReplacedAndCatchesUp) {
   EXPECT_EQ(server.start("right", ladder), "ready");
   EXPECT_EQ(server.ask("(play m nil)"), "Rest");
   EXPECT_THAT(server.ask("(play m ((climbBy 2) Rest))"), AnyOf("(climbBy 1)", "(climbBy 2)"));
-  EXPECT_TRUE(server.logs("the worker process was lost: Killed"));
+  EXPECT_TRUE(server.logs("the worker process was lost: it was killed by signal 9"));
   EXPECT_EQ(server.ask("(play m (Rest (climbBy 2)))"), "Rest");
   EXPECT_EQ(server.ask("(stop m ((climbBy 1) Rest))"), "done");
   EXPECT_TRUE(server.logs("3 steps, goal 100 for left"));
