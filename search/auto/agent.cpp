@@ -5,17 +5,13 @@
 namespace ludex::automatic {
 namespace {
 
-// The survey is the same in every match, so that a game always gets the same agents.
-constexpr std::uint64_t survey_seed = 1;
-
 class AutoAgent final : public Agent {
  public:
-  AutoAgent(const Seat& seat, std::size_t memory_mib) : seat_(seat), random_(seat.seed) {
-    Random survey_random(survey_seed);
-    survey_ = survey(seat.game, survey_random);
-    recipes_ = recipes_for(seat.game, survey_, memory_mib);
-    hire(recipes_.favourite);
-    if (recipes_.prover) prover_ = AgentSpec(*recipes_.prover).create(seat);
+  AutoAgent(const Seat& seat, std::size_t memory_mib)
+      : seat_(seat), random_(seat.seed), recipes_(seat.game, memory_mib) {
+    hire(recipes_.favourite());
+    if (const std::optional<std::string> prover = recipes_.prover())
+      prover_ = AgentSpec(*prover).create(seat);
   }
 
   void prepare(const Budget& budget) override {
@@ -23,7 +19,7 @@ class AutoAgent final : public Agent {
     if (has_begun_) return;
     if (!prover_ || !solves_the_opening(budget.share(share_for_proofs))) {
       const std::string winner =
-          winner_of_trials(seat_.game, recipes_, survey_, budget.share(share_for_trials).deadline, random_);
+          winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);
       if (winner != searcher_name_) hire(winner);
       searcher_->prepare(budget);
     }
@@ -85,7 +81,7 @@ class AutoAgent final : public Agent {
   // Moves that are equal under best play differ against an opponent who errs, so playouts choose among them.
   Move best_of_the_proved(Move proved, const Turn& turn, const Budget& budget) {
     constexpr std::uint64_t enough_iterations = 10'000;
-    take_report(*prover_, recipes_.prover.value_or(""));
+    take_report(*prover_, recipes_.prover().value_or(""));
     if (budget.suggest) budget.suggest(proved);
     const auto is_as_good = [&](const SearchReport::OfMove& move) {
       return move.proved && !move.probability && move.value == report_.value;
@@ -109,7 +105,6 @@ class AutoAgent final : public Agent {
 
   Seat seat_;
   Random random_;
-  Survey survey_;
   Recipes recipes_;
   std::unique_ptr<Agent> searcher_;
   std::string searcher_name_;

@@ -5,41 +5,12 @@
 namespace ludex::automatic {
 namespace {
 
-struct TreeRecipe {
-  std::size_t memory_mib = 0;
-  bool small_batches = false;
-  bool grave = false;
-  bool mast = false;
-  bool decisive = false;
-  bool advice = false;
-  bool mixes = false;
-  bool cuts_off = false;
-
-  [[nodiscard]] std::string text() const {
-    std::string text = fmt::format("mcts:transpositions=1,memory={}", memory_mib);
-    if (small_batches) text += ",lanes=256";
-    if (grave) text += ",amaf=grave";
-    if (mast) text += ",mast=1";
-    if (decisive) text += ",decisive=1";
-    if (advice) text += ",advice=1";
-    if (mixes) text += ",simultaneous=regret_matching";
-    if (cuts_off) text += ",cutoff=2";
-    return text;
-  }
-
-  [[nodiscard]] std::string text_with_other(bool TreeRecipe::*choice) const {
-    TreeRecipe other = *this;
-    other.*choice = !(other.*choice);
-    return other.text();
-  }
-};
-
 // Whether a steered step stays in the lanes, and takes less than this many times as long as a plain one.
-bool is_affordable(const Game& game, const PlayoutStyle& style, std::size_t most_times) {
+bool is_affordable(const Game& game, bool PlayoutStyle::*part, std::size_t most_times) {
   PlayoutPlan plan;
   const std::optional<std::size_t> plain = game.get_ready_for(plan);
   plan.moves_played = true;
-  plan.style = style;
+  if (part != nullptr) plan.style.*part = true;
   const std::optional<std::size_t> steered = game.get_ready_for(plan);
   return plain && steered && *steered < *plain * most_times;
 }
@@ -50,58 +21,75 @@ bool has_cheap_steps(const Game& game) {
   return game.get_ready_for({}).value_or(few_gates) < few_gates;
 }
 
-TreeRecipe tree_recipe(const Game& game, const Survey& survey) {
-  const GameTraits& traits = game.traits();
-  TreeRecipe recipe;
-  recipe.small_batches = has_cheap_steps(game);
-  // Where many moves are open from the start, as in games of placement, their order matters little.
-  recipe.grave = !traits.chance && survey.openness > 0.8 && survey.most_moves >= 16;
-  // Where no move is made twice, each tends to have a worth of its own.
-  recipe.mast = !traits.chance && !recipe.grave && survey.repetition < 0.01;
-  PlayoutStyle advised;
-  advised.advice = true;
-  recipe.advice = traits.has_playout_advice && is_affordable(game, advised, 8);
-  // The relational engine plays too few whole games to tell moves apart.
-  recipe.cuts_off = traits.has_heuristic && game.lanes() == 1;
-  return recipe;
-}
-
-std::vector<std::string> challengers_of(const TreeRecipe& tree, const Game& game, const Survey& survey) {
-  if (game.traits().players().size() < 2 || !is_affordable(game, {}, 8)) return {};
-  std::vector<std::string> challengers = {tree.text_with_other(&TreeRecipe::grave),
-                                          tree.text_with_other(&TreeRecipe::mast)};
-  PlayoutStyle decisive;
-  decisive.decisive = true;
-  if (tree.advice) {
-    challengers.push_back(tree.text_with_other(&TreeRecipe::advice));
-  } else if (survey.has_simultaneous_moves) {
-    challengers.push_back(tree.text_with_other(&TreeRecipe::mixes));
-  } else if (tree.small_batches && is_affordable(game, decisive, 3)) {
-    challengers.push_back(tree.text_with_other(&TreeRecipe::decisive));
-  }
-  if (game.traits().has_heuristic) {
-    game.get_ready_to_estimate();
-    challengers.push_back(tree.text_with_other(&TreeRecipe::cuts_off));
-  }
-  return challengers;
-}
-
 }  // namespace
 
-Recipes recipes_for(const Game& game, const Survey& survey, std::size_t memory_mib) {
-  if (game.role_count() == 1) return {fmt::format("beam:memory={}", memory_mib), {}, {}};
+Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory_mib_(memory_mib) {
+  if (game.role_count() == 1) return;
+  // With one seed, a game always gets the same agents.
+  Random random(1);
+  survey_ = automatic::survey(game, random);
   const GameTraits& traits = game.traits();
-  const char* minimax = traits.chance ? "expectimax" : "alphabeta";
-  const std::size_t table_mib = std::max<std::size_t>(memory_mib / 4, 1);
-  Recipes recipes;
-  if (survey.looks_small && traits.players().size() <= 2)
-    recipes.prover = fmt::format("{}:leaves=none,every_move=1,memory={}", minimax, table_mib);
+  tree_.small_batches = has_cheap_steps(game);
+  // Where many moves are open from the start, as in games of placement, their order matters little.
+  tree_.grave = !traits.chance && survey_.openness > 0.8 && survey_.most_moves >= 16;
+  // Where no move is made twice, each tends to have a worth of its own.
+  tree_.mast = !traits.chance && !tree_.grave && survey_.repetition < 0.01;
+  can_steer_ = (tree_.small_batches || tree_.grave || tree_.mast) && is_affordable(game, nullptr, 8);
+  if (!can_steer_) tree_.grave = tree_.mast = false;
+  tree_.advice = traits.has_playout_advice && is_affordable(game, &PlayoutStyle::advice, 8);
+  // The relational engine plays too few whole games to tell moves apart.
+  tree_.cuts_off = traits.has_heuristic && game.lanes() == 1;
+}
 
-  TreeRecipe tree = tree_recipe(game, survey);
-  tree.memory_mib = std::max<std::size_t>(memory_mib - (recipes.prover ? table_mib : 0), 1);
-  recipes.favourite = tree.text();
-  recipes.challengers = challengers_of(tree, game, survey);
-  return recipes;
+std::size_t Recipes::table_mib() const {
+  const bool may_be_solved = survey_.looks_small && game_.traits().players().size() <= 2;
+  return may_be_solved ? (memory_mib_ + 3) / 4 : 0;
+}
+
+std::string Recipes::tree_search(const TreeOptions& options) const {
+  std::string text =
+      fmt::format("mcts:transpositions=1,memory={}", std::max<std::size_t>(memory_mib_ - table_mib(), 1));
+  if (options.small_batches) text += ",lanes=256";
+  if (options.grave) text += ",amaf=grave";
+  if (options.mast) text += ",mast=1";
+  if (options.decisive) text += ",decisive=1";
+  if (options.advice) text += ",advice=1";
+  if (options.mixes) text += ",simultaneous=regret_matching";
+  if (options.cuts_off) text += ",cutoff=2";
+  return text;
+}
+
+std::string Recipes::with_other(bool TreeOptions::*choice) const {
+  TreeOptions other = tree_;
+  other.*choice = !(other.*choice);
+  return tree_search(other);
+}
+
+std::string Recipes::favourite() const {
+  return game_.role_count() == 1 ? fmt::format("beam:memory={}", memory_mib_) : tree_search(tree_);
+}
+
+std::optional<std::string> Recipes::prover() const {
+  if (table_mib() == 0) return std::nullopt;
+  return fmt::format("{}:leaves=none,every_move=1,memory={}",
+                     game_.traits().chance ? "expectimax" : "alphabeta", table_mib());
+}
+
+std::vector<std::string> Recipes::challengers(Seconds time) const {
+  constexpr Seconds plenty(15);
+  if (game_.traits().players().size() < 2 || !can_steer_) return {};
+  std::vector<std::string> challengers = {with_other(&TreeOptions::grave), with_other(&TreeOptions::mast)};
+  if (tree_.advice) challengers.push_back(with_other(&TreeOptions::advice));
+  if (survey_.has_simultaneous_moves) challengers.push_back(with_other(&TreeOptions::mixes));
+  if (time < plenty || !tree_.small_batches) return challengers;
+  if (game_.traits().has_heuristic) {
+    game_.get_ready_to_estimate();
+    challengers.push_back(with_other(&TreeOptions::cuts_off));
+  } else if (!tree_.advice && !survey_.has_simultaneous_moves &&
+             is_affordable(game_, &PlayoutStyle::decisive, 3)) {
+    challengers.push_back(with_other(&TreeOptions::decisive));
+  }
+  return challengers;
 }
 
 }  // namespace ludex::automatic

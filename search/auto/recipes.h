@@ -8,16 +8,39 @@
 
 namespace ludex::automatic {
 
-// The agents that `auto` uses for a game.
-struct Recipes {
-  std::string favourite;
-  // Each differs from it in one thing, which no trait of a game settles.
-  std::vector<std::string> challengers;
-  // An exact search, if the game might be solved.
-  std::optional<std::string> prover;
-};
+// The agents that `auto` uses for a game, as a user would name them.
+class Recipes {
+ public:
+  Recipes(const Game& game, std::size_t memory_mib);
 
-// This builds every kernel that they need, so that making one of them later takes no time.
-Recipes recipes_for(const Game& game, const Survey& survey, std::size_t memory_mib);
+  [[nodiscard]] const Survey& survey() const { return survey_; }
+  [[nodiscard]] std::string favourite() const;
+  // An exact search, if the game might be solved.
+  [[nodiscard]] std::optional<std::string> prover() const;
+  // Each differs from the favourite in one thing, which no trait of a game settles. Some need kernels that
+  // take seconds to build, and are left out unless there is plenty of time.
+  [[nodiscard]] std::vector<std::string> challengers(Seconds time) const;
+
+ private:
+  struct TreeOptions {
+    bool small_batches = false;
+    bool grave = false;
+    bool mast = false;
+    bool decisive = false;
+    bool advice = false;
+    bool mixes = false;
+    bool cuts_off = false;
+  };
+
+  [[nodiscard]] std::size_t table_mib() const;
+  [[nodiscard]] std::string tree_search(const TreeOptions& options) const;
+  [[nodiscard]] std::string with_other(bool TreeOptions::*choice) const;
+
+  const Game& game_;
+  std::size_t memory_mib_;
+  Survey survey_;
+  TreeOptions tree_;
+  bool can_steer_ = false;
+};
 
 }  // namespace ludex::automatic

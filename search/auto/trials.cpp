@@ -46,23 +46,25 @@ double play_trial(const Game& game, const AgentSpec& favourite, const AgentSpec&
 
 }  // namespace
 
-std::string winner_of_trials(const Game& game, const Recipes& recipes, const Survey& survey,
-                             const Deadline& deadline, Random& random) {
+std::string winner_of_trials(const Game& game, const Recipes& recipes, const Deadline& deadline,
+                             Random& random) {
   constexpr std::size_t games_each = 24;
   constexpr Seconds shortest_telling_move(0.0005);
   constexpr double convincing_lead = 2;
-  if (recipes.challengers.empty() || deadline.time == Clock::time_point::max()) return recipes.favourite;
-  const std::size_t count = recipes.challengers.size();
-  const Seconds per_move =
-      (deadline.time - Clock::now()) / (static_cast<double>(games_each * count) * survey.mean_length);
-  if (per_move < shortest_telling_move) return recipes.favourite;
+  if (deadline.time == Clock::time_point::max()) return recipes.favourite();
+  const std::vector<std::string> challengers = recipes.challengers(deadline.time - Clock::now());
+  if (challengers.empty()) return recipes.favourite();
+  const std::size_t count = challengers.size();
+  const Seconds per_move = (deadline.time - Clock::now()) /
+                           (static_cast<double>(games_each * count) * recipes.survey().mean_length);
+  if (per_move < shortest_telling_move) return recipes.favourite();
 
   const std::vector<Role> players = game.traits().players();
-  const AgentSpec favourite(recipes.favourite);
+  const AgentSpec favourite(recipes.favourite());
   std::vector<Record> records(count);
   for (std::size_t trial = 0; trial < 2 * games_each * count && !deadline.passed(); ++trial) {
     try {
-      const double lead = play_trial(game, favourite, AgentSpec(recipes.challengers[trial % count]),
+      const double lead = play_trial(game, favourite, AgentSpec(challengers[trial % count]),
                                      players[trial / count % players.size()], per_move, deadline, random);
       records[trial % count].wins += lead > 0 ? 1 : 0;
       records[trial % count].losses += lead < 0 ? 1 : 0;
@@ -73,7 +75,7 @@ std::string winner_of_trials(const Game& game, const Recipes& recipes, const Sur
     }
   }
   const auto best = std::ranges::max_element(records, {}, &Record::lead);
-  return best->lead() >= convincing_lead ? recipes.challengers[best - records.begin()] : recipes.favourite;
+  return best->lead() >= convincing_lead ? challengers[best - records.begin()] : recipes.favourite();
 }
 
 }  // namespace ludex::automatic

@@ -47,8 +47,8 @@ INSTANTIATE_TEST_SUITE_P(Mcts, Variants,
                                          "c=10,decay=1", "amaf=amaf", "amaf=rave", "amaf=grave,mast=1",
                                          "bias=1", "widening=0.4", "transpositions=1,memory=1",
                                          "reuse=0,final=mean", "decisive=1", "cutoff=4", "trees=3",
-                                         "reward=margin", "lanes=1,solver=0", "lanes=1,amaf=grave,mast=1",
-                                         "select=heuristic,solver=1"));
+                                         "reward=margin", "mast=1,mast_temperature=0.1", "lanes=1,solver=0",
+                                         "lanes=1,amaf=grave,mast=1", "select=heuristic,solver=1"));
 
 TEST_P(Variants, BeatRandomPlay) {
   static const Player player = bundled("connect_four");

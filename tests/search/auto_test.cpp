@@ -1,0 +1,57 @@
+#include <gmock/gmock.h>
+
+#include "search/auto/recipes.h"
+#include "tests/support/agents.h"
+
+namespace ludex::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+std::string favourite_for(const std::string& ruleset) {
+  return automatic::Recipes(*bundled(ruleset).game, 64).favourite();
+}
+
+TEST(Auto, ReadsTheTraitsOfAGame) {
+  EXPECT_EQ(favourite_for("peg_solitaire"), "beam:memory=64");
+  EXPECT_THAT(favourite_for("poly_y"), AllOf(HasSubstr("amaf=grave"), HasSubstr("advice=1")));
+  EXPECT_THAT(favourite_for("reversi"), AllOf(HasSubstr("mast=1"), Not(HasSubstr("amaf"))));
+  EXPECT_THAT(favourite_for("connect_four"), AllOf(Not(HasSubstr("mast")), Not(HasSubstr("amaf"))));
+}
+
+TEST(Auto, TriesToSolveOnlyWhatLooksSmall) {
+  EXPECT_THAT(automatic::Recipes(*bundled("tic_tac_toe").game, 64).prover(),
+              testing::Optional(HasSubstr("alphabeta")));
+  EXPECT_EQ(automatic::Recipes(*bundled("connect_four").game, 64).prover(), std::nullopt);
+}
+
+TEST(Auto, HasChallengersThatCanPlayTheGame) {
+  for (const char* ruleset : {"connect_four", "tron", "tic_tac_toe"}) {
+    const Player player = bundled(ruleset);
+    const automatic::Recipes recipes(*player.game, 64);
+    const std::vector<std::string> challengers = recipes.challengers(Seconds(60));
+    EXPECT_GE(challengers.size(), 3U) << ruleset;
+    for (const std::string& challenger : challengers) {
+      EXPECT_NE(challenger, recipes.favourite());
+      EXPECT_GT(think(challenger, player, 64).playouts, 0U) << challenger;
+    }
+  }
+}
+
+TEST(Auto, NeverLosesASolvedGameAndPunishesErrors) {
+  const Standing standing = series(bundled("tic_tac_toe"), {"auto", "random"}, 20, 100'000);
+  EXPECT_EQ(standing.losses, 0U);
+  EXPECT_GE(standing.wins, 16U);
+}
+
+TEST(Auto, MixesItsMovesWhereThatIsBest) {
+  const Verdict verdict = think("auto", bundled("rock_paper_scissors"), 100'000);
+  EXPECT_TRUE(verdict.solved);
+  for (const SearchReport::OfMove& move : verdict.moves)
+    EXPECT_NEAR(move.probability.value_or(0), 1.0 / 3, 0.001);
+}
+
+}  // namespace
+}  // namespace ludex::test
