@@ -36,7 +36,7 @@ History read_history(const Game& game, const gdl::Source& moves, const Setups& s
 // The first player with a choice. Failing that, one that acts, with a move that is more than a word like
 // noop.
 Role role_to_move(const Game& game, const Position& position) {
-  const std::vector<Role> players = seats_of(game.traits());
+  const std::vector<Role> players = game.traits().players();
   if (players.empty()) throw InputError("this game has no role but random, so no agent can play it");
   if (position.terminal) return players.front();
   return std::ranges::max(players, {}, [&](Role role) {

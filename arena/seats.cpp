@@ -6,17 +6,9 @@
 
 namespace ludex {
 
-std::vector<Role> seats_of(const GameTraits& game) {
-  std::vector<Role> seats;
-  for (Role role = 0; role < game.roles.size(); ++role) {
-    if (game.chance != role) seats.push_back(role);
-  }
-  return seats;
-}
-
 Role player_named(const GameTraits& game, const std::string& name) {
   std::string names;
-  for (const Role role : seats_of(game)) {
+  for (const Role role : game.players()) {
     const std::string known = game.terms->text(game.roles[role]);
     if (known == gdl::lower_case(name)) return role;
     names += (names.empty() ? "" : ", ") + known;

@@ -8,9 +8,6 @@
 
 namespace ludex {
 
-// Every role but chance.
-std::vector<Role> seats_of(const GameTraits& game);
-
 // In any letter case. Throws UsageError, listing the players, if none has this name.
 Role player_named(const GameTraits& game, const std::string& name);
 

@@ -51,7 +51,7 @@ class Recorder {
 }  // namespace
 
 void check_line_up(const std::vector<AgentSpec>& agents, const GameTraits& game) {
-  const std::vector<Role> seats = seats_of(game);
+  const std::vector<Role> seats = game.players();
   if (seats.empty()) throw InputError("this game has no role but random, so no agent can play it");
   if (agents.size() != seats.size()) {
     std::string names;
@@ -64,7 +64,7 @@ void check_line_up(const std::vector<AgentSpec>& agents, const GameTraits& game)
 
 std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, const Progress& progress) {
   check_line_up(plan.agents, game.traits());
-  const std::vector<Role> seats = seats_of(game.traits());
+  const std::vector<Role> seats = game.traits().players();
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   Recorder recorder(*machine, plan);
   std::vector<Standing> standings(seats.size());

@@ -1,5 +1,7 @@
 #include "search/sampling_agent.h"
 
+#include "search/odds.h"
+
 #include <fmt/core.h>
 
 #include <future>
@@ -40,7 +42,9 @@ class SamplingAgent final : public Agent {
       samplers_.push_back(make_sampler(random_.fork()));
   }
 
-  void prepare(const Budget& budget) override { ponder(&game_.initial_state(), budget); }
+  void prepare(const Budget& budget) override {
+    if (game_.traits().setup_facts.empty()) ponder(&game_.initial_state(), budget);
+  }
 
   void ponder(const State* state, const Budget& budget) override {
     if (samplers_.front()->remembers()) search(*state, budget);
@@ -67,10 +71,10 @@ class SamplingAgent final : public Agent {
   [[nodiscard]] bool votes() const { return plan_.voters > 1; }
 
   std::size_t pick(const std::vector<MoveScore>& scores) {
-    double rest = total_mix(scores) * random_.fraction();
-    for (std::size_t move = 0; move < scores.size() && rest > 0; ++move) {
-      rest -= scores[move].mix;
-      if (rest <= 0) return move;
+    if (total_mix(scores) > 0) {
+      std::vector<double> odds(scores.size());
+      std::ranges::transform(scores, odds.begin(), &MoveScore::mix);
+      return pick_by_odds(odds, random_.fraction());
     }
     return best_move(scores, plan_.choice, random_.below(scores.size()));
   }

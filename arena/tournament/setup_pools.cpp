@@ -22,7 +22,7 @@ bool brings_a_list(const Game& game, Role role) {
 SetupPools::SetupPools(const Game& game, const GameEntry& entry, const std::filesystem::path& folder) {
   std::map<Role, std::vector<std::string>> lists;
   for (const auto& [role, names] : entry.setups) lists[player_named(game.traits(), role)] = names;
-  for (const Role role : seats_of(game.traits())) {
+  for (const Role role : game.traits().players()) {
     if (!entry.pool.empty() && (game.traits().setup_facts.empty() || brings_a_list(game, role)))
       lists.try_emplace(role, entry.pool);
   }

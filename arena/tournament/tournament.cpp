@@ -135,7 +135,7 @@ class Preparation {
   void add_game(std::size_t index) {
     const GameEntry& entry = spec_.games[index];
     const std::shared_ptr<const Game> game = compiled(index);
-    ReadyGame ready{game, seats_of(game->traits()), SetupPools(*game, entry, spec_.folder), 0, entry.control};
+    ReadyGame ready{game, game->traits().players(), SetupPools(*game, entry, spec_.folder), 0, entry.control};
     if (ready.seats.empty()) throw InputError("this game has no role but random, so no agent can play it");
 
     std::set<std::size_t> players;

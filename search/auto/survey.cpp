@@ -105,7 +105,9 @@ class Surveyor {
 }  // namespace
 
 Survey survey(const Game& game, Random& random) {
-  return game.lanes() > 1 ? Surveyor(game, random).run() : Survey{};
+  // Without its set-ups, the initial state is not one that play can reach.
+  const bool can_play = game.lanes() > 1 && game.traits().setup_facts.empty();
+  return can_play ? Surveyor(game, random).run() : Survey{};
 }
 
 }  // namespace ludex::automatic

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "search/book/book_file.h"
-#include "search/minimax/matrix_game.h"
+#include "search/odds.h"
 
 namespace ludex::book {
 namespace {
@@ -78,7 +78,7 @@ std::optional<Move> move_of(const Option& option, std::span<const Move> legal_mo
 const Option& draw_option(const std::vector<Option>& options, Random& random) {
   std::vector<double> odds;
   for (const Option& option : options) odds.push_back(option.odds);
-  return options[minimax::pick_by_odds(odds, minimax::as_fraction(random.bits()))];
+  return options[pick_by_odds(odds, random.fraction())];
 }
 
 std::unique_ptr<Agent> with_book(std::unique_ptr<Agent> agent, std::shared_ptr<const Book> book,

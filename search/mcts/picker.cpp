@@ -1,5 +1,7 @@
 #include "search/mcts/picker.h"
 
+#include "search/odds.h"
+
 namespace ludex::mcts {
 
 void Picker::begin_iteration(std::uint64_t number) {
@@ -90,7 +92,7 @@ Pick Picker::pick_mixed(const Side& side) {
     probability += settings_.gamma * (1 / static_cast<float>(count) - probability);
     side.stakes[arm].probability_sum += probability;
   }
-  const std::size_t arm = draw_index(probabilities_, random_);
+  const std::size_t arm = pick_by_odds(probabilities_, random_.fraction());
   return {static_cast<std::uint32_t>(arm), probabilities_[arm]};
 }
 

@@ -71,9 +71,6 @@ std::size_t highest(std::span<const Candidate> candidates, const Score& score) {
   return best;
 }
 
-// An index, in proportion to weights that are not all zero.
-std::size_t draw_index(std::span<const float> weights, Random& random);
-
 // These round to float, so that the last bit of a library function cannot change a seeded match.
 inline float rounded_log(double number) { return static_cast<float>(std::log(number)); }
 inline float rounded_exp(double number) { return static_cast<float>(std::exp(number)); }

@@ -118,13 +118,4 @@ MatrixSolution solve_matrix_game(std::span<const double> payoffs, std::size_t co
   return solution;
 }
 
-std::size_t pick_by_odds(std::span<const double> odds, double fraction) {
-  std::size_t picked = 0;
-  for (std::size_t index = 0; index < odds.size() && fraction >= 0; ++index) {
-    if (odds[index] > 0) picked = index;
-    fraction -= odds[index];
-  }
-  return picked;
-}
-
 }  // namespace ludex::minimax

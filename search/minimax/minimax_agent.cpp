@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "search/minimax/matrix_game.h"
 #include "search/minimax/root_search.h"
 
 namespace ludex::minimax {
@@ -28,6 +27,7 @@ class MinimaxAgent final : public Agent {
         players_(seat.game.role_count() - (seat.game.traits().chance ? 1 : 0)) {}
 
   void prepare(const Budget& budget) override {
+    if (!tree_.game().traits().setup_facts.empty()) return;
     if (leaves_->learns() && !has_searched_) {
       leaves_->learn(budget.deadline, budget.iterations);
     } else {
@@ -53,7 +53,7 @@ class MinimaxAgent final : public Agent {
     std::vector<std::size_t> order = in_order(turn.legal_moves.size());
     for (std::size_t left = turn.analyse ? 0 : order.size(); left > 1; --left)
       std::swap(order[left - 1], order[random_.below(left)]);
-    const double draw = as_fraction(random_.bits());
+    const double draw = random_.fraction();
 
     start(*turn.state, budget);
     RootSearch search(settings_, tree_, *searcher_, std::move(order));

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "search/minimax/matrix_game.h"
+#include "search/odds.h"
 
 namespace ludex::minimax {
 

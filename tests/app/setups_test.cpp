@@ -36,6 +36,15 @@ class Setups : public testing::Test {
   std::string game = folder.write("armies.gdl", armies);
 };
 
+// Without the lists, its initial state leads to no goal.
+TEST_F(Setups, AgentsPlayAGameThatHidesNoneOfThem) {
+  for (const char* agent : {"auto", "mcts", "alphabeta"}) {
+    const Outcome outcome =
+        run({"match", game, agent, "random", "--iterations", "10", "--start-clock", "10ms"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+  }
+}
+
 TEST_F(Setups, ListsAreReadAsPeopleWriteThem) {
   for (const char* list :
        {"4 red_dragon", "2x Red Dragon\r\n2 X red-dragon # more\r\n0 pikeman",

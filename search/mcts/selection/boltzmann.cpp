@@ -1,5 +1,7 @@
 #include "search/mcts/selection.h"
 
+#include "search/odds.h"
+
 namespace ludex::mcts {
 namespace {
 
@@ -10,7 +12,7 @@ std::size_t select(const Bandit& bandit, Random& random) {
   weights.reserve(bandit.candidates.size());
   for (const Candidate& move : bandit.candidates)
     weights.push_back(rounded_exp((move.value - best) / bandit.temperature));
-  return draw_index(weights, random);
+  return pick_by_odds(weights, random.fraction());
 }
 
 }  // namespace
