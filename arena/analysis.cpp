@@ -1,37 +1,11 @@
 #include "arena/analysis.h"
 
-#include "arena/moves_file.h"
+#include "arena/history.h"
 #include "arena/seats.h"
+#include "search/hidden/kinds.h"
 
 namespace ludex {
 namespace {
-
-struct History {
-  Setup setup;
-  std::vector<JointMove> moves;
-  std::vector<std::vector<std::vector<Term>>> percepts;  // for each step and role
-  State last;
-  Position position;
-};
-
-History read_history(const Game& game, const gdl::Source& moves, const Setups& setups) {
-  History history;
-  const auto visit = [&](const ReplayStep& step) {
-    if (step.number == 0) {
-      std::ranges::set_intersection(step.state.facts(), game.traits().setup_facts,
-                                    std::back_inserter(history.setup));
-    }
-    if (step.moves != nullptr) {
-      history.moves.push_back(*step.moves);
-      history.percepts.push_back(step.successor->percepts);
-    } else {
-      history.last = step.state;
-      history.position = step.position;
-    }
-  };
-  replay(*game.make_machine(), moves, visit, setups);
-  return history;
-}
 
 // The first player with a choice. Failing that, one that acts, with a move that is more than a word like
 // noop.
@@ -51,7 +25,7 @@ Role role_to_move(const Game& game, const Position& position) {
 
 Analysis analyse(const Game& game, const gdl::Source& moves, const AnalysisPlan& plan) {
   plan.agent.check_suits(game.traits());
-  const History history = read_history(game, moves, plan.setups);
+  const MatchHistory history(game, moves, plan.setups);
   Analysis analysis;
   const Role role =
       plan.role ? player_named(game.traits(), *plan.role) : role_to_move(game, history.position);
@@ -64,19 +38,15 @@ Analysis analyse(const Game& game, const gdl::Source& moves, const AnalysisPlan&
     return analysis;
   }
 
-  const bool hidden = game.traits().hidden_information;
   const std::unique_ptr<Agent> agent =
       plan.agent.create({game, role, plan.seed, plan.threads, own_part(history.setup, game, role)});
   if (plan.control.start_clock) agent->prepare({Deadline::after(*plan.control.start_clock)});
-  for (std::size_t step = 0; step < history.moves.size(); ++step) {
-    const JointMove& made = history.moves[step];
-    agent->observe(hidden ? Observation{made[role], history.percepts[step][role], {}}
-                          : Observation{made[role], {}, made});
-  }
+  for (std::size_t step = 0; step < history.moves.size(); ++step)
+    agent->observe(history.observation(step, role));
   const Clock::time_point start = Clock::now();
-  analysis.move =
-      agent->choose({history.position.choices[role].moves, hidden ? nullptr : &history.last, true},
-                    budget_for_move(plan.control, Seconds::zero()));
+  analysis.move = agent->choose(
+      {history.position.choices[role].moves, hidden::state_for(*agent, game.traits(), history.last), true},
+      budget_for_move(plan.control, Seconds::zero()));
   analysis.elapsed = Clock::now() - start;
   analysis.report = agent->report();
   return analysis;

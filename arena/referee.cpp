@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "interpreter/faults.h"
+#include "search/hidden/kinds.h"
 
 namespace ludex {
 namespace {
@@ -70,8 +71,8 @@ class Referee {
     Agent& agent = *agents_[role];
     Effort& effort = record_.efforts[role];
     const Clock::time_point asked = Clock::now();
-    const Move move =
-        agent.choose({choices.moves, hidden_ ? nullptr : &state_}, budget_for_move(control_, effort.time));
+    const Move move = agent.choose({choices.moves, hidden::state_for(agent, game_.traits(), state_)},
+                                   budget_for_move(control_, effort.time));
     effort.time += Clock::now() - asked;
     ++effort.moves;
     effort.nodes += agent.report().nodes;

@@ -3,6 +3,7 @@
 #include "search/agent_spec.h"
 #include "search/auto/agent.h"
 #include "search/flat.h"
+#include "search/hidden/kinds.h"
 #include "search/mcts/agent.h"
 #include "search/minimax/kinds.h"
 #include "search/puzzle/agent.h"
@@ -29,6 +30,9 @@ std::deque<AgentKind>& registry() {
       minimax::mtdf_agent_kind(),
       minimax::expectimax_agent_kind(),
       puzzle::beam_agent_kind(),
+      hidden::ismcts_agent_kind(),
+      hidden::pimc_agent_kind(),
+      hidden::cheat_agent_kind(),
   });
   return kinds;
 }

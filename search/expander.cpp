@@ -21,18 +21,18 @@ std::size_t Expander::add(std::span<const Move> moves) {
   return origins_.size() - 1;
 }
 
-void Expander::advance() {
+void Expander::advance(Percepts percepts) {
   transitions_.clear();
   for (std::size_t step = 0; step < size(); ++step)
     transitions_.push_back({&parents_[origins_[step]], std::span(moves_).subspan(step * roles_, roles_)});
   faulty_.assign(size(), false);
   try {
-    machine_.advance_all(transitions_, Percepts::skip, successors_);
+    machine_.advance_all(transitions_, percepts, successors_);
   } catch (const RuleFault&) {
     successors_.resize(size());
     for (std::size_t step = 0; step < size(); ++step) {
       try {
-        successors_[step] = machine_.advance(*transitions_[step].state, transitions_[step].moves);
+        successors_[step] = machine_.advance(*transitions_[step].state, transitions_[step].moves, percepts);
       } catch (const RuleFault&) {
         successors_[step] = {};
         faulty_[step] = true;
@@ -63,8 +63,8 @@ void Expander::inspect(std::span<const std::size_t> steps) {
   }
 }
 
-void Expander::advance_and_inspect() {
-  advance();
+void Expander::advance_and_inspect(Percepts percepts) {
+  advance(percepts);
   std::vector<std::size_t> steps(size());
   std::iota(steps.begin(), steps.end(), 0);
   inspect(steps);

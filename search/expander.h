@@ -20,12 +20,15 @@ class Expander {
   [[nodiscard]] std::size_t size() const { return origins_.size(); }
 
   // Throws Cancelled.
-  void advance();
+  void advance(Percepts percepts = Percepts::skip);
   // Inspects just these steps, so that known states can be left out.
   void inspect(std::span<const std::size_t> steps);
-  void advance_and_inspect();
+  void advance_and_inspect(Percepts percepts = Percepts::skip);
 
   [[nodiscard]] const State& state(std::size_t step) const { return successors_[step].state; }
+  [[nodiscard]] const std::vector<Term>& percepts(std::size_t step, Role role) const {
+    return successors_[step].percepts[role];
+  }
   // Null if the step or its state has a fault.
   [[nodiscard]] const Position* position(std::size_t step) const {
     return faulty_[step] ? nullptr : &positions_[inspected_as_[step]];

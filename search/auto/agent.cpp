@@ -113,16 +113,21 @@ class AutoAgent final : public Agent {
   bool has_begun_ = false;
 };
 
+std::unique_ptr<Agent> create(const Seat& seat, const OptionValues& options) {
+  if (seat.game.traits().hidden_information)
+    return AgentSpec("ismcts:memory=" + options.text("memory")).create(seat);
+  return std::make_unique<AutoAgent>(seat, options.whole("memory"));
+}
+
 }  // namespace
 
 AgentKind auto_agent_kind() {
   return {"auto",
           "picks its search by the game's traits and by trials in the start clock, and solves what it can",
-          "any game without hidden information",
+          "any game",
           {AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for its trees and tables")},
-          [](const Seat& seat, const OptionValues& options) {
-            return std::make_unique<AutoAgent>(seat, options.whole("memory"));
-          }};
+          create,
+          false};
 }
 
 }  // namespace ludex::automatic

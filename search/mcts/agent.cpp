@@ -17,14 +17,16 @@ std::optional<std::string> objection(const GameTraits& game, const OptionValues&
 }
 
 std::unique_ptr<Agent> create(const Seat& seat, const OptionValues& options) {
-  const SamplingPlan plan{
-      options.text("final") == "mean" ? FinalChoice::best_mean : FinalChoice::most_samples,
-      options.whole("trees"), options.text("reward") == "goal"};
-  return make_sampling_agent(seat, plan,
+  return make_sampling_agent(seat, sampling_plan_for(options),
                              [&](Random random) { return make_tree_search(seat, options, random); });
 }
 
 }  // namespace
+
+SamplingPlan sampling_plan_for(const OptionValues& options) {
+  return {options.text("final") == "mean" ? FinalChoice::best_mean : FinalChoice::most_samples,
+          options.whole("trees"), options.text("reward") == "goal"};
+}
 
 AgentKind mcts_agent_kind() {
   return {"mcts",

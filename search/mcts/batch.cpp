@@ -13,30 +13,19 @@ BatchRunner::BatchRunner(StateMachine& machine, Role role, const Settings& setti
       settings_(settings),
       tree_(tree),
       random_(random),
-      rewards_(game_.traits(), settings),
       picker_(game_, settings, random),
-      solver_(game_, rewards_, tree),
       priors_(machine),
+      evaluator_(machine, settings, options,
+                 settings.amaf != Amaf::off || (settings.uses_priors() && priors_.learns())),
+      solver_(game_, evaluator_.rewards(), tree),
       expander_(machine),
-      policies_(create_policies(game_.traits(), options)),
       moves_(roles_),
       reward_(roles_) {
-  plan_.playouts_per_start = settings.playouts;
-  plan_.endings = plan_.tolerant = true;
-  plan_.moves_played = settings.amaf != Amaf::off || (settings.uses_priors() && priors_.learns());
-  for (const auto& policy : policies_) policy->shape(plan_, ids_);
-  PlayoutPlan typical = plan_;
-  if (settings.trees > 1 && game_.traits().chance) typical.chance_sequence = {no_move};
-  game_.get_ready_for(typical);
   if (settings.uses_priors() && !priors_.learns()) game_.get_ready_to_estimate();
 }
 
-void BatchRunner::age() {
-  for (const auto& policy : policies_) policy->age();
-}
-
 void BatchRunner::fix_chance(FixedChance chance) {
-  plan_.chance_sequence = chance.sequence();
+  evaluator_.plan().chance_sequence = chance.sequence();
   fixed_chance_ = std::move(chance);
 }
 
@@ -45,7 +34,7 @@ Node& BatchRunner::make_node(const State& state, const Position* position) {
   if (!node.ends_descents()) return node;
   const std::span<float> rewards = tree_.memory().allocate<float>(roles_);
   std::ranges::fill(rewards, Rewards::unknown);
-  if (position != nullptr) rewards_.of_terminal(*position, rewards);
+  if (position != nullptr) evaluator_.rewards().of_terminal(*position, rewards);
   node.rewards = rewards.data();
   return node;
 }
@@ -102,15 +91,15 @@ void BatchRunner::open(Node& node) {
   // First, since it may be cancelled.
   std::vector<std::vector<float>> priors(settings_.uses_priors() ? roles_ : 0);
   for (Role role = 0; role < priors.size(); ++role) {
-    if (chooses(role)) priors[role] = priors_.of(node, role, ids_);
+    if (chooses(role)) priors[role] = priors_.of(node, role, evaluator_.ids());
   }
   tree_.add_arms(node);
   for (Role role = 0; role < roles_; ++role) {
     if (!chooses(role)) continue;
     Side& side = node.sides[role];
     const std::size_t count = side.moves.size();
-    for (std::size_t arm = 0; plan_.moves_played && arm < count; ++arm)
-      side.first_arm[arm].id = ids_.of(role, side.moves[arm]);
+    for (std::size_t arm = 0; evaluator_.plan().moves_played && arm < count; ++arm)
+      side.first_arm[arm].id = evaluator_.ids().of(role, side.moves[arm]);
     for (std::size_t arm = 0; !priors.empty() && arm < count; ++arm)
       side.first_arm[arm].prior = priors[role][arm];
     if (settings_.mixing != nullptr && picker_.faces_a_rival(node, role))
@@ -153,7 +142,7 @@ void BatchRunner::expand(Effort& effort) {
 
 void BatchRunner::play_out(Effort& effort) {
   starts_.clear();
-  plan_.chance_made.clear();
+  evaluator_.plan().chance_made.clear();
   old_leaves_.resize(descents_.size());
   for (Descent& descent : descents_) {
     const Node& leaf = **descent.leaf;
@@ -162,32 +151,22 @@ void BatchRunner::play_out(Effort& effort) {
     if (!descent.expansion) old_leaves_[starts_.size()].assign_sorted(leaf.facts);
     starts_.push_back(descent.expansion ? &expander_.state(*descent.expansion)
                                         : &old_leaves_[starts_.size()]);
-    if (fixed_chance_) plan_.chance_made.push_back(descent.chance_made);
+    if (fixed_chance_) evaluator_.plan().chance_made.push_back(descent.chance_made);
   }
-  for (const auto& policy : policies_) policy->shape(plan_, ids_);
-  const PlayoutResults results = machine_.play_out(starts_, plan_, random_);
-
-  playout_rewards_.resize(results.endings.size());
-  for (std::size_t first = 0; first < results.endings.size(); first += roles_)
-    rewards_.of_ending(std::span(results.endings).subspan(first, roles_),
-                       std::span(playout_rewards_).subspan(first, roles_));
-  if (plan_.moves_played) tallies_.read(results, starts_.size(), settings_.playouts, playout_rewards_, ids_);
+  effort.faults += evaluator_.play_out(starts_, random_);
   effort.playouts += starts_.size() * settings_.playouts;
-  effort.faults += results.faults;
 }
 
 void BatchRunner::back_up(const Descent& descent, Effort& effort) {
   const Node* child = *descent.leaf;
-  for (Role role = 0; role < roles_; ++role) {
-    float sum = 0;
-    for (std::size_t playout = 0; descent.start && playout < settings_.playouts; ++playout)
-      sum += playout_rewards_[(*descent.start * settings_.playouts + playout) * roles_ + role];
-    reward_[role] = descent.start ? sum / static_cast<float>(settings_.playouts) : child->rewards[role];
+  const bool tallies_moves = evaluator_.plan().moves_played;
+  if (descent.start) {
+    evaluator_.select(*descent.start, reward_);
+  } else {
+    std::copy_n(child->rewards, roles_, reward_.begin());
+    if (tallies_moves) evaluator_.tallies().select(std::nullopt, evaluator_.ids());
   }
-  if (plan_.moves_played) {
-    tallies_.select(descent.start, ids_);
-    unadjusted_reward_ = reward_;
-  }
+  if (tallies_moves) unadjusted_reward_ = reward_;
 
   for (std::size_t step = descent.end_step; step-- > descent.first_step; child = path_[step]) {
     Node& node = *path_[step];
@@ -200,7 +179,7 @@ void BatchRunner::back_up(const Descent& descent, Effort& effort) {
       outlook.samples += 1;
       outlook.reward_sum += reward_[role_];
     }
-    if (plan_.moves_played) tally_moves(node, picks);
+    if (tallies_moves) tally_moves(node, picks);
     if (!settings_.solves) continue;
     solver_.update(node, picks[node.mover].arm, *child);
     // Descents pass over a proved move, but the mover would play it in place of one that looks worse.
@@ -209,31 +188,32 @@ void BatchRunner::back_up(const Descent& descent, Effort& effort) {
       std::copy_n(node.rewards, roles_, reward_.begin());
   }
   effort.depth = std::max(effort.depth, descent.end_step - descent.first_step);
-  if (!plan_.moves_played) return;
-  for (const auto& policy : policies_) policy->learn(tallies_.selected(), ids_);
-  if (settings_.uses_priors()) priors_.learn(tallies_.selected(), ids_);
+  evaluator_.learn();
+  if (tallies_moves && settings_.uses_priors())
+    priors_.learn(evaluator_.tallies().selected(), evaluator_.ids());
 }
 
 void BatchRunner::tally_moves(Node& node, std::span<const Pick> picks) {
   const auto playouts = static_cast<float>(settings_.playouts);
   bool any_choice = false;
-  for (const Role role : rewards_.players()) {
+  for (const Role role : evaluator_.rewards().players()) {
     if (node.sides[role].moves.size() == 1) continue;
-    tallies_.set(node.sides[role].first_arm[picks[role].arm].id,
-                 {playouts, playouts * unadjusted_reward_[role]});
+    evaluator_.tallies().set(node.sides[role].first_arm[picks[role].arm].id,
+                             {playouts, playouts * unadjusted_reward_[role]});
     any_choice = true;
   }
   if (settings_.amaf == Amaf::off || (!any_choice && settings_.amaf != Amaf::grave)) return;
   // Beyond this a float would stop counting, and the values have long since settled.
   constexpr float most_playouts = 1e7F;
   if (node.amaf_playouts >= most_playouts) return;
-  if (node.amaf.size() < ids_.size()) {
-    const std::span<Tally> larger = tree_.memory().allocate<Tally>(ids_.size() + ids_.size() / 16);
+  if (node.amaf.size() < evaluator_.ids().size()) {
+    const std::span<Tally> larger =
+        tree_.memory().allocate<Tally>(evaluator_.ids().size() + evaluator_.ids().size() / 16);
     std::ranges::copy(node.amaf, larger.begin());
     node.amaf = larger;
   }
   node.amaf_playouts += playouts;
-  for (const MoveTally& move : tallies_.selected()) {
+  for (const MoveTally& move : evaluator_.tallies().selected()) {
     node.amaf[move.id].count += move.tally.count;
     node.amaf[move.id].reward_sum += move.tally.reward_sum;
   }

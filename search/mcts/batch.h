@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "search/expander.h"
+#include "search/mcts/evaluator.h"
 #include "search/mcts/fixed_chance.h"
 #include "search/mcts/picker.h"
-#include "search/mcts/policy.h"
+
 #include "search/mcts/priors.h"
 #include "search/mcts/solver.h"
 
@@ -32,9 +33,9 @@ class BatchRunner {
               Tree& tree, Random& random);
 
   [[nodiscard]] const Picker& picker() const { return picker_; }
-  [[nodiscard]] const Rewards& rewards() const { return rewards_; }
+  [[nodiscard]] const Rewards& rewards() const { return evaluator_.rewards(); }
   // The search has moved on to a later state.
-  void age();
+  void age() { evaluator_.age(); }
   void fix_chance(FixedChance chance);
   Node& make_node(const State& state, const Position* position);
 
@@ -71,16 +72,12 @@ class BatchRunner {
   Tree& tree_;
   Random& random_;
 
-  Rewards rewards_;
   Picker picker_;
-  Solver solver_;
   Priors priors_;
+  Evaluator evaluator_;
+  Solver solver_;
   Expander expander_;
-  std::vector<std::unique_ptr<PlayoutPolicy>> policies_;
   std::optional<FixedChance> fixed_chance_;
-  PlayoutPlan plan_;
-  MoveIds ids_;
-  MoveTallies tallies_;
   Node expanding_;  // stands for the children that this batch will make
   std::uint32_t descent_count_ = 0;
 
@@ -90,8 +87,7 @@ class BatchRunner {
   JointMove moves_;
   std::vector<State> old_leaves_;
   std::vector<const State*> starts_;
-  std::vector<float> playout_rewards_;  // for each playout and role
-  std::vector<float> reward_;           // of one iteration, for each role
+  std::vector<float> reward_;  // of one iteration, for each role
   std::vector<float> unadjusted_reward_;
 };
 

@@ -40,6 +40,15 @@ struct Arm {
   Edge* edges = nullptr;
 };
 
+// For any arm with visits, a mean and a variance.
+template <class Statistics>
+void add_reward(Statistics& arm, float reward) {
+  const float share = 1 / static_cast<float>(++arm.visits);
+  const float surprise = reward - arm.mean;
+  arm.mean += share * surprise;
+  arm.variance = (1 - share) * (arm.variance + share * surprise * surprise);
+}
+
 // An arm's part in a mixed strategy.
 struct Stake {
   float gain = 0;  // summed estimates: of its reward in EXP3, and of its regret in regret matching

@@ -4,13 +4,6 @@
 
 namespace ludex::mcts {
 
-void Picker::begin_iteration(std::uint64_t number) {
-  const float fading = settings_.decay > 0 ? rounded_power(static_cast<double>(number), -settings_.decay) : 1;
-  bandit_.exploration = settings_.exploration * fading;
-  bandit_.epsilon = settings_.epsilon * fading;
-  bandit_.temperature = settings_.temperature;
-}
-
 bool Picker::faces_a_rival(const Node& node, Role role) const {
   for (Role other = 0; node.simultaneous && other < game_.role_count(); ++other) {
     if (other != role && node.sides[other].moves.size() > 1 && !game_.is_chance(other)) return true;
@@ -104,10 +97,7 @@ void Picker::credit(const Side& side, Pick pick, float reward) {
   }
   Arm& arm = side.first_arm[pick.arm];
   --arm.pending;
-  const float share = 1 / static_cast<float>(++arm.visits);
-  const float surprise = reward - arm.mean;
-  arm.mean += share * surprise;
-  arm.variance = (1 - share) * (arm.variance + share * surprise * surprise);
+  add_reward(arm, reward);
 }
 
 // It is the strategy with its exploration that nears the equilibrium, so only moves near the floor are cut.

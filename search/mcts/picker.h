@@ -14,7 +14,7 @@ class Picker {
       : game_(game), settings_(settings), random_(random) {}
 
   // Counted from 1 in each search.
-  void begin_iteration(std::uint64_t number);
+  void begin_iteration(std::uint64_t number) { bandit_ = settings_.bandit_for(number); }
   // `amaf` has the values by MoveId, or none.
   Pick pick(const Node& node, Role role, std::span<const Tally> amaf);
   void credit(const Side& side, Pick pick, float reward);

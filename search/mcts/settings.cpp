@@ -61,6 +61,11 @@ Settings::Settings(const Seat& seat, const OptionValues& options) {
   reuses = options.flag("reuse") && trees == 1;
 }
 
+Bandit Settings::bandit_for(std::uint64_t iteration) const {
+  const float fading = decay > 0 ? rounded_power(static_cast<double>(iteration), -decay) : 1;
+  return {{}, 0, exploration * fading, epsilon * fading, temperature};
+}
+
 std::vector<AgentOption> agent_options() {
   using Option = AgentOption;
   std::vector<Option> options = {

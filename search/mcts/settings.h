@@ -16,6 +16,9 @@ struct Settings {
 
   [[nodiscard]] bool uses_priors() const { return bias > 0 || widening > 0 || !selection->tries_each_first; }
 
+  // Its constants at an iteration, counted from 1.
+  [[nodiscard]] Bandit bandit_for(std::uint64_t iteration) const;
+
   std::size_t playouts;  // for each leaf
   std::size_t leaves;    // in a batch
   std::size_t trees;

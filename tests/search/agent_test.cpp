@@ -79,10 +79,12 @@ TEST_P(Searchers, MoveLegallyWithNoTimeAtAll) {
   }
 }
 
-TEST_P(Searchers, RefuseHiddenInformation) {
+TEST(AgentSpec, RefusesHiddenInformationToThoseThatNeedTheState) {
   const Player player(hidden_coin);
-  EXPECT_THAT(thrown<InputError>([&] { return AgentSpec(GetParam()).create({*player.game}); }),
-              HasSubstr(GetParam() + " cannot play this game"));
+  for (const std::string agent : {"flat", "mcts"}) {
+    EXPECT_THAT(thrown<InputError>([&] { return AgentSpec(agent).create({*player.game}); }),
+                HasSubstr(agent + " cannot play this game"));
+  }
 }
 
 std::string match_text(const Player& player, const std::string& spec, std::uint64_t seed,

@@ -1,0 +1,85 @@
+#include "arena/beliefs.h"
+
+#include <fmt/core.h>
+
+#include "app/commands.h"
+#include "app/json.h"
+#include "app/open_game.h"
+#include "app/progress_bar.h"
+#include "arena/seats.h"
+
+namespace ludex::app {
+namespace {
+
+struct BeliefsOptions {
+  std::optional<std::string> moves_file;
+  std::optional<std::string> role;
+  BeliefPlan plan;
+};
+
+void print_as_json(const Game& game, const BeliefPlan& plan, const Beliefs& beliefs, std::ostream& out) {
+  Json facts = Json::object();
+  for (const auto& [fact, probability] : beliefs.facts) facts[game.terms().text(fact)] = probability;
+  print_json({{"facts", facts},
+              {"role", game.role_name(plan.role)},
+              {"states", beliefs.states},
+              {"exact", beliefs.exact},
+              {"repairs", beliefs.repairs},
+              {"steps_behind", beliefs.steps_behind},
+              {"seed", plan.seed}},
+             out);
+}
+
+void print_as_text(const Game& game, const BeliefPlan& plan, const Beliefs& beliefs, std::ostream& out) {
+  out << fmt::format("{} may be in {} state{}", game.role_name(plan.role), beliefs.states,
+                     beliefs.states == 1 ? "" : "s")
+      << (beliefs.exact ? "\n" : fmt::format(" of a sample, seed {}\n", plan.seed));
+  if (beliefs.repairs > 0)
+    out << fmt::format("Histories had to be mended at {} steps, so these figures are rough.\n",
+                       beliefs.repairs);
+  if (beliefs.steps_behind > 0)
+    out << fmt::format("No consistent history was found, so these are the beliefs of {} steps earlier.\n",
+                       beliefs.steps_behind);
+  for (const auto& [fact, probability] : beliefs.facts)
+    out << fmt::format("{:6.3f}  {}\n", probability, game.terms().text(fact));
+}
+
+void run_beliefs(const CommonOptions& common, const BeliefsOptions& options, Console& console) {
+  const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
+  const OpenGame opened = open_game(common, console);
+  const Game& game = *opened.game;
+  const std::vector<Role> players = game.traits().players();
+  if (!options.role && players.size() != 1) throw UsageError("beliefs needs --role, to say whose they are");
+  BeliefPlan plan = options.plan;
+  plan.role = options.role ? player_named(game.traits(), *options.role) : players.front();
+  plan.seed = seed_for(common);
+  const Beliefs beliefs = [&] {
+    const ProgressBar bar(console, "sampling");
+    return find_beliefs(MatchHistory(game, moves, opened.setups), plan);
+  }();
+  (common.json ? print_as_json : print_as_text)(game, plan, beliefs, console.out);
+}
+
+}  // namespace
+
+void define_beliefs(Command& command) {
+  auto& options = command.keep<BeliefsOptions>();
+  command.describe("Show each fact's probability, given only what one role did and saw",
+                   "kuhn_poker match-0001.moves --role first");
+  command.add_game();
+  command.add_text("MOVES", "", options.moves_file, "The match so far; leave it out for the initial state");
+  command.add_text("--role", "R", options.role, "Whose beliefs; needed if there are several players");
+  command.add_count("--worlds", options.plan.worlds, 1, 10'000'000,
+                    "Histories in a sample (default 128 to 20000, by the size of the match)");
+  command.add_count("--exact", options.plan.exact, 0, 10'000'000,
+                    "List every state while there are at most this many (default 20000); 0 always samples");
+  command.add_engine_options();
+  command.add_state_file();
+  command.add_seed();
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    run_beliefs(common, options, console);
+    return done;
+  });
+}
+
+}  // namespace ludex::app

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "search/agent.h"
+#include "search/belief/world.h"
+
+namespace ludex::belief {
+
+struct BeliefSize {
+  std::size_t worlds = 128;  // in a sample
+  std::size_t exact = 256;   // it lists every state for as long as there are at most this many
+  std::size_t mixings = 0;   // after each step that leaves a sample thin
+};
+
+// The states that a role may be in, and their probabilities, from the rules and its own moves and percepts
+// alone. Other players are taken to choose uniformly among their legal moves.
+class Belief {
+ public:
+  Belief(const Seat& seat, const BeliefSize& size);
+  Belief(const Belief&) = delete;
+  Belief& operator=(const Belief&) = delete;
+  ~Belief();
+
+  // It takes no time: the work waits for catch_up.
+  void observe(Sighting sighting);
+  // Returns whether the worlds are those of the present step. If not, they are of the last step that had any,
+  // and a later call goes on from there. An iteration is a round of repairs.
+  bool catch_up(const Budget& budget);
+  // Makes a sample more varied. An iteration revises each world once.
+  void mix(const Budget& budget);
+
+  // In different states, with weights that add up to 1. There is always at least one.
+  [[nodiscard]] const Worlds& worlds() const;
+  [[nodiscard]] std::size_t steps_behind() const;
+  [[nodiscard]] bool is_exact() const;
+  // How often every world was ruled out, and histories had to be mended. After that the weights are rough.
+  [[nodiscard]] std::size_t repairs() const;
+
+ private:
+  class Tracker;
+  std::unique_ptr<Tracker> tracker_;
+};
+
+}  // namespace ludex::belief

@@ -1,0 +1,83 @@
+#include "search/belief/stepper.h"
+
+#include "gdl/program.h"
+
+namespace ludex::belief {
+namespace {
+
+std::vector<Choices> possible_choices(std::vector<Choices> all) {
+  for (Choices& choices : all) {
+    if (choices.weights.empty()) continue;
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < choices.moves.size(); ++index) {
+      if (choices.weights[index] > 0) choices.moves[kept++] = choices.moves[index];
+    }
+    choices.moves.resize(kept);
+    std::erase(choices.weights, 0U);
+  }
+  return all;
+}
+
+}  // namespace
+
+Stepper::Stepper(StateMachine& machine, Role role)
+    : machine_(machine),
+      role_(role),
+      roles_may_rest_(game().traits().program->defines(gdl::keyword::acts)),
+      expander_(machine) {}
+
+bool Stepper::allows(const Moment& moment, const Sighting& seen) const {
+  return !moment.choices.empty() &&
+         (!is_known(role_, seen) || std::ranges::count(moment.choices[role_].moves, seen.own_move) > 0);
+}
+
+MomentPointer Stepper::start(State state) {
+  try {
+    Position position = machine_.inspect(state);
+    return std::make_shared<const Moment>(
+        Moment{nullptr, {}, std::move(state), possible_choices(std::move(position.choices))});
+  } catch (const RuleFault&) {
+    return nullptr;
+  }
+}
+
+std::vector<MomentPointer> Stepper::run(std::vector<Attempt>& attempts) {
+  std::vector<MomentPointer> reached(attempts.size());
+  const std::size_t batch = std::max<std::size_t>(game().lanes(), 16);
+  std::vector<std::size_t> matching;
+  for (std::size_t first = 0; first < attempts.size(); first += batch) {
+    const std::span<Attempt> some =
+        std::span(attempts).subspan(first, std::min(batch, attempts.size() - first));
+    expander_.clear();
+    const Moment* parent = nullptr;
+    for (const Attempt& attempt : some) {
+      if (attempt.from.get() != parent) expander_.from(attempt.from->state.facts());
+      parent = attempt.from.get();
+      expander_.add(attempt.moves);
+    }
+    expander_.advance(Percepts::report);
+    matching.clear();
+    for (std::size_t step = 0; step < some.size(); ++step) {
+      if (expander_.faulty(step)) continue;
+      const std::vector<Term>& shown = expander_.percepts(step, role_);
+      const std::vector<Term>& wanted = some[step].seen->percepts;
+      if (shown == wanted) {
+        matching.push_back(step);
+      } else {
+        some[step].percepts_matched = std::ranges::count_if(
+            shown, [&](Term percept) { return std::ranges::count(wanted, percept) > 0; });
+      }
+    }
+    expander_.inspect(matching);
+    for (const std::size_t step : matching) {
+      const Position* position = expander_.position(step);
+      if (position == nullptr || position->terminal != some[step].seen->ended) continue;
+      reached[first + step] =
+          std::make_shared<const Moment>(Moment{some[step].from, std::move(some[step].moves),
+                                                expander_.state(step), possible_choices(position->choices)});
+    }
+  }
+  return reached;
+}
+
+}  // namespace ludex::belief

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "search/belief/world.h"
+#include "search/expander.h"
+
+namespace ludex::belief {
+
+// Tries steps in many histories at once, and keeps those that show a role what it saw.
+class Stepper {
+ public:
+  struct Attempt {
+    MomentPointer from;
+    JointMove moves;
+    const Sighting* seen;
+    std::size_t percepts_matched = 0;  // set by run
+  };
+
+  Stepper(StateMachine& machine, Role role);
+
+  [[nodiscard]] const Game& game() const { return machine_.game(); }
+  // Whether the role's move is given, and so not drawn.
+  [[nodiscard]] bool is_known(Role role, const Sighting& seen) const {
+    return role == role_ && (seen.own_move != no_move || roles_may_rest_);
+  }
+  // Whether the role could have made its move here.
+  [[nodiscard]] bool allows(const Moment& moment, const Sighting& seen) const;
+
+  // Null if the rules are at fault there.
+  MomentPointer start(State state);
+  // For each attempt, the moment that it leads to, or null. Throws Cancelled.
+  std::vector<MomentPointer> run(std::vector<Attempt>& attempts);
+
+ private:
+  StateMachine& machine_;
+  Role role_;
+  bool roles_may_rest_;  // otherwise no_move means that the role was not told its own move
+  Expander expander_;
+};
+
+}  // namespace ludex::belief

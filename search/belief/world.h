@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "interpreter/game.h"
+
+namespace ludex::belief {
+
+// What a role learned from one step.
+struct Sighting {
+  Move own_move = no_move;
+  std::vector<Term> percepts;  // in the order of terms
+  bool ended = false;          // the match, with this step
+};
+
+// One state of a possible history. Histories share their beginnings.
+struct Moment {
+  std::shared_ptr<const Moment> before;  // null at the start
+  JointMove moves;                       // that led here
+  State state;
+  std::vector<Choices> choices;  // without the moves that chance never makes; empty if terminal
+};
+using MomentPointer = std::shared_ptr<const Moment>;
+
+// A history that agrees with all that the role did and saw.
+struct World {
+  MomentPointer now;
+  double weight = 1;
+};
+using Worlds = std::vector<World>;
+
+// That of each move, when chance keeps to its odds and players choose uniformly.
+double probability_of(const Choices& choices, std::size_t index);
+
+// Makes the weights add up to 1, and unites worlds that are in one state. Of their histories it keeps one, in
+// proportion to its weight.
+void merge_equal(Worlds& worlds, Random& random);
+// `count` worlds of equal weight, by systematic resampling.
+Worlds resample(const Worlds& worlds, std::size_t count, Random& random);
+
+}  // namespace ludex::belief

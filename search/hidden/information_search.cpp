@@ -1,0 +1,200 @@
+#include "search/hidden/information_search.h"
+
+#include "search/expander.h"
+#include "search/hidden/information_tree.h"
+#include "search/mcts/evaluator.h"
+
+namespace ludex::hidden {
+namespace {
+
+// Each descent has a world of its own, so a batch of them goes down the tree side by side, a step at a time.
+class InformationSearch final : public Sampler {
+ public:
+  InformationSearch(const Seat& seat, const OptionValues& options, const Question& question, Random random)
+      : game_(seat.game),
+        machine_(game_.make_machine()),
+        role_(seat.role),
+        question_(question),
+        settings_(seat, options),
+        one_observer_(options.text("observers") == "single" || !game_.traits().hidden_information),
+        random_(random),
+        tree_(settings_, random_),
+        expander_(*machine_),
+        evaluator_(*machine_, settings_, options, false) {}
+
+  Samples search(const State& /*state*/, const Budget& budget) override {
+    machine_->set_deadline(budget.deadline);
+    tree_.clear();
+    evaluator_.age();
+    samples_ = {};
+    outlook_ = {};
+    try {
+      for (iterations_ = 0; iterations_ < budget.iterations && !budget.deadline.passed();
+           iterations_ += descents_.size())
+        run_batch(std::min<std::uint64_t>(settings_.leaves, budget.iterations - iterations_));
+    } catch (const Cancelled&) {
+      descents_.clear();
+    }
+    samples_.moves.resize(question_.legal_moves.size());
+    const InformationTree::Node* root = tree_.find(key_at_the_root(role_));
+    for (const InformationTree::Arm& arm :
+         root != nullptr ? std::span(*root) : std::span<const InformationTree::Arm>()) {
+      const auto move = std::ranges::find(question_.legal_moves, arm.move);
+      const auto visits = static_cast<double>(arm.visits);
+      if (move != question_.legal_moves.end())
+        samples_.moves[move - question_.legal_moves.begin()] = {visits, visits * arm.mean};
+    }
+    if (outlook_.samples > 0) samples_.report.value = 100 * outlook_.mean();
+    samples_.report.nodes = tree_.size();
+    return samples_;
+  }
+
+ private:
+  struct Descent {
+    State state;
+    Position position;
+    std::vector<std::uint64_t> keys;  // for each role, its information set
+    std::vector<std::pair<Role, InformationTree::Pick>> picks;
+    JointMove moves;
+    bool goes_on = true;
+    bool faulty = false;
+  };
+
+  static std::uint64_t key_at_the_root(Role role) { return role + 1; }
+
+  void run_batch(std::size_t count) {
+    begin_descents(count);
+    for (std::size_t depth = 1; step_down(depth == limits::match_steps); ++depth)
+      samples_.report.depth = std::max(samples_.report.depth, depth);
+
+    std::vector<const State*> starts;
+    for (const Descent& descent : descents_) {
+      if (!descent.faulty && !descent.position.terminal) starts.push_back(&descent.state);
+    }
+    samples_.faults += evaluator_.play_out(starts, random_);
+    samples_.report.playouts += starts.size() * settings_.playouts;
+
+    std::size_t start = 0;
+    std::vector<float> reward(game_.role_count());
+    for (const Descent& descent : descents_) {
+      if (descent.faulty) {
+        std::ranges::fill(reward, mcts::Rewards::unknown);
+        ++samples_.faults;
+      } else if (descent.position.terminal) {
+        evaluator_.rewards().of_terminal(descent.position, reward);
+      } else {
+        evaluator_.select(start++, reward);
+        evaluator_.learn();
+      }
+      for (const auto& [role, pick] : descent.picks) InformationTree::credit(pick, reward[role]);
+      outlook_.samples += 1;
+      outlook_.reward_sum += reward[role_];
+    }
+  }
+
+  void begin_descents(std::size_t count) {
+    belief::Worlds worlds = resample(*question_.worlds, count, random_);
+    // Otherwise a move's place in the batch would go with a world's.
+    for (std::size_t left = count; left > 1; --left) std::swap(worlds[left - 1], worlds[random_.below(left)]);
+    std::vector<const State*> states;
+    for (const belief::World& world : worlds) states.push_back(&world.now->state);
+    machine_->inspect_all(states, positions_);
+    descents_.resize(count);
+    for (std::size_t index = 0; index < count; ++index) {
+      Descent& descent = descents_[index];
+      descent.state = *states[index];
+      descent.position = positions_[index];
+      descent.keys.clear();
+      for (Role role = 0; role < game_.role_count(); ++role) descent.keys.push_back(key_at_the_root(role));
+      descent.picks.clear();
+      descent.goes_on = !descent.position.terminal;
+      descent.faulty = false;
+    }
+  }
+
+  // Returns whether any descent made a step.
+  bool step_down(bool is_the_last) {
+    std::vector<Descent*> moving;
+    expander_.clear();
+    for (Descent& descent : descents_) {
+      if (!descent.goes_on) continue;
+      choose_moves(descent, iterations_ + 1 + static_cast<std::uint64_t>(&descent - descents_.data()));
+      moving.push_back(&descent);
+      expander_.from(descent.state.facts());
+      expander_.add(descent.moves);
+    }
+    if (moving.empty()) return false;
+    expander_.advance_and_inspect(Percepts::report);
+    for (std::size_t step = 0; step < moving.size(); ++step) {
+      Descent& descent = *moving[step];
+      const Position* position = expander_.position(step);
+      descent.faulty = position == nullptr;
+      descent.goes_on &= position != nullptr && !position->terminal && !is_the_last;
+      if (position == nullptr) continue;
+      descent.state = expander_.state(step);
+      descent.position = *position;
+      if (descent.goes_on) extend_keys(descent, step);
+    }
+    return true;
+  }
+
+  void choose_moves(Descent& descent, std::uint64_t iteration) {
+    const std::vector<Choices>& choices = descent.position.choices;
+    const auto chooses = [&](Role role) { return choices[role].moves.size() > 1 && !game_.is_chance(role); };
+    const bool together = std::ranges::count_if(evaluator_.rewards().players(), chooses) > 1;
+    descent.moves.clear();
+    for (Role role = 0; role < choices.size(); ++role) {
+      const bool has_room = !tree_.is_full() || tree_.find(descent.keys[role]) != nullptr;
+      if (chooses(role) && has_room) {
+        const InformationTree::Pick pick =
+            tree_.pick(descent.keys[role], choices[role].moves, together, iteration);
+        descent.picks.emplace_back(role, pick);
+        descent.moves.push_back(pick.move());
+        descent.goes_on &= !pick.is_new;
+      } else {
+        descent.moves.push_back(choices[role].moves[choices[role].draw(random_)]);
+        descent.goes_on &= !chooses(role);
+      }
+    }
+  }
+
+  // A single observer's tree branches on its own percepts, and on every player's move as if it were seen.
+  void extend_keys(Descent& descent, std::size_t step) {
+    for (const Role role : evaluator_.rewards().players()) {
+      std::uint64_t& key = descent.keys[role];
+      for (Role mover = 0; mover < descent.moves.size(); ++mover) {
+        const bool is_public = !game_.is_chance(mover) || !game_.traits().hidden_information;
+        if (mover == role || (one_observer_ && is_public)) key = hash_step(key, descent.moves[mover]);
+      }
+      for (const Term percept : expander_.percepts(step, one_observer_ ? role_ : role))
+        key = hash_step(key, percept);
+      key = hash_step(key, no_term);
+    }
+  }
+
+  const Game& game_;
+  std::unique_ptr<StateMachine> machine_;
+  Role role_;
+  const Question& question_;
+  mcts::Settings settings_;
+  bool one_observer_;
+  Random random_;
+  InformationTree tree_;
+  Expander expander_;
+  mcts::Evaluator evaluator_;
+
+  std::vector<Descent> descents_;
+  std::vector<Position> positions_;
+  std::uint64_t iterations_ = 0;
+  Samples samples_;
+  MoveScore outlook_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler> make_information_search(const Seat& seat, const OptionValues& options,
+                                                 const Question& question, Random random) {
+  return std::make_unique<InformationSearch>(seat, options, question, random);
+}
+
+}  // namespace ludex::hidden

@@ -1,0 +1,70 @@
+#include "search/hidden/believing_agent.h"
+#include "search/hidden/information_search.h"
+#include "search/hidden/kinds.h"
+#include "search/mcts/agent.h"
+
+namespace ludex::hidden {
+namespace {
+
+// The rest need a node to be one state.
+std::vector<AgentOption> options_from_mcts() {
+  const std::vector<std::string> left_out = {"simultaneous",   "amaf",  "amaf_weight", "amaf_bias",
+                                             "amaf_ref",       "bias",  "widening",    "solver",
+                                             "transpositions", "reuse", "trees"};
+  std::vector<AgentOption> options = mcts::mcts_agent_kind().options;
+  std::erase_if(options,
+                [&](const AgentOption& option) { return std::ranges::count(left_out, option.name) > 0; });
+  for (AgentOption& option : options) {
+    std::erase(option.choices, "heuristic");
+    if (option.name == "playouts") option.fallback = std::to_string(2);
+    if (option.name == "lanes") option.fallback = std::to_string(256);
+    if (option.name == "memory") option.help = "MiB for the trees; when it is full, they stop growing";
+  }
+  return options;
+}
+
+OptionValues with_the_rest_of_mcts(const OptionValues& values) {
+  OptionValues all = AgentSpec("mcts").options();
+  for (const auto& [name, value] : values.all()) all.set(name, value);
+  return all;
+}
+
+class Ismcts final : public BelievingAgent {
+ public:
+  Ismcts(const Seat& seat, const OptionValues& options)
+      : BelievingAgent(seat, options),
+        searcher_(make_sampling_agent(seat, mcts::sampling_plan_for(options), [&](Random random) {
+          return make_information_search(seat, options, question_, random);
+        })) {}
+
+ private:
+  Move search(const belief::Worlds& worlds, const Turn& turn, const Budget& budget) override {
+    question_ = {&worlds, turn.legal_moves};
+    const Move move = searcher_->choose({turn.legal_moves, &worlds.front().now->state, turn.analyse}, budget);
+    report_ = searcher_->report();
+    return move;
+  }
+
+  Question question_;
+  std::unique_ptr<Agent> searcher_;
+};
+
+}  // namespace
+
+AgentKind ismcts_agent_kind() {
+  std::vector<AgentOption> options = BelievingAgent::options();
+  options.push_back(AgentOption::choice("observers", {"multiple", "single"},
+                                        "a tree for each player, by what it sees, or one for all"));
+  std::ranges::move(options_from_mcts(), std::back_inserter(options));
+  return {"ismcts",
+          "information-set Monte Carlo tree search, with a world drawn from its belief for each descent",
+          "any game",
+          options,
+          [](const Seat& seat, const OptionValues& values) {
+            return std::make_unique<Ismcts>(seat, with_the_rest_of_mcts(values));
+          },
+          false,
+          mcts::mcts_agent_kind().objection};
+}
+
+}  // namespace ludex::hidden

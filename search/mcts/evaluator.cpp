@@ -1,0 +1,52 @@
+#include "search/mcts/evaluator.h"
+
+namespace ludex::mcts {
+
+Evaluator::Evaluator(StateMachine& machine, const Settings& settings, const OptionValues& options,
+                     bool tallies_moves)
+    : machine_(machine),
+      rewards_(machine.game().traits(), settings),
+      policies_(create_policies(machine.game().traits(), options)) {
+  plan_.playouts_per_start = settings.playouts;
+  plan_.endings = plan_.tolerant = true;
+  plan_.moves_played = tallies_moves;
+  for (const auto& policy : policies_) policy->shape(plan_, ids_);
+  PlayoutPlan typical = plan_;
+  if (settings.trees > 1 && machine.game().traits().chance) typical.chance_sequence = {no_move};
+  machine.game().get_ready_for(typical);
+}
+
+void Evaluator::age() {
+  for (const auto& policy : policies_) policy->age();
+}
+
+std::uint64_t Evaluator::play_out(States leaves, Random& random) {
+  for (const auto& policy : policies_) policy->shape(plan_, ids_);
+  const PlayoutResults results = machine_.play_out(leaves, plan_, random);
+  const std::size_t roles = machine_.game().role_count();
+  playout_rewards_.resize(results.endings.size());
+  for (std::size_t first = 0; first < results.endings.size(); first += roles)
+    rewards_.of_ending(std::span(results.endings).subspan(first, roles),
+                       std::span(playout_rewards_).subspan(first, roles));
+  if (plan_.moves_played)
+    tallies_.read(results, leaves.size(), plan_.playouts_per_start, playout_rewards_, ids_);
+  return results.faults;
+}
+
+void Evaluator::select(std::size_t leaf, std::span<float> rewards) {
+  const std::size_t playouts = plan_.playouts_per_start;
+  for (Role role = 0; role < rewards.size(); ++role) {
+    float sum = 0;
+    for (std::size_t playout = leaf * playouts; playout < (leaf + 1) * playouts; ++playout)
+      sum += playout_rewards_[playout * rewards.size() + role];
+    rewards[role] = sum / static_cast<float>(playouts);
+  }
+  if (plan_.moves_played) tallies_.select(leaf, ids_);
+}
+
+void Evaluator::learn() {
+  if (!plan_.moves_played) return;
+  for (const auto& policy : policies_) policy->learn(tallies_.selected(), ids_);
+}
+
+}  // namespace ludex::mcts

@@ -1,0 +1,94 @@
+#include <gmock/gmock.h>
+
+#include "tests/app/run_command.h"
+#include "tests/support/agents.h"
+#include "tests/support/files.h"
+
+namespace ludex::test {
+namespace {
+
+using testing::HasSubstr;
+
+class HiddenAgents : public testing::TestWithParam<std::string> {
+ protected:
+  Json analysis(const std::string& game, const std::string& steps, const std::string& agent = GetParam()) {
+    Json found = run({"analyze", game, folder.write("so_far.moves", steps), "--agent", agent, "--iterations",
+                      "2000", "--seed", "5", "--json"})
+                     .json();
+    found.erase("seconds");
+    return found;
+  }
+
+  TemporaryFolder folder;
+};
+
+INSTANTIATE_TEST_SUITE_P(, HiddenAgents,
+                         testing::Values("auto", "ismcts:exact=0", "ismcts:observers=single",
+                                         "ismcts:lanes=1,mast=1", "pimc",
+                                         "pimc:agent=(expectimax:depth=3),exact=0,votes=100"));
+
+TEST_P(HiddenAgents, SwitchDoors) {
+  const Json found = analysis(folder.write("monty.kif", monty_hall), "((choose 1) (hide 1)) (wait (open 3))");
+  EXPECT_EQ(found["move"], "(choose 2)");
+  EXPECT_NEAR(found["value"].get<double>(), 66.7, 12);
+}
+
+// The two matches differ only in the other player's card.
+TEST_P(HiddenAgents, DecideAlikeWhateverIsHiddenFromThem) {
+  const std::string against_low = "((deal first 2)) ((deal second 1)) (check) (bet)";
+  const std::string against_high = "((deal first 2)) ((deal second 3)) (check) (bet)";
+  EXPECT_EQ(analysis("kuhn_poker", against_low), analysis("kuhn_poker", against_high));
+  EXPECT_EQ(analysis("kuhn_poker", against_low, "cheat")["move"], "call");
+  EXPECT_EQ(analysis("kuhn_poker", against_high, "cheat")["move"], "fold");
+}
+
+TEST_P(HiddenAgents, BeatRandomPlay) {
+  static const Player player = bundled("phantom_tic_tac_toe");
+  const Standing standing = series(player, {GetParam(), "random"}, 20, 500);
+  EXPECT_GT(standing.wins, 2 * standing.losses);
+}
+
+TEST_P(HiddenAgents, PlayGamesThatHideNothing) {
+  EXPECT_EQ(analysis("tic_tac_toe", "((mark 1 1)) ((mark 2 1)) ((mark 1 2)) ((mark 2 2))")["move"],
+            "(mark 1 3)");
+}
+
+TEST_P(HiddenAgents, StillAnswerWhenNoWorldFitsAndSaySo) {
+  const Player player(monty_hall);
+  const std::unique_ptr<Agent> agent = AgentSpec(GetParam()).create({*player.game});
+  agent->observe({player.parse("(choose 1)")[0], {}, {}});
+  agent->observe({player.parse("wait")[0], player.parse("(opened 1)"), {}});
+  const std::vector<Move> legal = player.parse("(choose 2) (choose 3)");
+  EXPECT_THAT(legal, testing::Contains(agent->choose({legal}, {{}, 100})));
+  EXPECT_THAT(agent->report().note, HasSubstr("no consistent world"));
+}
+
+TEST(Cheat, SaysWhatItIsAndNeedsTheReferee) {
+  const Player player(hidden_coin);
+  EXPECT_THAT(ask("cheat", player, {"wait (toss heads tails)"}, 0, {{}, 100}).note, HasSubstr("CHEATING"));
+  EXPECT_EQ(series(player, {"cheat"}, 10, 100).wins, 10U);
+  const std::vector<Move> legal = player.parse("wait");
+  EXPECT_THROW(AgentSpec("cheat").create({*player.game})->choose({legal}, {{}, 1}), InputError);
+}
+
+TEST(Pimc, RefusesAnAgentThatCannotPlayTheGameFaceUp) {
+  EXPECT_THAT(run({"match", "kuhn_poker", "pimc:agent=alphabeta", "random"}).err,
+              HasSubstr("use expectimax"));
+  EXPECT_EQ(run({"match", "kuhn_poker", "pimc:agent=nobody", "random"}).status, 2);
+}
+
+TEST(BeliefsCommand, PrintsEachFactsProbability) {
+  TemporaryFolder folder;
+  const std::string moves = folder.write("deal.moves", "((deal first 2)) ((deal second 3))");
+  const Json found = run({"beliefs", "kuhn_poker", moves, "--role", "first", "--json"}).json();
+  EXPECT_EQ(found["exact"], true);
+  EXPECT_EQ(found["facts"]["(card first 2)"], 1);
+  EXPECT_EQ(found["facts"]["(card second 1)"], 0.5);
+  EXPECT_FALSE(found["facts"].contains("(card second 2)"));
+  EXPECT_THAT(run({"beliefs", "kuhn_poker", moves, "--role", "second"}).out,
+              HasSubstr(" 0.500  (card first 1)\n"));
+  EXPECT_EQ(run({"beliefs", "kuhn_poker", moves}).status, 2);
+}
+
+}  // namespace
+}  // namespace ludex::test
