@@ -39,7 +39,7 @@ Beliefs find_beliefs(const MatchHistory& history, const BeliefPlan& plan) {
     for (const belief::World& world : belief.worlds()) {
       for (const Term fact : world.now->state.facts()) probabilities[fact] += world.weight;
     }
-    beliefs = {{}, belief.worlds().size(), belief.is_exact(), belief.repairs(), belief.steps_behind()};
+    beliefs = {{}, count_states(belief.worlds()), belief.is_exact(), belief.repairs(), belief.steps_behind()};
   } else {
     for (const Term fact : history.last.facts()) probabilities[fact] = 1;
   }

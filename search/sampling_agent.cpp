@@ -42,9 +42,7 @@ class SamplingAgent final : public Agent {
       samplers_.push_back(make_sampler(random_.fork()));
   }
 
-  void prepare(const Budget& budget) override {
-    if (game_.traits().setup_facts.empty()) ponder(&game_.initial_state(), budget);
-  }
+  void prepare(const Budget& budget) override { ponder(&game_.initial_state(), budget); }
 
   void ponder(const State* state, const Budget& budget) override {
     if (samplers_.front()->remembers()) search(*state, budget);

@@ -16,7 +16,7 @@ class AutoAgent final : public Agent {
 
   void prepare(const Budget& budget) override {
     constexpr double share_for_trials = 0.7;
-    if (has_begun_ || !seat_.game.traits().setup_facts.empty()) return;
+    if (has_begun_) return;
     if (!prover_ || !solves_the_opening(budget.share(share_for_proofs))) {
       const std::string winner =
           winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);

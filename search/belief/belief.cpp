@@ -23,7 +23,7 @@ class Belief::Tracker {
     }
     // This throws the fault.
     if (worlds.empty()) machine_->inspect(setups_.draw());
-    merge_equal(worlds, random_);
+    tidy(worlds);
   }
 
   void catch_up(const Budget& budget) {
@@ -59,6 +59,9 @@ class Belief::Tracker {
   [[nodiscard]] std::span<const Sighting> past() const { return std::span(seen).first(step); }
   [[nodiscard]] bool can_mix() const { return !exact && reviser_.has_anything_to_change(); }
 
+  // A sample keeps every history, since revisions of one would not stand for those of the rest.
+  void tidy(Worlds& some) { merge(some, exact ? Alike::in_state : Alike::in_history, random_); }
+
   void mix() {
     if (can_mix()) revise([&](Worlds& copies) { reviser_.mix(copies, past()); });
   }
@@ -70,10 +73,10 @@ class Belief::Tracker {
     try {
       change(worlds);
     } catch (const Cancelled&) {
-      merge_equal(worlds, random_);
+      tidy(worlds);
       throw;
     }
-    merge_equal(worlds, random_);
+    tidy(worlds);
   }
 
   // Returns false, and changes nothing, if no world fits the next sighting.
@@ -100,11 +103,11 @@ class Belief::Tracker {
     const auto differs = [&](const World& world) { return world.now->moves != next.front().now->moves; };
     reviser_.note_step(sighting, std::ranges::any_of(next, differs));
     repairs += std::exchange(is_repairing_, false) ? 1 : 0;
-    merge_equal(next, random_);
-    exact &= (lists_all || tries_all) && next.size() <= size_.exact;
+    exact &= (lists_all || tries_all) && count_states(next) <= size_.exact;
+    tidy(next);
     if (!exact && next.size() > 2 * size_.worlds) {
       next = resample(next, size_.worlds, random_);
-      merge_equal(next, random_);
+      tidy(next);
     }
     worlds = std::move(next);
     return true;

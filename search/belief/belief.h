@@ -30,7 +30,7 @@ class Belief {
   // Makes a sample more varied. An iteration revises each world once.
   void mix(const Budget& budget);
 
-  // In different states, with weights that add up to 1. There is always at least one.
+  // Their weights add up to 1. There is always at least one.
   [[nodiscard]] const Worlds& worlds() const;
   [[nodiscard]] std::size_t steps_behind() const;
   [[nodiscard]] bool is_exact() const;

@@ -34,8 +34,9 @@ bool Stepper::allows(const Moment& moment, const Sighting& seen) const {
 MomentPointer Stepper::start(State state) {
   try {
     Position position = machine_.inspect(state);
+    const std::uint64_t hash = quick_hash(state.facts());
     return std::make_shared<const Moment>(
-        Moment{nullptr, {}, std::move(state), possible_choices(std::move(position.choices))});
+        Moment{nullptr, {}, std::move(state), possible_choices(std::move(position.choices)), hash});
   } catch (const RuleFault&) {
     return nullptr;
   }
@@ -72,9 +73,11 @@ std::vector<MomentPointer> Stepper::run(std::vector<Attempt>& attempts) {
     for (const std::size_t step : matching) {
       const Position* position = expander_.position(step);
       if (position == nullptr || position->terminal != some[step].seen->ended) continue;
-      reached[first + step] =
-          std::make_shared<const Moment>(Moment{some[step].from, std::move(some[step].moves),
-                                                expander_.state(step), possible_choices(position->choices)});
+      std::uint64_t hash = some[step].from->history_hash;
+      for (const Move move : some[step].moves) hash = hash_step(hash, move);
+      reached[first + step] = std::make_shared<const Moment>(
+          Moment{some[step].from, std::move(some[step].moves), expander_.state(step),
+                 possible_choices(position->choices), hash});
     }
   }
   return reached;

@@ -1,6 +1,7 @@
 #include "search/belief/world.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <numeric>
 
@@ -20,13 +21,21 @@ double probability_of(const Choices& choices, std::size_t index) {
   return choices.weights[index] / std::accumulate(choices.weights.begin(), choices.weights.end(), 0.0);
 }
 
-void merge_equal(Worlds& worlds, Random& random) {
+std::size_t count_states(const Worlds& worlds) {
+  absl::flat_hash_set<std::uint64_t> states;
+  for (const World& world : worlds) states.insert(quick_hash(world.now->state.facts()));
+  return states.size();
+}
+
+void merge(Worlds& worlds, Alike alike, Random& random) {
   const double total = total_weight(worlds);
   absl::flat_hash_map<std::uint64_t, std::size_t> places;
   Worlds merged;
   for (World& world : worlds) {
     world.weight /= total;
-    const auto [place, fresh] = places.try_emplace(quick_hash(world.now->state.facts()), merged.size());
+    const std::uint64_t key =
+        alike == Alike::in_state ? quick_hash(world.now->state.facts()) : world.now->history_hash;
+    const auto [place, fresh] = places.try_emplace(key, merged.size());
     if (fresh) {
       merged.push_back(std::move(world));
       continue;

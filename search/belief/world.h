@@ -20,6 +20,7 @@ struct Moment {
   JointMove moves;                       // that led here
   State state;
   std::vector<Choices> choices;  // without the moves that chance never makes; empty if terminal
+  std::uint64_t history_hash = 0;
 };
 using MomentPointer = std::shared_ptr<const Moment>;
 
@@ -33,9 +34,12 @@ using Worlds = std::vector<World>;
 // That of each move, when chance keeps to its odds and players choose uniformly.
 double probability_of(const Choices& choices, std::size_t index);
 
-// Makes the weights add up to 1, and unites worlds that are in one state. Of their histories it keeps one, in
+enum class Alike : bool { in_state, in_history };
+
+// Makes the weights add up to 1, and unites worlds that are alike. Of their histories it keeps one, in
 // proportion to its weight.
-void merge_equal(Worlds& worlds, Random& random);
+void merge(Worlds& worlds, Alike alike, Random& random);
+std::size_t count_states(const Worlds& worlds);
 // `count` worlds of equal weight, by systematic resampling.
 Worlds resample(const Worlds& worlds, std::size_t count, Random& random);
 

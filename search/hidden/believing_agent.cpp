@@ -63,7 +63,7 @@ std::string BelievingAgent::describe_belief() const {
   if (const std::size_t behind = belief_->steps_behind(); behind > 0)
     return fmt::format("no consistent world was found in time, so it went by those of {} step{} ago", behind,
                        behind == 1 ? "" : "s");
-  const std::size_t count = belief_->worlds().size();
+  const std::size_t count = count_states(belief_->worlds());
   return fmt::format("{} {} state{}", count, belief_->is_exact() ? "possible" : "sampled",
                      count == 1 ? "" : "s");
 }

@@ -29,8 +29,8 @@ class Pimc final : public BelievingAgent {
   };
 
   Move search(const belief::Worlds& worlds, const Turn& turn, const Budget& budget) override {
-    belief::Worlds voters = worlds.size() > votes_ ? resample(worlds, votes_, random_) : worlds;
-    merge_equal(voters, random_);
+    belief::Worlds voters = count_states(worlds) > votes_ ? resample(worlds, votes_, random_) : worlds;
+    merge(voters, belief::Alike::in_state, random_);
     std::vector<Support> support(turn.legal_moves.size());
     for (std::size_t index = 0; index < voters.size() && !budget.deadline.passed(); ++index) {
       Budget share = budget.share(1 / static_cast<double>(voters.size() - index));

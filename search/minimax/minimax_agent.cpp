@@ -27,7 +27,6 @@ class MinimaxAgent final : public Agent {
         players_(seat.game.role_count() - (seat.game.traits().chance ? 1 : 0)) {}
 
   void prepare(const Budget& budget) override {
-    if (!tree_.game().traits().setup_facts.empty()) return;
     if (leaves_->learns() && !has_searched_) {
       leaves_->learn(budget.deadline, budget.iterations);
     } else {

@@ -37,8 +37,8 @@ class Setups : public testing::Test {
 };
 
 // Without the lists, its initial state leads to no goal.
-TEST_F(Setups, AgentsPlayAGameThatHidesNoneOfThem) {
-  for (const char* agent : {"auto", "mcts", "alphabeta"}) {
+TEST_F(Setups, AgentsPlayWithoutKnowingTheOthersList) {
+  for (const char* agent : {"auto", "pimc:agent=auto", "cheat"}) {
     const Outcome outcome =
         run({"match", game, agent, "random", "--iterations", "10", "--start-clock", "10ms"});
     EXPECT_EQ(outcome.status, 0) << outcome.err;

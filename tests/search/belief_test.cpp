@@ -188,7 +188,7 @@ TEST(Belief, KeepsItsLastWorldsWhenNoneFits) {
     belief.observe({player.parse("wait")[0], player.parse("(opened 1)")});
     EXPECT_FALSE(belief.catch_up({{}, 10}));
     EXPECT_EQ(belief.steps_behind(), 1U);
-    EXPECT_EQ(belief.worlds().size(), 3U);
+    EXPECT_EQ(count_states(belief.worlds()), 3U);
   }
 }
 
