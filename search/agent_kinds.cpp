@@ -8,6 +8,7 @@
 #include "search/minimax/kinds.h"
 #include "search/puzzle/agent.h"
 #include "search/random_agent.h"
+#include "search/regret/kinds.h"
 
 namespace ludex {
 namespace {
@@ -32,6 +33,8 @@ std::deque<AgentKind>& registry() {
       puzzle::beam_agent_kind(),
       hidden::ismcts_agent_kind(),
       hidden::pimc_agent_kind(),
+      regret::mccfr_agent_kind(),
+      regret::oos_agent_kind(),
       hidden::cheat_agent_kind(),
   });
   return kinds;

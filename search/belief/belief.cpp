@@ -7,6 +7,13 @@
 
 namespace ludex::belief {
 
+Sighting sighting_of(const Observation& observation, const TermStore& terms) {
+  std::vector<Term> percepts(observation.percepts.begin(), observation.percepts.end());
+  terms.sort(percepts);
+  percepts.erase(std::unique(percepts.begin(), percepts.end()), percepts.end());
+  return {observation.own_move, std::move(percepts)};
+}
+
 class Belief::Tracker {
  public:
   Tracker(const Seat& seat, const BeliefSize& size)

@@ -7,6 +7,8 @@
 
 namespace ludex::belief {
 
+Sighting sighting_of(const Observation& observation, const TermStore& terms);
+
 struct BeliefSize {
   std::size_t worlds = 128;  // in a sample
   std::size_t exact = 256;   // it lists every state for as long as there are at most this many

@@ -16,11 +16,7 @@ BelievingAgent::BelievingAgent(const Seat& seat, const OptionValues& options) : 
 }
 
 void BelievingAgent::observe(const Observation& observation) {
-  if (!belief_) return;
-  std::vector<Term> percepts(observation.percepts.begin(), observation.percepts.end());
-  terms_.sort(percepts);
-  percepts.erase(std::unique(percepts.begin(), percepts.end()), percepts.end());
-  belief_->observe({observation.own_move, std::move(percepts)});
+  if (belief_) belief_->observe(belief::sighting_of(observation, terms_));
 }
 
 void BelievingAgent::ponder(const State* /*state*/, const Budget& budget) { update_belief(budget); }

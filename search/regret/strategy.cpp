@@ -1,0 +1,72 @@
+#include "search/regret/strategy.h"
+
+#include <absl/container/node_hash_map.h>
+
+namespace ludex::regret {
+namespace {
+
+std::vector<double> in_proportion(std::vector<double> amounts) {
+  double total = 0;
+  for (double& amount : amounts) {
+    amount = std::max(amount, 0.0);
+    total += amount;
+  }
+  for (double& amount : amounts)
+    amount = total > 0 ? amount / total : 1 / static_cast<double>(amounts.size());
+  return amounts;
+}
+
+}  // namespace
+
+Knowledge knowledge_at_the_start(const GameTraits& game, Role role, const State& state) {
+  return hash_step(game.hidden_information ? 1 : quick_hash(state.facts()), game.roles[role]);
+}
+
+Knowledge knowledge_after(const GameTraits& game, Role role, Knowledge before, Move own_move,
+                          std::span<const Term> percepts, const State& state) {
+  if (!game.hidden_information) return knowledge_at_the_start(game, role, state);
+  Knowledge knowledge = hash_step(before, own_move);
+  for (const Term percept : percepts) knowledge = hash_step(knowledge, percept);
+  return hash_step(knowledge, no_term);
+}
+
+Knowledge with_legal_moves(Knowledge knowledge, std::span<const Move> legal) {
+  for (const Move move : legal) knowledge = hash_step(knowledge, move);
+  return knowledge;
+}
+
+std::vector<double> InformationSet::current() const { return in_proportion(regrets); }
+std::vector<double> InformationSet::average() const { return in_proportion(plays); }
+
+struct Strategy::Table {
+  absl::node_hash_map<Knowledge, InformationSet> sets;
+};
+
+Strategy::Strategy(std::size_t most_bytes) : table_(std::make_unique<Table>()), bytes_left_(most_bytes) {}
+
+Strategy::~Strategy() = default;
+
+std::size_t Strategy::size() const { return table_->sets.size(); }
+
+const InformationSet* Strategy::find(Knowledge knowledge, std::span<const Move> legal) const {
+  const auto found = table_->sets.find(with_legal_moves(knowledge, legal));
+  return found == table_->sets.end() ? nullptr : &found->second;
+}
+
+InformationSet* Strategy::enter(Knowledge knowledge, std::span<const Move> legal) {
+  constexpr std::size_t bytes_per_set = 144;
+  const Knowledge key = with_legal_moves(knowledge, legal);
+  if (const auto found = table_->sets.find(key); found != table_->sets.end()) return &found->second;
+  const std::size_t bytes = bytes_per_set + 2 * sizeof(double) * legal.size();
+  if (bytes > bytes_left_) return nullptr;
+  bytes_left_ -= bytes;
+  const std::vector<double> zeros(legal.size());
+  return &(table_->sets[key] = {zeros, zeros});
+}
+
+std::vector<double> Strategy::average(Knowledge knowledge, std::span<const Move> legal) const {
+  const InformationSet* set = find(knowledge, legal);
+  return set != nullptr ? set->average() : in_proportion(std::vector<double>(legal.size()));
+}
+
+}  // namespace ludex::regret

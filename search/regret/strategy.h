@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "search/agent.h"
+
+namespace ludex::regret {
+
+// A hash of all that a role knows: its moves and percepts so far, or the state if the game hides nothing.
+using Knowledge = std::uint64_t;
+
+Knowledge knowledge_at_the_start(const GameTraits& game, Role role, const State& state);
+Knowledge knowledge_after(const GameTraits& game, Role role, Knowledge before, Move own_move,
+                          std::span<const Term> percepts, const State& state);
+
+// One decision of one role.
+struct InformationSet {
+  std::vector<double> regrets;  // for each legal move
+  std::vector<double> plays;    // summed probabilities
+  std::uint64_t visits = 0;
+
+  // In proportion to positive regret.
+  [[nodiscard]] std::vector<double> current() const;
+  // It is this that nears an equilibrium.
+  [[nodiscard]] std::vector<double> average() const;
+};
+
+// A strategy for every player. Where it has no entry, it plays uniformly.
+class Strategy {
+ public:
+  explicit Strategy(std::size_t most_bytes);
+  Strategy(const Strategy&) = delete;
+  Strategy& operator=(const Strategy&) = delete;
+  ~Strategy();
+
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] const InformationSet* find(Knowledge knowledge, std::span<const Move> legal) const;
+  // Null if it is new and the memory is full.
+  InformationSet* enter(Knowledge knowledge, std::span<const Move> legal);
+  [[nodiscard]] std::vector<double> average(Knowledge knowledge, std::span<const Move> legal) const;
+
+ private:
+  struct Table;
+  std::unique_ptr<Table> table_;
+  std::size_t bytes_left_;
+};
+
+// A role that is told its legal moves knows them too.
+Knowledge with_legal_moves(Knowledge knowledge, std::span<const Move> legal);
+
+}  // namespace ludex::regret
