@@ -130,8 +130,8 @@ class SamplingAgent final : public Agent {
   void run_samplers(std::size_t thread, const State& state, const Budget& budget,
                     std::vector<Samples>& parts) {
     for (std::size_t index = thread; index < samplers_.size(); index += threads_) {
-      const auto still_to_run = static_cast<double>((samplers_.size() - index + threads_ - 1) / threads_);
-      Budget share = budget.share(1 / still_to_run);
+      const std::size_t still_to_run = (samplers_.size() - index + threads_ - 1) / threads_;
+      Budget share = budget.share(1 / static_cast<double>(still_to_run));
       const bool one_more = index < budget.iterations % samplers_.size();
       share.iterations = budget.iterations / samplers_.size() + (one_more ? 1 : 0);
       if (index > 0) share.suggest = nullptr;

@@ -17,7 +17,7 @@ class AutoAgent final : public Agent {
   void prepare(const Budget& budget) override {
     constexpr double share_for_trials = 0.7;
     if (has_begun_) return;
-    if (!prover_ || !solves_the_opening(budget.share(share_for_proofs))) {
+    if (!prover_ || !solves(seat_.game.initial_state(), budget.share(share_for_proofs))) {
       const std::string winner =
           winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);
       if (winner != searcher_name_) hire(winner);
@@ -29,12 +29,9 @@ class AutoAgent final : public Agent {
     report_ = {};
     if (turn.legal_moves.size() == 1 && !turn.analyse) return turn.legal_moves.front();
     if (prover_) {
-      Budget share = budget.share(has_proof_ ? 1 - share_for_taste : share_for_proofs);
-      // Until it has a proof, its moves are blind.
-      share.suggest = nullptr;
-      const Move proved = prover_->choose(turn, share);
-      has_proof_ = prover_->report().solved;
-      if (has_proof_) return best_of_the_proved(proved, turn, budget);
+      const std::optional<Move> proved =
+          prove(turn, budget.share(has_proof_ ? 1 - share_for_taste : share_for_proofs));
+      if (proved) return best_of_the_proved(*proved, turn, budget);
     }
     const Move move = searcher_->choose(turn, prover_ && budget.iterations != Budget::unlimited
                                                   ? budget.share(1 - share_for_proofs)
@@ -50,7 +47,7 @@ class AutoAgent final : public Agent {
   }
 
   void ponder(const State* state, const Budget& budget) override {
-    if (prover_) prover_->ponder(state, budget.share(share_for_proofs));
+    if (prover_) solves(*state, budget.share(share_for_proofs));
     searcher_->ponder(state, budget);
   }
 
@@ -68,14 +65,23 @@ class AutoAgent final : public Agent {
     report_.note = "by " + name + (report_.note.empty() ? "" : "; " + report_.note);
   }
 
-  bool solves_the_opening(Budget budget) {
-    const State& start = seat_.game.initial_state();
-    const Position position = seat_.game.make_machine()->inspect(start);
-    if (position.terminal) return true;
+  // A game whose rules are at fault somewhere has no value to prove, but can still be played.
+  std::optional<Move> prove(const Turn& turn, Budget budget) {
+    // Until it has a proof, its moves are blind.
     budget.suggest = nullptr;
-    prover_->choose({position.choices[seat_.role].moves, &start, true}, budget);
-    has_proof_ = prover_->report().solved;
-    return has_proof_;
+    try {
+      const Move move = prover_->choose(turn, budget);
+      has_proof_ = prover_->report().solved;
+      if (has_proof_) return move;
+    } catch (const RuleFault&) {
+      prover_.reset();
+    }
+    return std::nullopt;
+  }
+
+  bool solves(const State& state, const Budget& budget) {
+    const Position position = seat_.game.make_machine()->inspect(state);
+    return position.terminal || prove({position.choices[seat_.role].moves, &state, true}, budget);
   }
 
   // Moves that are equal under best play differ against an opponent who errs, so playouts choose among them.

@@ -49,7 +49,8 @@ void Beam::expand_layer(std::uint64_t most_nodes, SearchReport& report) {
         expander_.add({&move, 1});
         expanding_.push_back({parent, move});
       }
-    } while (++parent < layer_.size() && expanding_.size() + layer_.moves(parent).size() <= batch);
+      ++parent;
+    } while (parent < layer_.size() && expanding_.size() + layer_.moves(parent).size() <= batch);
     take_in_children();
     report.nodes += expanding_.size();
     if (next_layer_.size() > 2 * width_ + batch) narrow(report);

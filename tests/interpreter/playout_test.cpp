@@ -55,7 +55,7 @@ class Playouts : public testing::TestWithParam<Runner> {
 
 INSTANTIATE_TEST_SUITE_P(, Playouts, testing::ValuesIn(every_runner()), name_of_runner);
 
-const std::string one_choice = R"(
+constexpr std::string_view one_choice = R"(
   (role me) (init start) (legal me 0) (legal me 10) (legal me 20) (legal me 100) (<= (legal me 30) (not (true start)))
   (<= (next (chose ?n)) (does me ?n)) (<= terminal (true (chose ?n))) (<= (goal me ?n) (true (chose ?n))))";
 
@@ -75,12 +75,14 @@ TEST_P(Playouts, FollowRepliesAndThenPreferences) {
   PlayoutPlan plan;
   plan.style.advice = true;
   const std::string preferences =
-      one_choice + "($preference me 0 0) ($preference me 10 2) (<= ($preference me 10 4) (true start))";
+      std::string(one_choice) +
+      "($preference me 0 0) ($preference me 10 2) (<= ($preference me 10 4) (true start))";
   EXPECT_THAT(shares(open(preferences + "($reply me 30)"), plan),
               ElementsAre(share("10", 0.75), share("100", 0.125), share("20", 0.125)));
   EXPECT_THAT(shares(open(preferences + "($reply me 0) (<= ($reply me 10) (true start))"), plan),
               ElementsAre(share("0", 0.5), share("10", 0.5)));
-  EXPECT_EQ(shares(open(one_choice + "(<= ($preference me ?n 0) (legal me ?n))"), plan).size(), 4U);
+  EXPECT_EQ(shares(open(std::string(one_choice) + "(<= ($preference me ?n 0) (legal me ?n))"), plan).size(),
+            4U);
 }
 
 TEST_P(Playouts, TakeAWinBeforeAnythingElse) {
@@ -95,14 +97,14 @@ TEST_P(Playouts, TakeAWinBeforeAnythingElse) {
 }
 
 TEST_P(Playouts, CannotSeeAWinThatDependsOnAnothersChoice) {
-  const Player player = open(one_choice + "(role you) (legal you a) (legal you b) (goal you 0)");
+  const Player player = open(std::string(one_choice) + "(role you) (legal you a) (legal you b) (goal you 0)");
   PlayoutPlan plan;
   plan.style.decisive = true;
   EXPECT_THAT(shares(player, plan), testing::Contains(share("100", 0.25)));
 }
 
 TEST_P(Playouts, MakeForcedMovesWhereTheyAreLegal) {
-  const Player player = open(one_choice + "($reply me 0)");
+  const Player player = open(std::string(one_choice) + "($reply me 0)");
   PlayoutPlan plan;
   plan.style.advice = true;
   plan.forced = {{player.parse("20")}};

@@ -2,6 +2,7 @@
 
 #include "arena/series.h"
 #include "search/agent_spec.h"
+#include "tests/support/agents.h"
 #include "tests/support/files.h"
 #include "tests/support/games.h"
 
@@ -87,29 +88,14 @@ TEST(AgentSpec, RefusesHiddenInformationToThoseThatNeedTheState) {
   }
 }
 
-std::string match_text(const Player& player, const std::string& spec, std::uint64_t seed,
-                       std::size_t threads) {
-  std::vector<std::unique_ptr<Agent>> agents;
-  for (Role role = 0; role < 2; ++role)
-    agents.push_back(AgentSpec(spec).create({*player.game, role, seed + role, threads}));
-  TimeControl control;
-  control.iterations = 150;
-  Random chance(seed);
-  MatchRecord record;
-  play_match(*player.machine, agents, control, chance, record);
-  std::string text;
-  for (const JointMove& moves : record.moves) text += player.text(moves) + "\n";
-  return text;
-}
-
 TEST_P(Searchers, PlayTheSameMatchForASeedOnEveryBackend) {
   const auto program = load(ruleset("connect_four"));
   const Player first(program, circuit_runners().front());
   for (const std::size_t threads : {1, 2}) {
-    const std::string match = match_text(first, GetParam(), 7, threads);
-    EXPECT_NE(match_text(first, GetParam(), 17, threads), match);
+    const std::string match = match_text(first, GetParam(), 150, 7, threads);
+    EXPECT_NE(match_text(first, GetParam(), 150, 17, threads), match);
     for (const Runner runner : circuit_runners()) {
-      EXPECT_EQ(match_text(Player(program, runner), GetParam(), 7, threads), match) << runner;
+      EXPECT_EQ(match_text(Player(program, runner), GetParam(), 150, 7, threads), match) << runner;
     }
   }
 }

@@ -46,6 +46,16 @@ TEST(Auto, NeverLosesASolvedGameAndPunishesErrors) {
   EXPECT_GE(standing.wins, 16U);
 }
 
+TEST(Auto, PlaysOnWhereAFaultSpoilsTheProof) {
+  const Player player(R"(
+    (role me) (role you) (init start) (legal me void) (legal me good) (legal me bad) (legal you wait)
+    (<= (next (made ?m)) (does me ?m)) (<= terminal (true (made ?m))) (goal you 0)
+    (<= (goal me 90) (true (made good))) (<= (goal me 0) (true (made bad))))",
+                      circuit_runners().front());
+  ASSERT_TRUE(automatic::Recipes(*player.game, 64).prover().has_value());
+  EXPECT_EQ(think("auto", player, 1000).move, "good");
+}
+
 TEST(Auto, MixesItsMovesWhereThatIsBest) {
   const Verdict verdict = think("auto", bundled("rock_paper_scissors"), 100'000);
   EXPECT_TRUE(verdict.solved);

@@ -28,6 +28,10 @@ inline constexpr std::string_view monty_hall = R"(
 Standing series(const Player& player, const std::vector<std::string>& agents, std::uint64_t games,
                 std::uint64_t iterations);
 
+// The steps of a match for two between agents of one kind.
+std::string match_text(const Player& player, const std::string& spec, std::uint64_t iterations,
+                       std::uint64_t seed, std::size_t threads = 1);
+
 // A bundled .gdl ruleset, on the fastest circuit.
 Player bundled(const std::string& name, const std::map<std::string, std::string>& parameters = {});
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "arena/series.h"
+#include "tests/support/agents.h"
 #include "tests/support/analyse.h"
 #include "tests/support/files.h"
 
@@ -40,28 +41,15 @@ TEST_P(MinimaxAgents, MoveLegallyWithNoBudgetAtAll) {
   }
 }
 
-std::string match_text(const Player& player, const std::string& spec, std::uint64_t seed) {
-  std::vector<std::unique_ptr<Agent>> agents;
-  for (Role role = 0; role < 2; ++role)
-    agents.push_back(AgentSpec(spec).create({*player.game, role, seed + role}));
-  TimeControl control;
-  control.iterations = 25;
-  Random chance(seed);
-  MatchRecord record;
-  play_match(*player.machine, agents, control, chance, record);
-  std::string text;
-  for (const JointMove& moves : record.moves) text += player.text(moves) + "\n";
-  return text;
-}
-
 TEST(Minimax, PlaysTheSameMatchForASeedOnEveryBackend) {
   const auto program = load(ruleset("tic_tac_toe"));
   const Player first(program, circuit_runners().front());
   for (const Runner runner : circuit_runners()) {
     for (const char* spec : {"alphabeta:playouts=8", "mtdf:leaves=none"})
-      EXPECT_EQ(match_text(Player(program, runner), spec, 7), match_text(first, spec, 7)) << runner;
+      EXPECT_EQ(match_text(Player(program, runner), spec, 25, 7), match_text(first, spec, 25, 7)) << runner;
   }
-  EXPECT_NE(match_text(first, "alphabeta:leaves=none", 7), match_text(first, "alphabeta:leaves=none", 17));
+  EXPECT_NE(match_text(first, "alphabeta:leaves=none", 25, 7),
+            match_text(first, "alphabeta:leaves=none", 25, 17));
 }
 
 TEST(Minimax, CountsEveryNodeOfTheTreeOnBothEngines) {
