@@ -6,8 +6,7 @@ namespace ludex::mcts {
 
 BatchRunner::BatchRunner(StateMachine& machine, Role role, const Settings& settings,
                          const OptionValues& options, Tree& tree, Random& random)
-    : machine_(machine),
-      game_(machine.game()),
+    : game_(machine.game()),
       roles_(game_.role_count()),
       role_(role),
       settings_(settings),

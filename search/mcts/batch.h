@@ -64,7 +64,6 @@ class BatchRunner {
   void tally_moves(Node& node, std::span<const Pick> picks);
   void discard();
 
-  StateMachine& machine_;
   const Game& game_;
   std::size_t roles_;
   Role role_;

@@ -41,7 +41,7 @@ class Mast final : public PlayoutPolicy {
     std::vector<std::pair<float, Move>> own;
     for (Role role = 0; role < roles_; ++role) {
       // It keeps the width of the odds the same from the start, so that one kernel serves.
-      style.weights[role][no_move] = highest_odds;
+      style.weights[role][no_move] = static_cast<std::uint32_t>(highest_odds);
       own.clear();
       for (const auto& [loss, id] : by_loss_) {
         if (ids[id].first == role) own.emplace_back(loss, ids[id].second);
