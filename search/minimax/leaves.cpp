@@ -76,9 +76,8 @@ class HeuristicLeaves final : public Leaves {
   double usual_scale() {
     constexpr double usual_leads_in_scale = 3;
     const std::vector<State> sample = sample_states(machine_);
-    std::vector<const State*> states;
-    for (const State& state : sample) states.push_back(&state);
-    const double usual_lead = mean_of(states, [&](double points) { return std::abs(points - even_); });
+    const double usual_lead =
+        mean_of(addresses_of(sample), [&](double points) { return std::abs(points - even_); });
     return std::max(usual_leads_in_scale * usual_lead, 1.0);
   }
 
