@@ -41,7 +41,7 @@ Json to_json(const std::vector<Explanation>& nodes, const gdl::Program& program)
   return list;
 }
 
-void print_as_json(const std::vector<why::Answer>& answers, const why::History& history,
+void print_as_json(const std::vector<why::Answer>& answers, const MatchHistory& history,
                    const gdl::Program& program, std::ostream& out) {
   constexpr std::array kinds = {"relation", "fluent", "move"};
   Json list = Json::array();
@@ -91,8 +91,9 @@ void run_why(const CommonOptions& common, const WhyOptions& options, Console& co
       gdl::load_rules(read_rules(common.game), load_options(common));
   if (common.state_file) gdl::replace_initial_state(*program, gdl::Source::read(*common.state_file));
   const auto database = std::make_shared<const relational::Database>(program);
-  const why::History history =
-      why::read_history(*relational::make_relational_game(database), moves, Setups(program, common.setups));
+  const auto game = relational::make_relational_game(database);
+  // A fault of the rules is no error here, since it is what an author wants explained.
+  const MatchHistory history(*game, moves, Setups(program, common.setups), MatchHistory::OnFault::break_off);
 
   why::Request request{options.fact, options.role, {}};
   if (options.depth) request.depths = {*options.depth, *options.depth, *options.depth};

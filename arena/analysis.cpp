@@ -28,12 +28,12 @@ Analysis analyse(const Game& game, const gdl::Source& moves, const AnalysisPlan&
   const MatchHistory history(game, moves, plan.setups);
   Analysis analysis;
   const Role role =
-      plan.role ? player_named(game.traits(), *plan.role) : role_to_move(game, history.position);
+      plan.role ? player_named(game.traits(), *plan.role) : role_to_move(game, history.position());
   analysis.role = role;
   analysis.step = history.moves.size();
-  analysis.over = history.position.terminal;
+  analysis.over = history.position().terminal;
   if (analysis.over) {
-    analysis.report.value = history.position.goals[role];
+    analysis.report.value = history.position().goals[role];
     analysis.report.solved = true;
     return analysis;
   }
@@ -44,9 +44,9 @@ Analysis analyse(const Game& game, const gdl::Source& moves, const AnalysisPlan&
   for (std::size_t step = 0; step < history.moves.size(); ++step)
     agent->observe(history.observation(step, role));
   const Clock::time_point start = Clock::now();
-  analysis.move = agent->choose(
-      {history.position.choices[role].moves, hidden::state_for(*agent, game.traits(), history.last), true},
-      budget_for_move(plan.control, Seconds::zero()));
+  analysis.move = agent->choose({history.position().choices[role].moves,
+                                 hidden::state_for(*agent, game.traits(), history.last()), true},
+                                budget_for_move(plan.control, Seconds::zero()));
   analysis.elapsed = Clock::now() - start;
   analysis.report = agent->report();
   return analysis;

@@ -14,7 +14,7 @@ belief::BeliefSize size_for(const MatchHistory& history, const BeliefPlan& plan)
   constexpr std::size_t work_per_state = 50;
   const std::size_t steps = history.moves.size() + 1;
   const std::size_t affordable =
-      work / (steps * std::min<std::size_t>(steps, 100) * (history.last.facts().size() + work_per_state));
+      work / (steps * std::min<std::size_t>(steps, 100) * (history.last().facts().size() + work_per_state));
   const std::size_t most = history.setup.empty() ? 20'000 : 4'000;
   const std::size_t worlds = plan.worlds.value_or(std::clamp<std::size_t>(affordable, 128, most));
   return {worlds, plan.exact, 1};
@@ -32,7 +32,7 @@ Beliefs find_beliefs(const MatchHistory& history, const BeliefPlan& plan) {
     belief::Belief belief({game, plan.role, plan.seed, 1, own_part(history.setup, game, plan.role)},
                           size_for(history, plan));
     for (std::size_t step = 0; step < history.moves.size(); ++step) {
-      const bool ended = history.position.terminal && step + 1 == history.moves.size();
+      const bool ended = history.position().terminal && step + 1 == history.moves.size();
       belief.observe({history.moves[step][plan.role], history.percepts[step][plan.role], ended});
     }
     if (belief.catch_up({{}, most_repairs})) belief.mix({{}, last_mixings});
@@ -41,7 +41,7 @@ Beliefs find_beliefs(const MatchHistory& history, const BeliefPlan& plan) {
     }
     beliefs = {{}, count_states(belief.worlds()), belief.is_exact(), belief.repairs(), belief.steps_behind()};
   } else {
-    for (const Term fact : history.last.facts()) probabilities[fact] = 1;
+    for (const Term fact : history.last().facts()) probabilities[fact] = 1;
   }
   // Rounded, so that a certain fact gets exactly 1.
   for (const auto& [fact, probability] : probabilities)

@@ -1,23 +1,51 @@
 #include "arena/history.h"
 
 #include "arena/moves_file.h"
+#include "interpreter/faults.h"
 
 namespace ludex {
 
-MatchHistory::MatchHistory(const Game& played, const gdl::Source& source, const Setups& setups)
+MatchHistory::MatchHistory(StateMachine& machine, Setup brought)
+    : game(machine.game()), setup(std::move(brought)) {
+  arrive(machine, with_setup(game.initial_state(), setup));
+}
+
+MatchHistory::MatchHistory(const Game& played, const gdl::Source& source, const Setups& setups,
+                           OnFault on_fault)
     : game(played) {
-  const auto visit = [&](const ReplayStep& step) {
-    if (step.number == 0)
-      std::ranges::set_intersection(step.state.facts(), game.traits().setup_facts, std::back_inserter(setup));
-    if (step.moves != nullptr) {
-      moves.push_back(*step.moves);
-      percepts.push_back(step.successor->percepts);
-    } else {
-      last = step.state;
-      position = step.position;
-    }
-  };
-  replay(*game.make_machine(), source, visit, setups);
+  const MovesReader reader(game, source, setups);
+  const std::unique_ptr<StateMachine> machine = game.make_machine();
+  setup = reader.setup();
+  std::optional<std::size_t> step;
+  try {
+    arrive(*machine, with_setup(game.initial_state(), setup));
+    for (step = 0; *step < reader.steps(); ++*step) add(*machine, reader.step(*step, position()));
+  } catch (const RuleFault& error) {
+    fault = error.what();
+    if (on_fault == OnFault::break_off) return;
+    if (step) reader.blame(*step, error);
+    throw;
+  }
+}
+
+void MatchHistory::add(StateMachine& machine, JointMove step) {
+  if (moves.size() == limits::match_steps) throw faults::endless();
+  moves.push_back(std::move(step));
+  Successor next = machine.advance(last(), moves.back(), Percepts::report);
+  percepts.push_back(std::move(next.percepts));
+  arrive(machine, std::move(next.state));
+}
+
+void MatchHistory::arrive(StateMachine& machine, State state) {
+  states.push_back(std::move(state));
+  positions.push_back(machine.inspect(last()));
+}
+
+void MatchHistory::cut_after(std::size_t steps) {
+  states.resize(steps + 1);
+  positions.resize(steps + 1);
+  moves.resize(steps);
+  percepts.resize(steps);
 }
 
 Observation MatchHistory::observation(std::size_t step, Role role) const {

@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <system_error>
 
-#include "gdl/kif_parser.h"
 #include "interpreter/faults.h"
 
 namespace ludex {
@@ -103,12 +102,6 @@ bool write_new_file(const std::filesystem::path& path, const std::string& text) 
   return true;
 }
 
-std::string comment(std::string text) {
-  std::ranges::replace_if(
-      text, [](char byte) { return static_cast<unsigned char>(byte) < ' '; }, ' ');
-  return "; " + text + "\n";
-}
-
 std::string describe(const Incident& incident, const Game& game) {
   const Miss& miss = incident.miss;
   const std::string what = miss.kind == Miss::Kind::late      ? "was late"
@@ -120,25 +113,39 @@ std::string describe(const Incident& incident, const Game& game) {
 
 }  // namespace
 
+MovesReader::MovesReader(const Game& game, const gdl::Source& source, const Setups& setups)
+    : game_(game), source_(source) {
+  check_version(source);
+  lines_ = gdl::parse_kif_data(source);
+  setup_ = read_setup(source, game, setups);
+}
+
+JointMove MovesReader::step(std::size_t number, const Position& position) const {
+  return read_step(lines_[number], source_, game_, position);
+}
+
+void MovesReader::blame(std::size_t number, const RuleFault& fault) const {
+  throw gdl::SourceError(lines_[number].span, fmt::format("after this step, {}", fault.what()), source_);
+}
+
 void replay(StateMachine& machine, const gdl::Source& moves,
             const std::function<void(const ReplayStep&)>& visit, const Setups& setups) {
-  check_version(moves);
-  const std::vector<gdl::Expression> lines = gdl::parse_kif_data(moves);
-  State state = with_setup(machine.game().initial_state(), read_setup(moves, machine.game(), setups));
+  const MovesReader reader(machine.game(), moves, setups);
+  State state = with_setup(machine.game().initial_state(), reader.setup());
   Position position = machine.inspect(state);
-  for (std::size_t number = 0; number < lines.size(); ++number) {
+  for (std::size_t number = 0; number < reader.steps(); ++number) {
     try {
       if (number == limits::match_steps) throw faults::endless();
-      const JointMove step = read_step(lines[number], moves, machine.game(), position);
+      const JointMove step = reader.step(number, position);
       Successor next = machine.advance(state, step, Percepts::report);
       visit({number, state, position, &step, &next});
       state = std::move(next.state);
       position = machine.inspect(state);
     } catch (const RuleFault& fault) {
-      throw gdl::SourceError(lines[number].span, fmt::format("after this step, {}", fault.what()), moves);
+      reader.blame(number, fault);
     }
   }
-  visit({lines.size(), state, position, nullptr, nullptr});
+  visit({reader.steps(), state, position, nullptr, nullptr});
 }
 
 std::string format_step(const JointMove& moves, const TermStore& terms) {
@@ -147,6 +154,12 @@ std::string format_step(const JointMove& moves, const TermStore& terms) {
     if (move != no_move) line += (line.empty() ? "" : " ") + terms.text(move);
   }
   return "(" + line + ")";
+}
+
+std::string format_comment(std::string text) {
+  std::ranges::replace_if(
+      text, [](char byte) { return static_cast<unsigned char>(byte) < ' '; }, ' ');
+  return "; " + text + "\n";
 }
 
 std::string format_match(const MatchRecord& record, const TermStore& terms, const std::string& comments) {
@@ -170,8 +183,8 @@ std::filesystem::path RecordFolder::save(const Game& game, const std::vector<std
     text += fmt::format("; {}: {}{}\n", game.role_name(role), players[role],
                         scored ? fmt::format(", goal {}", record.goals[role]) : "");
   }
-  for (const Incident& incident : record.incidents) text += comment(describe(incident, game));
-  for (const std::string& remark : extras.remarks) text += comment(remark);
+  for (const Incident& incident : record.incidents) text += format_comment(describe(incident, game));
+  for (const std::string& remark : extras.remarks) text += format_comment(remark);
   text = format_match(record, game.terms(), text);
 
   for (;;) {

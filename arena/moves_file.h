@@ -7,10 +7,30 @@
 #include <vector>
 
 #include "arena/referee.h"
-#include "gdl/source.h"
+#include "gdl/kif_parser.h"
 
 // A MOVES file is one match: a line for each step, with the moves of the roles that act, in parentheses.
 namespace ludex {
+
+// Reads a MOVES file a step at a time, since what a line means depends on who acts. It throws SourceError.
+class MovesReader {
+ public:
+  // The game and the source must outlive it.
+  MovesReader(const Game& game, const gdl::Source& source, const Setups& setups);
+
+  // The one that the file records, or else the first of `setups`.
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+  [[nodiscard]] std::size_t steps() const { return lines_.size(); }
+  [[nodiscard]] JointMove step(std::size_t number, const Position& position) const;
+  // Reports the fault at the line of the step that led to it.
+  [[noreturn]] void blame(std::size_t number, const RuleFault& fault) const;
+
+ private:
+  const Game& game_;
+  const gdl::Source& source_;
+  std::vector<gdl::Expression> lines_;
+  Setup setup_;
+};
 
 // One state of a match, and what was done in it.
 struct ReplayStep {
@@ -21,13 +41,15 @@ struct ReplayStep {
   const Successor* successor;  // with percepts; null in the last state
 };
 
-// Visits every state of the match, from the set-up that the file records, or else the first of `setups`.
-// Throws SourceError at a line that cannot be played.
+// Visits every state of the match as it is reached. Throws SourceError at a line that cannot be played.
 void replay(StateMachine& machine, const gdl::Source& moves,
             const std::function<void(const ReplayStep&)>& visit, const Setups& setups = {});
 
 // The line for one step.
 std::string format_step(const JointMove& moves, const TermStore& terms);
+
+// One line, whatever the text holds.
+std::string format_comment(std::string text);
 
 // A whole MOVES file. `comments` are lines for after its version.
 std::string format_match(const MatchRecord& record, const TermStore& terms, const std::string& comments = "");

@@ -26,7 +26,7 @@ bool is_about_a_role(gdl::RelationId relation) {
 
 class Inquiry {
  public:
-  Inquiry(const Request& request, const relational::Database& database, const History& history)
+  Inquiry(const Request& request, const relational::Database& database, const MatchHistory& history)
       : request_(request),
         program_(database.program()),
         history_(history),
@@ -66,8 +66,8 @@ class Inquiry {
   // Makes the solver's state and moves those of the step, and returns its description.
   std::string enter_step(std::size_t step) {
     solver_.set_state(history_.states[step - 1]);
-    solver_.set_moves(history_.steps[step - 1]);
-    return fmt::format("step {}, where {}", step, wording_.who_plays(history_.steps[step - 1]));
+    solver_.set_moves(history_.moves[step - 1]);
+    return fmt::format("step {}, where {}", step, wording_.who_plays(history_.moves[step - 1]));
   }
 
   std::vector<explain::Explanation> reasons(const Atom& atom) {
@@ -105,12 +105,12 @@ class Inquiry {
     Answer answer{Kind::relation, atom, false, {}, {}, {}};
     std::string when = now();
     if (program_.relations[atom.relation].timing == gdl::Timing::per_move) {
-      if (history_.steps.empty()) {
+      if (history_.moves.empty()) {
         throw InputError(
             fmt::format("{} depends on the moves of a step, so it needs a MOVES file with at least one",
                         wording_.atom(atom)));
       }
-      answer.step = history_.steps.size();
+      answer.step = history_.moves.size();
       when = "in " + enter_step(*answer.step);
     }
     const std::string others = narrow(answer);
@@ -204,7 +204,7 @@ class Inquiry {
 
   const Request& request_;
   const gdl::Program& program_;
-  const History& history_;
+  const MatchHistory& history_;
   std::size_t last_;
   explain::Solver solver_;
   explain::Wording wording_;
@@ -215,7 +215,7 @@ class Inquiry {
 }  // namespace
 
 std::vector<Answer> answer(const Request& request, const relational::Database& database,
-                           const History& history) {
+                           const MatchHistory& history) {
   return Inquiry(request, database, history).run();
 }
 

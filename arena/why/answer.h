@@ -30,6 +30,6 @@ struct Request {
 // Why the fact holds at the end of the history, or why not. A move gets an answer for each role concerned.
 // Throws InputError if the request makes no sense in this game.
 std::vector<Answer> answer(const Request& request, const relational::Database& database,
-                           const History& history);
+                           const MatchHistory& history);
 
 }  // namespace ludex::why

@@ -37,7 +37,7 @@ struct Meaning {
 
 // All the names of a game, in lower case.
 struct Vocabulary {
-  Vocabulary(const gdl::Program& program, const History& history, const std::vector<Move>& legal_moves)
+  Vocabulary(const gdl::Program& program, const MatchHistory& history, const std::vector<Move>& legal_moves)
       : terms(*program.terms) {
     for (const gdl::Rule& rule : program.rules) {
       add_literal(rule.head);
@@ -47,7 +47,7 @@ struct Vocabulary {
     for (const State& state : history.states) facts.insert(state.facts().begin(), state.facts().end());
     for (const Term fact : facts) add_use(Kind::fluent, Pattern::of_term(fact));
     for (const Move move : legal_moves) add_use(Kind::move, Pattern::of_term(move));
-    for (const JointMove& step : history.steps) {
+    for (const JointMove& step : history.moves) {
       for (const Move move : step) {
         if (move != no_move) add_use(Kind::move, Pattern::of_term(move));
       }
@@ -210,7 +210,7 @@ class QuestionReader {
 }  // namespace
 
 std::vector<Question> read_question(const gdl::Source& text, const gdl::Program& program,
-                                    const History& history, const std::vector<Move>& legal_moves) {
+                                    const MatchHistory& history, const std::vector<Move>& legal_moves) {
   const Vocabulary vocabulary(program, history, legal_moves);
   return QuestionReader(text, *program.terms, vocabulary).read(parse_fact(text));
 }

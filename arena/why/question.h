@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "arena/why/history.h"
+#include "arena/history.h"
 #include "interpreter/explain/atom.h"
 
 namespace ludex::why {
@@ -18,7 +18,7 @@ struct Question {
 // Every meaning that the text has in this game; a name may be both a fluent and a move. Throws SourceError if
 // it has none. The history and the legal moves supply names that the rules do not spell out.
 std::vector<Question> read_question(const gdl::Source& text, const gdl::Program& program,
-                                    const History& history, const std::vector<Move>& legal_moves);
+                                    const MatchHistory& history, const std::vector<Move>& legal_moves);
 
 // In any letter case. Throws InputError.
 Role role_named(const std::string& name, const gdl::Program& program);
