@@ -11,6 +11,7 @@
 #include "arena/moves_file.h"
 #include "arena/trial/places.h"
 #include "arena/trial/trial_play.h"
+#include "arena/view/display_check.h"
 #include "gdl/load.h"
 #include "interpreter/explain/wording.h"
 
@@ -156,6 +157,7 @@ trial::Report play(const std::shared_ptr<const gdl::Program>& program, const Com
 bool run_check(const CommonOptions& common, const CheckOptions& options, Console& console) {
   gdl::Checked checked = gdl::check_rules(read_or_report(common, console), load_options(common));
   const std::shared_ptr<const gdl::Program> program = checked.program;
+  if (program) view::check_display(program, options.matches != 0, checked.diagnostics);
   CheckReport report(std::move(checked), options.record_folder);
   if (program) report.add_play(play(program, common, options, console));
   if (common.json) {

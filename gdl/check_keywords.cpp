@@ -29,8 +29,7 @@ Timing allowed_timing(RelationId relation) {
     case keyword::base:
     case keyword::input:
     case keyword::setup:
-    case keyword::pool:
-    case keyword::display: return Timing::fixed;
+    case keyword::pool: return Timing::fixed;
     case keyword::legal:
     case keyword::goal:
     case keyword::terminal:

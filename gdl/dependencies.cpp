@@ -113,7 +113,8 @@ void analyse_dependencies(Program& program) {
     if (stratum[head] == stratum[body]) recursive[stratum[head]] = true;
   }
   for (RelationId root = 0; root < keyword::count; ++root) {
-    if (root != keyword::base && root != keyword::input) used[stratum[root]] = true;
+    if (root != keyword::base && root != keyword::input && root != keyword::display)
+      used[stratum[root]] = true;
   }
   for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
     if (used[stratum[edge->first]]) used[stratum[edge->second]] = true;
@@ -124,6 +125,22 @@ void analyse_dependencies(Program& program) {
     relations[id].recursive = recursive[stratum[id]];
     relations[id].used_in_play = used[stratum[id]];
   }
+}
+
+std::vector<bool> relations_beneath(const Program& program, std::vector<RelationId> roots) {
+  std::vector<bool> found(program.relations.size());
+  while (!roots.empty()) {
+    const RelationId relation = roots.back();
+    roots.pop_back();
+    if (found[relation]) continue;
+    found[relation] = true;
+    for (const std::size_t index : program.relations[relation].rules) {
+      for (const Literal& literal : program.rules[index].body) {
+        if (literal.reads_relation()) roots.push_back(literal.relation);
+      }
+    }
+  }
+  return found;
 }
 
 void stratify(Program& program, Diagnostics& diagnostics) {

@@ -50,6 +50,8 @@ std::uint64_t fingerprint(const Program& program) {
   for (const Term role : program.roles) roles.add(program.terms->stable_hash(role));
   std::uint64_t sum = roles.value();
   for (const Rule& rule : program.rules) {
+    // So that neither display advice nor its use of a library makes a game another one.
+    if (program.infix && !program.relations[rule.head.relation].used_in_play) continue;
     Digest digest(program);
     digest.add(rule.head);
     for (const Literal& literal : rule.body) digest.add(literal);

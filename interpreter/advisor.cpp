@@ -10,6 +10,7 @@ std::optional<std::int64_t> Advisor::heuristic(const State& state, Role role) {
 }
 
 std::vector<Term> Advisor::display() {
+  queries_.set_state(queries_.initial_state());
   std::vector<Term> terms;
   for (const std::vector<Term>& tuple : queries_.ask(gdl::keyword::display)) terms.push_back(tuple[0]);
   return terms;

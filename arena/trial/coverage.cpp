@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "gdl/dependencies.h"
 #include "interpreter/explain/wording.h"
 
 namespace ludex::trial {
@@ -22,23 +23,6 @@ bool is_worth_watching(const gdl::Rule& rule, const gdl::Source& source) {
          !source.in_library(rule.span);
 }
 
-// For each relation, whether base or input depends on it.
-std::vector<bool> used_in_declarations(const gdl::Program& program) {
-  std::vector<bool> used(program.relations.size());
-  for (std::vector<gdl::RelationId> waiting = {keyword::base, keyword::input}; !waiting.empty();) {
-    const gdl::RelationId relation = waiting.back();
-    waiting.pop_back();
-    if (used[relation]) continue;
-    used[relation] = true;
-    for (const std::size_t index : program.relations[relation].rules) {
-      for (const gdl::Literal& literal : program.rules[index].body) {
-        if (literal.reads_relation()) waiting.push_back(literal.relation);
-      }
-    }
-  }
-  return used;
-}
-
 Timing timing_of(const gdl::Rule& rule, const gdl::Program& program) {
   Timing timing = Timing::fixed;
   for (const gdl::Literal& literal : rule.body) {
@@ -54,7 +38,8 @@ Coverage::Coverage(const relational::Database& database) : program_(database.pro
   for (const gdl::Rule& rule : program_.rules) {
     if (is_worth_watching(rule, *program_.source)) by_sentence[rule.span.offset].push_back(&rule);
   }
-  const std::vector<bool> declaring = used_in_declarations(program_);
+  const std::vector<bool> declaring =
+      gdl::relations_beneath(program_, {keyword::base, keyword::input, keyword::display});
   for (const auto& [offset, rules] : by_sentence) {
     Sentence sentence{rules.front(), {}};
     for (const gdl::Rule* rule : rules) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "arena/view/advice.h"
 #include "arena/view/experience.h"
 #include "arena/view/scene.h"
 #include "interpreter/game.h"
@@ -35,6 +36,8 @@ class Painter {
 
   // A move, a percept or a fact, in words.
   [[nodiscard]] std::string words(Term term) const;
+  // What was wrong with the advice for the latest scene.
+  [[nodiscard]] const std::vector<Mistake>& mistakes() const;
 
  private:
   struct Parts;

@@ -113,7 +113,7 @@ struct Counter {
   friend bool operator==(const Counter&, const Counter&) = default;
 };
 
-// The known facts of one name that nothing else shows: a row of arguments for each.
+// Known facts of one name: a row of arguments for each.
 struct FactTable {
   std::string name;
   std::vector<std::vector<std::string>> rows;
@@ -121,8 +121,10 @@ struct FactTable {
   friend bool operator==(const FactTable&, const FactTable&) = default;
 };
 
-// The ids of cells, zones or pieces, any one of which will do.
+// The ids of cells, zones, pieces or roles, any one of which will do.
 using Click = std::vector<std::string>;
+
+inline std::string role_id(Role role) { return "role " + std::to_string(role); }
 
 struct SceneMove {
   Move move = no_move;
@@ -139,9 +141,10 @@ struct Scene {
   std::vector<Board> boards;
   std::vector<Zone> zones;
   std::vector<Counter> counters;
-  std::vector<FactTable> facts;
-  std::vector<SceneMove> moves;  // in the order given
-  std::string note;              // why something is missing, if it is
+  std::vector<FactTable> facts;        // those that nothing above shows
+  std::vector<FactTable> drawn_facts;  // the other known ones
+  std::vector<SceneMove> moves;        // in the order given
+  std::string note;                    // why something is missing, if it is
 
   friend bool operator==(const Scene&, const Scene&) = default;
 };

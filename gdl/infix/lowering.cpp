@@ -146,10 +146,18 @@ class Lowering {
       return diagnostics_.error(
           weight->span, "only legal(Move) in a chance phase, and prefer(Move) in advice, have a weight");
     }
-    std::vector<Pattern> arguments = rule.terms(atom.items);
+    const bool draws = block.is(Kind::advice) && atom.is("display", 1);
+    std::vector<Pattern> arguments =
+        draws ? std::vector{display_term(atom.items.front(), rule)} : rule.terms(atom.items);
     if (is_function) arguments.push_back(rule.term(head.items[2]));
     const RelationId relation = relation_for(atom, arguments.size(), block);
     rule.emit(relation, std::move(arguments), head.span);
+  }
+
+  // A word of the display vocabulary is never the game's var or function of that name.
+  Pattern display_term(const Syntax& term, RuleBuilder& rule) {
+    if (term.is("just", 1)) return context_.compound("just", {display_term(term.items.front(), rule)});
+    return term.kind == Kind::call ? rule.structure(term) : rule.term(term);
   }
 
   bool check_head(const Syntax& atom, bool is_function) {

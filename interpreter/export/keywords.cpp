@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "gdl/dependencies.h"
 #include "interpreter/export/steps.h"
 
 namespace ludex::exporting {

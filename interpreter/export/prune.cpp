@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "gdl/dependencies.h"
 #include "interpreter/export/steps.h"
 
 namespace ludex::exporting {
@@ -71,22 +72,6 @@ bool drop_what_never_holds(Draft& draft) {
 }
 
 }  // namespace
-
-std::vector<bool> relations_beneath(const gdl::Program& program, std::vector<RelationId> roots) {
-  std::vector<bool> found(program.relations.size());
-  while (!roots.empty()) {
-    const RelationId relation = roots.back();
-    roots.pop_back();
-    if (found[relation]) continue;
-    found[relation] = true;
-    for (const std::size_t index : program.relations[relation].rules) {
-      for (const Literal& literal : program.rules[index].body) {
-        if (literal.reads_relation()) roots.push_back(literal.relation);
-      }
-    }
-  }
-  return found;
-}
 
 void report_losses(Draft& draft) {
   if (const Rule* rule = first_rule(draft.program, {keyword::setup, keyword::pool, keyword::unmet})) {

@@ -9,8 +9,6 @@ namespace ludex::exporting {
 // Refuses set-ups, and notes the rules that will be lost.
 void report_losses(Draft& draft);
 
-// For each relation of an analysed program, whether it is one of `roots` or they depend on it.
-std::vector<bool> relations_beneath(const gdl::Program& program, std::vector<RelationId> roots);
 // Removes the rules that `roots` do not need, and those that can never hold. Leaves the draft analysed.
 void prune(Draft& draft, const std::vector<RelationId>& roots);
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "interpreter/game.h"
+
+namespace ludex::view {
+
+// One state of a random match, and the step made in it.
+struct Sample {
+  State state;
+  Position position;
+  JointMove moves;  // empty if the match ends here, or is not followed further
+};
+
+// Random matches end to end, from the rules alone and always the same. It stops quietly at a fault.
+std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states);
+
+}  // namespace ludex::view

@@ -1,0 +1,91 @@
+#include "tests/arena/view/scenes.h"
+
+#include <fmt/format.h>
+
+#include "arena/seats.h"
+#include "tests/support/files.h"
+
+namespace ludex::test {
+namespace {
+
+std::span<const Move> legal_moves(const Position& position, std::optional<Role> role) {
+  if (!role || position.terminal || position.choices[*role].moves.front() == no_move) return {};
+  return position.choices[*role].moves;
+}
+
+std::string listed(const std::vector<view::Piece>& pieces, int face_down) {
+  std::vector<std::string> names;
+  for (const view::Piece& piece : pieces)
+    names.push_back(piece.count == 1 ? piece.name : fmt::format("{}*{}", piece.name, piece.count));
+  if (face_down > 0) names.push_back(fmt::format("+{}", face_down));
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
+}  // namespace
+
+std::string bundled(const std::string& file) {
+  return std::string(gdl::Source::read(rulesets_folder() / file).text());
+}
+
+std::shared_ptr<gdl::Program> load_with_library(const std::string& rules) {
+  return gdl::load_rules({rulesets_folder() / "test.gdl", rules},
+                         {gdl::Notation::automatic, {}, rulesets_folder() / "library", true});
+}
+
+Viewed::Viewed(const std::string& rules, const std::map<std::string, std::string>& lists)
+    : player(load_with_library(rules)),
+      history(*player.machine, Setups(player.game->traits().program, lists).first()),
+      painter(*player.game) {}
+
+Viewed& Viewed::play(const std::vector<std::string>& steps) {
+  for (const std::string& step : steps) history.add(*player.machine, player.parse(step));
+  return *this;
+}
+
+void Viewed::play_at_random(Random& random) {
+  JointMove moves;
+  for (const Choices& choices : history.position().choices)
+    moves.push_back(choices.moves[choices.draw(random)]);
+  history.add(*player.machine, moves);
+}
+
+view::Scene Viewed::open(std::optional<Role> role) {
+  view::OpenView view{history.last()};
+  if (!history.moves.empty()) {
+    view.before = &history.states[history.moves.size() - 1];
+    view.moves = history.moves.back();
+  }
+  return painter.paint(view, role, legal_moves(history.position(), role));
+}
+
+view::Experience Viewed::experience(Role role) const {
+  view::Experience experience{role, own_part(history.setup, *player.game, role), {}};
+  for (std::size_t step = 0; step < history.moves.size(); ++step)
+    experience.steps.push_back({history.moves[step][role], history.percepts[step][role]});
+  return experience;
+}
+
+view::Scene Viewed::seen_by(Role role) {
+  return painter.paint(experience(role), legal_moves(history.position(), role));
+}
+
+std::string contents(const view::Scene& scene, const std::string& place_id) {
+  for (const view::Zone& zone : scene.zones) {
+    if (zone.id == place_id) return listed(zone.pieces, zone.face_down);
+  }
+  for (const view::Board& board : scene.boards) {
+    const auto cell = std::ranges::find(board.cells, place_id, &view::Cell::id);
+    if (cell != board.cells.end()) return listed(cell->pieces, 0);
+  }
+  return "(no such place)";
+}
+
+std::string clicks_of(const view::Scene& scene, const std::string& label) {
+  const auto move = std::ranges::find(scene.moves, label, &view::SceneMove::label);
+  if (move == scene.moves.end()) return "(no such move)";
+  std::vector<std::string> clicks;
+  for (const view::Click& click : move->clicks) clicks.push_back(fmt::format("{}", fmt::join(click, " | ")));
+  return fmt::format("{}", fmt::join(clicks, ", "));
+}
+
+}  // namespace ludex::test
