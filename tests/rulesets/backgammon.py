@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Check rulesets/backgammon.gdl against the move lists of backgammon.positions.jsonl, and check its dice."""
 
-import argparse
 import json
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+
+from harness import (Failure, Json, Ludex, data_parser, expect_equal, facts_named, moves_file, run_tests,
+                     skip_without)
 
 RULES = Path(__file__).resolve().parents[2] / "rulesets" / "backgammon.gdl"
 ROLES = ("white", "black")
@@ -26,15 +27,9 @@ phase loading by white {
 }
 """
 
-Json = dict[str, Any]
 Moves = tuple[str, ...]
 Position = tuple[int, ...]  # the file's 28 numbers
 Checkers = dict[tuple[str, int], int]  # for each role and point; none is 0
-
-
-def expect(what: str, found: object, wanted: object) -> None:
-    if found != wanted:
-        sys.exit(f"FAIL: {what}: found {found}, wanted {wanted}")
 
 
 def rival(role: str) -> str:
@@ -50,31 +45,17 @@ def checkers_in_position(position: Position, mover: str) -> Checkers:
     return {place: count for place, count in checkers.items() if count > 0}
 
 
-def facts_named(state: Json, name: str) -> list[list[str]]:
-    opening = f"({name} "
-    return [fact[len(opening):-1].split() for fact in state["state"] if fact.startswith(opening)]
-
-
 def checkers_in_state(state: Json) -> Checkers:
     return {(role, int(point)): int(n) for role, point, n in facts_named(state, "checkers") if n != "0"}
 
 
-def replay(ludex: Path, rules: Path, matches: list[Moves], folder: Path, *options: str) -> Iterator[Json]:
+def replay(ludex: Ludex, rules: Path, matches: list[Moves], *options: object) -> Iterator[Json]:
     """The last state of each match."""
     for first in range(0, len(matches), FILES_PER_RUN):
         batch = matches[first:first + FILES_PER_RUN]
-        names = [f"{number}.moves" for number in range(len(batch))]
-        for name, moves in zip(names, batch):
-            (folder / name).write_text("".join(f"({move})\n" for move in moves))
-        command = [str(ludex), "replay", str(rules), *names, "--json", *options]
-        lines = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout.splitlines()
-        for name in names:  # overwriting a file is far slower than making a new one
-            (folder / name).unlink()
-        expect("states replayed", len(lines), sum(len(moves) + 1 for moves in batch))
-        last = -1
-        for moves in batch:
-            last += len(moves) + 1
-            yield json.loads(lines[last])
+        replays = ludex.replay(rules, map(moves_file, batch), *options)
+        expect_equal("states replayed", sum(map(len, replays)), sum(len(moves) + 1 for moves in batch))
+        yield from (states[-1] for states in replays)
 
 
 class Case:
@@ -98,23 +79,23 @@ class Case:
         """Checks a state that ends the turn, and returns the number of the result that it is."""
         where = " ".join(moves)
         steps = sum(move.startswith("(move ") for move in moves)
-        expect(f"{where}, steps", steps, self.data["max_steps"])
+        expect_equal(f"{where}, steps", steps, self.data["max_steps"])
         number = self.results.get(frozenset(checkers_in_state(state).items()))
         if number is None:
-            sys.exit(f"FAIL: {where} is not a legal play")
+            raise Failure(f"{where} is not a legal play")
         points = self.data["win_points"][number] if "win_points" in self.data else 0
-        expect(f"{where}, terminal", state["terminal"], points > 0)
+        expect_equal(f"{where}, terminal", state["terminal"], points > 0)
         if points > 0:
             scores = {self.mover: points, rival(self.mover): -points}
-            expect(f"{where}, scores", state["scores"], scores)
-            expect(f"{where}, goals", state["goals"], {role: 50 + 16 * n for role, n in scores.items()})
+            expect_equal(f"{where}, scores", state["scores"], scores)
+            expect_equal(f"{where}, goals", state["goals"], {role: 50 + 16 * n for role, n in scores.items()})
         else:
-            expect(f"{where}, turn", facts_named(state, "turn"), [[rival(self.mover)]])
-            expect(f"{where}, dice left", facts_named(state, "dice"), [])
+            expect_equal(f"{where}, turn", facts_named(state, "turn"), [[rival(self.mover)]])
+            expect_equal(f"{where}, dice left", facts_named(state, "dice"), [])
         return number
 
 
-def check_turns(ludex: Path, cases: list[Case], folder: Path, engine: str) -> None:
+def check_turns(ludex: Ludex, cases: list[Case], folder: Path, engine: str) -> None:
     """Plays every turn in every way, breadth first, going on only once from equal states."""
     (folder / RULES.name).write_text(RULES.read_text())
     rules = folder / "positions.gdl"
@@ -125,61 +106,56 @@ def check_turns(ludex: Path, cases: list[Case], folder: Path, engine: str) -> No
     frontier = [(case, case.first_moves()) for case in cases]
     while frontier:
         matches = [moves for _, moves in frontier]
-        states = replay(ludex, rules, matches, folder, "--state", "start", "--engine", engine)
+        states = replay(ludex, rules, matches, "--state", folder / "start", "--engine", engine)
         going_on: dict[tuple[str, ...], list[tuple[Case, Moves]]] = {}
         for (case, moves), state in zip(frontier, states):
             if state["terminal"] or "random" in state["legal"]:
                 reached[case.data["id"]].add(case.check_end(moves, state))
                 continue
             if len(moves) >= len(case.first_moves()) + 4:
-                sys.exit(f"FAIL: the turn goes on after {' '.join(moves)}")
+                raise Failure(f"the turn goes on after {' '.join(moves)}")
             longer = [(case, (*moves, move)) for move in state["legal"][case.mover]]
             going_on.setdefault((case.data["id"], *state["state"]), longer)
         frontier = [entry for entries in going_on.values() for entry in entries]
 
     for case in cases:
-        expect(f"{case.data['id']}, results", reached[case.data["id"]], set(range(case.data["n_results"])))
-    results = sum(map(len, reached.values()))
-    print(f"{len(cases)} positions with {results} results agree on the {engine} engine")
+        name = case.data["id"]
+        expect_equal(f"{name}, results", reached[name], set(range(case.data["n_results"])))
 
 
-def check_start(ludex: Path, position: Position, folder: Path, engine: str) -> None:
+def check_start(ludex: Ludex, position: Position, engine: str) -> None:
     unequal = [(high, low) for high in range(1, 7) for low in range(1, high)]
     starts = {f"(start {role} {high} {low})": (role, high, low) for role in ROLES for high, low in unequal}
     turn = ("(start black 6 5)", "(move 24 6)", "(move 18 5)")
     matches: list[Moves] = [(), turn, *((move,) for move in starts)]
-    first, later, *started = replay(ludex, RULES, matches, folder, "--advice", "--engine", engine)
+    first, later, *started = replay(ludex, RULES, matches, "--advice", "--engine", engine)
 
-    expect("starting position", checkers_in_state(first), checkers_in_position(position, "white"))
-    expect("opening odds", first["weights"], {"random": dict.fromkeys(starts, 1)})
+    expect_equal("starting position", checkers_in_state(first), checkers_in_position(position, "white"))
+    expect_equal("opening odds", first["weights"], {"random": dict.fromkeys(starts, 1)})
     for (move, (role, high, low)), state in zip(starts.items(), started):
-        expect(f"{move}, mover", list(state["legal"]), [role])
-        expect(f"{move}, dice", facts_named(state, "dice"), [[str(low), "1"], [str(high), "1"]])
+        expect_equal(f"{move}, mover", list(state["legal"]), [role])
+        expect_equal(f"{move}, dice", facts_named(state, "dice"), [[str(low), "1"], [str(high), "1"]])
     rolls = {f"(roll {high} {low})": 2 for high, low in unequal} | {f"(roll {n} {n})": 1 for n in range(1, 7)}
-    expect("dice odds", later["weights"], {"random": rolls})
-    expect("lead in pips at first", first["heuristic"], {"white": 0, "black": 0})
-    expect("lead in pips after 6-5", later["heuristic"], {"white": -11, "black": 11})
-    print(f"The opening, the dice and the pip count agree on the {engine} engine")
+    expect_equal("dice odds", later["weights"], {"random": rolls})
+    expect_equal("lead in pips at first", first["heuristic"], {"white": 0, "black": 0})
+    expect_equal("lead in pips after 6-5", later["heuristic"], {"white": -11, "black": 11})
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ludex", type=Path, help="the ludex binary")
-    parser.add_argument("data", type=Path, help="the folder that holds backgammon.positions.jsonl")
+    parser = data_parser(__doc__, "backgammon.positions.jsonl")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="check only every Nth position")
     parser.add_argument("--engine", choices=["relational", "circuit"], default="relational")
     arguments = parser.parse_args()
-    if not arguments.data.is_dir():
-        print(f"SKIP: there is no folder {arguments.data}")
-        return 77
+    skip_without(arguments.data)
 
     lines = (arguments.data / "backgammon.positions.jsonl").read_text().splitlines()
-    expect("positions in the file", len(lines), 500)
+    expect_equal("positions in the file", len(lines), 500)
     cases = [Case(json.loads(line), ROLES[n % 2]) for n, line in enumerate(lines[::arguments.every])]
+    ludex, engine = Ludex(arguments.ludex), arguments.engine
     with tempfile.TemporaryDirectory() as folder:
-        check_start(arguments.ludex.resolve(), cases[0].data["position"], Path(folder), arguments.engine)
-        check_turns(arguments.ludex.resolve(), cases, Path(folder), arguments.engine)
-    return 0
+        return run_tests([
+            ("the opening, dice and pips", partial(check_start, ludex, cases[0].data["position"], engine)),
+            (f"{len(cases)} positions", partial(check_turns, ludex, cases, Path(folder), engine))])
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +20,24 @@ class Failure(Exception):
     """What a test found to be wrong."""
 
 
+def expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Failure(otherwise)
+
+
 def expect_equal(what: str, actual: object, expected: object) -> None:
     if actual != expected:
         raise Failure(f"{what}: {actual}, where {expected} was expected")
+
+
+def facts_named(state: Json, name: str) -> list[list[str]]:
+    """The arguments of each fact of the state that has this name."""
+    return [fact[1:-1].split()[1:] for fact in state["state"] if fact.startswith(f"({name} ")]
+
+
+def moves_file(moves: Iterable[str]) -> str:
+    """For a match in which one role acts at a time."""
+    return "".join(f"({move})\n" for move in moves)
 
 
 class Ludex:
@@ -38,6 +53,14 @@ class Ludex:
 
     def json_lines(self, *arguments: object) -> list[Json]:
         return [json.loads(line) for line in self.run(*arguments, "--json").splitlines()]
+
+    def stream(self, *arguments: object) -> Iterator[Json]:
+        """Yields each line of a command's JSON as it comes, for output of many megabytes."""
+        words = [str(argument) for argument in arguments]
+        with subprocess.Popen([str(self.program), *words, "--json"], stdout=subprocess.PIPE) as process:
+            assert process.stdout is not None
+            yield from map(json.loads, process.stdout)
+        expect(process.returncode == 0, f"ludex {words[0]} returned {process.returncode}")
 
     def json(self, *arguments: object) -> Json:
         return self.json_lines(*arguments)[0]
@@ -63,7 +86,7 @@ class Ludex:
                      "--record", folder, *options)
             return [path.read_text() for path in sorted(Path(folder).iterdir())]
 
-    def replay(self, game: Path, matches: Iterable[str], *options: object) -> list[list[Json]]:
+    def replay(self, game: Path | str, matches: Iterable[str], *options: object) -> list[list[Json]]:
         """The states of each match, given as the text of its MOVES file."""
         with tempfile.TemporaryDirectory() as folder:
             files = []
@@ -87,9 +110,17 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def skip_without(folder: Path) -> None:
-    if not folder.is_dir():
-        print(f"SKIP: there is no folder {folder}")
+def data_parser(description: str | None, file: str) -> argparse.ArgumentParser:
+    """For a script that compares a ruleset with reference data."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("ludex", type=Path, help="the ludex program")
+    parser.add_argument("data", type=Path, help=f"the folder that holds {file}")
+    return parser
+
+
+def skip_without(path: Path) -> None:
+    if not path.exists():
+        print(f"SKIP: there is no {path}")
         sys.exit(SKIPPED)
 
 

@@ -5,20 +5,16 @@ It plays the worked examples and the extremes of the domains on both engines. Th
 matches, checks every percept in them, and compares their statistics with those of the definition.
 """
 
-import argparse
-import json
 import math
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-Step = dict[str, Any]
+from harness import Json, Ludex, Test, data_parser, expect, moves_file, run_tests, skip_without
 
 ENGINES = ("relational", "circuit")
 PLAYERS = ("north", "south")
@@ -39,25 +35,7 @@ STANDARD_ERRORS = 3.5
 SIGNIFICANCE = 0.0005
 
 
-class Mismatch(Exception):
-    """The ruleset differs from the definition."""
-
-
-def expect(holds: bool, message: str) -> None:
-    if not holds:
-        raise Mismatch(message)
-
-
-def run(ludex: Path, *arguments: object) -> Iterator[Step]:
-    """Yields each line of a command's JSON as it comes, since a match takes megabytes."""
-    command = [str(ludex), *map(str, arguments), "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        yield from map(json.loads, process.stdout)
-    expect(process.returncode == 0, f"ludex {arguments[0]} ended with status {process.returncode}")
-
-
-def values(step: Step, name: str) -> dict[str, str]:
+def values(step: Json, name: str) -> dict[str, str]:
     """The values of a var, by its arguments."""
     prefix = f"({name} "
     facts = (fact[len(prefix):-1].rpartition(" ") for fact in step["state"] if fact.startswith(prefix))
@@ -89,12 +67,12 @@ class Scenario:
                 facts.append(f"health {player} {slot} {TOUGHNESS[kind]}")
         return [f"({fact})" for fact in facts]
 
-    def check(self, ludex: Path, engine: str, folder: Path) -> None:
+    def check(self, ludex: Ludex, engine: str, folder: Path) -> None:
         lines = [line.split(" ", 1) for line in self.script]
         state, moves = folder / "scenario.state", folder / "scenario.moves"
         state.write_text("\n".join(self.facts()))
-        moves.write_text("".join(f"({term})\n" for head, term in lines if head not in "=~"))
-        steps = list(run(ludex, "replay", "magic", moves, "--state", state, "--engine", engine))
+        moves.write_text(moves_file(term for head, term in lines if head not in "=~"))
+        steps = list(ludex.stream("replay", "magic", moves, "--state", state, "--engine", engine))
         now = 0
         for head, term in lines:
             where = f"{self.name}, on the {engine} engine, after {now} steps"
@@ -146,21 +124,21 @@ EXTREMES = [
 ]
 
 
-def check_longest_game(ludex: Path, engine: str, folder: Path) -> None:
+def check_longest_game(ludex: Ludex, engine: str, folder: Path) -> None:
     """If both discard whatever they draw, south has to draw from an empty library on turn 108."""
     deck = ["lg"] * 20 + ["c1g"] * 14 + ["c2g"] * 14 + ["ig"] * 12
     script = [f"(draw {kind})" for kind in deck[:7] * 2] + ["pass"] * 4
     for kind in deck[7:]:
         script += ["pass", f"(draw {kind})", *["pass"] * 4, f"(discard {kind})"] * 2
     moves = folder / "longest.moves"
-    moves.write_text("".join(f"({move})\n" for move in script + ["pass"]))
-    *_, last = run(ludex, "replay", "magic", moves, "--setup", "north=green", "--setup", "south=green",
-                   "--engine", engine)
+    moves.write_text(moves_file(script + ["pass"]))
+    *_, last = ludex.stream("replay", "magic", moves, "--setup", "north=green", "--setup", "south=green",
+                            "--engine", engine)
     expect(last.get("goals") == {"north": 100, "south": 0} and "(turn 108)" in last["state"],
            f"on the {engine} engine, south did not lose on turn 108")
 
 
-def list_of(step: Step, player: str) -> Counter[str]:
+def list_of(step: Json, player: str) -> Counter[str]:
     library = values(step, "library")
     return +Counter({kind: int(library[f"{player} {kind}"]) for kind in KINDS})
 
@@ -174,7 +152,7 @@ def first_colour(deck: Counter[str]) -> str:
     return colours[0]
 
 
-def check_percepts(step: Step) -> None:
+def check_percepts(step: Json) -> None:
     """A player sees the others' moves, without the card of the opponent's draw, and nothing else."""
     (actor,), (move,) = step["legal"], step["move"]
     for player in PLAYERS:
@@ -195,11 +173,11 @@ class Game:
     library_ran_out: bool = False
 
 
-def random_games(ludex: Path, count: int, seed: int, folder: Path) -> list[Game]:
-    list(run(ludex, "match", "magic", "random", "random", "--games", count, "--seed", seed,
-             "--engine", "circuit", "--record", folder))
+def random_games(ludex: Ludex, count: int, seed: int, folder: Path) -> list[Game]:
+    ludex.run("match", "magic", "random", "random", "--games", count, "--seed", seed, "--engine", "circuit",
+              "--record", folder)
     games: list[Game] = []
-    for step in run(ludex, "replay", "magic", *sorted(folder.glob("*.moves")), "--engine", "circuit"):
+    for step in ludex.stream("replay", "magic", *sorted(folder.glob("*.moves")), "--engine", "circuit"):
         if step["step"] == 0:
             games.append(Game({player: first_colour(list_of(step, player)) for player in PLAYERS}))
         game = games[-1]
@@ -242,7 +220,8 @@ def compare_rare(name: str, happened: list[bool]) -> bool:
     return report(name, chance >= SIGNIFICANCE, f"{sum(happened)} of {len(happened)} games")
 
 
-def compare_statistics(games: list[Game]) -> bool:
+def check_random_games(ludex: Ludex, count: int, seed: int, folder: Path) -> None:
+    games = random_games(ludex, count, seed, folder)
     results = [compare_mean(name, [game.counts[name] for game in games], mean, deviation, REFERENCE_GAMES)
                for name, (mean, deviation) in MEANS.items()]
     wins = [int(game.winner == PLAYERS[0]) for game in games]
@@ -260,36 +239,28 @@ def compare_statistics(games: list[Game]) -> bool:
                      [game.depth > DEEPEST_STACK for game in games]),
         compare_rare("an empty library", [game.library_ran_out for game in games]),
     ]
-    return all(results)
+    expect(all(results), "the statistics differ from the definition's")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ludex", type=Path, help="the ludex binary")
-    parser.add_argument("data", type=Path, help="the folder that holds magic.md")
+    parser = data_parser(__doc__, "magic.md")
     parser.add_argument("--games", type=int, default=60, help="random matches to play (default %(default)s)")
     parser.add_argument("--seed", type=int, default=1, help="their seed (default %(default)s)")
     arguments = parser.parse_args()
     if arguments.games < 1:
         parser.error("--games must be at least 1")
-    if not (arguments.data / "magic.md").is_file():
-        print(f"SKIP: there is no magic.md in {arguments.data}")
-        return 77
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            for scenario in EXAMPLES + EXTREMES:
-                for engine in ENGINES:
-                    scenario.check(arguments.ludex, engine, Path(folder))
-                print(f"ok   {scenario.name}")
-            for engine in ENGINES:
-                check_longest_game(arguments.ludex, engine, Path(folder))
-            print("ok   the longest game")
-            games = random_games(arguments.ludex, arguments.games, arguments.seed, Path(folder) / "matches")
-    except Mismatch as mismatch:
-        print(f"FAIL {mismatch}")
-        return 1
-    print(f"ok   the lists and percepts of {len(games)} random matches")
-    return 0 if compare_statistics(games) else 1
+    skip_without(arguments.data / "magic.md")
+
+    ludex = Ludex(arguments.ludex)
+    checks = [(scenario.name, scenario.check) for scenario in EXAMPLES + EXTREMES]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        tests: list[Test] = [(f"{name} ({engine})", partial(check, ludex, engine, folder))
+                             for name, check in [*checks, ("the longest game", check_longest_game)]
+                             for engine in ENGINES]
+        play = partial(check_random_games, ludex, arguments.games, arguments.seed, folder / "matches")
+        tests.append((f"the lists, percepts and statistics of {arguments.games} random matches", play))
+        return run_tests(tests)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,14 @@
 #!/usr/bin/env python3
 """Check rulesets/poly_y.gdl against poly-y.json and the judged games of poly-y.matches.jsonl."""
 
-import argparse
 import json
-import subprocess
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
-from typing import Any
+
+from harness import Json, Ludex, data_parser, expect_equal, moves_file, run_tests, skip_without
 
 RULES = Path(__file__).resolve().parents[2] / "rulesets" / "poly_y.gdl"
 ROLES = ("first", "second")
@@ -30,31 +30,15 @@ advice {
 }
 """
 
-Json = dict[str, Any]
-
-
-def expect(what: str, found: object, wanted: object) -> None:
-    if found != wanted:
-        sys.exit(f"FAIL: {what}: found {found}, wanted {wanted}")
-
 
 def move_text(cell: int) -> str:
     return "swap" if cell == SWAP else f"(place {cell})"
 
 
-def replay(ludex: Path, rules: Path, games: list[list[int]], folder: Path, *options: str) -> list[list[Json]]:
+def replay(ludex: Ludex, rules: Path, games: list[list[int]], *options: str) -> list[list[Json]]:
     """The states of each game."""
-    files = [folder / f"{number}.moves" for number in range(len(games))]
-    for file, moves in zip(files, games):
-        file.write_text("".join(f"({move_text(cell)})\n" for cell in moves))
-    command = [str(ludex), "replay", str(rules), *map(str, files), "--json", *options]
-    replays: list[list[Json]] = []
-    for line in subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines():
-        state = json.loads(line)
-        if state["step"] == 0:
-            replays.append([])
-        replays[-1].append(state)
-    expect("states replayed", [len(states) for states in replays], [len(moves) + 1 for moves in games])
+    replays = ludex.replay(rules, (moves_file(map(move_text, moves)) for moves in games), *options)
+    expect_equal("states replayed", [len(states) for states in replays], [len(moves) + 1 for moves in games])
     return replays
 
 
@@ -82,37 +66,42 @@ class Board:
         return {name: cells - mine - theirs for name, cells in found.items() if cells - mine - theirs}
 
 
-def check_tables(ludex: Path, board: Board, folder: Path) -> None:
+def check_tables(ludex: Ludex, board: Board, folder: Path) -> None:
     (folder / RULES.name).write_text(RULES.read_text())
     (folder / "tables.gdl").write_text(TABLES)
-    state = replay(ludex, folder / "tables.gdl", [[]], folder, "--advice", "--engine", "relational")[0][0]
+    state = replay(ludex, folder / "tables.gdl", [[]], "--advice", "--engine", "relational")[0][0]
     tables: dict[str, set[tuple[int, ...]]] = {}
     for term in state["display"]:
         if term.startswith("(table "):
             name, *values = term.strip("()").split()[1:]
             tables.setdefault(name, set()).add(tuple(map(int, values)))
-    expect("adjacency", tables["adjacent"], {(a, b) for a, cells in board.adjacent.items() for b in cells})
-    expect("sides", tables["on_side"], {(c, side) for side, cells in enumerate(board.sides) for c in cells})
-    expect("corners", tables["corner"], {(1,), (49,), (106,), (100,), (37,)})
-    expect("depths", tables["depths"], set(board.depth.items()))
-    expect("patterns", [len(tables[name]) for name in ("bridge", "rim_bridge", "detour")], [455, 60, 110])
-    print("The board agrees, and the patterns have 455, 60 and 110 instances")
+    expect_equal("adjacency", tables["adjacent"],
+                 {(a, b) for a, cells in board.adjacent.items() for b in cells})
+    expect_equal("sides", tables["on_side"],
+                 {(c, side) for side, cells in enumerate(board.sides) for c in cells})
+    expect_equal("corners", tables["corner"], {(1,), (49,), (106,), (100,), (37,)})
+    expect_equal("depths", tables["depths"], set(board.depth.items()))
+    expect_equal("patterns", [len(tables[name]) for name in ("bridge", "rim_bridge", "detour")],
+                 [455, 60, 110])
 
 
 def check_game(game: Json, states: list[Json], board: Board) -> None:
     for ply, state in enumerate(states):
         where = f"{game['id']} after ply {ply}"
-        expect(f"{where}, terminal", state["terminal"], ply == game["decided_ply"])
+        expect_equal(f"{where}, terminal", state["terminal"], ply == game["decided_ply"])
         # The state records a capture one ply after it is made.
         captured = {f"(captured {colour} {cell})" for when, cell, colour in game["captures"] if when < ply}
-        expect(f"{where}, captures", {f for f in state["state"] if f.startswith("(captured ")}, captured)
+        expect_equal(f"{where}, captures",
+                     {f for f in state["state"] if f.startswith("(captured ")}, captured)
         if not state["terminal"]:
             moves = board.adjacent.keys() - game["moves"][:ply] | ({SWAP} if ply == 1 else set())
-            expect(f"{where}, legal moves", state["legal"], {ROLES[ply % 2]: sorted(map(move_text, moves))})
+            expect_equal(f"{where}, legal moves", state["legal"],
+                         {ROLES[ply % 2]: sorted(map(move_text, moves))})
     winner = ROLES[game["winner_player"] - 1]
-    expect(f"{game['id']}, goals", states[-1]["goals"], {role: 100 * (role == winner) for role in ROLES})
+    expect_equal(f"{game['id']}, goals", states[-1]["goals"],
+                 {role: 100 * (role == winner) for role in ROLES})
     holds = f"(holder {game['winner_colour']} {winner})"
-    expect(f"{game['id']}, {holds}", holds in states[-1]["state"], True)
+    expect_equal(f"{game['id']}, {holds}", holds in states[-1]["state"], True)
 
 
 def check_advice(game: Json, states: list[Json], board: Board) -> Counter[str]:
@@ -127,38 +116,39 @@ def check_advice(game: Json, states: list[Json], board: Board) -> Counter[str]:
         if ply == 1:
             wanted.add(SWAP)
         weights = {move: odds for move, odds in state["playout_weights"][ROLES[ply % 2]].items() if odds > 0}
-        expect(f"{game['id']} after ply {ply}, advice", weights, {move_text(cell): 1 for cell in wanted})
+        expect_equal(f"{game['id']} after ply {ply}, advice", weights,
+                     {move_text(cell): 1 for cell in wanted})
         applied.update(list(replies) or [f"margin {margin}"])
     return applied
 
 
+def check_games(ludex: Ludex, games: list[Json], board: Board, engine: str) -> None:
+    replays = replay(ludex, RULES, [game["moves"] for game in games], "--engine", engine)
+    for game, states in zip(games, replays):
+        check_game(game, states, board)
+
+
+def check_all_advice(ludex: Ludex, games: list[Json], board: Board) -> None:
+    advised = replay(ludex, RULES, [game["moves"] for game in games], "--advice")
+    applied = sum((check_advice(game, states, board) for game, states in zip(games, advised)), Counter[str]())
+    kinds = ["bridge", "detour", "margin 0", "margin 1", "margin 2", "rim_bridge"]
+    expect_equal("kinds of advice met", sorted(applied), kinds)
+
+
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ludex", type=Path, help="the ludex binary")
-    parser.add_argument("data", type=Path, help="the folder that holds the two files")
-    arguments = parser.parse_args()
-    if not arguments.data.is_dir():
-        print(f"SKIP: there is no folder {arguments.data}")
-        return 77
+    arguments = data_parser(__doc__, "poly-y.json and poly-y.matches.jsonl").parse_args()
+    skip_without(arguments.data)
 
     board = Board(json.loads((arguments.data / "poly-y.json").read_text()))
     games = [json.loads(line) for line in (arguments.data / "poly-y.matches.jsonl").read_text().splitlines()]
-    expect("games in the file", len(games), 200)
-    moves = [game["moves"] for game in games]
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        check_tables(arguments.ludex, board, folder)
-        for engine in ("relational", "circuit"):
-            for game, states in zip(games, replay(arguments.ludex, RULES, moves, folder, "--engine", engine)):
-                check_game(game, states, board)
-            print(f"{len(games)} games agree on the {engine} engine")
-        advised = replay(arguments.ludex, RULES, moves[:GAMES_WITH_ADVICE], folder, "--advice")
-
-    applied = sum((check_advice(game, states, board) for game, states in zip(games, advised)), Counter[str]())
-    kinds = ["bridge", "detour", "margin 0", "margin 1", "margin 2", "rim_bridge"]
-    expect("kinds of advice met", sorted(applied), kinds)
-    print(f"The advice agrees throughout {len(advised)} games:", dict(sorted(applied.items())))
-    return 0
+    expect_equal("games in the file", len(games), 200)
+    ludex = Ludex(arguments.ludex)
+    with tempfile.TemporaryDirectory() as folder:
+        return run_tests([
+            ("the board and the patterns", partial(check_tables, ludex, board, Path(folder))),
+            ("the games on the relational engine", partial(check_games, ludex, games, board, "relational")),
+            ("the games on the circuit", partial(check_games, ludex, games, board, "circuit")),
+            ("the advice", partial(check_all_advice, ludex, games[:GAMES_WITH_ADVICE], board))])
 
 
 if __name__ == "__main__":
