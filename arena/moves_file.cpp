@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <charconv>
-#include <cstdio>
 #include <system_error>
 
+#include "gdl/write_file.h"
 #include "interpreter/faults.h"
 
 namespace ludex {
@@ -89,17 +88,6 @@ JointMove read_step(const gdl::Expression& line, const gdl::Source& source, cons
 
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, std::error_code cause) {
   throw InputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
-}
-
-// Returns false if the file is there.
-bool write_new_file(const std::filesystem::path& path, const std::string& text) {
-  // The x makes it fail even if another run has only just made the file.
-  std::FILE* file = std::fopen(path.c_str(), "wx");
-  if (file == nullptr && errno == EEXIST) return false;
-  const bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  if (file == nullptr || std::fclose(file) != 0 || !written)
-    fail_to_write(path, {errno, std::generic_category()});
-  return true;
 }
 
 std::string describe(const Incident& incident, const Game& game) {

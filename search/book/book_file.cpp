@@ -1,14 +1,14 @@
 #include "search/book/book_file.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <array>
 #include <boost/crc.hpp>
 #include <cerrno>
 #include <charconv>
-#include <cstdio>
 #include <fstream>
+
+#include "gdl/write_file.h"
 
 namespace ludex::book {
 namespace {
@@ -182,20 +182,6 @@ void check_is_for(const GameTraits& game, const Book& book, const fs::path& path
                   path.string(), book.fingerprint, game.fingerprint));
 }
 
-void save_book(const Book& book, const fs::path& path) {
-  const std::string text = text_of(book);
-  // A link keeps pointing at the book.
-  std::error_code ignored;
-  const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
-  const std::string draft = fmt::format("{}.{}.tmp", target.string(), getpid());
-  std::FILE* file = std::fopen(draft.c_str(), "wb");
-  const bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
-                       std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-  if (file != nullptr && std::fclose(file) == 0 && written && std::rename(draft.c_str(), target.c_str()) == 0)
-    return;
-  const std::string cause = std::generic_category().message(errno);
-  fs::remove(draft, ignored);
-  throw InputError(fmt::format("cannot write {}: {}", path.string(), cause));
-}
+void save_book(const Book& book, const fs::path& path) { replace_file(path, text_of(book)); }
 
 }  // namespace ludex::book
