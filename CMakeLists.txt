@@ -32,7 +32,6 @@ find_package(pegtl REQUIRED)
 find_package(Boost REQUIRED)
 find_package(asmjit REQUIRED)
 find_package(absl REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 # toml++ is used as headers and SQLite is linked in if it can be, so that no command waits for them to load.
@@ -55,13 +54,26 @@ ludex_library(search PUBLIC ludex_interpreter PRIVATE absl::flat_hash_map absl::
 ludex_library(arena PUBLIC ludex_search PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 target_link_libraries(ludex_arena PRIVATE Eigen3::Eigen SQLite::SQLite3 ${CMAKE_DL_LIBS})
 target_include_directories(ludex_arena SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+
+include(GNUInstallDirs)
+set(LUDEX_DATA_FOLDER ${CMAKE_INSTALL_DATADIR}/ludex)
+set_source_files_properties(app/command.cpp arena/tournament/digest.cpp PROPERTIES COMPILE_DEFINITIONS
+                            LUDEX_VERSION="${PROJECT_VERSION}")
+include(cmake/api.cmake)
+# A project that includes Ludex gets the library alone.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
 ludex_library(app PUBLIC ludex_arena PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(ludex app/main.cpp)
 target_link_libraries(ludex PRIVATE ludex_app)
-set_source_files_properties(app/command.cpp arena/tournament/digest.cpp PROPERTIES COMPILE_DEFINITIONS
-                            LUDEX_VERSION="${PROJECT_VERSION}")
-# The bundled rulesets are found beside the program.
+# The program finds the bundled rulesets beside itself, or else by this path from its own folder.
+file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ludex)
+set_source_files_properties(app/open_game.cpp PROPERTIES COMPILE_DEFINITIONS
+                            LUDEX_RULESETS_FROM_PROGRAM="${data_from_program}/rulesets")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rulesets ${PROJECT_BINARY_DIR}/rulesets SYMBOLIC)
 
 # Only this relay links to MPI, and only a tournament under mpirun starts it.
@@ -72,6 +84,8 @@ if(MPI_FOUND)
   target_link_libraries(ludex-mpi PRIVATE ludex_arena MPI::MPI_CXX)
   add_dependencies(ludex ludex-mpi)
 endif()
+
+include(cmake/install.cmake)
 
 if(LUDEX_FUZZER)
   add_executable(fuzz_rules tests/fuzz/fuzz_rules.cpp)

@@ -101,8 +101,6 @@ void print_as_text(const Game& game, const AnalysisPlan& plan, const Analysis& a
 void run_analyze(const CommonOptions& common, const AnalyzeOptions& options, Console& console) {
   AnalysisPlan plan{AgentSpec(options.agent), options.role, options.control, options.threads,
                     seed_for(common)};
-  TimeControl& control = plan.control;
-  if (!control.per_move && !control.per_game && !control.iterations) control.per_move = Seconds(1);
   const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
   const OpenGame opened = open_game(common, console);
   plan.setups = opened.setups;

@@ -70,9 +70,6 @@ void run_book(const CommonOptions& common, const BookOptions& options, Console& 
   if (options.output.empty()) throw UsageError("book needs --output FILE, the book to make or to extend");
   BookPlan plan{AgentSpec(options.agent), options.output,  options.games,   options.depth,
                 options.control,          options.threads, seed_for(common)};
-  TimeControl& control = plan.control;
-  if (!control.per_move && !control.per_game && !control.iterations)
-    control.per_move = std::chrono::milliseconds(20);
   const OpenGame opened = open_game(common, console);
   const BuiltBook built = build_book(*opened.game, plan, ProgressBar(console, "playing").callback());
   (common.json ? print_as_json : print_as_text)(*opened.game, plan, built, console.out);

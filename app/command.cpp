@@ -24,7 +24,26 @@ Command::Command(CLI::App& parser) : parser_(parser) { add_flag("--json", common
 
 void Command::describe(const std::string& summary, const std::string& example) {
   parser_.description(summary);
-  parser_.footer(fmt::format("Example:\n  ludex {} {}", parser_.get_name(), example));
+  example_ = fmt::format("ludex {} {}", parser_.get_name(), example);
+  parser_.footer("Example:\n  " + example_);
+}
+
+CommandUsage Command::usage() const {
+  CommandUsage usage{parser_.get_name(), parser_.get_description(), example_};
+  for (const CLI::Option* option : parser_.get_options()) {
+    if (option == parser_.get_help_ptr()) continue;
+    const std::string name = option->get_name();
+    ArgumentUsage argument{name, is_positional(name) ? name : option->get_type_name(),
+                           option->get_description()};
+    if (const auto choices = choices_.find(name); choices != choices_.end()) {
+      argument.choices = choices->second;
+      argument.form = is_positional(name) ? name : "CHOICE";
+    }
+    argument.required = option->get_required();
+    argument.repeats = option->get_items_expected_max() > 1;
+    usage.arguments.push_back(std::move(argument));
+  }
+  return usage;
 }
 
 void Command::add_game() {
@@ -37,9 +56,10 @@ void Command::add_engine_options() {
   const auto set_engine = [this](const std::string& name) {
     if (name != "auto") common_.engine = name == "circuit" ? Engine::circuit : Engine::relational;
   };
+  choices_["--engine"] = {"auto", "relational", "circuit"};
   parser_
       .add_option_function<std::string>("--engine", set_engine, "By default the circuit, if it can be built")
-      ->transform(CLI::IsMember({"auto", "relational", "circuit"}, CLI::ignore_case))
+      ->transform(CLI::IsMember(choices_["--engine"], CLI::ignore_case))
       ->type_name("E");
   add_choice("--isa", {"avx512", "avx2", "portable"}, common_.instruction_set,
              "The circuit's instruction set; by default the fastest");
@@ -54,8 +74,13 @@ void Command::add_seed() {
             "Seed for the random numbers");
 }
 
-void Command::add_time_control(TimeControl& control, const std::string& default_time) {
-  add_duration("--time", control.per_move, fmt::format("Time for each move (default {})", default_time));
+void Command::add_time_control(TimeControl& control, const std::optional<std::string>& default_time) {
+  add_duration("--time", control.per_move,
+               "Time for each move" + (default_time ? " (default " + *default_time + ")" : ""));
+  parser_.callback([&control, default_time] {
+    if (default_time && !control.per_move && !control.per_game && !control.iterations)
+      control.per_move = parse_duration("--time", *default_time);
+  });
   add_count("--iterations", control.iterations, 1, very_many, "Iterations for each move, in place of --time");
   add_duration("--clock", control.per_game, "Time for a whole game, in place of --time");
   add_duration("--start-clock", control.start_clock, "Time to think before the first move");
@@ -80,9 +105,18 @@ void Command::add_texts(const std::string& name, const std::string& form, std::v
   with_form(parser_.add_option(name, target, help), name, form)->required(is_positional(name));
 }
 
+void Command::add_optional_texts(const std::string& name, const std::string& form,
+                                 std::vector<std::string>& target, const std::string& help) {
+  with_form(parser_.add_option(name, target, help), name, form)->allow_extra_args(is_positional(name));
+}
+
 void Command::add_choice(const std::string& name, const std::vector<std::string>& choices,
                          std::string& target, const std::string& help) {
-  parser_.add_option(name, target, help)->transform(CLI::IsMember(choices, CLI::ignore_case))->type_name("");
+  choices_[name] = choices;
+  parser_.add_option(name, target, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->type_name("")
+      ->required(is_positional(name));
 }
 
 void Command::add_assignments(const std::string& name, const std::string& form,
@@ -122,6 +156,19 @@ std::uint64_t Command::parse_count(const std::string& name, const std::string& t
 Seconds Command::parse_duration(const std::string& name, const std::string& text) {
   if (const std::optional<Seconds> time = read_duration(text)) return *time;
   throw UsageError(fmt::format("{} must be a time such as 100ms, 2s or 5min, not '{}'", name, text));
+}
+
+std::string_view version() { return LUDEX_VERSION; }
+
+Usage usage_of(const std::vector<Subcommand>& subcommands) {
+  CLI::App app;
+  Usage usage;
+  for (const Subcommand& subcommand : subcommands) {
+    Command command(*app.add_subcommand(subcommand.name));
+    subcommand.define(command);
+    usage.push_back(command.usage());
+  }
+  return usage;
 }
 
 ExitStatus parse_and_run(const std::vector<Subcommand>& subcommands, std::vector<std::string> arguments,

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <istream>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "app/usage.h"
 #include "arena/referee.h"
 #include "interpreter/compile.h"
 
@@ -24,6 +26,9 @@ struct Console {
   std::ostream& out;
   std::ostream& err;
   bool err_is_terminal = false;
+  std::istream* in = nullptr;
+  bool out_is_terminal = false;
+  bool in_is_terminal = false;
 };
 
 struct CommonOptions {
@@ -58,6 +63,7 @@ class Command {
   }
   void on_run(Action action) { action_ = std::move(action); }
   ExitStatus run(Console& console) const { return action_(common_, console); }
+  [[nodiscard]] CommandUsage usage() const;
 
   // These fill in the CommonOptions.
   void add_game();            // GAME, --set and --setup
@@ -65,8 +71,9 @@ class Command {
   void add_state_file();
   void add_seed();
 
-  // --time, --iterations, --clock and --start-clock.
-  void add_time_control(TimeControl& control, const std::string& default_time);
+  // --time, --iterations, --clock and --start-clock. `default_time` applies if none of the first three is
+  // given.
+  void add_time_control(TimeControl& control, const std::optional<std::string>& default_time);
   void add_flag(const std::string& name, bool& target, const std::string& help);
   // `form` stands for the value in the help, as FILE does.
   void add_text(const std::string& name, const std::string& form, std::string& target,
@@ -75,6 +82,9 @@ class Command {
                 const std::string& help);
   void add_texts(const std::string& name, const std::string& form, std::vector<std::string>& target,
                  const std::string& help);
+  // The same, but a positional argument may be left out.
+  void add_optional_texts(const std::string& name, const std::string& form, std::vector<std::string>& target,
+                          const std::string& help);
   void add_choice(const std::string& name, const std::vector<std::string>& choices, std::string& target,
                   const std::string& help);
   void add_assignments(const std::string& name, const std::string& form,
@@ -101,6 +111,8 @@ class Command {
   static Seconds parse_duration(const std::string& name, const std::string& text);
 
   CLI::App& parser_;
+  std::string example_;
+  std::map<std::string, std::vector<std::string>> choices_;  // by argument
   CommonOptions common_;
   std::vector<std::shared_ptr<void>> kept_;
   Action action_;
@@ -110,6 +122,10 @@ struct Subcommand {
   std::string name;
   void (*define)(Command&);
 };
+
+std::string_view version();
+
+Usage usage_of(const std::vector<Subcommand>& subcommands);
 
 // Runs the subcommand that the arguments name.
 ExitStatus parse_and_run(const std::vector<Subcommand>& subcommands, std::vector<std::string> arguments,

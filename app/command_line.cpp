@@ -26,10 +26,13 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"book", define_book});
   all.push_back({"tournament", define_tournament});
   all.push_back({"report", define_report});
+  all.push_back({"generate", define_generate});
   return all;
 }
 
 }  // namespace
+
+Usage usage_of_commands() { return usage_of(subcommands()); }
 
 ExitStatus run_command_line(std::vector<std::string> arguments, Console& console) {
   const auto fail = [&](ExitStatus status, std::string_view prefix, const char* message) {

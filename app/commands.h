@@ -20,5 +20,6 @@ void define_serve(Command& command);
 void define_book(Command& command);
 void define_tournament(Command& command);
 void define_report(Command& command);
+void define_generate(Command& command);
 
 }  // namespace ludex::app

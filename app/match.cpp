@@ -67,9 +67,6 @@ void run_match(const CommonOptions& common, const MatchOptions& options, Console
   if (options.ggp_json && !options.record_folder) throw UsageError("--ggp-json needs --record");
   plan.records_json = options.ggp_json;
   for (const std::string& agent : options.agents) plan.agents.emplace_back(agent);
-  TimeControl& control = plan.control;
-  if (!control.per_move && !control.per_game && !control.iterations)
-    control.per_move = std::chrono::milliseconds(100);
 
   const OpenGame opened = open_game(common, console);
   const std::shared_ptr<const Game>& game = opened.game;

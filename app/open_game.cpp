@@ -2,64 +2,32 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <random>
 
 #include "app/progress_bar.h"
 #include "gdl/load.h"
-#include "gdl/spelling.h"
 #include "interpreter/native/backend.h"
 
 namespace ludex::app {
-namespace {
-
 namespace fs = std::filesystem;
-
-fs::path rulesets_folder() {
-  std::error_code ignored;
-  return fs::canonical(program_folder() / "rulesets", ignored);
-}
-
-std::map<std::string, fs::path> bundled_rulesets() {
-  std::error_code ignored;
-  std::map<std::string, fs::path> rulesets;
-  for (const fs::directory_entry& entry : fs::directory_iterator(rulesets_folder(), ignored)) {
-    if (entry.path().extension() == ".gdl") rulesets[entry.path().stem()] = entry.path();
-    if (entry.path().extension() == ".kif") rulesets.try_emplace(entry.path().stem(), entry.path());
-  }
-  return rulesets;
-}
-
-// So that Connect-Four and connectFour both find connect_four.
-std::string letters_of(const std::string& name) {
-  std::string letters = gdl::lower_case(name);
-  std::erase_if(letters, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
-  return letters;
-}
-
-}  // namespace
 
 fs::path program_folder() {
   std::error_code ignored;
   return fs::read_symlink("/proc/self/exe", ignored).parent_path();
 }
 
-gdl::Source read_rules(const std::string& game, const fs::path& folder) {
+Rulesets bundled_rulesets() {
   std::error_code ignored;
-  const fs::path file = folder / game;
-  const bool is_file = fs::exists(file, ignored) && !fs::is_directory(file, ignored);
-  if (is_file || game.find_first_of("/.") != std::string::npos) return gdl::Source::read(file);
-  std::string names;
-  for (const auto& [name, path] : bundled_rulesets()) {
-    if (letters_of(name) == letters_of(game)) return gdl::Source::read(path);
-    names += (names.empty() ? "" : ", ") + name;
-  }
-  throw InputError(
-      fmt::format("there is no rule file or bundled ruleset '{}'; the rulesets are {}", game, names));
+  const fs::path installed = program_folder() / LUDEX_RULESETS_FROM_PROGRAM;
+  const fs::path linked = program_folder() / "rulesets";
+  return Rulesets(
+      fs::weakly_canonical(fs::is_directory(linked / "library", ignored) ? linked : installed, ignored));
 }
 
+gdl::Source read_rules(const std::string& game) { return bundled_rulesets().read(game); }
+
 gdl::LoadOptions load_options(const CommonOptions& options) {
-  return {gdl::Notation::automatic, options.parameters, rulesets_folder() / "library", true};
+  return bundled_rulesets().load_options(options.parameters);
 }
 
 OpenGame open_game(const CommonOptions& options, Console& console) {

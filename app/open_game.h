@@ -4,14 +4,15 @@
 #include <string>
 
 #include "app/command.h"
-#include "gdl/load_options.h"
-#include "gdl/source.h"
+#include "arena/rulesets.h"
 
 namespace ludex::app {
 
+// Found from the program's own place, in a build folder or under any prefix.
+Rulesets bundled_rulesets();
+
 // `game` is a path, or the name of a bundled ruleset. Throws InputError if it is neither.
-// A relative path starts at `folder`.
-gdl::Source read_rules(const std::string& game, const std::filesystem::path& folder = {});
+gdl::Source read_rules(const std::string& game);
 
 // Where the running program lies.
 std::filesystem::path program_folder();

@@ -29,8 +29,6 @@ tournament::Spec read_file(const CommonOptions& common, const TournamentOptions&
   return read_spec(gdl::Source::read(options.file), overrides);
 }
 
-tournament::Rulesets rulesets() { return {read_rules, load_options({}).library}; }
-
 void print_plan(const tournament::Plan& plan, std::ostream& out) {
   report::Table table{
       fmt::format("{} matches would be played", plan.matches()),
@@ -48,12 +46,13 @@ ExitStatus run_tournament(const CommonOptions& common, const TournamentOptions& 
   const std::unique_ptr<tournament::Cluster> cluster =
       tournament::Cluster::join(program_folder() / "ludex-mpi");
   if (cluster && cluster->rank() > 0) {
-    assist(*cluster, [&] { return prepare(read_file(common, options), rulesets()); });
+    assist(*cluster, [&] { return prepare(read_file(common, options), bundled_rulesets()); });
     return done;
   }
 
   const tournament::Spec spec = read_file(common, options);
-  tournament::Tournament ready = prepare(spec, rulesets(), ProgressBar(console, "compiling").callback());
+  tournament::Tournament ready =
+      prepare(spec, bundled_rulesets(), ProgressBar(console, "compiling").callback());
   const auto say_notices = [&] {
     for (const std::string& text : std::exchange(ready.notices, {}))
       console.err << "ludex: " << report::printable(text) << '\n';
@@ -108,7 +107,7 @@ void define_tournament(Command& command) {
   command.add_flag("--retry-failed", options.retry_failed, "Play again the matches that broke off");
   command.add_count("--matches", overrides.matches, 1, tournament::most_matches,
                     "For each game and pairing, in place of the file's");
-  command.add_time_control(overrides.control, "the file's");
+  command.add_time_control(overrides.control, std::nullopt);
   command.add_count("--threads", overrides.threads, 1, Command::most_threads,
                     "Threads for each agent, in place of the file's");
   command.add_seed();

@@ -6,23 +6,87 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcli11-dev libfmt-dev
   nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libsqlite3-dev libtomlplusplus-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this one
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3 libopenmpi-dev openmpi-bin)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3 libopenmpi-dev openmpi-bin
+  dpkg-dev file)
 
-install_missing() {
-  if ! command -v dpkg-query >/dev/null; then
-    [[ -d $root/build ]] || echo "This is not Debian. Ludex needs your system's equivalents of: $*" >&2
-    return
+# How to find on another system what a Debian package gives: a program or a header, and then its usual name.
+sign_of() {
+  case $1 in
+    g++) echo "program ${CXX:-c++} a C++20 compiler, such as GCC 12" ;;
+    cmake) echo "program cmake CMake 3.25" ;;
+    ninja-build) echo "program ninja Ninja" ;;
+    python3) echo "program python3 Python 3.11" ;;
+    libabsl-dev) echo "header absl/container/flat_hash_map.h Abseil" ;;
+    libasmjit-dev) echo "header asmjit/x86.h AsmJit" ;;
+    libboost-dev) echo "header boost/asio.hpp Boost" ;;
+    libboost-graph-dev) echo "header boost/graph/adjacency_list.hpp Boost.Graph" ;;
+    libcli11-dev) echo "header CLI/CLI.hpp CLI11" ;;
+    libfmt-dev) echo "header fmt/core.h fmt" ;;
+    nlohmann-json3-dev) echo "header nlohmann/json.hpp nlohmann-json" ;;
+    tao-pegtl-dev) echo "header tao/pegtl.hpp PEGTL" ;;
+    libeigen3-dev) echo "header eigen3/Eigen/Core Eigen 3" ;;
+    libsqlite3-dev) echo "header sqlite3.h SQLite 3.35" ;;
+    libtomlplusplus-dev) echo "header toml++/toml.h toml++" ;;
+    libgtest-dev) echo "header gtest/gtest.h GoogleTest" ;;
+    libgmock-dev) echo "header gmock/gmock.h GoogleMock" ;;
+    librapidcheck-dev) echo "header rapidcheck.h RapidCheck" ;;
+    libzydis-dev) echo "header Zydis/Zydis.h Zydis" ;;
+  esac
+}
+
+has_header() {
+  if command -v "${CXX:-c++}" >/dev/null; then
+    "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1 <<<"#if !__has_include(<$1>)"$'\n#error\n#endif'
+  else
+    [[ -f /usr/include/$1 || -f /usr/local/include/$1 ]]
   fi
+}
+
+name_missing() {
+  local package kind sign name missing=()
+  for package in "$@"; do
+    read -r kind sign name <<<"$(sign_of "$package")"
+    case $kind in
+      program) command -v "$sign" >/dev/null || missing+=("$name (no $sign on the PATH)") ;;
+      header) has_header "$sign" || missing+=("$name (no header $sign)") ;;
+    esac
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "This system has no apt-get, so please install these with its own package manager:"
+  printf '  %s\n' "${missing[@]}"
+  echo "If CMake can find them already, set LUDEX_NO_INSTALL=1 to skip this check."
+  return 1
+}
+
+install_with_apt() {
   local package missing=() as_root=()
   for package in "$@"; do
     [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
-  ((EUID == 0)) || as_root=(sudo)
-  echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2 </dev/null
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${missing[@]}" >&2 </dev/null
+  [[ $(id -u) == 0 ]] || as_root=(sudo)
+  if ((${#as_root[@]} > 0)) && ! command -v sudo >/dev/null; then
+    echo "Ludex needs packages that only root can install, and there is no sudo."
+  else
+    echo "Ludex will install these packages with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+    # One unreachable source fails the update, though the packages may be had from another.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+      "${missing[@]}" && return
+    echo "The packages could not be installed."
+  fi
+  echo "Run this as root, and then try again:"
+  echo "  apt-get update && apt-get install --no-install-recommends ${missing[*]}"
+  return 1
+}
+
+install_missing() {
+  [[ -z ${LUDEX_NO_INSTALL:-} ]] || return 0
+  if command -v dpkg-query >/dev/null && command -v apt-get >/dev/null; then
+    install_with_apt "$@"
+  else
+    name_missing "$@"
+  fi >&2 </dev/null
 }
 
 # build TARGET [CMAKE_OPTION...]. The lock lets several commands start at once in one checkout.

@@ -8,13 +8,20 @@ include(GoogleTest)
 cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/tests/(api|fuzz)/[^/]*$")
 add_executable(ludex_tests ${sources})
 target_link_libraries(ludex_tests PRIVATE ludex_app GTest::gmock_main rapidcheck Zydis::Zydis
                                           nlohmann_json::nlohmann_json)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
                             "LUDEX_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 gtest_discover_tests(ludex_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# These see only the public headers.
+add_executable(ludex_api_tests api/api_test.cpp)
+target_link_libraries(ludex_api_tests PRIVATE ludex::ludex GTest::gmock_main)
+gtest_discover_tests(ludex_api_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+add_library(own_agent_object OBJECT ${PROJECT_SOURCE_DIR}/examples/own_agent/main.cpp)
+target_link_libraries(own_agent_object PRIVATE ludex::ludex)
 
 # Compiled here too, so that it stays in step with the front end and clang-tidy can read it.
 add_library(fuzz_rules_object OBJECT fuzz/fuzz_rules.cpp)
@@ -54,6 +61,16 @@ add_ruleset_test(PolyY poly_y ${shared}/games)
 add_ruleset_test(GoldenPlaythroughs golden)
 add_ruleset_test(KnownFigures known_figures)
 add_ruleset_test(ExamplesInTheDocs docs_examples)
+
+function(add_install_test name script)
+  add_test(NAME Install.${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/install/${script}.py ${ARGN})
+  set_tests_properties(Install.${name} PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/rulesets TIMEOUT 600)
+endfunction()
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+add_install_test(RunScript run_script)
+add_install_test(AnotherPrefix installed ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                 "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS_${build_type}}")
 
 # These kill a tournament's processes, limit its files, and run it under mpirun if that is installed.
 foreach(name Kills FullDisk SecondWriter Mpi KilledRank ExampleAgent)

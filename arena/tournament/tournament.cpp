@@ -110,8 +110,7 @@ class Preparation {
 
   void load(const GameEntry& entry) {
     const std::shared_ptr<gdl::Program> program =
-        gdl::load_rules(rulesets_.read(entry.rules, spec_.folder),
-                        {gdl::Notation::automatic, entry.parameters, rulesets_.library, true});
+        gdl::load_rules(rulesets_.read(entry.rules, spec_.folder), rulesets_.load_options(entry.parameters));
     if (entry.state_file)
       gdl::replace_initial_state(*program, gdl::Source::read(spec_.folder / *entry.state_file));
     programs_.push_back(program);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "arena/progress.h"
+#include "arena/rulesets.h"
 #include "arena/tournament/setup_pools.h"
 #include "arena/tournament/spec.h"
 
@@ -38,13 +38,6 @@ struct Tournament {
   [[nodiscard]] std::size_t threads_per_match() const;
   // Equal in two processes only if they would play the same matches.
   [[nodiscard]] std::uint64_t digest() const;
-};
-
-// Where rules come from.
-struct Rulesets {
-  // By a path from `folder`, or by a bundled name.
-  std::function<gdl::Source(const std::string& game, const std::filesystem::path& folder)> read;
-  std::filesystem::path library;
 };
 
 // Compiles each game once, and checks that every match can start. Throws SourceError with the file's lines.

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Builds examples/own_agent against the last commit through FetchContent, and runs it. Arguments go to CMake.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+configure() {
+  cmake -S "$root/examples/own_agent" -G Ninja -DLUDEX_GIT="file://$root" -DFETCHCONTENT_BASE_DIR="$scratch/fetched" \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" "$@"
+}
+
+configure -B "$scratch/first" "$@"
+# From this folder the sources have the same relative paths as in the release build, so ccache has them all.
+build=$scratch/fetched/ludex-src/build/example
+configure -B "$build" "$@"
+cmake --build "$build" --parallel "$(nproc)"
+"$build/own_agent" | grep -E '^sampler won (18|19|20) of 20'
+
+if grep -E '^(MPI_|GTest_DIR|CLI11_DIR|Python3_|[A-Z_]*(NODE|NPM))' "$build/CMakeCache.txt"; then
+  echo "As a subproject, Ludex should not look for those." >&2
+  exit 1
+fi
