@@ -21,6 +21,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"analyze", define_analyze});
   all.push_back({"beliefs", define_beliefs});
   all.push_back({"solve", define_solve});
+  all.push_back({"play", define_play});
   all.push_back({"match", define_match});
   all.push_back({"serve", define_serve});
   all.push_back({"book", define_book});

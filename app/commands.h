@@ -15,6 +15,7 @@ void define_agents(Command& command);
 void define_analyze(Command& command);
 void define_beliefs(Command& command);
 void define_solve(Command& command);
+void define_play(Command& command);
 void define_match(Command& command);
 void define_serve(Command& command);
 void define_book(Command& command);

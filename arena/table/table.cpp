@@ -12,8 +12,6 @@
 namespace ludex::table {
 namespace {
 
-constexpr std::string_view chosen_prefix = "; ludex chosen ";
-
 // Separate streams of one seed, so that no draw depends on how many came before it.
 enum class Stream : std::uint8_t { setup, agent, chance };
 

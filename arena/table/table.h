@@ -11,6 +11,9 @@
 // A match with people in it, which its caller drives a step at a time.
 namespace ludex::table {
 
+// Starts a line at the end of a saved match, which holds a move submitted for the next step.
+inline constexpr std::string_view chosen_prefix = "; ludex chosen ";
+
 struct TablePlan {
   std::map<Role, AgentSpec> agents;  // people play the other roles, but for chance
   TimeControl control = {.per_move = Seconds(1), .per_game = {}, .iterations = {}, .start_clock = {}};
