@@ -47,10 +47,11 @@ std::string bash_case(const CommandUsage& command) {
       command.name, options, with_values, offers);
 }
 
+// The space before a function keeps _arguments from passing it options.
 std::string zsh_action(const ArgumentUsage& argument) {
   if (argument.choices.empty()) return argument.may_be_a_path() ? "_files" : " ";
   return argument.may_be_a_path()
-             ? fmt::format("_alternative \"names\\:name\\:({})\" \"files\\:file\\:_files\"",
+             ? fmt::format(" _alternative \"names\\:name\\:({})\" \"files\\:file\\:_files\"",
                            choices_of(argument))
              : "(" + choices_of(argument) + ")";
 }

@@ -233,7 +233,7 @@ std::string describe_sides(const Board& board, const Style& style) {
 bool is_too_spread(const Board& board) {
   const auto [left, right] = std::ranges::minmax(board.cells, {}, &Cell::x);
   const auto [bottom, top] = std::ranges::minmax(board.cells, {}, &Cell::y);
-  return !(right.x - left.x <= widest_spread && top.y - bottom.y <= widest_spread);
+  return std::max(right.x - left.x, top.y - bottom.y) > widest_spread;
 }
 
 std::string list_cells(const Board& board, const Style& style) {

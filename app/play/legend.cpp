@@ -1,5 +1,7 @@
 #include "app/play/legend.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 #include <sstream>
@@ -58,7 +60,8 @@ std::string Legend::take_key(const Style& style) {
     const std::string& mark = marks_.at(kind);
     const bool is_shared = std::ranges::count(used_, name, &Kind::first) > 1;
     if (gdl::lower_case(mark) == gdl::lower_case(name) && !is_shared) continue;
-    entries.push_back(style.fill(mark, colour) + " " + style.ink(is_shared ? colour + " " + name : name));
+    entries.push_back(style.fill(mark, colour) + " " +
+                      style.ink(is_shared ? fmt::format("{} {}", colour, name) : name));
   }
   used_.clear();
   return style.flow("  ", entries, "   ");

@@ -78,7 +78,7 @@ class TextDisplay final : public Display {
     if (hint.report.value)
       text += fmt::format(", for {} goal of {:.0f}", hint.report.solved ? "a proved" : "an expected",
                           *hint.report.value);
-    say(text + ".");
+    say(text + (hint.report.value ? "." : ", though there was no time to weigh it."));
   }
 
   void show_result() override {

@@ -68,6 +68,14 @@ def bash_completes(prefix: Path) -> None:
         expect_equal(line, found.strip(), offers)
 
 
+def other_shells_read_theirs(prefix: Path) -> None:
+    files = {"zsh": "zsh/site-functions/_ludex", "fish": "fish/vendor_completions.d/ludex.fish"}
+    for shell, file in files.items():
+        expect("connect_four" in (prefix / "share" / file).read_text(), f"{file} offers no game")
+        if shutil.which(shell):
+            run(shell, "-n", prefix / "share" / file)
+
+
 def example_finds_the_package(prefix: Path, options: list[str]) -> None:
     build = prefix.parent / "example"
     run("cmake", "-S", prefix / "share/doc/ludex/examples/own_agent", "-B", build, "-G", "Ninja",
@@ -94,7 +102,8 @@ def main() -> int:
         run("cmake", "--install", build, "--prefix", folder / "first")
         prefix = (folder / "first").rename(folder / "moved here")
         tests: list[Test] = [(test.__name__, partial(test, prefix)) for test in (
-            plays_its_own_rulesets, names_no_checkout, documents_every_option, bash_completes)]
+            plays_its_own_rulesets, names_no_checkout, documents_every_option, bash_completes,
+            other_shells_read_theirs)]
         tests.append(("the example", partial(example_finds_the_package, prefix, sys.argv[2:])))
         if shutil.which("dpkg-shlibdeps"):
             tests.append(("the package", partial(packages_have_their_dependencies, build, folder / "deb")))
