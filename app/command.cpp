@@ -61,8 +61,24 @@ void Command::add_engine_options() {
       .add_option_function<std::string>("--engine", set_engine, "By default the circuit, if it can be built")
       ->transform(CLI::IsMember(choices_["--engine"], CLI::ignore_case))
       ->type_name("E");
+  add_circuit_options();
+}
+
+void Command::add_circuit_options() {
   add_choice("--isa", {"avx512", "avx2", "portable"}, common_.instruction_set,
              "The circuit's instruction set; by default the fastest");
+  const auto switch_off = [this](const std::vector<std::string>& names) {
+    for (const std::string& name : names)
+      common_.passes.switched_off.set(std::ranges::find(pass_names, name) - pass_names.begin());
+  };
+  parser_
+      .add_option_function<std::vector<std::string>>("--without", switch_off,
+                                                     "Switch off these passes of the circuit's optimiser")
+      ->transform(
+          CLI::IsMember(std::vector<std::string>(pass_names.begin(), pass_names.end()), CLI::ignore_case))
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("PASS");
 }
 
 void Command::add_state_file() {

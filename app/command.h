@@ -36,6 +36,7 @@ struct CommonOptions {
   bool json = false;
   Engine engine = Engine::automatic;
   std::string instruction_set;  // empty for the fastest
+  Passes passes;
   std::optional<std::string> state_file;
   std::optional<std::uint64_t> seed;
   std::map<std::string, std::string> parameters;
@@ -66,8 +67,9 @@ class Command {
   [[nodiscard]] CommandUsage usage() const;
 
   // These fill in the CommonOptions.
-  void add_game();            // GAME, --set and --setup
-  void add_engine_options();  // --engine and --isa
+  void add_game();             // GAME, --set and --setup
+  void add_engine_options();   // --engine, and the next
+  void add_circuit_options();  // --isa and --without
   void add_state_file();
   void add_seed();
 

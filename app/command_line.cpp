@@ -17,6 +17,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"export", define_export});
   all.push_back({"perft", define_perft});
   all.push_back({"bench", define_bench});
+  all.push_back({"circuit", define_circuit});
   all.push_back({"agents", define_agents});
   all.push_back({"analyze", define_analyze});
   all.push_back({"beliefs", define_beliefs});

@@ -11,6 +11,7 @@ void define_replay(Command& command);
 void define_export(Command& command);
 void define_perft(Command& command);
 void define_bench(Command& command);
+void define_circuit(Command& command);
 void define_agents(Command& command);
 void define_analyze(Command& command);
 void define_beliefs(Command& command);

@@ -43,6 +43,7 @@ OpenGame open_game(const CommonOptions& options, Console& console) {
   Setups setups(checked.program, options.setups);
   CompileOptions how;
   how.engine = options.engine;
+  how.passes = options.passes;
   if (!options.instruction_set.empty()) how.backend = &native::backend_named(options.instruction_set);
   const Compiled compiled = [&] {
     const ProgressBar bar(console, "compiling");

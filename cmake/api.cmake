@@ -12,4 +12,4 @@ target_compile_definitions(ludex_api INTERFACE
   "$<INSTALL_INTERFACE:LUDEX_RULESETS=\"$<INSTALL_PREFIX>/${LUDEX_DATA_FOLDER}/rulesets\">")
 # The API reaches no code that calls SQLite, and the other packages are only headers.
 target_link_libraries(ludex_api PRIVATE $<BUILD_INTERFACE:ludex_arena> Threads::Threads fmt::fmt asmjit::asmjit
-                                        absl::flat_hash_map absl::flat_hash_set)
+                                        absl::flat_hash_map absl::flat_hash_set ${CADICAL_LIBRARY})

@@ -21,7 +21,8 @@ std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relation
     const auto ground = [database](circuit::Advice advice, WorkMeter& work) {
       return relational::ground(*database, advice, work);
     };
-    return native::make_circuit_game(ground, relational::make_relational_game(database), backend, meter);
+    return native::make_circuit_game(ground, relational::make_relational_game(database), backend,
+                                     options.passes, meter);
   } catch (const LimitError& limit) {
     throw LimitError(fmt::format("the game is too large for the circuit engine: {}", limit.what()));
   }

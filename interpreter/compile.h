@@ -6,6 +6,7 @@
 
 #include "gdl/program.h"
 #include "interpreter/game.h"
+#include "interpreter/passes.h"
 
 namespace ludex {
 
@@ -22,6 +23,7 @@ struct CompileOptions {
   // game gets the same engine on every machine.
   std::uint64_t circuit_work = limits::circuit_work;
   Deadline deadline;
+  Passes passes;
 };
 
 struct Compiled {

@@ -52,6 +52,7 @@ class WorkMeter {
   }
   void set_deadline(Deadline deadline) { deadline_ = std::move(deadline); }
   [[nodiscard]] std::uint64_t spent() const { return spent_; }
+  [[nodiscard]] const Deadline& deadline() const { return deadline_; }
 
  private:
   void check();

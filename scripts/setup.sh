@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcli11-dev libfmt-dev
+build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcadical-dev libcli11-dev libfmt-dev
   nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libsqlite3-dev libtomlplusplus-dev)
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3 libopenmpi-dev openmpi-bin
@@ -20,6 +20,7 @@ sign_of() {
     libasmjit-dev) echo "header asmjit/x86.h AsmJit" ;;
     libboost-dev) echo "header boost/asio.hpp Boost" ;;
     libboost-graph-dev) echo "header boost/graph/adjacency_list.hpp Boost.Graph" ;;
+    libcadical-dev) echo "header cadical.hpp CaDiCaL" ;;
     libcli11-dev) echo "header CLI/CLI.hpp CLI11" ;;
     libfmt-dev) echo "header fmt/core.h fmt" ;;
     nlohmann-json3-dev) echo "header nlohmann/json.hpp nlohmann-json" ;;

@@ -33,6 +33,11 @@ void Number::limit_to(std::uint64_t bound) {
   bits.resize(std::bit_width(largest));
 }
 
+void Number::widen_to(std::uint64_t bound) {
+  largest = std::max(largest, bound);
+  bits.resize(std::bit_width(largest));
+}
+
 Number add(Circuit& circuit, const Number& a, const Number& b) {
   Number total{{}, a.largest + b.largest};
   Signal carry = never;
@@ -74,6 +79,17 @@ Number masked(Circuit& circuit, Signal condition, Number number) {
   if (condition == never) return {};
   for (Signal& bit : number.bits) bit = circuit.both(condition, bit);
   return number;
+}
+
+Number one_of(Circuit& circuit, const std::vector<Number>& numbers) {
+  Number result;
+  for (const Number& number : numbers) result.widen_to(number.largest);
+  for (std::size_t index = 0; index < result.bits.size(); ++index) {
+    Signals ways;
+    for (const Number& number : numbers) ways.push_back(number.bit(index));
+    result.bits[index] = circuit.any(std::move(ways));
+  }
+  return result;
 }
 
 Signal several(Circuit& circuit, const Signals& signals) {

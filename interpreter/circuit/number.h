@@ -18,11 +18,15 @@ struct Number {
   [[nodiscard]] Signal bit(std::size_t index) const { return index < bits.size() ? bits[index] : never; }
   // For a number that is known not to pass `bound`.
   void limit_to(std::uint64_t bound);
+  // Makes room for `bound`, with no change to the value.
+  void widen_to(std::uint64_t bound);
 };
 
 Number add(Circuit& circuit, const Number& a, const Number& b);
 Number sum(Circuit& circuit, const std::vector<Number>& numbers);
 Number masked(Circuit& circuit, Signal condition, Number number);
+// The sum of numbers of which all but one are 0.
+Number one_of(Circuit& circuit, const std::vector<Number>& numbers);
 // Whether two or more hold.
 Signal several(Circuit& circuit, const Signals& signals);
 Signal equals(Circuit& circuit, const Number& number, std::uint64_t value);

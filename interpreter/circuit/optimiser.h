@@ -1,9 +1,11 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "interpreter/circuit/traversal.h"
 #include "interpreter/deadline.h"
+#include "interpreter/passes.h"
 
 namespace ludex::circuit {
 
@@ -17,9 +19,23 @@ Netlist simplify(const Netlist& netlist, const std::vector<OneHotGroup>& groups,
 // Gives a gate of their own to fanins that several conjunctions have in common.
 Netlist share(const Netlist& netlist, WorkMeter& meter);
 
-inline Netlist optimise(const Netlist& netlist, const std::vector<OneHotGroup>& groups, WorkMeter& meter) {
-  // The first round leaves gates with a single use, which the second can merge.
-  return share(simplify(simplify(netlist, groups, meter), groups, meter), meter);
-}
+// Runs the passes that are switched on over one part of a game, and tells the watcher.
+struct Optimiser {
+  const Passes& passes;
+  WorkMeter& meter;
+  std::string part;
+
+  [[nodiscard]] Optimiser of_part(std::string name) const { return {passes, meter, std::move(name)}; }
+
+  void simplify(Netlist& netlist, const std::vector<OneHotGroup>& groups) const;
+  void share(Netlist& netlist) const;
+  // Both of those, on the cone of the outputs in `circuit`.
+  [[nodiscard]] Netlist extract(const Circuit& circuit, const Signals& outputs,
+                                const std::vector<OneHotGroup>& groups = {}) const;
+
+  void report(std::string_view pass, const Netlist& netlist) const;
+  void report(Pass pass, std::size_t size, std::string_view unit,
+              const std::function<std::string()>& listing) const;
+};
 
 }  // namespace ludex::circuit

@@ -1,11 +1,11 @@
 #include "interpreter/circuit/phases.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <tuple>
-
-#include "interpreter/circuit/optimiser.h"
 
 namespace ludex::circuit {
 namespace {
@@ -39,22 +39,11 @@ PhaseBits following(PhaseBits phases) {
   return next;
 }
 
-// Its outputs are the next value of each fluent, then whether each move is legal: one for each input slot.
-// Simplifying turns "some move is made" into a gate that the simulation can see through.
-Netlist logic_of_a_step(const GroundGame& game, WorkMeter& meter) {
-  Signals outputs = game.next;
-  for (const GroundRole& role : game.roles)
-    std::ranges::copy(role.legal.signals, std::back_inserter(outputs));
-  Netlist netlist;
-  netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(outputs);
-  return simplify(simplify(netlist, game.move_slots(), meter), game.move_slots(), meter);
-}
-
 class PhaseSearch {
  public:
-  PhaseSearch(const GroundGame& game, const GameTraits& traits, WorkMeter& meter)
+  PhaseSearch(const GroundGame& game, const Netlist& step, const GameTraits& traits)
       : game_(game),
-        step_(logic_of_a_step(game, meter)),
+        step_(step),
         circuit_(step_.circuit),
         legal_(circuit_, std::span(step_.outputs).subspan(game.fluents.size())),
         next_(circuit_, std::span(step_.outputs).first(game.fluents.size())),
@@ -208,7 +197,7 @@ class PhaseSearch {
   }
 
   const GroundGame& game_;
-  const Netlist step_;
+  const Netlist& step_;
   const Circuit& circuit_;
   Cone legal_;
   Cone next_;
@@ -218,14 +207,54 @@ class PhaseSearch {
   PhaseBits reached_ = first_phases();
 };
 
+void find_unchanged(Phase& phase, const Netlist& step, std::size_t fluents) {
+  Circuit circuit;
+  const Rewriter::InputMap inputs = phase.inputs_in(circuit);
+  const Signals next = Rewriter(step.circuit, circuit, inputs).copy(std::span(step.outputs).first(fluents));
+  for (Slot slot = 0; slot < fluents; ++slot) phase.unchanged.push_back(next[slot] == inputs(slot));
+}
+
+std::string listing_of(const std::vector<Phase>& phases, const GroundGame& game, const TermStore& terms) {
+  std::string text;
+  for (Slot slot = 0; slot < game.fluents.size(); ++slot) {
+    std::string values;
+    for (const Phase& phase : phases) values += !phase.known[slot] ? '?' : *phase.known[slot] ? '1' : '0';
+    text += fmt::format("s{} {} {}\n", slot, values, terms.text(game.fluents[slot]));
+  }
+  return text;
+}
+
 }  // namespace
 
-std::vector<Phase> find_phases(const GroundGame& game, const GameTraits& traits, WorkMeter& meter) {
-  PhaseSearch search(game, traits, meter);
-  search.settle(meter);
+Rewriter::InputMap Phase::inputs_in(Circuit& circuit) const {
+  return [this, &circuit](Slot slot) {
+    return slot < known.size() && known[slot] ? never.inverted_if(*known[slot]) : circuit.input(slot);
+  };
+}
+
+// Simplifying turns "some move is made" into a gate that three-valued simulation can see through.
+Netlist logic_of_a_step(const GroundGame& game, const Optimiser& optimiser) {
+  Signals outputs = game.next;
+  for (const GroundRole& role : game.roles)
+    std::ranges::copy(role.legal.signals, std::back_inserter(outputs));
+  Netlist netlist;
+  netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(outputs);
+  optimiser.report("ground", netlist);
+  optimiser.simplify(netlist, game.move_slots());
+  return netlist;
+}
+
+std::vector<Phase> find_phases(const GroundGame& game, const Netlist& step, const GameTraits& traits,
+                               const Optimiser& optimiser) {
+  if (!optimiser.passes.has(Pass::phases))
+    return {{std::vector<std::optional<bool>>(game.input_slots), std::vector<bool>(game.fluents.size())}};
+  PhaseSearch search(game, step, traits);
+  search.settle(optimiser.meter);
   const std::size_t period = search.best_period();
   std::vector<Phase> phases;
-  for (std::size_t index = 0; index < period; ++index) phases.push_back(search.phase(period, index));
+  for (std::size_t index = 0; index < period; ++index)
+    find_unchanged(phases.emplace_back(search.phase(period, index)), step, game.fluents.size());
+  optimiser.report(Pass::phases, period, "phases", [&] { return listing_of(phases, game, *traits.terms); });
   return phases;
 }
 

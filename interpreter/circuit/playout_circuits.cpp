@@ -1,86 +1,51 @@
 #include "interpreter/circuit/playout_circuits.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <map>
 #include <utility>
 
-#include "interpreter/circuit/optimiser.h"
-#include "interpreter/circuit/selector.h"
+#include "interpreter/circuit/outcome_bits.h"
+#include "interpreter/circuit/step_circuit.h"
 
 namespace ludex::circuit {
 namespace {
 
-using Places = std::vector<Signal*>;
-
-void include(Places& places, Signals& signals) {
-  for (Signal& signal : signals) places.push_back(&signal);
-}
-
-// What a step computes, before the moves are tied to a selector.
-struct StepLogic {
-  Signal terminal;
-  Signals kept;  // for scoring
-  std::vector<Options> roles;
-  Signal fault;
-  Signals next;
-
-  Places of_options() {
-    Places places = {&terminal};
-    include(places, kept);
-    for (Options& role : roles) {
-      include(places, role.legal);
-      include(places, role.candidates);
-      places.insert(places.end(), {&role.replied, &role.has_choice});
-    }
-    return places;
-  }
-  Places of_odds() {
-    Places places;
-    for (Options& role : roles) {
-      for (Number& odds : role.odds) include(places, odds.bits);
-    }
-    return places;
-  }
-  Places after_moves() {
-    Places places = {&fault};
-    include(places, next);
-    return places;
-  }
-};
-
-Signals values_of(const Places& places) {
-  Signals values;
-  values.reserve(places.size());
-  for (const Signal* place : places) values.push_back(*place);
-  return values;
-}
-
-void assign(const Places& places, const Signals& values) {
-  for (std::size_t index = 0; index < places.size(); ++index) *places[index] = values[index];
-}
-
-void copy(Rewriter& rewriter, const Places& places) { assign(places, rewriter.copy(values_of(places))); }
-
 class PlayoutBuilder {
  public:
   PlayoutBuilder(const GroundGame& game, const GameTraits& traits, const std::vector<Phase>& phases,
-                 const std::optional<Steering>& steering, WorkMeter& meter)
+                 const std::optional<Steering>& steering, const Optimiser& optimiser)
       : game_(game),
         traits_(traits),
         phases_(phases),
-        steered_(steering.has_value()),
-        steering_(steering.value_or(Steering{})),
-        meter_(meter),
-        circuit_(game.circuit),
-        fluents_(static_cast<Slot>(game.fluents.size())) {}
+        steering_(steering),
+        optimiser_(optimiser),
+        circuit_(game.circuit) {}
 
-  PlayoutCircuits build() {
-    layout_.slots = fluents_;
+  PlayoutCircuits build(const PlayoutLayout* plain, Exclusions* exclusions) {
+    // The moves' slots stay empty, so that a step's logic can read both moves and planes.
+    layout_.slots = game_.input_slots;
     layout_.active = take_slots(1);
+    layout_.turned_cold = take_slots(1);
+    layout_.any_alarm = take_slots(1);
     gather_step_logic();
     build_score();
-    if (steered_) lay_out_steering();
-    const Slot first_random = layout_.slots;
-    for (std::size_t phase = 0; phase < phases_.size(); ++phase) build_step(phase, first_random);
+    if (optimiser_.passes.has(Pass::carry)) carry_values();
+    if (steering_) lay_out_steering();
+
+    const StepSource source{game_,    traits_, phases_,   circuit_, logic_,
+                            carried_, layout_, steering_, plain,    exclusions};
+    Slot most_random = 0;
+    for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
+      const std::string name = fmt::format("{}step {}", steering_ ? "steered " : "", phase);
+      StepCircuit built = build_step_circuit(source, phase, optimiser_.of_part(name));
+      most_random = std::max(most_random, built.facts.random.count);
+      layout_.steps.push_back(std::move(built.facts));
+      if (steering_) result_.options.push_back(std::move(built.options));
+      result_.steps.push_back(std::move(built.step));
+    }
+    take_slots(most_random);
     result_.layout = std::move(layout_);
     return std::move(result_);
   }
@@ -95,13 +60,24 @@ class PlayoutBuilder {
     logic_.terminal = game_.terminal;
     logic_.fault = circuit_.any(game_.faults.signals);
     logic_.next = game_.next;
-    logic_.roles = find_options(circuit_, game_, traits_, steering_, meter_);
+    logic_.roles = find_options(circuit_, game_, traits_, steering_.value_or(Steering{}), optimiser_);
     for (Role role = 0; role < game_.roles.size(); ++role) {
-      if (!steered_ || traits_.chance != role) logic_.roles[role].has_choice = never;
       layout_.step_alarms.push_back(
           {take_slots(1), name_of(role) + " has no legal move, but the game is not over"});
     }
     layout_.step_alarms.push_back({take_slots(1), "a rule reports a fault"});
+  }
+
+  void carry_values() {
+    optimiser_.meter.spend(phases_.size() > 1 ? circuit_.wires() / 2 : 0);
+    logic_.places().run(circuit_,
+                        [&](Netlist& netlist) { carried_ = find_carried_values(netlist, phases_); });
+    for (const CarriedValue& value : carried_) logic_.carried.emplace_back(value.node, false);
+    layout_.carried = {take_slots(carried_.size()), static_cast<Slot>(carried_.size())};
+    KernelCircuit& enter = result_.enter;
+    enter.name = "enter";
+    enter.write_from(layout_.carried.first, logic_.carried);
+    enter.netlist = optimiser_.of_part(enter.name).extract(circuit_, enter.netlist.outputs);
   }
 
   void lay_out_steering() {
@@ -111,7 +87,7 @@ class PlayoutBuilder {
       const std::size_t moves = role.legal.size();
       PlayoutLayout::SteeredRole slots{take_slots(1), take_slots(1), take_slots(moves)};
       slots.first_candidate = role.candidates == role.legal ? slots.first_legal : take_slots(moves);
-      slots.first_odds_bit = take_slots(moves * steering_.odds_bits);
+      slots.first_odds_bit = take_slots(moves * steering_->odds_bits);
       layout_.steered.push_back(slots);
     }
   }
@@ -120,12 +96,26 @@ class PlayoutBuilder {
     if (signal == never) return;
     layout_.score_alarms.push_back({take_slots(1), std::move(message)});
     result_.score.write(layout_.score_alarms.back().slot, signal);
+    any_alarm_ = circuit_.either(any_alarm_, signal);
   }
 
   NumberSlots add_number(const Signals& bits, std::int32_t lowest) {
     const Slot first = take_slots(bits.size());
     result_.score.write_from(first, bits);
     return {{first, static_cast<Slot>(bits.size())}, lowest};
+  }
+
+  void add_goal(const Signals& bits) {
+    layout_.goals.push_back(add_number(bits, 0));
+    std::map<Signal, std::pair<Slot, std::uint64_t>> parts;
+    for (Slot bit = 0; bit < bits.size(); ++bit) {
+      if (bits[bit] == never) continue;
+      auto& [slot, worth] = parts[bits[bit]];
+      slot = layout_.goals.back().bits.first + bit;
+      worth += 1U << bit;
+    }
+    layout_.goal_parts.emplace_back();
+    for (const auto& [signal, part] : parts) layout_.goal_parts.back().push_back(part);
   }
 
   // The signals that scoring reads and that a step has anyway: the state, and the parts of `terminal`.
@@ -151,7 +141,7 @@ class PlayoutBuilder {
   void build_score() {
     for (Role role = 0; role < game_.roles.size(); ++role) {
       const GoalBits goal = encode_goal(circuit_, game_.roles[role].goals, *traits_.terms);
-      layout_.goals.push_back(add_number(goal.bits, 0));
+      add_goal(goal.bits);
       const std::string name = name_of(role);
       if (traits_.chance != role) add_alarm(goal.none, name + " has no goal in a terminal state");
       add_alarm(goal.several, name + " has more than one goal in a terminal state");
@@ -160,184 +150,64 @@ class PlayoutBuilder {
       layout_.scores.push_back(add_number(score.bits, score.lowest));
     }
 
+    result_.score.write(layout_.any_alarm, any_alarm_);
     Netlist& score = result_.score.netlist;
     logic_.kept = frontier_of(score.outputs);
-    first_kept_ = layout_.slots;
-    Rewriter from_kept(circuit_, score.circuit);
-    for (const Signal kept : logic_.kept) from_kept.replace(kept.node(), score.circuit.input(take_slots(1)));
-    score.outputs = from_kept.copy(score.outputs);
-    score = optimise(score, {}, meter_);
+    layout_.first_kept = layout_.slots;
+    Circuit from_slots;
+    Rewriter from_kept(circuit_, from_slots);
+    for (const Signal kept : logic_.kept) from_kept.replace(kept.node(), from_slots.input(take_slots(1)));
+    result_.score.name = "score";
+    Signals outputs = from_kept.copy(score.outputs);
+    for (const Alarm& alarm : layout_.step_alarms)
+      outputs.back() = from_slots.either(outputs.back(), from_slots.input(alarm.slot));
+    score = optimiser_.of_part(result_.score.name).extract(from_slots, outputs);
     layout_.score_operations = result_.score.operations();
-  }
-
-  // Folds in what the phase knows. The signals of `logic` then refer to the result.
-  Circuit specialise(StepLogic& logic, const Phase& phase) {
-    for (Role role = 0; role < logic.roles.size(); ++role) {
-      Options& options = logic.roles[role];
-      for (Slot move = 0; move < options.legal.size(); ++move) {
-        if (phase.known[game_.roles[role].first_move_slot + move].value_or(true)) continue;
-        options.legal[move] = options.candidates[move] = never;
-        options.odds[move] = {};
-      }
-    }
-    Places places = logic.of_options();
-    for (const Places& more : {logic.of_odds(), logic.after_moves()})
-      places.insert(places.end(), more.begin(), more.end());
-    Netlist netlist;
-    const auto input = [&](Slot slot) {
-      return phase.known[slot] ? never.inverted_if(*phase.known[slot]) : netlist.circuit.input(slot);
-    };
-    meter_.spend(circuit_.wires() / 4);
-    netlist.outputs = Rewriter(circuit_, netlist.circuit, input).copy(values_of(places));
-
-    std::vector<OneHotGroup> groups = game_.move_slots();
-    for (OneHotGroup& moves : groups)
-      std::erase_if(moves, [&](Slot slot) { return phase.known[slot].has_value(); });
-    netlist = optimise(netlist, groups, meter_);
-    assign(places, netlist.outputs);
-    return std::move(netlist.circuit);
-  }
-
-  void build_step(std::size_t phase, Slot first_random) {
-    const Phase& following = phases_[(phase + 1) % phases_.size()];
-    StepLogic logic = logic_;
-    for (Slot slot = 0; slot < fluents_; ++slot) {
-      if (following.known[slot]) logic.next[slot] = never;
-    }
-    const Circuit specialised = specialise(logic, phases_[phase]);
-    PlayoutLayout::Step& facts = layout_.steps.emplace_back();
-    facts.random = {first_random, 0};
-    for (const Options& role : logic.roles) {
-      std::vector<Slot>& possible = facts.possible_moves.emplace_back();
-      for (Slot move = 0; move < role.legal.size(); ++move) {
-        if (role.legal[move] != never) possible.push_back(move);
-      }
-    }
-
-    KernelCircuit& step = result_.steps.emplace_back();
-    Circuit& circuit = step.netlist.circuit;
-    Signals chosen;
-    Rewriter rewriter(specialised, circuit, [&](Slot slot) {
-      return slot < fluents_ ? circuit.input(slot) : chosen[slot - fluents_];
-    });
-    copy(rewriter, logic.of_odds());
-    if (steered_) {
-      facts.operations = build_options(specialised, logic);
-      read_options(circuit, logic);
-    } else {
-      copy(rewriter, logic.of_options());
-    }
-    Signals troubles;
-    for (Role role = 0; role < logic.roles.size(); ++role) {
-      const Selection selection = draw(step, role, logic.roles[role]);
-      chosen.insert(chosen.end(), selection.chosen.begin(), selection.chosen.end());
-      troubles.push_back(selection.stuck);
-    }
-    copy(rewriter, logic.after_moves());
-    troubles.push_back(logic.fault);
-
-    write_flags(step, logic, troubles);
-    for (Slot slot = 0; slot < fluents_; ++slot) {
-      if (!following.known[slot]) step.write(slot, logic.next[slot]);
-    }
-    facts.operations += step.operations();
-    layout_.slots = std::max(layout_.slots, facts.random.first + facts.random.count);
-    meter_.spend(facts.operations);
-  }
-
-  Selection draw(KernelCircuit& step, Role role, const Options& options) {
-    Circuit& circuit = step.netlist.circuit;
-    PlayoutLayout::Step& facts = layout_.steps.back();
-    std::vector<Number> weights(options.odds.size());
-    for (const Slot move : facts.possible_moves[role])
-      weights[move] = masked(circuit, options.candidates[move], options.odds[move]);
-    Selection selection =
-        select(circuit, weights, [&] { return circuit.input(facts.random.first + facts.random.count++); });
-    if (!steered_) return selection;
-    for (const Slot move : facts.possible_moves[role])
-      step.write(layout_.steered[role].first_candidate + move, selection.chosen[move]);
-    return selection;
-  }
-
-  // Returns its size.
-  std::size_t build_options(const Circuit& specialised, StepLogic logic) {
-    KernelCircuit& kernel = result_.options.emplace_back();
-    Rewriter rewriter(specialised, kernel.netlist.circuit);
-    copy(rewriter, logic.of_options());
-    for (Role role = 0; role < logic.roles.size(); ++role) {
-      const Options& options = logic.roles[role];
-      const PlayoutLayout::SteeredRole& slots = layout_.steered[role];
-      for (const Slot move : layout_.steps.back().possible_moves[role]) {
-        if (slots.first_legal != slots.first_candidate)
-          kernel.write(slots.first_legal + move, options.legal[move]);
-        kernel.write(slots.first_candidate + move, options.candidates[move]);
-      }
-      kernel.write(slots.has_choice, options.has_choice);
-      kernel.write(slots.replied, options.replied);
-    }
-    write_flags(kernel, logic, {});
-    return kernel.operations();
-  }
-
-  // Takes the candidates from where the host leaves them. The end of the game has been dealt with.
-  void read_options(Circuit& circuit, StepLogic& logic) const {
-    logic.terminal = never;
-    logic.kept.clear();
-    for (Role role = 0; role < logic.roles.size(); ++role) {
-      Options& options = logic.roles[role];
-      const PlayoutLayout::SteeredRole& slots = layout_.steered[role];
-      for (const Slot move : layout_.steps.back().possible_moves[role]) {
-        options.candidates[move] = circuit.input(slots.first_candidate + move);
-        Number& odds = options.odds[move];
-        if (steering_.odds_bits > 0 && traits_.chance != role) {
-          odds = {{}, (std::uint64_t{1} << steering_.odds_bits) - 1};
-          for (Slot bit = 0; bit < steering_.odds_bits; ++bit)
-            odds.bits.push_back(circuit.input(slots.first_odds_bit + move * steering_.odds_bits + bit));
-        } else if (options.replied != never && odds.largest > 1) {
-          odds = masked(circuit, !circuit.input(slots.replied), odds);
-          odds.bits[0] = circuit.either(odds.bits[0], circuit.input(slots.replied));
-        }
-      }
-    }
-  }
-
-  // `troubles` has a signal for each step alarm, or none.
-  void write_flags(KernelCircuit& step, const StepLogic& logic, const Signals& troubles) const {
-    Circuit& circuit = step.netlist.circuit;
-    const Signal active = circuit.input(layout_.active);
-    const Signal going = circuit.both(active, !logic.terminal);
-    step.write(layout_.active, circuit.both(going, !circuit.any(troubles)));
-    for (std::size_t index = 0; index < troubles.size(); ++index) {
-      const Slot slot = layout_.step_alarms[index].slot;
-      step.write(slot, circuit.either(circuit.input(slot), circuit.both(going, troubles[index])));
-    }
-    Slot slot = first_kept_;
-    for (const Signal kept : logic.kept) {
-      step.write(slot, circuit.choose(active, kept, circuit.input(slot)));
-      ++slot;
-    }
   }
 
   const GroundGame& game_;
   const GameTraits& traits_;
   const std::vector<Phase>& phases_;
-  bool steered_;
-  Steering steering_;
-  WorkMeter& meter_;
+  std::optional<Steering> steering_;
+  const Optimiser& optimiser_;
   Circuit circuit_;  // the game's, and a little more
-  Slot fluents_;
   StepLogic logic_;
-  Slot first_kept_ = 0;
+  Signal any_alarm_;  // of scoring
+  std::vector<CarriedValue> carried_;
   PlayoutLayout layout_;
   PlayoutCircuits result_;
 };
 
+std::string listing_of(const std::vector<std::vector<Slot>>& sets, const GroundGame& game,
+                       const TermStore& terms) {
+  std::string text;
+  for (const std::vector<Slot>& set : sets) {
+    text += "at most one of";
+    for (const Slot fluent : set) text += ' ' + terms.text(game.fluents[fluent]);
+    text += '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
-PlayoutCircuits build_playout_circuits(const GroundGame& game, const GameTraits& traits,
-                                       const std::vector<Phase>& phases,
-                                       const std::optional<Steering>& steering, WorkMeter& meter) {
-  return PlayoutBuilder(game, traits, phases, steering, meter).build();
+PlayoutCircuits build_plain_playouts(const GroundGame& game, const GameTraits& traits,
+                                     const std::vector<Phase>& phases, const Netlist& step,
+                                     const Optimiser& optimiser) {
+  PlayoutBuilder builder(game, traits, phases, std::nullopt, optimiser);
+  if (!optimiser.passes.has(Pass::exclusion)) return builder.build(nullptr, nullptr);
+  Exclusions exclusions(game, step, traits, optimiser.meter.deadline());
+  PlayoutCircuits circuits = builder.build(nullptr, &exclusions);
+  const std::vector<std::vector<Slot>> sets = exclusions.proved_sets();
+  optimiser.report(Pass::exclusion, sets.size(), "sets",
+                   [&] { return listing_of(sets, game, *traits.terms); });
+  return circuits;
+}
+
+PlayoutCircuits build_steered_playouts(const GroundGame& game, const GameTraits& traits,
+                                       const std::vector<Phase>& phases, const Steering& steering,
+                                       const PlayoutLayout& plain, const Optimiser& optimiser) {
+  return PlayoutBuilder(game, traits, phases, steering, optimiser).build(&plain, nullptr);
 }
 
 }  // namespace ludex::circuit

@@ -2,12 +2,11 @@
 
 #include <utility>
 
-#include "interpreter/circuit/optimiser.h"
 #include "interpreter/circuit/outcome_bits.h"
 
 namespace ludex::circuit {
 
-QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
+QueryCircuits build_query_circuits(const GroundGame& game, const Optimiser& optimiser) {
   QueryCircuits result;
   QueryLayout& layout = result.layout;
   layout.fluents = {game.fluents, 0};
@@ -36,15 +35,18 @@ QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter) {
   layout.faults = write_terms(result.advance, game.faults);
   result.advance.write_from(0, game.next);
 
-  for (KernelCircuit* kernel : {&result.choices, &result.goals, &result.percepts, &result.advance}) {
-    Netlist& netlist = kernel->netlist;
-    netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(netlist.outputs);
-    netlist = optimise(netlist, game.move_slots(), meter);
-  }
+  const auto finish = [&](KernelCircuit& kernel, const char* name) {
+    kernel.name = name;
+    kernel.netlist = optimiser.of_part(name).extract(game.circuit, kernel.netlist.outputs, game.move_slots());
+  };
+  finish(result.choices, "choices");
+  finish(result.goals, "goals");
+  finish(result.percepts, "percepts");
+  finish(result.advance, "advance");
   return result;
 }
 
-HeuristicCircuit build_heuristic_circuit(GroundGame game, WorkMeter& meter) {
+HeuristicCircuit build_heuristic_circuit(GroundGame game, const Optimiser& optimiser) {
   HeuristicCircuit result;
   result.slots = static_cast<Slot>(game.fluents.size());
   for (const GroundRole& role : game.roles) {
@@ -53,9 +55,9 @@ HeuristicCircuit build_heuristic_circuit(GroundGame game, WorkMeter& meter) {
     result.kernel.write_from(result.slots, value.bits);
     result.slots += result.values.back().bits.count;
   }
-  Netlist& netlist = result.kernel.netlist;
-  netlist.outputs = Rewriter(game.circuit, netlist.circuit).copy(netlist.outputs);
-  netlist = optimise(netlist, {}, meter);
+  KernelCircuit& kernel = result.kernel;
+  kernel.name = "heuristic";
+  kernel.netlist = optimiser.of_part(kernel.name).extract(game.circuit, kernel.netlist.outputs);
   return result;
 }
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "interpreter/circuit/ground_game.h"
-#include "interpreter/deadline.h"
+#include "interpreter/circuit/optimiser.h"
 
 namespace ludex::circuit {
 
@@ -52,7 +52,7 @@ struct QueryCircuits {
   KernelCircuit advance;  // faults, and the next state in place of the old
 };
 
-QueryCircuits build_query_circuits(const GroundGame& game, WorkMeter& meter);
+QueryCircuits build_query_circuits(const GroundGame& game, const Optimiser& optimiser);
 
 // From the state, in the same slots.
 struct HeuristicCircuit {
@@ -61,6 +61,6 @@ struct HeuristicCircuit {
   Slot slots = 0;
 };
 
-HeuristicCircuit build_heuristic_circuit(GroundGame game, WorkMeter& meter);
+HeuristicCircuit build_heuristic_circuit(GroundGame game, const Optimiser& optimiser);
 
 }  // namespace ludex::circuit

@@ -2,22 +2,26 @@
 
 #include <algorithm>
 #include <bit>
-#include <tuple>
+#include <span>
 
 namespace ludex::circuit {
 namespace {
 
-constexpr std::size_t extra_random_bits = 10;
+using Cell = WeightTable::Cell;
+using Cells = std::span<const Cell>;
 
 // Sums the weights in pairs, up to the total, and then finds the option that a rank falls in.
 class WeightTree {
  public:
-  WeightTree(Circuit& circuit, std::vector<Number> weights) : circuit_(circuit), levels_{std::move(weights)} {
+  // No lane's total passes `bound`.
+  WeightTree(Circuit& circuit, std::vector<Number> weights, std::uint64_t bound)
+      : circuit_(circuit), levels_{std::move(weights)} {
     while (levels_.back().size() > 1) {
       const std::vector<Number>& below = levels_.back();
       std::vector<Number> above;
       for (std::size_t left = 0; left < below.size(); left += 2) {
         above.push_back(left + 1 < below.size() ? add(circuit, below[left], below[left + 1]) : below[left]);
+        above.back().limit_to(bound);
       }
       levels_.push_back(std::move(above));
     }
@@ -25,16 +29,16 @@ class WeightTree {
 
   [[nodiscard]] const Number& total() const { return levels_.back().front(); }
 
-  // Leaves in `rank` the rank within the option. A lane is in one node of each level, so the level needs
-  // only one subtraction, of that node's left weight.
-  Signals descend(Number& rank) {
-    Signals inside = {always};
+  // Leaves in `rank` a rank within the option. A lane is in one node of each level, so the level needs only
+  // one subtraction, of that node's left weight.
+  Signals descend(Number& rank, Signal drawing) {
+    Signals inside = {drawing};
     for (auto level = levels_.rbegin() + 1; level != levels_.rend(); ++level) {
       const Difference past_left = subtract(circuit_, rank, left_weight(*level, inside));
-      for (std::size_t index = 0; index < rank.bits.size(); ++index) {
-        rank.bits[index] = circuit_.choose(past_left.negative, rank.bits[index], past_left.value.bits[index]);
-      }
       rank.limit_to(std::ranges::max(*level, {}, &Number::largest).largest - 1);
+      // The complement of a negative difference counts from the other end of the left side, which is as fair.
+      for (std::size_t index = 0; index < rank.bits.size(); ++index)
+        rank.bits[index] = circuit_.differ(past_left.value.bits[index], past_left.negative);
 
       Signals below;
       for (std::size_t node = 0; node < level->size(); ++node) {
@@ -49,91 +53,170 @@ class WeightTree {
 
  private:
   Number left_weight(const std::vector<Number>& level, const Signals& inside) {
-    Number weight;
-    for (std::size_t node = 0; node < level.size(); node += 2) {
-      weight.largest = std::max(weight.largest, level[node].largest);
-    }
-    for (std::size_t index = 0; index < std::bit_width(weight.largest); ++index) {
-      Signals ways;
-      for (std::size_t parent = 0; parent < inside.size(); ++parent) {
-        ways.push_back(circuit_.both(inside[parent], level[2 * parent].bit(index)));
-      }
-      weight.bits.push_back(circuit_.any(std::move(ways)));
-    }
-    return weight;
+    if (inside.size() == 1) return level.front();
+    std::vector<Number> ways;
+    for (std::size_t parent = 0; parent < inside.size(); ++parent)
+      ways.push_back(masked(circuit_, inside[parent], level[2 * parent]));
+    return one_of(circuit_, ways);
   }
 
   Circuit& circuit_;
   std::vector<std::vector<Number>> levels_;
 };
 
-// Counting a block of 2^k - 1 options is cheaper than a tree over them, but the chosen block needs its own
-// tree.
-std::size_t best_block_size(std::size_t options) {
-  constexpr double tree_gates_per_option = 13;
-  const auto count = static_cast<double>(options);
-  std::size_t best = 1;
-  double least_gates = tree_gates_per_option * count;
-  for (std::size_t bits = 2; bits < 10; ++bits) {
-    const std::size_t block = (std::size_t{1} << bits) - 1;
-    const auto gates_per_block = static_cast<double>(5 * (block - bits) + 3 * block + 7 * bits + 9);
-    const auto size = static_cast<double>(block);
-    const double gates = count / size * gates_per_block + tree_gates_per_option * size;
-    if (gates < least_gates) std::tie(best, least_gates) = std::tie(block, gates);
-  }
-  return best;
-}
-
-Selection select_possible(Circuit& circuit, const std::vector<Number>& weights,
-                          const std::function<Signal()>& random_bit) {
-  const bool uniform = std::ranges::all_of(weights, [](const Number& weight) { return weight.largest == 1; });
-  const std::size_t block_size = uniform ? best_block_size(weights.size()) : 1;
-  std::vector<Number> block_weights;
-  for (auto first = weights.begin(); first != weights.end();) {
-    const auto last = first + std::min(static_cast<std::ptrdiff_t>(block_size), weights.end() - first);
-    block_weights.push_back(sum(circuit, {first, last}));
+template <class Visit>
+void for_each_row(const WeightTable& table, const Visit& visit) {
+  for (auto first = table.cells.begin(); first != table.cells.end();) {
+    const auto last =
+        std::find_if(first, table.cells.end(), [&](const Cell& cell) { return cell.row != first->row; });
+    visit(Cells(first, last));
     first = last;
   }
-  WeightTree blocks(circuit, std::move(block_weights));
-  const Signal stuck = !circuit.any(blocks.total().bits);
-  if (weights.size() == 1) return {{always}, stuck};
+}
 
-  Signals fraction(blocks.total().bits.size() + extra_random_bits);
-  std::ranges::generate(fraction, random_bit);
-  Number rank = scale(circuit, blocks.total(), fraction);
-  const Signals in_block = blocks.descend(rank);
-  if (block_size == 1) return {in_block, stuck};
-
-  std::vector<Number> places;
-  for (std::size_t place = 0; place < block_size; ++place) {
-    Signals ways;
-    for (std::size_t option = place; option < weights.size(); option += block_size) {
-      ways.push_back(circuit.both(in_block[option / block_size], weights[option].bit(0)));
+// Groups cells of different alternatives, which take one gate to join where adding takes five.
+std::vector<std::vector<Number>> pack(Cells row) {
+  std::vector<std::vector<Number>> groups;
+  std::vector<std::uint64_t> taken;
+  const bool plain = std::ranges::all_of(row, [](const Cell& cell) { return cell.alternatives == 1; });
+  for (const Cell& cell : row) {
+    std::size_t group = plain ? groups.size() : 0;
+    while (group < groups.size() && (taken[group] & cell.alternatives) != 0) ++group;
+    if (group == groups.size()) {
+      groups.emplace_back();
+      taken.push_back(0);
     }
-    places.push_back({{circuit.any(std::move(ways))}, 1});
+    groups[group].push_back(cell.weight);
+    taken[group] |= cell.alternatives;
   }
-  const Signals in_place = WeightTree(circuit, std::move(places)).descend(rank);
-  Selection selection{{}, stuck};
+  return groups;
+}
+
+std::uint64_t largest_total(Cells row) {
+  std::array<std::uint64_t, 64> totals{};
+  for (const Cell& cell : row) {
+    for (std::uint64_t rest = cell.alternatives; rest != 0; rest &= rest - 1)
+      totals[static_cast<std::size_t>(std::countr_zero(rest))] += cell.weight.largest;
+  }
+  return std::ranges::max(totals);
+}
+
+class Locator {
+ public:
+  Locator(Circuit& circuit, const WeightTable& table, std::uint64_t bound)
+      : circuit_(circuit), table_(table), rows_(circuit, row_totals(bound), bound) {}
+
+  [[nodiscard]] const Number& total() const { return rows_.total(); }
+
+  Selection locate(Number rank, Signal drawing) {
+    Selection selection{rows_.descend(rank, drawing), {drawing}, !drawing};
+    if (table_.columns == 1) return selection;
+
+    const WeightTable blocks = in_blocks(column_weights(selection.rows));
+    const Selection within = Locator(circuit_, blocks, widest_row_).locate(std::move(rank), drawing);
+    selection.columns.clear();
+    for (const Cell& cell : blocks.cells) {
+      const Signal place = blocks.columns == 1 ? always : within.columns[cell.column];
+      selection.columns.push_back(circuit_.both(within.rows[cell.row], place));
+    }
+    return selection;
+  }
+
+ private:
+  std::vector<Number> row_totals(std::uint64_t bound) {
+    std::vector<Number> totals;
+    for_each_row(table_, [&](Cells row) {
+      std::vector<Number> parts;
+      for (const std::vector<Number>& group : pack(row)) parts.push_back(one_of(circuit_, group));
+      totals.push_back(sum(circuit_, parts));
+      totals.back().limit_to(std::min(bound, largest_total(row)));
+      widest_row_ = std::max(widest_row_, totals.back().largest);
+    });
+    return totals;
+  }
+
+  std::vector<Number> column_weights(const Signals& in_row) {
+    std::vector<std::vector<Number>> ways(table_.columns);
+    for_each_row(table_, [&](Cells row) {
+      for (const Cell& cell : row) {
+        const bool implied = row.size() == 1 && cell.weight.largest == 1;
+        ways[cell.column].push_back(implied ? Number::constant_if(in_row[cell.row], 1)
+                                            : masked(circuit_, in_row[cell.row], cell.weight));
+      }
+    });
+    std::vector<Number> weights;
+    for (const std::vector<Number>& column : ways) {
+      weights.push_back(one_of(circuit_, column));
+      weights.back().widen_to(1);
+    }
+    return weights;
+  }
+
+  Circuit& circuit_;
+  const WeightTable& table_;
+  std::uint64_t widest_row_ = 0;
+  WeightTree rows_;
+};
+
+WeightTable in_blocks_of(const std::vector<Number>& weights, std::size_t length) {
+  WeightTable table{(weights.size() + length - 1) / length, length, {}};
   for (std::size_t option = 0; option < weights.size(); ++option) {
-    selection.chosen.push_back(circuit.both(in_block[option / block_size], in_place[option % block_size]));
+    table.cells.push_back({static_cast<std::uint32_t>(option / length),
+                           static_cast<std::uint32_t>(option % length), 1, weights[option]});
   }
-  return selection;
+  return table;
+}
+
+// Knuth's count for sideways addition.
+std::size_t counting_gates(std::size_t bits) {
+  return 5 * bits - 2 * static_cast<std::size_t>(std::popcount(bits)) - 3 * std::bit_width(bits);
 }
 
 }  // namespace
 
-Selection select(Circuit& circuit, const std::vector<Number>& weights,
-                 const std::function<Signal()>& random_bit) {
-  std::vector<Number> possible;
-  std::ranges::copy_if(weights, std::back_inserter(possible),
-                       [](const Number& weight) { return weight.largest > 0; });
-  if (possible.empty()) return {Signals(weights.size(), never), always};
+// Rows of 2^k - 1 options take only full adders to count.
+WeightTable in_blocks(const std::vector<Number>& weights) {
+  std::vector<Number> sizes;
+  sizes.reserve(weights.size());
+  for (const Number& weight : weights) sizes.push_back({{}, weight.largest});
+  std::size_t best = 1;
+  std::size_t fewest = selector_gates(in_blocks_of(sizes, 1));
+  for (std::size_t length = 3; length * length <= 16 * sizes.size() && 2 * length <= sizes.size();
+       length = 2 * length + 1) {
+    const std::size_t gates = selector_gates(in_blocks_of(sizes, length));
+    if (gates < fewest) std::tie(best, fewest) = std::tie(length, gates);
+  }
+  return in_blocks_of(weights, best);
+}
 
-  const Selection among_possible = select_possible(circuit, possible, random_bit);
-  Selection selection{{}, among_possible.stuck};
-  auto next = among_possible.chosen.begin();
-  for (const Number& weight : weights) selection.chosen.push_back(weight.largest > 0 ? *next++ : never);
-  return selection;
+std::size_t selector_gates(const WeightTable& table) {
+  std::size_t gates = 0;
+  std::vector<Number> columns(table.columns);
+  for_each_row(table, [&](Cells row) {
+    std::size_t bits = 0;
+    for (const std::vector<Number>& group : pack(row)) {
+      bits += std::bit_width(std::ranges::max(group, {}, &Number::largest).largest);
+      gates += group.size() - 1;
+    }
+    gates += counting_gates(bits) + 7 * std::bit_width(largest_total(row)) + 6;
+    for (const Cell& cell : row) {
+      columns[cell.column].largest = std::max(columns[cell.column].largest, cell.weight.largest);
+      // Two to pick the cell out, and one to keep it until then.
+      if (table.columns > 1) gates += 3 * std::bit_width(cell.weight.largest);
+    }
+  });
+  if (table.columns == 1) return gates;
+  const WeightTable blocks = in_blocks(columns);
+  return gates + selector_gates(blocks) + (blocks.columns > 1 ? columns.size() : 0);
+}
+
+Selection select(Circuit& circuit, const WeightTable& table, const std::function<Signal()>& random_bit) {
+  constexpr std::uint64_t precision = 1000;
+  Locator locator(circuit, table, ~std::uint64_t{0});
+  const Number& total = locator.total();
+  Signals fraction(table.cells.size() > 1 ? std::bit_width(total.largest * precision) : 0);
+  std::ranges::generate(fraction, random_bit);
+  return locator.locate(scale(circuit, total, fraction), circuit.any(total.bits));
 }
 
 }  // namespace ludex::circuit

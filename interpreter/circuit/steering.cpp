@@ -1,7 +1,5 @@
 #include "interpreter/circuit/steering.h"
 
-#include "interpreter/circuit/optimiser.h"
-
 namespace ludex::circuit {
 namespace {
 
@@ -28,7 +26,7 @@ Signals lift_zeros(Circuit& circuit, std::vector<Number>& weights) {
 }
 
 // Whether the step ends the game with goal 100 for the role, from the state and the moves.
-Netlist victory_after_a_step(const GroundGame& game, Role role, WorkMeter& meter) {
+Netlist victory_after_a_step(const GroundGame& game, Role role, const Optimiser& optimiser) {
   const Outcomes& goals = game.roles[role].goals;
   const auto best = std::ranges::find(goals.terms, integer_term(100));
   Netlist netlist;
@@ -38,14 +36,16 @@ Netlist victory_after_a_step(const GroundGame& game, Role role, WorkMeter& meter
                           return next[slot];
                         }).copy(std::array{game.terminal, wins});
   netlist.outputs = {netlist.circuit.all(parts)};
-  return optimise(netlist, game.move_slots(), meter);
+  optimiser.simplify(netlist, game.move_slots());
+  optimiser.share(netlist);
+  return netlist;
 }
 
 // For each move, whether it wins if the other roles have only one move each, which they then make.
-Signals winning_moves(Circuit& circuit, const GroundGame& game, Role role, WorkMeter& meter) {
-  const Netlist victory = victory_after_a_step(game, role, meter);
+Signals winning_moves(Circuit& circuit, const GroundGame& game, Role role, const Optimiser& optimiser) {
+  const Netlist victory = victory_after_a_step(game, role, optimiser.of_part("victory"));
   const GroundRole& mover = game.roles[role];
-  meter.spend(mover.legal.signals.size() * victory.circuit.wires());
+  optimiser.meter.spend(mover.legal.signals.size() * victory.circuit.wires());
 
   Signals inputs;
   for (Slot slot = 0; slot < game.fluents.size(); ++slot) inputs.push_back(circuit.input(slot));
@@ -61,12 +61,12 @@ Signals winning_moves(Circuit& circuit, const GroundGame& game, Role role, WorkM
 }
 
 void take_wins(Circuit& circuit, const GroundGame& game, Role role, std::vector<Options>& roles,
-               WorkMeter& meter) {
+               const Optimiser& optimiser) {
   Signal alone = always;
   for (Role other = 0; other < roles.size(); ++other) {
     if (other != role) alone = circuit.both(alone, !roles[other].has_choice);
   }
-  Signals wins = winning_moves(circuit, game, role, meter);
+  Signals wins = winning_moves(circuit, game, role, optimiser);
   for (Signal& win : wins) win = circuit.both(win, alone);
   prefer(circuit, roles[role].candidates, wins);
 }
@@ -92,14 +92,22 @@ Options as_the_rules_give(Circuit& circuit, const GroundRole& role) {
 
 }  // namespace
 
+std::vector<Slot> Options::possible_moves() const {
+  std::vector<Slot> possible;
+  for (Slot move = 0; move < legal.size(); ++move) {
+    if (legal[move] != never) possible.push_back(move);
+  }
+  return possible;
+}
+
 std::vector<Options> find_options(Circuit& circuit, const GroundGame& game, const GameTraits& traits,
-                                  const Steering& steering, WorkMeter& meter) {
+                                  const Steering& steering, const Optimiser& optimiser) {
   std::vector<Options> roles;
   roles.reserve(game.roles.size());
   for (const GroundRole& role : game.roles) roles.push_back(as_the_rules_give(circuit, role));
   for (Role role = 0; role < roles.size(); ++role) {
     if (traits.chance == role) continue;
-    if (steering.decisive) take_wins(circuit, game, role, roles, meter);
+    if (steering.decisive) take_wins(circuit, game, role, roles, optimiser);
     if (steering.advice) follow_advice(circuit, game.roles[role], roles[role]);
   }
   return roles;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "interpreter/circuit/ground_game.h"
+#include "interpreter/circuit/optimiser.h"
 #include "interpreter/game.h"
 
 namespace ludex::circuit {
@@ -23,10 +24,12 @@ struct Options {
   std::vector<Number> odds;  // never 0
   Signal replied;            // the candidates are replies, whose odds are equal
   Signal has_choice;
+
+  [[nodiscard]] std::vector<Slot> possible_moves() const;
 };
 
 // Adds to `circuit`, which extends the game's, the gates that narrow each role's legal moves.
 std::vector<Options> find_options(Circuit& circuit, const GroundGame& game, const GameTraits& traits,
-                                  const Steering& steering, WorkMeter& meter);
+                                  const Steering& steering, const Optimiser& optimiser);
 
 }  // namespace ludex::circuit

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "interpreter/circuit/circuit.h"
@@ -75,6 +76,7 @@ struct Netlist {
 struct KernelCircuit {
   Netlist netlist;
   std::vector<Slot> destinations;  // for each output
+  std::string name;
 
   void write(Slot slot, Signal value) {
     netlist.outputs.push_back(value);

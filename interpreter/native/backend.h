@@ -20,6 +20,7 @@ class Kernel {
   virtual ~Kernel() = default;
 
   virtual void run(std::uint64_t* planes, std::uint64_t* scratch) const = 0;
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 
 // An instruction set, and how to make kernels for it.
@@ -28,6 +29,7 @@ struct Backend {
   Target target;
   std::size_t words_per_vector;  // 4 or 8
   std::function<std::unique_ptr<Kernel>(const VectorProgram&)> load;
+  std::function<std::string(const VectorProgram&)> listing = listing_of;  // of the code that `load` makes
 };
 
 // Those that this processor can run, the fastest first. The last is the portable one.

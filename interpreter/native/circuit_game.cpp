@@ -214,11 +214,12 @@ class CircuitMachine final : public StateMachine {
 
 class CircuitGame final : public Game {
  public:
-  CircuitGame(Grounding ground, std::shared_ptr<const Game> twin, const Backend& backend, WorkMeter& meter)
+  CircuitGame(Grounding ground, std::shared_ptr<const Game> twin, const Backend& backend,
+              const Passes& passes, WorkMeter& meter)
       : Game(twin->traits()),
         twin_(std::move(twin)),
         backend_(backend),
-        rules_(std::move(ground), traits(), backend_, meter) {}
+        rules_(std::move(ground), traits(), backend_, passes, meter) {}
 
   [[nodiscard]] std::string_view engine() const override { return "circuit"; }
   [[nodiscard]] std::string_view instruction_set() const override { return backend_.name; }
@@ -247,8 +248,9 @@ class CircuitGame final : public Game {
 }  // namespace
 
 std::shared_ptr<const Game> make_circuit_game(Grounding ground, std::shared_ptr<const Game> twin,
-                                              const Backend& backend, WorkMeter& meter) {
-  return std::make_shared<CircuitGame>(std::move(ground), std::move(twin), backend, meter);
+                                              const Backend& backend, const Passes& passes,
+                                              WorkMeter& meter) {
+  return std::make_shared<CircuitGame>(std::move(ground), std::move(twin), backend, passes, meter);
 }
 
 }  // namespace ludex::native

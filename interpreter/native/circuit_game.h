@@ -11,6 +11,6 @@ namespace ludex::native {
 // `twin` is the same game on the relational engine, which serves for advice that is too large for a circuit.
 // Throws LimitError when the meter's allowance runs out.
 std::shared_ptr<const Game> make_circuit_game(Grounding ground, std::shared_ptr<const Game> twin,
-                                              const Backend& backend, WorkMeter& meter);
+                                              const Backend& backend, const Passes& passes, WorkMeter& meter);
 
 }  // namespace ludex::native

@@ -15,17 +15,45 @@ circuit::Steering steering_for(const PlayoutStyle& style, const GameTraits& trai
   return {style.decisive, style.advice && traits.has_playout_advice, odds_bits};
 }
 
+// Building them must be brief, since it happens in play and cannot be cancelled.
+bool suits_hot_kernels(const circuit::PlayoutLayout& layout) {
+  constexpr std::size_t most_gates = 400'000;
+  std::size_t gates = 0;
+  for (const circuit::PlayoutLayout::Step& step : layout.steps) gates += step.operations;
+  return gates <= most_gates;
+}
+
+std::vector<Slot> fluents_read_by(const circuit::PlayoutCircuits& circuits, Slot fluents) {
+  std::vector<bool> read(fluents);
+  for (const auto* kernels : {&circuits.options, &circuits.steps}) {
+    for (const circuit::KernelCircuit& kernel : *kernels) {
+      const circuit::Circuit& gates = kernel.netlist.circuit;
+      for (circuit::Node node = 0; node < gates.size(); ++node) {
+        if (gates.gate(node) == circuit::Gate::input && gates.slot(node) < fluents)
+          read[gates.slot(node)] = true;
+      }
+    }
+  }
+  std::vector<Slot> slots;
+  for (Slot slot = 0; slot < fluents; ++slot) {
+    if (read[slot]) slots.push_back(slot);
+  }
+  return slots;
+}
+
 }  // namespace
 
 CompiledRules::CompiledRules(Grounding ground, const GameTraits& traits, const Backend& backend,
-                             WorkMeter& meter)
+                             Passes passes, WorkMeter& meter)
     : ground_(std::move(ground)),
       traits_(traits),
       backend_(backend),
+      passes_(std::move(passes)),
       game_(ground_(circuit::Advice::none, meter)),
       fluent_slots_(game_.fluents) {
   for (const circuit::GroundRole& role : game_.roles) move_numbers_.emplace_back(role.legal.terms);
-  circuit::QueryCircuits circuits = circuit::build_query_circuits(game_, meter);
+  const circuit::Optimiser optimiser{passes_, meter, "game"};
+  circuit::QueryCircuits circuits = circuit::build_query_circuits(game_, optimiser);
   queries_.layout = std::move(circuits.layout);
   queries_.footprint.slots = queries_.layout.slots;
   queries_.choices = load(circuits.choices, queries_.footprint, meter);
@@ -33,8 +61,9 @@ CompiledRules::CompiledRules(Grounding ground, const GameTraits& traits, const B
   queries_.percepts = load(circuits.percepts, queries_.footprint, meter);
   queries_.advance = load(circuits.advance, queries_.footprint, meter);
 
-  phases_ = circuit::find_phases(game_, traits, meter);
-  plain_playouts_ = build_playouts(std::nullopt, meter);
+  const circuit::Netlist step = circuit::logic_of_a_step(game_, optimiser);
+  phases_ = circuit::find_phases(game_, step, traits, optimiser);
+  plain_playouts_ = load(circuit::build_plain_playouts(game_, traits, phases_, step, optimiser), meter);
   work_ = meter.spent();
 }
 
@@ -42,33 +71,50 @@ std::unique_ptr<Kernel> CompiledRules::load(const circuit::KernelCircuit& kernel
                                             WorkMeter& meter) const {
   // Charged by the circuit and not the code, so that every instruction set accepts the same games.
   meter.spend(kernel.netlist.circuit.wires() + kernel.destinations.size());
-  const VectorProgram program = generate_code(kernel, backend_.target);
+  const VectorProgram program = generate_code(kernel, backend_.target, passes_);
   footprint.scratch_slots = std::max(footprint.scratch_slots, program.scratch_slots);
   footprint.words_per_vector = backend_.words_per_vector;
-  return backend_.load(program);
+  std::unique_ptr<Kernel> loaded = backend_.load(program);
+  const circuit::Optimiser optimiser{passes_, meter, kernel.name};
+  optimiser.report(Pass::order, program.instructions.size(), "instructions",
+                   [&] { return listing_of(program); });
+  optimiser.report(Pass::addressing, loaded->bytes(), "bytes", [&] { return backend_.listing(program); });
+  return loaded;
 }
 
-PlayoutKernels CompiledRules::build_playouts(const std::optional<circuit::Steering>& steering,
-                                             WorkMeter& meter) const {
-  std::optional<circuit::GroundGame> advised;
-  if (steering && steering->advice) advised = ground_(circuit::Advice::playouts, meter);
-  circuit::PlayoutCircuits circuits =
-      circuit::build_playout_circuits(advised ? *advised : game_, traits_, phases_, steering, meter);
+PlayoutKernels CompiledRules::load(circuit::PlayoutCircuits circuits, WorkMeter& meter) const {
   PlayoutKernels kernels;
   kernels.layout = std::move(circuits.layout);
-  kernels.steering = steering;
   kernels.footprint.slots = kernels.layout.slots;
   for (const circuit::KernelCircuit& options : circuits.options)
     kernels.options.push_back(load(options, kernels.footprint, meter));
   for (const circuit::KernelCircuit& step : circuits.steps)
     kernels.steps.push_back(load(step, kernels.footprint, meter));
+  if (kernels.layout.carried.count > 0) kernels.enter = load(circuits.enter, kernels.footprint, meter);
   kernels.score = load(circuits.score, kernels.footprint, meter);
+
+  if (passes_.has(Pass::hot) && suits_hot_kernels(kernels.layout)) {
+    kernels.fluents_read = fluents_read_by(circuits, fluents());
+    kernels.option_circuits = std::move(circuits.options);
+    kernels.step_circuits = std::move(circuits.steps);
+  }
+  return kernels;
+}
+
+PlayoutKernels CompiledRules::build_steered(const circuit::Steering& steering, WorkMeter& meter) const {
+  std::optional<circuit::GroundGame> advised;
+  if (steering.advice) advised = ground_(circuit::Advice::playouts, meter);
+  PlayoutKernels kernels =
+      load(circuit::build_steered_playouts(advised ? *advised : game_, traits_, phases_, steering,
+                                           plain_playouts_.layout, {passes_, meter, "steering"}),
+           meter);
+  kernels.steering = steering;
   return kernels;
 }
 
 HeuristicKernel CompiledRules::build_heuristic(WorkMeter& meter) const {
   const circuit::HeuristicCircuit built =
-      circuit::build_heuristic_circuit(ground_(circuit::Advice::heuristic, meter), meter);
+      circuit::build_heuristic_circuit(ground_(circuit::Advice::heuristic, meter), {passes_, meter, ""});
   HeuristicKernel heuristic{built.values, built.kernel.operations(), {built.slots}, nullptr};
   heuristic.kernel = load(built.kernel, heuristic.footprint, meter);
   return heuristic;
@@ -92,7 +138,7 @@ const PlayoutKernels* CompiledRules::playouts_for(const PlayoutPlan& plan) const
   const std::scoped_lock lock(building_);
   if (!steered_playouts_.contains(steering)) {
     steered_playouts_[steering] =
-        if_small_enough([&](WorkMeter& meter) { return build_playouts(steering, meter); });
+        if_small_enough([&](WorkMeter& meter) { return build_steered(steering, meter); });
   }
   const std::optional<PlayoutKernels>& kernels = steered_playouts_[steering];
   return kernels ? &*kernels : nullptr;

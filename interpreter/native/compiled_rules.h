@@ -24,7 +24,10 @@ struct PlayoutKernels {
   std::optional<circuit::Steering> steering;
   Footprint footprint;
   std::vector<std::unique_ptr<Kernel>> options, steps;
-  std::unique_ptr<Kernel> score;
+  std::unique_ptr<Kernel> enter, score;
+  // What those two lists were made from, if hot kernels are to be built.
+  std::vector<circuit::KernelCircuit> option_circuits, step_circuits;
+  std::vector<Slot> fluents_read;  // by those circuits
 };
 
 struct HeuristicKernel {
@@ -41,7 +44,8 @@ using Grounding = std::function<circuit::GroundGame(circuit::Advice, WorkMeter&)
 class CompiledRules {
  public:
   // The traits and the backend must outlive it.
-  CompiledRules(Grounding ground, const GameTraits& traits, const Backend& backend, WorkMeter& meter);
+  CompiledRules(Grounding ground, const GameTraits& traits, const Backend& backend, Passes passes,
+                WorkMeter& meter);
 
   [[nodiscard]] const QueryKernels& queries() const { return queries_; }
   [[nodiscard]] const std::vector<circuit::Phase>& phases() const { return phases_; }
@@ -54,10 +58,14 @@ class CompiledRules {
   [[nodiscard]] const PlayoutKernels* playouts_for(const PlayoutPlan& plan) const;
   [[nodiscard]] const HeuristicKernel* heuristic() const;
 
- private:
+  [[nodiscard]] const Passes& passes() const { return passes_; }
+  // Widens the footprint to suit the kernel.
   std::unique_ptr<Kernel> load(const circuit::KernelCircuit& kernel, Footprint& footprint,
                                WorkMeter& meter) const;
-  PlayoutKernels build_playouts(const std::optional<circuit::Steering>& steering, WorkMeter& meter) const;
+
+ private:
+  PlayoutKernels load(circuit::PlayoutCircuits circuits, WorkMeter& meter) const;
+  PlayoutKernels build_steered(const circuit::Steering& steering, WorkMeter& meter) const;
   HeuristicKernel build_heuristic(WorkMeter& meter) const;
   template <class Build>
   auto if_small_enough(const Build& build) const;
@@ -65,6 +73,7 @@ class CompiledRules {
   Grounding ground_;
   const GameTraits& traits_;
   const Backend& backend_;
+  Passes passes_;
   circuit::GroundGame game_;
   SlotMap fluent_slots_;
   std::vector<SlotMap> move_numbers_;

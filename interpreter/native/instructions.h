@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "interpreter/circuit/traversal.h"
+#include "interpreter/passes.h"
 
 // Straight-line vector code with its registers assigned: the last form that all back ends share.
 namespace ludex::native {
@@ -13,6 +14,8 @@ struct Place {
 
   Area area = Area::vector_register;
   std::uint32_t index = 0;
+
+  friend bool operator==(Place, Place) = default;
 };
 
 enum class Opcode : std::uint8_t {
@@ -40,6 +43,7 @@ struct Instruction {
 struct VectorProgram {
   std::vector<Instruction> instructions;
   std::uint32_t scratch_slots = 0;
+  bool short_addresses = true;  // whether a back end may spend effort on them
 };
 
 struct Target {
@@ -47,6 +51,9 @@ struct Target {
   bool has_ternary;
 };
 
-VectorProgram generate_code(const circuit::KernelCircuit& kernel, Target target);
+VectorProgram generate_code(const circuit::KernelCircuit& kernel, Target target, const Passes& passes = {});
+
+// An instruction to a line.
+std::string listing_of(const VectorProgram& program);
 
 }  // namespace ludex::native

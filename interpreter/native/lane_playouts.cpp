@@ -56,35 +56,33 @@ class LanePlayouts::Batch {
         steering_(steering),
         shares_(std::move(shares)),
         results_(results),
-        idle_steps_(rules_.phases().size()) {}
+        phases_(rules_.phases().size()),
+        restart_work_(restart_work()) {
+    if (plan.endings || plan.traced) playout_in_.resize(lane_count);
+  }
 
   void play(States starts, LaneRandom& random, const Deadline& deadline) {
     load(starts);
     WorkMeter meter(std::numeric_limits<std::uint64_t>::max() / 2, "", deadline);
-    // The lanes that have played one game since the last multiple of the limit on steps.
-    Lanes unending;
-    for (; active_.any() || wanted_.any(); ++pass_) {
-      const Lanes idle = wanted_ & of_phase_[phase_] & ~active_;
-      if (worth_restarting(idle)) begin_games(idle);
-      if (active_.any()) {
+    for (std::size_t next_review = 0; playing_ > 0 || wanted_.any(); ++pass_) {
+      if (has_starts_[phase_]) restart_if_worthwhile();
+      if (playing_ > 0) {
         meter.spend(layout_.steps[phase_].operations);
+        if (owner_.runner_.improve(deadline)) owner_.runner_.note_new_states(active_);
         step(random);
       }
-      unending = unending & active_;
-      if (pass_ % limits::match_steps == 0) {
-        if (unending.any() && !plan_.tolerant) throw faults::endless();
-        results_.faults += unending.count();
-        abandon(unending);
-        unending = active_;
+      if (pass_ == next_review) {
+        end_endless_games();
+        next_review += limits::match_steps;
       }
-      if (++phase_ == of_phase_.size()) phase_ = 0;
+      if (++phase_ == phases_) phase_ = 0;
     }
     score_finished();
   }
 
  private:
   void load(States starts) {
-    Planes& loaded = owner_.starts_;
+    Planes& loaded = owner_.starts_.planes;
     wanted_ = Lanes::first(shares_.back().end_lane);
     loaded.clear(rules_.fluents(), shares_.back().end_lane);
     for (const Share& share : shares_) {
@@ -93,78 +91,110 @@ class LanePlayouts::Batch {
           loaded.word(rules_.fluent_slots()[fact], word) |= lanes;
       });
     }
+    if (kernels_.enter) owner_.starts_.run(*kernels_.enter, wanted_);
     Lanes unplaced = wanted_;
     for (std::size_t phase = 0; phase < rules_.phases().size(); ++phase) {
       Lanes fitting = unplaced & ~loaded.any_of(owner_.absent_[phase], unplaced);
       for (const Slot slot : owner_.present_[phase]) fitting = fitting & loaded.get(slot);
       if (fitting.words[0] % 2 != 0) phase_ = phase;
-      of_phase_.push_back(fitting);
+      of_phase_[phase] = fitting;
+      has_starts_[phase] = fitting.any();
       unplaced = unplaced & ~fitting;
     }
     if (unplaced.any()) throw std::invalid_argument("a state that this game can never reach");
     for (const circuit::Alarm& alarm : layout_.step_alarms) planes_.put(alarm.slot, {});
   }
 
-  void run(const Kernel& kernel) {
-    owner_.workspace_.run(kernel, active_);
-    active_ = planes_.get(layout_.active);
+  void set_active(const Lanes& lanes) {
+    active_ = lanes;
+    playing_ = lanes.count();
   }
 
   void step(LaneRandom& random) {
     if (plan_.traced) trace();
     if (steering_ != nullptr) {
-      run(*kernels_.options[phase_]);
+      owner_.runner_.run_options(phase_, active_);
+      set_active(planes_.get(layout_.active));
       cut_off(steering_->at_the_limit(pass_) & active_);
       steering_->narrow(phase_, pass_, active_, random);
     }
-    planes_.randomise(layout_.steps[phase_].random, random);
-    run(*kernels_.steps[phase_]);
-    results_.steps += active_.count();
+    planes_.randomise(layout_.steps[phase_].random, random, active_);
+    owner_.runner_.run_step(phase_, active_);
+    set_active(planes_.get(layout_.active));
+    results_.steps += playing_;
     if (steering_ != nullptr) steering_->note_moves(phase_, active_);
   }
 
+  void end_endless_games() {
+    const Lanes unending = since_review_ & active_;
+    if (unending.any()) {
+      if (!plan_.tolerant) throw faults::endless();
+      results_.faults += unending.count();
+      abandon(unending);
+    }
+    since_review_ = active_;
+  }
+
+  // In gates of a kernel, as measured roughly.
+  [[nodiscard]] std::size_t restart_work() const {
+    constexpr std::size_t fixed = 600;
+    constexpr std::size_t per_share = 40;
+    constexpr std::size_t per_fluent = 3;
+    return layout_.score_operations + per_fluent * rules_.fluents() + fixed + per_share * shares_.size();
+  }
+
   // Scoring and restarting cost the same for one lane as for all, so wait until idling has cost as much.
-  bool worth_restarting(const Lanes& idle) {
+  void restart_if_worthwhile() {
+    constexpr std::size_t work_around_a_step = 300;
+    const Lanes idle = wanted_ & of_phase_[phase_] & ~active_;
     const std::size_t count = idle.count();
-    if (count == 0) return false;
-    constexpr std::size_t fixed_cost = 200;
-    constexpr std::size_t cost_per_share = 30;
-    const std::size_t restart_cost =
-        layout_.score_operations + rules_.fluents() + fixed_cost + cost_per_share * shares_.size();
-    idle_steps_[phase_] += count * of_phase_.size();
-    const bool first_games = pass_ < of_phase_.size();
-    return first_games || !active_.any() ||
-           idle_steps_[phase_] * layout_.steps[phase_].operations >= restart_cost * lane_count;
+    if (count == 0) return;
+    idle_steps_[phase_] += count * phases_;
+    const std::size_t step_work = layout_.steps[phase_].operations + work_around_a_step;
+    const bool first_games = pass_ < phases_;
+    if (first_games || playing_ == 0 || idle_steps_[phase_] * step_work >= restart_work_ * lane_count)
+      begin_games(idle);
   }
 
   void begin_games(Lanes idle) {
     score_finished();
     idle_steps_[phase_] = 0;
-    for (Share& share : shares_) {
-      share.for_each_word([&](std::size_t word, std::uint64_t lanes) {
-        idle.words[word] &= begin(share, word, idle.words[word] & lanes) | ~lanes;
-      });
-      if (share.to_begin == 0)
-        share.for_each_word([&](std::size_t word, std::uint64_t lanes) { wanted_.words[word] &= ~lanes; });
+    if (shares_.size() == 1 && shares_.front().to_begin > lane_count && playout_in_.empty() &&
+        steering_ == nullptr) {
+      shares_.front().to_begin -= idle.count();
+    } else {
+      for (Share& share : shares_) begin(share, idle);
     }
-    planes_.copy_from(owner_.starts_, rules_.fluents(), idle);
+    planes_.copy_from(owner_.starts_.planes, {0, rules_.fluents()}, idle);
+    planes_.copy_from(owner_.starts_.planes, layout_.carried, idle);
     unscored_ = unscored_ | idle;
-    active_ = active_ | idle;
+    since_review_ = since_review_ & ~idle;
+    set_active(active_ | idle);
     planes_.put(layout_.active, active_);
+    owner_.runner_.note_new_states(idle);
+  }
+
+  // Takes from `idle` the share's lanes that it has no playouts for.
+  void begin(Share& share, Lanes& idle) {
+    share.for_each_word([&](std::size_t word, std::uint64_t lanes) {
+      idle.words[word] &= begin(share, word, idle.words[word] & lanes) | ~lanes;
+    });
+    if (share.to_begin == 0)
+      share.for_each_word([&](std::size_t word, std::uint64_t lanes) { wanted_.words[word] &= ~lanes; });
   }
 
   // Returns those of the lanes that the share has playouts for.
   std::uint64_t begin(Share& share, std::size_t word, std::uint64_t lanes) {
     while (static_cast<std::uint64_t>(std::popcount(lanes)) > share.to_begin) lanes &= lanes - 1;
     share.to_begin -= static_cast<std::uint64_t>(std::popcount(lanes));
-    if (plan_.endings || plan_.traced)
+    if (!playout_in_.empty())
       for_each_lane(word, lanes, [&](std::size_t lane) { playout_in_[lane] = share.next_playout++; });
     if (steering_ != nullptr) steering_->begin(share.start, word, lanes, pass_);
     return lanes;
   }
 
   void abandon(const Lanes& lanes) {
-    active_ = active_ & ~lanes;
+    set_active(active_ & ~lanes);
     unscored_ = unscored_ & ~lanes;
     planes_.put(layout_.active, active_);
   }
@@ -220,14 +250,10 @@ class LanePlayouts::Batch {
     Lanes finished = unscored_ & ~active_;
     if (!finished.any()) return;
     unscored_ = active_;
-    finished = check(layout_.step_alarms, finished);
     owner_.workspace_.run(*kernels_.score, finished);
-    finished = check(layout_.score_alarms, finished);
-    for (const Share& share : shares_) {
-      share.for_each_word([&](std::size_t word, std::uint64_t lanes) {
-        if ((lanes & finished.words[word]) != 0) add_goals(share.start, word, lanes & finished.words[word]);
-      });
-    }
+    if ((planes_.get(layout_.any_alarm) & finished).any())
+      finished = check(layout_.score_alarms, check(layout_.step_alarms, finished));
+    add_goals(finished);
     if (!plan_.endings) return;
     for (Role role = 0; role < layout_.goals.size(); ++role) {
       const auto ending = [&](std::size_t lane) -> Ending& {
@@ -241,13 +267,23 @@ class LanePlayouts::Batch {
     }
   }
 
-  void add_goals(std::size_t start, std::size_t word, std::uint64_t lanes) {
-    results_.add_finished(start, static_cast<std::uint64_t>(std::popcount(lanes)));
-    for (Role role = 0; role < layout_.goals.size(); ++role) {
-      int sum = 0;
-      for (Slot bit = 0; bit < circuit::goal_bits; ++bit)
-        sum += std::popcount(planes_.word(layout_.goals[role].bits.first + bit, word) & lanes) << bit;
-      results_.add_goals(start, role, static_cast<std::uint64_t>(sum));
+  void add_goals(const Lanes& finished) {
+    const auto count_by_start = [&](const Lanes& lanes, const auto& add) {
+      if (shares_.size() == 1) return add(shares_.front().start, lanes.count());
+      for (const Share& share : shares_) {
+        share.for_each_word([&](std::size_t word, std::uint64_t own) {
+          add(share.start, static_cast<std::size_t>(std::popcount(lanes.words[word] & own)));
+        });
+      }
+    };
+    count_by_start(finished,
+                   [&](std::size_t start, std::size_t count) { results_.add_finished(start, count); });
+    for (Role role = 0; role < layout_.goal_parts.size(); ++role) {
+      for (const std::pair<Slot, std::uint64_t>& part : layout_.goal_parts[role]) {
+        count_by_start(planes_.get(part.first) & finished, [&](std::size_t start, std::size_t count) {
+          results_.add_goals(start, role, count * part.second);
+        });
+      }
     }
   }
 
@@ -261,14 +297,22 @@ class LanePlayouts::Batch {
   std::vector<Share> shares_;
   PlayoutResults& results_;
 
-  std::vector<Lanes> of_phase_;
-  std::vector<std::size_t> idle_steps_;  // for each phase, since its lanes were last restarted
-  std::array<std::uint64_t, lane_count> playout_in_{};
+  std::size_t phases_;
+  std::size_t restart_work_;
+
+  // For each phase:
+  std::array<Lanes, circuit::longest_period> of_phase_;
+  std::array<bool, circuit::longest_period> has_starts_{};
+  std::array<std::size_t, circuit::longest_period> idle_steps_{};  // since its lanes were last restarted
+
+  std::vector<std::uint64_t> playout_in_;  // for each lane, if the plan needs to know
   std::size_t pass_ = 0;
   std::size_t phase_ = 0;
   Lanes wanted_;  // their start has playouts to begin
   Lanes active_;
+  std::size_t playing_ = 0;  // how many those are
   Lanes unscored_;
+  Lanes since_review_;  // they have been in one game since the last look for endless ones
 };
 
 LanePlayouts::LanePlayouts(const CompiledRules& rules, const PlayoutKernels& kernels, StateMachine& machine)
@@ -276,7 +320,8 @@ LanePlayouts::LanePlayouts(const CompiledRules& rules, const PlayoutKernels& ker
       kernels_(kernels),
       machine_(machine),
       workspace_(kernels.footprint),
-      starts_(rules.fluents(), kernels.footprint.words_per_vector),
+      starts_(kernels.footprint),
+      runner_(rules, kernels, workspace_),
       present_(rules.phases().size()),
       absent_(rules.phases().size()) {
   const std::vector<circuit::Phase>& phases = rules.phases();

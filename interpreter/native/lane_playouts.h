@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "interpreter/native/compiled_rules.h"
+#include "interpreter/native/step_runner.h"
 
 namespace ludex::native {
 
@@ -13,6 +13,8 @@ namespace ludex::native {
 // until the start has had its playouts. In any other, each playout has a lane to itself.
 class LanePlayouts {
  public:
+  LanePlayouts(const LanePlayouts&) = delete;
+  LanePlayouts& operator=(const LanePlayouts&) = delete;
   // The machine values the states at which playouts are cut off.
   LanePlayouts(const CompiledRules& rules, const PlayoutKernels& kernels, StateMachine& machine);
 
@@ -25,7 +27,8 @@ class LanePlayouts {
   const PlayoutKernels& kernels_;
   StateMachine& machine_;
   Workspace workspace_;
-  Planes starts_;
+  Workspace starts_;
+  StepRunner runner_;
   // For each phase, the fluents that tell it from the others: those that must hold, and those that must not.
   std::vector<std::vector<Slot>> present_, absent_;
 };

@@ -12,8 +12,7 @@
 namespace ludex::native {
 namespace {
 
-constexpr std::size_t half = lane_words / 2;
-using HalfPlane [[gnu::vector_size(half * sizeof(std::uint64_t)), gnu::may_alias, gnu::aligned(8)]] =
+using HalfPlane [[gnu::vector_size(half_words * sizeof(std::uint64_t)), gnu::may_alias, gnu::aligned(8)]] =
     std::uint64_t;
 
 HalfPlane* half_at(std::uint64_t* words) { return reinterpret_cast<HalfPlane*>(words); }
@@ -22,7 +21,8 @@ const HalfPlane* half_at(const std::uint64_t* words) { return reinterpret_cast<c
 LUDEX_VECTORISED void blend(std::uint64_t* to, const std::uint64_t* from, std::size_t stride, Slot slots,
                             const std::uint64_t* lanes) {
   const HalfPlane mask = *half_at(lanes);
-  for (std::size_t at = 0; at < slots * stride; at += stride) {
+#pragma GCC unroll 4
+  for (std::size_t slot = 0, at = 0; slot < slots; ++slot, at += stride) {
     *half_at(to + at) = (*half_at(to + at) & ~mask) | (*half_at(from + at) & mask);
   }
 }
@@ -80,16 +80,23 @@ LUDEX_VECTORISED void accumulate(const std::uint64_t* from, std::size_t stride, 
 // Visits the first word of each half that has one of the lanes.
 template <class Visit>
 void for_each_half(const Lanes& lanes, const Visit& visit) {
-  for (const std::size_t index : {std::size_t{0}, half}) {
-    const auto words = std::span(lanes.words).subspan(index, half);
-    if (std::ranges::any_of(words, [](std::uint64_t word) { return word != 0; })) visit(index);
-  }
+  if (lanes.any_from(0)) visit(0);
+  if (lanes.any_from(half_words)) visit(half_words);
 }
 
 }  // namespace
 
+// SplitMix64 spreads one draw over the state, since a call for a single playout would notice 24.
 LaneRandom::LaneRandom(Random& seeds) {
-  for (auto* part : {&a, &b, &c}) std::ranges::generate(*part, [&] { return seeds.bits(); });
+  std::uint64_t seed = seeds.bits();
+  for (auto* part : {&a, &b, &c}) {
+    for (std::uint64_t& word : *part) {
+      word = seed += 0x9E37'79B9'7F4A'7C15ULL;
+      word = (word ^ word >> 30U) * 0xBF58'476D'1CE4'E5B9ULL;
+      word = (word ^ word >> 27U) * 0x94D0'49BB'1331'11EBULL;
+      word ^= word >> 31U;
+    }
+  }
 }
 
 // One spare slot keeps the address of the slot after the last valid.
@@ -104,16 +111,17 @@ void Planes::clear(Slot slots, std::size_t lanes) {
     std::fill_n(block(index), slots * width_, 0);
 }
 
-void Planes::copy_from(const Planes& other, Slot slots, const Lanes& lanes) {
+void Planes::copy_from(const Planes& other, circuit::SlotRange slots, const Lanes& lanes) {
   for_each_half(lanes, [&](std::size_t index) {
-    blend(&word(0, index), other.data() + other.offsets_[index], width_, slots, &lanes.words[index]);
+    blend(&word(slots.first, index), other.data() + other.offsets_[index] + slots.first * width_, width_,
+          slots.count, &lanes.words[index]);
   });
 }
 
-void Planes::randomise(circuit::SlotRange slots, LaneRandom& random) {
-  for (const std::size_t index : {std::size_t{0}, half}) {
+void Planes::randomise(circuit::SlotRange slots, LaneRandom& random, const Lanes& used) {
+  for_each_half(used, [&](std::size_t index) {
     generate(&word(slots.first, index), width_, slots.count, random, index);
-  }
+  });
 }
 
 Lanes Planes::any_of(std::span<const Slot> slots, const Lanes& used) const {

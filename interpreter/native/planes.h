@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,6 +18,8 @@ using circuit::Slot;
 // The same on every instruction set, so that a seed gives the same games everywhere.
 inline constexpr std::size_t lane_count = 512;
 inline constexpr std::size_t lane_words = lane_count / 64;
+// The narrowest vector.
+inline constexpr std::size_t half_words = lane_words / 2;
 
 template <class Visit>
 void for_each_lane(std::size_t word, std::uint64_t lanes, const Visit& visit) {
@@ -46,27 +50,31 @@ struct Lanes {
   void for_each(const Visit& visit) const {
     for (std::size_t word = 0; word < lane_words; ++word) for_each_lane(word, words[word], visit);
   }
-  [[nodiscard]] bool any() const {
-    std::uint64_t all = 0;
-    for (const std::uint64_t word : words) all |= word;
-    return all != 0;
+  // Whether any is in the half that starts at this word.
+  [[nodiscard]] bool any_from(std::size_t word) const {
+    return (words[word] | words[word + 1] | words[word + 2] | words[word + 3]) != 0;
   }
+  [[nodiscard]] bool any() const { return any_from(0) || any_from(half_words); }
   [[nodiscard]] std::size_t count() const {
     int total = 0;
+#pragma GCC unroll 8
     for (const std::uint64_t word : words) total += std::popcount(word);
     return static_cast<std::size_t>(total);
   }
-  friend Lanes operator&(Lanes a, const Lanes& b) {
-    for (std::size_t word = 0; word < lane_words; ++word) a.words[word] &= b.words[word];
-    return a;
+  friend Lanes operator&(const Lanes& a, const Lanes& b) { return combine(a, b, std::bit_and()); }
+  friend Lanes operator|(const Lanes& a, const Lanes& b) { return combine(a, b, std::bit_or()); }
+  friend Lanes operator~(const Lanes& a) {
+    return combine(a, a, [](std::uint64_t word, std::uint64_t) { return ~word; });
   }
-  friend Lanes operator|(Lanes a, const Lanes& b) {
-    for (std::size_t word = 0; word < lane_words; ++word) a.words[word] |= b.words[word];
-    return a;
-  }
-  friend Lanes operator~(Lanes a) {
-    for (std::uint64_t& word : a.words) word = ~word;
-    return a;
+
+ private:
+  template <class Operation>
+  static Lanes combine(const Lanes& a, const Lanes& b, Operation operation) {
+    Lanes result;
+#pragma GCC unroll 8
+    for (std::size_t word = 0; word < lane_words; ++word)
+      result.words[word] = operation(a.words[word], b.words[word]);
+    return result;
   }
 };
 
@@ -99,18 +107,20 @@ class Planes {
 
   [[nodiscard]] Lanes get(Slot slot) const {
     Lanes lanes;
-    for (std::size_t index = 0; index < lane_words; ++index) lanes.words[index] = word(slot, index);
+    for (const std::size_t index : {std::size_t{0}, half_words})
+      std::memcpy(&lanes.words[index], data() + offsets_[index] + slot * width_, sizeof(Lanes) / 2);
     return lanes;
   }
   void put(Slot slot, const Lanes& lanes) {
-    for (std::size_t index = 0; index < lane_words; ++index) word(slot, index) = lanes.words[index];
+    for (const std::size_t index : {std::size_t{0}, half_words})
+      std::memcpy(&word(slot, index), &lanes.words[index], sizeof(Lanes) / 2);
   }
 
   // Clears the first slots, in at least the first lanes.
   void clear(Slot slots, std::size_t lanes = lane_count);
-  // Copies the first slots, in just these lanes. Both must have the same vector width.
-  void copy_from(const Planes& other, Slot slots, const Lanes& lanes);
-  void randomise(circuit::SlotRange slots, LaneRandom& random);
+  // Copies just these lanes. Both must have the same vector width.
+  void copy_from(const Planes& other, circuit::SlotRange slots, const Lanes& lanes);
+  void randomise(circuit::SlotRange slots, LaneRandom& random, const Lanes& used = ~Lanes{});
 
   // Sets `target(lane)` to the number in each of the lanes.
   template <class Target>

@@ -46,6 +46,8 @@ class PortableKernel final : public Kernel {
     }
   }
 
+  [[nodiscard]] std::size_t bytes() const override { return instructions_.size() * sizeof(Instruction); }
+
  private:
   static bool any_bit(const std::uint64_t* vector) {
     return std::any_of(vector, vector + words, [](std::uint64_t word) { return word != 0; });

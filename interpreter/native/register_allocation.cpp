@@ -237,8 +237,11 @@ class Allocator {
 
 }  // namespace
 
-VectorProgram generate_code(const circuit::KernelCircuit& kernel, Target target) {
-  return Allocator(schedule(kernel, target.has_ternary), target.registers).run();
+VectorProgram generate_code(const circuit::KernelCircuit& kernel, Target target, const Passes& passes) {
+  VectorProgram program =
+      Allocator(schedule(kernel, target.has_ternary, passes.has(Pass::order)), target.registers).run();
+  program.short_addresses = passes.has(Pass::addressing);
+  return program;
 }
 
 }  // namespace ludex::native

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "interpreter/native/cells.h"
+#include "interpreter/native/readers.h"
 
 namespace ludex::native {
 namespace {
@@ -16,12 +17,15 @@ using Kind = Operation::Kind;
 
 class Scheduler {
  public:
-  Scheduler(const circuit::KernelCircuit& kernel, bool ternary)
-      : netlist_(split_wide_gates(kernel.netlist)),
+  Scheduler(const circuit::KernelCircuit& kernel, bool ternary, bool thrifty)
+      : thrifty_(thrifty),
+        netlist_(split_wide_gates(kernel.netlist)),
         circuit_(netlist_.circuit),
         destinations_(kernel.destinations),
         cone_(circuit_, netlist_.outputs),
         cells_(cover_with_cells(netlist_, cone_, ternary)),
+        readers_(netlist_, destinations_, cone_, cells_),
+        written_(destinations_.size()),
         ready_(circuit_.size()),
         held_inverted_(circuit_.size()),
         loop_done_(cone_.loops.size()) {}
@@ -34,16 +38,73 @@ class Scheduler {
       if (circuit_.gate(node) == Gate::recall) prefer(circuit_.fanins(node)[0]);
     }
     for (const Signal output : netlist_.outputs) prefer(output);
-    for (std::size_t index = 0; index < destinations_.size(); ++index) {
-      const Signal output = netlist_.outputs[index];
-      const bool is_input = circuit_.gate(output.node()) == Gate::input && !output.inverted();
-      if (is_input && circuit_.slot(output.node()) == destinations_[index]) continue;
-      add(Kind::write, {value_of(output)}).slot = destinations_[index];
+    if (thrifty_) {
+      // Adders were made in the order that suits them. From the outputs, every carry would have to wait.
+      for (const Node node : cone_.nodes) {
+        if (circuit_.gate(node) == Gate::parity && cells_[node].count > 0) make_ready(node);
+      }
+      for (const Signal output : netlist_.outputs) {
+        if (!output.is_constant()) make_ready(output.node());
+      }
     }
+    for (std::size_t index = 0; index < destinations_.size(); ++index) write(index);
     return std::move(result_);
   }
 
  private:
+  void write(std::size_t index) {
+    if (written_[index] || readers_.changes_nothing(index)) return;
+    written_[index] = true;
+    add(Kind::write, {value_of(netlist_.outputs[index])}).slot = destinations_[index];
+  }
+
+  // Stores an output as soon as the value that it replaces has been used for the last time.
+  void write_if_free(std::size_t index) {
+    if (ready_[netlist_.outputs[index].node()] && readers_.may_overwrite(index)) write(index);
+  }
+
+  [[nodiscard]] bool can_run(Node node) const {
+    return !ready_[node] && cone_.loop_of[node] == Cone::no_loop &&
+           std::ranges::all_of(cells_[node].leaves(), [&](Node leaf) { return ready_[leaf]; });
+  }
+
+  // Runs the cells that end the life of a value that is at hand, or that need nothing else.
+  void emit_with_followers(Node first) {
+    for (followers_ = {first}; !followers_.empty();) {
+      const Node node = followers_.back();
+      followers_.pop_back();
+      if (ready_[node]) continue;
+      emit_cell(node);
+      readers_.note_computed(node);
+      if (!thrifty_ || in_loop_) continue;
+      for (const std::size_t output : readers_.outputs_of(node)) write_if_free(output);
+      for (const Node leaf : cells_[node].leaves()) {
+        if (const std::optional<std::size_t> output = readers_.output_over(leaf)) write_if_free(*output);
+        if (circuit_.gate(leaf) != Gate::input) follow_last_reader(leaf);
+      }
+      follow_last_reader(node);
+      if (circuit_.gate(node) == Gate::parity) follow_siblings(node);
+    }
+  }
+
+  void follow_last_reader(Node node) {
+    if (readers_.waiting(node) != 1) return;
+    const Node last = readers_.last_waiting(node);
+    if (can_run(last)) followers_.push_back(last);
+  }
+
+  // Such as the carry beside a sum.
+  void follow_siblings(Node node) {
+    constexpr std::size_t most_readers = 8;
+    const std::span<const Node> leaves = cells_[node].leaves();
+    const Node rarest = std::ranges::min(leaves, {}, [&](Node leaf) { return readers_.of(leaf).size(); });
+    if (readers_.of(rarest).size() > most_readers) return;
+    for (const Node other : readers_.of(rarest)) {
+      if (can_run(other) && std::ranges::is_permutation(cells_[other].leaves(), leaves))
+        followers_.push_back(other);
+    }
+  }
+
   // Asks for the node to be held so that this signal needs no negation. Only a ternary cell can oblige.
   void prefer(Signal signal) {
     if (cells_[signal.node()].count > 0) held_inverted_[signal.node()] = signal.inverted();
@@ -93,10 +154,13 @@ class Scheduler {
         if (waiting.size() == before) emit_loop(cone_.loop_of[node]);
         continue;
       }
-      for (std::size_t input = cells_[node].count; input-- > 0;) {
-        if (!ready_[cells_[node].inputs[input]]) waiting.push_back(cells_[node].inputs[input]);
+      for (const Node leaf : cells_[node].leaves()) {
+        if (!ready_[leaf]) waiting.push_back(leaf);
       }
-      if (waiting.size() == before) emit_cell(node);
+      // The newest goes first. In a chain that is the link before, so each term is used as soon as it is
+      // made.
+      std::sort(waiting.begin() + static_cast<std::ptrdiff_t>(before), waiting.end());
+      if (waiting.size() == before) emit_with_followers(node);
     }
   }
 
@@ -110,7 +174,7 @@ class Scheduler {
 
   // Each recall is updated as soon as its value is known, so a change can travel far in one round.
   void emit_loop(std::uint32_t loop) {
-    loop_done_[loop] = true;
+    loop_done_[loop] = in_loop_ = true;
     std::vector<Node> recalls;
     std::ranges::copy_if(cone_.loops[loop], std::back_inserter(recalls),
                          [&](Node node) { return circuit_.gate(node) == Gate::recall; });
@@ -129,6 +193,7 @@ class Scheduler {
     }
     add(Kind::loop_while, {changed});
     keep_what_was_read_since(start);
+    in_loop_ = false;
   }
 
   void keep_what_was_read_since(std::size_t start) {
@@ -180,11 +245,16 @@ class Scheduler {
     return true;
   }
 
+  bool thrifty_;
   const circuit::Netlist netlist_;
   const circuit::Circuit& circuit_;
   const std::vector<circuit::Slot>& destinations_;
   const Cone cone_;
   const std::vector<Cell> cells_;
+  Readers readers_;
+  std::vector<bool> written_;  // for each output
+  std::vector<Node> followers_;
+  bool in_loop_ = false;
   std::vector<bool> ready_;
   std::vector<bool> held_inverted_;
   std::vector<bool> loop_done_;
@@ -194,8 +264,8 @@ class Scheduler {
 
 }  // namespace
 
-Schedule schedule(const circuit::KernelCircuit& kernel, bool ternary) {
-  return Scheduler(kernel, ternary).run();
+Schedule schedule(const circuit::KernelCircuit& kernel, bool ternary, bool thrifty) {
+  return Scheduler(kernel, ternary, thrifty).run();
 }
 
 }  // namespace ludex::native

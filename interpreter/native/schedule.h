@@ -39,7 +39,8 @@ struct Schedule {
   Value values = 0;
 };
 
-// Orders the gates depth-first from the outputs, which keeps few values alive, and picks their instructions.
-Schedule schedule(const circuit::KernelCircuit& kernel, bool ternary);
+// Orders the gates depth-first from the outputs, and picks their instructions. With `thrifty`, it departs
+// from that order where doing so keeps fewer values alive.
+Schedule schedule(const circuit::KernelCircuit& kernel, bool ternary, bool thrifty);
 
 }  // namespace ludex::native

@@ -20,12 +20,18 @@ struct Workspace {
 
   // Runs the kernel on each block that has one of these lanes.
   void run(const Kernel& kernel, const Lanes& lanes) {
-    const std::size_t width = planes.words_per_block();
-    for (std::size_t block = 0; block * width < lane_words; ++block) {
-      std::uint64_t in_block = 0;
-      for (std::size_t word = 0; word < width; ++word) in_block |= lanes.words[block * width + word];
-      if (in_block != 0) kernel.run(planes.block(block), scratch.block(0));
+    if (planes.words_per_block() == lane_words) {
+      if (lanes.any()) kernel.run(planes.block(0), scratch.block(0));
+      return;
     }
+    if (lanes.any_from(0)) kernel.run(planes.block(0), scratch.block(0));
+    if (lanes.any_from(half_words)) kernel.run(planes.block(1), scratch.block(0));
+  }
+
+  [[nodiscard]] Lanes blocks_with(const Lanes& lanes) const {
+    if (planes.words_per_block() == lane_words) return lanes.any() ? ~Lanes{} : Lanes{};
+    const Lanes lower = Lanes::first(lane_count / 2);
+    return (lanes.any_from(0) ? lower : Lanes{}) | (lanes.any_from(half_words) ? ~lower : Lanes{});
   }
 
   Planes planes;

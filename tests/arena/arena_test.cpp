@@ -51,7 +51,7 @@ std::vector<std::string> witness(const Player& player, std::uint64_t seed, Match
 }
 
 TEST(Referee, ShowsOnlyPerceptsInAGameWithSees) {
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(hidden_coin, runner);
     std::set<Move> tosses;
     for (std::uint64_t seed = 0; seed < 30; ++seed) {

@@ -54,7 +54,7 @@ TEST_P(Check, ReportsAndPlays) {
   EXPECT_THAT(found, testing::ElementsAreArray(expected));
   ASSERT_EQ(checked.program == nullptr, sample.legal.empty());
   if (!checked.program) return;
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(checked.program, runner);
     EXPECT_EQ(player.legal(player.game->initial_state()), sample.legal) << runner;
   }

@@ -34,8 +34,8 @@ bool bit_of(const Lanes& lanes, std::size_t lane) { return (lanes.words[lane / 6
 
 class LoadedKernel {
  public:
-  LoadedKernel(const KernelCircuit& kernel, const native::Backend& backend)
-      : program(native::generate_code(kernel, backend.target)),
+  LoadedKernel(const KernelCircuit& kernel, const native::Backend& backend, const Passes& passes = {})
+      : program(native::generate_code(kernel, backend.target, passes)),
         width_(backend.words_per_vector),
         kernel_(backend.load(program)) {}
 
@@ -197,14 +197,18 @@ TEST(RandomCircuits, KeepTheirValuesThroughEveryPassAndBackend) {
         {"no pass", netlist},
         {"simplify", simplify(netlist, made.groups, meter)},
         {"share", share(netlist, meter)},
-        {"optimise", optimise(netlist, made.groups, meter)}};
+        {"both", circuit::Optimiser{{}, meter, ""}.extract(netlist.circuit, netlist.outputs, made.groups)}};
+    Passes late;
+    for (const Pass pass : {Pass::order, Pass::addressing}) {
+      if (one_in(4)) late.switch_off(pass);
+    }
     const auto few_registers = static_cast<std::uint8_t>(4 + pick(4));
     bool spills = false;
     for (const auto& [pass, result] : passes) {
       for (native::Backend backend : every_backend()) {
         for (const std::uint8_t registers : {backend.target.registers, few_registers}) {
           backend.target.registers = registers;
-          const LoadedKernel kernel({result, made.kernel.destinations}, backend);
+          const LoadedKernel kernel({result, made.kernel.destinations, pass}, backend, late);
           demand(std::ranges::equal(kernel.run(made.before), made.after, {}, &Lanes::words, &Lanes::words),
                  fmt::format("wrong after {}, on {} with {} registers", pass, backend.name, registers));
           spills |= registers == 32 && kernel.program.scratch_slots > 40;
@@ -239,8 +243,11 @@ struct Selector {
     std::vector<Number> numbers;
     for (Slot slot = 0; slot < options; ++slot)
       numbers.push_back(Number::constant_if(gates.input(slot), weights[slot]));
-    const circuit::Selection selection = select(gates, numbers, [&] { return gates.input(slots++); });
-    kernel.netlist.outputs = selection.chosen;
+    for (Number& number : numbers) number.widen_to(1);
+    const circuit::WeightTable table = circuit::in_blocks(numbers);
+    const circuit::Selection selection = select(gates, table, [&] { return gates.input(slots++); });
+    for (const circuit::WeightTable::Cell& cell : table.cells)
+      kernel.netlist.outputs.push_back(gates.both(selection.rows[cell.row], selection.columns[cell.column]));
     kernel.netlist.outputs.push_back(selection.stuck);
     kernel.destinations.resize(options + 1);
     std::iota(kernel.destinations.begin(), kernel.destinations.end(), 0);
@@ -275,7 +282,7 @@ TEST(Selector, ChoosesOneOfferedOptionInEachLane) {
           chosen_of_offered += on_offer && bit_of(after[slot], lane);
         }
         demand(bit_of(after[selector.options], lane) == (offered == 0), "wrong about being stuck");
-        demand(offered == 0 || (chosen == 1 && chosen_of_offered == 1), "not one offered option");
+        demand(chosen == std::min(offered, 1) && chosen_of_offered == chosen, "not one offered option");
       }
     }
   });

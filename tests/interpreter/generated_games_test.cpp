@@ -22,7 +22,12 @@ using Census = std::map<std::string, int>;
 // The players share one program, and so their terms can be compared directly.
 struct Subject {
   explicit Subject(const std::string& rules) : program(load(rules)), reference(program) {
-    for (const Runner runner : circuit_runners()) circuits.emplace_back(program, runner);
+    // Half of the games have every pass, and the rest lose some at random.
+    const std::size_t switched_off = one_in(2) ? 0 : pick(std::size_t{1} << pass_names.size());
+    for (Runner runner : circuit_runners()) {
+      runner.passes.switched_off = switched_off;
+      circuits.emplace_back(program, runner);
+    }
   }
 
   std::shared_ptr<const gdl::Program> program;
@@ -34,7 +39,10 @@ void count_structure(const Subject& subject, Census& census) {
   WorkMeter meter(limits::circuit_work, "too large");
   const relational::Database database(subject.program);
   const circuit::GroundGame ground = relational::ground(database, circuit::Advice::none, meter);
-  census["phases"] += circuit::find_phases(ground, database.traits(), meter).size() > 1;
+  const Passes passes;
+  const circuit::Optimiser optimiser{passes, meter, ""};
+  const circuit::Netlist step = circuit::logic_of_a_step(ground, optimiser);
+  census["phases"] += circuit::find_phases(ground, step, database.traits(), optimiser).size() > 1;
   census["loops"] += !circuit::Cone(ground.circuit, ground.next).loops.empty();
 }
 

@@ -23,7 +23,7 @@ class Searchers : public testing::TestWithParam<std::string> {
   // On both engines, with one thread and with two.
   static void expect_choice(std::string_view rules, const std::vector<std::string>& steps, Role role,
                             const std::string& move) {
-    for (const Runner runner : both_engines()) {
+    for (const Runner& runner : both_engines()) {
       const Player player(rules, runner);
       for (std::uint64_t seed = 0; seed < 8; ++seed) {
         EXPECT_EQ(choice(GetParam(), player, player.after(steps), role, {{}, 3000}, seed, 1 + seed % 2), move)
@@ -73,7 +73,7 @@ TEST_P(Searchers, WeighChanceByItsOdds) {
 }
 
 TEST_P(Searchers, MoveLegallyWithNoTimeAtAll) {
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(ruleset("connect_four"), runner);
     EXPECT_THAT(choice(GetParam(), player, player.after({}), 0, {Deadline::after(Seconds(-1))}),
                 testing::MatchesRegex(R"(\(drop [1-7]\))"));
@@ -94,7 +94,7 @@ TEST_P(Searchers, PlayTheSameMatchForASeedOnEveryBackend) {
   for (const std::size_t threads : {1, 2}) {
     const std::string match = match_text(first, GetParam(), 150, 7, threads);
     EXPECT_NE(match_text(first, GetParam(), 150, 17, threads), match);
-    for (const Runner runner : circuit_runners()) {
+    for (const Runner& runner : circuit_runners()) {
       EXPECT_EQ(match_text(Player(program, runner), GetParam(), 150, 7, threads), match) << runner;
     }
   }

@@ -204,7 +204,7 @@ TEST(Mcts, HandlesStatesThatRepeat) {
 }
 
 TEST(Mcts, PlaysOnPastAFaultOfTheRulesAndSaysSo) {
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(R"(
       (role me) (init (step 0)) (legal me bad) (legal me good) (legal me void)
       (<= (next (step ?t)) (true (step ?s)) ($less ?s 3) ($add ?s 1 ?t))

@@ -17,7 +17,7 @@ constexpr std::string_view needle = R"(
   (<= (goal me 0) (not (true (at 1000)))))";
 
 TEST(Beam, FindsANeedleAndKeepsItsLine) {
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(std::string(needle) + "(<= (goal me 100) (true (at 1000)))", runner);
     const std::unique_ptr<Agent> agent = AgentSpec("beam").create({*player.game});
     agent->prepare({{}, 200'000});

@@ -23,9 +23,10 @@ void require(bool condition, const char* what) {
 }
 
 struct Operand {
-  enum Area : std::uint8_t { vectors, planes, scratch, masks, number };
+  enum Area : std::uint8_t { vectors, memory, pointers, masks, number };
   Area area = number;
-  std::size_t index = 0;
+  std::size_t index = 0;  // of the base register, for memory
+  std::ptrdiff_t offset = 0;
 };
 
 struct Decoded {
@@ -38,20 +39,23 @@ Operand decode_operand(const ZydisDecodedOperand& operand, std::size_t next_addr
   if (operand.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
     return {Operand::number, operand.imm.value.u + (operand.imm.is_relative != 0 ? next_address : 0)};
   }
+  const auto number_of = [](ZydisRegister name) {
+    return static_cast<std::uint8_t>(ZydisRegisterGetId(name));
+  };
   if (operand.type == ZYDIS_OPERAND_TYPE_REGISTER) {
     const ZydisRegisterClass kind = ZydisRegisterGetClass(operand.reg.value);
+    if (kind == ZYDIS_REGCLASS_GPR64) return {Operand::pointers, number_of(operand.reg.value)};
     require(kind == ZYDIS_REGCLASS_ZMM || kind == ZYDIS_REGCLASS_MASK, "a register of the wrong kind");
-    return {kind == ZYDIS_REGCLASS_ZMM ? Operand::vectors : Operand::masks,
-            static_cast<std::uint8_t>(ZydisRegisterGetId(operand.reg.value))};
+    return {kind == ZYDIS_REGCLASS_ZMM ? Operand::vectors : Operand::masks, number_of(operand.reg.value)};
   }
-  require(operand.type == ZYDIS_OPERAND_TYPE_MEMORY && operand.size == 8 * vector_bytes,
-          "not a whole vector");
   const auto& memory = operand.mem;
-  require(memory.base == ZYDIS_REGISTER_RDI || memory.base == ZYDIS_REGISTER_RSI, "an unknown base address");
-  require(memory.index == ZYDIS_REGISTER_NONE && memory.disp.value >= 0, "an unknown form of address");
-  const auto offset = static_cast<std::size_t>(memory.disp.value);
-  require(offset % vector_bytes == 0, "a misaligned offset");
-  return {memory.base == ZYDIS_REGISTER_RDI ? Operand::planes : Operand::scratch, offset / vector_bytes};
+  require(operand.type == ZYDIS_OPERAND_TYPE_MEMORY &&
+              (memory.type == ZYDIS_MEMOP_TYPE_AGEN || operand.size == 8 * vector_bytes),
+          "not a whole vector");
+  require(ZydisRegisterGetClass(memory.base) == ZYDIS_REGCLASS_GPR64 && memory.index == ZYDIS_REGISTER_NONE,
+          "an unknown form of address");
+  require(memory.disp.value % static_cast<std::ptrdiff_t>(vector_bytes) == 0, "a misaligned offset");
+  return {Operand::memory, number_of(memory.base), memory.disp.value};
 }
 
 std::vector<Decoded> decode(const std::vector<std::uint8_t>& bytes) {
@@ -93,7 +97,12 @@ Vector ternary(const Vector& a, const Vector& b, const Vector& c, std::size_t ta
 
 class Processor {
  public:
-  Processor(std::uint64_t* planes, std::uint64_t* scratch) : areas_{registers_.data(), planes, scratch} {
+  Processor(std::uint64_t* planes, std::uint64_t* scratch, std::size_t scratch_slots)
+      : scratch_(scratch), scratch_slots_(scratch_slots) {
+    pointers_[rdi] = {planes, 0};
+    pointers_[rsi] = {scratch, 0};
+    for (const std::size_t number : callers_own)
+      pointers_[number].offset = static_cast<std::ptrdiff_t>(number);
     for (const std::uint64_t* memory : {planes, scratch}) {
       require(reinterpret_cast<std::uintptr_t>(memory) % vector_bytes == 0, "misaligned memory");
     }
@@ -104,7 +113,7 @@ class Processor {
   void run(const std::vector<Decoded>& code) {
     for (auto next = code.begin(); next != code.end();) {
       const Decoded& instruction = *next++;
-      if (instruction.mnemonic == ZYDIS_MNEMONIC_RET) return;
+      if (instruction.mnemonic == ZYDIS_MNEMONIC_RET) return check_the_callers_registers();
       if (instruction.mnemonic != ZYDIS_MNEMONIC_JNZ) {
         execute(instruction);
       } else if (!zero_flag_) {
@@ -116,18 +125,49 @@ class Processor {
   }
 
  private:
-  [[nodiscard]] Vector get(Operand operand) const {
+  struct Pointer {
+    std::uint64_t* area = nullptr;
+    std::ptrdiff_t offset = 0;
+  };
+  static constexpr std::size_t rsi = 6;
+  static constexpr std::size_t rdi = 7;
+  static constexpr std::array<std::size_t, 7> callers_own = {3, 4, 5, 12, 13, 14, 15};
+
+  void check_the_callers_registers() const {
+    require(stack_.empty(), "something is left on the stack");
+    for (const std::size_t number : callers_own) {
+      const Pointer& pointer = pointers_[number];
+      require(pointer.area == nullptr && pointer.offset == static_cast<std::ptrdiff_t>(number),
+              "a register of the caller's is changed");
+    }
+  }
+
+  [[nodiscard]] Pointer target_of(Operand operand) const {
+    return {pointers_.at(operand.index).area, pointers_.at(operand.index).offset + operand.offset};
+  }
+
+  std::uint64_t* address_of(Operand operand) {
+    if (operand.area == Operand::vectors) return &registers_.at(operand.index * words);
+    const Pointer target = target_of(operand);
+    require(operand.area == Operand::memory && target.area != nullptr && target.offset >= 0,
+            "a wild address");
+    const std::size_t slot = static_cast<std::size_t>(target.offset) / vector_bytes;
+    require(target.area != scratch_ || slot < scratch_slots_, "an address past the scratch memory");
+    return target.area + slot * words;
+  }
+
+  Vector get(Operand operand) {
     Vector value;
-    std::memcpy(value.data(), areas_.at(operand.area) + operand.index * words, vector_bytes);
+    std::memcpy(value.data(), address_of(operand), vector_bytes);
     return value;
   }
 
   void put(Operand operand, const Vector& value) {
-    std::memcpy(areas_.at(operand.area) + operand.index * words, value.data(), vector_bytes);
+    std::memcpy(address_of(operand), value.data(), vector_bytes);
   }
 
   template <class Operation>
-  [[nodiscard]] Vector combine(Operand a, Operand b, Operation operation) const {
+  Vector combine(Operand a, Operand b, Operation operation) {
     Vector result;
     std::ranges::transform(get(a), get(b), result.begin(), operation);
     return result;
@@ -136,6 +176,12 @@ class Processor {
   void execute(const Decoded& instruction) {
     const auto& [a, b, c, d] = instruction.operands;
     switch (instruction.mnemonic) {
+      case ZYDIS_MNEMONIC_LEA: pointers_.at(a.index) = target_of(b); return;
+      case ZYDIS_MNEMONIC_PUSH: return stack_.push_back(pointers_.at(a.index));
+      case ZYDIS_MNEMONIC_POP:
+        require(!stack_.empty(), "the stack is empty");
+        pointers_.at(a.index) = stack_.back();
+        return stack_.pop_back();
       case ZYDIS_MNEMONIC_VMOVDQA32: return put(a, get(b));
       case ZYDIS_MNEMONIC_VPANDD: return put(a, combine(b, c, std::bit_and()));
       case ZYDIS_MNEMONIC_VPORD: return put(a, combine(b, c, std::bit_or()));
@@ -158,7 +204,10 @@ class Processor {
   }
 
   std::array<std::uint64_t, vector_registers * words> registers_{};
-  std::array<std::uint64_t*, 3> areas_;
+  const std::uint64_t* scratch_;
+  std::size_t scratch_slots_;
+  std::array<Pointer, 16> pointers_;
+  std::vector<Pointer> stack_;
   std::array<bool, 8> any_in_mask_{};
   bool zero_flag_ = false;
 };
@@ -166,21 +215,17 @@ class Processor {
 class EmulatedKernel final : public native::Kernel {
  public:
   explicit EmulatedKernel(const native::VectorProgram& program)
-      : code_(decode(native::assemble(program, native::X86Vectors::avx512))) {
-    for (const Decoded& instruction : code_) {
-      for (const Operand operand : instruction.operands) {
-        require(operand.area != Operand::scratch || operand.index < program.scratch_slots,
-                "an address past the scratch memory");
-      }
-    }
-  }
+      : code_(decode(native::assemble(program, native::X86Vectors::avx512))),
+        scratch_slots_(program.scratch_slots) {}
 
   void run(std::uint64_t* planes, std::uint64_t* scratch) const override {
-    Processor(planes, scratch).run(code_);
+    Processor(planes, scratch, scratch_slots_).run(code_);
   }
+  [[nodiscard]] std::size_t bytes() const override { return code_.back().address + 1; }
 
  private:
   std::vector<Decoded> code_;
+  std::size_t scratch_slots_;
 };
 
 }  // namespace

@@ -14,6 +14,23 @@ const std::vector<native::Backend>& every_backend() {
   return backends;
 }
 
+std::string Runner::name() const {
+  std::string name = backend != nullptr ? backend->name : "relational";
+  if (passes.switched_off.all()) return name + "_with_no_pass";
+  for (std::size_t pass = 0; pass < pass_names.size(); ++pass) {
+    if (passes.switched_off[pass]) name += "_without_" + std::string(pass_names[pass]);
+  }
+  return name;
+}
+
+std::vector<Runner> runners_without_passes() {
+  std::vector<Runner> runners(pass_names.size() + 2, {&every_backend().front()});
+  for (std::size_t pass = 0; pass < pass_names.size(); ++pass)
+    runners[pass + 1].passes.switched_off.set(pass);
+  runners.back().passes.switched_off.set();
+  return runners;
+}
+
 std::vector<Runner> circuit_runners() {
   std::vector<Runner> runners;
   for (const native::Backend& backend : every_backend()) runners.push_back({&backend});
@@ -32,10 +49,11 @@ std::shared_ptr<gdl::Program> load(std::string_view rules) {
   return gdl::load_rules({"game.kif", rules}, gdl::Notation::core);
 }
 
-Player::Player(const std::shared_ptr<const gdl::Program>& program, Runner runner) {
+Player::Player(const std::shared_ptr<const gdl::Program>& program, const Runner& runner) {
   CompileOptions options;
   options.engine = runner.backend != nullptr ? Engine::circuit : Engine::relational;
   options.backend = runner.backend;
+  options.passes = runner.passes;
   game = compile(program, options).game;
   machine = game->make_machine();
 }

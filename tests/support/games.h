@@ -19,8 +19,9 @@ const std::vector<native::Backend>& every_backend();
 // One way to run a game: the circuit engine on a backend, or without one the relational engine.
 struct Runner {
   const native::Backend* backend = nullptr;
+  Passes passes = {};
 
-  [[nodiscard]] std::string name() const { return backend != nullptr ? backend->name : "relational"; }
+  [[nodiscard]] std::string name() const;
   friend std::ostream& operator<<(std::ostream& out, const Runner& runner) { return out << runner.name(); }
 };
 
@@ -30,6 +31,9 @@ std::vector<Runner> every_runner();
 // The relational engine, and the circuit on the fastest backend.
 std::vector<Runner> both_engines();
 
+// The fastest backend with every pass, without each in turn, and with none.
+std::vector<Runner> runners_without_passes();
+
 // For INSTANTIATE_TEST_SUITE_P.
 inline constexpr auto name_of_runner = [](const auto& info) { return info.param.name(); };
 
@@ -38,8 +42,8 @@ std::shared_ptr<gdl::Program> load(std::string_view rules);
 
 // A compiled game and a machine for it, spoken to in KIF.
 struct Player {
-  explicit Player(const std::shared_ptr<const gdl::Program>& program, Runner runner = {});
-  explicit Player(std::string_view rules, Runner runner = {}) : Player(load(rules), runner) {}
+  explicit Player(const std::shared_ptr<const gdl::Program>& program, const Runner& runner = {});
+  explicit Player(std::string_view rules, const Runner& runner = {}) : Player(load(rules), runner) {}
 
   // Terms separated by spaces, with - for no_move.
   [[nodiscard]] std::vector<Term> parse(std::string_view terms) const;

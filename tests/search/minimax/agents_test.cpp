@@ -30,7 +30,7 @@ TEST_P(MinimaxAgents, ProveTicTacToeADraw) {
 }
 
 TEST_P(MinimaxAgents, MoveLegallyWithNoBudgetAtAll) {
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(ruleset("connect_four"), runner);
     for (const Budget& budget : {Budget{Deadline::after(Seconds(-1))}, Budget{{}, 0}, Budget{{}, 3}}) {
       const Verdict verdict = ask(GetParam(), player, {}, 0, budget);
@@ -44,7 +44,7 @@ TEST_P(MinimaxAgents, MoveLegallyWithNoBudgetAtAll) {
 TEST(Minimax, PlaysTheSameMatchForASeedOnEveryBackend) {
   const auto program = load(ruleset("tic_tac_toe"));
   const Player first(program, circuit_runners().front());
-  for (const Runner runner : circuit_runners()) {
+  for (const Runner& runner : circuit_runners()) {
     for (const char* spec : {"alphabeta:playouts=8", "mtdf:leaves=none"})
       EXPECT_EQ(match_text(Player(program, runner), spec, 25, 7), match_text(first, spec, 25, 7)) << runner;
   }
@@ -53,7 +53,7 @@ TEST(Minimax, PlaysTheSameMatchForASeedOnEveryBackend) {
 }
 
 TEST(Minimax, CountsEveryNodeOfTheTreeOnBothEngines) {
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(ruleset("connect_four"), runner);
     EXPECT_EQ(ask("minimax:depth=3,deepening=0,leaves=none", player).nodes, 1U + 7 + 49 + 343);
     // With all leaves equal, alpha-beta visits just Knuth and Moore's minimal tree.
@@ -101,7 +101,7 @@ constexpr std::string_view corridor = R"(
   (<= terminal (true (at 4))) (goal me 100))";
 
 TEST(Minimax, FinishesAWonGame) {
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(corridor, runner);
     for (const std::string spec : {"minimax:", "alphabeta:", "mtdf:", "alphabeta:opponents=maxn,",
                                    "alphabeta:deepening=0,depth=7,table=0,", "alphabeta:deepening=0,depth=7,",
@@ -220,7 +220,7 @@ TEST(MinimaxLeaves, AreRefusedIfTheHeuristicIsMissing) {
 
 // Only the last of ten steps ends the game, so one ply of lookahead knows nothing of the first nine.
 TEST(MinimaxLeaves, LearnWhichFactsAreWorthHaving) {
-  for (const Runner runner : both_engines()) {
+  for (const Runner& runner : both_engines()) {
     const Player player(R"(
       (role me) (init (step 0)) (legal me dust) (legal me gold) (legal me sand)
       (<= (next (step ?m)) (true (step ?n)) ($between 0 9 ?n) ($add ?n 1 ?m))
