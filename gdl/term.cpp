@@ -143,6 +143,7 @@ std::uint64_t TermStore::stable_hash(Term term) const {
 
 std::strong_ordering TermStore::compare(Term a, Term b) const {
   if (a == b) return std::strong_ordering::equal;
+  if (is_integer(a) && is_integer(b)) return integer_value(a) <=> integer_value(b);
   const Term name_a = functor(a);
   const Term name_b = functor(b);
   if (name_a != name_b) {

@@ -90,7 +90,7 @@ class StepwisePlayouts {
     for (const Playout& playout : playouts) transitions_.push_back({&playout.record.last, playout.move});
     machine_.advance_all(transitions_, Percepts::skip, successors_);
     for (std::size_t index = 0; index < playouts.size(); ++index)
-      playouts[index].record.last = std::move(successors_[index].state);
+      std::swap(playouts[index].record.last, successors_[index].state);
     results_.steps += playouts.size();
   }
 

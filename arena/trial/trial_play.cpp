@@ -98,7 +98,7 @@ class Trial {
 
   [[nodiscard]] std::shared_ptr<const Game> try_circuit(std::uint64_t work) const {
     try {
-      return compile(program_, {Engine::circuit, nullptr, work, {}}).game;
+      return compile(program_, {Engine::circuit, nullptr, work, {}, {}}).game;
     } catch (const InputError&) {
       return nullptr;
     }

@@ -25,6 +25,7 @@ class MemberSets {
 
   // Replaces the conjuncts that depend on just one group by a single one.
   void merge(Signals& conjuncts) {
+    open_products_of_sets(conjuncts);
     std::map<std::size_t, Signals> by_group;
     std::erase_if(conjuncts, [&](Signal conjunct) {
       const bool of_group = is_set(conjunct);
@@ -42,6 +43,21 @@ class MemberSets {
 
  private:
   static constexpr std::size_t no_group = ~std::size_t{0};
+
+  // "Neither role makes this move", said of every move, is better said of each role.
+  void open_products_of_sets(Signals& conjuncts) const {
+    const auto is_product = [&](Signal signal) {
+      return !signal.inverted() && circuit_.gate(signal.node()) == Gate::conjunction && !is_set(signal) &&
+             std::ranges::all_of(circuit_.fanins(signal.node()), [&](Signal fanin) { return is_set(fanin); });
+    };
+    if (members_.size() < 2) return;
+    Signals products;
+    std::ranges::copy_if(conjuncts, std::back_inserter(products), is_product);
+    if (products.size() < 2) return;
+    std::erase_if(conjuncts, is_product);
+    for (const Signal product : products)
+      std::ranges::copy(circuit_.fanins(product.node()), std::back_inserter(conjuncts));
+  }
 
   void note(Signal set, std::size_t group) {
     if (set.is_constant()) return;

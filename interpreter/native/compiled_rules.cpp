@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "interpreter/circuit/preconditions.h"
+
 namespace ludex::native {
 namespace {
 
@@ -61,6 +63,7 @@ CompiledRules::CompiledRules(Grounding ground, const GameTraits& traits, const B
   queries_.percepts = load(circuits.percepts, queries_.footprint, meter);
   queries_.advance = load(circuits.advance, queries_.footprint, meter);
 
+  if (passes_.has(Pass::simplify)) circuit::drop_tested_preconditions(game_, meter);
   const circuit::Netlist step = circuit::logic_of_a_step(game_, optimiser);
   phases_ = circuit::find_phases(game_, step, traits, optimiser);
   plain_playouts_ = load(circuit::build_plain_playouts(game_, traits, phases_, step, optimiser), meter);
@@ -104,6 +107,7 @@ PlayoutKernels CompiledRules::load(circuit::PlayoutCircuits circuits, WorkMeter&
 PlayoutKernels CompiledRules::build_steered(const circuit::Steering& steering, WorkMeter& meter) const {
   std::optional<circuit::GroundGame> advised;
   if (steering.advice) advised = ground_(circuit::Advice::playouts, meter);
+  if (advised && passes_.has(Pass::simplify)) circuit::drop_tested_preconditions(*advised, meter);
   PlayoutKernels kernels =
       load(circuit::build_steered_playouts(advised ? *advised : game_, traits_, phases_, steering,
                                            plain_playouts_.layout, {passes_, meter, "steering"}),

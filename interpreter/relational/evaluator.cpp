@@ -317,6 +317,7 @@ void Evaluator::apply_rules(Procedure& procedure, Row call, const Term* key) {
 
   meter_.spend(1 + procedure.plans.size());
   for (const Plan& plan : procedure.plans) {
+    if (std::ranges::any_of(plan.needs_rows, [](const Table* table) { return table->size() == 0; })) continue;
     std::size_t matched = 0;
     while (matched < plan.given.size() && match(plan.given[matched], key[matched], registers, terms_))
       ++matched;

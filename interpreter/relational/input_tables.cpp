@@ -96,39 +96,73 @@ void FactTables::fill_whole() {
   for (const Term& fact : facts_) whole_.append(&fact);
 }
 
-void FactTables::remove(const std::vector<Term>& facts, std::size_t functor) {
-  std::erase_if(members_[functor],
-                [&](Term fact) { return std::binary_search(facts.begin(), facts.end(), fact); });
+// Rows are struck out until half are, since removing one means building the table's indexes again.
+void FactTables::remove(Term fact, std::size_t functor) {
+  auto& [members, gaps] = members_[functor];
   Table& tuples = functors_[functor].tuples;
+  const auto member = std::find(members.rbegin(), members.rend(), fact);
+  *member = no_term;
+  tuples.strike_out(static_cast<Row>(members.rend() - member - 1));
+  if (2 * ++gaps < members.size()) return;
+  gaps = 0;
+  std::erase(members, no_term);
   tuples.clear();
-  for (const Term fact : members_[functor]) tuples.append(terms_.arguments(fact).data());
+  for (const Term kept : members) tuples.append(terms_.arguments(kept).data());
+}
+
+FactKinds FactTables::enter(Term fact) {
+  const std::size_t functor = functor_of(fact);
+  if (functor < functors_.size()) {
+    members_[functor].facts.push_back(fact);
+    functors_[functor].tuples.append(terms_.arguments(fact).data());
+  }
+  return kind_of(functor);
+}
+
+FactKinds FactTables::refill() {
+  for (std::size_t functor = 0; functor < functors_.size(); ++functor) {
+    members_[functor].facts.clear();
+    members_[functor].gaps = 0;
+    functors_[functor].tuples.clear();
+  }
+  for (const Term fact : facts_) enter(fact);
+  FactKinds changed = 0;
+  for (const std::vector<Term>* facts : {&gone_, &come_}) {
+    for (const Term fact : *facts) changed |= kind_of(functor_of(fact));
+  }
+  return changed;
+}
+
+void FactTables::find_changes(std::span<const Term> facts) {
+  gone_.clear();
+  come_.clear();
+  auto old = facts_.cbegin();
+  for (auto next = facts.begin(); old != facts_.cend() || next != facts.end();) {
+    std::tie(old, next) = std::mismatch(old, facts_.cend(), next, facts.end());
+    if (old != facts_.cend() && (next == facts.end() || *old < *next)) {
+      gone_.push_back(*old++);
+    } else if (next != facts.end()) {
+      come_.push_back(*next++);
+    }
+  }
 }
 
 FactKinds FactTables::replace(std::span<const Term> facts) {
   if (std::equal(facts.begin(), facts.end(), facts_.begin(), facts_.end())) return 0;
-  gone_.clear();
-  come_.clear();
-  std::ranges::set_difference(facts_, facts, std::back_inserter(gone_));
-  std::ranges::set_difference(facts, facts_, std::back_inserter(come_));
+  find_changes(facts);
   facts_.assign(facts.begin(), facts.end());
   if (whole_is_needed_) fill_whole();
 
+  // Each takes a search of its table.
+  constexpr std::size_t most_to_strike_out = 48;
   FactKinds changed = 0;
-  shrunk_.clear();
-  for (const Term fact : gone_) shrunk_.push_back(functor_of(fact));
-  std::ranges::sort(shrunk_);
-  shrunk_.erase(std::unique(shrunk_.begin(), shrunk_.end()), shrunk_.end());
-  for (const std::size_t functor : shrunk_) {
-    changed |= kind_of(functor);
-    if (functor < functors_.size()) remove(gone_, functor);
-  }
-  for (const Term fact : come_) {
+  if (gone_.size() > most_to_strike_out) return refill();
+  for (const Term fact : gone_) {
     const std::size_t functor = functor_of(fact);
     changed |= kind_of(functor);
-    if (functor == functors_.size()) continue;
-    members_[functor].push_back(fact);
-    functors_[functor].tuples.append(terms_.arguments(fact).data());
+    if (functor < functors_.size()) remove(fact, functor);
   }
+  for (const Term fact : come_) changed |= enter(fact);
   return changed;
 }
 

@@ -52,14 +52,21 @@ class FactTables : private InputTables {
 
  private:
   void fill_whole();
-  void remove(const std::vector<Term>& facts, std::size_t functor);
+  void find_changes(std::span<const Term> facts);
+  FactKinds enter(Term fact);
+  void remove(Term fact, std::size_t functor);
+  FactKinds refill();
+
+  struct Members {
+    std::vector<Term> facts;  // for each row, or no_term if it is struck out
+    std::size_t gaps = 0;
+  };
 
   std::vector<Term> facts_;
-  std::vector<std::vector<Term>> members_;  // for each functor, the fact of each row
+  std::vector<Members> members_;  // for each functor
   bool whole_is_needed_ = false;
   std::vector<Term> gone_;
   std::vector<Term> come_;
-  std::vector<std::size_t> shrunk_;
 };
 
 }  // namespace ludex::relational

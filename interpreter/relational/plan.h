@@ -76,7 +76,8 @@ struct Step {
 struct Plan {
   std::vector<Operand> given;  // the head's arguments that the caller knows
   std::vector<Step> steps;
-  std::vector<Operand> derived;  // its other arguments
+  std::vector<const Table*> needs_rows;  // of facts and moves; if one is empty, the rule cannot apply
+  std::vector<Operand> derived;          // its other arguments
   std::size_t registers = 0;
 
   void add(Step step) {

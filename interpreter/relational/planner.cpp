@@ -204,6 +204,9 @@ Plan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog) {
     const bool binds_nothing_useful = std::ranges::all_of(
         literal.gives, [&](Variable variable) { return bound[variable] || uses_left[variable] == 0; });
     Step step = compile_step(literal, bound, catalog);
+    if (literal.kind == Literal::Kind::holds &&
+        (literal.relation == gdl::keyword::does || literal.relation == gdl::keyword::is_true))
+      plan.needs_rows.push_back(step.table);
     step.one_match_is_enough = binds_nothing_useful;
     step.one_solution_is_enough = head_settled;
     plan.add(std::move(step));

@@ -10,6 +10,20 @@ namespace {
 
 namespace keyword = gdl::keyword;
 
+// Appends the facts that are not among the few, and visits each of those at its place. Both are sorted.
+template <class Visit>
+void copy_around(const std::vector<Term>& facts, const std::vector<Term>& few, std::vector<Term>& out,
+                 const Visit& visit) {
+  auto next = facts.begin();
+  for (const Term fact : few) {
+    const auto place = std::lower_bound(next, facts.end(), fact);
+    out.insert(out.end(), next, place);
+    visit(fact);
+    next = place != facts.end() && *place == fact ? place + 1 : place;
+  }
+  out.insert(out.end(), next, facts.end());
+}
+
 class RelationalMachine final : public StateMachine {
  public:
   RelationalMachine(const Game& game, const Database& database)
@@ -112,16 +126,16 @@ class RelationalMachine final : public StateMachine {
   }
 
   // The same as asking for `next`, but it spends nothing on the facts that stay.
-  State apply_effects(const State& state) {
+  void apply_effects(const State& state, State& next) {
     evaluator_.query(deleted_, {}, answers_);
     std::ranges::sort(answers_);
     kept_.clear();
-    std::ranges::set_difference(state.facts(), answers_, std::back_inserter(kept_));
+    copy_around(state.facts(), answers_, kept_, [](Term) {});
     evaluator_.query(added_, {}, answers_);
     std::ranges::sort(answers_);
-    std::vector<Term> facts(kept_.size() + answers_.size());
-    std::ranges::merge(kept_, answers_, facts.begin());
-    return State(std::move(facts));
+    facts_.clear();
+    copy_around(kept_, answers_, facts_, [&](Term fact) { facts_.push_back(fact); });
+    next.assign_sorted(facts_);
   }
 
   void advance_one(const Transition& transition, Percepts percepts, Successor& successor) {
@@ -131,7 +145,7 @@ class RelationalMachine final : public StateMachine {
       throw faults::broken_rule(game(), answers_[0], answers_[1]);
     }
     if (program_.persistent) {
-      successor.state = apply_effects(*transition.state);
+      apply_effects(*transition.state, successor.state);
     } else {
       evaluator_.query(next_, {}, answers_);
       successor.state = State(answers_);
@@ -150,6 +164,7 @@ class RelationalMachine final : public StateMachine {
   Evaluator evaluator_;
   std::vector<Term> answers_;
   std::vector<Term> kept_;
+  std::vector<Term> facts_;
 
   Procedure& terminal_ = evaluator_.procedure(keyword::terminal, 0);
   Procedure& goal_ = evaluator_.procedure(keyword::goal, 1);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "gdl/limits.h"
 #include "gdl/term.h"
 
 namespace ludex::relational {
@@ -35,8 +37,13 @@ class Table {
     size_ = 0;
     ++generation_;
   }
+  // The row stays, so that the indexes do, but no search finds it.
+  void strike_out(Row row) { std::fill_n(cells_.data() + row * width_, width_, struck_out); }
+  [[nodiscard]] bool is_struck_out(Row row) const { return width_ > 0 && *(*this)[row] == struck_out; }
 
  private:
+  static constexpr Term struck_out{limits::terms};
+
   void grow();
 
   std::size_t width_;
@@ -53,27 +60,32 @@ class Index {
 
   // Call it after the table changes, and never in the middle of a search.
   void update(const Table& table) {
-    if (indexed_ != table.size() || generation_ != table.generation()) catch_up(table);
+    // Most tables have a row or two, which are quicker to read than to hash.
+    constexpr Row few_rows = 6;
+    scans_ = table.size() <= few_rows || columns_.empty();
+    if (!scans_ && (indexed_ != table.size() || generation_ != table.generation())) catch_up(table);
   }
 
-  // `key` holds a term for each of the columns.
+  // `key` holds a term for each of the columns. The newest row comes first.
   [[nodiscard]] Row first(const Table& table, const Term* key) const {
+    if (scans_) return matching(table, key, table.size() - 1);
     std::uint64_t hash = 0;
     for (std::size_t part = 0; part < columns_.size(); ++part) hash = hash_step(hash, key[part]);
     return matching(table, key, buckets_[bucket_of(hash)]);
   }
   [[nodiscard]] Row next(const Table& table, const Term* key, Row row) const {
-    return matching(table, key, earlier_[row]);
+    return matching(table, key, before(row));
   }
 
  private:
   [[nodiscard]] std::size_t bucket_of(std::uint64_t hash) const { return hash >> shift_; }
+  [[nodiscard]] Row before(Row row) const { return scans_ ? row - 1 : earlier_[row]; }
   [[nodiscard]] Row matching(const Table& table, const Term* key, Row row) const {
-    for (; row != no_row; row = earlier_[row]) {
+    for (; row != no_row; row = before(row)) {
       const Term* tuple = table[row];
       std::size_t same = 0;
       while (same < columns_.size() && tuple[columns_[same]] == key[same]) ++same;
-      if (same == columns_.size()) break;
+      if (same == columns_.size() && (same > 0 || !table.is_struck_out(row))) break;
     }
     return row;
   }
@@ -82,6 +94,7 @@ class Index {
   std::vector<Column> columns_;
   std::vector<Row> buckets_ = {no_row, no_row};
   std::vector<Row> earlier_ = {no_row};
+  bool scans_ = true;
   unsigned shift_ = 63;
   Row indexed_ = 0;
   std::uint64_t generation_ = 0;

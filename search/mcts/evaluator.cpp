@@ -22,8 +22,17 @@ void Evaluator::age() {
 
 std::uint64_t Evaluator::play_out(States leaves, Random& random) {
   for (const auto& policy : policies_) policy->shape(plan_, ids_);
+  // Reading each playout's ending from the lanes takes as long as a short playout.
+  plan_.endings = plan_.moves_played || plan_.depth_limit || !rewards_.follow_from_goal_sums();
   const PlayoutResults results = machine_.play_out(leaves, plan_, random);
   const std::size_t roles = machine_.game().role_count();
+  if (!plan_.endings) {
+    leaf_rewards_.resize(leaves.size() * roles);
+    for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
+      rewards_.of_goal_sums(results, leaf, plan_.playouts_per_start,
+                            std::span(leaf_rewards_).subspan(leaf * roles, roles));
+    return results.faults;
+  }
   playout_rewards_.resize(results.endings.size());
   for (std::size_t first = 0; first < results.endings.size(); first += roles)
     rewards_.of_ending(std::span(results.endings).subspan(first, roles),
@@ -34,6 +43,11 @@ std::uint64_t Evaluator::play_out(States leaves, Random& random) {
 }
 
 void Evaluator::select(std::size_t leaf, std::span<float> rewards) {
+  if (!plan_.endings) {
+    std::ranges::copy(std::span(leaf_rewards_).subspan(leaf * rewards.size(), rewards.size()),
+                      rewards.begin());
+    return;
+  }
   const std::size_t playouts = plan_.playouts_per_start;
   for (Role role = 0; role < rewards.size(); ++role) {
     float sum = 0;

@@ -37,6 +37,7 @@ class Evaluator {
   MoveIds ids_;
   MoveTallies tallies_;
   std::vector<float> playout_rewards_;  // for each playout and role
+  std::vector<float> leaf_rewards_;     // in its place, if the plan has no endings
 };
 
 }  // namespace ludex::mcts

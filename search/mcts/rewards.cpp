@@ -29,6 +29,21 @@ void Rewards::of_ending(std::span<const Ending> ending, std::span<float> rewards
       case RewardKind::margin: rewards[role] = 0.5F + lead_of(role, points) / scale_; break;
     }
   }
+  note_finished(rewards);
+}
+
+void Rewards::of_goal_sums(const PlayoutResults& results, std::size_t start, std::uint64_t playouts,
+                           std::span<float> rewards) {
+  const std::uint64_t faulty = playouts - results.finished(start);
+  for (const Role role : players_) {
+    rewards[role] =
+        (static_cast<float>(results.goal_sum(start, role)) / 100 + static_cast<float>(faulty) * unknown) /
+        static_cast<float>(playouts);
+  }
+  if (faulty == 0) note_finished(rewards);
+}
+
+void Rewards::note_finished(std::span<const float> rewards) {
   if (!is_duel_) return;
   const float total = rewards[players_[0]] + rewards[players_[1]];
   is_duel_ = std::abs(total - total_.value_or(total)) < reward_tolerance;

@@ -22,6 +22,10 @@ class Rewards {
   // Both have an entry for each role.
   void of_ending(std::span<const Ending> ending, std::span<float> rewards);
   void of_terminal(const Position& position, std::span<float> rewards);
+  // The mean over a start's playouts, of which none may have been cut off but by a fault.
+  void of_goal_sums(const PlayoutResults& results, std::size_t start, std::uint64_t playouts,
+                    std::span<float> rewards);
+  [[nodiscard]] bool follow_from_goal_sums() const { return kind_ == RewardKind::goal; }
 
   [[nodiscard]] const std::vector<Role>& players() const { return players_; }
   // The sum of the two players' rewards, for as long as every finished game has had the same.
@@ -31,6 +35,7 @@ class Rewards {
   // Over the best of the other players.
   template <class Points>
   [[nodiscard]] float lead_of(Role role, const Points& points) const;
+  void note_finished(std::span<const float> rewards);
   void of_cut_off(std::span<const Ending> ending, std::span<float> rewards);
 
   RewardKind kind_;

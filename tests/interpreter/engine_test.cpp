@@ -298,7 +298,7 @@ TEST_P(Engines, ReportAGameThatNeverEnds) {
   EXPECT_THAT(fault_in_playouts(player), HasSubstr("has not ended after the limit of 20000 steps"));
 }
 
-CompileOptions with_work(Engine engine, std::uint64_t work) { return {engine, nullptr, work, {}}; }
+CompileOptions with_work(Engine engine, std::uint64_t work) { return {engine, nullptr, work, {}, {}}; }
 
 TEST(Compile, PicksTheCircuitOrSaysWhyNot) {
   const auto program = load(ruleset("tic_tac_toe"));

@@ -18,6 +18,7 @@ std::string raid(int stacking) {
     (n 0) (n 1) (n 2) (n 3) (n 4) (near 0 1) (near 1 2) (near 2 3) (near 3 4)
     (init (turn north)) (init (step 0))
     (init (at 0 0 north tower)) (init (at 2 0 north runner)) (init (at 4 0 north walker))
+    (init (at 1 1 north walker)) (init (at 3 3 south walker))
     (init (at 0 4 south tower)) (init (at 2 4 south runner)) (init (at 4 4 south walker))
     (<= (beside ?a ?b) (or (near ?a ?b) (near ?b ?a)))
     (<= (reach tower ?x ?y ?x ?v) (n ?x) (n ?y) (n ?v) (distinct ?y ?v))

@@ -20,7 +20,7 @@ TEST(Exploitability, OfRandomPlayInKuhnPokerIsElevenTwentyFourths) {
 }
 
 TEST(Mccfr, NearsTheEquilibriumOfKuhnPoker) {
-  const Equilibrium found = approach_equilibrium(*bundled("kuhn_poker").game, 1'000'000, 1);
+  const Equilibrium found = approach_equilibrium(*bundled("kuhn_poker").game, 2'000'000, 1);
   const regret::Appraisal in_chips = found.by_score.value_or(found.by_goal);
   EXPECT_EQ(found.information_sets, 12U);
   EXPECT_LT(in_chips.exploitability(), 0.005);
