@@ -53,12 +53,12 @@ void run_solve(const CommonOptions& common, std::uint64_t iterations, Console& c
 
 void define_solve(Command& command) {
   auto& iterations = command.keep<std::uint64_t>();
-  iterations = 2'000'000;
+  iterations = 4'000'000;
   command.describe("Train mccfr on a small game, and measure exactly how far it is from an equilibrium",
                    "kuhn_poker");
   command.add_game();
   command.add_count("--iterations", iterations, 0, Command::very_many,
-                    "Games to train on (default 2000000); 0 measures random play");
+                    "Games to train on (default 4000000); 0 measures random play");
   command.add_engine_options();
   command.add_state_file();
   command.add_seed();

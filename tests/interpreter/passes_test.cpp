@@ -18,7 +18,7 @@ std::string raid(int stacking) {
     (n 0) (n 1) (n 2) (n 3) (n 4) (near 0 1) (near 1 2) (near 2 3) (near 3 4)
     (init (turn north)) (init (step 0))
     (init (at 0 0 north tower)) (init (at 2 0 north runner)) (init (at 4 0 north walker))
-    (init (at 1 1 north walker)) (init (at 3 3 south walker))
+    (init (at 1 1 north tower)) (init (at 3 3 south tower))
     (init (at 0 4 south tower)) (init (at 2 4 south runner)) (init (at 4 4 south walker))
     (<= (beside ?a ?b) (or (near ?a ?b) (near ?b ?a)))
     (<= (reach tower ?x ?y ?x ?v) (n ?x) (n ?y) (n ?v) (distinct ?y ?v))
@@ -175,12 +175,13 @@ TEST(Passes, EachMakesItsPartSmaller) {
     return sizes.at("step 0/" + stage);
   };
   const Runner all{&every_backend().front()};
-  for (const Pass pass : {Pass::simplify, Pass::exclusion, Pass::tables, Pass::share})
+  for (const Pass pass : {Pass::exclusion, Pass::tables, Pass::share})
     EXPECT_LT(size(raid(99), all, "draw"), size(raid(99), without(pass), "draw")) << name_of(pass);
   for (const Pass pass : {Pass::phases, Pass::carry}) {
     EXPECT_LT(size(std::string(lines), all, "draw"), size(std::string(lines), without(pass), "draw"))
         << name_of(pass);
   }
+  EXPECT_LT(size(raid(99), all, "simplify"), size(raid(99), all, "tables"));
   EXPECT_LT(size(raid(99), all, "order"), size(raid(99), without(Pass::order), "order"));
   if (all.backend->name != "portable") {
     EXPECT_LT(size(raid(99), all, "addressing"), size(raid(99), without(Pass::addressing), "addressing"));
