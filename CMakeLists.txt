@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(ludex VERSION 0.1.0 LANGUAGES CXX)
 
 option(LUDEX_TESTS "Build the tests" ON)
+option(LUDEX_WEB_PAGE "Build the page of `ludex web` (needs Node.js 18 and npm)" ON)
 option(LUDEX_FUZZER "Build the libFuzzer target (needs Clang)" OFF)
 option(LUDEX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
@@ -43,7 +44,7 @@ find_package(SQLite3 3.35 REQUIRED)
 # One library for each folder, which links only to those before it.
 function(ludex_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/node_modules/")
   add_library(ludex_${folder} STATIC ${sources})
   target_include_directories(ludex_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(ludex_${folder} ${ARGN})
@@ -68,6 +69,8 @@ endif()
 
 find_package(CLI11 REQUIRED)
 ludex_library(app PUBLIC ludex_arena PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+include(cmake/web_page.cmake)
 
 add_executable(ludex app/main.cpp)
 target_link_libraries(ludex PRIVATE ludex_app)

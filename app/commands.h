@@ -18,6 +18,7 @@ void define_beliefs(Command& command);
 void define_solve(Command& command);
 void define_play(Command& command);
 void define_match(Command& command);
+void define_web(Command& command);
 void define_serve(Command& command);
 void define_book(Command& command);
 void define_tournament(Command& command);

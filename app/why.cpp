@@ -61,26 +61,11 @@ void print_as_json(const std::vector<why::Answer>& answers, const MatchHistory& 
   print_json(whole, out);
 }
 
-std::string line_for(const Explanation& node, const gdl::Program& program) {
-  if (node.kind == Explanation::Kind::remark) return node.remark;
-  std::string line = node.holds ? "yes " : "no  ";
-  if (node.kind == Explanation::Kind::rule) {
-    line = fmt::format(
-        "{}:{}: ", std::filesystem::path(program.source->file_name(node.span)).filename().string(),
-        program.source->line_number(node.span));
-  }
-  line += node.words;
-  std::vector<std::string> values;
-  for (const auto& [name, value] : node.values)
-    values.push_back(fmt::format("{} = {}", name, explain::Wording(program).term(value)));
-  if (!values.empty()) line += fmt::format("  with {}", fmt::join(values, ", "));
-  return line + (node.remark.empty() || node.words.empty() ? "" : "  -- ") + node.remark;
-}
-
 void print_tree(const std::vector<Explanation>& nodes, std::size_t depth, const gdl::Program& program,
                 std::ostream& out) {
   for (const Explanation& node : nodes) {
-    out << std::string(2 * depth, ' ') << line_for(node, program) << '\n';
+    const char* verdict = node.kind != Explanation::Kind::condition ? "" : node.holds ? "yes " : "no  ";
+    out << std::string(2 * depth, ' ') << verdict << why::words_for(node, program) << '\n';
     print_tree(node.because, depth + 1, program, out);
   }
 }

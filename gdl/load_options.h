@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -20,6 +21,8 @@ struct LoadOptions {
   std::map<std::string, std::string> parameters;
   std::filesystem::path library;  // the folder of the standard library
   bool may_include_files = false;
+  // If set, it is shown each such file before that is read, and throws InputError to refuse it.
+  std::function<void(const std::filesystem::path&)> vet_include = {};
 };
 
 }  // namespace ludex::gdl

@@ -5,9 +5,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcadical-dev libcli11-dev libfmt-dev
   nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libsqlite3-dev libtomlplusplus-dev)
+# They build the web page. Node.js from any other source brings an npm of its own, which Debian's would clash with.
+command -v npm >/dev/null || build_packages+=(nodejs npm)
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3 libopenmpi-dev openmpi-bin
-  dpkg-dev file)
+  dpkg-dev file chromium)
 
 # How to find on another system what a Debian package gives: a program or a header, and then its usual name.
 sign_of() {

@@ -79,3 +79,9 @@ foreach(name Kills FullDisk SecondWriter Mpi KilledRank ExampleAgent)
                    $<TARGET_FILE:ludex> ${name})
   set_tests_properties(TournamentProcesses.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+# Headless Chromium plays whole games on the page. It skips without Chromium, or if the page was not built.
+add_test(NAME Browser.Page
+         COMMAND sh -c "test -d \"$1/node_modules/playwright-core\" || exit 77; exec npm --prefix \"$1\" test --silent -- \"$2\""
+                 sh "${LUDEX_PAGE_FOLDER}" $<TARGET_FILE:ludex>)
+set_tests_properties(Browser.Page PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)

@@ -47,6 +47,7 @@ class SceneBuilder {
     Zone zone{"zone " + terms_.text(parts[0])};
     zone.title = advice_.words(advice_.value(Word::label, parts[0]) ? parts[0] : terms_.functor(parts[0]));
     zone.small = advice_.name(Word::shape, parts[0]) == "small";
+    zone.of_dice = advice_.name(Word::shape, parts[0]) == "die";
     if (parts.size() == 3) {
       zone.owner = advice_.role(term, 1);
       if (terms_.text(parts[2]) != "centre") zone.row = advice_.number(term, 2, 1, furthest_row).value_or(1);

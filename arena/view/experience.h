@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "interpreter/state.h"
+#include "arena/history.h"
 
 namespace ludex::view {
 
@@ -19,5 +19,8 @@ struct Experience {
   std::vector<Term> setup;  // only what this role brought
   std::vector<Step> steps;
 };
+
+// Of the first `steps` steps.
+Experience experience_of(const MatchHistory& history, Role role, std::size_t steps);
 
 }  // namespace ludex::view

@@ -17,6 +17,8 @@ class PieceNames {
       : terms_(advice.terms()) {
     for (std::size_t role = 0; role < colours_of_roles.size(); ++role)
       roles_.emplace_back(terms_.text(advice.program().roles[role]), colours_of_roles[role]);
+    std::erase_if(spare_colours_,
+                  [&](const auto& colour) { return std::ranges::count(colours_of_roles, colour) > 0; });
   }
 
   [[nodiscard]] Piece piece_for(Term family, const std::vector<Term>& values) const {
@@ -33,8 +35,11 @@ class PieceNames {
     if (values.empty()) {
       piece.label = piece.name;
       piece.colour = take_colour(piece.label);
+      if (piece.colour.empty()) piece.shape = "block";
     }
     choose_shape(piece);
+    if (piece.shape == "disc" && piece.colour.empty() && !values.empty() && !spare_colours_.empty())
+      piece.colour = spare_colours_[terms_.stable_hash(values.front()) % spare_colours_.size()];
     return piece;
   }
 
@@ -81,6 +86,9 @@ class PieceNames {
 
   const TermStore& terms_;
   std::vector<std::pair<std::string, std::string>> roles_;  // names and colours
+  // They tell apart the pieces that are nobody's.
+  std::vector<std::string> spare_colours_ = {"green", "yellow", "purple", "orange",
+                                             "teal",  "pink",   "brown",  "grey"};
 };
 
 class GridBoard {
@@ -132,8 +140,8 @@ class GridBoard {
 };
 
 template <class Visit>
-void for_each_layer_of(Term fact, Grids& found, const TermStore& terms, const Visit& visit) {
-  const std::vector<Term> leaves = leaves_of(fact, terms);
+void for_each_layer_of(Term fact, Grids& found, TermStore& terms, const Visit& visit) {
+  const std::vector<Term> leaves = leaves_of(found.names.spread(fact, terms), terms);
   for (std::size_t index = 0; index < found.grids.size(); ++index) {
     for (const Grid::Layer& layer : found.grids[index].layers) {
       if (layer.family == Family(terms.functor(fact), leaves.size())) visit(index, layer, leaves);
@@ -142,8 +150,8 @@ void for_each_layer_of(Term fact, Grids& found, const TermStore& terms, const Vi
 }
 
 std::vector<Click> clicks_for(Move move, const Grids& found, std::vector<GridBoard>& boards,
-                              const TermStore& terms) {
-  const std::vector<Term> leaves = leaves_of(move, terms);
+                              TermStore& terms) {
+  const std::vector<Term> leaves = leaves_of(found.names.spread(move, terms), terms);
   const auto pointers = found.pointers.find({terms.functor(move), leaves.size()});
   if (pointers == found.pointers.end()) return {};
   std::vector<Click> clicks;
@@ -166,7 +174,7 @@ std::vector<Click> clicks_for(Move move, const Grids& found, std::vector<GridBoa
 
 Scene build_grid_scene(Grids found, const Advice& no_advice, std::span<const Term> known_facts,
                        std::span<const Move> legal_moves, std::vector<Term>& drawn) {
-  const TermStore& terms = no_advice.terms();
+  TermStore& terms = no_advice.terms();
   Scene scene;
   scene.role_colours = role_colours(no_advice);
   // Real play may go where random play did not.
@@ -195,8 +203,10 @@ Scene build_grid_scene(Grids found, const Advice& no_advice, std::span<const Ter
       if (std::erase_if(values, [&](Term value) { return layer.blanks.contains(value); }) > 0 &&
           values.empty())
         return;
-      cell->pieces.push_back(names.piece_for(layer.family.first, values));
-      cell->pieces.back().id = "piece " + terms.text(fact);
+      Piece piece = names.piece_for(layer.family.first, values);
+      piece.id = "piece " + terms.text(fact);
+      const auto level = piece.shape == "block" ? cell->pieces.begin() : cell->pieces.end();
+      cell->pieces.insert(level, std::move(piece));
     });
   }
   for (const Move move : legal_moves)

@@ -75,6 +75,7 @@ struct Candidate {
   bool dense = false;
   std::size_t keys = 0;
   bool is_one_marker = false;
+  bool tells_facts_apart = false;
 };
 
 // Whether two leaves draw on the same values but never agree, as when one block is on another.
@@ -126,12 +127,14 @@ std::optional<Candidate> read_as_grid(const Family& family, const Census& census
   }
   const Reading reading(census, first, count);
   const std::size_t area = area_of(found.grid.axes);
-  found.dense = reading.is_dense();
+  // Facts such as walls may never change, but with no value they say nothing of other squares.
+  found.dense = reading.is_dense() && family.second > count;
   found.keys = reading.keys;
   found.is_one_marker =
       std::ranges::all_of(census.states, [](const auto& facts) { return facts.size() == 1; });
   if (count == 2 && is_relation(census, first)) return std::nullopt;
-  if (!reading.tells_facts_apart() || area > most_squares || area < 4) return std::nullopt;
+  found.tells_facts_apart = reading.tells_facts_apart();
+  if (area > most_squares || area < 4) return std::nullopt;
   if (reading.keys * (count > 2 ? 2 : 5) < area || reading.keys < 4) return std::nullopt;
   // A number for each of some things, such as the size of each heap, is a table.
   const Reading shorter(census, first, count - 1);
@@ -151,10 +154,12 @@ std::optional<Candidate> read_as_grid(const Family& family, const Census& census
 
 // Of those with the fewest coordinates, the first in which every square has a fact, or else the first of all.
 std::optional<Candidate> best_reading(const Family& family, const Census& census, const TermStore& terms) {
-  for (std::size_t count = 2; count <= 4; ++count) {
+  // As a last resort, pieces may share squares.
+  for (const auto& [count, may_share] : {std::pair(2U, false), {3U, false}, {4U, false}, {2U, true}}) {
     std::optional<Candidate> best;
     for (std::size_t first = 0; first + count <= family.second; ++first) {
       std::optional<Candidate> found = read_as_grid(family, census, first, count, terms);
+      if (found && !found->tells_facts_apart && !(may_share && family.second == 3)) continue;
       if (found && (!best || (found->dense && !best->dense))) best = std::move(found);
     }
     if (best) return best;

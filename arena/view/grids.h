@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "arena/view/axis.h"
-#include "arena/view/samples.h"
+#include "arena/view/square_names.h"
 
 // Square grids, recognised from the facts of random play in a game without display advice.
 namespace ludex::view {
@@ -49,6 +49,7 @@ struct Pointer {
 struct Grids {
   std::vector<Grid> grids;
   std::map<Family, std::vector<Pointer>> pointers;  // for each family of moves, in order
+  SquareNames names = {};  // to spread a fact or a move by, before its leaves are read
 };
 
 std::vector<Grid> recognise_grids(const std::vector<Sample>& samples, const TermStore& terms);

@@ -32,8 +32,18 @@ std::set<Term> names_read_by_display(gdl::Program program) {
 
 Grids grids_of(const Game& game) {
   const std::size_t states = game.lanes() > 1 ? 600 : 200;
-  const std::vector<Sample> samples = sample_play(game, game.initial_state(), states);
-  return find_pointers(recognise_grids(samples, game.terms()), samples, game.terms());
+  TermStore& terms = game.terms();
+  std::vector<Sample> samples = sample_play(game, game.initial_state(), states);
+  std::vector<Grid> grids = recognise_grids(samples, terms);
+  SquareNames names;
+  if (grids.empty()) {
+    names = SquareNames(samples, terms);
+    for (Sample& sample : samples) names.spread(sample, terms);
+    grids = recognise_grids(samples, terms);
+  }
+  Grids found = find_pointers(std::move(grids), samples, terms);
+  found.names = std::move(names);
+  return found;
 }
 
 void add_row(Term fact, const Advice& advice, std::vector<FactTable>& tables) {
@@ -81,6 +91,11 @@ struct Painter::Parts {
     }
   }
 
+  const Knowledge::Moment& after(const Experience& experience) {
+    if (!knowledge) knowledge.emplace(game.traits());
+    return knowledge->after(experience);
+  }
+
   Scene paint(const Knowledge::Moment& moment, std::optional<Role> role, std::span<const Move> legal_moves) {
     std::string note;
     Advice advice = advice_for(moment, note);
@@ -95,6 +110,7 @@ struct Painter::Parts {
       add_row(fact, advice,
               is_read || std::ranges::binary_search(drawn, fact) ? scene.drawn_facts : scene.facts);
     }
+    scene.advised = !grids && note.empty();
     mistakes = advice.mistakes();
     scene.note = mistakes.empty() ? note : "the display advice has a mistake: " + mistakes.front().message;
     return scene;
@@ -126,8 +142,7 @@ Scene Painter::paint(const OpenView& view, std::optional<Role> role, std::span<c
 
 Scene Painter::paint(const Experience& experience, std::span<const Move> legal_moves) {
   try {
-    if (!parts_->knowledge) parts_->knowledge.emplace(parts_->game.traits());
-    return parts_->paint(parts_->knowledge->after(experience), experience.role, legal_moves);
+    return parts_->paint(parts_->after(experience), experience.role, legal_moves);
   } catch (const LimitError& limit) {
     Scene scene;
     scene.role_colours = role_colours(*parts_->labels);
@@ -135,6 +150,10 @@ Scene Painter::paint(const Experience& experience, std::span<const Move> legal_m
     scene.note = std::string("too much is hidden to work out what is certain: ") + limit.what();
     return scene;
   }
+}
+
+State Painter::known_facts(const Experience& experience) {
+  return State(parts_->after(experience).facts.must);
 }
 
 std::string Painter::words(Term term) const { return parts_->labels->words(term); }

@@ -34,6 +34,9 @@ class Painter {
   // Work is shared with earlier calls whose experience began alike.
   Scene paint(const Experience& experience, std::span<const Move> legal_moves);
 
+  // The facts behind such a scene. Throws LimitError if they cannot be worked out.
+  State known_facts(const Experience& experience);
+
   // A move, a percept or a fact, in words.
   [[nodiscard]] std::string words(Term term) const;
   // What was wrong with the advice for the latest scene.

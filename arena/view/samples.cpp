@@ -5,22 +5,29 @@
 namespace ludex::view {
 
 std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states) {
+  constexpr Seconds patience{3};
+  const Deadline deadline = Deadline::after(patience);
   const std::unique_ptr<StateMachine> machine = game.make_machine();
+  machine->set_deadline(deadline);
   Random random(0);
-  std::vector<Sample> samples;
+  std::vector<Sample> samples = {{start, {}, {}}};
   try {
-    for (State state = start; samples.size() < states;) {
-      Position position = machine->inspect(state);
+    for (;;) {
+      Sample& last = samples.back();
+      last.position = machine->inspect(last.state);
+      if (samples.size() >= states || deadline.passed()) return samples;
       JointMove moves;
-      for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
-      State next = position.terminal ? start : machine->advance(state, moves).state;
-      samples.push_back({std::exchange(state, std::move(next)), std::move(position), std::move(moves)});
+      for (const Choices& choices : last.position.choices)
+        moves.push_back(choices.moves[choices.draw(random)]);
+      State next = last.position.terminal ? start : machine->advance(last.state, moves).state;
+      last.moves = std::move(moves);
+      samples.push_back({std::move(next), {}, {}});
     }
   } catch (const InputError&) {
-    if (samples.empty()) samples.push_back({start, {}, {}});
+    return samples;
+  } catch (const Cancelled&) {
+    return samples;
   }
-  if (!samples.empty()) samples.back().moves.clear();
-  return samples;
 }
 
 }  // namespace ludex::view

@@ -100,7 +100,8 @@ struct Zone {
   int row = centre;  // otherwise from 1, at the owner's edge of the table
   bool small = false;
   std::vector<Piece> pieces = {};
-  int face_down = 0;  // how many more it holds, of which the viewer knows nothing
+  bool of_dice = false;  // so its unknown pieces are not drawn as cards
+  int face_down = 0;     // how many more it holds, of which the viewer knows nothing
 
   friend bool operator==(const Zone&, const Zone&) = default;
 };
@@ -137,6 +138,7 @@ struct SceneMove {
 };
 
 struct Scene {
+  bool advised = false;                   // the author has said how to draw the game
   std::vector<std::string> role_colours;  // for each role
   std::vector<Board> boards;
   std::vector<Zone> zones;

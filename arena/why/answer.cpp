@@ -1,6 +1,6 @@
 #include "arena/why/answer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -217,6 +217,22 @@ class Inquiry {
 std::vector<Answer> answer(const Request& request, const relational::Database& database,
                            const MatchHistory& history) {
   return Inquiry(request, database, history).run();
+}
+
+std::string words_for(const explain::Explanation& node, const gdl::Program& program) {
+  if (node.kind == explain::Explanation::Kind::remark) return node.remark;
+  std::string line;
+  if (node.kind == explain::Explanation::Kind::rule) {
+    line = fmt::format(
+        "{}:{}: ", std::filesystem::path(program.source->file_name(node.span)).filename().string(),
+        program.source->line_number(node.span));
+  }
+  line += node.words;
+  std::vector<std::string> values;
+  for (const auto& [name, value] : node.values)
+    values.push_back(fmt::format("{} = {}", name, explain::Wording(program).term(value)));
+  if (!values.empty()) line += fmt::format("  with {}", fmt::join(values, ", "));
+  return line + (node.remark.empty() || node.words.empty() ? "" : "  -- ") + node.remark;
 }
 
 }  // namespace ludex::why

@@ -32,4 +32,7 @@ struct Request {
 std::vector<Answer> answer(const Request& request, const relational::Database& database,
                            const MatchHistory& history);
 
+// One reason on one line: a rule with its place, a condition or a remark.
+std::string words_for(const explain::Explanation& node, const gdl::Program& program);
+
 }  // namespace ludex::why

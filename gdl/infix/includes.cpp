@@ -53,6 +53,7 @@ class Includer {
     const fs::path path = from_library ? library_file(name.text)
                                        : fs::path(source_.file_name(name.span)).parent_path() /
                                              name.text.substr(1, name.text.size() - 2);
+    if (!from_library && options_.vet_include) options_.vet_include(path);
     if (first_visit(path)) add_file(source_.include(Source::read(path), from_library));
   }
 

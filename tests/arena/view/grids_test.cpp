@@ -44,6 +44,16 @@ TEST(Grids, CoordinatesMayBeLettersNestedAndNotFirst) {
   EXPECT_EQ(clicks_of(scene, "go rook a r1 c r4"), "cell 0 a r1, cell 0 c r4");
 }
 
+TEST(Grids, OneNameMayHoldBothCoordinates) {
+  Viewed match(solitaire(R"(
+    (spot a1) (spot a2) (spot a3) (spot b1) (spot b2) (spot b3) (spot c1) (spot c2) (spot c3) (init (at b2 rook))
+    (<= (legal me (go ?to)) (spot ?to) (not (true (at ?to rook))))
+    (<= (next (at ?to rook)) (does me (go ?to))))"));
+  const view::Scene scene = match.open(0);
+  EXPECT_EQ(contents(scene, "cell 0 b 2"), "rook");
+  EXPECT_EQ(clicks_of(scene, "go c1"), "cell 0 c 1");
+}
+
 TEST(Grids, HeapsOfCountersAreATable) {
   Viewed match(solitaire(R"(
     (heap a) (heap b) (heap c) (size 1) (size 2) (size 3) (size 4)

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "arena/seats.h"
 #include "tests/support/files.h"
 
 namespace ludex::test {
@@ -59,10 +58,7 @@ view::Scene Viewed::open(std::optional<Role> role) {
 }
 
 view::Experience Viewed::experience(Role role) const {
-  view::Experience experience{role, own_part(history.setup, *player.game, role), {}};
-  for (std::size_t step = 0; step < history.moves.size(); ++step)
-    experience.steps.push_back({history.moves[step][role], history.percepts[step][role]});
-  return experience;
+  return view::experience_of(history, role, history.moves.size());
 }
 
 view::Scene Viewed::seen_by(Role role) {

@@ -1,0 +1,164 @@
+import { ask } from "./api";
+import { clearComplaint, complain } from "./dom";
+import type { Move, Piece, Scene, Snapshot, Thought } from "./protocol";
+
+function piecesOf(scene: Scene): Piece[] {
+  return [...scene.boards.flatMap((board) => board.cells), ...scene.zones].flatMap((place) => place.pieces);
+}
+
+function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** One match on the server, which the page drives a step at a time so that each can be seen. */
+export class Match {
+  hint: Thought | null = null;
+  /** Whether steps follow one another without being asked for. */
+  running = false;
+  /** The ids of the pieces that arrived in the last step, and since the viewer last moved. */
+  arrived = new Set<string>();
+  recent = new Set<string>();
+
+  // Every action of the user's starts a new turn, and replies to an earlier one are dropped.
+  private turn = 0;
+  private waiting = false;
+  private replaying = false;
+  private drawnAt = 0;
+  private share = 0; // of the pace, for which the present scene stays
+
+  constructor(
+    readonly id: string,
+    public now: Snapshot,
+    private readonly pace: () => number,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** Those that the viewer may make now. */
+  get moves(): Move[] {
+    return this.waiting ? [] : this.now.scene.moves;
+  }
+
+  get canGoOn(): boolean {
+    const now = this.now;
+    if (this.replaying && now.step < now.length) return true;
+    return !now.over && !now.fault && now.peopleToMove.length === 0;
+  }
+
+  play(move: Move): Promise<void> {
+    this.recent.clear();
+    this.replaying = false;
+    return this.act(ask("play", { match: this.id, step: this.now.step, move: move.move }), true);
+  }
+
+  undo(): Promise<void> {
+    return this.act(ask("undo", { match: this.id }), false);
+  }
+
+  goTo(step: number): Promise<void> {
+    this.recent.clear();
+    this.replaying = true;
+    return this.act(ask("go", { match: this.id, step: Math.max(0, Math.min(step, this.now.length)) }), false);
+  }
+
+  forward(): Promise<void> {
+    if (this.now.step < this.now.length) return this.goTo(this.now.step + 1);
+    return this.act(ask("step", { match: this.id, step: this.now.step }), false);
+  }
+
+  lookAs(role: number | null): Promise<void> {
+    return this.act(ask("look", { match: this.id, role }), this.running);
+  }
+
+  reveal(): Promise<void> {
+    return this.act(ask("reveal", { match: this.id }), false);
+  }
+
+  setRunning(running: boolean): Promise<void> {
+    this.replaying = this.now.step < this.now.length;
+    return this.act(ask("show", { match: this.id }), running);
+  }
+
+  async askForHint(): Promise<void> {
+    const turn = this.turn;
+    const hint = await ask("hint", { match: this.id });
+    if (turn !== this.turn) return;
+    this.hint = hint;
+    this.onChange();
+  }
+
+  close(): void {
+    ++this.turn;
+  }
+
+  private async act(reply: Promise<Snapshot>, running: boolean): Promise<void> {
+    const turn = ++this.turn;
+    clearComplaint();
+    this.running = running;
+    this.waiting = true;
+    const refreshed = reply.catch((error: unknown) => {
+      if (turn === this.turn) complain(error);
+      return ask("show", { match: this.id }).catch(() => this.now);
+    });
+    const snapshot = await refreshed;
+    if (turn !== this.turn) return;
+    this.waiting = false;
+    this.show(snapshot);
+    this.share /= 2;
+    await this.run(turn);
+  }
+
+  private async run(turn: number): Promise<void> {
+    while (this.running && this.canGoOn) {
+      const { step, length } = this.now;
+      const next =
+        this.replaying && step < length
+          ? ask("go", { match: this.id, step: step + 1 })
+          : ask("step", { match: this.id, step });
+      try {
+        const [snapshot] = await Promise.all([next, sleep(this.share * this.pace())]);
+        if (turn !== this.turn) return;
+        this.show(snapshot);
+      } catch (error) {
+        if (turn !== this.turn) return;
+        this.running = false;
+        this.onChange();
+        throw error;
+      }
+    }
+  }
+
+  private show(next: Snapshot): void {
+    const before = this.now;
+    const counts = new Map(piecesOf(before.scene).map((piece) => [piece.id, piece.count]));
+    const arrivals = piecesOf(next.scene).filter((piece) => piece.count > (counts.get(piece.id) ?? 0));
+    const isNextStep = next.step === before.step + 1;
+    this.arrived = new Set(isNextStep ? arrivals.map((piece) => piece.id) : []);
+    const movedBefore = isNextStep && before.peopleToMove.length > 0 && !this.replaying;
+    const isWatching = this.replaying || next.roles.every((role) => role.player !== "human");
+    if ((!isNextStep && next.step !== before.step) || (isWatching && arrivals.length > 0))
+      this.recent.clear();
+    if (!movedBefore) for (const id of this.arrived) this.recent.add(id);
+    this.share = this.timeToSee(before, next, arrivals);
+    if (next.step !== before.step || next.viewer !== before.viewer) this.hint = null;
+    this.now = next;
+    // Without pauses, drawing every step would only slow the match.
+    const isFleeting = this.running && this.canGoOn && this.pace() === 0;
+    if (isFleeting && performance.now() - this.drawnAt < 250) return;
+    this.onChange();
+    this.drawnAt = performance.now();
+  }
+
+  // A deal is hurried, and so is a step that shows nothing new.
+  private timeToSee(before: Snapshot, next: Snapshot, arrivals: Piece[]): number {
+    const isByChance = (step: number): boolean => {
+      const entries = next.log.filter((entry) => entry.step === step);
+      return entries.every((entry) => entry.role === null || next.roles[entry.role]?.isChance);
+    };
+    const picture = ({ scene }: Snapshot): string =>
+      JSON.stringify([scene.boards, scene.zones, scene.counters.filter((one) => one.owner !== null)]);
+    const isDrawn = next.scene.boards.length + next.scene.zones.length > 0;
+    if (isDrawn && picture(before) === picture(next)) return 0.1;
+    if (isByChance(next.step) && next.step > 1 && isByChance(next.step - 1)) return 0.07;
+    return arrivals.length > 0 && piecesOf(next.scene).some((piece) => piece.notes.length > 0) ? 1.6 : 1;
+  }
+}

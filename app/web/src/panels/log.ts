@@ -1,0 +1,49 @@
+import { button, classes, html } from "../dom";
+import type { Match } from "../match";
+import type { Snapshot } from "../protocol";
+import { swatch } from "../scene/table";
+
+type Entry = Snapshot["log"][number];
+
+/** What has been done and seen. A click on an entry goes to its step. */
+export class Log {
+  readonly element = html("ol", { class: "log", "aria-label": "Moves so far", tabindex: 0 });
+  private match: Match | null = null;
+  private readonly lines: { key: string; item: HTMLElement }[] = [];
+
+  // A long match has thousands of lines, so those that still stand are kept.
+  show(match: Match): void {
+    const { now } = match;
+    this.match = match;
+    const keyOf = ({ step, role, words }: Entry): string =>
+      [step, now.roles[role ?? -1]?.colour, words].join();
+    const keys = now.log.map(keyOf);
+    const stale = this.lines.findIndex((line, index) => line.key !== keys[index]);
+    for (const { item } of stale < 0 ? [] : this.lines.splice(stale)) item.remove();
+    for (const entry of now.log.slice(this.lines.length))
+      this.lines.push({ key: keyOf(entry), item: this.element.appendChild(this.line(entry, now)) });
+
+    let present: HTMLElement | undefined;
+    now.log.forEach(({ step }, index) => {
+      const item = this.lines[index]?.item;
+      item?.classList.toggle("present", step === now.step);
+      item?.classList.toggle("later", step > now.step);
+      if (step <= now.step) present = item;
+    });
+    requestAnimationFrame(() => {
+      this.element.scrollTop = (present?.offsetTop ?? 0) - this.element.clientHeight / 2;
+    });
+  }
+
+  private line({ step, role, words }: Entry, now: Snapshot): HTMLElement {
+    const mover = now.roles[role ?? -1];
+    const isAside = !mover || mover.isChance;
+    const parts = [
+      html("span", { class: "step" }, String(step)),
+      !isAside && [swatch(mover), html("span", { class: "mover" }, mover.name)],
+      html("span", {}, mover ? words : `seen: ${words}`),
+    ];
+    const go = button(parts, () => this.match?.goTo(step), { tabindex: -1 });
+    return html("li", { class: classes(isAside && "aside") }, go);
+  }
+}

@@ -1,0 +1,57 @@
+import { ask } from "../api";
+import { button, field, html, refill, select } from "../dom";
+import { download, nameOf, uploadButton } from "../files";
+import type { Match } from "../match";
+import type { Catalogue, TextFile } from "../protocol";
+
+/** Saving and opening matches, and whose view is shown. */
+export class Records {
+  private readonly view = html("div", { class: "fields" });
+  private readonly save: HTMLButtonElement;
+  readonly element: HTMLElement;
+  private match: Match | null = null;
+  private views = "";
+
+  constructor(catalogue: Catalogue, gameName: string, open: (saved: TextFile) => unknown) {
+    this.save = button("Save match", async () => {
+      if (!this.match) return;
+      const { text } = await ask("save", { match: this.match.id });
+      download({ name: gameName.replace(/\.[^.]*$/, "") + ".moves", text });
+    });
+    const saved = catalogue.files.filter((file) => file.isMatch);
+    const options = saved.map(({ id }): [string, string] => [id, id.slice(id.indexOf("/") + 1)]);
+    const openSaved = async (file: string): Promise<unknown> =>
+      file && open({ name: nameOf(file), text: (await ask("read", { file })).text });
+    const list =
+      saved.length > 0 &&
+      select([["", "Saved matches"], ...options], "", openSaved, { "aria-label": "Saved matches" });
+    this.element = html(
+      "section",
+      {},
+      this.view,
+      html("div", { class: "buttons" }, this.save, uploadButton("Open a match", open), list),
+    );
+  }
+
+  show(match: Match): void {
+    const { now } = match;
+    this.save.disabled = now.keepsSecrets && !now.over;
+    this.save.title = this.save.disabled
+      ? "The file would show what is hidden, so finish the match first"
+      : "";
+    // A list that is rebuilt at every step could not be used while agents play.
+    const views = [match.id, now.keepsSecrets, now.seesAll || now.viewer].join();
+    if (views === this.views) return;
+    this.match = match;
+    this.views = views;
+    const roles = now.roles.flatMap((role, index): [string, string][] =>
+      role.isChance || (now.keepsSecrets && role.player !== "human")
+        ? []
+        : [[String(index), `what ${role.name} knows`]],
+    );
+    const options: [string, string][] = now.keepsSecrets ? roles : [["", "everything"], ...roles];
+    const look = (role: string): Promise<void> => match.lookAs(role ? Number(role) : null);
+    const chooser = select(options, now.seesAll ? "" : String(now.viewer), look, { "data-key": "view" });
+    refill(this.view, now.hidden && options.length > 1 && field("Show", chooser));
+  }
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ludex::web {
+
+// The rule files and saved matches that the page may have. A file counts only if it still lies in one of the
+// folders, and has such a name, once every link is followed.
+class Folders {
+ public:
+  struct File {
+    std::string id;  // the folder's number, a slash, and the path from there
+    std::filesystem::path path;
+    bool is_match = false;
+  };
+
+  // The first holds the bundled rulesets. Throws InputError if another is not a folder.
+  explicit Folders(const std::vector<std::filesystem::path>& folders);
+
+  // In order, and not all of them if there are a great many.
+  [[nodiscard]] std::vector<File> list() const;
+  // Throws Refusal, which is the same whether a file is missing or forbidden.
+  [[nodiscard]] std::filesystem::path find(const std::string& id) const;
+  [[nodiscard]] bool allows(const std::filesystem::path& file) const;
+  // Empty if it is not allowed.
+  [[nodiscard]] std::string id_of(const std::filesystem::path& file) const;
+
+  [[nodiscard]] const std::filesystem::path& bundled() const { return folders_.front(); }
+  // Where a file that was opened in the page is taken to lie, for the sake of its includes.
+  [[nodiscard]] const std::filesystem::path& home() const { return folders_.back(); }
+
+ private:
+  std::vector<std::filesystem::path> folders_;
+};
+
+}  // namespace ludex::web

@@ -1,0 +1,5 @@
+// One process, so that the tests share a server and a browser.
+import "./games";
+import "./controls";
+import "./editing";
+import "./secrets";
