@@ -159,7 +159,7 @@ std::optional<Candidate> best_reading(const Family& family, const Census& census
     std::optional<Candidate> best;
     for (std::size_t first = 0; first + count <= family.second; ++first) {
       std::optional<Candidate> found = read_as_grid(family, census, first, count, terms);
-      if (found && !found->tells_facts_apart && !(may_share && family.second == 3)) continue;
+      if (found && !found->tells_facts_apart && (!may_share || family.second != 3)) continue;
       if (found && (!best || (found->dense && !best->dense))) best = std::move(found);
     }
     if (best) return best;

@@ -26,9 +26,9 @@ class Tally {
     std::map<Key, double> chances;
     for (const belief::World& world : worlds) {
       const view::Scene scene = painter_.paint({world.now->state}, std::nullopt, {});
-      const auto count = [&](const std::string& id, BeliefView::Place place,
+      const auto count = [&](const std::string& id, const BeliefView::Place& place,
                              std::vector<view::Piece> pieces) {
-        places_.try_emplace(id, std::move(place));
+        places_.try_emplace(id, place);
         for (view::Piece& piece : pieces) {
           piece.count = 1;
           chances[{id, piece.id}] += world.weight;

@@ -32,16 +32,18 @@ void Sessions::remove(const std::string& name) {
 
 void Sessions::visit(const std::string& name, Manner manner, const std::stop_token& stop,
                      const Visit& visit) {
-  std::unique_lock listed(listing_);
-  const auto found = std::ranges::find(entries_, name, &Entry::name);
-  if (found == entries_.end())
-    throw Refusal(Status::not_found, "that match is no longer open; start another");
-  entries_.splice(entries_.begin(), entries_, found);
-  const std::shared_ptr<Entry> entry = *found;
-  if (manner == Manner::interrupt) std::exchange(entry->interruption, {}).request_stop();
-  std::stop_source interruption = entry->interruption;
-  listed.unlock();
-
+  std::shared_ptr<Entry> entry;
+  std::stop_source interruption;
+  {
+    const std::scoped_lock lock(listing_);
+    const auto found = std::ranges::find(entries_, name, &Entry::name);
+    if (found == entries_.end())
+      throw Refusal(Status::not_found, "that match is no longer open; start another");
+    entries_.splice(entries_.begin(), entries_, found);
+    entry = *found;
+    if (manner == Manner::interrupt) std::exchange(entry->interruption, {}).request_stop();
+    interruption = entry->interruption;
+  }
   const std::stop_callback pass_on(stop, [&] { interruption.request_stop(); });
   const std::scoped_lock lock(entry->in_use);
   visit(*entry->session, interruption.get_token());

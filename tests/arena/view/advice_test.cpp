@@ -14,7 +14,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const std::string walk = R"(include grid
+std::string walk() {
+  return R"(include grid
 role(me)
 var piece(1..3, 1..1) : role
 init(piece(1, 1, me))
@@ -25,10 +26,12 @@ phase play by me {
 terminal :- piece(3, 1)
 goal(me, 100)
 )";
+}
 
 // The advice starts on line 12.
 std::vector<std::string> warnings_about(const std::string& advice) {
-  const std::shared_ptr<const gdl::Program> program = load_with_library(walk + "advice {\n" + advice + "\n}");
+  const std::shared_ptr<const gdl::Program> program =
+      load_with_library(walk() + "advice {\n" + advice + "\n}");
   gdl::Diagnostics diagnostics;
   view::check_display(program, true, diagnostics);
   std::vector<std::string> warnings;
@@ -44,17 +47,19 @@ TEST(DisplayAdvice, LeavesTheFingerprintAlone) {
     far(X) :- piece(X, Y) & step(X, Y, east, _, _)
     display(grid(3, 1, piece))  display(counter(far, X)) :- far(X)
   })";
-  EXPECT_EQ(gdl::fingerprint(*load_with_library(walk + advice)), gdl::fingerprint(*load_with_library(walk)));
+  EXPECT_EQ(gdl::fingerprint(*load_with_library(walk() + advice)),
+            gdl::fingerprint(*load_with_library(walk())));
 }
 
 TEST(DisplayAdvice, AWordIsNotTheVarOfThatName) {
-  Viewed match(walk + "advice { display(grid(3, 1))  display(piece(at(X, Y), red)) :- piece(X, Y) }");
+  Viewed match(walk() + "advice { display(grid(3, 1))  display(piece(at(X, Y), red)) :- piece(X, Y) }");
   EXPECT_EQ(contents(match.open(0), "cell (at 1 1)"), "red");
   EXPECT_EQ(clicks_of(match.open(0), "go 2 1"), "cell (at 2 1)");
 }
 
 TEST(DisplayAdvice, WhatIsJustSoLastsOneStep) {
-  Viewed match(walk + "advice { display(grid(3, 1))  display(just(piece(at(X, Y), trail))) :- piece(X, Y) }");
+  Viewed match(walk() +
+               "advice { display(grid(3, 1))  display(just(piece(at(X, Y), trail))) :- piece(X, Y) }");
   EXPECT_EQ(contents(match.open(), "cell (at 1 1)"), "");
   EXPECT_EQ(contents(match.play({"(go 2 1)"}).open(), "cell (at 1 1)"), "trail");
   EXPECT_EQ(contents(match.play({"(go 3 1)"}).open(), "cell (at 1 1)"), "");
@@ -79,7 +84,7 @@ TEST(DisplayAdvice, MistakesThatShowInPlayHaveTheirPlace) {
 
 TEST(DisplayAdvice, AMistakeLeavesTheRestOfTheScene) {
   const view::Scene scene =
-      Viewed(walk + "advice { display(grid(3, 1, piece))  display(grid(0, 0)) }").open();
+      Viewed(walk() + "advice { display(grid(3, 1, piece))  display(grid(0, 0)) }").open();
   EXPECT_EQ(contents(scene, "cell (at 1 1)"), "me");
   EXPECT_THAT(scene.note, HasSubstr("0 is not a whole number from 1 to 100"));
 }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <future>
 #include <thread>
 
 #include "arena/ggp/event_loop.h"
@@ -71,6 +72,23 @@ TEST(WebSite, WhyFollowsTheStepOnTheTable) {
             "mark(1, 1) is not legal for o after 1 step");
   visitor.act("go", {{"step", 0}});
   EXPECT_EQ(visitor.act("why", {{"question", "mark(1, 1)"}})[0]["holds"], true);
+}
+
+TEST(WebSite, AnotherRequestCutsAnAgentsThinkingShort) {
+  web::SiteSettings settings;
+  settings.folders = {rulesets_folder()};
+  settings.compiling.engine = Engine::relational;
+  web::Site site(settings);
+  const auto ask = [&](const std::string& name, const Json& body) {
+    return Json::parse(site.answer(Visitor::request(name, body)).body);
+  };
+  const Json rules = {{"text", ask("read", {{"file", "0/hex.gdl"}})["text"]}};
+  const Json match =
+      ask("start", {{"rules", rules}, {"seats", {"flat", "human"}}, {"seconds", 600}})["match"];
+  auto step = std::async(std::launch::async, [&] { return ask("step", {{"match", match}, {"step", 0}}); });
+  while (step.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready)
+    ask("show", {{"match", match}});
+  EXPECT_EQ(step.get()["length"], 0);
 }
 
 // Sends the bytes to a server of its own, and returns all that comes back.

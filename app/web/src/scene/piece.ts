@@ -43,7 +43,7 @@ function die(piece: Piece): Child {
   const colour = piece.colour || "white";
   const places = pips[piece.label];
   return [
-    svg("rect", { x: -38, y: -38, width: 76, height: 76, rx: 14, class: "solid", fill: paint(colour) }),
+    svg("rect", { x: -38, y: -38, width: 76, height: 76, rx: 14, class: "die", fill: paint(colour) }),
     places?.map((place) =>
       svg("circle", {
         cx: ((place % 3) - 1) * 20,

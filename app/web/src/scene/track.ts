@@ -108,7 +108,7 @@ export function drawTrack(board: Board, marks: Marks): SVGElement {
     board,
     box,
     svg("rect", { ...box, rx: 20, class: "case" }),
-    svg("rect", { width, height, fill: paint(board.colour, "#33261d") }),
+    svg("rect", { width, height, fill: paint(board.colour, "#4b3a2c") }),
     places.map((place) => ground(place, height)),
     places.map((place) => pile(place, marks)),
     places.map((place) => target(place, marks)),
