@@ -155,6 +155,8 @@ std::strong_ordering TermStore::compare(Term a, Term b) const {
   const auto right = arguments(b);
   if (left.size() != right.size()) return left.size() <=> right.size();
   const auto [in_left, in_right] = std::mismatch(left.begin(), left.end(), right.begin());
+  if (is_integer(*in_left) && is_integer(*in_right))
+    return integer_value(*in_left) <=> integer_value(*in_right);
   return compare(*in_left, *in_right);
 }
 

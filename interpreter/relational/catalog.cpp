@@ -1,6 +1,7 @@
 #include "interpreter/relational/catalog.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ludex::relational {
 
@@ -24,6 +25,29 @@ Catalog::Catalog(const Database& database)
                                       : reads_[program.relations[literal.relation].stratum];
     }
   }
+  // Callees come first. One that has yet to come, in a recursion, counts as needing no move.
+  moves_needed_.assign(program.relations.size(), every_kind);
+  std::vector<bool> done(program.relations.size());
+  for (const gdl::Rule* rule : rules) {
+    const gdl::RelationId head = rule->head.relation;
+    if (program.relations[head].timing != gdl::Timing::per_move || done[head]) continue;
+    done[head] = true;
+    FactKinds kinds = 0;
+    for (const std::size_t other : program.relations[head].rules)
+      kinds |= moves_needed_by(program.rules[other]);
+    moves_needed_[head] = kinds;
+  }
+}
+
+FactKinds Catalog::moves_needed_by(const gdl::Rule& rule) const {
+  FactKinds narrowest = every_kind;
+  for (const gdl::Literal& literal : rule.body) {
+    if (literal.kind != gdl::Literal::Kind::holds) continue;
+    const FactKinds kinds = literal.relation == gdl::keyword::does ? moves_.kinds_matching(literal)
+                                                                   : moves_needed_[literal.relation];
+    if (std::popcount(kinds) < std::popcount(narrowest)) narrowest = kinds;
+  }
+  return narrowest;
 }
 
 Catalog::Access Catalog::locate(const gdl::Literal& literal) {

@@ -25,6 +25,9 @@ class Catalog {
   FactTables& facts() { return facts_; }
   InputTables& moves() { return moves_; }
 
+  // The rule can apply only in a step that has a move of one of these kinds.
+  [[nodiscard]] FactKinds moves_needed_by(const gdl::Rule& rule) const;
+
   // Both are made on first request, and stay where they are.
   Index& index(const Table& table, const std::vector<Column>& columns);
   Procedure& procedure(gdl::RelationId relation, const Bound& known);
@@ -33,7 +36,8 @@ class Catalog {
   const Database& database_;
   FactTables facts_;
   InputTables moves_;
-  std::vector<FactKinds> reads_;  // for each stratum
+  std::vector<FactKinds> reads_;         // for each stratum
+  std::vector<FactKinds> moves_needed_;  // for each relation
   std::map<std::pair<const Table*, std::vector<Column>>, Index> indexes_;
   std::map<std::pair<gdl::RelationId, Bound>, Procedure> procedures_;
 };

@@ -56,8 +56,9 @@ void Evaluator::set_state(std::span<const Term> facts) {
 void Evaluator::set_moves(std::span<const Move> moves) {
   forget(gdl::Timing::per_move);
   catalog_.moves().clear();
+  kinds_of_move_ = 0;
   for (Role role = 0; role < moves.size(); ++role) {
-    if (moves[role] != no_move) catalog_.moves().add(moves[role], program_.roles[role]);
+    if (moves[role] != no_move) kinds_of_move_ |= catalog_.moves().add(moves[role], program_.roles[role]);
   }
 }
 
@@ -317,6 +318,7 @@ void Evaluator::apply_rules(Procedure& procedure, Row call, const Term* key) {
 
   meter_.spend(1 + procedure.plans.size());
   for (const Plan& plan : procedure.plans) {
+    if (plan.needs_a_move != every_kind && (plan.needs_a_move & kinds_of_move_) == 0) continue;
     if (std::ranges::any_of(plan.needs_rows, [](const Table* table) { return table->size() == 0; })) continue;
     std::size_t matched = 0;
     while (matched < plan.given.size() && match(plan.given[matched], key[matched], registers, terms_))

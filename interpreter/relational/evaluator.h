@@ -63,6 +63,7 @@ class Evaluator {
   // since.
   std::array<std::uint64_t, 64> kind_changed_at_{};
   std::size_t fixed_calls_ = 0;
+  FactKinds kinds_of_move_ = 0;
 
   std::vector<std::vector<Term>> frames_;
   std::size_t depth_ = 0;

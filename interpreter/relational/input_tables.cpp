@@ -60,13 +60,14 @@ std::size_t InputTables::functor_of(const Pattern& pattern) const {
   return find(name, arity);
 }
 
-void InputTables::add(Term move, Term role) {
+FactKinds InputTables::add(Term move, Term role) {
   whole_.append(std::array{role, move}.data());
   const std::size_t functor = functor_of(move);
-  if (functor == functors_.size()) return;
+  if (functor == functors_.size()) return kind_of(functor);
   tuple_.assign(1, role);
   std::ranges::copy(terms_.arguments(move), std::back_inserter(tuple_));
   functors_[functor].tuples.append(tuple_.data());
+  return kind_of(functor);
 }
 
 InputTables::Location InputTables::locate(const gdl::Literal& literal) const {
@@ -80,7 +81,7 @@ InputTables::Location InputTables::locate(const gdl::Literal& literal) const {
 FactTables::FactTables(const gdl::Program& program)
     : InputTables(program, gdl::keyword::is_true), members_(functors_.size()) {}
 
-FactKinds FactTables::kinds_matching(const gdl::Literal& literal) const {
+FactKinds InputTables::kinds_matching(const gdl::Literal& literal) const {
   const std::size_t functor = functor_of(literal.arguments.back());
   return functor < functors_.size() ? kind_of(functor) : ~FactKinds{0};
 }

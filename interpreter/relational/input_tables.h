@@ -17,7 +17,9 @@ class InputTables {
   InputTables(const gdl::Program& program, gdl::RelationId relation);
 
   void clear();
-  void add(Term move, Term role);
+  // Returns its kind.
+  FactKinds add(Term move, Term role);
+  [[nodiscard]] FactKinds kinds_matching(const gdl::Literal& literal) const;
   [[nodiscard]] Location locate(const gdl::Literal& literal) const;
 
  protected:
@@ -47,7 +49,7 @@ class FactTables : private InputTables {
 
   // Takes sorted facts, and returns the kinds that differ from before.
   FactKinds replace(std::span<const Term> facts);
-  [[nodiscard]] FactKinds kinds_matching(const gdl::Literal& literal) const;
+  using InputTables::kinds_matching;
   Location locate(const gdl::Literal& literal);
 
  private:

@@ -48,6 +48,7 @@ inline Term build(const Operand& operand, const Term* registers, TermStore& term
 
 // A set of kinds of fact, by functor. Past 64 kinds, several share a bit.
 using FactKinds = std::uint64_t;
+inline constexpr FactKinds every_kind = ~FactKinds{0};
 
 struct Procedure;
 
@@ -76,7 +77,8 @@ struct Step {
 struct Plan {
   std::vector<Operand> given;  // the head's arguments that the caller knows
   std::vector<Step> steps;
-  std::vector<const Table*> needs_rows;  // of facts and moves; if one is empty, the rule cannot apply
+  std::vector<const Table*> needs_rows;  // of facts; if one is empty, the rule cannot apply
+  FactKinds needs_a_move = every_kind;   // of one of these kinds
   std::vector<Operand> derived;          // its other arguments
   std::size_t registers = 0;
 

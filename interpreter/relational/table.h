@@ -67,7 +67,7 @@ class Index {
   }
 
   // `key` holds a term for each of the columns. The newest row comes first.
-  [[nodiscard]] Row first(const Table& table, const Term* key) const {
+  [[nodiscard, gnu::always_inline]] Row first(const Table& table, const Term* key) const {
     if (scans_) return matching(table, key, table.size() - 1);
     std::uint64_t hash = 0;
     for (std::size_t part = 0; part < columns_.size(); ++part) hash = hash_step(hash, key[part]);
