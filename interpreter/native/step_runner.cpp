@@ -6,9 +6,9 @@
 namespace ludex::native {
 namespace {
 
-// Building takes about as long for a gate as running it this many times.
-constexpr std::uint64_t runs_per_build = 600;
-constexpr Seconds time_to_build_a_gate(0.3e-6);
+// Building takes about as long for a gate as running it on this many states.
+constexpr std::uint64_t states_per_build = 120'000;
+constexpr Seconds time_to_build_a_gate(0.35e-6);
 
 }  // namespace
 
@@ -18,7 +18,7 @@ StepRunner::StepRunner(const CompiledRules& rules, const PlayoutKernels& kernels
   unseen_ = kernels.fluents_read;
   fluents_read_ = unseen_.size();
   for (const circuit::PlayoutLayout::Step& step : kernels.layout.steps) gates_ += step.operations;
-  work_to_build_ = gates_ * runs_per_build;
+  work_to_build_ = gates_ * states_per_build;
 }
 
 Lanes StepRunner::general_blocks(const Lanes& active) const {
@@ -32,13 +32,14 @@ void StepRunner::run_options(std::size_t phase, const Lanes& active) {
 }
 
 void StepRunner::run_hot_or_general(std::size_t phase, const Lanes& active) {
-  // Looking through the fluents can cost as much as a step.
-  constexpr std::uint64_t steps_between_looks = 13;
+  // Looking through the fluents can cost as much as a step, and a few lanes show little.
+  constexpr std::uint64_t states_between_looks = 4000;
   const Lanes general = general_blocks(active);
   if (general.any()) {
     workspace_.run(*kernels_.steps[phase], general);
-    general_work_ +=
-        kernels_.layout.steps[phase].operations * (workspace_.blocks_with(general).count() / 256);
+    const std::size_t states = general.count();
+    general_work_ += kernels_.layout.steps[phase].operations * states;
+    states_since_look_ += states;
   }
   if (!cold_.empty()) {
     const Lanes hot = active & ~general;
@@ -47,7 +48,8 @@ void StepRunner::run_hot_or_general(std::size_t phase, const Lanes& active) {
     if (turned.any()) learn(turned);
     cold_lanes_ = turned | general;
   }
-  if (!general.any() || ++general_steps_ % steps_between_looks != 0) return;
+  if (states_since_look_ < states_between_looks) return;
+  states_since_look_ = 0;
   learn(general);
   note_new_states(general);
 }
