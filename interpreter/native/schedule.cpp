@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "interpreter/circuit/sweeps.h"
 #include "interpreter/native/cells.h"
 #include "interpreter/native/readers.h"
 
@@ -19,7 +20,7 @@ class Scheduler {
  public:
   Scheduler(const circuit::KernelCircuit& kernel, bool ternary, bool thrifty)
       : thrifty_(thrifty),
-        netlist_(split_wide_gates(kernel.netlist)),
+        netlist_(split_wide_gates(thrifty ? circuit::sweep_both_ways(kernel.netlist) : kernel.netlist)),
         circuit_(netlist_.circuit),
         destinations_(kernel.destinations),
         cone_(circuit_, netlist_.outputs),
