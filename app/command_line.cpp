@@ -26,6 +26,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"match", define_match});
   all.push_back({"web", define_web});
   all.push_back({"serve", define_serve});
+  all.push_back({"learn", define_learn});
   all.push_back({"book", define_book});
   all.push_back({"tournament", define_tournament});
   all.push_back({"report", define_report});

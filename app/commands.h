@@ -20,6 +20,7 @@ void define_play(Command& command);
 void define_match(Command& command);
 void define_web(Command& command);
 void define_serve(Command& command);
+void define_learn(Command& command);
 void define_book(Command& command);
 void define_tournament(Command& command);
 void define_report(Command& command);

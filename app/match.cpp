@@ -30,6 +30,9 @@ void print_as_json(const Game& game, const SeriesPlan& plan, const std::vector<S
                       {"losses", standing.losses},
                       {"substituted", standing.substituted}});
     if (game.traits().keeps_score) agents.back()["mean_score"] = standing.mean_score();
+    if (standing.consistency.decisions == 0) continue;
+    agents.back()["decisions"] = standing.consistency.decisions;
+    agents.back()["consistent_decisions"] = standing.consistency.consistent;
   }
   print_json({{"agents", agents},
               {"games", plan.games},
@@ -54,6 +57,10 @@ void print_as_text(const Game& game, const SeriesPlan& plan, const std::vector<S
                        game.traits().keeps_score ? fmt::format("{:12.2f}", standing.mean_score()) : "");
   }
   for (std::size_t agent = 0; agent < standings.size(); ++agent) {
+    if (const auto [decisions, consistent] = standings[agent].consistency; decisions > 0) {
+      out << fmt::format("{} had a consistent world at {} of {} decisions\n", plan.agents[agent].text(),
+                         consistent, decisions);
+    }
     const std::uint64_t count = standings[agent].substituted;
     if (count == 0) continue;
     out << fmt::format("{} missed {} move{}, which the referee made at random\n", plan.agents[agent].text(),

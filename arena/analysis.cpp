@@ -40,6 +40,7 @@ Analysis analyse(const Game& game, const gdl::Source& moves, const AnalysisPlan&
 
   const std::unique_ptr<Agent> agent =
       plan.agent.create({game, role, plan.seed, plan.threads, own_part(history.setup, game, role)});
+  hidden::show_setups_if_it_cheats(*agent, history.setup);
   if (plan.control.start_clock) agent->prepare({Deadline::after(*plan.control.start_clock)});
   for (std::size_t step = 0; step < history.moves.size(); ++step)
     agent->observe(history.observation(step, role));

@@ -28,21 +28,6 @@ void check_version(const gdl::Source& source) {
       source);
 }
 
-// It is in a comment, so that a reader who knows only the steps can pass over it.
-Setup read_setup(const gdl::Source& source, const Game& game, const Setups& setups) {
-  for (std::uint32_t offset = 0; offset < source.text().size();) {
-    const std::string_view line = source.text(source.line_around({offset, 0}));
-    offset += static_cast<std::uint32_t>(line.size()) + 1;
-    if (!line.starts_with(setup_prefix)) continue;
-    const gdl::Source listed(source.name() + " (setup)", line.substr(setup_prefix.size()));
-    std::vector<Term> facts;
-    for (const gdl::Expression& fact : gdl::parse_kif_data(listed))
-      facts.push_back(gdl::ground_term(fact, listed, game.terms()));
-    return setups.complete(facts, source.name());
-  }
-  return setups.first();
-}
-
 std::string format_setup(Setup setup, const TermStore& terms) {
   std::erase_if(setup, [&](Term fact) { return terms.arguments(fact).back() == integer_term(0); });
   terms.sort(setup);
@@ -101,11 +86,28 @@ std::string describe(const Incident& incident, const Game& game) {
 
 }  // namespace
 
+// It is in a comment, so that a reader who knows only the steps can pass over it.
+std::optional<Setup> recorded_setup(const gdl::Source& source, const Game& game, const Setups& setups) {
+  check_version(source);
+  for (std::uint32_t offset = 0; offset < source.text().size();) {
+    const std::string_view line = source.text(source.line_around({offset, 0}));
+    offset += static_cast<std::uint32_t>(line.size()) + 1;
+    if (!line.starts_with(setup_prefix)) continue;
+    const gdl::Source listed(source.name() + " (setup)", line.substr(setup_prefix.size()));
+    std::vector<Term> facts;
+    for (const gdl::Expression& fact : gdl::parse_kif_data(listed))
+      facts.push_back(gdl::ground_term(fact, listed, game.terms()));
+    return setups.complete(facts, source.name());
+  }
+  return std::nullopt;
+}
+
 MovesReader::MovesReader(const Game& game, const gdl::Source& source, const Setups& setups)
     : game_(game), source_(source) {
   check_version(source);
   lines_ = gdl::parse_kif_data(source);
-  setup_ = read_setup(source, game, setups);
+  const std::optional<Setup> recorded = recorded_setup(source, game, setups);
+  setup_ = recorded ? *recorded : setups.first();
 }
 
 JointMove MovesReader::step(std::size_t number, const Position& position) const {

@@ -12,6 +12,9 @@
 // A MOVES file is one match: a line for each step, with the moves of the roles that act, in parentheses.
 namespace ludex {
 
+// Throws InputError if the file records one that is not valid.
+std::optional<Setup> recorded_setup(const gdl::Source& source, const Game& game, const Setups& setups);
+
 // Reads a MOVES file a step at a time, since what a line means depends on who acts. It throws SourceError.
 class MovesReader {
  public:

@@ -48,6 +48,7 @@ class Referee {
   void start() {
     for (const auto& [role, agent] : outside_) agent->send_start(control_);
     for (const auto& agent : agents_) {
+      if (agent) hidden::show_setups_if_it_cheats(*agent, record_.setup);
       if (agent && control_.start_clock) agent->prepare({Deadline::after(*control_.start_clock)});
     }
     for (const auto& [role, agent] : outside_) {

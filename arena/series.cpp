@@ -99,6 +99,7 @@ std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, cons
     for (std::size_t agent = 0; agent < seats.size(); ++agent) {
       goals.push_back(record.goals[role_of(agent)]);
       standings[agent].substituted += record.efforts[role_of(agent)].substituted;
+      standings[agent].consistency += hidden::consistency_of(*agents[role_of(agent)]);
       if (!record.scores.empty()) standings[agent].score_sum += record.scores[role_of(agent)].value_or(0);
     }
     add_result(goals, standings);

@@ -6,7 +6,7 @@
 
 #include "arena/progress.h"
 #include "arena/referee.h"
-#include "search/agent_spec.h"
+#include "search/hidden/kinds.h"
 
 namespace ludex {
 
@@ -29,6 +29,7 @@ struct Standing {
   std::uint64_t goal_sum = 0;
   std::int64_t score_sum = 0;     // a missing score counts as 0
   std::uint64_t substituted = 0;  // moves that the referee made for it
+  hidden::Consistency consistency = {};
 
   [[nodiscard]] double games() const { return static_cast<double>(wins + draws + losses); }
   [[nodiscard]] double mean_goal() const { return static_cast<double>(goal_sum) / games(); }

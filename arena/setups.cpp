@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "arena/lists/item_list.h"
 #include "gdl/errors.h"
 #include "gdl/spelling.h"
 #include "interpreter/faults.h"
@@ -10,6 +11,7 @@
 namespace ludex {
 
 namespace keyword = gdl::keyword;
+using lists::ItemList;
 
 // Turns lists into facts, and holds them to the rules.
 class Setups::Limits {
@@ -73,6 +75,21 @@ class Setups::Limits {
     return setup;
   }
 
+  std::vector<Setup> read(const gdl::Source& file, Term role) {
+    const auto is_whole = [&](const ItemList& list) {
+      try {
+        facts_for(role, list, "");
+        return true;
+      } catch (const InputError&) {
+        return false;
+      }
+    };
+    std::vector<Setup> setups;
+    for (const auto& [list, origin] : lists::read_lists(file, {items_of(role), terms_}, is_whole))
+      setups.push_back(facts_for(role, list, origin));
+    return setups;
+  }
+
  private:
   RuleQueries queries_;
   const TermStore& terms_;
@@ -104,10 +121,8 @@ Setups::Setups(std::shared_ptr<const gdl::Program> program, const std::map<std::
                                    faults::list_some(roles_, terms)));
     }
     const auto pooled = std::ranges::find(pool, list, &std::pair<std::string, ItemList>::first);
-    const ItemList items = pooled != pool.end()
-                               ? pooled->second
-                               : read_item_list(gdl::Source::read(list), limits.items_of(*role), terms);
-    options_[*role] = {limits.facts_for(*role, items, list)};
+    options_[*role] = pooled != pool.end() ? std::vector<Setup>{limits.facts_for(*role, pooled->second, list)}
+                                           : limits.read(gdl::Source::read(list), *role);
   }
   for (const Term role : roles_) {
     const auto [entry, added] = options_.try_emplace(role);
@@ -136,6 +151,10 @@ Setup Setups::first() const {
   Setup setup;
   for (const Term role : roles_) std::ranges::copy(options_of(role).front(), std::back_inserter(setup));
   return setup;
+}
+
+std::vector<Setup> Setups::read(const gdl::Source& file, Term role) const {
+  return Limits(program_).read(file, role);
 }
 
 Setup Setups::complete(const std::vector<Term>& facts, const std::string& origin) const {

@@ -36,6 +36,7 @@ std::deque<AgentKind>& registry() {
       regret::mccfr_agent_kind(),
       regret::oos_agent_kind(),
       hidden::cheat_agent_kind(),
+      hidden::cheat_lists_agent_kind(),
   });
   return kinds;
 }

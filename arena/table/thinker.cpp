@@ -24,6 +24,7 @@ Thinker::Thinker(AgentSpec spec, const MatchHistory& history, Role role, std::ui
 void Thinker::start_afresh() {
   agent_.reset();  // first, so that two trees are never in memory at once
   agent_ = spec_.create(seat_);
+  hidden::show_setups_if_it_cheats(*agent_, history_.setup);
   prepared_ = false;
   observed_ = 0;
   asked_ = false;

@@ -5,6 +5,7 @@
 #include "arena/exec/exec_agent.h"
 #include "arena/seats.h"
 #include "arena/tournament/digest.h"
+#include "search/hidden/kinds.h"
 
 namespace ludex::tournament {
 namespace {
@@ -63,7 +64,8 @@ class Watched {
   std::size_t seat_;
 };
 
-class Contestant final : public Agent {
+// It cheats just as far as its agent does.
+class Contestant final : public hidden::CheatingAgent {
  public:
   Contestant(Table& table, std::size_t seat, std::unique_ptr<Agent> agent, std::uint64_t opening_seed)
       : table_(table),
@@ -73,6 +75,11 @@ class Contestant final : public Agent {
         opening_seed_(opening_seed) {}
   ~Contestant() override {
     watched_(watched_.due_for({}), [&] { agent_.reset(); });
+  }
+
+  [[nodiscard]] bool wants_the_state() const override { return hidden::wants_the_state(*agent_); }
+  void see_setups(const std::vector<Term>& facts) override {
+    watched_(watched_.due_for({}), [&] { hidden::show_setups_if_it_cheats(*agent_, facts); });
   }
 
   void prepare(const Budget& budget) override {

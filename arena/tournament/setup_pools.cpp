@@ -29,17 +29,20 @@ SetupPools::SetupPools(const Game& game, const GameEntry& entry, const std::file
   std::size_t longest = 1;
   for (const auto& [role, names] : lists) longest = std::max(longest, names.size());
 
-  // Setups takes one list for each role, so they go through it a row at a time.
+  // Setups takes one file for each role, so they go through it a row at a time.
   for (std::size_t row = 0; row < longest; ++row) {
     std::map<std::string, std::string> one_each;
     for (const auto& [role, names] : lists)
       one_each[game.role_name(role)] = located(names[row % names.size()], folder);
     of_the_rules_ = Setups(game.traits().program, one_each);
-    const Setup facts = of_the_rules_.first();
     for (const auto& [role, names] : lists) {
-      if (row < names.size()) given_[role].push_back(own_part(facts, game, role));
+      if (row < names.size())
+        std::ranges::copy(of_the_rules_.options_of(game.traits().roles[role]),
+                          std::back_inserter(given_[role]));
     }
   }
+  // This throws if some role has no list.
+  static_cast<void>(of_the_rules_.first());
 }
 
 Setup SetupPools::draw(const Game& game, Random& random) const {

@@ -1,6 +1,8 @@
 #include "search/auto/agent.h"
 
+#include "search/auto/hidden_agent.h"
 #include "search/auto/trials.h"
+#include "search/hidden/believing_agent.h"
 
 namespace ludex::automatic {
 namespace {
@@ -120,8 +122,7 @@ class AutoAgent final : public Agent {
 };
 
 std::unique_ptr<Agent> create(const Seat& seat, const OptionValues& options) {
-  if (seat.game.traits().hidden_information)
-    return AgentSpec("ismcts:memory=" + options.text("memory")).create(seat);
+  if (seat.game.traits().hidden_information) return make_hidden_agent(seat, options);
   return std::make_unique<AutoAgent>(seat, options.whole("memory"));
 }
 
@@ -131,9 +132,11 @@ AgentKind auto_agent_kind() {
   return {"auto",
           "picks its search by the game's traits and by trials in the start clock, and solves what it can",
           "any game",
-          {AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for its trees and tables")},
+          {AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for its trees and tables"),
+           AgentOption::file("prior", "what opponents tend to bring, from `ludex learn`")},
           create,
-          false};
+          false,
+          hidden::BelievingAgent::objection};
 }
 
 }  // namespace ludex::automatic

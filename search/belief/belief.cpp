@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "search/belief/filter.h"
-#include "search/belief/reviser.h"
+#include "search/belief/mixer.h"
+#include "search/belief/repairer.h"
 
 namespace ludex::belief {
 
@@ -16,42 +16,44 @@ Sighting sighting_of(const Observation& observation, const TermStore& terms) {
 
 class Belief::Tracker {
  public:
-  Tracker(const Seat& seat, const BeliefSize& size)
+  Tracker(const Seat& seat, const BeliefSize& size, const prior::Prior* prior)
       : size_(size),
         random_(seat.seed),
         machine_(seat.game.make_machine()),
         stepper_(*machine_, seat.role),
-        setups_(seat.game, seat.role, seat.setup, random_),
-        filter_(stepper_, random_),
-        reviser_(stepper_, setups_, random_) {
+        setups_(seat, prior, random_),
+        all_seen_(std::make_shared<Hints>(seat.game.terms())) {
     exact = size.exact > 0 && setups_.is_known();
     for (std::size_t count = setups_.is_known() ? 1 : size.worlds; count > 0; --count) {
-      if (MomentPointer start = stepper_.start(setups_.draw())) worlds.push_back({std::move(start)});
+      const ListsPointer lists = setups_.draw();
+      if (MomentPointer start = stepper_.start(setups_.start_with(*lists), lists))
+        worlds.push_back({std::move(start)});
     }
     // This throws the fault.
-    if (worlds.empty()) machine_->inspect(setups_.draw());
+    if (worlds.empty()) machine_->inspect(setups_.start_with(*setups_.draw()));
     tidy(worlds);
+    for (const prior::ListSampler& sampler : setups_.samplers())
+      unknown_roles.push_back(sampler.space().role());
   }
 
   void catch_up(const Budget& budget) {
     machine_->set_deadline(budget.deadline);
     for (std::uint64_t rounds = 0; step < seen.size();) {
+      if (stepper_.is_up_to_chance(*worlds.front().now) && !is_repairing_) restock_if_stale();
       if (advance()) {
         const bool is_thin = 4 * worlds.size() < 3 * size_.worlds;
         for (std::size_t round = 0; is_thin && round < size_.mixings; ++round) mix();
-      } else if (exact || !reviser_.has_anything_to_change() || rounds++ == budget.iterations) {
+      } else if (!can_revise() || rounds++ == budget.iterations) {
         return;
       } else {
-        is_repairing_ = true;
-        if (Worlds closest = filter_.near_misses(); !closest.empty()) worlds = std::move(closest);
-        revise([&](Worlds& copies) { reviser_.steer_towards(seen[step], copies, past()); });
+        repair();
       }
     }
   }
 
   void mix(const Budget& budget) {
     machine_->set_deadline(budget.deadline);
-    for (std::uint64_t round = 0; round < budget.iterations && can_mix() && !budget.deadline.passed();
+    for (std::uint64_t round = 0; round < budget.iterations && can_revise() && !budget.deadline.passed();
          ++round)
       mix();
   }
@@ -61,24 +63,48 @@ class Belief::Tracker {
   Worlds worlds;
   bool exact = false;
   std::size_t repairs = 0;
+  std::vector<Role> unknown_roles;
 
  private:
   [[nodiscard]] std::span<const Sighting> past() const { return std::span(seen).first(step); }
-  [[nodiscard]] bool can_mix() const { return !exact && reviser_.has_anything_to_change(); }
+  [[nodiscard]] bool can_revise() const { return !exact && (!hidden_steps_.empty() || !setups_.is_known()); }
+  [[nodiscard]] bool revises_setups() const { return !setups_.is_known() && !restocker_.suffices(); }
 
   // A sample keeps every history, since revisions of one would not stand for those of the rest.
   void tidy(Worlds& some) { merge(some, exact ? Alike::in_state : Alike::in_history, random_); }
 
+  void restock_if_stale() {
+    if (!restocker_.works() || !are_lists_stale_) return;
+    revise(size_.worlds, [&] { restocker_.restock(worlds, past()); });
+    are_lists_stale_ = false;
+  }
+
   void mix() {
-    if (can_mix()) revise([&](Worlds& copies) { reviser_.mix(copies, past()); });
+    if (!can_revise()) return;
+    restock_if_stale();
+    revise(size_.worlds, [&] { mixer_.mix(worlds, past(), hidden_steps_, revises_setups()); });
+    are_lists_stale_ = true;
+  }
+
+  // Few worlds take part, since one may need several revisions in a row.
+  void repair() {
+    constexpr std::size_t fewest = 32;
+    is_repairing_ = true;
+    if (Worlds closest = filter_.near_misses(); !closest.empty()) worlds = std::move(closest);
+    revise(std::max(size_.worlds / 4, std::min(size_.worlds, fewest)), [&] {
+      Hints hints(stepper_.game().terms());
+      hints.add(seen[step]);
+      restocker_.restock(worlds, past(), &hints);
+      repairer_.repair(worlds, past(), std::span(seen).subspan(step), hidden_steps_, revises_setups());
+    });
   }
 
   // What was done before a cancellation is kept.
   template <class Change>
-  void revise(const Change& change) {
-    worlds = resample(worlds, size_.worlds, random_);
+  void revise(std::size_t count, const Change& change) {
+    worlds = resample(worlds, count, random_);
     try {
-      change(worlds);
+      change();
     } catch (const Cancelled&) {
       tidy(worlds);
       throw;
@@ -108,7 +134,8 @@ class Belief::Tracker {
 
     ++step;
     const auto differs = [&](const World& world) { return world.now->moves != next.front().now->moves; };
-    reviser_.note_step(sighting, std::ranges::any_of(next, differs));
+    if (std::ranges::any_of(next, differs)) hidden_steps_.push_back(step);
+    all_seen_->add(sighting);
     repairs += std::exchange(is_repairing_, false) ? 1 : 0;
     exact &= (lists_all || tries_all) && count_states(next) <= size_.exact;
     tidy(next);
@@ -117,6 +144,7 @@ class Belief::Tracker {
       tidy(next);
     }
     worlds = std::move(next);
+    are_lists_stale_ |= 4 * worlds.size() < 3 * size_.worlds;
     return true;
   }
 
@@ -125,16 +153,27 @@ class Belief::Tracker {
   std::unique_ptr<StateMachine> machine_;
   Stepper stepper_;
   SetupSpace setups_;
-  Filter filter_;
-  Reviser reviser_;
+  std::shared_ptr<Hints> all_seen_;
+  Filter filter_{stepper_, random_};
+  Restocker restocker_{stepper_, setups_, random_};
+  Replayer replayer_{stepper_, setups_, restocker_, random_};
+  Mixer mixer_{stepper_, replayer_, all_seen_, random_};
+  Repairer repairer_{stepper_, filter_, replayer_, all_seen_, random_};
+  std::vector<std::size_t> hidden_steps_;  // in which the role could not tell what was done, counted from 1
+  bool are_lists_stale_ = true;
   bool is_repairing_ = false;
 };
 
-Belief::Belief(const Seat& seat, const BeliefSize& size) : tracker_(std::make_unique<Tracker>(seat, size)) {}
+Belief::Belief(const Seat& seat, const BeliefSize& size, const prior::Prior* prior)
+    : tracker_(std::make_unique<Tracker>(seat, size, prior)) {}
 
 Belief::~Belief() = default;
 
 void Belief::observe(Sighting sighting) { tracker_->seen.push_back(std::move(sighting)); }
+
+void Belief::conclude() {
+  if (steps_behind() > 0) tracker_->seen.back().ended = true;
+}
 
 bool Belief::catch_up(const Budget& budget) {
   try {
@@ -154,6 +193,7 @@ void Belief::mix(const Budget& budget) {
 }
 
 const Worlds& Belief::worlds() const { return tracker_->worlds; }
+std::vector<Role> Belief::roles_with_unknown_lists() const { return tracker_->unknown_roles; }
 std::size_t Belief::steps_behind() const { return tracker_->seen.size() - tracker_->step; }
 bool Belief::is_exact() const { return tracker_->exact; }
 std::size_t Belief::repairs() const { return tracker_->repairs; }

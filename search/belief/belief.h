@@ -5,6 +5,10 @@
 #include "search/agent.h"
 #include "search/belief/world.h"
 
+namespace ludex::prior {
+struct Prior;
+}
+
 namespace ludex::belief {
 
 Sighting sighting_of(const Observation& observation, const TermStore& terms);
@@ -19,13 +23,16 @@ struct BeliefSize {
 // alone. Other players are taken to choose uniformly among their legal moves.
 class Belief {
  public:
-  Belief(const Seat& seat, const BeliefSize& size);
+  // The prior, which need not outlive this call, says what other roles tend to bring.
+  Belief(const Seat& seat, const BeliefSize& size, const prior::Prior* prior = nullptr);
   Belief(const Belief&) = delete;
   Belief& operator=(const Belief&) = delete;
   ~Belief();
 
   // It takes no time: the work waits for catch_up.
   void observe(Sighting sighting);
+  // The last step observed has ended the match.
+  void conclude();
   // Returns whether the worlds are those of the present step. If not, they are of the last step that had any,
   // and a later call goes on from there. An iteration is a round of repairs.
   bool catch_up(const Budget& budget);
@@ -34,6 +41,8 @@ class Belief {
 
   // Their weights add up to 1. There is always at least one.
   [[nodiscard]] const Worlds& worlds() const;
+  // Those whose lists the worlds suppose.
+  [[nodiscard]] std::vector<Role> roles_with_unknown_lists() const;
   [[nodiscard]] std::size_t steps_behind() const;
   [[nodiscard]] bool is_exact() const;
   // How often every world was ruled out, and histories had to be mended. After that the weights are rough.

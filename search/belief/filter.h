@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/belief/hints.h"
 #include "search/belief/stepper.h"
 
 namespace ludex::belief {
@@ -11,15 +12,20 @@ class Filter {
 
   // How many joint moves the worlds have in all.
   [[nodiscard]] double ways_on(const Worlds& worlds, const Sighting& seen) const;
+  [[nodiscard]] double ways_on(const Moment& moment, const Sighting& seen) const;
   // Tries every one of those.
   Worlds by_enumeration(const Worlds& worlds, const Sighting& seen);
   // Tries random ones, until it has about `wanted` or has tried many times as many.
   Worlds by_sampling(const Worlds& worlds, const Sighting& seen, std::size_t wanted);
+  // By one try in each, with the moves that the percepts mention most.
+  bool any_fits(const Worlds& worlds, const Sighting& seen);
   // The worlds whose steps have failed, weighted by how nearly they gave the right percepts.
   [[nodiscard]] Worlds near_misses() const;
   void forget_misses() { misses_.clear(); }
 
  private:
+  void try_hinted_moves(const World& world, const Sighting& seen, Hints& hints);
+  void try_other_moves(const World& world, const Sighting& seen, Hints& hints);
   void run_attempts(Worlds& reached);
 
   Stepper& stepper_;

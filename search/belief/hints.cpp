@@ -8,14 +8,24 @@ namespace {
 
 // The share of the draws that follow the hint.
 constexpr double trust = 0.85;
-constexpr double correction_against_the_hint = 1 / (1 - trust);
+
+double correction_for(bool follows_the_hint, double hinted_share) {
+  return 1 / (1 - trust + (follows_the_hint ? trust / hinted_share : 0));
+}
 
 }  // namespace
 
 void Hints::add(const Sighting& sighting) {
-  for (const Term percept : sighting.percepts) note(percept);
-  if (sighting.own_move != no_move) note(sighting.own_move);
-  affinities_.clear();
+  add(sighting.percepts);
+  add({&sighting.own_move, 1});
+}
+
+void Hints::add(std::span<const Term> terms) {
+  const std::size_t before = mentioned_.size();
+  for (const Term term : terms) {
+    if (term != no_move) note(term);
+  }
+  if (mentioned_.size() != before) affinities_.clear();
 }
 
 void Hints::note(Term term) {
@@ -44,20 +54,31 @@ double Hints::weigh(const Choices& choices, Lean lean) {
     all += weight;
     hinted += odds_[index];
   }
-  return 1 / (1 - trust + trust * all / hinted);
+  return hinted / all;
 }
 
 Hints::Draw Hints::draw(const Choices& choices, Lean lean, Random& random) {
   if (choices.moves.size() == 1) return {0, 1};
-  const double with_the_hint = weigh(choices, lean);
+  const double hinted_share = weigh(choices, lean);
   const std::size_t index =
       random.fraction() < trust ? pick_by_odds(odds_, random.fraction()) : choices.draw(random);
-  return {index, odds_[index] > 0 ? with_the_hint : correction_against_the_hint};
+  return {index, correction_for(odds_[index] > 0, hinted_share)};
 }
 
 double Hints::correction(const Choices& choices, Lean lean, std::size_t index) {
-  const double with_the_hint = weigh(choices, lean);
-  return odds_[index] > 0 ? with_the_hint : correction_against_the_hint;
+  const double hinted_share = weigh(choices, lean);
+  return correction_for(odds_[index] > 0, hinted_share);
+}
+
+Hints::Share Hints::draw_most_mentioned(const Choices& choices, Random& random) {
+  if (choices.moves.size() == 1) return {0, 1};
+  const double hinted_share = weigh(choices, Lean::to_most_mentioned);
+  return {pick_by_odds(odds_, random.fraction()), hinted_share};
+}
+
+bool Hints::is_most_mentioned(const Choices& choices, std::size_t index) {
+  const std::size_t own = affinity(choices.moves[index]);
+  return std::ranges::all_of(choices.moves, [&](Move move) { return affinity(move) <= own; });
 }
 
 }  // namespace ludex::belief

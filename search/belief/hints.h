@@ -1,7 +1,8 @@
 #pragma once
 
-#include <unordered_map>
-#include <unordered_set>
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
 #include <vector>
 
 #include "search/belief/world.h"
@@ -16,7 +17,9 @@ class Hints {
 
   // Its percepts, and the role's own move.
   void add(const Sighting& sighting);
+  void add(std::span<const Term> terms);
 
+  [[nodiscard]] bool mentions(Term term) const { return mentioned_.contains(term); }
   // How many of the term's parts, itself included, the percepts have.
   std::size_t affinity(Term term);
 
@@ -30,14 +33,22 @@ class Hints {
   // The correction that a draw of this move would have. It is at most 1 for those that draws lean to.
   double correction(const Choices& choices, Lean lean, std::size_t index);
 
+  struct Share {
+    std::size_t index;
+    double probability;  // of all the moves that it was drawn from
+  };
+  // Only among the most mentioned moves.
+  Share draw_most_mentioned(const Choices& choices, Random& random);
+  bool is_most_mentioned(const Choices& choices, std::size_t index);
+
  private:
   void note(Term term);
-  // Sets the odds of the moves leant to, and the rest to 0. Returns the correction for each of those moves.
+  // Sets the odds of the moves leant to, and the rest to 0. Returns the probability of those moves.
   double weigh(const Choices& choices, Lean lean);
 
   const TermStore& terms_;
-  std::unordered_set<Term> mentioned_;
-  std::unordered_map<Term, std::size_t> affinities_;
+  absl::flat_hash_set<Term> mentioned_;
+  absl::flat_hash_map<Term, std::size_t> affinities_;
   std::vector<double> odds_;
 };
 

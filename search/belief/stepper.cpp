@@ -31,15 +31,45 @@ bool Stepper::allows(const Moment& moment, const Sighting& seen) const {
          (!is_known(role_, seen) || std::ranges::count(moment.choices[role_].moves, seen.own_move) > 0);
 }
 
-MomentPointer Stepper::start(State state) {
-  try {
-    Position position = machine_.inspect(state);
-    const std::uint64_t hash = quick_hash(state.facts());
-    return std::make_shared<const Moment>(
-        Moment{nullptr, {}, std::move(state), possible_choices(std::move(position.choices)), hash});
-  } catch (const RuleFault&) {
-    return nullptr;
+double Stepper::probability_of(const Moment& moment, const JointMove& moves, const Sighting& seen) const {
+  double probability = allows(moment, seen) ? 1 : 0;
+  for (Role role = 0; role < moment.choices.size(); ++role) {
+    if (is_known(role, seen)) continue;
+    const std::size_t index = index_of(moves[role], moment.choices[role]);
+    if (index == moment.choices[role].moves.size()) return 0;
+    probability *= belief::probability_of(moment.choices[role], index);
   }
+  return probability;
+}
+
+bool Stepper::is_up_to_chance(const Moment& moment) const {
+  const std::optional<Role> chance = game().traits().chance;
+  if (!chance || moment.choices.empty()) return false;
+  // A bag with one kind of item left has one move, which shows by its weight.
+  const Choices& choices = moment.choices[*chance];
+  return choices.moves.size() > 1 || (!choices.weights.empty() && choices.weights.front() > 1);
+}
+
+MomentPointer Stepper::start(State state, ListsPointer lists) {
+  const std::uint64_t hash = quick_hash(state.facts());
+  return complete({{nullptr, {}, std::move(state), {}, hash, std::move(lists)}}).front();
+}
+
+std::vector<MomentPointer> Stepper::complete(std::vector<Moment> drafts) {
+  std::vector<MomentPointer> moments(drafts.size());
+  std::vector<const State*> states;
+  for (const Moment& draft : drafts) states.push_back(&draft.state);
+  std::vector<Position> positions;
+  try {
+    machine_.inspect_all(states, positions);
+  } catch (const RuleFault&) {
+    return moments;
+  }
+  for (std::size_t index = 0; index < drafts.size(); ++index) {
+    drafts[index].choices = possible_choices(std::move(positions[index].choices));
+    moments[index] = std::make_shared<const Moment>(std::move(drafts[index]));
+  }
+  return moments;
 }
 
 std::vector<MomentPointer> Stepper::run(std::vector<Attempt>& attempts) {
@@ -77,7 +107,7 @@ std::vector<MomentPointer> Stepper::run(std::vector<Attempt>& attempts) {
       for (const Move move : some[step].moves) hash = hash_step(hash, move);
       reached[first + step] = std::make_shared<const Moment>(
           Moment{some[step].from, std::move(some[step].moves), expander_.state(step),
-                 possible_choices(position->choices), hash});
+                 possible_choices(position->choices), hash, some[step].from->lists});
     }
   }
   return reached;

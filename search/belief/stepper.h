@@ -18,6 +18,7 @@ class Stepper {
   Stepper(StateMachine& machine, Role role);
 
   [[nodiscard]] const Game& game() const { return machine_.game(); }
+  [[nodiscard]] Role role() const { return role_; }
   // Whether the role's move is given, and so not drawn.
   [[nodiscard]] bool is_known(Role role, const Sighting& seen) const {
     return role == role_ && (seen.own_move != no_move || roles_may_rest_);
@@ -25,8 +26,15 @@ class Stepper {
   // Whether the role could have made its move here.
   [[nodiscard]] bool allows(const Moment& moment, const Sighting& seen) const;
 
+  // That of the other roles' part in these moves; 0 if one is not legal.
+  [[nodiscard]] double probability_of(const Moment& moment, const JointMove& moves,
+                                      const Sighting& seen) const;
+  [[nodiscard]] bool is_up_to_chance(const Moment& moment) const;
+
   // Null if the rules are at fault there.
-  MomentPointer start(State state);
+  MomentPointer start(State state, ListsPointer lists);
+  // Fills in their choices. All are null if the rules are at fault in any.
+  std::vector<MomentPointer> complete(std::vector<Moment> drafts);
   // For each attempt, the moment that it leads to, or null. Throws Cancelled.
   std::vector<MomentPointer> run(std::vector<Attempt>& attempts);
 

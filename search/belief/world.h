@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "interpreter/game.h"
+#include "search/prior/list_model.h"
 
 namespace ludex::belief {
 
@@ -14,6 +15,10 @@ struct Sighting {
   bool ended = false;          // the match, with this step
 };
 
+// The private set-ups that a role was not told, in the order of the roles that brought them.
+using Lists = std::vector<prior::Counts>;
+using ListsPointer = std::shared_ptr<const Lists>;
+
 // One state of a possible history. Histories share their beginnings.
 struct Moment {
   std::shared_ptr<const Moment> before;  // null at the start
@@ -21,6 +26,7 @@ struct Moment {
   State state;
   std::vector<Choices> choices;  // without the moves that chance never makes; empty if terminal
   std::uint64_t history_hash = 0;
+  ListsPointer lists = {};  // that this state supposes
 };
 using MomentPointer = std::shared_ptr<const Moment>;
 
@@ -31,6 +37,10 @@ struct World {
 };
 using Worlds = std::vector<World>;
 
+// The number of moves, if it is not one of them.
+inline std::size_t index_of(Move move, const Choices& choices) {
+  return static_cast<std::size_t>(std::ranges::find(choices.moves, move) - choices.moves.begin());
+}
 // That of each move, when chance keeps to its odds and players choose uniformly.
 double probability_of(const Choices& choices, std::size_t index);
 

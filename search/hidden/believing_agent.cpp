@@ -2,20 +2,74 @@
 
 #include <fmt/core.h>
 
+#include <iostream>
+
+#include "search/hidden/carry_over.h"
+#include "search/prior/prior_file.h"
+
 namespace ludex::hidden {
+namespace {
+
+constexpr double share_for_repairs = 0.9;
+constexpr std::uint64_t untimed_repairs = 64;
+
+std::optional<prior::Prior> prior_for(const GameTraits& game, const OptionValues& options) {
+  if (!options.has("prior")) return std::nullopt;
+  return prior::read_prior(options.text("prior"), game, options.has("model") ? options.text("model") : "");
+}
+
+}  // namespace
 
 std::vector<AgentOption> BelievingAgent::options() {
-  return {AgentOption::whole("worlds", 128, 1, 1e6, "histories in its belief, when that is a sample"),
-          AgentOption::whole("exact", 256, 0, 1e6,
-                             "list every possible state while there are at most this many")};
+  AgentOption model = AgentOption::choice("model", prior::model_names(),
+                                          "which of the prior's models to use; the mixture, if it has one");
+  model.fallback.reset();
+  return {
+      AgentOption::whole("worlds", 128, 1, 1e6, "histories in its belief, when that is a sample"),
+      AgentOption::whole("exact", 256, 0, 1e6, "list every possible state while there are at most this many"),
+      AgentOption::file("prior", "what opponents tend to bring, from `ludex learn`"), model,
+      AgentOption::text("carry", std::nullopt,
+                        "a file in which it carries what it learns of this opponent to the next match")};
+}
+
+std::optional<std::string> BelievingAgent::objection(const GameTraits& game, const OptionValues& options) {
+  if (options.has("model") && !options.has("prior")) throw UsageError("model needs prior=FILE");
+  prior_for(game, options);
+  if (!options.has("carry")) return std::nullopt;
+  std::error_code ignored;
+  if (options.has("prior") &&
+      std::filesystem::equivalent(options.text("prior"), options.text("carry"), ignored))
+    throw UsageError("carry would overwrite the prior; give it a file of its own");
+  if (game.setup_facts.empty()) return "carry is for games with private set-ups";
+  return std::nullopt;
 }
 
 BelievingAgent::BelievingAgent(const Seat& seat, const OptionValues& options) : terms_(seat.game.terms()) {
-  if (seat.game.traits().hidden_information)
-    belief_.emplace(seat, belief::BeliefSize{options.whole("worlds"), options.whole("exact")});
+  if (!seat.game.traits().hidden_information) return;
+  const std::optional<prior::Prior> general = prior_for(seat.game.traits(), options);
+  const prior::Prior* prior = general ? &*general : nullptr;
+  if (options.has("carry")) {
+    carry_over_ = std::make_unique<CarryOver>(options.text("carry"), seat, prior);
+    if (carry_over_->so_far() != nullptr) prior = carry_over_->so_far();
+  }
+  belief_.emplace(seat, belief::BeliefSize{options.whole("worlds"), options.whole("exact")}, prior);
+}
+
+BelievingAgent::~BelievingAgent() {
+  constexpr std::uint64_t last_rounds = 4;
+  if (!carry_over_ || !has_observed_) return;
+  try {
+    belief_->conclude();
+    belief_->catch_up({{}, last_rounds});
+    belief_->mix({{}, last_rounds});
+    carry_over_->save(belief_->worlds());
+  } catch (const std::exception& error) {
+    std::cerr << "ludex: nothing was carried over from this match: " << error.what() << '\n';
+  }
 }
 
 void BelievingAgent::observe(const Observation& observation) {
+  has_observed_ = true;
   if (belief_) belief_->observe(belief::sighting_of(observation, terms_));
 }
 
@@ -23,9 +77,7 @@ void BelievingAgent::ponder(const State* /*state*/, const Budget& budget) { upda
 
 // A consistent world matters more than the search, so repairs may take nearly all the time.
 void BelievingAgent::update_belief(const Budget& budget) {
-  constexpr double share_for_repairs = 0.9;
   constexpr double share_for_mixing = 0.25;
-  constexpr std::uint64_t untimed_repairs = 64;
   constexpr std::uint64_t untimed_mixings = 2;
   constexpr std::uint64_t enough_mixings = 32;
   const bool timed = budget.iterations == Budget::unlimited;
@@ -36,6 +88,7 @@ void BelievingAgent::update_belief(const Budget& budget) {
 }
 
 Move BelievingAgent::choose(const Turn& turn, const Budget& budget) {
+  constexpr std::uint64_t repairs_before_a_forced_move = 8;
   report_ = {};
   const bool is_forced = turn.legal_moves.size() == 1 && !turn.analyse;
   if (!belief_) {
@@ -44,10 +97,11 @@ Move BelievingAgent::choose(const Turn& turn, const Budget& budget) {
                   turn, budget);
   }
   if (is_forced) {
-    belief_->catch_up({budget.share(0.5).deadline, 1});
+    belief_->catch_up({budget.share(share_for_repairs).deadline, repairs_before_a_forced_move});
     return turn.legal_moves.front();
   }
   update_belief(budget);
+  consistency_ += {1, belief_->steps_behind() == 0 ? 1U : 0U};
   const Move move = search(belief_->worlds(), turn, budget);
   report_.solved = false;
   report_.note = describe_belief() + (report_.note.empty() ? "" : "; " + report_.note);

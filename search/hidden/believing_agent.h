@@ -1,21 +1,28 @@
 #pragma once
 
-#include "search/agent_spec.h"
 #include "search/belief/belief.h"
+#include "search/hidden/kinds.h"
 
 namespace ludex::hidden {
 
+class CarryOver;
+
 // An agent that keeps a belief, and searches its worlds.
-class BelievingAgent : public Agent {
+class BelievingAgent : public Agent, public Believer {
  public:
   // Those of the belief, which every such kind takes.
   static std::vector<AgentOption> options();
+  // Throws InputError for a prior that is damaged or for another game.
+  static std::optional<std::string> objection(const GameTraits& game, const OptionValues& options);
 
   BelievingAgent(const Seat& seat, const OptionValues& options);
+  // No call tells an agent that its match is over, so it is now that it saves what it carries over.
+  ~BelievingAgent() override;
 
   Move choose(const Turn& turn, const Budget& budget) final;
   void observe(const Observation& observation) final;
   void ponder(const State* state, const Budget& budget) final;
+  [[nodiscard]] Consistency consistency() const final { return consistency_; }
 
  protected:
   // The role has a choice, or `turn.analyse` is set. In a world that is out of date, its moves may be others.
@@ -27,6 +34,9 @@ class BelievingAgent : public Agent {
 
   const TermStore& terms_;
   std::optional<belief::Belief> belief_;  // none in a game that hides nothing
+  std::unique_ptr<CarryOver> carry_over_;
+  bool has_observed_ = false;
+  Consistency consistency_;
 };
 
 }  // namespace ludex::hidden

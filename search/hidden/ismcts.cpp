@@ -64,7 +64,10 @@ AgentKind ismcts_agent_kind() {
             return std::make_unique<Ismcts>(seat, with_the_rest_of_mcts(values));
           },
           false,
-          mcts::mcts_agent_kind().objection};
+          [](const GameTraits& game, const OptionValues& values) {
+            const std::optional<std::string> reason = BelievingAgent::objection(game, values);
+            return reason ? reason : mcts::mcts_agent_kind().objection(game, values);
+          }};
 }
 
 }  // namespace ludex::hidden

@@ -95,7 +95,10 @@ AgentKind pimc_agent_kind() {
           options,
           [](const Seat& seat, const OptionValues& values) { return std::make_unique<Pimc>(seat, values); },
           false,
-          FaceUpSearch::objection};
+          [](const GameTraits& game, const OptionValues& values) {
+            const std::optional<std::string> reason = BelievingAgent::objection(game, values);
+            return reason ? reason : FaceUpSearch::objection(game, values);
+          }};
 }
 
 }  // namespace ludex::hidden

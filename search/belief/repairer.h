@@ -1,0 +1,40 @@
+#pragma once
+
+#include "search/belief/filter.h"
+#include "search/belief/sites.h"
+
+namespace ludex::belief {
+
+// Looks for a history that fits the next sighting, when none of a sample does. It aims its revisions by what
+// that sighting mentions, and takes every one that agrees with the past.
+class Repairer {
+ public:
+  Repairer(Stepper& stepper, Filter& filter, Replayer& replayer, std::shared_ptr<Hints> all_seen,
+           Random& random)
+      : stepper_(stepper),
+        filter_(filter),
+        replayer_(replayer),
+        all_seen_(std::move(all_seen)),
+        random_(random) {}
+
+  // It stops when a world seems to fit, or when each has been revised. `ahead` starts with the next sighting.
+  // What was done before a cancellation is kept.
+  void repair(Worlds& worlds, std::span<const Sighting> past, std::span<const Sighting> ahead, Sites sites,
+              bool with_setups);
+
+ private:
+  Revision begin(const World& world, const Sighting& next, Sites sites, bool with_setups);
+  [[nodiscard]] std::shared_ptr<Hints> moves_instead(const Moment& now, const Sighting& next) const;
+  void change_setup(Revision& revision, Sites sites);
+  void follow_a_leader(Worlds& worlds, World& world, const Sighting& next);
+
+  Stepper& stepper_;
+  Filter& filter_;
+  Replayer& replayer_;
+  std::shared_ptr<Hints> all_seen_;
+  Random& random_;
+  std::shared_ptr<Hints> wanted_;      // what the next sighting mentions
+  std::shared_ptr<Hints> spoken_for_;  // what any mentions, even those still ahead
+};
+
+}  // namespace ludex::belief

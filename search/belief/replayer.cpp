@@ -1,0 +1,137 @@
+#include "search/belief/replayer.h"
+
+namespace ludex::belief {
+namespace {
+
+std::vector<Move> only_in(const Choices& some, const Choices& others) {
+  std::vector<Move> moves;
+  std::ranges::copy_if(some.moves, std::back_inserter(moves),
+                       [&](Move move) { return index_of(move, others) == others.moves.size(); });
+  return moves;
+}
+
+}  // namespace
+
+Path path_to(const Moment* moment) {
+  Path path;
+  for (; moment != nullptr; moment = moment->before.get()) path.push_back(moment);
+  std::ranges::reverse(path);
+  return path;
+}
+
+void Replayer::change_move(Revision& revision, std::size_t site) {
+  revision.site = site;
+  revision.step = site - 1;
+  revision.now = revision.old[site]->before;
+}
+
+void Replayer::change_setup(Revision& revision, Hints* hints) {
+  const SetupSpace::Neighbour neighbour = setups_.neighbour(*revision.old_end->lists, hints);
+  if (!neighbour.lists) return;
+  revision.odds *= neighbour.odds;
+  revision.now = stepper_.start(setups_.start_with(*neighbour.lists), neighbour.lists);
+}
+
+// Moments from before a restocking have other lists than the world has now. That matters where a revision
+// starts, and where chance draws.
+void Replayer::prepare(const std::vector<Revision*>& revisions) {
+  std::vector<std::pair<const Moment*, ListsPointer>> changes;
+  std::vector<std::pair<Revision*, std::size_t>> places;
+  for (Revision* revision : revisions) {
+    const ListsPointer& lists = revision->old_end->lists;
+    for (std::size_t step = revision->step; revision->now && step + 1 < revision->old.size(); ++step) {
+      const Moment& moment = *revision->old[step];
+      const bool starts_here = &moment == revision->now.get();
+      const bool matters = starts_here || (!revision->is_repair && stepper_.is_up_to_chance(moment));
+      if (moment.lists == lists || !matters) continue;
+      changes.emplace_back(&moment, lists);
+      places.emplace_back(revision, step);
+    }
+  }
+  const std::vector<MomentPointer> moments = restocker_.with_lists(changes);
+  for (std::size_t index = 0; index < moments.size(); ++index) {
+    const auto [revision, step] = places[index];
+    if (!moments[index] || revision->old[step] == revision->now.get()) revision->now = moments[index];
+    if (moments[index]) revision->old[step] = revision->restocked.emplace_back(moments[index]).get();
+  }
+}
+
+bool Replayer::step(std::span<Revision> revisions, std::span<const Sighting> seen) {
+  std::vector<Stepper::Attempt> attempts;
+  std::vector<Revision*> moving;
+  for (Revision& revision : revisions) {
+    if (!revision.is_running()) continue;
+    if (std::optional<JointMove> moves = next_moves(revision, seen[revision.step])) {
+      attempts.push_back({revision.now, std::move(*moves), &seen[revision.step]});
+      moving.push_back(&revision);
+    } else {
+      revision.now = nullptr;
+    }
+  }
+  std::vector<MomentPointer> reached = stepper_.run(attempts);
+  for (std::size_t index = 0; index < moving.size(); ++index) {
+    moving[index]->now = std::move(reached[index]);
+    ++moving[index]->step;
+  }
+  return !moving.empty();
+}
+
+std::optional<JointMove> Replayer::next_moves(Revision& revision, const Sighting& seen) {
+  const Moment& now = *revision.now;
+  if (!stepper_.allows(now, seen)) return std::nullopt;
+  const JointMove& old_moves = revision.old[revision.step + 1]->moves;
+  const bool at_the_site = revision.step + 1 == revision.site;
+  std::vector<Role> choosing;
+  for (Role role = 0; at_the_site && role < old_moves.size(); ++role) {
+    if (!stepper_.is_known(role, seen) && now.choices[role].moves.size() > 1) choosing.push_back(role);
+  }
+  const Role drawing = choosing.empty() ? old_moves.size() : choosing[random_.below(choosing.size())];
+
+  JointMove moves = old_moves;
+  for (Role role = 0; role < moves.size(); ++role) {
+    if (stepper_.is_known(role, seen)) continue;
+    const std::optional<Move> move = role == drawing
+                                         ? draw_again(revision, now.choices[role], old_moves[role])
+                                         : follow(revision, role, old_moves[role]);
+    if (!move) return std::nullopt;
+    moves[role] = *move;
+    if (role == drawing) revision.drawn = *move;
+  }
+  return at_the_site && moves == old_moves ? std::nullopt : std::optional(std::move(moves));
+}
+
+// A move drawn by its own probability leaves the odds as they are.
+Move Replayer::draw_again(Revision& revision, const Choices& choices, Move old_move) {
+  if (!revision.hints) return choices.moves[choices.draw(random_)];
+  const Hints::Draw draw = revision.hints->draw(choices, revision.lean, random_);
+  if (!revision.is_repair)
+    revision.odds *=
+        draw.correction / revision.hints->correction(choices, revision.lean, index_of(old_move, choices));
+  return choices.moves[draw.index];
+}
+
+std::optional<Move> Replayer::follow(Revision& revision, Role role, Move old_move) {
+  const Choices& old = revision.old[revision.step]->choices[role];
+  const Choices& now = revision.now->choices[role];
+  if (revision.swaps_with_a_copy && old_move != no_move && old_move == revision.drawn) {
+    const Move replaced = revision.old[revision.site]->moves[role];
+    if (index_of(replaced, now) < now.moves.size() && random_.below(2) == 0) {
+      revision.swaps_with_a_copy = false;
+      return replaced;
+    }
+  }
+  Move move = old_move;
+  if (index_of(move, now) == now.moves.size()) {
+    const std::vector<Move> gained = only_in(now, old);
+    if (gained.empty())
+      return revision.is_repair ? std::optional(now.moves[now.draw(random_)]) : std::nullopt;
+    move = gained[random_.below(gained.size())];
+    if (!revision.is_repair)
+      revision.odds *= static_cast<double>(gained.size()) / static_cast<double>(only_in(old, now).size());
+  }
+  if (!revision.is_repair)
+    revision.odds *= probability_of(now, index_of(move, now)) / probability_of(old, index_of(old_move, old));
+  return move;
+}
+
+}  // namespace ludex::belief

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "search/belief/restocker.h"
+
+namespace ludex::belief {
+
+// A history's moments, for each step from 0.
+using Path = std::vector<const Moment*>;
+Path path_to(const Moment* moment);
+
+// One hidden thing in a history is changed, a move or a set-up, and the rest is played again.
+struct Revision {
+  explicit Revision(MomentPointer last) : old_end(std::move(last)), old(path_to(old_end.get())) {}
+
+  MomentPointer old_end;
+  Path old;
+  std::size_t site = 0;  // the step whose move is drawn again, if not 0
+  // That draw leans by these, and otherwise keeps to the move's own odds.
+  std::shared_ptr<Hints> hints;
+  Hints::Lean lean = Hints::Lean::to_least_mentioned;
+  // It need not be one that could be undone, and its odds don't matter.
+  bool is_repair = false;
+  // A repair may trade places with a later copy of the move that it draws, and not only with the last.
+  bool swaps_with_a_copy = false;
+
+  Move drawn = no_move;  // at the site
+  std::size_t step = 0;
+  MomentPointer now;  // null once it has contradicted a sighting
+  double odds = 1;    // of the new history against the old, and of the way back against the way here
+  std::vector<MomentPointer> restocked;  // keeps those of `old` alive that are not the world's own
+
+  [[nodiscard]] bool is_complete() const { return now && step + 1 == old.size(); }
+  [[nodiscard]] bool is_running() const { return now && step + 1 < old.size(); }
+};
+
+// Plays revisions side by side. A later move that is no longer legal gives way to one that has just become
+// so, which swaps two cards of a deal.
+class Replayer {
+ public:
+  Replayer(Stepper& stepper, SetupSpace& setups, Restocker& restocker, Random& random)
+      : stepper_(stepper), setups_(setups), restocker_(restocker), random_(random) {}
+
+  static void change_move(Revision& revision, std::size_t site);
+  void change_setup(Revision& revision, Hints* hints = nullptr);
+  // Once for each revision, between one of those and its first step.
+  void prepare(const std::vector<Revision*>& revisions);
+
+  // Takes each that is running one step on. Returns whether any was. Throws Cancelled.
+  bool step(std::span<Revision> revisions, std::span<const Sighting> seen);
+
+ private:
+  std::optional<JointMove> next_moves(Revision& revision, const Sighting& seen);
+  Move draw_again(Revision& revision, const Choices& choices, Move old_move);
+  std::optional<Move> follow(Revision& revision, Role role, Move old_move);
+
+  Stepper& stepper_;
+  SetupSpace& setups_;
+  Restocker& restocker_;
+  Random& random_;
+};
+
+}  // namespace ludex::belief

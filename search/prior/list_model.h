@@ -1,0 +1,51 @@
+#pragma once
+
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "interpreter/random.h"
+
+// What roles tend to bring to a match, in a game with private set-ups.
+namespace ludex::prior {
+
+// A list, or a part of one: how many of each item.
+using Counts = std::vector<int>;
+
+inline int size_of(const Counts& counts) { return std::accumulate(counts.begin(), counts.end(), 0); }
+
+// Items that can stand in for each other in a list, as one land can for another but not for a spell.
+struct Groups {
+  std::vector<std::size_t> of_item;
+  std::size_t count = 0;
+
+  template <class Number>
+  [[nodiscard]] std::vector<Number> totals(const std::vector<Number>& counts) const {
+    std::vector<Number> sums(count);
+    for (std::size_t item = 0; item < counts.size(); ++item) sums[of_item[item]] += counts[item];
+    return sums;
+  }
+};
+
+// A distribution over lists. `seen` is always a random sample of the list, drawn without replacement. A model
+// knows the groups, but none of the rules' other limits. It caches, so threads cannot share one.
+class ListModel {
+ public:
+  ListModel() = default;
+  ListModel(const ListModel&) = delete;
+  ListModel& operator=(const ListModel&) = delete;
+  virtual ~ListModel() = default;
+
+  // The mean of the whole list.
+  virtual std::vector<double> estimate(const Counts& seen) = 0;
+  // A whole list, unless none that the model knows can hold the sample. A model that has no opinion of the
+  // groups' totals keeps those of `current`.
+  virtual std::optional<Counts> draw(const Counts& seen, const Counts& current, Random& random) = 0;
+  // The logarithm of a whole list's probability, up to a constant.
+  virtual double log_odds(const Counts& list) = 0;
+};
+
+// No model is trusted to rule an item out: this is the least that one expects to be still unseen.
+inline constexpr double least_unseen = 0.05;
+
+}  // namespace ludex::prior
