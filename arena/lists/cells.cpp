@@ -1,6 +1,7 @@
 #include "arena/lists/cells.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -26,11 +27,41 @@ Cells split_at(char separator, std::string_view line) {
 }
 
 // Commas come last, since between semicolons they may be decimal ones.
-Cells split_row(std::string_view line) {
-  for (const char separator : {'\t', ';'}) {
-    if (Cells cells = split_at(separator, line); cells.size() > 1) return cells;
+constexpr std::array separators = {'\t', ';', ','};
+
+// The one that splits the most lines.
+char usual_separator(const std::vector<gdl::Span>& lines, const gdl::Source& source) {
+  return std::ranges::max(separators, {}, [&](char separator) {
+    return std::ranges::count_if(
+        lines, [&](gdl::Span line) { return split_at(separator, source.text(line)).size() > 1; });
+  });
+}
+
+Cells split_row(std::string_view line, char usual = separators.front()) {
+  Cells cells = split_at(usual, line);
+  for (const char separator : separators) {
+    if (cells.size() == 1) cells = split_at(separator, line);
   }
-  return split_at(',', line);
+  return cells;
+}
+
+// In a table, a quoted cell may run over several.
+std::vector<gdl::Span> lines_of(const gdl::Source& source, bool is_a_table) {
+  std::vector<gdl::Span> lines;
+  bool is_open = false;
+  for (std::uint32_t offset = 0; offset < source.text().size();) {
+    const gdl::Span line = source.line_around({offset, 0});
+    offset += line.length + 1;
+    const std::string_view text = source.text(line);
+    if (is_open) {
+      lines.back().length += line.length + 1;
+    } else {
+      lines.push_back(line);
+      if (!is_a_table || text.starts_with("# ")) continue;
+    }
+    is_open ^= std::ranges::count(text, '"') % 2 == 1;
+  }
+  return is_open ? lines_of(source, false) : lines;
 }
 
 // In a table, a column may be headed # and a row named #1.
@@ -46,15 +77,15 @@ bool is_a_comment(std::string_view line, std::size_t mark) {
 std::vector<Row> rows_of(const gdl::Source& source, Comments comments) {
   std::vector<Row> rows;
   bool after_a_gap = false;
-  for (std::uint32_t offset = 0; offset < source.text().size();) {
-    const gdl::Span line = source.line_around({offset, 0});
-    offset += line.length + 1;
+  const std::vector<gdl::Span> lines = lines_of(source, comments == Comments::whole_lines);
+  const char separator = usual_separator(lines, source);
+  for (const gdl::Span line : lines) {
     std::string_view text = source.text(line);
     const std::size_t mark = std::min({text.find('#'), text.find('%'), text.find("//")});
     if (mark != text.npos && (comments == Comments::anywhere || is_a_comment(text, mark)))
       text = text.substr(0, mark);
     const bool is_empty = letters_of(text).empty();
-    if (!is_empty) rows.push_back({line, split_row(text), after_a_gap});
+    if (!is_empty) rows.push_back({source.line_around(line), split_row(text, separator), after_a_gap});
     after_a_gap = is_empty;
   }
   return rows;

@@ -56,9 +56,11 @@ class TableReader {
   }
 
   void read_list(const Row& header, const Row& row) {
-    const bool is_a_title =
+    // A title or the header again.
+    const bool has_no_number =
         std::ranges::none_of(row.cells, [](std::string_view cell) { return number_in(cell).has_value(); });
-    if (is_a_title || is_a_total(row)) return;
+    const auto filled = std::ranges::count_if(row.cells, std::not_fn(&std::string_view::empty));
+    if ((has_no_number && (filled == 1 || names_.count_among(row.cells) > 1)) || is_a_total(row)) return;
     ItemList list;
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       const std::string_view cell = row.cells[column];

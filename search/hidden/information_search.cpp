@@ -1,7 +1,9 @@
 #include "search/hidden/information_search.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include "search/expander.h"
-#include "search/hidden/information_tree.h"
+#include "search/hidden/move_history.h"
 #include "search/mcts/evaluator.h"
 
 namespace ludex::hidden {
@@ -20,11 +22,14 @@ class InformationSearch final : public Sampler {
         random_(random),
         tree_(settings_, random_),
         expander_(*machine_),
-        evaluator_(*machine_, settings_, options, false) {}
+        evaluator_(*machine_, settings_, options, false) {
+    if (options.flag("history")) history_.emplace(game_.terms());
+  }
 
   Samples search(const State& /*state*/, const Budget& budget) override {
     machine_->set_deadline(budget.deadline);
     tree_.clear();
+    own_nodes_.clear();
     evaluator_.age();
     samples_ = {};
     outlook_ = {};
@@ -36,14 +41,7 @@ class InformationSearch final : public Sampler {
       descents_.clear();
     }
     samples_.moves.resize(question_.legal_moves.size());
-    const InformationTree::Node* root = tree_.find(key_at_the_root(role_));
-    for (const InformationTree::Arm& arm :
-         root != nullptr ? std::span(*root) : std::span<const InformationTree::Arm>()) {
-      const auto move = std::ranges::find(question_.legal_moves, arm.move);
-      const auto visits = static_cast<double>(arm.visits);
-      if (move != question_.legal_moves.end())
-        samples_.moves[move - question_.legal_moves.begin()] = {visits, visits * arm.mean};
-    }
+    if (const InformationTree::Node* root = tree_.find(key_at_the_root(role_))) score_moves(*root);
     if (outlook_.samples > 0) samples_.report.value = 100 * outlook_.mean();
     samples_.report.nodes = tree_.size();
     return samples_;
@@ -60,7 +58,28 @@ class InformationSearch final : public Sampler {
     bool faulty = false;
   };
 
+  static constexpr std::uint32_t visits_worth_noting = 8;
+
   static std::uint64_t key_at_the_root(Role role) { return role + 1; }
+
+  void score_moves(const InformationTree::Node& root) {
+    std::vector<double> means;
+    for (const InformationTree::Arm& arm : root) means.push_back(arm.mean);
+    if (history_) {
+      absl::flat_hash_set<const InformationTree::Node*> done = {&root};
+      for (const InformationTree::Node* node : own_nodes_) {
+        if (done.insert(node).second) history_->learn(*node);
+      }
+      means = history_->steadied_means(root);
+      history_->learn(root);
+    }
+    for (std::size_t arm = 0; arm < root.size(); ++arm) {
+      const auto move = std::ranges::find(question_.legal_moves, root[arm].move);
+      const auto visits = static_cast<double>(root[arm].visits);
+      if (move != question_.legal_moves.end())
+        samples_.moves[move - question_.legal_moves.begin()] = {visits, visits * means[arm]};
+    }
+  }
 
   void run_batch(std::size_t count) {
     begin_descents(count);
@@ -150,6 +169,9 @@ class InformationSearch final : public Sampler {
             tree_.pick(descent.keys[role], choices[role].moves, together, iteration);
         descent.picks.emplace_back(role, pick);
         descent.moves.push_back(pick.move());
+        const InformationTree::Arm& arm = (*pick.node)[pick.arm];
+        if (history_ && role == role_ && arm.visits + arm.pending == visits_worth_noting)
+          own_nodes_.push_back(pick.node);
         descent.goes_on &= !pick.is_new;
       } else {
         descent.moves.push_back(choices[role].moves[choices[role].draw(random_)]);
@@ -182,6 +204,8 @@ class InformationSearch final : public Sampler {
   InformationTree tree_;
   Expander expander_;
   mcts::Evaluator evaluator_;
+  std::optional<MoveHistory> history_;
+  std::vector<const InformationTree::Node*> own_nodes_;  // for it to learn from; some come twice
 
   std::vector<Descent> descents_;
   std::vector<Position> positions_;

@@ -18,6 +18,7 @@ std::vector<AgentOption> options_from_mcts() {
     std::erase(option.choices, "heuristic");
     if (option.name == "playouts") option.fallback = std::to_string(2);
     if (option.name == "lanes") option.fallback = std::to_string(256);
+    if (option.name == "final") option.fallback = "mean";
     if (option.name == "memory") option.help = "MiB for the trees; when it is full, they stop growing";
   }
   return options;
@@ -55,6 +56,8 @@ AgentKind ismcts_agent_kind() {
   std::vector<AgentOption> options = BelievingAgent::options();
   options.push_back(AgentOption::choice("observers", {"multiple", "single"},
                                         "a tree for each player, by what it sees, or one for all"));
+  options.push_back(
+      AgentOption::flag("history", true, "steady noisy means by how such moves did earlier in the match"));
   std::ranges::move(options_from_mcts(), std::back_inserter(options));
   return {"ismcts",
           "information-set Monte Carlo tree search, with a world drawn from its belief for each descent",

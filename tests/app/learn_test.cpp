@@ -46,6 +46,7 @@ TEST_F(Learn, ReadsManyListsAsPeopleWriteThem) {
         "\xEF\xBB\xBFMy bags;;;\r\n\"Deck\";\"RED\";Green;Blue;Win %\r\n\"#1; "
         "hot\";4,0;2;;55,5\r\n;;;\r\ncold;0;0;6;40\r\n",
         "#\tRed\tGreen\tBlue\tTotal\n1\t4\t2\t0\t6\n2\t\t\t6\t6\nTotal\t4\t2\t6\t12",
+        "Deck,red,green,blue\n\"two\nlines\",4,2,0\nR&amp;D\t,0,0,6\n",
         "colour,hot,cold\nred,4,\ngreen,2,0\nblue,0,6\n",
         "Deck,Card,Count\n#1,red,4\n#2,blue,6\n#1,green,2\n",
         "Qty;Name;List\n4;red;hot\n2;green;\n6;blue;cold\n", "4 Red\n2x Green\n\n6 Blue\n",
@@ -126,8 +127,12 @@ TEST_F(Learn, ReproducesTheWorkedFiguresOfLaiHongsMatrix) {
 }
 
 TEST_F(Learn, PredictsMagicDecksThatItWasNotTrainedOn) {
-  const Json found = learn({"magic", "--pool", "--hold-out", "5"}).json();
-  EXPECT_EQ(found["lists"], 20);
+  const std::string others = folder.write("others.txt",
+                                          "10 LG\n10 LR\n10 C1G\n10 C2G\n10 C1R\n10 IR\n\n"
+                                          "20 LW\n20 C1W\n10 C2W\n10 IW\n\n"
+                                          "15 LB\n5 LU\n10 C1B\n15 C2B\n5 IB\n5 C1U\n5 IU");
+  const Json found = learn({"magic", "--pool", "--test", others}).json();
+  EXPECT_EQ(found["lists"], 25);
   ASSERT_EQ(found["log_losses"].size(), 3U);
   EXPECT_EQ(found["log_losses"][2]["shown"], 10);
   expect_both_models_to_beat_no_prior(found["log_losses"]);
