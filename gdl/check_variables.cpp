@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "gdl/bindings.h"
 #include "gdl/checks.h"
 #include "gdl/dependencies.h"
 
@@ -8,10 +9,6 @@ namespace ludex::gdl {
 namespace {
 
 using Bound = std::vector<bool>;
-
-bool all_bound(const std::vector<Variable>& variables, const Bound& bound) {
-  return std::ranges::all_of(variables, [&](Variable variable) { return bound[variable]; });
-}
 
 // What the literals that pass `counts` bind, in whatever order they must be taken.
 template <class Counts>

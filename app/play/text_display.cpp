@@ -124,15 +124,9 @@ class TextDisplay final : public Display {
   view::Scene paint(Viewer viewer) {
     const std::span<const Move> legal = viewer ? table_.legal_moves(*viewer) : std::span<const Move>();
     const std::size_t now = table_.step();
-    if (viewer && game_.traits().hidden_information) {
-      view::Experience experience{*viewer, table_.own_setup(*viewer), {}};
-      for (std::size_t step = 0; step < now; ++step) {
-        const Observation seen = table_.observation(step, *viewer);
-        experience.steps.push_back({seen.own_move, {seen.percepts.begin(), seen.percepts.end()}});
-      }
-      return painter_.paint(experience, legal);
-    }
     const MatchHistory& history = table_.history();
+    if (viewer && game_.traits().hidden_information)
+      return painter_.paint(view::experience_of(history, *viewer, now), legal);
     if (now == 0) return painter_.paint({table_.state()}, viewer, legal);
     return painter_.paint({table_.state(), &history.states[now - 1], history.moves[now - 1]}, viewer, legal);
   }

@@ -10,6 +10,7 @@
 #include "arena/tournament/digest.h"
 #include "arena/tournament/pairings.h"
 #include "gdl/load.h"
+#include "interpreter/random_moves.h"
 
 namespace ludex::tournament {
 namespace {
@@ -32,8 +33,7 @@ std::uint64_t suitable_opening(const Game& game, const SetupPools& setups) {
       int steps = 0;
       for (Position position; steps < long_enough && !(position = machine->inspect(state)).terminal;
            ++steps) {
-        JointMove moves;
-        for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
+        const JointMove moves = draw_joint_move(position.choices, random);
         state = machine->advance(state, moves).state;
       }
       if (steps == long_enough) ++long_games;

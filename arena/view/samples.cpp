@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "interpreter/random_moves.h"
+
 namespace ludex::view {
 
 std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states) {
@@ -16,9 +18,7 @@ std::vector<Sample> sample_play(const Game& game, const State& start, std::size_
       Sample& last = samples.back();
       last.position = machine->inspect(last.state);
       if (samples.size() >= states || deadline.passed()) return samples;
-      JointMove moves;
-      for (const Choices& choices : last.position.choices)
-        moves.push_back(choices.moves[choices.draw(random)]);
+      JointMove moves = draw_joint_move(last.position.choices, random);
       State next = last.position.terminal ? start : machine->advance(last.state, moves).state;
       last.moves = std::move(moves);
       samples.push_back({std::move(next), {}, {}});

@@ -2,20 +2,16 @@
 
 #include <algorithm>
 
+#include "gdl/bindings.h"
+
 namespace ludex::exporting {
-namespace {
-
-bool all_bound(const std::vector<gdl::Variable>& variables, const std::vector<bool>& bound) {
-  return std::ranges::all_of(variables, [&](gdl::Variable variable) { return bound[variable]; });
-}
-
-}  // namespace
+namespace {}  // namespace
 
 void put_filters_after_binders(Rule& rule) {
   std::vector<bool> bound(rule.variable_count);
   for (auto next = rule.body.begin(); next != rule.body.end(); ++next) {
-    const auto ready = std::find_if(next, rule.body.end(),
-                                    [&](const Literal& literal) { return all_bound(literal.needs, bound); });
+    const auto ready = std::find_if(
+        next, rule.body.end(), [&](const Literal& literal) { return gdl::all_bound(literal.needs, bound); });
     if (ready == rule.body.end()) throw std::logic_error("an unsafe rule reached the export");
     std::rotate(next, ready, ready + 1);
     for (const gdl::Variable variable : next->gives) bound[variable] = true;
@@ -26,7 +22,7 @@ void insert_filter(Rule& rule, Literal filter) {
   const std::vector<gdl::Variable> needs = gdl::variables_of(filter.arguments);
   std::vector<bool> bound(rule.variable_count);
   auto place = rule.body.begin();
-  for (; place != rule.body.end() && !all_bound(needs, bound); ++place) {
+  for (; place != rule.body.end() && !gdl::all_bound(needs, bound); ++place) {
     for (const gdl::Variable variable : place->gives) bound[variable] = true;
   }
   rule.body.insert(place, std::move(filter));

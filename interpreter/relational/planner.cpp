@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "gdl/bindings.h"
+
 namespace ludex::relational {
 namespace {
 
@@ -83,10 +85,10 @@ class LiteralOrder {
   std::pair<Urgency, double> rank_of(const Candidate& candidate, const Bound& bound,
                                      std::optional<double>& author_matches) const {
     const Literal& literal = *candidate.literal;
-    if (!all_bound(literal.needs, bound)) return {Urgency::not_ready, 0};
+    if (!gdl::all_bound(literal.needs, bound)) return {Urgency::not_ready, 0};
     const bool stored = candidate.access.table != nullptr;
     const bool derived = literal.reads_relation() && !stored;
-    const bool tests = all_bound(literal.gives, bound);
+    const bool tests = gdl::all_bound(literal.gives, bound);
     if (derived && is_risky(literal, bound)) return {Urgency::risky, 0};
     if (tests) return {derived ? Urgency::derived_test : Urgency::cheap_test, 0};
 
@@ -146,10 +148,6 @@ class LiteralOrder {
 
 }  // namespace
 
-bool all_bound(const std::vector<Variable>& variables, const Bound& bound) {
-  return std::ranges::all_of(variables, [&](Variable variable) { return bound[variable]; });
-}
-
 Step compile_search(const Table& table, const std::vector<Pattern>& columns, Bound& bound, Catalog& catalog) {
   Step step;
   const Bound known = split_columns(columns, bound, step);
@@ -201,7 +199,7 @@ Plan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog) {
     const Literal& literal = order.take_next(bound);
     for (const Variable variable : literal.needs) --uses_left[variable];
     for (const Variable variable : literal.gives) --uses_left[variable];
-    const bool head_settled = all_bound(rule.head.needs, bound);
+    const bool head_settled = gdl::all_bound(rule.head.needs, bound);
     const bool binds_nothing_useful = std::ranges::all_of(
         literal.gives, [&](Variable variable) { return bound[variable] || uses_left[variable] == 0; });
     Step step = compile_step(literal, bound, catalog);

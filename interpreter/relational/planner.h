@@ -7,8 +7,6 @@
 
 namespace ludex::relational {
 
-bool all_bound(const std::vector<gdl::Variable>& variables, const Bound& bound);
-
 // Both mark what the step binds in `bound`.
 Step compile_step(const gdl::Literal& literal, Bound& bound, Catalog& catalog);
 Step compile_search(const Table& table, const std::vector<gdl::Pattern>& columns, Bound& bound,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gdl/bindings.h"
 #include "interpreter/relational/ground_aggregate.h"
 #include "interpreter/relational/join_order.h"
 #include "interpreter/relational/planner.h"
@@ -232,7 +233,8 @@ void RuleJoin::join(const gdl::Rule& rule, std::optional<NewRows> only_with, con
     meter_.spend(work_of_a_stage);
     const Row first_source_row = only_with && next == order.begin() ? only_with->first_row : 0;
     Stage stage(*this, rule, **next, bound);
-    for (++next; next != order.end() && !extents_.changes_in_play(**next) && all_bound((*next)->gives, bound);
+    for (++next;
+         next != order.end() && !extents_.changes_in_play(**next) && gdl::all_bound((*next)->gives, bound);
          ++next) {
       stage.add_fixed(**next, bound);
     }

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "interpreter/random_moves.h"
+
 namespace ludex::mcts {
 
 FixedChance::FixedChance(StateMachine& machine, State state, Random& random) : seed_(random.bits()) {
@@ -10,8 +12,7 @@ FixedChance::FixedChance(StateMachine& machine, State state, Random& random) : s
     for (std::size_t step = 0; chance && step < limits::match_steps; ++step) {
       const Position position = machine.inspect(state);
       if (position.terminal) return;
-      JointMove moves;
-      for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
+      const JointMove moves = draw_joint_move(position.choices, random);
       if (position.choices[*chance].moves.size() > 1) sequence_.push_back(moves[*chance]);
       state = machine.advance(state, moves).state;
     }

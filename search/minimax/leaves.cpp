@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gdl/program.h"
+#include "interpreter/random_moves.h"
 
 namespace ludex::minimax {
 namespace {
@@ -33,8 +34,7 @@ std::vector<State> sample_states(StateMachine& machine) {
     for (std::size_t step = 0; step < steps_per_game; ++step) {
       const Position position = machine.inspect(state);
       if (position.terminal) break;
-      JointMove moves;
-      for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
+      const JointMove moves = draw_joint_move(position.choices, random);
       states.push_back(std::move(state));
       state = machine.advance(states.back(), moves).state;
     }

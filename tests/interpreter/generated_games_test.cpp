@@ -8,6 +8,7 @@
 
 #include "interpreter/circuit/phases.h"
 #include "interpreter/circuit/traversal.h"
+#include "interpreter/random_moves.h"
 #include "interpreter/relational/grounder.h"
 #include "tests/support/game_generator.h"
 #include "tests/support/games.h"
@@ -62,12 +63,6 @@ Census for_all_games(int cases, GameSize size, void (*check)(const Subject&, Ran
   return census;
 }
 
-JointMove draw_moves(const Position& position, Random& random) {
-  JointMove moves;
-  for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
-  return moves;
-}
-
 // What the relational engine says along some random matches.
 struct Trace {
   struct Step {
@@ -86,7 +81,7 @@ struct Trace {
       states.push_back(state);
       positions.push_back(player.machine->inspect(state));
       if (positions.back().terminal) return;
-      Step step{states.size() - 1, draw_moves(positions.back(), random), {}, {}};
+      Step step{states.size() - 1, draw_joint_move(positions.back().choices, random), {}, {}};
       try {
         step.successor = player.machine->advance(state, step.moves, Percepts::report);
       } catch (const RuleFault& fault) {

@@ -4,6 +4,7 @@
 
 #include "gdl/spelling.h"
 #include "interpreter/faults.h"
+#include "interpreter/random_moves.h"
 #include "interpreter/rule_queries.h"
 
 namespace ludex::ggp {
@@ -172,8 +173,7 @@ std::optional<JointMove> Follower::missed_step_before(const JointMove& moves, bo
   if (!well_formed_ || moves.size() != choices_.size()) return std::nullopt;
   const Deadline deadline = Deadline::after(std::chrono::milliseconds(200));
   for (std::size_t guess = 0; guess < guesses_at_a_missed_step && !deadline.passed(); ++guess) {
-    JointMove missed;
-    for (const Choices& choices : choices_) missed.push_back(choices.moves[choices.draw(random_)]);
+    JointMove missed = draw_joint_move(choices_, random_);
     try {
       const State between = machine_->advance(state_, missed).state;
       if (!allows(machine_->inspect(between).choices, moves)) continue;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "interpreter/random_moves.h"
 #include "tests/support/analyse.h"
 #include "tests/support/files.h"
 #include "tests/support/game_generator.h"
@@ -64,8 +65,7 @@ void check_along_a_line(const Player& player, const std::string& spec, BruteForc
     if (depth == to_the_end && is_exact_game) demand(verdict.solved, where + "the value is not proved");
     if (verdict.solved)
       demand_near(value, truth.paranoid(state, role, to_the_end), where + "the proved value");
-    JointMove moves;
-    for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
+    const JointMove moves = draw_joint_move(position.choices, random);
     state = player.machine->advance(state, moves).state;
   }
 }
