@@ -14,24 +14,26 @@ void Repairer::repair(Worlds& worlds, std::span<const Sighting> past, std::span<
   spoken_for_ = std::make_shared<Hints>(*all_seen_);
   for (const Sighting& sighting : ahead.first(std::min(ahead.size(), look_ahead))) spoken_for_->add(sighting);
 
+  if (revisions_.size() != worlds.size() || revisions_.front().old.size() != past.size() + 1) {
+    revisions_.clear();
+    for (const World& world : worlds) revisions_.emplace_back(world.now);
+  }
   // A world whose revision has ended starts another, so short ones don't wait for long ones.
-  std::vector<Revision> revisions;
-  for (const World& world : worlds) revisions.emplace_back(world.now);
   std::vector<bool> has_ended(worlds.size());
   while (std::ranges::count(has_ended, false) > 0) {
     std::vector<Revision*> begun;
     for (std::size_t index = 0; index < worlds.size(); ++index) {
-      if (revisions[index].is_running()) continue;
+      if (revisions_[index].is_running()) continue;
       follow_a_leader(worlds, worlds[index], next);
-      begun.push_back(&(revisions[index] = begin(worlds[index], next, sites, with_setups)));
+      begun.push_back(&(revisions_[index] = begin(worlds[index], next, sites, with_setups)));
     }
     replayer_.prepare(begun);
-    for (int step = 0; step < steps_between_checks && replayer_.step(revisions, past);) ++step;
+    for (int step = 0; step < steps_between_checks && replayer_.step(revisions_, past);) ++step;
 
     Worlds revised;
     for (std::size_t index = 0; index < worlds.size(); ++index) {
-      if (!revisions[index].is_running()) has_ended[index] = true;
-      if (revisions[index].is_complete()) revised.push_back({worlds[index].now = revisions[index].now});
+      if (!revisions_[index].is_running()) has_ended[index] = true;
+      if (revisions_[index].is_complete()) revised.push_back({worlds[index].now = revisions_[index].now});
     }
     if (filter_.any_fits(revised, next)) return;
   }

@@ -18,7 +18,8 @@ class Repairer {
         random_(random) {}
 
   // It stops when a world seems to fit, or when each has been revised. `ahead` starts with the next sighting.
-  // What was done before a cancellation is kept.
+  // A later call for the same step takes up the revisions that were under way, so even one that is longer
+  // than a move's time comes to an end.
   void repair(Worlds& worlds, std::span<const Sighting> past, std::span<const Sighting> ahead, Sites sites,
               bool with_setups);
 
@@ -33,6 +34,7 @@ class Repairer {
   Replayer& replayer_;
   std::shared_ptr<Hints> all_seen_;
   Random& random_;
+  std::vector<Revision> revisions_;    // one for each world
   std::shared_ptr<Hints> wanted_;      // what the next sighting mentions
   std::shared_ptr<Hints> spoken_for_;  // what any mentions, even those still ahead
 };
