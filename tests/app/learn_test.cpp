@@ -41,10 +41,11 @@ class Learn : public testing::Test {
 };
 
 TEST_F(Learn, ReadsManyListsAsPeopleWriteThem) {
+  const char* from_a_spreadsheet =
+      "\xEF\xBB\xBFMy bags;;;\r\n\"Deck\";\"RED\";Green;Blue;Win %\r\n\"#1; "
+      "hot\";4,0;2;;55,5\r\n;;;\r\ncold;0;0;6;40\r\n";
   for (const char* text :
-       {"red,green,blue\n4,2,0\n0,0,6\n",
-        "\xEF\xBB\xBFMy bags;;;\r\n\"Deck\";\"RED\";Green;Blue;Win %\r\n\"#1; "
-        "hot\";4,0;2;;55,5\r\n;;;\r\ncold;0;0;6;40\r\n",
+       {"red,green,blue\n4,2,0\n0,0,6\n", from_a_spreadsheet,
         "#\tRed\tGreen\tBlue\tTotal\n1\t4\t2\t0\t6\n2\t\t\t6\t6\nTotal\t4\t2\t6\t12",
         "Deck,red,green,blue\n\"two\nlines\",4,2,0\nR&amp;D\t,0,0,6\n",
         "colour,hot,cold\nred,4,\ngreen,2,0\nblue,0,6\n",

@@ -1,0 +1,37 @@
+#include "search/hidden/move_history.h"
+
+#include <gtest/gtest.h>
+
+namespace ludex::test {
+namespace {
+
+// Earlier searches found that playing a land leads passing by 4 points.
+class MoveHistories : public testing::Test {
+ protected:
+  MoveHistories() {
+    for (int search = 0; search < 20; ++search) history.learn(node_with("red", 0.52F, 0.48F));
+  }
+
+  hidden::InformationTree::Node node_with(const char* land, float playing, float passing) {
+    const Term name = terms.symbol(land);
+    return {{terms.compound(terms.symbol("play"), {&name, 1}), 200, 0, 400, playing, 0.125F},
+            {terms.symbol("pass"), 200, 0, 400, passing, 0.125F}};
+  }
+
+  TermStore terms;
+  hidden::MoveHistory history{terms};
+};
+
+TEST_F(MoveHistories, OutweighNoiseEvenForANewMoveOfAKnownKind) {
+  const std::vector<double> means = history.steadied_means(node_with("blue", 0.495F, 0.505F));
+  EXPECT_GT(means[0], means[1]);
+}
+
+TEST_F(MoveHistories, GiveWayToAClearDifference) {
+  const std::vector<double> means = history.steadied_means(node_with("red", 0.3F, 0.7F));
+  EXPECT_NEAR(means[0], 0.3, 0.01);
+  EXPECT_NEAR(means[1], 0.7, 0.01);
+}
+
+}  // namespace
+}  // namespace ludex::test
