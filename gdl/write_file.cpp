@@ -41,6 +41,12 @@ bool write_new_file(const fs::path& path, std::string_view text) {
 
 void replace_file(const fs::path& path, std::string_view text) {
   std::error_code ignored;
+  // A pipe or a device must stay what it is.
+  if (fs::is_other(fs::status(path, ignored))) {
+    std::FILE* stream = std::fopen(path.c_str(), "wb");
+    if (stream == nullptr || !write_and_close(stream, text, false)) fail_to_write(path, {});
+    return;
+  }
   const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
   const std::string draft = fmt::format("{}.{}.tmp", target.string(), getpid());
   std::FILE* file = std::fopen(draft.c_str(), "wb");
