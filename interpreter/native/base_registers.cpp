@@ -37,7 +37,7 @@ std::optional<BaseRegisters::Use> BaseRegisters::for_instruction(std::size_t ind
   const bool must_move = base == bases_.end();
   if (must_move) {
     // Moving a register takes an instruction, which pays only after several uses.
-    constexpr std::size_t uses_that_pay = 6;
+    constexpr std::size_t uses_that_pay = 4;
     base = std::ranges::max_element(bases_, {}, &Base::next_use);
     auto later = static_cast<std::uint32_t>(index);
     for (std::size_t uses = 1; uses < uses_that_pay && later != never_again; ++uses)

@@ -93,7 +93,7 @@ class LanePlayouts::Batch {
     }
     if (kernels_.enter) owner_.starts_.run(*kernels_.enter, wanted_);
     Lanes unplaced = wanted_;
-    for (std::size_t phase = 0; phase < rules_.phases().size(); ++phase) {
+    for (std::size_t phase = 0; phase < phases_ && unplaced.any(); ++phase) {
       Lanes fitting = unplaced & ~loaded.any_of(owner_.absent_[phase], unplaced);
       for (const Slot slot : owner_.present_[phase]) fitting = fitting & loaded.get(slot);
       if (fitting.words[0] % 2 != 0) phase_ = phase;

@@ -91,7 +91,7 @@ bool StepRunner::build(const Deadline& deadline) {
   general_work_ = 0;
   if (cold_ == unseen_) return false;
   cold_ = unseen_;
-  work_to_build_ += work_to_build_ / 2;
+  work_to_build_ += work_to_build_ / 8;
   WorkMeter meter(std::numeric_limits<std::uint64_t>::max() / 2, "");
   Footprint footprint = kernels_.footprint;
   const auto load_all = [&](const std::vector<circuit::KernelCircuit>& circuits) {
