@@ -5,43 +5,11 @@
 #include <stdexcept>
 
 #include "interpreter/faults.h"
+#include "interpreter/native/lane_shares.h"
 #include "interpreter/native/lane_steering.h"
 #include "interpreter/stepwise_playouts.h"
 
 namespace ludex::native {
-namespace {
-
-// Some playouts of one start, and the lanes that play them.
-struct Share {
-  std::size_t start = 0;
-  std::size_t first_lane = 0;
-  std::size_t end_lane = 0;
-  std::uint64_t next_playout = 0;
-  std::uint64_t to_begin = 0;
-
-  template <class Visit>
-  void for_each_word(const Visit& visit) const {
-    for (std::size_t word = first_lane / 64; word * 64 < end_lane; ++word)
-      visit(word, Lanes::range_in_word(first_lane, end_lane, word));
-  }
-};
-
-// The playouts from `first` on that one batch can take.
-std::vector<Share> share_out(std::uint64_t first, std::size_t starts, std::uint64_t each, bool restarting) {
-  const std::size_t first_start = first / each;
-  const std::size_t count = std::min(starts - first_start, lane_count);
-  std::vector<Share> shares;
-  for (std::size_t lane = 0; shares.size() < count && lane < lane_count; lane = shares.back().end_lane) {
-    const std::uint64_t left = each - first % each;
-    const std::size_t lanes =
-        std::min<std::uint64_t>(left, restarting ? lane_count / count : lane_count - lane);
-    shares.push_back({first / each, lane, lane + lanes, first, restarting ? left : lanes});
-    first += shares.back().to_begin;
-  }
-  return shares;
-}
-
-}  // namespace
 
 class LanePlayouts::Batch {
  public:

@@ -332,6 +332,13 @@ TEST(Selector, IsUniformOverThousandsOfMoves) {
   expect_fair_draws(std::vector<std::uint32_t>(3500, 1), 7, 2000);
 }
 
+TEST(Selector, FollowsTheWeightsOfThousandsOfMoves) {
+  std::vector<std::uint32_t> weights(2000);
+  Random random(2);
+  std::ranges::generate(weights, [&] { return static_cast<std::uint32_t>(1 + random.below(15)); });
+  expect_fair_draws(weights, 7, 1000);
+}
+
 TEST(Selector, FollowsWeights) {
   expect_fair_draws({9, 1, 2, 0, 3, 50, 1, 7, 100, 13, 1, 64, 31}, 5, 2000);
   expect_fair_draws({1, limits::move_weight, 1000, 333'333, 0, 999'999, 4096}, 100, 2000);
