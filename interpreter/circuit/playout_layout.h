@@ -48,6 +48,13 @@ struct PlayoutLayout {
   std::vector<SteeredRole> steered;
   SlotRange coins;  // for the host's own draws, if steered
   Slot slots = 0;
+
+  // Of the steps of all phases.
+  [[nodiscard]] std::size_t step_operations() const {
+    std::size_t operations = 0;
+    for (const Step& step : steps) operations += step.operations;
+    return operations;
+  }
 };
 
 }  // namespace ludex::circuit

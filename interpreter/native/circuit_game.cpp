@@ -234,9 +234,7 @@ class CircuitGame final : public Game {
     if (plan.depth_limit && plan.endings && traits().has_heuristic) get_ready_to_estimate();
     const PlayoutKernels* kernels = rules_.playouts_for(plan);
     if (kernels == nullptr) return std::nullopt;
-    std::size_t operations = 0;
-    for (const circuit::PlayoutLayout::Step& step : kernels->layout.steps) operations += step.operations;
-    return operations / kernels->layout.steps.size();
+    return kernels->layout.step_operations() / kernels->layout.steps.size();
   }
 
  private:

@@ -20,9 +20,7 @@ circuit::Steering steering_for(const PlayoutStyle& style, const GameTraits& trai
 // Building them must be brief, since it happens in play and cannot be cancelled.
 bool suits_hot_kernels(const circuit::PlayoutLayout& layout) {
   constexpr std::size_t most_gates = 400'000;
-  std::size_t gates = 0;
-  for (const circuit::PlayoutLayout::Step& step : layout.steps) gates += step.operations;
-  return gates <= most_gates;
+  return layout.step_operations() <= most_gates;
 }
 
 std::vector<Slot> fluents_read_by(const circuit::PlayoutCircuits& circuits, Slot fluents) {

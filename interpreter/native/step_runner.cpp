@@ -17,8 +17,8 @@ StepRunner::StepRunner(const CompiledRules& rules, const PlayoutKernels& kernels
   if (kernels.step_circuits.empty()) return;
   unseen_ = kernels.fluents_read;
   fluents_read_ = unseen_.size();
-  for (const circuit::PlayoutLayout::Step& step : kernels.layout.steps) gates_ += step.operations;
-  work_to_build_ = gates_ * states_per_build;
+
+  work_to_build_ = kernels.layout.step_operations() * states_per_build;
 }
 
 Lanes StepRunner::general_blocks(const Lanes& active) const {
@@ -86,7 +86,8 @@ circuit::KernelCircuit StepRunner::without_cold(const circuit::KernelCircuit& ge
 
 bool StepRunner::build(const Deadline& deadline) {
   constexpr double margin = 3;
-  if (Seconds(deadline.time - Clock::now()) < margin * static_cast<double>(gates_) * time_to_build_a_gate)
+  if (Seconds(deadline.time - Clock::now()) <
+      margin * static_cast<double>(kernels_.layout.step_operations()) * time_to_build_a_gate)
     return false;
   general_work_ = 0;
   if (cold_ == unseen_) return false;

@@ -44,7 +44,6 @@ class StepRunner {
 
   std::size_t fluents_read_ = 0;
   std::vector<Slot> unseen_;  // of those; empty once too few are left to matter
-  std::uint64_t gates_ = 0;
   std::uint64_t states_since_look_ = 0;
   std::uint64_t general_work_ = 0;
   std::uint64_t work_to_build_ = ~std::uint64_t{0};
