@@ -22,8 +22,13 @@ struct PlayoutStyle {
   // For each role, the odds of its moves, in place of the advice's; a move not listed has 1. Chance keeps the
   // odds of the rules.
   std::vector<std::unordered_map<Move, std::uint32_t>> weights;
+  // With this probability, a role that alone has a choice takes a move after which the rule file's heuristic
+  // is highest for it. Trying every move takes playouts out of the lanes.
+  double by_heuristic = 0;
 
-  [[nodiscard]] bool is_uniform() const { return !decisive && !advice && ranking.empty() && weights.empty(); }
+  [[nodiscard]] bool is_uniform() const {
+    return !decisive && !advice && ranking.empty() && weights.empty() && by_heuristic == 0;
+  }
 };
 
 // How to play states out. By default each role draws uniformly, and chance by its odds, to the end.
@@ -44,7 +49,7 @@ struct PlayoutPlan {
   bool endings = false;
   bool moves_played = false;
   std::optional<std::uint64_t> traced;  // the playout whose states to report, which changes no draw
-  bool record = false;                  // the only part of a plan that takes playouts out of the lanes
+  bool record = false;                  // it takes playouts out of the lanes
 
   [[nodiscard]] bool is_plain() const {
     return style.is_uniform() && forced.empty() && chance_sequence.empty() && !depth_limit && !moves_played &&

@@ -21,6 +21,8 @@ Move PlayoutChooser::choose(const State& state, const Position& position, Role r
     set_odds(machine_.advised_odds(state, role, candidates_.moves));
   if (!ranks_.empty() && random_.fraction() < style_.greed) take_best_ranked(role);
   if (!style_.weights.empty()) apply_weights(role);
+  if (style_.by_heuristic > 0 && random_.fraction() < style_.by_heuristic)
+    take_best_estimated(state, position, role);
   return candidates_.moves[candidates_.draw(random_)];
 }
 
@@ -35,10 +37,11 @@ void PlayoutChooser::set_odds(const std::vector<std::uint32_t>& odds) {
   candidates_.moves.resize(candidates_.weights.size());
 }
 
-void PlayoutChooser::take_wins(const State& state, const Position& position, Role role) {
+bool PlayoutChooser::try_candidates(const State& state, const Position& position, Role role,
+                                    const std::function<void(States)>& judge) {
   JointMove first;
   for (const Choices& choices : position.choices) {
-    if (first.size() != role && choices.moves.size() > 1) return;
+    if (first.size() != role && choices.moves.size() > 1) return false;
     first.push_back(choices.moves.front());
   }
   std::vector<JointMove> steps(candidates_.moves.size(), first);
@@ -49,28 +52,48 @@ void PlayoutChooser::take_wins(const State& state, const Position& position, Rol
   }
   try {
     machine_.advance_all(transitions, Percepts::skip, successors_);
-    machine_.inspect_all(addresses_of(successors_), positions_);
+    judge(addresses_of(successors_));
   } catch (const RuleFault&) {
-    if (tolerant_) return;
+    if (tolerant_) return false;
     throw;
   }
+  return true;
+}
+
+void PlayoutChooser::take_wins(const State& state, const Position& position, Role role) {
+  if (!try_candidates(state, position, role, [&](States after) { machine_.inspect_all(after, positions_); }))
+    return;
   std::vector<std::uint32_t> wins;
   wins.reserve(positions_.size());
   for (const Position& after : positions_) wins.push_back(after.terminal && after.goals[role] == 100 ? 1 : 0);
   set_odds(wins);
 }
 
+void PlayoutChooser::take_best_estimated(const State& state, const Position& position, Role role) {
+  std::vector<std::int32_t> values;
+  if (!try_candidates(state, position, role, [&](States after) { machine_.estimate_all(after, values); }))
+    return;
+  std::vector<std::int64_t> costs;
+  for (std::size_t index = role; index < values.size(); index += position.choices.size())
+    costs.push_back(-std::int64_t{values[index]});
+  take_cheapest(costs);
+}
+
 void PlayoutChooser::take_best_ranked(Role role) {
-  std::vector<std::size_t> ranks;
+  std::vector<std::int64_t> ranks;
   for (const Move move : candidates_.moves) {
     const auto listed = ranks_[role].find(move);
-    ranks.push_back(listed == ranks_[role].end() ? 0 : listed->second);
+    ranks.push_back(listed == ranks_[role].end() ? 0 : static_cast<std::int64_t>(listed->second));
   }
-  const std::size_t best = std::ranges::min(ranks);
+  take_cheapest(ranks);
+}
+
+void PlayoutChooser::take_cheapest(const std::vector<std::int64_t>& costs) {
+  const std::int64_t least = std::ranges::min(costs);
   std::vector<std::uint32_t> odds = candidates_.weights;
-  odds.resize(ranks.size(), 1);
-  for (std::size_t index = 0; index < ranks.size(); ++index) {
-    if (ranks[index] != best) odds[index] = 0;
+  odds.resize(costs.size(), 1);
+  for (std::size_t index = 0; index < costs.size(); ++index) {
+    if (costs[index] != least) odds[index] = 0;
   }
   set_odds(odds);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 #include <vector>
 
@@ -15,8 +16,14 @@ class PlayoutChooser {
   Move choose(const State& state, const Position& position, Role role);
 
  private:
+  // Shows `judge` the state after each candidate. Returns false if that depends on another role's choice, or
+  // meets a fault that is tolerated.
+  bool try_candidates(const State& state, const Position& position, Role role,
+                      const std::function<void(States)>& judge);
   void take_wins(const State& state, const Position& position, Role role);
+  void take_best_estimated(const State& state, const Position& position, Role role);
   void take_best_ranked(Role role);
+  void take_cheapest(const std::vector<std::int64_t>& costs);
   void apply_weights(Role role);
   // Keeps the candidates whose odds are positive, if any are.
   void set_odds(const std::vector<std::uint32_t>& odds);

@@ -231,7 +231,8 @@ class CircuitGame final : public Game {
   void get_ready_to_estimate() const override { static_cast<void>(rules_.heuristic()); }
 
   std::optional<std::size_t> get_ready_for(const PlayoutPlan& plan) const override {
-    if (plan.depth_limit && plan.endings && traits().has_heuristic) get_ready_to_estimate();
+    const bool estimates = (plan.depth_limit && plan.endings) || plan.style.by_heuristic > 0;
+    if (estimates && traits().has_heuristic) get_ready_to_estimate();
     const PlayoutKernels* kernels = rules_.playouts_for(plan);
     if (kernels == nullptr) return std::nullopt;
     return kernels->layout.step_operations() / kernels->layout.steps.size();

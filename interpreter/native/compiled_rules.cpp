@@ -134,7 +134,7 @@ auto CompiledRules::if_small_enough(const Build& build) const {
 }
 
 const PlayoutKernels* CompiledRules::playouts_for(const PlayoutPlan& plan) const {
-  if (plan.record) return nullptr;
+  if (plan.record || plan.style.by_heuristic > 0) return nullptr;
   if (plan.is_plain()) return &plain_playouts_;
   const circuit::Steering steering = steering_for(plan.style, traits_);
   const std::scoped_lock lock(building_);

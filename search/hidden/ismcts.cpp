@@ -10,7 +10,7 @@ namespace {
 std::vector<AgentOption> options_from_mcts() {
   const std::vector<std::string> left_out = {"simultaneous",   "amaf",  "amaf_weight", "amaf_bias",
                                              "amaf_ref",       "bias",  "widening",    "solver",
-                                             "transpositions", "reuse", "trees"};
+                                             "transpositions", "reuse", "trees",       "ignore"};
   std::vector<AgentOption> options = mcts::mcts_agent_kind().options;
   std::erase_if(options,
                 [&](const AgentOption& option) { return std::ranges::count(left_out, option.name) > 0; });

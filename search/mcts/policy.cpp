@@ -17,7 +17,7 @@ class FixedPolicy final : public PlayoutPolicy {
 
 const std::vector<PolicyKind>& policy_kinds() {
   static const std::vector<PolicyKind> kinds = {mast_policy(), decisive_policy(), advice_policy(),
-                                                cut_off_policy()};
+                                                greedy_policy(), cut_off_policy()};
   return kinds;
 }
 

@@ -39,6 +39,7 @@ std::vector<std::unique_ptr<PlayoutPolicy>> create_policies(const GameTraits& ga
 PolicyKind mast_policy();
 PolicyKind decisive_policy();
 PolicyKind advice_policy();
+PolicyKind greedy_policy();
 PolicyKind cut_off_policy();
 
 // A policy that learns nothing.

@@ -21,7 +21,7 @@ class Playouts : public testing::TestWithParam<Runner> {
 
   static PlayoutResults play(const Player& player, const PlayoutPlan& plan,
                              const std::vector<State>& starts = {}) {
-    if (GetParam().backend != nullptr) {
+    if (GetParam().backend != nullptr && plan.style.by_heuristic == 0) {
       EXPECT_TRUE(player.game->get_ready_for(plan).has_value()) << "it left the lanes";
     }
     Random random(1);
@@ -83,6 +83,18 @@ TEST_P(Playouts, FollowRepliesAndThenPreferences) {
               ElementsAre(share("0", 0.5), share("10", 0.5)));
   EXPECT_EQ(shares(open(std::string(one_choice) + "(<= ($preference me ?n 0) (legal me ?n))"), plan).size(),
             4U);
+}
+
+TEST_P(Playouts, TakeTheMovesThatTheHeuristicLikesBest) {
+  const std::string liking = std::string(one_choice) + R"((likes 0 -3) (likes 10 7) (likes 20 7) (likes 100 2)
+                                   (<= ($heuristic me ?v) (true (chose ?n)) (likes ?n ?v)))";
+  PlayoutPlan plan;
+  plan.style.by_heuristic = 0.6;
+  EXPECT_THAT(shares(open(liking), plan),
+              ElementsAre(share("0", 0.1), share("10", 0.4), share("100", 0.1), share("20", 0.4)));
+  plan.style.by_heuristic = 1;
+  plan.style.advice = true;
+  EXPECT_THAT(shares(open(liking + "($reply me 0) ($reply me 100)"), plan), ElementsAre(share("100", 1)));
 }
 
 TEST_P(Playouts, TakeAWinBeforeAnythingElse) {

@@ -46,8 +46,9 @@ INSTANTIATE_TEST_SUITE_P(Mcts, Variants,
                                          "select=epsilon_greedy,epsilon=1,decay=0.5", "select=boltzmann",
                                          "c=10,decay=1", "amaf=amaf", "amaf=rave", "amaf=grave,mast=1",
                                          "bias=1", "widening=0.4", "transpositions=1,memory=1",
-                                         "reuse=0,final=mean", "decisive=1", "cutoff=4", "trees=3",
-                                         "reward=margin", "mast=1,mast_temperature=0.1", "lanes=1,solver=0",
+                                         "reuse=0,final=mean", "decisive=1", "cutoff=4",
+                                         "greedy=0.5,cutoff=2,playouts=1", "trees=3", "reward=margin",
+                                         "mast=1,mast_temperature=0.1", "lanes=1,solver=0",
                                          "lanes=1,amaf=grave,mast=1", "select=heuristic,solver=1"));
 
 TEST_P(Variants, BeatRandomPlay) {
@@ -219,12 +220,43 @@ TEST(Mcts, PlaysOnPastAFaultOfTheRulesAndSaysSo) {
   }
 }
 
+// Only the last of 20 steps counts, so a short search sees just what its playouts do there.
+constexpr std::string_view rash_and_careful = R"(
+  (role me) (init (step 0)) (choice good) (choice bad) (<= (legal me ?m) (choice ?m))
+  (<= (next (step ?t)) (true (step ?s)) ($less ?s 20) ($add ?s 1 ?t)) (<= (next (made ?m)) (does me ?m))
+  (<= terminal (true (step 20))) (<= (goal me 100) (true (made good))) (<= (goal me 0) (true (made bad)))
+  (rash bad) (<= ($reply me ?m) (rash ?m) (choice ?m)) (<= ($preference me bad 0) careful) careful)";
+
+TEST(Mcts, FollowsTheAdviceThatItDoesNotIgnore) {
+  for (const Runner& runner : both_engines()) {
+    const Player player(rash_and_careful, runner);
+    const auto value = [&](const std::string& options) {
+      return think("mcts:advice=1,leaves=1,playouts=64" + options, player, 8).value.value_or(-1);
+    };
+    EXPECT_EQ(value(""), 0);
+    EXPECT_EQ(value(",ignore=Rash"), 100);
+    EXPECT_EQ(value(",ignore=careful"), 0);
+    EXPECT_THAT(value(",ignore=rash+careful"), testing::AllOf(testing::Gt(0), testing::Lt(100)));
+    EXPECT_EQ(value(",ignore=(rash, careful)"), value(",ignore=rash+careful"));
+  }
+}
+
+TEST(Mcts, CannotIgnoreWhatTheRulesRead) {
+  const Player player(rash_and_careful);
+  for (const std::string name : {"choice", "legal", "nothing"}) {
+    EXPECT_THAT(thrown<InputError>([&] { return think("mcts:ignore=" + name, player, 1); }),
+                HasSubstr("ignore '" + name +
+                          "', which is not a relation that only the advice reads; those are careful, rash"));
+  }
+}
+
 TEST(Mcts, RefusesOptionsThatTheRulesCannotServe) {
   const Player player(ruleset("tic_tac_toe"));
   const auto refusal = [&](const char* agent) {
     return thrown<InputError>([&] { return think(agent, player, 1); });
   };
   EXPECT_THAT(refusal("mcts:cutoff=5"), HasSubstr("cutoff needs a heuristic"));
+  EXPECT_THAT(refusal("mcts:greedy=1"), HasSubstr("greedy needs a heuristic"));
   EXPECT_THAT(refusal("mcts:select=heuristic"), HasSubstr("needs a heuristic"));
   EXPECT_THAT(refusal("mcts:reward=score"), HasSubstr("rules that keep a score"));
 }
