@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "search/material/material.h"
+
 namespace ludex::automatic {
 namespace {
 
@@ -39,6 +41,10 @@ Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory
   tree_.advice = traits.has_playout_advice && is_affordable(game, &PlayoutStyle::advice, 8);
   // The relational engine plays too few whole games to tell moves apart.
   tree_.cuts_off = traits.has_heuristic && game.lanes() == 1;
+  // Where pieces account for much of the playouts' results, those count them well enough, and see out
+  // exchanges too.
+  const material::Material& material = material::material_of(game);
+  tree_.material = !material.pieces.empty() && material.explained < 0.2;
 }
 
 std::size_t Recipes::table_mib() const {
@@ -56,6 +62,7 @@ std::string Recipes::tree_search(const TreeOptions& options) const {
   if (options.advice) text += ",advice=1";
   if (options.mixes) text += ",simultaneous=regret_matching";
   if (options.cuts_off) text += ",cutoff=2";
+  if (options.material) text += ",material=0.6";
   return text;
 }
 
@@ -77,8 +84,12 @@ std::optional<std::string> Recipes::prover() const {
 
 std::vector<std::string> Recipes::challengers(Seconds time) const {
   constexpr Seconds plenty(15);
-  if (game_.traits().players().size() < 2 || !can_steer_) return {};
-  std::vector<std::string> challengers = {with_other(&TreeOptions::grave), with_other(&TreeOptions::mast)};
+  if (game_.traits().players().size() < 2) return {};
+  std::vector<std::string> challengers;
+  if (!material::material_of(game_).pieces.empty()) challengers.push_back(with_other(&TreeOptions::material));
+  if (!can_steer_) return challengers;
+  challengers.push_back(with_other(&TreeOptions::grave));
+  challengers.push_back(with_other(&TreeOptions::mast));
   if (tree_.advice) challengers.push_back(with_other(&TreeOptions::advice));
   if (survey_.has_simultaneous_moves) challengers.push_back(with_other(&TreeOptions::mixes));
   if (time < plenty || !tree_.small_batches) return challengers;

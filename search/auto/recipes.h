@@ -30,6 +30,7 @@ class Recipes {
     bool advice = false;
     bool mixes = false;
     bool cuts_off = false;
+    bool material = false;
   };
 
   [[nodiscard]] std::size_t table_mib() const;

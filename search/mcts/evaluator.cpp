@@ -6,7 +6,10 @@ Evaluator::Evaluator(StateMachine& machine, const Settings& settings, const Opti
                      bool tallies_moves)
     : machine_(machine),
       rewards_(machine.game().traits(), settings),
-      policies_(create_policies(machine.game().traits(), options)) {
+      policies_(create_policies(machine.game().traits(), options)),
+      material_share_(static_cast<float>(options.number("material"))) {
+  if (material_share_ > 0 && !material::material_of(machine.game()).pieces.empty())
+    material_.emplace(machine.game(), material::material_of(machine.game()).pieces);
   plan_.playouts_per_start = settings.playouts;
   plan_.endings = plan_.tolerant = true;
   plan_.moves_played = tallies_moves;
@@ -25,6 +28,7 @@ std::uint64_t Evaluator::play_out(States leaves, Random& random) {
   // Reading each playout's ending from the lanes takes as long as a short playout.
   plan_.endings = plan_.moves_played || plan_.depth_limit || !rewards_.follow_from_goal_sums();
   const PlayoutResults results = machine_.play_out(leaves, plan_, random);
+  if (material_) count_material(leaves);
   const std::size_t roles = machine_.game().role_count();
   if (!plan_.endings) {
     leaf_rewards_.resize(leaves.size() * roles);
@@ -42,7 +46,22 @@ std::uint64_t Evaluator::play_out(States leaves, Random& random) {
   return results.faults;
 }
 
+void Evaluator::count_material(States leaves) {
+  constexpr float captures_half_way_to_a_win = 2;
+  material_rewards_.clear();
+  for (const State* leaf : leaves) {
+    for (const float lead : material_->leads_in(*leaf))
+      material_rewards_.push_back(0.5F + 0.5F * lead / (std::abs(lead) + captures_half_way_to_a_win));
+  }
+}
+
 void Evaluator::select(std::size_t leaf, std::span<float> rewards) {
+  mean_of_playouts(leaf, rewards);
+  for (Role role = 0; material_ && role < rewards.size(); ++role)
+    rewards[role] += material_share_ * (material_rewards_[leaf * rewards.size() + role] - rewards[role]);
+}
+
+void Evaluator::mean_of_playouts(std::size_t leaf, std::span<float> rewards) {
   if (!plan_.endings) {
     std::ranges::copy(std::span(leaf_rewards_).subspan(leaf * rewards.size(), rewards.size()),
                       rewards.begin());

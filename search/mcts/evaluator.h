@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "search/material/material.h"
 #include "search/mcts/policy.h"
 #include "search/mcts/rewards.h"
 
@@ -30,6 +31,9 @@ class Evaluator {
   void learn();
 
  private:
+  void count_material(States leaves);
+  void mean_of_playouts(std::size_t leaf, std::span<float> rewards);
+
   StateMachine& machine_;
   Rewards rewards_;
   std::vector<std::unique_ptr<PlayoutPolicy>> policies_;
@@ -38,6 +42,9 @@ class Evaluator {
   MoveTallies tallies_;
   std::vector<float> playout_rewards_;  // for each playout and role
   std::vector<float> leaf_rewards_;     // in its place, if the plan has no endings
+  float material_share_;
+  std::optional<material::Counter> material_;
+  std::vector<float> material_rewards_;  // for each leaf and role
 };
 
 }  // namespace ludex::mcts

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <iterator>
-#include <mutex>
 #include <sstream>
 
 #include "gdl/advice_ablation.h"
 #include "gdl/spelling.h"
 #include "interpreter/compile.h"
 #include "interpreter/native/backend.h"
+#include "search/per_game.h"
 
 namespace ludex::mcts {
 namespace {
@@ -33,35 +33,6 @@ CompileOptions options_like(const Game& game) {
   return options;
 }
 
-// Agents are made for each match, and compiling takes longer than a short one.
-class Variants {
- public:
-  const Game& of(const Game& game, const std::vector<std::string>& names) {
-    const std::scoped_lock lock(compiling_);
-    const std::shared_ptr<const gdl::Program>& program = game.traits().program;
-    std::erase_if(variants_, [](const Variant& variant) { return variant.original.expired(); });
-    for (const Variant& variant : variants_) {
-      if (variant.original.lock() == program && variant.instruction_set == game.instruction_set() &&
-          variant.names == names)
-        return *variant.game;
-    }
-    variants_.push_back({program, std::string(game.instruction_set()), names,
-                         compile(gdl::without_advice(*program, names), options_like(game)).game});
-    return *variants_.back().game;
-  }
-
- private:
-  struct Variant {
-    std::weak_ptr<const gdl::Program> original;
-    std::string instruction_set;
-    std::vector<std::string> names;
-    std::shared_ptr<const Game> game;
-  };
-
-  std::mutex compiling_;
-  std::vector<Variant> variants_;
-};
-
 }  // namespace
 
 AgentOption ignore_option() {
@@ -83,8 +54,11 @@ std::optional<std::string> objection_to_ignoring(const GameTraits& game, const O
 const Game& game_to_search(const Game& game, const OptionValues& options) {
   const std::vector<std::string> names = ignored_names(options);
   if (names.empty()) return game;
-  static Variants variants;
-  return variants.of(game, names);
+  static PerGame<Compiled> variants;
+  const auto make = [&] {
+    return compile(gdl::without_advice(*game.traits().program, names), options_like(game));
+  };
+  return *variants.get(game, options.text("ignore"), make).game;
 }
 
 }  // namespace ludex::mcts

@@ -1,5 +1,6 @@
 #include "search/mcts/settings.h"
 
+#include "search/material/material.h"
 #include "search/mcts/policy.h"
 
 namespace ludex::mcts {
@@ -44,7 +45,10 @@ Settings::Settings(const Seat& seat, const OptionValues& options) {
   amaf = named<Amaf>(amaf_names(), options.text("amaf"));
   // A mean of several playouts is less noisy than one, and AMAF less still, so they need less exploring.
   const float steadiness = std::sqrt(static_cast<float>(playouts)) * (amaf == Amaf::off ? 1.0F : 3.0F);
-  exploration = options.has("c") ? number("c") : selection->default_exploration / steadiness;
+  // Counting pieces adds no noise.
+  const bool counts = number("material") > 0 && !material::material_of(seat.game).pieces.empty();
+  const float noisy_share = counts ? std::max(1 - number("material"), 0.3F) : 1;
+  exploration = options.has("c") ? number("c") : selection->default_exploration * noisy_share / steadiness;
   epsilon = number("epsilon");
   temperature = number("temperature");
   decay = number("decay");
@@ -74,6 +78,8 @@ std::vector<AgentOption> agent_options() {
       Option::whole("leaves", std::nullopt, 1, 512, "descents in a batch; by default lanes/playouts"),
       Option::choice("reward", reward_names(), "what each role maximises"),
       Option::number("scale", 100, 1e-6, 1e9, "the points of score or margin that count as a goal of 100"),
+      Option::number("material", 0, 0, 1,
+                     "the share of a leaf's reward that goes by its pieces, if the game has captures"),
       Option::choice("select", names_of(selection_rules()), "how a descent picks a move"),
       Option::number("c", std::nullopt, 0, 1000,
                      "exploration, for rewards from 0 to 1; for ucb1, by default 0.6/sqrt(playouts)"),

@@ -19,6 +19,7 @@ TEST(Auto, ReadsTheTraitsOfAGame) {
   EXPECT_THAT(favourite_for("poly_y"), AllOf(HasSubstr("amaf=grave"), HasSubstr("advice=1")));
   EXPECT_THAT(favourite_for("reversi"), AllOf(HasSubstr("mast=1"), Not(HasSubstr("amaf"))));
   EXPECT_THAT(favourite_for("connect_four"), AllOf(Not(HasSubstr("mast")), Not(HasSubstr("amaf"))));
+  EXPECT_THAT(favourite_for("breakthrough"), HasSubstr("material=0.6"));
 }
 
 TEST(Auto, TriesToSolveOnlyWhatLooksSmall) {

@@ -1,0 +1,173 @@
+#include "search/material/material.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "search/per_game.h"
+#include "search/random_games.h"
+
+namespace ludex::material {
+namespace {
+
+constexpr double usual_capture = 1000;
+
+void centre(std::span<double> values) {
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  for (double& value : values) value -= mean;
+}
+
+Moment moment_of(const RandomGames::Walk& walk, const std::vector<Role>& players) {
+  const auto chooses = [&](Role role) { return walk.position.choices[role].moves.size() > 1; };
+  if (std::ranges::count_if(players, chooses) != 1) return {walk.state, std::nullopt};
+  const Role mover = *std::ranges::find_if(players, chooses);
+  return {walk.state, mover, walk.position.choices[mover].moves.size()};
+}
+
+std::vector<Line> random_lines(StateMachine& machine, std::size_t count, Random& random) {
+  constexpr std::size_t longest = 300;
+  const std::vector<Role> players = machine.game().traits().players();
+  std::vector<Line> lines(count);
+  RandomGames games(machine, count, random);
+  for (std::size_t depth = 0; depth < longest && !games.walks().empty(); ++depth, games.step()) {
+    for (const RandomGames::Walk& walk : games.walks())
+      lines[walk.number].push_back(moment_of(walk, players));
+  }
+  return lines;
+}
+
+// Otherwise the pieces of one side were missed, or something else was taken for pieces.
+bool are_even(const std::vector<PieceKind>& kinds, const GameTraits& game) {
+  std::vector<std::size_t> losses;
+  for (const Role role : game.players()) {
+    losses.push_back(0);
+    for (const PieceKind& kind : kinds) losses.back() += kind.owner == role ? kind.captures : 0;
+  }
+  return 2 * std::ranges::min(losses) > std::ranges::max(losses);
+}
+
+// A piece that gives its owner more moves is worth more.
+std::vector<Piece> priced(const std::vector<PieceKind>& kinds, const GameTraits& game) {
+  const auto price = [](const PieceKind& kind) { return 2 + std::max(kind.moves_lost, 0.0); };
+  double captures = 0;
+  double total = 0;
+  for (const PieceKind& kind : kinds) {
+    captures += static_cast<double>(kind.captures);
+    total += static_cast<double>(kind.captures) * price(kind);
+  }
+  const std::vector<Role> players = game.players();
+  std::vector<Piece> pieces;
+  for (const PieceKind& kind : kinds) {
+    const auto worth = static_cast<int>(usual_capture * price(kind) * captures / total);
+    Piece& piece = pieces.emplace_back(Piece{kind, std::vector<int>(game.roles.size())});
+    for (const Role role : players)
+      piece.worths[role] = role == kind.owner ? worth : -worth / static_cast<int>(players.size() - 1);
+  }
+  return pieces;
+}
+
+// Between the lead in pieces and the lead in playouts, over these states and every player.
+double correlation(StateMachine& machine, const std::vector<Piece>& pieces, States states,
+                   std::uint64_t playouts, Random& random) {
+  PlayoutPlan plan;
+  plan.playouts_per_start = playouts;
+  plan.tolerant = true;
+  const PlayoutResults results = machine.play_out(states, plan, random);
+  const std::vector<Role> players = machine.game().traits().players();
+  Counter counter(machine.game(), pieces);
+  std::vector<double> by_pieces;
+  std::vector<double> by_playouts;
+  for (const Role role : players) {
+    const auto first = std::ssize(by_pieces);
+    for (std::size_t state = 0; state < states.size(); ++state) {
+      if (results.finished(state) == 0) continue;
+      by_pieces.push_back(counter.leads_in(*states[state])[role]);
+      by_playouts.push_back(0);
+      for (const Role other : players)
+        by_playouts.back() += results.mean_goal(state, role) - results.mean_goal(state, other);
+    }
+    centre(std::span(by_pieces).subspan(first));
+    centre(std::span(by_playouts).subspan(first));
+  }
+  const auto dot = [](const auto& a, const auto& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  };
+  const double spread = std::sqrt(dot(by_pieces, by_pieces) * dot(by_playouts, by_playouts));
+  return spread > 0 ? dot(by_pieces, by_playouts) / spread : 0;
+}
+
+Material learn_material(const Game& game) {
+  constexpr std::size_t games_to_look_at = 16;
+  constexpr std::size_t games_to_learn_from = 256;
+  constexpr std::size_t states_of_each = 8;
+  // The gates of all playouts together, which take about a tenth of a second.
+  constexpr double work = 1e11;
+  // About four standard errors, since states of one game are alike.
+  constexpr double least_correlation = 0.1;
+
+  const GameTraits& traits = game.traits();
+  const std::optional<std::size_t> gates = game.get_ready_for({});
+  if (!gates || traits.players().size() < 2 || !traits.setup_facts.empty()) return {};
+  Random random(1);
+  const std::unique_ptr<StateMachine> machine = game.make_machine();
+  if (find_piece_kinds(random_lines(*machine, games_to_look_at, random), traits).empty()) return {};
+
+  const std::vector<Line> lines = random_lines(*machine, games_to_learn_from, random);
+  const std::vector<PieceKind> kinds = find_piece_kinds(lines, traits);
+  if (!are_even(kinds, traits)) return {};
+  std::vector<Piece> pieces = priced(kinds, traits);
+  std::vector<const State*> states;
+  double steps = 0;
+  for (const Line& line : lines) {
+    for (std::size_t count = 0; count < states_of_each; ++count) {
+      const std::size_t step = random.below(line.size());
+      states.push_back(&line[step].state);
+      steps += static_cast<double>(line.size() - step);
+    }
+  }
+  const double playouts = std::clamp(work / (steps * static_cast<double>(*gates + 1)), 2.0, 32.0);
+  const double fit = correlation(*machine, pieces, states, static_cast<std::uint64_t>(playouts), random);
+  if (std::abs(fit) < least_correlation) return {};
+  // Some games are won by losing pieces.
+  for (Piece& piece : pieces) {
+    for (int& worth : piece.worths) worth = fit < 0 ? -worth : worth;
+  }
+  return {std::move(pieces), fit * fit};
+}
+
+}  // namespace
+
+const Material& material_of(const Game& game) {
+  static PerGame<Material> learned;
+  return learned.get(game, "", [&] { return learn_material(game); });
+}
+
+Counter::Counter(const Game& game, const std::vector<Piece>& pieces)
+    : terms_(game.terms()), pieces_(pieces), sums_(game.role_count()), leads_(game.role_count()) {
+  add_up(game.initial_state());
+  sums_at_the_start_ = sums_;
+}
+
+std::span<const float> Counter::leads_in(const State& state) {
+  add_up(state);
+  for (Role role = 0; role < leads_.size(); ++role)
+    leads_[role] = static_cast<float>((sums_[role] - sums_at_the_start_[role]) / usual_capture);
+  return leads_;
+}
+
+void Counter::add_up(const State& state) {
+  std::ranges::fill(sums_, 0);
+  for (const Term fact : state.facts()) {
+    const auto [found, is_new] = first_worth_.try_emplace(fact, worths_.size());
+    const std::size_t first = found->second;
+    if (is_new) {
+      worths_.resize(first + sums_.size());
+      for (const Piece& piece : pieces_) {
+        for (Role role = 0; role < sums_.size() && piece.kind.covers(fact, terms_); ++role)
+          worths_[first + role] += piece.worths[role];
+      }
+    }
+    for (Role role = 0; role < sums_.size(); ++role) sums_[role] += worths_[first + role];
+  }
+}
+
+}  // namespace ludex::material
