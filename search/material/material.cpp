@@ -10,6 +10,7 @@ namespace ludex::material {
 namespace {
 
 constexpr double usual_capture = 1000;
+constexpr std::size_t longest_line = 300;
 
 void centre(std::span<double> values) {
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -24,11 +25,10 @@ Moment moment_of(const RandomGames::Walk& walk, const std::vector<Role>& players
 }
 
 std::vector<Line> random_lines(StateMachine& machine, std::size_t count, Random& random) {
-  constexpr std::size_t longest = 300;
   const std::vector<Role> players = machine.game().traits().players();
   std::vector<Line> lines(count);
   RandomGames games(machine, count, random);
-  for (std::size_t depth = 0; depth < longest && !games.walks().empty(); ++depth, games.step()) {
+  for (std::size_t depth = 0; depth < longest_line && !games.walks().empty(); ++depth, games.step()) {
     for (const RandomGames::Walk& walk : games.walks())
       lines[walk.number].push_back(moment_of(walk, players));
   }
@@ -121,7 +121,8 @@ Material learn_material(const Game& game) {
     for (std::size_t count = 0; count < states_of_each; ++count) {
       const std::size_t step = random.below(line.size());
       states.push_back(&line[step].state);
-      steps += static_cast<double>(line.size() - step);
+      // A game that outlasted its line may go on for any time.
+      steps += static_cast<double>((line.size() < longest_line ? line.size() : limits::match_steps) - step);
     }
   }
   const double playouts = std::clamp(work / (steps * static_cast<double>(*gates + 1)), 2.0, 32.0);

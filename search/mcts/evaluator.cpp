@@ -7,7 +7,7 @@ Evaluator::Evaluator(StateMachine& machine, const Settings& settings, const Opti
     : machine_(machine),
       rewards_(machine.game().traits(), settings),
       policies_(create_policies(machine.game().traits(), options)),
-      material_share_(static_cast<float>(options.number("material"))) {
+      material_share_(options.has("material") ? static_cast<float>(options.number("material")) : 0) {
   if (material_share_ > 0 && !material::material_of(machine.game()).pieces.empty())
     material_.emplace(machine.game(), material::material_of(machine.game()).pieces);
   plan_.playouts_per_start = settings.playouts;

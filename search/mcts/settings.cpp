@@ -46,7 +46,7 @@ Settings::Settings(const Seat& seat, const OptionValues& options) {
   // A mean of several playouts is less noisy than one, and AMAF less still, so they need less exploring.
   const float steadiness = std::sqrt(static_cast<float>(playouts)) * (amaf == Amaf::off ? 1.0F : 3.0F);
   // Counting pieces adds no noise.
-  const bool counts = number("material") > 0 && !material::material_of(seat.game).pieces.empty();
+  const bool counts = options.has("material") && !material::material_of(seat.game).pieces.empty();
   const float noisy_share = counts ? std::max(1 - number("material"), 0.3F) : 1;
   exploration = options.has("c") ? number("c") : selection->default_exploration * noisy_share / steadiness;
   epsilon = number("epsilon");
@@ -78,7 +78,7 @@ std::vector<AgentOption> agent_options() {
       Option::whole("leaves", std::nullopt, 1, 512, "descents in a batch; by default lanes/playouts"),
       Option::choice("reward", reward_names(), "what each role maximises"),
       Option::number("scale", 100, 1e-6, 1e9, "the points of score or margin that count as a goal of 100"),
-      Option::number("material", 0, 0, 1,
+      Option::number("material", std::nullopt, 0, 1,
                      "the share of a leaf's reward that goes by its pieces, if the game has captures"),
       Option::choice("select", names_of(selection_rules()), "how a descent picks a move"),
       Option::number("c", std::nullopt, 0, 1000,
