@@ -20,7 +20,7 @@ std::optional<std::string> objection(const GameTraits& game, const OptionValues&
 }
 
 std::unique_ptr<Agent> create(const Seat& given, const OptionValues& options) {
-  const Seat seat{game_to_search(given.game, options), given.role, given.seed, given.threads, given.setup};
+  const Seat seat = seat_to_search(given, options);
   return make_sampling_agent(seat, sampling_plan_for(options),
                              [&](Random random) { return make_tree_search(seat, options, random); });
 }

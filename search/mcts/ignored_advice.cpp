@@ -51,14 +51,16 @@ std::optional<std::string> objection_to_ignoring(const GameTraits& game, const O
   return std::nullopt;
 }
 
-const Game& game_to_search(const Game& game, const OptionValues& options) {
+Seat seat_to_search(const Seat& seat, const OptionValues& options) {
+  const Game& game = seat.game;
   const std::vector<std::string> names = ignored_names(options);
-  if (names.empty()) return game;
+  if (names.empty()) return seat;
   static PerGame<Compiled> variants;
   const auto make = [&] {
     return compile(gdl::without_advice(*game.traits().program, names), options_like(game));
   };
-  return *variants.get(game, options.text("ignore"), make).game;
+  return {*variants.get(game, options.text("ignore"), make).game, seat.role, seat.seed, seat.threads,
+          seat.setup};
 }
 
 }  // namespace ludex::mcts
