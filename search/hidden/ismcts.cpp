@@ -16,8 +16,8 @@ std::vector<AgentOption> options_from_mcts() {
                 [&](const AgentOption& option) { return std::ranges::count(left_out, option.name) > 0; });
   for (AgentOption& option : options) {
     std::erase(option.choices, "heuristic");
-    if (option.name == "playouts") option.fallback = std::to_string(2);
-    if (option.name == "lanes") option.fallback = std::to_string(256);
+    // Twice the descents of mcts in a batch, since each brings a world of its own.
+    if (option.name == "playouts") option.fallback = std::to_string(4);
     if (option.name == "final") option.fallback = "mean";
     if (option.name == "memory") option.help = "MiB for the trees; when it is full, they stop growing";
   }

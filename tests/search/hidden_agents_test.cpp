@@ -63,6 +63,12 @@ TEST_P(HiddenAgents, StillAnswerWhenNoWorldFitsAndSaySo) {
   EXPECT_THAT(agent->report().note, HasSubstr("no consistent world"));
 }
 
+// A batch takes nearly as long with half of the lanes idle.
+TEST(Ismcts, FillsTheLanesWithEachBatch) {
+  const Player player = bundled("phantom_tic_tac_toe");
+  EXPECT_EQ(ask("ismcts", player, {}, 0, {{}, 128}).playouts, player.game->lanes());
+}
+
 TEST(AutoUnderHiddenInformation, PlaysAnEquilibriumOnlyWithRoomToTrain) {
   const Player player = bundled("kuhn_poker");
   const auto note_with = [&](std::uint64_t iterations) {
