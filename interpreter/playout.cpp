@@ -4,6 +4,7 @@ namespace ludex {
 
 PlayoutResults::PlayoutResults(std::size_t starts, std::size_t roles, const PlayoutPlan& plan)
     : endings(plan.endings ? starts * plan.playouts_per_start * roles : 0),
+      lengths(plan.lengths ? starts * plan.playouts_per_start : 0),
       roles_(roles),
       words_per_move_((starts * plan.playouts_per_start + 63) / 64),
       finished_(starts),

@@ -44,9 +44,13 @@ struct PlayoutPlan {
   std::optional<std::size_t> depth_limit;
   // A playout that meets a fault of the rules counts as cut off there, with no points, and nothing is thrown.
   bool tolerant = false;
+  // A pass costs the same for a few lanes as for all, so this share of a batch's playouts, the longest, may be
+  // cut off. They have no points.
+  double stragglers = 0;
 
   // What to report beside the sums of the goals.
   bool endings = false;
+  bool lengths = false;
   bool moves_played = false;
   std::optional<std::uint64_t> traced;  // the playout whose states to report, which changes no draw
   bool record = false;                  // it takes playouts out of the lanes
@@ -109,7 +113,8 @@ class PlayoutResults {
 
   std::uint64_t steps = 0;
   std::uint64_t faults = 0;
-  std::vector<Ending> endings;  // for each playout and role
+  std::vector<Ending> endings;         // for each playout and role
+  std::vector<std::uint32_t> lengths;  // for each playout that finished, its steps
   // Each move that a player made in some playout, in the order of roles and then of moves.
   std::vector<PlayedMove> played;
   std::vector<std::uint64_t> played_in;

@@ -98,6 +98,8 @@ class StepwisePlayouts {
     playout.over = true;
     PlayoutRecord& record = playout.record;
     if (position.terminal) results_.add_finished(record.start, 1);
+    if (position.terminal && plan_.lengths)
+      results_.lengths[playout.number] = static_cast<std::uint32_t>(playout.depth);
     for (Role role = 0; role < position.goals.size(); ++role) {
       const int goal = std::max(position.goals[role], 0);
       results_.add_goals(record.start, role, static_cast<std::uint64_t>(goal));

@@ -2,6 +2,7 @@
 
 #include "interpreter/faults.h"
 #include "interpreter/native/lane_playouts.h"
+#include "interpreter/native/state_planes.h"
 
 namespace ludex::native {
 namespace {
@@ -25,7 +26,8 @@ class CircuitMachine final : public StateMachine {
         twin_(twin),
         rules_(rules),
         layout_(rules.queries().layout),
-        workspace_(rules.queries().footprint) {}
+        workspace_(rules.queries().footprint),
+        state_planes_(layout_.fluents.terms, rules.fluent_slots()) {}
 
   void set_deadline(const Deadline& deadline) override { deadline_ = deadline; }
 
@@ -90,27 +92,24 @@ class CircuitMachine final : public StateMachine {
     return *relational_;
   }
 
-  void load(const State& state, std::size_t lane, Planes& planes) const {
-    for (const Term fact : state.facts()) planes.set(rules_.fluent_slots()[fact], lane);
-  }
-
   // Returns their lanes.
-  Lanes load_all(States states, Planes& planes) const {
+  Lanes load_all(States states, Planes& planes) {
     deadline_.check();
-    planes.clear(rules_.fluents(), states.size());
-    for (std::size_t lane = 0; lane < states.size(); ++lane) load(*states[lane], lane, planes);
+    state_planes_.load(states, planes);
     return Lanes::first(states.size());
   }
 
   // Calls visit(lane, index) for each term that holds in one of the lanes, in the order of the terms.
   template <class Visit>
   void read(const TermSlots& slots, const Lanes& lanes, const Visit& visit) const {
+    const std::size_t stride = workspace_.planes.words_per_block();
+    const std::size_t count = slots.terms.size();
     for (std::size_t word = 0; word < lane_words; ++word) {
-      if (lanes.words[word] == 0) continue;
-      for (Slot index = 0; index < slots.terms.size(); ++index) {
-        for_each_lane(word, workspace_.planes.word(slots.first + index, word) & lanes.words[word],
-                      [&](std::size_t lane) { visit(lane, index); });
-      }
+      const std::uint64_t used = lanes.words[word];
+      if (used == 0) continue;
+      const std::uint64_t* const words = workspace_.planes.first_of(word) + slots.first * stride;
+      for (Slot index = 0; index < count; ++index)
+        for_each_lane(word, words[index * stride] & used, [&](std::size_t lane) { visit(lane, index); });
     }
   }
 
@@ -173,12 +172,12 @@ class CircuitMachine final : public StateMachine {
 
   void advance_batch(std::span<const Transition> transitions, Percepts percepts,
                      std::span<Successor> successors) {
-    deadline_.check();
     const std::size_t count = transitions.size();
-    const Lanes used = Lanes::first(count);
-    workspace_.planes.clear(layout_.input_slots, count);
+    parents_.clear();
+    for (const Transition& transition : transitions) parents_.push_back(transition.state);
+    const Lanes used = load_all(parents_, workspace_.planes);
+    workspace_.planes.clear({rules_.fluents(), layout_.input_slots - rules_.fluents()}, count);
     for (std::size_t lane = 0; lane < count; ++lane) {
-      load(*transitions[lane].state, lane, workspace_.planes);
       for (Role role = 0; role < game().role_count(); ++role) {
         workspace_.planes.set(
             layout_.roles[role].moves.first + rules_.move_numbers(role)[transitions[lane].moves[role]], lane);
@@ -197,8 +196,7 @@ class CircuitMachine final : public StateMachine {
       const std::span<const Term> fault = game().terms().arguments(layout_.faults.terms[index]);
       throw faults::broken_rule(game(), fault[0], fault[1]);
     });
-    gather(layout_.fluents, used, count);
-    for (std::size_t lane = 0; lane < count; ++lane) successors[lane].state = State(found_[lane]);
+    state_planes_.read_back(parents_, workspace_.planes, successors);
   }
 
   const Game& twin_;
@@ -206,6 +204,8 @@ class CircuitMachine final : public StateMachine {
   const CompiledRules& rules_;
   const circuit::QueryLayout& layout_;
   Workspace workspace_;
+  StatePlanes state_planes_;
+  std::vector<const State*> parents_;
   std::optional<Workspace> estimates_;
   std::map<const PlayoutKernels*, LanePlayouts> playouts_;
   Deadline deadline_;

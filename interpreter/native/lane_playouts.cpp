@@ -26,11 +26,13 @@ class LanePlayouts::Batch {
         results_(results),
         phases_(rules_.phases().size()),
         restart_work_(restart_work()) {
-    if (plan.endings || plan.traced) playout_in_.resize(lane_count);
+    if (plan.endings || plan.lengths || plan.traced) playout_in_.resize(lane_count);
+    if (plan.lengths) begun_at_.resize(lane_count);
   }
 
   void play(States starts, LaneRandom& random, const Deadline& deadline) {
     load(starts);
+    const auto stragglers = static_cast<std::size_t>(plan_.stragglers * static_cast<double>(wanted_.count()));
     WorkMeter meter(std::numeric_limits<std::uint64_t>::max() / 2, "", deadline);
     for (std::size_t next_review = 0; playing_ > 0 || wanted_.any(); ++pass_) {
       if (has_starts_[phase_]) restart_if_worthwhile();
@@ -39,6 +41,7 @@ class LanePlayouts::Batch {
         if (owner_.runner_.improve(deadline)) owner_.runner_.note_new_states(active_);
         step(random);
       }
+      if (playing_ <= stragglers && !wanted_.any() && are_overdue()) abandon(active_);
       if (pass_ == next_review) {
         end_endless_games();
         next_review += limits::match_steps;
@@ -46,13 +49,14 @@ class LanePlayouts::Batch {
       if (++phase_ == phases_) phase_ = 0;
     }
     score_finished();
+    results_.steps += steps_;
   }
 
  private:
   void load(States starts) {
     Planes& loaded = owner_.starts_.planes;
     wanted_ = Lanes::first(shares_.back().end_lane);
-    loaded.clear(rules_.fluents(), shares_.back().end_lane);
+    loaded.clear({0, rules_.fluents()}, shares_.back().end_lane);
     for (const Share& share : shares_) {
       share.for_each_word([&](std::size_t word, std::uint64_t lanes) {
         for (const Term fact : starts[share.start]->facts())
@@ -78,20 +82,34 @@ class LanePlayouts::Batch {
     playing_ = lanes.count();
   }
 
+  // A kernel has run, and may have found some games over.
+  void read_active() {
+    const Lanes still_active = planes_.get(layout_.active);
+    if (plan_.lengths) {
+      (active_ & ~still_active).for_each([&](std::size_t lane) {
+        results_.lengths[playout_in_[lane]] = static_cast<std::uint32_t>(pass_ - begun_at_[lane]);
+      });
+    }
+    set_active(still_active);
+  }
+
   void step(LaneRandom& random) {
     if (plan_.traced) trace();
     if (steering_ != nullptr) {
       owner_.runner_.run_options(phase_, active_);
-      set_active(planes_.get(layout_.active));
+      read_active();
       cut_off(steering_->at_the_limit(pass_) & active_);
       steering_->narrow(phase_, pass_, active_, random);
     }
     planes_.randomise(layout_.steps[phase_].random, random, active_);
     owner_.runner_.run_step(phase_, active_);
-    set_active(planes_.get(layout_.active));
-    results_.steps += playing_;
+    read_active();
+    steps_ += playing_;
     if (steering_ != nullptr) steering_->note_moves(phase_, active_);
   }
+
+  // Where all games are about as long, the last to end are no stragglers.
+  [[nodiscard]] bool are_overdue() const { return 2 * (pass_ - last_begun_at_) * games_ > 3 * steps_; }
 
   void end_endless_games() {
     const Lanes unending = since_review_ & active_;
@@ -135,6 +153,8 @@ class LanePlayouts::Batch {
     }
     planes_.copy_from(owner_.starts_.planes, {0, rules_.fluents()}, idle);
     planes_.copy_from(owner_.starts_.planes, layout_.carried, idle);
+    games_ += idle.count();
+    last_begun_at_ = pass_;
     unscored_ = unscored_ | idle;
     since_review_ = since_review_ & ~idle;
     set_active(active_ | idle);
@@ -157,11 +177,12 @@ class LanePlayouts::Batch {
     share.to_begin -= static_cast<std::uint64_t>(std::popcount(lanes));
     if (!playout_in_.empty())
       for_each_lane(word, lanes, [&](std::size_t lane) { playout_in_[lane] = share.next_playout++; });
+    if (plan_.lengths) for_each_lane(word, lanes, [&](std::size_t lane) { begun_at_[lane] = pass_; });
     if (steering_ != nullptr) steering_->begin(share.start, word, lanes, pass_);
     return lanes;
   }
 
-  void abandon(const Lanes& lanes) {
+  void abandon(Lanes lanes) {
     set_active(active_ & ~lanes);
     unscored_ = unscored_ & ~lanes;
     planes_.put(layout_.active, active_);
@@ -274,8 +295,12 @@ class LanePlayouts::Batch {
   std::array<std::size_t, circuit::longest_period> idle_steps_{};  // since its lanes were last restarted
 
   std::vector<std::uint64_t> playout_in_;  // for each lane, if the plan needs to know
+  std::vector<std::size_t> begun_at_;      // the pass, likewise
   std::size_t pass_ = 0;
   std::size_t phase_ = 0;
+  std::size_t last_begun_at_ = 0;
+  std::uint64_t games_ = 0;
+  std::uint64_t steps_ = 0;
   Lanes wanted_;  // their start has playouts to begin
   Lanes active_;
   std::size_t playing_ = 0;  // how many those are

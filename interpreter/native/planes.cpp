@@ -106,9 +106,15 @@ Planes::Planes(Slot slots, std::size_t words_per_vector) : width_(words_per_vect
   }
 }
 
-void Planes::clear(Slot slots, std::size_t lanes) {
+void Planes::put_word(std::size_t index, std::span<const std::uint64_t> words) {
+  std::uint64_t* const first = &word(0, index);
+  const std::size_t stride = width_;
+  for (std::size_t slot = 0; slot < words.size(); ++slot) first[slot * stride] = words[slot];
+}
+
+void Planes::clear(circuit::SlotRange slots, std::size_t lanes) {
   for (std::size_t index = 0; index * width_ * 64 < lanes; ++index)
-    std::fill_n(block(index), slots * width_, 0);
+    std::fill_n(block(index) + slots.first * width_, slots.count * width_, 0);
 }
 
 void Planes::copy_from(const Planes& other, circuit::SlotRange slots, const Lanes& lanes) {

@@ -100,6 +100,8 @@ class Planes {
   [[nodiscard]] std::uint64_t word(Slot slot, std::size_t index) const {
     return data()[offsets_[index] + slot * width_];
   }
+  // That word of each further slot lies words_per_block() on.
+  [[nodiscard]] const std::uint64_t* first_of(std::size_t index) const { return data() + offsets_[index]; }
   [[nodiscard]] bool test(Slot slot, std::size_t lane) const {
     return (word(slot, lane / 64) >> lane % 64) % 2 != 0;
   }
@@ -116,8 +118,10 @@ class Planes {
       std::memcpy(&word(slot, index), &lanes.words[index], sizeof(Lanes) / 2);
   }
 
-  // Clears the first slots, in at least the first lanes.
-  void clear(Slot slots, std::size_t lanes = lane_count);
+  // Sets one word of each of the first slots.
+  void put_word(std::size_t index, std::span<const std::uint64_t> words);
+  // Clears the slots, in at least the first lanes.
+  void clear(circuit::SlotRange slots, std::size_t lanes = lane_count);
   // Copies just these lanes. Both must have the same vector width.
   void copy_from(const Planes& other, circuit::SlotRange slots, const Lanes& lanes);
   void randomise(circuit::SlotRange slots, LaneRandom& random, const Lanes& used = ~Lanes{});

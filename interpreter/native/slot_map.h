@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -24,6 +25,16 @@ class SlotMap {
     const circuit::Slot slot = find(term);
     if (slot == absent) refuse();
     return slot;
+  }
+  // Visits operator[] of each term. The copies stay in registers, whatever `visit` writes.
+  template <class Visit>
+  void for_each_slot(std::span<const Term> terms, const Visit& visit) const {
+    const std::span<const circuit::Slot> nearby = nearby_;
+    const std::uint32_t lowest = lowest_;
+    for (const Term term : terms) {
+      const std::size_t offset = bits_of(term) - lowest;
+      visit(offset < nearby.size() && nearby[offset] != absent ? nearby[offset] : (*this)[term]);
+    }
   }
 
  private:

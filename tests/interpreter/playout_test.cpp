@@ -184,6 +184,48 @@ TEST_P(Playouts, ReportEachPlayoutsOwnMovesAndEnding) {
   }
 }
 
+// Each step ends the game with probability 1/8, and the score counts them.
+constexpr std::string_view until_a_one = R"(
+  (role me) (init (steps 0)) (<= (legal me ?n) ($between 1 8 ?n)) (<= (next over) (does me 1))
+  (<= (next (steps ?t)) (true (steps ?s)) ($less ?s 200) ($add ?s 1 ?t))
+  (<= terminal (true over)) (<= terminal (true (steps 200))) (goal me 100) (<= ($score me ?s) (true (steps ?s))))";
+
+TEST_P(Playouts, ReportTheirLengths) {
+  const Player player = open(until_a_one);
+  for (const bool steered : {false, true}) {
+    PlayoutPlan plan;
+    plan.endings = plan.lengths = true;
+    plan.moves_played = steered;
+    plan.playouts_per_start = 700;
+    const PlayoutResults results = play(player, plan, {player.after({}), player.after({"2", "2"})});
+    for (std::size_t playout = 0; playout < 1400; ++playout)
+      ASSERT_EQ(results.lengths[playout] + (playout < 700 ? 0 : 2), results.ending(playout, 0).points);
+  }
+}
+
+TEST_P(Playouts, LeaveOnlyTheLongestBehind) {
+  const Player player = open(until_a_one);
+  PlayoutPlan plan;
+  plan.endings = plan.lengths = true;
+  plan.playouts_per_start = 500;
+  plan.stragglers = 0.1;
+  const PlayoutResults results = play(player, plan);
+  EXPECT_EQ(results.faults, 0U);
+  EXPECT_GE(results.finished(0), 450U);
+  EXPECT_EQ(results.finished(0) < 500, player.game->lanes() > 1);
+  EXPECT_EQ(std::ranges::count(results.endings, 100, &Ending::goal), results.finished(0));
+  EXPECT_GT(std::ranges::max(results.lengths), 12U);
+}
+
+TEST_P(Playouts, WaitForThoseThatAreHardlyLongerThanTheRest) {
+  const Player player = open(three_rolls);
+  PlayoutPlan plan;
+  plan.stragglers = 0.5;
+  std::vector<State> starts(9, player.after({"wait 2"}));
+  starts.push_back(player.after({}));
+  EXPECT_EQ(play(player, plan, starts).finished(9), 1U);
+}
+
 TEST_P(Playouts, TraceOneWithoutChangingAny) {
   const Player player = open(ruleset("tic_tac_toe"));
   PlayoutPlan plan;
