@@ -24,8 +24,10 @@ void Repairer::repair(Worlds& worlds, std::span<const Sighting> past, std::span<
     std::vector<Revision*> begun;
     for (std::size_t index = 0; index < worlds.size(); ++index) {
       if (revisions_[index].is_running()) continue;
-      follow_a_leader(worlds, worlds[index], next);
-      begun.push_back(&(revisions_[index] = begin(worlds[index], next, sites, with_setups)));
+      std::optional<Revision> sequel = go_on_from(revisions_[index], past, sites);
+      if (!sequel) follow_a_leader(worlds, worlds[index], next);
+      revisions_[index] = sequel ? std::move(*sequel) : begin(worlds[index], next, sites, with_setups);
+      begun.push_back(&revisions_[index]);
     }
     replayer_.prepare(begun);
     for (int step = 0; step < steps_between_checks && replayer_.step(revisions_, past);) ++step;
@@ -75,7 +77,6 @@ void Repairer::change_setup(Revision& revision, Sites sites) {
 }
 
 Revision Repairer::begin(const World& world, const Sighting& next, Sites sites, bool with_setups) {
-  using Lean = Hints::Lean;
   Revision revision(world.now);
   revision.is_repair = true;
   if (with_setups && (sites.empty() || random_.below(4) == 0)) {
@@ -83,6 +84,78 @@ Revision Repairer::begin(const World& world, const Sighting& next, Sites sites, 
     return revision;
   }
   if (sites.empty()) return revision;
+
+  // Older moves are likely to be pinned down by what was seen since.
+  constexpr std::size_t recent_steps = 4;
+  const auto is_recent = [&](std::size_t site) { return site + recent_steps >= revision.old.size(); };
+  revision.open_steps = {std::ranges::find_if(sites, is_recent), sites.end()};
+  revision.wanted = wanted_;
+  const std::shared_ptr<Hints> blockers = moves_instead(*world.now, next);
+  const bool tries_a_trade = random_.fraction() < (revision.open_steps.empty() ? 0.67 : 0.1);
+  if (!tries_a_trade || !trade(revision, *blockers, sites)) change_move(revision, blockers, sites);
+  return revision;
+}
+
+// Three cards may have to go round, where any trade of two contradicts the past. So a trade that failed is
+// itself repaired, at the sighting that it failed at.
+std::optional<Revision> Repairer::go_on_from(const Revision& failed, std::span<const Sighting> past,
+                                             Sites sites) {
+  constexpr std::size_t most_trades = 4;
+  if (!failed.dead_end || failed.trades == 0 || failed.trades == most_trades) return std::nullopt;
+  Revision revision(failed.dead_end);
+  revision.is_repair = true;
+  revision.trades = failed.trades;
+  const Sites earlier = {sites.begin(), std::ranges::upper_bound(sites, failed.step)};
+  if (!trade(revision, *moves_instead(*failed.dead_end, past[failed.step]), earlier)) return std::nullopt;
+  revision.old.insert(revision.old.end(), failed.old.begin() + std::ssize(revision.old), failed.old.end());
+  revision.borrowed = failed.borrowed;
+  revision.borrowed.push_back(failed.old_end);
+  return revision;
+}
+
+// Swaps two draws of things that the role has never seen: the card that is shown, or one that could be played
+// instead, for another. Returns false if there are no such two.
+bool Repairer::trade(Revision& revision, const Hints& blockers, Sites sites) {
+  const std::vector<Term> things = things_drawn(revision.old, sites, stepper_.game());
+  const auto pick = [&](const auto& odds_of) -> std::optional<std::size_t> {
+    std::vector<double> odds;
+    for (const Term thing : things)
+      odds.push_back(thing == no_term || all_seen_->mentions(thing) ? 0 : odds_of(thing));
+    if (std::ranges::count(odds, 0) == std::ssize(odds)) return std::nullopt;
+    return pick_by_odds(odds, random_.fraction());
+  };
+  // A sequel mends an earlier step, and must leave the card that is shown where it now is.
+  const auto is_missing = [&](Term thing) {
+    return revision.trades == 0 && wanted_->mentions(thing) && !blockers.mentions(thing);
+  };
+  const auto is_in_the_way = [&](Term thing) {
+    return blockers.mentions(thing) && !wanted_->mentions(thing);
+  };
+  const auto culprit = pick([&](Term thing) {
+    if (is_missing(thing)) return 2.0;
+    if (is_in_the_way(thing)) return 1.0;
+    // The moves at an earlier step need not name what decides them.
+    return revision.trades > 0 && !wanted_->mentions(thing) ? 0.01 : 0.0;
+  });
+  if (!culprit) return false;
+  const bool brings = is_missing(things[*culprit]);
+  const auto partner = pick([&](Term thing) {
+    if (thing == things[*culprit] || (!brings && blockers.mentions(thing))) return 0.0;
+    if (!brings && is_missing(thing)) return 8.0;
+    return (spoken_for_->mentions(thing) ? 0.1 : 1.0) * (blockers.mentions(thing) ? 8 : 1);
+  });
+  if (!partner) return false;
+
+  Replayer::change_move(revision, sites[std::min(*culprit, *partner)]);
+  revision.hints = std::make_shared<Hints>(stepper_.game().terms());
+  revision.hints->add({&things[std::max(*culprit, *partner)], 1});
+  revision.lean = Hints::Lean::to_most_mentioned;
+  ++revision.trades;
+  return true;
+}
+
+void Repairer::change_move(Revision& revision, const std::shared_ptr<Hints>& blockers, Sites sites) {
+  using Lean = Hints::Lean;
   revision.swaps_with_a_copy = random_.below(4) == 0;
 
   const auto aim = [&](std::vector<double> odds, std::shared_ptr<Hints> hints, Lean lean) {
@@ -95,7 +168,6 @@ Revision Repairer::begin(const World& world, const Sighting& next, Sites sites, 
     revision.lean = lean;
   };
   const Path& path = revision.old;
-  const std::shared_ptr<Hints> blockers = moves_instead(*world.now, next);
   switch (random_.below(11)) {
     case 0:  // anything
       aim(std::vector<double>(sites.size(), 1), nullptr, {});
@@ -122,7 +194,6 @@ Revision Repairer::begin(const World& world, const Sighting& next, Sites sites, 
     default:  // the same, where it was still there to be dealt
       aim(sites_that_could_make(path, sites, *wanted_, stepper_), wanted_, Lean::to_most_mentioned);
   }
-  return revision;
 }
 
 }  // namespace ludex::belief

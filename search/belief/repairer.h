@@ -26,6 +26,9 @@ class Repairer {
  private:
   Revision begin(const World& world, const Sighting& next, Sites sites, bool with_setups);
   [[nodiscard]] std::shared_ptr<Hints> moves_instead(const Moment& now, const Sighting& next) const;
+  std::optional<Revision> go_on_from(const Revision& failed, std::span<const Sighting> past, Sites sites);
+  bool trade(Revision& revision, const Hints& blockers, Sites sites);
+  void change_move(Revision& revision, const std::shared_ptr<Hints>& blockers, Sites sites);
   void change_setup(Revision& revision, Sites sites);
   void follow_a_leader(Worlds& worlds, World& world, const Sighting& next);
 

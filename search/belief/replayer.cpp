@@ -1,12 +1,23 @@
 #include "search/belief/replayer.h"
 
+#include <utility>
+
 namespace ludex::belief {
 namespace {
 
 std::vector<Move> only_in(const Choices& some, const Choices& others) {
   std::vector<Move> moves;
-  std::ranges::copy_if(some.moves, std::back_inserter(moves),
-                       [&](Move move) { return index_of(move, others) == others.moves.size(); });
+  // Both are in one order, so a move is mostly found just after the last.
+  std::size_t next = 0;
+  for (const Move move : some.moves) {
+    const std::size_t index =
+        next < others.moves.size() && others.moves[next] == move ? next : index_of(move, others);
+    if (index == others.moves.size()) {
+      moves.push_back(move);
+    } else {
+      next = index + 1;
+    }
+  }
   return moves;
 }
 
@@ -52,7 +63,7 @@ void Replayer::prepare(const std::vector<Revision*>& revisions) {
   for (std::size_t index = 0; index < moments.size(); ++index) {
     const auto [revision, step] = places[index];
     if (!moments[index] || revision->old[step] == revision->now.get()) revision->now = moments[index];
-    if (moments[index]) revision->old[step] = revision->restocked.emplace_back(moments[index]).get();
+    if (moments[index]) revision->old[step] = revision->borrowed.emplace_back(moments[index]).get();
   }
 }
 
@@ -65,13 +76,15 @@ bool Replayer::step(std::span<Revision> revisions, std::span<const Sighting> see
       attempts.push_back({revision.now, std::move(*moves), &seen[revision.step]});
       moving.push_back(&revision);
     } else {
-      revision.now = nullptr;
+      revision.dead_end = std::exchange(revision.now, nullptr);
     }
   }
   std::vector<MomentPointer> reached = stepper_.run(attempts);
   for (std::size_t index = 0; index < moving.size(); ++index) {
-    moving[index]->now = std::move(reached[index]);
-    ++moving[index]->step;
+    Revision& revision = *moving[index];
+    if (!reached[index]) revision.dead_end = std::move(revision.now);
+    revision.now = std::move(reached[index]);
+    if (revision.now) ++revision.step;
   }
   return !moving.empty();
 }
@@ -110,6 +123,19 @@ Move Replayer::draw_again(Revision& revision, const Choices& choices, Move old_m
   return choices.moves[draw.index];
 }
 
+// A card that is dealt to mend a history may have to be passed on as well.
+std::optional<Move> Replayer::seize_a_chance(const Revision& revision, Role role, Move old_move) {
+  const Choices& now = revision.now->choices[role];
+  if (now.moves.size() == 1 || stepper_.game().is_chance(role) ||
+      !std::ranges::binary_search(revision.open_steps, revision.step + 1))
+    return std::nullopt;
+  for (const Move move : only_in(now, revision.old[revision.step]->choices[role])) {
+    if (revision.wanted->affinity(move) > revision.wanted->affinity(old_move) && random_.below(4) > 0)
+      return move;
+  }
+  return std::nullopt;
+}
+
 std::optional<Move> Replayer::follow(Revision& revision, Role role, Move old_move) {
   const Choices& old = revision.old[revision.step]->choices[role];
   const Choices& now = revision.now->choices[role];
@@ -120,6 +146,7 @@ std::optional<Move> Replayer::follow(Revision& revision, Role role, Move old_mov
       return replaced;
     }
   }
+  if (const std::optional<Move> better = seize_a_chance(revision, role, old_move)) return better;
   Move move = old_move;
   if (index_of(move, now) == now.moves.size()) {
     const std::vector<Move> gained = only_in(now, old);

@@ -22,12 +22,17 @@ struct Revision {
   bool is_repair = false;
   // A repair may trade places with a later copy of the move that it draws, and not only with the last.
   bool swaps_with_a_copy = false;
+  // In these steps, a repair may also make a move that has become legal and is nearer to what it wants.
+  std::span<const std::size_t> open_steps;
+  std::shared_ptr<Hints> wanted;
+  std::size_t trades = 0;  // of two draws, in this repair and the failed ones that it goes on from
 
   Move drawn = no_move;  // at the site
   std::size_t step = 0;
-  MomentPointer now;  // null once it has contradicted a sighting
-  double odds = 1;    // of the new history against the old, and of the way back against the way here
-  std::vector<MomentPointer> restocked;  // keeps those of `old` alive that are not the world's own
+  MomentPointer now;       // null once it has contradicted a sighting
+  MomentPointer dead_end;  // from which it could not go on
+  double odds = 1;         // of the new history against the old, and of the way back against the way here
+  std::vector<MomentPointer> borrowed;  // keeps those of `old` alive that do not lead to `old_end`
 
   [[nodiscard]] bool is_complete() const { return now && step + 1 == old.size(); }
   [[nodiscard]] bool is_running() const { return now && step + 1 < old.size(); }
@@ -51,6 +56,7 @@ class Replayer {
  private:
   std::optional<JointMove> next_moves(Revision& revision, const Sighting& seen);
   Move draw_again(Revision& revision, const Choices& choices, Move old_move);
+  std::optional<Move> seize_a_chance(const Revision& revision, Role role, Move old_move);
   std::optional<Move> follow(Revision& revision, Role role, Move old_move);
 
   Stepper& stepper_;

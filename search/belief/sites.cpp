@@ -45,6 +45,7 @@ double steeply(std::size_t affinity) {
 // The last of the move's arguments that tells it from another of the choices, or else the move itself.
 Term what_was_drawn(Move move, const Choices& choices, const TermStore& terms) {
   const std::span<const Term> own = terms.arguments(move);
+  if (choices.moves.size() == 1) return own.empty() ? move : own.back();
   const std::span<const Term> others = terms.arguments(choices.moves[choices.moves.front() == move ? 1 : 0]);
   for (std::size_t index = own.size(); index > 0; --index) {
     if (own.size() != others.size() || own[index - 1] != others[index - 1]) return own[index - 1];
@@ -100,6 +101,17 @@ std::vector<double> sites_that_could_make(const Path& path, Sites sites, Hints& 
 
 std::vector<double> sites_that_made(const Path& path, Sites sites, Hints& hints) {
   return odds_of(path, sites, hints, 1, [](const Affinities& of) { return steeply(of.made - of.least); });
+}
+
+std::vector<Term> things_drawn(const Path& path, Sites sites, const Game& game) {
+  std::vector<Term> things(sites.size(), no_term);
+  const std::optional<Role> chance = game.traits().chance;
+  for (std::size_t index = 0; chance && index < sites.size(); ++index) {
+    const Move move = path[sites[index]]->moves[*chance];
+    if (move != no_move)
+      things[index] = what_was_drawn(move, path[sites[index] - 1]->choices[*chance], game.terms());
+  }
+  return things;
 }
 
 }  // namespace ludex::belief

@@ -19,4 +19,7 @@ std::vector<double> sites_that_could_make(const Path& path, Sites sites, Hints& 
 // High where the hints mention the move that was made.
 std::vector<double> sites_that_made(const Path& path, Sites sites, Hints& hints);
 
+// What chance drew at each site, such as the card in a move that deals one, or else no_term.
+std::vector<Term> things_drawn(const Path& path, Sites sites, const Game& game);
+
 }  // namespace ludex::belief

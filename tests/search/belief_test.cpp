@@ -159,6 +159,43 @@ TEST(Belief, MendsItsHistoriesWhenCardsDealtLongAgoAreShown) {
   EXPECT_GT(belief.repairs(), 3U);
 }
 
+// Nobody holds the card of their own number. Two deals fit that, and no swap leads from one to the other.
+TEST(Belief, PassesThreeCardsRoundWhereNoSwapFits) {
+  const Player player(gdl::load_rules(gdl::Source("round.gdl", R"(role(watcher) role(table)
+    card(c(1)) card(c(2)) card(c(3))
+    own(north) = c(1)  own(east) = c(2)  own(south) = c(3)
+    seat(0) = north  seat(1) = east  seat(2) = south
+    var dealt : 0..3 = 0
+    var holds({north, east, south}) : card
+    var over
+    phase dealing by random {
+      legal(deal(Card)) :- card(Card) & ~holds(_, Card)
+      deal(Card) :: holds(seat(dealt)) := Card & dealt += 1
+      deal(_) :: dealt = 2 ==> goto(asking)
+    }
+    hide deal(_)
+    clash :- holds(Seat) = own(Seat)
+    phase asking by table { legal(admit) :- clash  legal(deny) :- ~clash  deny :: goto(showing)  admit :: over }
+    phase showing by table { legal(show(holds(north)))  show(_) :: goto(ending) }
+    phase ending by watcher { legal(stop)  stop :: over }
+    terminal :- over
+    goal(P, 50) :- role(P))")),
+                      circuit_runners().front());
+  std::size_t repaired_at_the_show = 0;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    Belief belief({*player.game, 0, seed}, {6, 0, 0});
+    for (int card = 0; card < 3; ++card) belief.observe({no_move, {}});
+    belief.observe({no_move, player.parse("(did table deny)")});
+    ASSERT_TRUE(belief.catch_up({{}, 500})) << seed;
+    const std::size_t repairs = belief.repairs();
+    belief.observe({no_move, player.parse("(did table (show (c 2)))")});
+    ASSERT_TRUE(belief.catch_up({{}, 500})) << seed;
+    EXPECT_NEAR(facts_of(belief)[player.parse("(holds east (c 3))")[0]], 1, 1e-9);
+    repaired_at_the_show += belief.repairs() - repairs;
+  }
+  EXPECT_GT(repaired_at_the_show, 3U);
+}
+
 // Each side brings 3 tokens, red or blue. Chance shows one of east's, which is red.
 TEST(Belief, WeighsTheListsThatAnotherRoleMayHaveBrought) {
   const Player player(gdl::load_rules(gdl::Source("tokens.gdl", R"(role(west) role(east)
