@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "search/expander.h"
+#include "search/hidden/discount.h"
 #include "search/hidden/move_history.h"
 #include "search/mcts/evaluator.h"
 
@@ -22,7 +23,8 @@ class InformationSearch final : public Sampler {
         random_(random),
         tree_(settings_, random_),
         expander_(*machine_),
-        evaluator_(*machine_, settings_, options, false) {
+        evaluator_(*machine_, settings_, options, false),
+        discount_(evaluator_, options, role_) {
     if (options.flag("history")) history_.emplace(game_.terms());
   }
 
@@ -31,6 +33,7 @@ class InformationSearch final : public Sampler {
     tree_.clear();
     own_nodes_.clear();
     evaluator_.age();
+    discount_.begin_search();
     samples_ = {};
     outlook_ = {};
     try {
@@ -42,7 +45,7 @@ class InformationSearch final : public Sampler {
     }
     samples_.moves.resize(question_.legal_moves.size());
     if (const InformationTree::Node* root = tree_.find(key_at_the_root(role_))) score_moves(*root);
-    if (outlook_.samples > 0) samples_.report.value = 100 * outlook_.mean();
+    if (outlook_.samples > 0) samples_.report.value = 100 * (outlook_.mean() + discount_.offset());
     samples_.report.nodes = tree_.size();
     return samples_;
   }
@@ -54,6 +57,7 @@ class InformationSearch final : public Sampler {
     std::vector<std::uint64_t> keys;  // for each role, its information set
     std::vector<std::pair<Role, InformationTree::Pick>> picks;
     JointMove moves;
+    std::size_t depth = 0;
     bool goes_on = true;
     bool faulty = false;
   };
@@ -77,7 +81,8 @@ class InformationSearch final : public Sampler {
       const auto move = std::ranges::find(question_.legal_moves, root[arm].move);
       const auto visits = static_cast<double>(root[arm].visits);
       if (move != question_.legal_moves.end())
-        samples_.moves[move - question_.legal_moves.begin()] = {visits, visits * means[arm]};
+        samples_.moves[move - question_.legal_moves.begin()] = {visits,
+                                                                visits * (means[arm] + discount_.offset())};
     }
   }
 
@@ -91,6 +96,7 @@ class InformationSearch final : public Sampler {
       if (!descent.faulty && !descent.position.terminal) starts.push_back(&descent.state);
     }
     samples_.faults += evaluator_.play_out(starts, random_);
+    discount_.measure();
     samples_.report.playouts += starts.size() * settings_.playouts;
 
     std::size_t start = 0;
@@ -101,8 +107,10 @@ class InformationSearch final : public Sampler {
         ++samples_.faults;
       } else if (descent.position.terminal) {
         evaluator_.rewards().of_terminal(descent.position, reward);
+        discount_.of_terminal(descent.depth, reward);
       } else {
-        evaluator_.select(start++, reward);
+        evaluator_.select(start, reward);
+        discount_.of_playouts(start++, descent.depth, reward);
         evaluator_.learn();
       }
       for (const auto& [role, pick] : descent.picks) InformationTree::credit(pick, reward[role]);
@@ -126,6 +134,7 @@ class InformationSearch final : public Sampler {
       descent.keys.clear();
       for (Role role = 0; role < game_.role_count(); ++role) descent.keys.push_back(key_at_the_root(role));
       descent.picks.clear();
+      descent.depth = 0;
       descent.goes_on = !descent.position.terminal;
       descent.faulty = false;
     }
@@ -152,6 +161,7 @@ class InformationSearch final : public Sampler {
       if (position == nullptr) continue;
       descent.state = expander_.state(step);
       descent.position = *position;
+      ++descent.depth;
       if (descent.goes_on) extend_keys(descent, step);
     }
     return true;
@@ -204,6 +214,7 @@ class InformationSearch final : public Sampler {
   InformationTree tree_;
   Expander expander_;
   mcts::Evaluator evaluator_;
+  Discount discount_;
   std::optional<MoveHistory> history_;
   std::vector<const InformationTree::Node*> own_nodes_;  // for it to learn from; some come twice
 

@@ -1,4 +1,5 @@
 #include "search/hidden/believing_agent.h"
+#include "search/hidden/discount.h"
 #include "search/hidden/information_search.h"
 #include "search/hidden/kinds.h"
 #include "search/mcts/agent.h"
@@ -58,6 +59,7 @@ AgentKind ismcts_agent_kind() {
                                         "a tree for each player, by what it sees, or one for all"));
   options.push_back(
       AgentOption::flag("history", true, "steady noisy means by how such moves did earlier in the match"));
+  options.push_back(Discount::option());
   std::ranges::move(options_from_mcts(), std::back_inserter(options));
   return {"ismcts",
           "information-set Monte Carlo tree search, with a world drawn from its belief for each descent",
@@ -68,8 +70,9 @@ AgentKind ismcts_agent_kind() {
           },
           false,
           [](const GameTraits& game, const OptionValues& values) {
-            const std::optional<std::string> reason = BelievingAgent::objection(game, values);
-            return reason ? reason : mcts::mcts_agent_kind().objection(game, values);
+            if (auto reason = BelievingAgent::objection(game, values)) return reason;
+            if (auto reason = Discount::objection(values)) return reason;
+            return mcts::mcts_agent_kind().objection(game, values);
           }};
 }
 

@@ -26,24 +26,25 @@ void Evaluator::age() {
 std::uint64_t Evaluator::play_out(States leaves, Random& random) {
   for (const auto& policy : policies_) policy->shape(plan_, ids_);
   // Reading each playout's ending from the lanes takes as long as a short playout.
-  plan_.endings = plan_.moves_played || plan_.depth_limit || !rewards_.follow_from_goal_sums();
-  const PlayoutResults results = machine_.play_out(leaves, plan_, random);
+  plan_.endings =
+      plan_.moves_played || plan_.lengths || plan_.depth_limit || !rewards_.follow_from_goal_sums();
+  results_ = machine_.play_out(leaves, plan_, random);
   if (material_) count_material(leaves);
   const std::size_t roles = machine_.game().role_count();
   if (!plan_.endings) {
     leaf_rewards_.resize(leaves.size() * roles);
     for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
-      rewards_.of_goal_sums(results, leaf, plan_.playouts_per_start,
+      rewards_.of_goal_sums(results_, leaf, plan_.playouts_per_start,
                             std::span(leaf_rewards_).subspan(leaf * roles, roles));
-    return results.faults;
+    return results_.faults;
   }
-  playout_rewards_.resize(results.endings.size());
-  for (std::size_t first = 0; first < results.endings.size(); first += roles)
-    rewards_.of_ending(std::span(results.endings).subspan(first, roles),
+  playout_rewards_.resize(results_.endings.size());
+  for (std::size_t first = 0; first < results_.endings.size(); first += roles)
+    rewards_.of_ending(std::span(results_.endings).subspan(first, roles),
                        std::span(playout_rewards_).subspan(first, roles));
   if (plan_.moves_played)
-    tallies_.read(results, leaves.size(), plan_.playouts_per_start, playout_rewards_, ids_);
-  return results.faults;
+    tallies_.read(results_, leaves.size(), plan_.playouts_per_start, playout_rewards_, ids_);
+  return results_.faults;
 }
 
 void Evaluator::count_material(States leaves) {

@@ -18,6 +18,8 @@ class Evaluator {
   [[nodiscard]] Rewards& rewards() { return rewards_; }
   [[nodiscard]] const Rewards& rewards() const { return rewards_; }
   [[nodiscard]] PlayoutPlan& plan() { return plan_; }
+  // Of the last batch.
+  [[nodiscard]] const PlayoutResults& results() const { return results_; }
   [[nodiscard]] MoveIds& ids() { return ids_; }
   [[nodiscard]] MoveTallies& tallies() { return tallies_; }
 
@@ -38,6 +40,7 @@ class Evaluator {
   Rewards rewards_;
   std::vector<std::unique_ptr<PlayoutPolicy>> policies_;
   PlayoutPlan plan_;
+  PlayoutResults results_{0, 0};
   MoveIds ids_;
   MoveTallies tallies_;
   std::vector<float> playout_rewards_;  // for each playout and role
