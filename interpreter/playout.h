@@ -44,8 +44,8 @@ struct PlayoutPlan {
   std::optional<std::size_t> depth_limit;
   // A playout that meets a fault of the rules counts as cut off there, with no points, and nothing is thrown.
   bool tolerant = false;
-  // A pass costs the same for a few lanes as for all, so this share of a batch's playouts, the longest, may be
-  // cut off. They have no points.
+  // A pass costs the same for a few lanes as for all. So up to this share of a batch's playouts may be cut
+  // off, with no points, once they are half as long again as the mean.
   double stragglers = 0;
 
   // What to report beside the sums of the goals.
