@@ -4,6 +4,7 @@ project(ludex VERSION 0.1.0 LANGUAGES CXX)
 option(LUDEX_TESTS "Build the tests" ON)
 option(LUDEX_WEB_PAGE "Build the page of `ludex web` (needs Node.js 18 and npm)" ON)
 option(LUDEX_FUZZER "Build the libFuzzer target (needs Clang)" OFF)
+option(LUDEX_UNITY "Compile the sources of each folder as one unit" ON)
 option(LUDEX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -13,7 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_program(CCACHE ccache)
-if(CCACHE)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Relative paths let checkouts in different folders share the cache.
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
@@ -34,34 +35,22 @@ find_package(Boost REQUIRED)
 find_package(asmjit REQUIRED)
 find_package(absl REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
-find_package(nlohmann_json REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-# toml++ is used as headers and SQLite is linked in if it can be, so that no command waits for them to load.
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
-find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
-find_package(SQLite3 3.35 REQUIRED)
 
 # One library for each folder, which links only to those before it.
-function(ludex_library folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/node_modules/")
-  add_library(ludex_${folder} STATIC ${sources})
-  target_include_directories(ludex_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(ludex_${folder} ${ARGN})
-endfunction()
-
-ludex_library(gdl PUBLIC fmt::fmt Threads::Threads PRIVATE taocpp::pegtl Boost::headers)
-ludex_library(interpreter PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers ${CADICAL_LIBRARY})
-ludex_library(search PUBLIC ludex_interpreter PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers)
-target_link_libraries(ludex_search PRIVATE Eigen3::Eigen)
-ludex_library(arena PUBLIC ludex_search PRIVATE Boost::headers nlohmann_json::nlohmann_json)
-target_link_libraries(ludex_arena PRIVATE absl::flat_hash_map Eigen3::Eigen SQLite::SQLite3 ${CMAKE_DL_LIBS})
-target_include_directories(ludex_arena SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+include(cmake/libraries.cmake)
+ludex_library(base COLD LINK PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers Eigen3::Eigen ${UTF8PROC_LIBRARY})
+ludex_describe_build(ludex_base base gdl interpreter search match protocols tournament learn authoring ui api app)
+ludex_library(gdl ALONE infix/parser.cpp LINK PUBLIC ludex_base PRIVATE taocpp::pegtl Boost::headers)
+ludex_library(interpreter LINK PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers ${CADICAL_LIBRARY})
+ludex_library(search LINK PUBLIC ludex_interpreter
+              PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers Eigen3::Eigen)
+ludex_library(match LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers ${CSV_LIBRARY})
 
 include(GNUInstallDirs)
 set(LUDEX_DATA_FOLDER ${CMAKE_INSTALL_DATADIR}/ludex)
-set_source_files_properties(app/command.cpp arena/tournament/digest.cpp PROPERTIES COMPILE_DEFINITIONS
-                            LUDEX_VERSION="${PROJECT_VERSION}")
 include(cmake/api.cmake)
 # A project that includes Ludex gets the library alone.
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -69,7 +58,20 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 find_package(CLI11 REQUIRED)
-ludex_library(app PUBLIC ludex_arena PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+find_package(nlohmann_json REQUIRED)
+# toml++ is used as headers and SQLite is linked in if it can be, so that no command waits for them to load.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
+find_package(SQLite3 3.35 REQUIRED)
+
+ludex_library(protocols COLD LINK PUBLIC ludex_match PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+ludex_library(tournament COLD ALONE spec/toml_value.cpp LINK PUBLIC ludex_protocols
+              PRIVATE absl::flat_hash_map Boost::headers SQLite::SQLite3 ${CMAKE_DL_LIBS})
+target_include_directories(ludex_tournament SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+ludex_library(learn COLD LINK PUBLIC ludex_tournament)
+ludex_library(authoring COLD LINK PUBLIC ludex_learn PRIVATE absl::flat_hash_map)
+ludex_library(ui COLD LINK PUBLIC ludex_authoring PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+ludex_library(app COLD ALONE web_page.cpp open_game.cpp LINK PUBLIC ludex_ui PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 include(cmake/web_page.cmake)
 
@@ -85,8 +87,8 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rulesets ${PROJECT_BINARY_DIR}/rulesets S
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)
-  add_executable(ludex-mpi arena/mpi/main.cpp)
-  target_link_libraries(ludex-mpi PRIVATE ludex_arena MPI::MPI_CXX)
+  add_executable(ludex-mpi tournament/mpi/main.cpp)
+  target_link_libraries(ludex-mpi PRIVATE ludex_base MPI::MPI_CXX)
   add_dependencies(ludex ludex-mpi)
 endif()
 

@@ -1,14 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/internals.h"
-#include "arena/rulesets.h"
 #include "gdl/load.h"
 #include "interpreter/compile.h"
+#include "match/rulesets.h"
 
 namespace ludex::api {
 namespace {
 
-void check_role(Role role, const Position& position) {
+void check_role(Role role, const StateInfo& position) {
   if (role >= std::max(position.choices.size(), position.goals.size()))
     throw Error(fmt::format("the game has no role number {}", role));
 }
@@ -31,7 +31,7 @@ ludex::Move Internals::legal_move(Move move, std::span<const ludex::Move> legal,
 }
 
 State Internals::state(StateMachine& machine, ludex::State state) {
-  Position position = machine.inspect(state);
+  StateInfo position = machine.inspect(state);
   return State(std::make_shared<State::Parts>(
       State::Parts{machine.game().terms(), std::move(state), std::move(position)}));
 }

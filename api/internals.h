@@ -2,15 +2,15 @@
 
 #include <ludex/game.h>
 
-#include "arena/setups.h"
 #include "interpreter/game.h"
+#include "match/setups.h"
 
 namespace ludex::api {
 
 struct State::Parts {
   const TermStore& terms;
   ludex::State state;
-  Position position;
+  StateInfo position;
 };
 
 struct Game::Parts {

@@ -1,7 +1,7 @@
 #include <ludex/match.h>
 
 #include "api/internals.h"
-#include "arena/series.h"
+#include "match/series.h"
 
 namespace ludex::api {
 

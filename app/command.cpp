@@ -7,7 +7,8 @@
 #include <charconv>
 #include <deque>
 
-#include "arena/duration.h"
+#include "base/build.h"
+#include "base/duration.h"
 
 namespace ludex::app {
 namespace {
@@ -174,8 +175,6 @@ Seconds Command::parse_duration(const std::string& name, const std::string& text
   throw UsageError(fmt::format("{} must be a time such as 100ms, 2s or 5min, not '{}'", name, text));
 }
 
-std::string_view version() { return LUDEX_VERSION; }
-
 Usage usage_of(const std::vector<Subcommand>& subcommands) {
   CLI::App app;
   Usage usage;
@@ -190,7 +189,7 @@ Usage usage_of(const std::vector<Subcommand>& subcommands) {
 ExitStatus parse_and_run(const std::vector<Subcommand>& subcommands, std::vector<std::string> arguments,
                          Console& console) {
   CLI::App app("Ludex plays any game from its rules.", "ludex");
-  app.set_version_flag("--version", "ludex " LUDEX_VERSION);
+  app.set_version_flag("--version", fmt::format("ludex {} ({})", program_version(), program_build()));
   app.require_subcommand(0, 1);
   app.footer("Example:\n  ludex match connect_four mcts random --games 10 --time 100ms");
   std::deque<Command> commands;

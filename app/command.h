@@ -2,17 +2,16 @@
 
 #include <cstdint>
 #include <functional>
-#include <istream>
 #include <map>
 #include <memory>
 #include <optional>
-#include <ostream>
 #include <string>
 #include <vector>
 
 #include "app/usage.h"
-#include "arena/referee.h"
 #include "interpreter/compile.h"
+#include "match/referee.h"
+#include "ui/terminal/console.h"
 
 namespace CLI {
 class App;
@@ -21,15 +20,6 @@ class App;
 namespace ludex::app {
 
 enum ExitStatus : std::uint8_t { done = 0, bad_input = 1, bad_usage = 2, internal_error = 3 };
-
-struct Console {
-  std::ostream& out;
-  std::ostream& err;
-  bool err_is_terminal = false;
-  std::istream* in = nullptr;
-  bool out_is_terminal = false;
-  bool in_is_terminal = false;
-};
 
 struct CommonOptions {
   std::string game;
@@ -124,8 +114,6 @@ struct Subcommand {
   std::string name;
   void (*define)(Command&);
 };
-
-std::string_view version();
 
 Usage usage_of(const std::vector<Subcommand>& subcommands);
 

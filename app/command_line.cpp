@@ -1,9 +1,9 @@
 #include "app/command_line.h"
 
 #include "app/commands.h"
-#include "arena/exec/exec_agent.h"
-#include "arena/ggp/remote/remote_agent.h"
 #include "gdl/diagnostics.h"
+#include "protocols/exec/exec_agent.h"
+#include "protocols/ggp/remote/remote_agent.h"
 
 namespace ludex::app {
 namespace {

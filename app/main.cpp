@@ -5,11 +5,11 @@
 #include "app/command_line.h"
 
 int main(int argc, char** argv) {
-  ludex::app::Console console{std::cout,
-                              std::cerr,
-                              isatty(STDERR_FILENO) != 0,
-                              &std::cin,
-                              isatty(STDOUT_FILENO) != 0,
-                              isatty(STDIN_FILENO) != 0};
+  ludex::Console console{std::cout,
+                         std::cerr,
+                         isatty(STDERR_FILENO) != 0,
+                         &std::cin,
+                         isatty(STDOUT_FILENO) != 0,
+                         isatty(STDIN_FILENO) != 0};
   return ludex::app::run_command_line({argv + 1, argv + argc}, console);
 }

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/command.h"
 #include "app/usage.h"
+#include "base/build.h"
 
 namespace ludex::app {
 namespace {
@@ -71,7 +73,7 @@ and
 .BR \-\-json .
 .SH COMMANDS
 )",
-                                 version());
+                                 program_version());
   for (const CommandUsage& command : usage) page += section_for(command);
   return page + R"(.SH EXIT STATUS
 0 when done, 1 if the input is at fault, 2 for wrong usage, and 3 for a fault in Ludex itself.

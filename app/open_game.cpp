@@ -1,12 +1,12 @@
 #include "app/open_game.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 
-#include "app/progress_bar.h"
 #include "gdl/load.h"
-#include "interpreter/native/backend.h"
+#include "interpreter/native/code/backend.h"
+#include "ui/terminal/progress_bar.h"
 
 namespace ludex::app {
 namespace fs = std::filesystem;

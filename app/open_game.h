@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/command.h"
-#include "arena/rulesets.h"
+#include "match/rulesets.h"
 
 namespace ludex::app {
 

@@ -1,7 +1,7 @@
 #include "app/report_json.h"
 
-#include "app/json.h"
-#include "arena/report/tables.h"
+#include "base/json.h"
+#include "tournament/report/tables.h"
 
 namespace ludex::app {
 namespace {

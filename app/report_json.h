@@ -3,7 +3,7 @@
 #include <optional>
 #include <ostream>
 
-#include "arena/report/report.h"
+#include "tournament/report/report.h"
 
 namespace ludex::app {
 

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 file(REMOVE_RECURSE ${FOLDER}/src ${FOLDER}/tests)
-file(COPY ${SOURCE}/app/web/ DESTINATION ${FOLDER} PATTERN node_modules EXCLUDE)
+file(COPY ${SOURCE}/ui/page/ DESTINATION ${FOLDER} PATTERN node_modules EXCLUDE)
 file(COPY ${SOURCE}/tests/browser/ DESTINATION ${FOLDER}/tests)
 
 file(SHA256 ${FOLDER}/package-lock.json packages)

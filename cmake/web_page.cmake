@@ -1,4 +1,4 @@
-# Bundles app/web into web_page.inc, which app/web_page.cpp includes. npm works on a copy in the build folder.
+# Bundles ui/page into web_page.inc, which app/web_page.cpp includes. npm works on a copy in the build folder.
 set(LUDEX_PAGE_FOLDER ${PROJECT_BINARY_DIR}/web)
 set(page_text ${LUDEX_PAGE_FOLDER}/web_page.inc)
 set_source_files_properties(app/web_page.cpp PROPERTIES INCLUDE_DIRECTORIES ${LUDEX_PAGE_FOLDER}
@@ -13,7 +13,7 @@ if(NOT LUDEX_WEB_PAGE OR NOT NPM)
   return()
 endif()
 
-file(GLOB page_sources CONFIGURE_DEPENDS app/web/*.* app/web/src/*.* app/web/src/*/*.* tests/browser/*.ts)
+file(GLOB page_sources CONFIGURE_DEPENDS ui/page/*.* ui/page/src/*.* ui/page/src/*/*.* tests/browser/*.ts)
 # Running cmake again makes it try again, as after a failed download.
 file(WRITE ${LUDEX_PAGE_FOLDER}/configured "")
 add_custom_command(OUTPUT ${LUDEX_PAGE_FOLDER}/bundled BYPRODUCTS ${page_text}

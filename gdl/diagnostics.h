@@ -1,13 +1,13 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
 
-#include "gdl/errors.h"
+#include "base/errors.h"
 #include "gdl/source.h"
 
 namespace ludex::gdl {

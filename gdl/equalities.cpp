@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gdl/errors.h"
+#include "base/errors.h"
 #include "gdl/formula.h"
 
 namespace ludex::gdl {

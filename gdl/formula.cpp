@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "gdl/limits.h"
+#include "base/limits.h"
 
 namespace ludex::gdl {
 namespace {

@@ -4,12 +4,12 @@
 #include <cctype>
 #include <set>
 
-#include "gdl/checks.h"
-#include "gdl/demand.h"
-#include "gdl/dependencies.h"
+#include "gdl/analysis/checks.h"
+#include "gdl/analysis/demand.h"
+#include "gdl/analysis/dependencies.h"
 #include "gdl/infix/includes.h"
 #include "gdl/infix/lowering.h"
-#include "gdl/kif_lowering.h"
+#include "gdl/kif/lowering.h"
 
 namespace ludex::gdl {
 

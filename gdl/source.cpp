@@ -1,6 +1,6 @@
 #include "gdl/source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -9,8 +9,8 @@
 #include <fstream>
 #include <system_error>
 
-#include "gdl/errors.h"
-#include "gdl/limits.h"
+#include "base/errors.h"
+#include "base/limits.h"
 
 namespace ludex::gdl {
 namespace {

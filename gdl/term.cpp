@@ -1,11 +1,11 @@
 #include "gdl/term.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "gdl/errors.h"
+#include "base/errors.h"
 
 namespace ludex {
 namespace {

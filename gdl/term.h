@@ -15,7 +15,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "gdl/limits.h"
+#include "base/limits.h"
 
 namespace ludex {
 

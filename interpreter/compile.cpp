@@ -1,9 +1,9 @@
 #include "interpreter/compile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "interpreter/ground/grounder.h"
 #include "interpreter/native/circuit_game.h"
-#include "interpreter/relational/grounder.h"
 #include "interpreter/relational/relational_game.h"
 
 namespace ludex {
@@ -18,7 +18,7 @@ std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relation
   const native::Backend& backend =
       options.backend != nullptr ? *options.backend : native::available_backends().front();
   try {
-    const auto ground = [database](circuit::Advice advice, WorkMeter& work) {
+    const auto ground = [database](circuit::GroundAdvice advice, WorkMeter& work) {
       return relational::ground(*database, advice, work);
     };
     return native::make_circuit_game(ground, relational::make_relational_game(database), backend,

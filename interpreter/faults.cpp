@@ -1,6 +1,6 @@
 #include "interpreter/faults.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gdl/program.h"
 

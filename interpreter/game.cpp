@@ -32,8 +32,8 @@ PlayoutResults StateMachine::play_out(States starts, const PlayoutPlan& plan, Ra
   return play_out_stepwise(*this, starts, plan, random);
 }
 
-Position StateMachine::inspect(const State& state) {
-  std::vector<Position> positions;
+StateInfo StateMachine::inspect(const State& state) {
+  std::vector<StateInfo> positions;
   inspect_all(std::array{&state}, positions);
   return std::move(positions.front());
 }

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "gdl/errors.h"
-#include "interpreter/deadline.h"
+#include "base/deadline.h"
+#include "base/errors.h"
 #include "interpreter/playout.h"
 #include "interpreter/state.h"
 
@@ -110,7 +110,7 @@ class StateMachine {
   virtual void set_deadline(const Deadline& deadline) = 0;
 
   // The outputs are resized to fit. Passing the same vector again reuses its memory.
-  virtual void inspect_all(States states, std::vector<Position>& positions) = 0;
+  virtual void inspect_all(States states, std::vector<StateInfo>& positions) = 0;
   virtual void advance_all(std::span<const Transition> transitions, Percepts percepts,
                            std::vector<Successor>& successors) = 0;
   // The rule file's heuristic, for each state and then each role; 0 where it does not give one whole number.
@@ -121,7 +121,7 @@ class StateMachine {
   // Every playout that starts is finished, since dropping the slow ones would favour short games.
   virtual PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random);
 
-  Position inspect(const State& state);
+  StateInfo inspect(const State& state);
   Successor advance(const State& state, std::span<const Move> moves, Percepts percepts = Percepts::skip);
   PlayoutResults play_out_from(const State& start, std::uint64_t playouts, Random& random);
 

@@ -11,7 +11,7 @@ PlayoutChooser::PlayoutChooser(StateMachine& machine, const PlayoutStyle& style,
   }
 }
 
-Move PlayoutChooser::choose(const State& state, const Position& position, Role role) {
+Move PlayoutChooser::choose(const State& state, const StateInfo& position, Role role) {
   const Choices& legal = position.choices[role];
   if (style_.is_uniform() || legal.moves.size() == 1 || machine_.game().is_chance(role))
     return legal.moves[legal.draw(random_)];
@@ -37,7 +37,7 @@ void PlayoutChooser::set_odds(const std::vector<std::uint32_t>& odds) {
   candidates_.moves.resize(candidates_.weights.size());
 }
 
-bool PlayoutChooser::try_candidates(const State& state, const Position& position, Role role,
+bool PlayoutChooser::try_candidates(const State& state, const StateInfo& position, Role role,
                                     const std::function<void(States)>& judge) {
   JointMove first;
   for (const Choices& choices : position.choices) {
@@ -60,16 +60,17 @@ bool PlayoutChooser::try_candidates(const State& state, const Position& position
   return true;
 }
 
-void PlayoutChooser::take_wins(const State& state, const Position& position, Role role) {
+void PlayoutChooser::take_wins(const State& state, const StateInfo& position, Role role) {
   if (!try_candidates(state, position, role, [&](States after) { machine_.inspect_all(after, positions_); }))
     return;
   std::vector<std::uint32_t> wins;
   wins.reserve(positions_.size());
-  for (const Position& after : positions_) wins.push_back(after.terminal && after.goals[role] == 100 ? 1 : 0);
+  for (const StateInfo& after : positions_)
+    wins.push_back(after.terminal && after.goals[role] == 100 ? 1 : 0);
   set_odds(wins);
 }
 
-void PlayoutChooser::take_best_estimated(const State& state, const Position& position, Role role) {
+void PlayoutChooser::take_best_estimated(const State& state, const StateInfo& position, Role role) {
   std::vector<std::int32_t> values;
   if (!try_candidates(state, position, role, [&](States after) { machine_.estimate_all(after, values); }))
     return;

@@ -13,15 +13,15 @@ class PlayoutChooser {
  public:
   PlayoutChooser(StateMachine& machine, const PlayoutStyle& style, bool tolerant, Random& random);
 
-  Move choose(const State& state, const Position& position, Role role);
+  Move choose(const State& state, const StateInfo& position, Role role);
 
  private:
   // Shows `judge` the state after each candidate. Returns false if that depends on another role's choice, or
   // meets a fault that is tolerated.
-  bool try_candidates(const State& state, const Position& position, Role role,
+  bool try_candidates(const State& state, const StateInfo& position, Role role,
                       const std::function<void(States)>& judge);
-  void take_wins(const State& state, const Position& position, Role role);
-  void take_best_estimated(const State& state, const Position& position, Role role);
+  void take_wins(const State& state, const StateInfo& position, Role role);
+  void take_best_estimated(const State& state, const StateInfo& position, Role role);
   void take_best_ranked(Role role);
   void take_cheapest(const std::vector<std::int64_t>& costs);
   void apply_weights(Role role);
@@ -35,7 +35,7 @@ class PlayoutChooser {
   std::vector<std::unordered_map<Move, std::size_t>> ranks_;  // for each role, from 1
   Choices candidates_;
   std::vector<Successor> successors_;
-  std::vector<Position> positions_;
+  std::vector<StateInfo> positions_;
 };
 
 }  // namespace ludex

@@ -9,7 +9,7 @@ struct RuleQueries::Engine {
 
   relational::Database database;
   WorkMeter meter = relational::meter_for_one_state();
-  relational::Evaluator evaluator{database, meter};
+  relational::QueryEvaluator evaluator{database, meter};
 };
 
 RuleQueries::RuleQueries(std::shared_ptr<const gdl::Program> program)

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/random.h"
 #include "gdl/term.h"
-#include "interpreter/random.h"
 
 // The values that pass between engines and agents. They mean the same on both engines.
 namespace ludex {
@@ -72,14 +72,14 @@ struct Choices {
 inline constexpr int no_goal = -1;
 
 // What the rules say of a state.
-struct Position {
+struct StateInfo {
   bool terminal = false;
   std::vector<Choices> choices;  // for each role, unless terminal
   std::vector<int> goals;        // for each role, if terminal
   // Points beside the goal: for each role that has just one, if terminal and the game keeps a score.
   std::vector<std::optional<std::int32_t>> scores;
 
-  friend bool operator==(const Position&, const Position&) = default;
+  friend bool operator==(const StateInfo&, const StateInfo&) = default;
 };
 
 struct Successor {

@@ -94,7 +94,7 @@ class StepwisePlayouts {
     results_.steps += playouts.size();
   }
 
-  void finish(Playout& playout, const Position& position) {
+  void finish(Playout& playout, const StateInfo& position) {
     playout.over = true;
     PlayoutRecord& record = playout.record;
     if (position.terminal) results_.add_finished(record.start, 1);
@@ -116,7 +116,7 @@ class StepwisePlayouts {
     results_.records.push_back(std::move(record));
   }
 
-  void choose(Playout& playout, const Position& position) {
+  void choose(Playout& playout, const StateInfo& position) {
     if (playout.depth == limits::match_steps) throw faults::endless();
     playout.move.clear();
     for (Role role = 0; role < position.choices.size(); ++role) {
@@ -135,7 +135,7 @@ class StepwisePlayouts {
     return in_sequence ? plan_.chance_sequence[playout.chance_made] : no_move;
   }
 
-  void note_choice(Playout& playout, const Position& position) {
+  void note_choice(Playout& playout, const StateInfo& position) {
     ++playout.depth;
     if (plan_.record) playout.record.moves.push_back(playout.move);
     for (Role role = 0; role < playout.move.size(); ++role) {
@@ -162,7 +162,7 @@ class StepwisePlayouts {
 
   std::vector<Playout> running_;
   std::vector<const State*> states_;
-  std::vector<Position> positions_;
+  std::vector<StateInfo> positions_;
   std::vector<Transition> transitions_;
   std::vector<Successor> successors_;
 };

@@ -1,12 +1,13 @@
 #include "search/agent_options.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "gdl/spelling.h"
+#include "base/spelling.h"
 
 namespace ludex {
 namespace {

@@ -1,10 +1,10 @@
 #include "search/agent_spec.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "gdl/spelling.h"
+#include "base/spelling.h"
 #include "search/book/book_agent.h"
 
 namespace ludex {

@@ -30,7 +30,7 @@ class Expander {
     return successors_[step].percepts[role];
   }
   // Null if the step or its state has a fault.
-  [[nodiscard]] const Position* position(std::size_t step) const {
+  [[nodiscard]] const StateInfo* position(std::size_t step) const {
     return faulty_[step] ? nullptr : &positions_[inspected_as_[step]];
   }
   [[nodiscard]] bool faulty(std::size_t step) const { return faulty_[step]; }
@@ -46,7 +46,7 @@ class Expander {
   std::vector<Successor> successors_;
   std::vector<const State*> inspected_;
   std::vector<std::size_t> inspected_as_;
-  std::vector<Position> positions_;
+  std::vector<StateInfo> positions_;
   std::vector<bool> faulty_;
 };
 

@@ -17,7 +17,7 @@ class FlatSampler final : public Sampler {
     std::vector<MoveScore>& scores = samples.moves;
     std::uint64_t& done = samples.report.playouts;
     try {
-      const Position position = machine_->inspect(state);
+      const StateInfo position = machine_->inspect(state);
       scores.resize(position.choices[role_].moves.size());
       next_move_ = random_.below(scores.size());
       while (done < budget.iterations) {
@@ -34,7 +34,7 @@ class FlatSampler final : public Sampler {
 
  private:
   // Plays up to `playouts` games, and returns how many.
-  std::size_t sample(const State& state, const Position& position, std::size_t playouts,
+  std::size_t sample(const State& state, const StateInfo& position, std::size_t playouts,
                      std::vector<MoveScore>& scores) {
     // Where others move too, each sample needs its own draw of their moves.
     const auto deciding =

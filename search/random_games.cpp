@@ -5,7 +5,7 @@ namespace ludex {
 RandomGames::RandomGames(StateMachine& machine, std::size_t count, Random& random)
     : expander_(machine), random_(random) {
   const State& start = machine.game().initial_state();
-  const Position first = machine.inspect(start);
+  const StateInfo first = machine.inspect(start);
   for (std::size_t number = 0; number < count && !first.terminal; ++number)
     walks_.push_back({number, start, first, {}});
   draw_moves();
@@ -20,7 +20,7 @@ void RandomGames::step() {
   expander_.advance_and_inspect();
   std::size_t kept = 0;
   for (std::size_t index = 0; index < walks_.size(); ++index) {
-    const Position* position = expander_.position(index);
+    const StateInfo* position = expander_.position(index);
     if (position == nullptr || position->terminal) continue;
     walks_[kept].number = walks_[index].number;
     walks_[kept].state = expander_.state(index);

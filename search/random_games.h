@@ -12,7 +12,7 @@ class RandomGames {
   struct Walk {
     std::size_t number = 0;
     State state;
-    Position position;
+    StateInfo position;
     JointMove moves;  // those that it will make
   };
 

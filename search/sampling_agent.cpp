@@ -2,7 +2,7 @@
 
 #include "search/odds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 #include <tuple>

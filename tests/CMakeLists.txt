@@ -10,6 +10,9 @@ cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(api|fuzz)/[^/]*$")
 add_executable(ludex_tests ${sources})
+ludex_group_by_folder(ludex_tests ALONE support/files.cpp)
+# Their time goes to the code that they test.
+target_compile_options(ludex_tests PRIVATE -O0)
 target_link_libraries(ludex_tests PRIVATE ludex_app GTest::gmock_main rapidcheck Zydis::Zydis
                                           nlohmann_json::nlohmann_json)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -75,7 +78,7 @@ add_install_test(AnotherPrefix installed ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPI
 # These kill a tournament's processes, limit its files, and run it under mpirun if that is installed.
 foreach(name Kills FullDisk SecondWriter Mpi KilledRank ExampleAgent)
   add_test(NAME TournamentProcesses.${name}
-           COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/app/tournament/processes.py
+           COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/tournament/processes.py
                    $<TARGET_FILE:ludex> ${name})
   set_tests_properties(TournamentProcesses.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
@@ -85,3 +88,7 @@ add_test(NAME Browser.Page
          COMMAND sh -c "test -d \"$1/node_modules/playwright-core\" || exit 77; exec npm --prefix \"$1\" test --silent -- \"$2\""
                  sh "${LUDEX_PAGE_FOLDER}" $<TARGET_FILE:ludex>)
 set_tests_properties(Browser.Page PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+
+add_test(NAME Signature COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/signature.py $<TARGET_FILE:ludex>)
+add_test(NAME Layout COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/layout.py)
+set_tests_properties(Layout PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/rulesets)

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "gdl/infix/state.h"
-#include "gdl/spelling.h"
 
 namespace ludex::gdl::infix {
 namespace {

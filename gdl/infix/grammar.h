@@ -145,9 +145,9 @@ struct Hide : seq<Opener<TAO_PEGTL_STRING("hide")>, must<NeededUnary>,
               Makes<Kind::hide> {};
 struct Show : seq<Opener<TAO_PEGTL_STRING("show")>, must<NeededUnary, NeededAudience>, opt<If>>,
               Makes<Kind::show> {};
-struct Phase : seq<Opener<TAO_PEGTL_STRING("phase")>, must<NeededName, NeededActor>,
-                   opt<Part<Kind::body, Colon, NeededBody>>, must<OpenCurly>>,
-               Makes<Kind::phase> {};
+struct PhaseBlock : seq<Opener<TAO_PEGTL_STRING("phase")>, must<NeededName, NeededActor>,
+                        opt<Part<Kind::body, Colon, NeededBody>>, must<OpenCurly>>,
+                    Makes<Kind::phase> {};
 struct Advice : seq<Token<TAO_PEGTL_STRING("advice"), at<Skip, one<'{'>>>, Sign<'{'>>, Makes<Kind::advice> {};
 struct BlockEnd : Sign<'}'>, Makes<Kind::block_end> {};
 
@@ -159,7 +159,8 @@ struct Rule
               seq<opt<Part<Kind::weight, Joiner<TAO_PEGTL_STRING("weight")>, NeededRange>>, opt<If>>>>,
       Makes<Kind::rule> {};
 
-struct AnySentence : sor<BlockEnd, Param, Include, Var, Setup, Require, Hide, Show, Phase, Advice, Rule> {
+struct AnySentence
+    : sor<BlockEnd, Param, Include, Var, Setup, Require, Hide, Show, PhaseBlock, Advice, Rule> {
   static constexpr const char* expected = "a fact, a rule or a declaration";
 };
 struct Sentence : seq<must<AnySentence>, opt<Sign<'.'>>> {};

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "gdl/limits.h"
-#include "gdl/spelling.h"
+#include "base/limits.h"
+#include "base/spelling.h"
 
 namespace ludex::gdl::infix {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "gdl/infix/parameters.h"
 #include "gdl/infix/state.h"
 #include "gdl/infix/unused_names.h"
 #include "gdl/infix/visibility.h"
-#include "gdl/spelling.h"
 
 namespace ludex::gdl::infix {
 namespace {

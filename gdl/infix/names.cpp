@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gdl/spelling.h"
+#include "base/spelling.h"
 
 namespace ludex::gdl::infix {
 namespace {

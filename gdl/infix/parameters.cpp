@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "gdl/spelling.h"
+#include "base/spelling.h"
 
 namespace ludex::gdl::infix {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/limits.h"
 #include "gdl/infix/grammar.h"
-#include "gdl/limits.h"
 
 namespace ludex::gdl::infix {
 namespace {

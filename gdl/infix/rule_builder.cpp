@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "gdl/equalities.h"
-#include "gdl/limits.h"
 #include "gdl/scopes.h"
 
 namespace ludex::gdl::infix {

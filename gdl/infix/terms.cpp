@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/limits.h"
 #include "gdl/arithmetic.h"
 #include "gdl/infix/rule_builder.h"
-#include "gdl/limits.h"
 
 namespace ludex::gdl::infix {
 namespace {

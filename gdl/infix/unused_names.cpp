@@ -1,6 +1,6 @@
 #include "gdl/infix/unused_names.h"
 
-#include "gdl/spelling.h"
+#include "base/spelling.h"
 
 namespace ludex::gdl::infix {
 namespace {

@@ -21,7 +21,7 @@ struct Outcomes {
 };
 
 // Which advice is grounded with the rules.
-enum class Advice : std::uint8_t { none, heuristic, playouts };
+enum class GroundAdvice : std::uint8_t { none, heuristic, playouts };
 
 struct GroundRole {
   Outcomes legal;  // in the order of moves; no_move is legal where the role does not act

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "interpreter/circuit/ground_game.h"
-#include "interpreter/circuit/optimiser.h"
+#include "interpreter/circuit/passes/optimiser.h"
 
 namespace ludex::circuit {
 

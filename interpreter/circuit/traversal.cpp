@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gdl/graph.h"
+#include "base/graph.h"
 
 namespace ludex::circuit {
 namespace {

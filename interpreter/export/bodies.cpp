@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gdl/bindings.h"
+#include "gdl/analysis/bindings.h"
 
 namespace ludex::exporting {
 namespace {}  // namespace

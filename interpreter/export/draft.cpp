@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gdl/dependencies.h"
+#include "gdl/analysis/dependencies.h"
 
 namespace ludex::exporting {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "gdl/kif_writer.h"
+#include "gdl/kif/writer.h"
 #include "gdl/program.h"
 #include "interpreter/export/export.h"
 

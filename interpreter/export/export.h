@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
 #include "gdl/diagnostics.h"
-#include "gdl/limits.h"
 #include "gdl/program.h"
 
 namespace ludex {

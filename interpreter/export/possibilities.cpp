@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "interpreter/relational/reachability.h"
+#include "interpreter/ground/reachability.h"
 
 namespace ludex::exporting {
 
@@ -34,7 +34,7 @@ Tuples Possibilities::values(const Rule& rule, Patterns wanted) {
     const auto changes = [&](const Literal& literal) { return search.extents.changes_in_play(literal); };
     if (!search.reached && std::ranges::any_of(rule.body, changes)) {
       relational::find_reachable(search.database,
-                                 relational::relations_to_ground(*program_, circuit::Advice::none),
+                                 relational::relations_to_ground(*program_, circuit::GroundAdvice::none),
                                  search.extents, search.join, search.meter);
       search.reached = true;
       search.meter.restart(work_);

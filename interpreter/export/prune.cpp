@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "gdl/dependencies.h"
+#include "gdl/analysis/dependencies.h"
 #include "interpreter/export/steps.h"
 
 namespace ludex::exporting {

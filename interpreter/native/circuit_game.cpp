@@ -31,8 +31,8 @@ class CircuitMachine final : public StateMachine {
 
   void set_deadline(const Deadline& deadline) override { deadline_ = deadline; }
 
-  void inspect_all(States states, std::vector<Position>& positions) override {
-    in_batches(states, positions, [&](States some, std::span<Position> out) { inspect_batch(some, out); });
+  void inspect_all(States states, std::vector<StateInfo>& positions) override {
+    in_batches(states, positions, [&](States some, std::span<StateInfo> out) { inspect_batch(some, out); });
   }
 
   void advance_all(std::span<const Transition> transitions, Percepts percepts,
@@ -119,14 +119,14 @@ class CircuitMachine final : public StateMachine {
     read(slots, lanes, [&](std::size_t lane, Slot index) { found_[lane].push_back(slots.terms[index]); });
   }
 
-  void inspect_batch(States states, std::span<Position> positions) {
+  void inspect_batch(States states, std::span<StateInfo> positions) {
     const Lanes used = load_all(states, workspace_.planes);
     workspace_.run(*rules_.queries().choices, used);
     const Lanes over = used & workspace_.planes.get(layout_.terminal);
     workspace_.run(*rules_.queries().goals, over);
 
     for (std::size_t lane = 0; lane < states.size(); ++lane) {
-      Position& position = positions[lane];
+      StateInfo& position = positions[lane];
       position.terminal = workspace_.planes.test(layout_.terminal, lane);
       position.goals.resize(position.terminal ? game().role_count() : 0);
       position.scores.resize(position.terminal && game().traits().keeps_score ? game().role_count() : 0);
@@ -150,14 +150,14 @@ class CircuitMachine final : public StateMachine {
     }
   }
 
-  void read_scores(Role role, const Lanes& lanes, std::span<Position> positions) {
+  void read_scores(Role role, const Lanes& lanes, std::span<StateInfo> positions) {
     gather(layout_.roles[role].scores, lanes, positions.size());
     for (std::size_t lane = 0; lane < positions.size(); ++lane) {
       if (positions[lane].terminal) positions[lane].scores[role] = faults::settle_score(found_[lane]);
     }
   }
 
-  void read_choices(Role role, const Lanes& lanes, std::span<Position> positions) const {
+  void read_choices(Role role, const Lanes& lanes, std::span<StateInfo> positions) const {
     const circuit::QueryLayout::OfRole& slots = layout_.roles[role];
     read(slots.legal, lanes, [&](std::size_t lane, Slot index) {
       Choices& choices = positions[lane].choices[role];

@@ -2,12 +2,12 @@
 
 #include <bit>
 
-#include "interpreter/circuit/preconditions.h"
+#include "interpreter/circuit/passes/preconditions.h"
 
 namespace ludex::native {
 namespace {
 
-circuit::Steering steering_for(const PlayoutStyle& style, const GameTraits& traits) {
+circuit::RolloutPolicy rollout_policy_for(const PlayoutStyle& style, const GameTraits& traits) {
   std::uint32_t largest = 0;
   for (const auto& of_role : style.weights) {
     for (const auto& [move, weight] : of_role) largest = std::max(largest, weight);
@@ -49,7 +49,7 @@ CompiledRules::CompiledRules(Grounding ground, const GameTraits& traits, const B
       traits_(traits),
       backend_(backend),
       passes_(std::move(passes)),
-      game_(ground_(circuit::Advice::none, meter)),
+      game_(ground_(circuit::GroundAdvice::none, meter)),
       fluent_slots_(game_.fluents) {
   for (const circuit::GroundRole& role : game_.roles) move_numbers_.emplace_back(role.legal.terms);
   const circuit::Optimiser optimiser{passes_, meter, "game"};
@@ -102,21 +102,22 @@ PlayoutKernels CompiledRules::load(circuit::PlayoutCircuits circuits, WorkMeter&
   return kernels;
 }
 
-PlayoutKernels CompiledRules::build_steered(const circuit::Steering& steering, WorkMeter& meter) const {
+PlayoutKernels CompiledRules::build_with_policy(const circuit::RolloutPolicy& policy,
+                                                WorkMeter& meter) const {
   std::optional<circuit::GroundGame> advised;
-  if (steering.advice) advised = ground_(circuit::Advice::playouts, meter);
+  if (policy.advice) advised = ground_(circuit::GroundAdvice::playouts, meter);
   if (advised && passes_.has(Pass::simplify)) circuit::drop_tested_preconditions(*advised, meter);
   PlayoutKernels kernels =
-      load(circuit::build_steered_playouts(advised ? *advised : game_, traits_, phases_, steering,
-                                           plain_playouts_.layout, {passes_, meter, "steering"}),
+      load(circuit::build_policy_playouts(advised ? *advised : game_, traits_, phases_, policy,
+                                          plain_playouts_.layout, {passes_, meter, "policy"}),
            meter);
-  kernels.steering = steering;
+  kernels.policy = policy;
   return kernels;
 }
 
 HeuristicKernel CompiledRules::build_heuristic(WorkMeter& meter) const {
-  const circuit::HeuristicCircuit built =
-      circuit::build_heuristic_circuit(ground_(circuit::Advice::heuristic, meter), {passes_, meter, ""});
+  const circuit::HeuristicCircuit built = circuit::build_heuristic_circuit(
+      ground_(circuit::GroundAdvice::heuristic, meter), {passes_, meter, ""});
   HeuristicKernel heuristic{built.values, built.kernel.operations(), {built.slots}, nullptr};
   heuristic.kernel = load(built.kernel, heuristic.footprint, meter);
   return heuristic;
@@ -136,13 +137,13 @@ auto CompiledRules::if_small_enough(const Build& build) const {
 const PlayoutKernels* CompiledRules::playouts_for(const PlayoutPlan& plan) const {
   if (plan.record || plan.style.by_heuristic > 0) return nullptr;
   if (plan.is_plain()) return &plain_playouts_;
-  const circuit::Steering steering = steering_for(plan.style, traits_);
+  const circuit::RolloutPolicy policy = rollout_policy_for(plan.style, traits_);
   const std::scoped_lock lock(building_);
-  if (!steered_playouts_.contains(steering)) {
-    steered_playouts_[steering] =
-        if_small_enough([&](WorkMeter& meter) { return build_steered(steering, meter); });
+  if (!policy_playouts_.contains(policy)) {
+    policy_playouts_[policy] =
+        if_small_enough([&](WorkMeter& meter) { return build_with_policy(policy, meter); });
   }
-  const std::optional<PlayoutKernels>& kernels = steered_playouts_[steering];
+  const std::optional<PlayoutKernels>& kernels = policy_playouts_[policy];
   return kernels ? &*kernels : nullptr;
 }
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "interpreter/circuit/playout_circuits.h"
-#include "interpreter/native/backend.h"
+#include "interpreter/circuit/steps/playout_circuits.h"
+#include "interpreter/native/code/backend.h"
 #include "interpreter/native/slot_map.h"
 #include "interpreter/native/workspace.h"
 
@@ -21,7 +21,7 @@ struct QueryKernels {
 
 struct PlayoutKernels {
   circuit::PlayoutLayout layout;
-  std::optional<circuit::Steering> steering;
+  std::optional<circuit::RolloutPolicy> policy;
   Footprint footprint;
   std::vector<std::unique_ptr<Kernel>> options, steps;
   std::unique_ptr<Kernel> enter, score;
@@ -38,7 +38,7 @@ struct HeuristicKernel {
 };
 
 // Grounds the game. Its fluents and moves are the same whatever advice is asked for.
-using Grounding = std::function<circuit::GroundGame(circuit::Advice, WorkMeter&)>;
+using Grounding = std::function<circuit::GroundGame(circuit::GroundAdvice, WorkMeter&)>;
 
 // A game's kernels, and where they keep things. Threads may share it.
 class CompiledRules {
@@ -65,7 +65,7 @@ class CompiledRules {
 
  private:
   PlayoutKernels load(circuit::PlayoutCircuits circuits, WorkMeter& meter) const;
-  PlayoutKernels build_steered(const circuit::Steering& steering, WorkMeter& meter) const;
+  PlayoutKernels build_with_policy(const circuit::RolloutPolicy& policy, WorkMeter& meter) const;
   HeuristicKernel build_heuristic(WorkMeter& meter) const;
   template <class Build>
   auto if_small_enough(const Build& build) const;
@@ -83,7 +83,7 @@ class CompiledRules {
   std::uint64_t work_ = 0;  // that all the above took
 
   mutable std::mutex building_;
-  mutable std::map<circuit::Steering, std::optional<PlayoutKernels>> steered_playouts_;
+  mutable std::map<circuit::RolloutPolicy, std::optional<PlayoutKernels>> policy_playouts_;
   mutable std::once_flag heuristic_built_;
   mutable std::optional<HeuristicKernel> heuristic_;
 };

@@ -5,15 +5,15 @@
 #include <stdexcept>
 
 #include "interpreter/faults.h"
+#include "interpreter/native/lane_policy.h"
 #include "interpreter/native/lane_shares.h"
-#include "interpreter/native/lane_steering.h"
 #include "interpreter/stepwise_playouts.h"
 
 namespace ludex::native {
 
 class LanePlayouts::Batch {
  public:
-  Batch(LanePlayouts& owner, const PlayoutPlan& plan, LaneSteering* steering, std::vector<Share> shares,
+  Batch(LanePlayouts& owner, const PlayoutPlan& plan, LanePolicy* policy, std::vector<Share> shares,
         PlayoutResults& results)
       : owner_(owner),
         rules_(owner.rules_),
@@ -21,7 +21,7 @@ class LanePlayouts::Batch {
         layout_(kernels_.layout),
         planes_(owner.workspace_.planes),
         plan_(plan),
-        steering_(steering),
+        policy_(policy),
         shares_(std::move(shares)),
         results_(results),
         phases_(rules_.phases().size()),
@@ -95,17 +95,17 @@ class LanePlayouts::Batch {
 
   void step(LaneRandom& random) {
     if (plan_.traced) trace();
-    if (steering_ != nullptr) {
+    if (policy_ != nullptr) {
       owner_.runner_.run_options(phase_, active_);
       read_active();
-      cut_off(steering_->at_the_limit(pass_) & active_);
-      steering_->narrow(phase_, pass_, active_, random);
+      cut_off(policy_->at_the_limit(pass_) & active_);
+      policy_->narrow(phase_, pass_, active_, random);
     }
     planes_.randomise(layout_.steps[phase_].random, random, active_);
     owner_.runner_.run_step(phase_, active_);
     read_active();
     steps_ += playing_;
-    if (steering_ != nullptr) steering_->note_moves(phase_, active_);
+    if (policy_ != nullptr) policy_->note_moves(phase_, active_);
   }
 
   // Where all games are about as long, the last to end are no stragglers.
@@ -146,7 +146,7 @@ class LanePlayouts::Batch {
     score_finished();
     idle_steps_[phase_] = 0;
     if (shares_.size() == 1 && shares_.front().to_begin > lane_count && playout_in_.empty() &&
-        steering_ == nullptr) {
+        policy_ == nullptr) {
       shares_.front().to_begin -= idle.count();
     } else {
       for (Share& share : shares_) begin(share, idle);
@@ -178,7 +178,7 @@ class LanePlayouts::Batch {
     if (!playout_in_.empty())
       for_each_lane(word, lanes, [&](std::size_t lane) { playout_in_[lane] = share.next_playout++; });
     if (plan_.lengths) for_each_lane(word, lanes, [&](std::size_t lane) { begun_at_[lane] = pass_; });
-    if (steering_ != nullptr) steering_->begin(share.start, word, lanes, pass_);
+    if (policy_ != nullptr) policy_->begin(share.start, word, lanes, pass_);
     return lanes;
   }
 
@@ -282,7 +282,7 @@ class LanePlayouts::Batch {
   const circuit::PlayoutLayout& layout_;
   Planes& planes_;
   const PlayoutPlan& plan_;
-  LaneSteering* steering_;  // null in a plain plan
+  LanePolicy* policy_;  // null in a plain plan
   std::vector<Share> shares_;
   PlayoutResults& results_;
 
@@ -331,15 +331,14 @@ PlayoutResults LanePlayouts::play(States starts, const PlayoutPlan& plan, Random
   const std::uint64_t total = starts.size() * plan.playouts_per_start;
   PlayoutResults results(starts.size(), kernels_.layout.goals.size(), plan);
   LaneRandom lane_random(random);
-  std::optional<LaneSteering> steering;
-  if (kernels_.steering)
-    steering.emplace(rules_, kernels_, machine_.game().traits(), plan, workspace_.planes);
+  std::optional<LanePolicy> policy;
+  if (kernels_.policy) policy.emplace(rules_, kernels_, machine_.game().traits(), plan, workspace_.planes);
   for (std::uint64_t first = 0; first < total;) {
-    std::vector<Share> shares = share_out(first, starts.size(), plan.playouts_per_start, !steering);
+    std::vector<Share> shares = share_out(first, starts.size(), plan.playouts_per_start, !policy);
     const std::uint64_t end = shares.back().next_playout + shares.back().to_begin;
-    Batch(*this, plan, steering ? &*steering : nullptr, std::move(shares), results)
+    Batch(*this, plan, policy ? &*policy : nullptr, std::move(shares), results)
         .play(starts, lane_random, deadline);
-    if (steering) steering->end_batch(first, results);
+    if (policy) policy->end_batch(first, results);
     first = end;
   }
   if (total > lane_count) results.sort_played(machine_.game().terms());

@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "base/random.h"
 #include "interpreter/circuit/query_circuits.h"
-#include "interpreter/random.h"
 
 namespace ludex::native {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interpreter/native/backend.h"
+#include "interpreter/native/code/backend.h"
 #include "interpreter/native/planes.h"
 
 namespace ludex::native {

@@ -60,7 +60,7 @@ Catalog::Access Catalog::locate(const gdl::Literal& literal) {
   return {fixed != nullptr ? &fixed->tuples : nullptr, literal.arguments};
 }
 
-Index& Catalog::index(const Table& table, const std::vector<Column>& columns) {
+Index& Catalog::index(const TupleTable& table, const std::vector<Column>& columns) {
   return indexes_.try_emplace({&table, columns}, columns).first->second;
 }
 

@@ -14,7 +14,7 @@ class Catalog {
  public:
   // A stored table with a pattern for each column, or with no table, a derived relation's arguments.
   struct Access {
-    const Table* table;
+    const TupleTable* table;
     std::vector<gdl::Pattern> columns;
   };
 
@@ -29,7 +29,7 @@ class Catalog {
   [[nodiscard]] FactKinds moves_needed_by(const gdl::Rule& rule) const;
 
   // Both are made on first request, and stay where they are.
-  Index& index(const Table& table, const std::vector<Column>& columns);
+  Index& index(const TupleTable& table, const std::vector<Column>& columns);
   Procedure& procedure(gdl::RelationId relation, const Bound& known);
 
  private:
@@ -38,7 +38,7 @@ class Catalog {
   InputTables moves_;
   std::vector<FactKinds> reads_;         // for each stratum
   std::vector<FactKinds> moves_needed_;  // for each relation
-  std::map<std::pair<const Table*, std::vector<Column>>, Index> indexes_;
+  std::map<std::pair<const TupleTable*, std::vector<Column>>, Index> indexes_;
   std::map<std::pair<gdl::RelationId, Bound>, Procedure> procedures_;
 };
 

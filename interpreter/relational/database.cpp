@@ -15,7 +15,7 @@ using gdl::RelationId;
 constexpr std::uint64_t work_per_relation = 1'000'000;
 constexpr std::uint64_t work_for_all_relations = 8 * work_per_relation;
 
-std::optional<Table> plain_facts(const gdl::Program& program, const gdl::Relation& relation) {
+std::optional<TupleTable> plain_facts(const gdl::Program& program, const gdl::Relation& relation) {
   TupleSet facts(relation.arity);
   std::vector<Term> tuple;
   for (const std::size_t index : relation.rules) {
@@ -30,7 +30,7 @@ std::optional<Table> plain_facts(const gdl::Program& program, const gdl::Relatio
 
 }  // namespace
 
-FixedRelation::FixedRelation(Table all_tuples) : tuples(std::move(all_tuples)) {
+FixedRelation::FixedRelation(TupleTable all_tuples) : tuples(std::move(all_tuples)) {
   for (Column column = 0; column < tuples.width(); ++column) {
     TupleSet values(1);
     for (Row row = 0; row < tuples.size(); ++row) values.insert(tuples[row] + column);
@@ -56,7 +56,7 @@ Database::Database(std::shared_ptr<const gdl::Program> program, const Deadline& 
 
   WorkMeter meter = meter_for_one_state();
   meter.set_deadline(deadline);
-  Evaluator evaluator(*this, meter);
+  QueryEvaluator evaluator(*this, meter);
   std::vector<Term> facts;
   evaluator.query(evaluator.procedure(gdl::keyword::init, 0), {}, facts);
   traits_.initial_state = State(std::move(facts));
@@ -71,12 +71,12 @@ void Database::list_fixed_relations(const Deadline& deadline) {
   std::ranges::stable_sort(order, {}, [&](RelationId id) { return relations[id].stratum; });
 
   WorkMeter meter(0, "", deadline);
-  Evaluator evaluator(*this, meter);
+  QueryEvaluator evaluator(*this, meter);
   std::uint64_t work_left = work_for_all_relations;
   for (const RelationId id : order) {
     const gdl::Relation& relation = relations[id];
     if (relation.timing != gdl::Timing::fixed || !relation.used_in_play) continue;
-    if (std::optional<Table> facts = plain_facts(*program_, relation)) {
+    if (std::optional<TupleTable> facts = plain_facts(*program_, relation)) {
       fixed_[id].emplace(std::move(*facts));
       continue;
     }
@@ -84,7 +84,7 @@ void Database::list_fixed_relations(const Deadline& deadline) {
     try {
       std::vector<Term> cells;
       const std::size_t count = evaluator.query(evaluator.procedure(id, 0), {}, cells);
-      Table tuples(relation.arity);
+      TupleTable tuples(relation.arity);
       for (std::size_t row = 0; row < count; ++row) tuples.append(cells.data() + row * relation.arity);
       fixed_[id].emplace(std::move(tuples));
     } catch (const LimitError&) {

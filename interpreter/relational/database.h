@@ -11,9 +11,9 @@
 namespace ludex::relational {
 
 struct FixedRelation {
-  explicit FixedRelation(Table all_tuples);
+  explicit FixedRelation(TupleTable all_tuples);
 
-  Table tuples;
+  TupleTable tuples;
   std::vector<double> distinct_values;  // for each column
 };
 

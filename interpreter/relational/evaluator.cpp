@@ -1,6 +1,6 @@
 #include "interpreter/relational/evaluator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <future>
@@ -33,17 +33,17 @@ WorkMeter meter_for_one_state() {
                       limits::work_per_state)};
 }
 
-Evaluator::Evaluator(const Database& database, WorkMeter& meter)
+QueryEvaluator::QueryEvaluator(const Database& database, WorkMeter& meter)
     : program_(database.program()), terms_(*program_.terms), meter_(meter), catalog_(database) {}
 
-void Evaluator::forget(gdl::Timing from) {
+void QueryEvaluator::forget(gdl::Timing from) {
   for (auto timing = static_cast<std::size_t>(from); timing < epochs_.size(); ++timing) ++epochs_[timing];
   if (from != gdl::Timing::fixed) return;
   fixed_calls_ = 0;
   kind_changed_at_.fill(epochs_[per_state]);
 }
 
-void Evaluator::set_state(std::span<const Term> facts) {
+void QueryEvaluator::set_state(std::span<const Term> facts) {
   // Fixed relations that are derived on demand would otherwise fill the memory during a long search.
   constexpr std::size_t most_fixed_calls = 1'000'000;
   FactKinds changed = catalog_.facts().replace(facts);
@@ -53,7 +53,7 @@ void Evaluator::set_state(std::span<const Term> facts) {
     kind_changed_at_[std::countr_zero(changed)] = epochs_[per_state];
 }
 
-void Evaluator::set_moves(std::span<const Move> moves) {
+void QueryEvaluator::set_moves(std::span<const Move> moves) {
   forget(gdl::Timing::per_move);
   catalog_.moves().clear();
   kinds_of_move_ = 0;
@@ -62,14 +62,14 @@ void Evaluator::set_moves(std::span<const Move> moves) {
   }
 }
 
-Procedure& Evaluator::procedure(gdl::RelationId relation, std::size_t known_arguments) {
+Procedure& QueryEvaluator::procedure(gdl::RelationId relation, std::size_t known_arguments) {
   Bound known(known_arguments, true);
   known.resize(program_.relations[relation].arity);
   return catalog_.procedure(relation, known);
 }
 
 template <class Body>
-void Evaluator::from_outside(const Body& body) {
+void QueryEvaluator::from_outside(const Body& body) {
   stack_start_ = stack_position();
   try {
     body();
@@ -82,7 +82,8 @@ void Evaluator::from_outside(const Body& body) {
   }
 }
 
-std::size_t Evaluator::query(Procedure& procedure, std::span<const Term> known, std::vector<Term>& answers) {
+std::size_t QueryEvaluator::query(Procedure& procedure, std::span<const Term> known,
+                                  std::vector<Term>& answers) {
   Row called = no_row;
   from_outside([&] { called = call(procedure, known.data()); });
   answers.clear();
@@ -97,18 +98,18 @@ std::size_t Evaluator::query(Procedure& procedure, std::span<const Term> known, 
   return count;
 }
 
-void Evaluator::for_each_solution(std::span<const Step> steps, Term* registers,
-                                  const std::function<void()>& visit) {
+void QueryEvaluator::for_each_solution(std::span<const JoinStep> steps, Term* registers,
+                                       const std::function<void()>& visit) {
   from_outside([&] { solve(steps.data(), steps.data() + steps.size(), registers, visit); });
 }
 
 // Visits the step's tuples until `visit` returns true.
 template <class Visit>
-[[gnu::always_inline]] inline bool Evaluator::any_match(const Step& step, Term* registers,
-                                                        const Visit& visit) {
+[[gnu::always_inline]] inline bool QueryEvaluator::any_match(const JoinStep& step, Term* registers,
+                                                             const Visit& visit) {
   const auto fits = [&](const Term* tuple) {
     meter_.spend();
-    for (const Step::Output& output : step.outputs) {
+    for (const JoinStep::Output& output : step.outputs) {
       if (!match(output.operand, tuple[output.column], registers, terms_)) return false;
     }
     return true;
@@ -119,7 +120,7 @@ template <class Visit>
   for (const Operand& operand : step.key) *key_end++ = build(operand, registers, terms_, new_terms);
 
   if (step.table != nullptr) {
-    const Table& table = *step.table;
+    const TupleTable& table = *step.table;
     step.index->update(table);
     for (Row row = step.index->first(table, key); row != no_row; row = step.index->next(table, key, row)) {
       if (fits(table[row]) && visit()) return true;
@@ -137,7 +138,7 @@ template <class Visit>
 
 // Calls `visit` for the solutions of the steps, and says whether there was one.
 template <class Visit>
-bool Evaluator::solve(const Step* step, const Step* end, Term* registers, const Visit& visit) {
+bool QueryEvaluator::solve(const JoinStep* step, const JoinStep* end, Term* registers, const Visit& visit) {
   for (; step != end; ++step) {
     if (step->kind == Kind::distinct || step->kind == Kind::same) {
       const bool same = build(step->key[0], registers, terms_) == build(step->key[1], registers, terms_);
@@ -160,7 +161,8 @@ bool Evaluator::solve(const Step* step, const Step* end, Term* registers, const 
 }
 
 template <class Visit>
-bool Evaluator::solve_builtin(const Step* step, const Step* end, Term* registers, const Visit& visit) {
+bool QueryEvaluator::solve_builtin(const JoinStep* step, const JoinStep* end, Term* registers,
+                                   const Visit& visit) {
   const auto go_on_with = [&](std::optional<std::int64_t> result) {
     meter_.spend();
     return result && match(step->result, integer_term(*result), registers, terms_) &&
@@ -189,7 +191,7 @@ bool Evaluator::solve_builtin(const Step* step, const Step* end, Term* registers
   return solved;
 }
 
-std::optional<std::int64_t> Evaluator::aggregate(const Step& step, Term* registers) {
+std::optional<std::int64_t> QueryEvaluator::aggregate(const JoinStep& step, Term* registers) {
   if (step.kind == Kind::several) {
     int seen = 0;
     return any_match(step, registers, [&] { return ++seen == 2; }) ? 1 : 0;
@@ -205,7 +207,7 @@ std::optional<std::int64_t> Evaluator::aggregate(const Step& step, Term* registe
   return total;
 }
 
-Row Evaluator::call(Procedure& procedure, const Term* key) {
+Row QueryEvaluator::call(Procedure& procedure, const Term* key) {
   if (procedure.epoch != epochs_[static_cast<std::size_t>(procedure.timing)]) prepare(procedure);
   const auto [row, added] = procedure.keys.insert(key);
   if (added) {
@@ -218,7 +220,7 @@ Row Evaluator::call(Procedure& procedure, const Term* key) {
   return row;
 }
 
-bool Evaluator::outlives_the_state(const Procedure& procedure) const {
+bool QueryEvaluator::outlives_the_state(const Procedure& procedure) const {
   // Memory that is never cleared must not grow without bound.
   constexpr std::size_t most_calls_kept = 4096;
   if (procedure.timing != gdl::Timing::per_state || procedure.epoch == 0 ||
@@ -230,7 +232,7 @@ bool Evaluator::outlives_the_state(const Procedure& procedure) const {
   return true;
 }
 
-void Evaluator::prepare(Procedure& procedure) {
+void QueryEvaluator::prepare(Procedure& procedure) {
   if (outlives_the_state(procedure)) {
     procedure.epoch = epochs_[per_state];
     return;
@@ -250,7 +252,7 @@ void Evaluator::prepare(Procedure& procedure) {
 }
 
 // A proof can be as deep as a successor table is long. When the stack runs low, a new thread lends its own.
-void Evaluator::derive_on_any_stack(Procedure& procedure, Row call, const Term* key) {
+void QueryEvaluator::derive_on_any_stack(Procedure& procedure, Row call, const Term* key) {
   if (stack_start_ - stack_position() < bytes_per_stack) {
     if (procedure.recursive) return derive_to_fixed_point(procedure, call, key);
     apply_rules(procedure, call, key);
@@ -272,7 +274,7 @@ void Evaluator::derive_on_any_stack(Procedure& procedure, Row call, const Term* 
   --stacks_;
 }
 
-void Evaluator::derive_to_fixed_point(Procedure& procedure, Row call, const Term* key) {
+void QueryEvaluator::derive_to_fixed_point(Procedure& procedure, Row call, const Term* key) {
   const std::uint64_t visit = ++visits_;
   const std::uint64_t earliest_outside = earliest_open_visit_;
   const std::size_t first_inside = open_calls_.size();
@@ -307,7 +309,7 @@ void Evaluator::derive_to_fixed_point(Procedure& procedure, Row call, const Term
   earliest_open_visit_ = earliest_outside;
 }
 
-void Evaluator::apply_rules(Procedure& procedure, Row call, const Term* key) {
+void QueryEvaluator::apply_rules(Procedure& procedure, Row call, const Term* key) {
   const std::size_t answer_width = procedure.answers.table().width();
   if (depth_ == frames_.size()) frames_.emplace_back();
   std::vector<Term>& frame = frames_[depth_++];
@@ -317,9 +319,10 @@ void Evaluator::apply_rules(Procedure& procedure, Row call, const Term* key) {
   answer[0] = row_as_term(call);
 
   meter_.spend(1 + procedure.plans.size());
-  for (const Plan& plan : procedure.plans) {
+  for (const JoinPlan& plan : procedure.plans) {
     if (plan.needs_a_move != every_kind && (plan.needs_a_move & kinds_of_move_) == 0) continue;
-    if (std::ranges::any_of(plan.needs_rows, [](const Table* table) { return table->size() == 0; })) continue;
+    if (std::ranges::any_of(plan.needs_rows, [](const TupleTable* table) { return table->size() == 0; }))
+      continue;
     std::size_t matched = 0;
     while (matched < plan.given.size() && match(plan.given[matched], key[matched], registers, terms_))
       ++matched;
@@ -334,7 +337,7 @@ void Evaluator::apply_rules(Procedure& procedure, Row call, const Term* key) {
   --depth_;
 }
 
-void Evaluator::add_answer(Procedure& procedure, Row call, const Term* answer) {
+void QueryEvaluator::add_answer(Procedure& procedure, Row call, const Term* answer) {
   const auto [row, added] = procedure.answers.insert(answer);
   if (!added) return;
   procedure.next_answer.push_back(no_row);

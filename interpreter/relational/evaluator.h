@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "interpreter/deadline.h"
+#include "base/deadline.h"
 #include "interpreter/relational/catalog.h"
 
 namespace ludex::relational {
@@ -14,9 +14,9 @@ WorkMeter meter_for_one_state();
 
 // Answers queries top-down, with tabling: a call's answers are kept until the facts or moves that they
 // depend on change, and a recursion is run again until it finds nothing new.
-class Evaluator {
+class QueryEvaluator {
  public:
-  Evaluator(const Database& database, WorkMeter& meter);
+  QueryEvaluator(const Database& database, WorkMeter& meter);
 
   // The facts must be sorted, as in a State.
   void set_state(std::span<const Term> facts);
@@ -30,18 +30,19 @@ class Evaluator {
 
   // For the grounder, which makes its own plans.
   Catalog& catalog() { return catalog_; }
-  void for_each_solution(std::span<const Step> steps, Term* registers, const std::function<void()>& visit);
+  void for_each_solution(std::span<const JoinStep> steps, Term* registers,
+                         const std::function<void()>& visit);
 
  private:
   template <class Body>
   void from_outside(const Body& body);
   template <class Visit>
-  bool solve(const Step* step, const Step* end, Term* registers, const Visit& visit);
+  bool solve(const JoinStep* step, const JoinStep* end, Term* registers, const Visit& visit);
   template <class Visit>
-  bool any_match(const Step& step, Term* registers, const Visit& visit);
+  bool any_match(const JoinStep& step, Term* registers, const Visit& visit);
   template <class Visit>
-  bool solve_builtin(const Step* step, const Step* end, Term* registers, const Visit& visit);
-  std::optional<std::int64_t> aggregate(const Step& step, Term* registers);
+  bool solve_builtin(const JoinStep* step, const JoinStep* end, Term* registers, const Visit& visit);
+  std::optional<std::int64_t> aggregate(const JoinStep& step, Term* registers);
 
   Row call(Procedure& procedure, const Term* key);
   void prepare(Procedure& procedure);

@@ -32,7 +32,7 @@ InputTables::InputTables(const gdl::Program& program, gdl::RelationId relation)
     }
   }
   for (const auto& [name, arity] : asked_for)
-    functors_.push_back({name, arity, Table(whole_.width() - 1 + arity)});
+    functors_.push_back({name, arity, TupleTable(whole_.width() - 1 + arity)});
 }
 
 void InputTables::clear() {
@@ -100,7 +100,7 @@ void FactTables::fill_whole() {
 // Rows are struck out until half are, since removing one means building the table's indexes again.
 void FactTables::remove(Term fact, std::size_t functor) {
   auto& [members, gaps] = members_[functor];
-  Table& tuples = functors_[functor].tuples;
+  TupleTable& tuples = functors_[functor].tuples;
   const auto member = std::find(members.rbegin(), members.rend(), fact);
   *member = no_term;
   tuples.strike_out(static_cast<Row>(members.rend() - member - 1));

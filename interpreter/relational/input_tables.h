@@ -12,7 +12,7 @@ namespace ludex::relational {
 class InputTables {
  public:
   // The table to search for a literal, and a pattern for each of its columns.
-  using Location = std::pair<const Table*, std::vector<gdl::Pattern>>;
+  using Location = std::pair<const TupleTable*, std::vector<gdl::Pattern>>;
 
   InputTables(const gdl::Program& program, gdl::RelationId relation);
 
@@ -26,14 +26,14 @@ class InputTables {
   struct Functor {
     Term name;
     std::size_t arity;
-    Table tuples;
+    TupleTable tuples;
   };
   // An index into functors_, or its size.
   [[nodiscard]] std::size_t functor_of(Term term) const;
   [[nodiscard]] std::size_t functor_of(const gdl::Pattern& pattern) const;
 
   const TermStore& terms_;
-  Table whole_;
+  TupleTable whole_;
   std::vector<Functor> functors_;  // sorted
 
  private:

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "base/deadline.h"
 #include "gdl/program.h"
-#include "interpreter/deadline.h"
 
 namespace ludex::relational {
 

@@ -53,14 +53,14 @@ inline constexpr FactKinds every_kind = ~FactKinds{0};
 struct Procedure;
 
 // One literal. Its tuples come from `table` if they are stored, and from `procedure` if they are derived.
-struct Step {
+struct JoinStep {
   struct Output {
     Column column;
     Operand operand;
   };
 
   gdl::Literal::Kind kind = gdl::Literal::Kind::holds;
-  const Table* table = nullptr;
+  const TupleTable* table = nullptr;
   Index* index = nullptr;
   Procedure* procedure = nullptr;
 
@@ -74,15 +74,15 @@ struct Step {
   bool one_solution_is_enough = false;  // the head is already settled before this step
 };
 
-struct Plan {
+struct JoinPlan {
   std::vector<Operand> given;  // the head's arguments that the caller knows
-  std::vector<Step> steps;
-  std::vector<const Table*> needs_rows;  // of facts; if one is empty, the rule cannot apply
-  FactKinds needs_a_move = every_kind;   // of one of these kinds
-  std::vector<Operand> derived;          // its other arguments
+  std::vector<JoinStep> steps;
+  std::vector<const TupleTable*> needs_rows;  // of facts; if one is empty, the rule cannot apply
+  FactKinds needs_a_move = every_kind;        // of one of these kinds
+  std::vector<Operand> derived;               // its other arguments
   std::size_t registers = 0;
 
-  void add(Step step) {
+  void add(JoinStep step) {
     step.key_register = registers;
     registers += step.key.size();
     steps.push_back(std::move(step));
@@ -114,7 +114,7 @@ struct Procedure {
   bool recursive;
   FactKinds reads = 0;
   Bound known;
-  std::vector<Plan> plans;  // made at the first call
+  std::vector<JoinPlan> plans;  // made at the first call
   std::size_t registers = 0;
 
   std::uint64_t epoch = 0;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "gdl/bindings.h"
+#include "gdl/analysis/bindings.h"
 
 namespace ludex::relational {
 namespace {
@@ -20,7 +20,7 @@ bool is_known(const Pattern& pattern, const Bound& bound) {
 }
 
 // Sorts the columns into the step's key and outputs, and says which went into the key.
-Bound split_columns(const std::vector<Pattern>& columns, Bound& bound, Step& step) {
+Bound split_columns(const std::vector<Pattern>& columns, Bound& bound, JoinStep& step) {
   Bound known;
   for (const Pattern& column : columns) known.push_back(is_known(column, bound));
   for (Column column = 0; column < columns.size(); ++column) {
@@ -34,11 +34,11 @@ Bound split_columns(const std::vector<Pattern>& columns, Bound& bound, Step& ste
   return known;
 }
 
-Step compile_call(const Literal& literal, Bound& bound, Catalog& catalog) {
-  Step step;
+JoinStep compile_call(const Literal& literal, Bound& bound, Catalog& catalog) {
+  JoinStep step;
   step.procedure = &catalog.procedure(literal.relation, split_columns(literal.arguments, bound, step));
   Column column = 0;
-  for (Step::Output& output : step.outputs) output.column = ++column;
+  for (JoinStep::Output& output : step.outputs) output.column = ++column;
   return step;
 }
 
@@ -148,8 +148,9 @@ class LiteralOrder {
 
 }  // namespace
 
-Step compile_search(const Table& table, const std::vector<Pattern>& columns, Bound& bound, Catalog& catalog) {
-  Step step;
+JoinStep compile_search(const TupleTable& table, const std::vector<Pattern>& columns, Bound& bound,
+                        Catalog& catalog) {
+  JoinStep step;
   const Bound known = split_columns(columns, bound, step);
   std::vector<Column> key_columns;
   for (Column column = 0; column < known.size(); ++column) {
@@ -160,8 +161,8 @@ Step compile_search(const Table& table, const std::vector<Pattern>& columns, Bou
   return step;
 }
 
-Step compile_step(const Literal& literal, Bound& bound, Catalog& catalog) {
-  Step step;
+JoinStep compile_step(const Literal& literal, Bound& bound, Catalog& catalog) {
+  JoinStep step;
   if (literal.reads_relation()) {
     // What an aggregate ranges over is bound only inside it.
     Bound inside = bound;
@@ -178,8 +179,8 @@ Step compile_step(const Literal& literal, Bound& bound, Catalog& catalog) {
   return step;
 }
 
-Plan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog) {
-  Plan plan;
+JoinPlan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog) {
+  JoinPlan plan;
   plan.registers = rule.variable_count;
   plan.needs_a_move = catalog.moves_needed_by(rule);
   Bound bound(rule.variable_count);
@@ -202,7 +203,7 @@ Plan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog) {
     const bool head_settled = gdl::all_bound(rule.head.needs, bound);
     const bool binds_nothing_useful = std::ranges::all_of(
         literal.gives, [&](Variable variable) { return bound[variable] || uses_left[variable] == 0; });
-    Step step = compile_step(literal, bound, catalog);
+    JoinStep step = compile_step(literal, bound, catalog);
     if (literal.kind == Literal::Kind::holds && literal.relation == gdl::keyword::is_true)
       plan.needs_rows.push_back(step.table);
     step.one_match_is_enough = binds_nothing_useful;

@@ -34,7 +34,7 @@ class RelationalMachine final : public StateMachine {
     meter_.set_deadline(deadline);
   }
 
-  void inspect_all(States states, std::vector<Position>& positions) override {
+  void inspect_all(States states, std::vector<StateInfo>& positions) override {
     deadline_.check();
     positions.resize(states.size());
     for (std::size_t index = 0; index < states.size(); ++index) inspect_one(*states[index], positions[index]);
@@ -85,7 +85,7 @@ class RelationalMachine final : public StateMachine {
     return evaluator_.query(procedure, std::array{program_.roles[role]}, answers);
   }
 
-  void inspect_one(const State& state, Position& position) {
+  void inspect_one(const State& state, StateInfo& position) {
     enter(state);
     position.terminal = evaluator_.query(terminal_, {}, answers_) > 0;
     position.goals.resize(position.terminal ? game().role_count() : 0);
@@ -161,7 +161,7 @@ class RelationalMachine final : public StateMachine {
   Deadline deadline_;
   WorkMeter meter_ = meter_for_one_state();
   std::uint64_t earlier_work_ = 0;
-  Evaluator evaluator_;
+  QueryEvaluator evaluator_;
   std::vector<Term> answers_;
   std::vector<Term> kept_;
   std::vector<Term> facts_;

@@ -1,12 +1,12 @@
 #include "interpreter/relational/table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 
-#include "gdl/errors.h"
+#include "base/errors.h"
 
 namespace ludex::relational {
 namespace {
@@ -19,7 +19,7 @@ std::vector<Column> all_columns(std::size_t width) {
 
 }  // namespace
 
-void Table::grow() {
+void TupleTable::grow() {
   // Wide tuples count for more, so that a table's memory is bounded too.
   constexpr std::size_t usual_width = 8;
   const std::size_t most_rows = limits::rows_per_table * usual_width / std::max(width_, usual_width);
@@ -30,7 +30,7 @@ void Table::grow() {
   cells_.resize(capacity_ * width_);
 }
 
-void Index::catch_up(const Table& table) {
+void Index::catch_up(const TupleTable& table) {
   const bool outgrown = table.size() > earlier_.size();
   if (outgrown || generation_ != table.generation()) {
     // A cleared table tends to fill to its last size again, so it keeps room for that and no more.

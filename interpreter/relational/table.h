@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "gdl/limits.h"
+#include "base/limits.h"
 #include "gdl/term.h"
 
 namespace ludex::relational {
@@ -16,9 +16,9 @@ using Column = std::uint32_t;
 inline constexpr Row no_row = ~Row{0};
 
 // Tuples of one width, in the order they were added.
-class Table {
+class TupleTable {
  public:
-  explicit Table(std::size_t width) : width_(width) {}
+  explicit TupleTable(std::size_t width) : width_(width) {}
 
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] Row size() const { return size_; }
@@ -59,7 +59,7 @@ class Index {
   explicit Index(std::vector<Column> columns) : columns_(std::move(columns)) {}
 
   // Call it after the table changes, and never in the middle of a search.
-  void update(const Table& table) {
+  void update(const TupleTable& table) {
     // Most tables have a row or two, which are quicker to read than to hash.
     constexpr Row few_rows = 6;
     scans_ = table.size() <= few_rows || columns_.empty();
@@ -67,20 +67,20 @@ class Index {
   }
 
   // `key` holds a term for each of the columns. The newest row comes first.
-  [[nodiscard, gnu::always_inline]] Row first(const Table& table, const Term* key) const {
+  [[nodiscard, gnu::always_inline]] Row first(const TupleTable& table, const Term* key) const {
     if (scans_) return matching(table, key, table.size() - 1);
     std::uint64_t hash = 0;
     for (std::size_t part = 0; part < columns_.size(); ++part) hash = hash_step(hash, key[part]);
     return matching(table, key, buckets_[bucket_of(hash)]);
   }
-  [[nodiscard]] Row next(const Table& table, const Term* key, Row row) const {
+  [[nodiscard]] Row next(const TupleTable& table, const Term* key, Row row) const {
     return matching(table, key, before(row));
   }
 
  private:
   [[nodiscard]] std::size_t bucket_of(std::uint64_t hash) const { return hash >> shift_; }
   [[nodiscard]] Row before(Row row) const { return scans_ ? row - 1 : earlier_[row]; }
-  [[nodiscard]] Row matching(const Table& table, const Term* key, Row row) const {
+  [[nodiscard]] Row matching(const TupleTable& table, const Term* key, Row row) const {
     for (; row != no_row; row = before(row)) {
       const Term* tuple = table[row];
       std::size_t same = 0;
@@ -89,7 +89,7 @@ class Index {
     }
     return row;
   }
-  void catch_up(const Table& table);
+  void catch_up(const TupleTable& table);
 
   std::vector<Column> columns_;
   std::vector<Row> buckets_ = {no_row, no_row};
@@ -105,7 +105,7 @@ class TupleSet {
  public:
   explicit TupleSet(std::size_t width);
 
-  [[nodiscard]] const Table& table() const { return table_; }
+  [[nodiscard]] const TupleTable& table() const { return table_; }
   [[nodiscard]] Row size() const { return table_.size(); }
   [[nodiscard]] const Term* operator[](Row row) const { return table_[row]; }
   [[nodiscard]] Row find(const Term* tuple) const { return index_.first(table_, tuple); }
@@ -123,7 +123,7 @@ class TupleSet {
   }
 
  private:
-  Table table_;
+  TupleTable table_;
   Index index_;
 };
 

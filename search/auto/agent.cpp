@@ -82,7 +82,7 @@ class AutoAgent final : public Agent {
   }
 
   bool solves(const State& state, const Budget& budget) {
-    const Position position = seat_.game.make_machine()->inspect(state);
+    const StateInfo position = seat_.game.make_machine()->inspect(state);
     return position.terminal || prove({position.choices[seat_.role].moves, &state, true}, budget);
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t most_steps = 100;
 
-JointMove random_step(const Position& position, Random& random) {
+JointMove random_step(const StateInfo& position, Random& random) {
   JointMove moves;
   for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
   return moves;
@@ -26,7 +26,7 @@ std::optional<double> histories_of_a_small_duel(StateMachine& machine, Random& r
   std::set<int> sums;
   for (int game = 0; game < games; ++game) {
     State state = machine.game().initial_state();
-    Position position = machine.inspect(state);
+    StateInfo position = machine.inspect(state);
     double histories = 1;
     for (std::size_t step = 0; !position.terminal; ++step) {
       const JointMove moves = random_step(position, random);
@@ -51,12 +51,12 @@ bool hides_nothing_in_a_game(StateMachine& machine, Random& random) {
   std::deque<belief::Belief> beliefs;
   for (const Role role : players) beliefs.emplace_back(Seat{game, role}, few_states);
   State state = game.initial_state();
-  Position position = machine.inspect(state);
+  StateInfo position = machine.inspect(state);
   for (std::size_t step = 0; !position.terminal && step < most_steps; ++step) {
     for (std::size_t player = 0; player < players.size(); ++player) {
       belief::Belief& belief = beliefs[player];
       if (!belief.catch_up({{}, 0}) || !belief.is_exact()) return false;
-      if (position.choices[players[player]].moves.size() > 1 && belief.worlds().size() > 1) return false;
+      if (position.choices[players[player]].moves.size() > 1 && belief.particles().size() > 1) return false;
     }
     const JointMove moves = random_step(position, random);
     Successor next = machine.advance(state, moves, Percepts::report);

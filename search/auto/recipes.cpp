@@ -1,6 +1,6 @@
 #include "search/auto/recipes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "search/material/material.h"
 
@@ -36,8 +36,8 @@ Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory
   tree_.grave = !traits.chance && survey_.openness > 0.8 && survey_.most_moves >= 16;
   // Where no move is made twice, each tends to have a worth of its own.
   tree_.mast = !traits.chance && !tree_.grave && survey_.repetition < 0.01;
-  can_steer_ = (tree_.small_batches || tree_.grave || tree_.mast) && is_affordable(game, nullptr, 8);
-  if (!can_steer_) tree_.grave = tree_.mast = false;
+  can_follow_policy_ = (tree_.small_batches || tree_.grave || tree_.mast) && is_affordable(game, nullptr, 8);
+  if (!can_follow_policy_) tree_.grave = tree_.mast = false;
   tree_.advice = traits.has_playout_advice && is_affordable(game, &PlayoutStyle::advice, 8);
   // The relational engine plays too few whole games to tell moves apart.
   tree_.cuts_off = traits.has_heuristic && game.lanes() == 1;
@@ -87,7 +87,7 @@ std::vector<std::string> Recipes::challengers(Seconds time) const {
   if (game_.traits().players().size() < 2) return {};
   std::vector<std::string> challengers;
   if (!material::material_of(game_).pieces.empty()) challengers.push_back(with_other(&TreeOptions::material));
-  if (!can_steer_) return challengers;
+  if (!can_follow_policy_) return challengers;
   challengers.push_back(with_other(&TreeOptions::grave));
   challengers.push_back(with_other(&TreeOptions::mast));
   if (tree_.advice) challengers.push_back(with_other(&TreeOptions::advice));

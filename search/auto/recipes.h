@@ -41,7 +41,7 @@ class Recipes {
   std::size_t memory_mib_;
   Survey survey_;
   TreeOptions tree_;
-  bool can_steer_ = false;
+  bool can_follow_policy_ = false;
 };
 
 }  // namespace ludex::automatic

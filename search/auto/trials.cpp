@@ -26,7 +26,7 @@ double play_trial(const Game& game, const AgentSpec& favourite, const AgentSpec&
     agents[role] = (role == seat ? challenger : favourite).create({game, role, random.bits()});
 
   State state = game.initial_state();
-  Position position = machine->inspect(state);
+  StateInfo position = machine->inspect(state);
   for (; !position.terminal; position = machine->inspect(state)) {
     JointMove moves;
     for (Role role = 0; role < agents.size(); ++role) {

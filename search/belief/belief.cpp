@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "search/belief/mixer.h"
+#include "search/belief/rejuvenator.h"
 #include "search/belief/repairer.h"
 
 namespace ludex::belief {
@@ -24,14 +24,14 @@ class Belief::Tracker {
         setups_(seat, prior, random_),
         all_seen_(std::make_shared<Hints>(seat.game.terms())) {
     exact = size.exact > 0 && setups_.is_known();
-    for (std::size_t count = setups_.is_known() ? 1 : size.worlds; count > 0; --count) {
+    for (std::size_t count = setups_.is_known() ? 1 : size.particles; count > 0; --count) {
       const ListsPointer lists = setups_.draw();
       if (MomentPointer start = stepper_.start(setups_.start_with(*lists), lists))
-        worlds.push_back({std::move(start)});
+        particles.push_back({std::move(start)});
     }
     // This throws the fault.
-    if (worlds.empty()) machine_->inspect(setups_.start_with(*setups_.draw()));
-    tidy(worlds);
+    if (particles.empty()) machine_->inspect(setups_.start_with(*setups_.draw()));
+    tidy(particles);
     for (const prior::ListSampler& sampler : setups_.samplers())
       unknown_roles.push_back(sampler.space().role());
   }
@@ -39,9 +39,9 @@ class Belief::Tracker {
   void catch_up(const Budget& budget) {
     machine_->set_deadline(budget.deadline);
     for (std::uint64_t rounds = 0; step < seen.size();) {
-      if (stepper_.is_up_to_chance(*worlds.front().now) && !is_repairing_) restock_if_stale();
+      if (stepper_.is_up_to_chance(*particles.front().now) && !is_repairing_) resample_lists_if_stale();
       if (advance()) {
-        const bool is_thin = 4 * worlds.size() < 3 * size_.worlds;
+        const bool is_thin = 4 * particles.size() < 3 * size_.particles;
         for (std::size_t round = 0; is_thin && round < size_.mixings; ++round) mix();
       } else if (!can_revise() || rounds++ == budget.iterations) {
         return;
@@ -60,7 +60,7 @@ class Belief::Tracker {
 
   std::vector<Sighting> seen;
   std::size_t step = 0;
-  Worlds worlds;
+  Particles particles;
   bool exact = false;
   std::size_t repairs = 0;
   std::vector<Role> unknown_roles;
@@ -68,83 +68,85 @@ class Belief::Tracker {
  private:
   [[nodiscard]] std::span<const Sighting> past() const { return std::span(seen).first(step); }
   [[nodiscard]] bool can_revise() const { return !exact && (!hidden_steps_.empty() || !setups_.is_known()); }
-  [[nodiscard]] bool revises_setups() const { return !setups_.is_known() && !restocker_.suffices(); }
+  [[nodiscard]] bool revises_setups() const { return !setups_.is_known() && !list_resampler_.suffices(); }
 
   // A sample keeps every history, since revisions of one would not stand for those of the rest.
-  void tidy(Worlds& some) { merge(some, exact ? Alike::in_state : Alike::in_history, random_); }
+  void tidy(Particles& some) { merge(some, exact ? Alike::in_state : Alike::in_history, random_); }
 
-  void restock_if_stale() {
-    if (!restocker_.works() || !are_lists_stale_) return;
-    revise(size_.worlds, [&] { restocker_.restock(worlds, past()); });
+  void resample_lists_if_stale() {
+    if (!list_resampler_.works() || !are_lists_stale_) return;
+    revise(size_.particles, [&] { list_resampler_.resample(particles, past()); });
     are_lists_stale_ = false;
   }
 
   void mix() {
     if (!can_revise()) return;
-    restock_if_stale();
-    revise(size_.worlds, [&] { mixer_.mix(worlds, past(), hidden_steps_, revises_setups()); });
+    resample_lists_if_stale();
+    revise(size_.particles, [&] { rejuvenator_.mix(particles, past(), hidden_steps_, revises_setups()); });
     are_lists_stale_ = true;
   }
 
-  // Few worlds take part, since one may need several revisions in a row.
+  // Few particles take part, since one may need several revisions in a row.
   void repair() {
     constexpr std::size_t fewest = 32;
     is_repairing_ = true;
-    if (Worlds closest = filter_.near_misses(); !closest.empty()) worlds = std::move(closest);
-    revise(std::max(size_.worlds / 4, std::min(size_.worlds, fewest)), [&] {
+    if (Particles closest = filter_.near_misses(); !closest.empty()) particles = std::move(closest);
+    revise(std::max(size_.particles / 4, std::min(size_.particles, fewest)), [&] {
       Hints hints(stepper_.game().terms());
       hints.add(seen[step]);
-      restocker_.restock(worlds, past(), &hints);
-      repairer_.repair(worlds, past(), std::span(seen).subspan(step), hidden_steps_, revises_setups());
+      list_resampler_.resample(particles, past(), &hints);
+      repairer_.repair(particles, past(), std::span(seen).subspan(step), hidden_steps_, revises_setups());
     });
   }
 
   // What was done before a cancellation is kept.
   template <class Change>
   void revise(std::size_t count, const Change& change) {
-    worlds = resample(worlds, count, random_);
+    particles = resample(particles, count, random_);
     try {
       change();
     } catch (const Cancelled&) {
-      tidy(worlds);
+      tidy(particles);
       throw;
     }
-    tidy(worlds);
+    tidy(particles);
   }
 
-  // Returns false, and changes nothing, if no world fits the next sighting.
+  // Returns false, and changes nothing, if no particle fits the next sighting.
   bool advance() {
     constexpr double ways_per_exact_state = 16;
     constexpr double most_ways_to_try = 1e6;
     const Sighting& sighting = seen[step];
-    const double ways = filter_.ways_on(worlds, sighting);
+    const double ways = filter_.ways_on(particles, sighting);
     const bool lists_all = exact ? ways <= static_cast<double>(size_.exact) * ways_per_exact_state
-                                 : size_.exact > 0 && ways <= static_cast<double>(size_.worlds);
+                                 : size_.exact > 0 && ways <= static_cast<double>(size_.particles);
     filter_.forget_misses();
-    Worlds next = lists_all ? filter_.by_enumeration(worlds, sighting)
-                            : filter_.by_sampling(worlds, sighting, size_.worlds);
+    Particles next = lists_all ? filter_.by_enumeration(particles, sighting)
+                               : filter_.by_sampling(particles, sighting, size_.particles);
     const double worth_trying =
-        exact ? most_ways_to_try : static_cast<double>(size_.worlds) * ways_per_exact_state;
+        exact ? most_ways_to_try : static_cast<double>(size_.particles) * ways_per_exact_state;
     const bool tries_all = next.empty() && !lists_all && ways <= worth_trying;
-    if (tries_all) next = filter_.by_enumeration(worlds, sighting);
+    if (tries_all) next = filter_.by_enumeration(particles, sighting);
     if (next.empty()) {
       exact &= lists_all || tries_all;
       return false;
     }
 
     ++step;
-    const auto differs = [&](const World& world) { return world.now->moves != next.front().now->moves; };
+    const auto differs = [&](const Particle& particle) {
+      return particle.now->moves != next.front().now->moves;
+    };
     if (std::ranges::any_of(next, differs)) hidden_steps_.push_back(step);
     all_seen_->add(sighting);
     repairs += std::exchange(is_repairing_, false) ? 1 : 0;
     exact &= (lists_all || tries_all) && count_states(next) <= size_.exact;
     tidy(next);
-    if (!exact && next.size() > 2 * size_.worlds) {
-      next = resample(next, size_.worlds, random_);
+    if (!exact && next.size() > 2 * size_.particles) {
+      next = resample(next, size_.particles, random_);
       tidy(next);
     }
-    worlds = std::move(next);
-    are_lists_stale_ |= 4 * worlds.size() < 3 * size_.worlds;
+    particles = std::move(next);
+    are_lists_stale_ |= 4 * particles.size() < 3 * size_.particles;
     return true;
   }
 
@@ -155,9 +157,9 @@ class Belief::Tracker {
   SetupSpace setups_;
   std::shared_ptr<Hints> all_seen_;
   Filter filter_{stepper_, random_};
-  Restocker restocker_{stepper_, setups_, random_};
-  Replayer replayer_{stepper_, setups_, restocker_, random_};
-  Mixer mixer_{stepper_, replayer_, all_seen_, random_};
+  ListResampler list_resampler_{stepper_, setups_, random_};
+  Replayer replayer_{stepper_, setups_, list_resampler_, random_};
+  Rejuvenator rejuvenator_{stepper_, replayer_, all_seen_, random_};
   Repairer repairer_{stepper_, filter_, replayer_, all_seen_, random_};
   std::vector<std::size_t> hidden_steps_;  // in which the role could not tell what was done, counted from 1
   bool are_lists_stale_ = true;
@@ -192,7 +194,7 @@ void Belief::mix(const Budget& budget) {
   }
 }
 
-const Worlds& Belief::worlds() const { return tracker_->worlds; }
+const Particles& Belief::particles() const { return tracker_->particles; }
 std::vector<Role> Belief::roles_with_unknown_lists() const { return tracker_->unknown_roles; }
 std::size_t Belief::steps_behind() const { return tracker_->seen.size() - tracker_->step; }
 bool Belief::is_exact() const { return tracker_->exact; }

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "search/agent.h"
-#include "search/belief/world.h"
+#include "search/belief/particle.h"
 
 namespace ludex::prior {
 struct Prior;
@@ -14,9 +14,9 @@ namespace ludex::belief {
 Sighting sighting_of(const Observation& observation, const TermStore& terms);
 
 struct BeliefSize {
-  std::size_t worlds = 128;  // in a sample
-  std::size_t exact = 256;   // it lists every state for as long as there are at most this many
-  std::size_t mixings = 0;   // after each step that leaves a sample thin
+  std::size_t particles = 128;  // in a sample
+  std::size_t exact = 256;      // it lists every state for as long as there are at most this many
+  std::size_t mixings = 0;      // after each step that leaves a sample thin
 };
 
 // The states that a role may be in, and their probabilities, from the rules and its own moves and percepts
@@ -33,19 +33,19 @@ class Belief {
   void observe(Sighting sighting);
   // The last step observed has ended the match.
   void conclude();
-  // Returns whether the worlds are those of the present step. If not, they are of the last step that had any,
-  // and a later call goes on from there. An iteration is a round of repairs.
+  // Returns whether the particles are those of the present step. If not, they are of the last step that had
+  // any, and a later call goes on from there. An iteration is a round of repairs.
   bool catch_up(const Budget& budget);
-  // Makes a sample more varied. An iteration revises each world once.
+  // Makes a sample more varied. An iteration revises each particle once.
   void mix(const Budget& budget);
 
   // Their weights add up to 1. There is always at least one.
-  [[nodiscard]] const Worlds& worlds() const;
-  // Those whose lists the worlds suppose.
+  [[nodiscard]] const Particles& particles() const;
+  // Those whose lists the particles suppose.
   [[nodiscard]] std::vector<Role> roles_with_unknown_lists() const;
   [[nodiscard]] std::size_t steps_behind() const;
   [[nodiscard]] bool is_exact() const;
-  // How often every world was ruled out, and histories had to be mended. After that the weights are rough.
+  // How often every particle was ruled out, and histories had to be mended. After that the weights are rough.
   [[nodiscard]] std::size_t repairs() const;
 
  private:

@@ -14,8 +14,8 @@ constexpr std::size_t most_substitutions = 2;
 constexpr std::uint64_t most_joint_moves = std::uint64_t{1} << 40U;
 
 // A state in which the rules are at fault counts as terminal, since no match goes on from it.
-std::vector<Position> inspect_leniently(StateMachine& machine, States states) {
-  std::vector<Position> positions;
+std::vector<StateInfo> inspect_leniently(StateMachine& machine, States states) {
+  std::vector<StateInfo> positions;
   try {
     machine.inspect_all(states, positions);
   } catch (const RuleFault&) {
@@ -220,7 +220,7 @@ void ConsistentStates::admit(StateMachine& machine, std::vector<Node> nodes, Ste
   }
   if (fresh.empty()) return;
   remembered_ += fresh.size();
-  std::vector<Position> positions = inspect_leniently(machine, fresh);
+  std::vector<StateInfo> positions = inspect_leniently(machine, fresh);
   for (std::size_t index = 0; index < owners.size(); ++index) {
     if (positions[index].terminal) continue;
     owners[index]->choices = std::move(positions[index].choices);

@@ -5,28 +5,28 @@
 
 namespace ludex::belief {
 
-// Carries worlds through one step. The worlds that come out are weighted, and not yet merged.
+// Carries particles through one step. The particles that come out are weighted, and not yet merged.
 class Filter {
  public:
   Filter(Stepper& stepper, Random& random) : stepper_(stepper), random_(random) {}
 
-  // How many joint moves the worlds have in all.
-  [[nodiscard]] double ways_on(const Worlds& worlds, const Sighting& seen) const;
-  [[nodiscard]] double ways_on(const Moment& moment, const Sighting& seen) const;
+  // How many joint moves the particles have in all.
+  [[nodiscard]] double ways_on(const Particles& particles, const Sighting& seen) const;
+  [[nodiscard]] double ways_on(const HistoryNode& moment, const Sighting& seen) const;
   // Tries every one of those.
-  Worlds by_enumeration(const Worlds& worlds, const Sighting& seen);
+  Particles by_enumeration(const Particles& particles, const Sighting& seen);
   // Tries random ones, until it has about `wanted` or has tried many times as many.
-  Worlds by_sampling(const Worlds& worlds, const Sighting& seen, std::size_t wanted);
+  Particles by_sampling(const Particles& particles, const Sighting& seen, std::size_t wanted);
   // By one try in each, with the moves that the percepts mention most.
-  bool any_fits(const Worlds& worlds, const Sighting& seen);
-  // The worlds whose steps have failed, weighted by how nearly they gave the right percepts.
-  [[nodiscard]] Worlds near_misses() const;
+  bool any_fits(const Particles& particles, const Sighting& seen);
+  // The particles whose steps have failed, weighted by how nearly they gave the right percepts.
+  [[nodiscard]] Particles near_misses() const;
   void forget_misses() { misses_.clear(); }
 
  private:
-  void try_hinted_moves(const World& world, const Sighting& seen, Hints& hints);
-  void try_other_moves(const World& world, const Sighting& seen, Hints& hints);
-  void run_attempts(Worlds& reached);
+  void try_hinted_moves(const Particle& particle, const Sighting& seen, Hints& hints);
+  void try_other_moves(const Particle& particle, const Sighting& seen, Hints& hints);
+  void run_attempts(Particles& reached);
 
   Stepper& stepper_;
   Random& random_;

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "search/belief/world.h"
+#include "search/belief/particle.h"
 
 namespace ludex::belief {
 

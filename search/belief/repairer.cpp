@@ -4,7 +4,7 @@
 
 namespace ludex::belief {
 
-void Repairer::repair(Worlds& worlds, std::span<const Sighting> past, std::span<const Sighting> ahead,
+void Repairer::repair(Particles& particles, std::span<const Sighting> past, std::span<const Sighting> ahead,
                       Sites sites, bool with_setups) {
   constexpr std::size_t look_ahead = 64;
   constexpr int steps_between_checks = 8;
@@ -14,44 +14,44 @@ void Repairer::repair(Worlds& worlds, std::span<const Sighting> past, std::span<
   spoken_for_ = std::make_shared<Hints>(*all_seen_);
   for (const Sighting& sighting : ahead.first(std::min(ahead.size(), look_ahead))) spoken_for_->add(sighting);
 
-  if (revisions_.size() != worlds.size() || revisions_.front().old.size() != past.size() + 1) {
+  if (revisions_.size() != particles.size() || revisions_.front().old.size() != past.size() + 1) {
     revisions_.clear();
-    for (const World& world : worlds) revisions_.emplace_back(world.now);
+    for (const Particle& particle : particles) revisions_.emplace_back(particle.now);
   }
-  // A world whose revision has ended starts another, so short ones don't wait for long ones.
-  std::vector<bool> has_ended(worlds.size());
+  // A particle whose revision has ended starts another, so short ones don't wait for long ones.
+  std::vector<bool> has_ended(particles.size());
   while (std::ranges::count(has_ended, false) > 0) {
     std::vector<Revision*> begun;
-    for (std::size_t index = 0; index < worlds.size(); ++index) {
+    for (std::size_t index = 0; index < particles.size(); ++index) {
       if (revisions_[index].is_running()) continue;
       std::optional<Revision> sequel = go_on_from(revisions_[index], past, sites);
-      if (!sequel) follow_a_leader(worlds, worlds[index], next);
-      revisions_[index] = sequel ? std::move(*sequel) : begin(worlds[index], next, sites, with_setups);
+      if (!sequel) follow_a_leader(particles, particles[index], next);
+      revisions_[index] = sequel ? std::move(*sequel) : begin(particles[index], next, sites, with_setups);
       begun.push_back(&revisions_[index]);
     }
     replayer_.prepare(begun);
     for (int step = 0; step < steps_between_checks && replayer_.step(revisions_, past);) ++step;
 
-    Worlds revised;
-    for (std::size_t index = 0; index < worlds.size(); ++index) {
+    Particles revised;
+    for (std::size_t index = 0; index < particles.size(); ++index) {
       if (!revisions_[index].is_running()) has_ended[index] = true;
-      if (revisions_[index].is_complete()) revised.push_back({worlds[index].now = revisions_[index].now});
+      if (revisions_[index].is_complete()) revised.push_back({particles[index].now = revisions_[index].now});
     }
     if (filter_.any_fits(revised, next)) return;
   }
 }
 
 // A move that was seen may be barred by others that are compulsory, as following suit is. The fewer moves a
-// world has, the nearer it is to being rid of those.
-void Repairer::follow_a_leader(Worlds& worlds, World& world, const Sighting& next) {
+// particle has, the nearer it is to being rid of those.
+void Repairer::follow_a_leader(Particles& particles, Particle& particle, const Sighting& next) {
   if (random_.below(3) > 0) return;
-  const World& other = worlds[random_.below(worlds.size())];
+  const Particle& other = particles[random_.below(particles.size())];
   const double ways = filter_.ways_on(*other.now, next);
-  const double own_ways = filter_.ways_on(*world.now, next);
-  if (ways > 0 && (ways < own_ways || own_ways == 0)) world.now = other.now;
+  const double own_ways = filter_.ways_on(*particle.now, next);
+  if (ways > 0 && (ways < own_ways || own_ways == 0)) particle.now = other.now;
 }
 
-std::shared_ptr<Hints> Repairer::moves_instead(const Moment& now, const Sighting& next) const {
+std::shared_ptr<Hints> Repairer::moves_instead(const HistoryNode& now, const Sighting& next) const {
   auto hints = std::make_shared<Hints>(stepper_.game().terms());
   for (Role role = 0; role < now.choices.size(); ++role) {
     if (!stepper_.is_known(role, next)) hints->add(now.choices[role].moves);
@@ -76,8 +76,8 @@ void Repairer::change_setup(Revision& revision, Sites sites) {
   revision.site = sites[pick_by_odds(sites_that_made(revision.old, sites, lost), random_.fraction())];
 }
 
-Revision Repairer::begin(const World& world, const Sighting& next, Sites sites, bool with_setups) {
-  Revision revision(world.now);
+Revision Repairer::begin(const Particle& particle, const Sighting& next, Sites sites, bool with_setups) {
+  Revision revision(particle.now);
   revision.is_repair = true;
   if (with_setups && (sites.empty() || random_.below(4) == 0)) {
     change_setup(revision, sites);
@@ -90,7 +90,7 @@ Revision Repairer::begin(const World& world, const Sighting& next, Sites sites, 
   const auto is_recent = [&](std::size_t site) { return site + recent_steps >= revision.old.size(); };
   revision.open_steps = {std::ranges::find_if(sites, is_recent), sites.end()};
   revision.wanted = wanted_;
-  const std::shared_ptr<Hints> blockers = moves_instead(*world.now, next);
+  const std::shared_ptr<Hints> blockers = moves_instead(*particle.now, next);
   const bool tries_a_trade = random_.fraction() < (revision.open_steps.empty() ? 0.67 : 0.1);
   if (!tries_a_trade || !trade(revision, *blockers, sites)) change_move(revision, blockers, sites);
   return revision;

@@ -17,27 +17,27 @@ class Repairer {
         all_seen_(std::move(all_seen)),
         random_(random) {}
 
-  // It stops when a world seems to fit, or when each has been revised. `ahead` starts with the next sighting.
-  // A later call for the same step takes up the revisions that were under way, so even one that is longer
-  // than a move's time comes to an end.
-  void repair(Worlds& worlds, std::span<const Sighting> past, std::span<const Sighting> ahead, Sites sites,
-              bool with_setups);
+  // It stops when a particle seems to fit, or when each has been revised. `ahead` starts with the next
+  // sighting. A later call for the same step takes up the revisions that were under way, so even one that is
+  // longer than a move's time comes to an end.
+  void repair(Particles& particles, std::span<const Sighting> past, std::span<const Sighting> ahead,
+              Sites sites, bool with_setups);
 
  private:
-  Revision begin(const World& world, const Sighting& next, Sites sites, bool with_setups);
-  [[nodiscard]] std::shared_ptr<Hints> moves_instead(const Moment& now, const Sighting& next) const;
+  Revision begin(const Particle& particle, const Sighting& next, Sites sites, bool with_setups);
+  [[nodiscard]] std::shared_ptr<Hints> moves_instead(const HistoryNode& now, const Sighting& next) const;
   std::optional<Revision> go_on_from(const Revision& failed, std::span<const Sighting> past, Sites sites);
   bool trade(Revision& revision, const Hints& blockers, Sites sites);
   void change_move(Revision& revision, const std::shared_ptr<Hints>& blockers, Sites sites);
   void change_setup(Revision& revision, Sites sites);
-  void follow_a_leader(Worlds& worlds, World& world, const Sighting& next);
+  void follow_a_leader(Particles& particles, Particle& particle, const Sighting& next);
 
   Stepper& stepper_;
   Filter& filter_;
   Replayer& replayer_;
   std::shared_ptr<Hints> all_seen_;
   Random& random_;
-  std::vector<Revision> revisions_;    // one for each world
+  std::vector<Revision> revisions_;    // one for each particle
   std::shared_ptr<Hints> wanted_;      // what the next sighting mentions
   std::shared_ptr<Hints> spoken_for_;  // what any mentions, even those still ahead
 };

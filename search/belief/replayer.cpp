@@ -23,7 +23,7 @@ std::vector<Move> only_in(const Choices& some, const Choices& others) {
 
 }  // namespace
 
-Path path_to(const Moment* moment) {
+Path path_to(const HistoryNode* moment) {
   Path path;
   for (; moment != nullptr; moment = moment->before.get()) path.push_back(moment);
   std::ranges::reverse(path);
@@ -43,15 +43,15 @@ void Replayer::change_setup(Revision& revision, Hints* hints) {
   revision.now = stepper_.start(setups_.start_with(*neighbour.lists), neighbour.lists);
 }
 
-// Moments from before a restocking have other lists than the world has now. That matters where a revision
+// Moments from before a resampling have other lists than the particle has now. That matters where a revision
 // starts, and where chance draws.
 void Replayer::prepare(const std::vector<Revision*>& revisions) {
-  std::vector<std::pair<const Moment*, ListsPointer>> changes;
+  std::vector<std::pair<const HistoryNode*, ListsPointer>> changes;
   std::vector<std::pair<Revision*, std::size_t>> places;
   for (Revision* revision : revisions) {
     const ListsPointer& lists = revision->old_end->lists;
     for (std::size_t step = revision->step; revision->now && step + 1 < revision->old.size(); ++step) {
-      const Moment& moment = *revision->old[step];
+      const HistoryNode& moment = *revision->old[step];
       const bool starts_here = &moment == revision->now.get();
       const bool matters = starts_here || (!revision->is_repair && stepper_.is_up_to_chance(moment));
       if (moment.lists == lists || !matters) continue;
@@ -59,7 +59,7 @@ void Replayer::prepare(const std::vector<Revision*>& revisions) {
       places.emplace_back(revision, step);
     }
   }
-  const std::vector<MomentPointer> moments = restocker_.with_lists(changes);
+  const std::vector<MomentPointer> moments = list_resampler_.with_lists(changes);
   for (std::size_t index = 0; index < moments.size(); ++index) {
     const auto [revision, step] = places[index];
     if (!moments[index] || revision->old[step] == revision->now.get()) revision->now = moments[index];
@@ -90,7 +90,7 @@ bool Replayer::step(std::span<Revision> revisions, std::span<const Sighting> see
 }
 
 std::optional<JointMove> Replayer::next_moves(Revision& revision, const Sighting& seen) {
-  const Moment& now = *revision.now;
+  const HistoryNode& now = *revision.now;
   if (!stepper_.allows(now, seen)) return std::nullopt;
   const JointMove& old_moves = revision.old[revision.step + 1]->moves;
   const bool at_the_site = revision.step + 1 == revision.site;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "search/belief/restocker.h"
+#include "search/belief/list_resampler.h"
 
 namespace ludex::belief {
 
 // A history's moments, for each step from 0.
-using Path = std::vector<const Moment*>;
-Path path_to(const Moment* moment);
+using Path = std::vector<const HistoryNode*>;
+Path path_to(const HistoryNode* moment);
 
 // One hidden thing in a history is changed, a move or a set-up, and the rest is played again.
 struct Revision {
@@ -42,8 +42,8 @@ struct Revision {
 // so, which swaps two cards of a deal.
 class Replayer {
  public:
-  Replayer(Stepper& stepper, SetupSpace& setups, Restocker& restocker, Random& random)
-      : stepper_(stepper), setups_(setups), restocker_(restocker), random_(random) {}
+  Replayer(Stepper& stepper, SetupSpace& setups, ListResampler& list_resampler, Random& random)
+      : stepper_(stepper), setups_(setups), list_resampler_(list_resampler), random_(random) {}
 
   static void change_move(Revision& revision, std::size_t site);
   void change_setup(Revision& revision, Hints* hints = nullptr);
@@ -61,7 +61,7 @@ class Replayer {
 
   Stepper& stepper_;
   SetupSpace& setups_;
-  Restocker& restocker_;
+  ListResampler& list_resampler_;
   Random& random_;
 };
 

@@ -15,7 +15,7 @@ class SetupSpace {
   SetupSpace(const Seat& seat, const prior::Prior* prior, Random& random);
 
   [[nodiscard]] bool is_known() const { return samplers_.empty(); }
-  // One for each of a world's lists.
+  // One for each of a particle's lists.
   [[nodiscard]] std::vector<prior::ListSampler>& samplers() { return samplers_; }
 
   ListsPointer draw();

@@ -26,12 +26,13 @@ Stepper::Stepper(StateMachine& machine, Role role)
       roles_may_rest_(game().traits().program->defines(gdl::keyword::acts)),
       expander_(machine) {}
 
-bool Stepper::allows(const Moment& moment, const Sighting& seen) const {
+bool Stepper::allows(const HistoryNode& moment, const Sighting& seen) const {
   return !moment.choices.empty() &&
          (!is_known(role_, seen) || std::ranges::count(moment.choices[role_].moves, seen.own_move) > 0);
 }
 
-double Stepper::probability_of(const Moment& moment, const JointMove& moves, const Sighting& seen) const {
+double Stepper::probability_of(const HistoryNode& moment, const JointMove& moves,
+                               const Sighting& seen) const {
   double probability = allows(moment, seen) ? 1 : 0;
   for (Role role = 0; role < moment.choices.size(); ++role) {
     if (is_known(role, seen)) continue;
@@ -42,7 +43,7 @@ double Stepper::probability_of(const Moment& moment, const JointMove& moves, con
   return probability;
 }
 
-bool Stepper::is_up_to_chance(const Moment& moment) const {
+bool Stepper::is_up_to_chance(const HistoryNode& moment) const {
   const std::optional<Role> chance = game().traits().chance;
   if (!chance || moment.choices.empty()) return false;
   // A bag with one kind of item left has one move, which shows by its weight.
@@ -55,11 +56,11 @@ MomentPointer Stepper::start(State state, ListsPointer lists) {
   return complete({{nullptr, {}, std::move(state), {}, hash, std::move(lists)}}).front();
 }
 
-std::vector<MomentPointer> Stepper::complete(std::vector<Moment> drafts) {
+std::vector<MomentPointer> Stepper::complete(std::vector<HistoryNode> drafts) {
   std::vector<MomentPointer> moments(drafts.size());
   std::vector<const State*> states;
-  for (const Moment& draft : drafts) states.push_back(&draft.state);
-  std::vector<Position> positions;
+  for (const HistoryNode& draft : drafts) states.push_back(&draft.state);
+  std::vector<StateInfo> positions;
   try {
     machine_.inspect_all(states, positions);
   } catch (const RuleFault&) {
@@ -67,7 +68,7 @@ std::vector<MomentPointer> Stepper::complete(std::vector<Moment> drafts) {
   }
   for (std::size_t index = 0; index < drafts.size(); ++index) {
     drafts[index].choices = possible_choices(std::move(positions[index].choices));
-    moments[index] = std::make_shared<const Moment>(std::move(drafts[index]));
+    moments[index] = std::make_shared<const HistoryNode>(std::move(drafts[index]));
   }
   return moments;
 }
@@ -80,7 +81,7 @@ std::vector<MomentPointer> Stepper::run(std::vector<Attempt>& attempts) {
     const std::span<Attempt> some =
         std::span(attempts).subspan(first, std::min(batch, attempts.size() - first));
     expander_.clear();
-    const Moment* parent = nullptr;
+    const HistoryNode* parent = nullptr;
     for (const Attempt& attempt : some) {
       if (attempt.from.get() != parent) expander_.from(attempt.from->state.facts());
       parent = attempt.from.get();
@@ -101,13 +102,13 @@ std::vector<MomentPointer> Stepper::run(std::vector<Attempt>& attempts) {
     }
     expander_.inspect(matching);
     for (const std::size_t step : matching) {
-      const Position* position = expander_.position(step);
+      const StateInfo* position = expander_.position(step);
       if (position == nullptr || position->terminal != some[step].seen->ended) continue;
       std::uint64_t hash = some[step].from->history_hash;
       for (const Move move : some[step].moves) hash = hash_step(hash, move);
-      reached[first + step] = std::make_shared<const Moment>(
-          Moment{some[step].from, std::move(some[step].moves), expander_.state(step),
-                 possible_choices(position->choices), hash, some[step].from->lists});
+      reached[first + step] = std::make_shared<const HistoryNode>(
+          HistoryNode{some[step].from, std::move(some[step].moves), expander_.state(step),
+                      possible_choices(position->choices), hash, some[step].from->lists});
     }
   }
   return reached;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/belief/world.h"
+#include "search/belief/particle.h"
 #include "search/expander.h"
 
 namespace ludex::belief {
@@ -24,17 +24,17 @@ class Stepper {
     return role == role_ && (seen.own_move != no_move || roles_may_rest_);
   }
   // Whether the role could have made its move here.
-  [[nodiscard]] bool allows(const Moment& moment, const Sighting& seen) const;
+  [[nodiscard]] bool allows(const HistoryNode& moment, const Sighting& seen) const;
 
   // That of the other roles' part in these moves; 0 if one is not legal.
-  [[nodiscard]] double probability_of(const Moment& moment, const JointMove& moves,
+  [[nodiscard]] double probability_of(const HistoryNode& moment, const JointMove& moves,
                                       const Sighting& seen) const;
-  [[nodiscard]] bool is_up_to_chance(const Moment& moment) const;
+  [[nodiscard]] bool is_up_to_chance(const HistoryNode& moment) const;
 
   // Null if the rules are at fault there.
   MomentPointer start(State state, ListsPointer lists);
   // Fills in their choices. All are null if the rules are at fault in any.
-  std::vector<MomentPointer> complete(std::vector<Moment> drafts);
+  std::vector<MomentPointer> complete(std::vector<HistoryNode> drafts);
   // For each attempt, the moment that it leads to, or null. Throws Cancelled.
   std::vector<MomentPointer> run(std::vector<Attempt>& attempts);
 

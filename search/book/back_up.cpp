@@ -16,7 +16,7 @@ constexpr double games_of_the_mean = 8;
 using Moves = std::vector<std::string>;
 
 // The steps in which the players made the same moves.
-struct Cell {
+struct JointOutcome {
   std::vector<double> values;  // for each role
   double weight = 0;
   std::uint64_t games = 0;
@@ -39,14 +39,14 @@ std::vector<double> mean_goals(const Entry& entry) {
   return means;
 }
 
-std::map<Moves, Cell> cells_of(const Entry& entry, const Book& book) {
-  std::map<Moves, Cell> cells;
-  for (const Step& step : entry.steps) {
+std::map<Moves, JointOutcome> cells_of(const Entry& entry, const Book& book) {
+  std::map<Moves, JointOutcome> cells;
+  for (const BookStep& step : entry.steps) {
     Moves moves = step.moves;
     const bool by_chance = book.chance && !std::exchange(moves[*book.chance], {}).empty();
     const Entry& next = book.entries.at(step.next);
     const std::vector<double> values = next.values.empty() ? mean_goals(next) : next.values;
-    Cell& cell = cells[moves];
+    JointOutcome& cell = cells[moves];
     cell.values.resize(book.roles);
     for (Role role = 0; role < book.roles; ++role)
       cell.values[role] += static_cast<double>(step.weight) * values[role];
@@ -63,7 +63,7 @@ std::map<Moves, Cell> cells_of(const Entry& entry, const Book& book) {
 }
 
 // The role's tried moves, with the strategy that guarantees it most against the others' tried moves.
-std::vector<Option> options_of(Role role, const std::map<Moves, Cell>& cells, double mean_goal) {
+std::vector<Option> options_of(Role role, const std::map<Moves, JointOutcome>& cells, double mean_goal) {
   std::map<std::string, std::size_t> rows;
   std::map<Moves, std::size_t> columns;
   const auto others = [&](Moves moves) {
@@ -96,7 +96,7 @@ std::vector<Option> options_of(Role role, const std::map<Moves, Cell>& cells, do
 }  // namespace
 
 void back_up_entry(Entry& entry, const Book& book) {
-  const std::map<Moves, Cell> cells = cells_of(entry, book);
+  const std::map<Moves, JointOutcome> cells = cells_of(entry, book);
   entry.values = mean_goals(entry);
   entry.support = static_cast<double>(entry.games);
   entry.options.assign(book.roles, {});

@@ -7,8 +7,8 @@
 namespace ludex::book {
 namespace {
 
-Step describe_step(const Game& game, const Position& position, const JointMove& moves) {
-  Step step;
+BookStep describe_step(const Game& game, const StateInfo& position, const JointMove& moves) {
+  BookStep step;
   for (Role role = 0; role < moves.size(); ++role) {
     const Choices& choices = position.choices[role];
     step.moves.push_back(choices.moves.size() > 1 ? game.terms().text(moves[role]) : "");
@@ -30,7 +30,7 @@ void Book::add_game(StateMachine& machine, const std::vector<JointMove>& moves, 
   // The rules are asked first, so that a fault in them leaves the book whole.
   State state = machine.game().initial_state();
   std::vector<std::uint64_t> keys = {state.key(machine.game().terms())};
-  std::vector<Step> steps;
+  std::vector<BookStep> steps;
   for (const JointMove& made : std::span(moves).first(std::min(depth, moves.size()))) {
     steps.push_back(describe_step(machine.game(), machine.inspect(state), made));
     state = machine.advance(state, made).state;
@@ -46,8 +46,8 @@ void Book::add_game(StateMachine& machine, const std::vector<JointMove>& moves, 
   }
   if (steps.size() == moves.size()) entries[keys.back()].terminal = true;
   for (std::size_t index = 0; index < steps.size(); ++index) {
-    std::vector<Step>& known = entries[keys[index]].steps;
-    const auto same = std::ranges::find(known, steps[index].moves, &Step::moves);
+    std::vector<BookStep>& known = entries[keys[index]].steps;
+    const auto same = std::ranges::find(known, steps[index].moves, &BookStep::moves);
     ++(same != known.end() ? *same : known.emplace_back(steps[index])).games;
   }
   for (auto key = keys.rbegin(); key != keys.rend(); ++key) back_up_entry(entries[*key], *this);

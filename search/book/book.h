@@ -11,7 +11,7 @@
 namespace ludex::book {
 
 // One joint move that games have made in a position.
-struct Step {
+struct BookStep {
   std::vector<std::string> moves;  // in KIF, for each role; empty for one that had no choice
   std::uint64_t next = 0;          // the key of the state that it leads to
   std::uint64_t games = 0;
@@ -31,7 +31,7 @@ struct Entry {
   std::uint64_t games = 0;
   bool terminal = false;
   std::vector<std::uint64_t> goal_sums;  // for each role
-  std::vector<Step> steps;
+  std::vector<BookStep> steps;
 
   // What back-up makes of that.
   std::vector<double> values;                // for each role

@@ -1,6 +1,6 @@
 #include "search/book/book_agent.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "search/book/book_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <boost/crc.hpp>
@@ -8,7 +9,7 @@
 #include <charconv>
 #include <fstream>
 
-#include "gdl/write_file.h"
+#include "base/write_file.h"
 
 namespace ludex::book {
 namespace {
@@ -25,9 +26,9 @@ std::string checksum_of(std::string_view text) {
   return fmt::format("{:08x}", crc.checksum());
 }
 
-class Reader {
+class BookReader {
  public:
-  explicit Reader(const fs::path& path) : path_(path), file_(path, std::ios::binary) {}
+  explicit BookReader(const fs::path& path) : path_(path), file_(path, std::ios::binary) {}
 
   Book read() {
     read_version();
@@ -130,7 +131,7 @@ class Reader {
     return entry;
   }
 
-  Step read_step() {
+  BookStep read_step() {
     expect_fields(4 + book_.roles);
     steps_to_.emplace_back(key(1), line_number_);
     return {{fields_.begin() + 4, fields_.end()},
@@ -160,7 +161,7 @@ std::string text_of(const Book& book) {
   for (const auto& [key, entry] : book.entries) {
     add(fmt::format("position\t{:016x}\t{}\t{:d}\t{}", key, entry.games, entry.terminal,
                     fmt::join(entry.goal_sums, "\t")));
-    for (const Step& step : entry.steps)
+    for (const BookStep& step : entry.steps)
       add(fmt::format("step\t{:016x}\t{}\t{}\t{}", step.next, step.games, step.weight,
                       fmt::join(step.moves, "\t")));
   }
@@ -170,7 +171,7 @@ std::string text_of(const Book& book) {
 
 }  // namespace
 
-Book read_book(const fs::path& path) { return Reader(path).read(); }
+Book read_book(const fs::path& path) { return BookReader(path).read(); }
 
 void check_is_for(const GameTraits& game, const Book& book, const fs::path& path) {
   if (book.fingerprint == game.fingerprint && book.roles == game.roles.size() && book.chance == game.chance)

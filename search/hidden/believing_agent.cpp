@@ -1,6 +1,6 @@
 #include "search/hidden/believing_agent.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 
@@ -62,7 +62,7 @@ BelievingAgent::~BelievingAgent() {
     belief_->conclude();
     belief_->catch_up({{}, last_rounds});
     belief_->mix({{}, last_rounds});
-    carry_over_->save(belief_->worlds());
+    carry_over_->save(belief_->particles());
   } catch (const std::exception& error) {
     std::cerr << "ludex: nothing was carried over from this match: " << error.what() << '\n';
   }
@@ -93,8 +93,9 @@ Move BelievingAgent::choose(const Turn& turn, const Budget& budget) {
   const bool is_forced = turn.legal_moves.size() == 1 && !turn.analyse;
   if (!belief_) {
     if (is_forced) return turn.legal_moves.front();
-    return search({{std::make_shared<const belief::Moment>(belief::Moment{nullptr, {}, *turn.state, {}})}},
-                  turn, budget);
+    return search(
+        {{std::make_shared<const belief::HistoryNode>(belief::HistoryNode{nullptr, {}, *turn.state, {}})}},
+        turn, budget);
   }
   if (is_forced) {
     belief_->catch_up({budget.share(share_for_repairs).deadline, repairs_before_a_forced_move});
@@ -102,7 +103,7 @@ Move BelievingAgent::choose(const Turn& turn, const Budget& budget) {
   }
   update_belief(budget);
   consistency_ += {1, belief_->steps_behind() == 0 ? 1U : 0U};
-  const Move move = search(belief_->worlds(), turn, budget);
+  const Move move = search(belief_->particles(), turn, budget);
   report_.solved = false;
   report_.note = describe_belief() + (report_.note.empty() ? "" : "; " + report_.note);
   return move;
@@ -113,7 +114,7 @@ std::string BelievingAgent::describe_belief() const {
   if (const std::size_t behind = belief_->steps_behind(); behind > 0)
     return fmt::format("no consistent world was found in time, so it went by those of {} step{} ago", behind,
                        behind == 1 ? "" : "s");
-  const std::size_t count = count_states(belief_->worlds());
+  const std::size_t count = count_states(belief_->particles());
   return fmt::format("{} {} state{}", count, belief_->is_exact() ? "possible" : "sampled",
                      count == 1 ? "" : "s");
 }

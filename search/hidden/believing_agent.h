@@ -26,7 +26,7 @@ class BelievingAgent : public Agent, public Believer {
 
  protected:
   // The role has a choice, or `turn.analyse` is set. In a world that is out of date, its moves may be others.
-  virtual Move search(const belief::Worlds& worlds, const Turn& turn, const Budget& budget) = 0;
+  virtual Move search(const belief::Particles& worlds, const Turn& turn, const Budget& budget) = 0;
 
  private:
   void update_belief(const Budget& budget);

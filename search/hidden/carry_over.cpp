@@ -1,6 +1,6 @@
 #include "search/hidden/carry_over.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -32,9 +32,9 @@ CarryOver::CarryOver(std::filesystem::path file, const Seat& seat, const prior::
   }
 }
 
-void CarryOver::save(const belief::Worlds& worlds) {
+void CarryOver::save(const belief::Particles& worlds) {
   std::vector<prior::WeightedList> lists = like_anybodys_;
-  for (const belief::World& world : worlds) {
+  for (const belief::Particle& world : worlds) {
     // The file's format has no place for vanishing weights.
     const double weight = std::max((1 - chance_of_a_new_list) * world.weight, 1e-9);
     for (const prior::Counts& list : *world.now->lists) lists.push_back({list, weight});

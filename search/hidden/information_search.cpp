@@ -13,7 +13,7 @@ namespace {
 // Each descent has a world of its own, so a batch of them goes down the tree side by side, a step at a time.
 class InformationSearch final : public Sampler {
  public:
-  InformationSearch(const Seat& seat, const OptionValues& options, const Question& question, Random random)
+  InformationSearch(const Seat& seat, const OptionValues& options, const SearchTask& question, Random random)
       : game_(seat.game),
         machine_(game_.make_machine()),
         role_(seat.role),
@@ -53,7 +53,7 @@ class InformationSearch final : public Sampler {
  private:
   struct Descent {
     State state;
-    Position position;
+    StateInfo position;
     std::vector<std::uint64_t> keys;  // for each role, its information set
     std::vector<std::pair<Role, InformationTree::Pick>> picks;
     JointMove moves;
@@ -120,11 +120,11 @@ class InformationSearch final : public Sampler {
   }
 
   void begin_descents(std::size_t count) {
-    belief::Worlds worlds = resample(*question_.worlds, count, random_);
+    belief::Particles worlds = resample(*question_.worlds, count, random_);
     // Otherwise a move's place in the batch would go with a world's.
     for (std::size_t left = count; left > 1; --left) std::swap(worlds[left - 1], worlds[random_.below(left)]);
     std::vector<const State*> states;
-    for (const belief::World& world : worlds) states.push_back(&world.now->state);
+    for (const belief::Particle& world : worlds) states.push_back(&world.now->state);
     machine_->inspect_all(states, positions_);
     descents_.resize(count);
     for (std::size_t index = 0; index < count; ++index) {
@@ -155,7 +155,7 @@ class InformationSearch final : public Sampler {
     expander_.advance_and_inspect(Percepts::report);
     for (std::size_t step = 0; step < moving.size(); ++step) {
       Descent& descent = *moving[step];
-      const Position* position = expander_.position(step);
+      const StateInfo* position = expander_.position(step);
       descent.faulty = position == nullptr;
       descent.goes_on &= position != nullptr && !position->terminal && !is_the_last;
       if (position == nullptr) continue;
@@ -207,8 +207,8 @@ class InformationSearch final : public Sampler {
   const Game& game_;
   std::unique_ptr<StateMachine> machine_;
   Role role_;
-  const Question& question_;
-  mcts::Settings settings_;
+  const SearchTask& question_;
+  mcts::MctsSettings settings_;
   bool one_observer_;
   Random random_;
   InformationTree tree_;
@@ -219,7 +219,7 @@ class InformationSearch final : public Sampler {
   std::vector<const InformationTree::Node*> own_nodes_;  // for it to learn from; some come twice
 
   std::vector<Descent> descents_;
-  std::vector<Position> positions_;
+  std::vector<StateInfo> positions_;
   std::uint64_t iterations_ = 0;
   Samples samples_;
   MoveScore outlook_;
@@ -228,7 +228,7 @@ class InformationSearch final : public Sampler {
 }  // namespace
 
 std::unique_ptr<Sampler> make_information_search(const Seat& seat, const OptionValues& options,
-                                                 const Question& question, Random random) {
+                                                 const SearchTask& question, Random random) {
   return std::make_unique<InformationSearch>(seat, options, question, random);
 }
 

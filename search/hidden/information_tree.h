@@ -29,7 +29,8 @@ class InformationTree {
     [[nodiscard]] Move move() const { return (*node)[arm].move; }
   };
 
-  InformationTree(const mcts::Settings& settings, Random& random) : settings_(settings), random_(random) {}
+  InformationTree(const mcts::MctsSettings& settings, Random& random)
+      : settings_(settings), random_(random) {}
 
   void clear();
   [[nodiscard]] const Node* find(std::uint64_t key) const;
@@ -41,7 +42,7 @@ class InformationTree {
   static void credit(const Pick& pick, float reward);
 
  private:
-  const mcts::Settings& settings_;
+  const mcts::MctsSettings& settings_;
   Random& random_;
   absl::node_hash_map<std::uint64_t, Node> nodes_;
   std::size_t bytes_ = 0;

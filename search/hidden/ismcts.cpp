@@ -40,14 +40,14 @@ class Ismcts final : public BelievingAgent {
         })) {}
 
  private:
-  Move search(const belief::Worlds& worlds, const Turn& turn, const Budget& budget) override {
+  Move search(const belief::Particles& worlds, const Turn& turn, const Budget& budget) override {
     question_ = {&worlds, turn.legal_moves};
     const Move move = searcher_->choose({turn.legal_moves, &worlds.front().now->state, turn.analyse}, budget);
     report_ = searcher_->report();
     return move;
   }
 
-  Question question_;
+  SearchTask question_;
   std::unique_ptr<Agent> searcher_;
 };
 

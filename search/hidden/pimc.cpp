@@ -28,8 +28,8 @@ class Pimc final : public BelievingAgent {
     }
   };
 
-  Move search(const belief::Worlds& worlds, const Turn& turn, const Budget& budget) override {
-    belief::Worlds voters = count_states(worlds) > votes_ ? resample(worlds, votes_, random_) : worlds;
+  Move search(const belief::Particles& worlds, const Turn& turn, const Budget& budget) override {
+    belief::Particles voters = count_states(worlds) > votes_ ? resample(worlds, votes_, random_) : worlds;
     merge(voters, belief::Alike::in_state, random_);
     std::vector<Support> support(turn.legal_moves.size());
     for (std::size_t index = 0; index < voters.size() && !budget.deadline.passed(); ++index) {
@@ -52,10 +52,10 @@ class Pimc final : public BelievingAgent {
     return turn.legal_moves[best];
   }
 
-  void vote(const belief::World& world, const Turn& turn, const Budget& budget,
+  void vote(const belief::Particle& world, const Turn& turn, const Budget& budget,
             std::vector<Support>& support) {
     const State& state = world.now->state;
-    const Position position = machine_->inspect(state);
+    const StateInfo position = machine_->inspect(state);
     if (position.terminal) return;
     const auto place_of = [&](Move move) {
       return static_cast<std::size_t>(std::ranges::find(turn.legal_moves, move) - turn.legal_moves.begin());

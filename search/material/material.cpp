@@ -46,7 +46,7 @@ bool are_even(const std::vector<PieceKind>& kinds, const GameTraits& game) {
 }
 
 // A piece that gives its owner more moves is worth more.
-std::vector<Piece> priced(const std::vector<PieceKind>& kinds, const GameTraits& game) {
+std::vector<ValuedPiece> priced(const std::vector<PieceKind>& kinds, const GameTraits& game) {
   const auto price = [](const PieceKind& kind) { return 2 + std::max(kind.moves_lost, 0.0); };
   double captures = 0;
   double total = 0;
@@ -55,10 +55,10 @@ std::vector<Piece> priced(const std::vector<PieceKind>& kinds, const GameTraits&
     total += static_cast<double>(kind.captures) * price(kind);
   }
   const std::vector<Role> players = game.players();
-  std::vector<Piece> pieces;
+  std::vector<ValuedPiece> pieces;
   for (const PieceKind& kind : kinds) {
     const auto worth = static_cast<int>(usual_capture * price(kind) * captures / total);
-    Piece& piece = pieces.emplace_back(Piece{kind, std::vector<int>(game.roles.size())});
+    ValuedPiece& piece = pieces.emplace_back(ValuedPiece{kind, std::vector<int>(game.roles.size())});
     for (const Role role : players)
       piece.worths[role] = role == kind.owner ? worth : -worth / static_cast<int>(players.size() - 1);
   }
@@ -66,14 +66,14 @@ std::vector<Piece> priced(const std::vector<PieceKind>& kinds, const GameTraits&
 }
 
 // Between the lead in pieces and the lead in playouts, over these states and every player.
-double correlation(StateMachine& machine, const std::vector<Piece>& pieces, States states,
+double correlation(StateMachine& machine, const std::vector<ValuedPiece>& pieces, States states,
                    std::uint64_t playouts, Random& random) {
   PlayoutPlan plan;
   plan.playouts_per_start = playouts;
   plan.tolerant = true;
   const PlayoutResults results = machine.play_out(states, plan, random);
   const std::vector<Role> players = machine.game().traits().players();
-  Counter counter(machine.game(), pieces);
+  MaterialCounter counter(machine.game(), pieces);
   std::vector<double> by_pieces;
   std::vector<double> by_playouts;
   for (const Role role : players) {
@@ -114,7 +114,7 @@ Material learn_material(const Game& game) {
   const std::vector<Line> lines = random_lines(*machine, games_to_learn_from, random);
   const std::vector<PieceKind> kinds = find_piece_kinds(lines, traits);
   if (!are_even(kinds, traits)) return {};
-  std::vector<Piece> pieces = priced(kinds, traits);
+  std::vector<ValuedPiece> pieces = priced(kinds, traits);
   std::vector<const State*> states;
   double steps = 0;
   for (const Line& line : lines) {
@@ -129,7 +129,7 @@ Material learn_material(const Game& game) {
   const double fit = correlation(*machine, pieces, states, static_cast<std::uint64_t>(playouts), random);
   if (std::abs(fit) < least_correlation) return {};
   // Some games are won by losing pieces.
-  for (Piece& piece : pieces) {
+  for (ValuedPiece& piece : pieces) {
     for (int& worth : piece.worths) worth = fit < 0 ? -worth : worth;
   }
   return {std::move(pieces), fit * fit};
@@ -142,27 +142,27 @@ const Material& material_of(const Game& game) {
   return learned.get(game, "", [&] { return learn_material(game); });
 }
 
-Counter::Counter(const Game& game, const std::vector<Piece>& pieces)
+MaterialCounter::MaterialCounter(const Game& game, const std::vector<ValuedPiece>& pieces)
     : terms_(game.terms()), pieces_(pieces), sums_(game.role_count()), leads_(game.role_count()) {
   add_up(game.initial_state());
   sums_at_the_start_ = sums_;
 }
 
-std::span<const float> Counter::leads_in(const State& state) {
+std::span<const float> MaterialCounter::leads_in(const State& state) {
   add_up(state);
   for (Role role = 0; role < leads_.size(); ++role)
     leads_[role] = static_cast<float>((sums_[role] - sums_at_the_start_[role]) / usual_capture);
   return leads_;
 }
 
-void Counter::add_up(const State& state) {
+void MaterialCounter::add_up(const State& state) {
   std::ranges::fill(sums_, 0);
   for (const Term fact : state.facts()) {
     const auto [found, is_new] = first_worth_.try_emplace(fact, worths_.size());
     const std::size_t first = found->second;
     if (is_new) {
       worths_.resize(first + sums_.size());
-      for (const Piece& piece : pieces_) {
+      for (const ValuedPiece& piece : pieces_) {
         for (Role role = 0; role < sums_.size() && piece.kind.covers(fact, terms_); ++role)
           worths_[first + role] += piece.worths[role];
       }

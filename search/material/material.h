@@ -10,24 +10,24 @@
 // So a search can count the pieces too.
 namespace ludex::material {
 
-struct Piece {
+struct ValuedPiece {
   PieceKind kind;
   // For each role, in thousandths of a usual capture. Whole numbers add up alike in any order.
   std::vector<int> worths;
 };
 
 struct Material {
-  std::vector<Piece> pieces;  // none, unless pieces get taken and that tells who wins
-  double explained = 0;       // the share of the variance of playouts' results that they account for
+  std::vector<ValuedPiece> pieces;  // none, unless pieces get taken and that tells who wins
+  double explained = 0;             // the share of the variance of playouts' results that they account for
 };
 
 // It is learned once, from random games in the lanes, and is the same every time.
 const Material& material_of(const Game& game);
 
 // One thread's means to count them.
-class Counter {
+class MaterialCounter {
  public:
-  Counter(const Game& game, const std::vector<Piece>& pieces);
+  MaterialCounter(const Game& game, const std::vector<ValuedPiece>& pieces);
 
   // For each role, how many usual captures it has gained since the initial state.
   std::span<const float> leads_in(const State& state);
@@ -36,7 +36,7 @@ class Counter {
   void add_up(const State& state);
 
   const TermStore& terms_;
-  const std::vector<Piece>& pieces_;
+  const std::vector<ValuedPiece>& pieces_;
   std::unordered_map<Term, std::size_t> first_worth_;
   std::vector<int> worths_;  // for each fact met, and each role
   std::vector<int> sums_;

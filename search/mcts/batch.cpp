@@ -4,7 +4,7 @@
 
 namespace ludex::mcts {
 
-BatchRunner::BatchRunner(StateMachine& machine, Role role, const Settings& settings,
+BatchRunner::BatchRunner(StateMachine& machine, Role role, const MctsSettings& settings,
                          const OptionValues& options, Tree& tree, Random& random)
     : game_(machine.game()),
       roles_(game_.role_count()),
@@ -28,7 +28,7 @@ void BatchRunner::fix_chance(FixedChance chance) {
   fixed_chance_ = std::move(chance);
 }
 
-Node& BatchRunner::make_node(const State& state, const Position* position) {
+Node& BatchRunner::make_node(const State& state, const StateInfo* position) {
   Node& node = tree_.add(state, position);
   if (!node.ends_descents()) return node;
   const std::span<float> rewards = tree_.memory().allocate<float>(roles_);
@@ -38,7 +38,7 @@ Node& BatchRunner::make_node(const State& state, const Position* position) {
   return node;
 }
 
-void BatchRunner::run(Node& root, std::size_t descents, Effort& effort) {
+void BatchRunner::run(Node& root, std::size_t descents, SearchEffort& effort) {
   descents_.clear();
   path_.clear();
   picks_.clear();
@@ -61,7 +61,7 @@ void BatchRunner::run(Node& root, std::size_t descents, Effort& effort) {
 void BatchRunner::descend(Node& root) {
   Descent& descent = descents_.emplace_back(Descent{path_.size()});
   ++descent_count_;
-  std::span<const Tally> amaf;
+  std::span<const RewardSum> amaf;
   for (Node* node = &root;; node = *descent.leaf) {
     if (node->status == Node::Status::leaf) open(*node);
     // RAVE goes by each node's own values, and GRAVE by those of the nearest with enough playouts.
@@ -95,7 +95,7 @@ void BatchRunner::open(Node& node) {
   tree_.add_arms(node);
   for (Role role = 0; role < roles_; ++role) {
     if (!chooses(role)) continue;
-    Side& side = node.sides[role];
+    RoleArms& side = node.sides[role];
     const std::size_t count = side.moves.size();
     for (std::size_t arm = 0; evaluator_.plan().moves_played && arm < count; ++arm)
       side.first_arm[arm].id = evaluator_.ids().of(role, side.moves[arm]);
@@ -111,10 +111,10 @@ void BatchRunner::open(Node& node) {
   }
 }
 
-void BatchRunner::take_step(Node& node, std::span<const Tally> amaf) {
+void BatchRunner::take_step(Node& node, std::span<const RewardSum> amaf) {
   path_.push_back(&node);
   for (Role role = 0; role < roles_; ++role) {
-    const Side& side = node.sides[role];
+    const RoleArms& side = node.sides[role];
     Pick& pick = picks_.emplace_back();
     if (side.moves.size() > 1 && game_.is_chance(role)) {
       std::size_t& made = descents_.back().chance_made;
@@ -127,7 +127,7 @@ void BatchRunner::take_step(Node& node, std::span<const Tally> amaf) {
   ++node.visits;
 }
 
-void BatchRunner::expand(Effort& effort) {
+void BatchRunner::expand(SearchEffort& effort) {
   expander_.advance_and_inspect();
   for (const Descent& descent : descents_) {
     if (!descent.expansion) continue;
@@ -139,7 +139,7 @@ void BatchRunner::expand(Effort& effort) {
   effort.nodes += expander_.size();
 }
 
-void BatchRunner::play_out(Effort& effort) {
+void BatchRunner::play_out(SearchEffort& effort) {
   starts_.clear();
   evaluator_.plan().chance_made.clear();
   old_leaves_.resize(descents_.size());
@@ -156,7 +156,7 @@ void BatchRunner::play_out(Effort& effort) {
   effort.playouts += starts_.size() * settings_.playouts;
 }
 
-void BatchRunner::back_up(const Descent& descent, Effort& effort) {
+void BatchRunner::back_up(const Descent& descent, SearchEffort& effort) {
   const Node* child = *descent.leaf;
   const bool tallies_moves = evaluator_.plan().moves_played;
   if (descent.start) {
@@ -206,8 +206,8 @@ void BatchRunner::tally_moves(Node& node, std::span<const Pick> picks) {
   constexpr float most_playouts = 1e7F;
   if (node.amaf_playouts >= most_playouts) return;
   if (node.amaf.size() < evaluator_.ids().size()) {
-    const std::span<Tally> larger =
-        tree_.memory().allocate<Tally>(evaluator_.ids().size() + evaluator_.ids().size() / 16);
+    const std::span<RewardSum> larger =
+        tree_.memory().allocate<RewardSum>(evaluator_.ids().size() + evaluator_.ids().size() / 16);
     std::ranges::copy(node.amaf, larger.begin());
     node.amaf = larger;
   }

@@ -15,7 +15,7 @@
 namespace ludex::mcts {
 
 // What a search has done since it began.
-struct Effort {
+struct SearchEffort {
   std::uint64_t iterations = 0;
   std::uint64_t nodes = 0;
   std::uint64_t playouts = 0;
@@ -29,7 +29,7 @@ struct Effort {
 // playouts of all of them side by side, and then the back-ups.
 class BatchRunner {
  public:
-  BatchRunner(StateMachine& machine, Role role, const Settings& settings, const OptionValues& options,
+  BatchRunner(StateMachine& machine, Role role, const MctsSettings& settings, const OptionValues& options,
               Tree& tree, Random& random);
 
   [[nodiscard]] const Picker& picker() const { return picker_; }
@@ -37,10 +37,10 @@ class BatchRunner {
   // The search has moved on to a later state.
   void age() { evaluator_.age(); }
   void fix_chance(FixedChance chance);
-  Node& make_node(const State& state, const Position* position);
+  Node& make_node(const State& state, const StateInfo* position);
 
   // If it throws, as when it is cancelled, the batch has left no trace in the statistics.
-  void run(Node& root, std::size_t descents, Effort& effort);
+  void run(Node& root, std::size_t descents, SearchEffort& effort);
 
  private:
   struct Descent {
@@ -57,24 +57,24 @@ class BatchRunner {
   }
   void descend(Node& root);
   void open(Node& node);
-  void take_step(Node& node, std::span<const Tally> amaf);
-  void expand(Effort& effort);
-  void play_out(Effort& effort);
-  void back_up(const Descent& descent, Effort& effort);
+  void take_step(Node& node, std::span<const RewardSum> amaf);
+  void expand(SearchEffort& effort);
+  void play_out(SearchEffort& effort);
+  void back_up(const Descent& descent, SearchEffort& effort);
   void tally_moves(Node& node, std::span<const Pick> picks);
   void discard();
 
   const Game& game_;
   std::size_t roles_;
   Role role_;
-  const Settings& settings_;
+  const MctsSettings& settings_;
   Tree& tree_;
   Random& random_;
 
   Picker picker_;
   Priors priors_;
   Evaluator evaluator_;
-  Solver solver_;
+  MctsSolver solver_;
   Expander expander_;
   std::optional<FixedChance> fixed_chance_;
   Node expanding_;  // stands for the children that this batch will make

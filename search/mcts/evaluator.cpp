@@ -2,7 +2,7 @@
 
 namespace ludex::mcts {
 
-Evaluator::Evaluator(StateMachine& machine, const Settings& settings, const OptionValues& options,
+Evaluator::Evaluator(StateMachine& machine, const MctsSettings& settings, const OptionValues& options,
                      bool tallies_moves)
     : machine_(machine),
       rewards_(machine.game().traits(), settings),

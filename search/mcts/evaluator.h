@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "search/material/material.h"
-#include "search/mcts/policy.h"
+#include "search/mcts/policies/policy.h"
 #include "search/mcts/rewards.h"
 
 namespace ludex::mcts {
@@ -13,7 +13,8 @@ namespace ludex::mcts {
 class Evaluator {
  public:
   // With `tallies_moves`, it lists the moves played even if no policy asks for them.
-  Evaluator(StateMachine& machine, const Settings& settings, const OptionValues& options, bool tallies_moves);
+  Evaluator(StateMachine& machine, const MctsSettings& settings, const OptionValues& options,
+            bool tallies_moves);
 
   [[nodiscard]] Rewards& rewards() { return rewards_; }
   [[nodiscard]] const Rewards& rewards() const { return rewards_; }
@@ -46,7 +47,7 @@ class Evaluator {
   std::vector<float> playout_rewards_;  // for each playout and role
   std::vector<float> leaf_rewards_;     // in its place, if the plan has no endings
   float material_share_;
-  std::optional<material::Counter> material_;
+  std::optional<material::MaterialCounter> material_;
   std::vector<float> material_rewards_;  // for each leaf and role
 };
 

@@ -10,7 +10,7 @@ FixedChance::FixedChance(StateMachine& machine, State state, Random& random) : s
   const std::optional<Role> chance = machine.game().traits().chance;
   try {
     for (std::size_t step = 0; chance && step < limits::match_steps; ++step) {
-      const Position position = machine.inspect(state);
+      const StateInfo position = machine.inspect(state);
       if (position.terminal) return;
       const JointMove moves = draw_joint_move(position.choices, random);
       if (position.choices[*chance].moves.size() > 1) sequence_.push_back(moves[*chance]);
@@ -21,7 +21,7 @@ FixedChance::FixedChance(StateMachine& machine, State state, Random& random) : s
   }
 }
 
-std::uint32_t FixedChance::arm_at(const Side& side, std::size_t made) const {
+std::uint32_t FixedChance::arm_at(const RoleArms& side, std::size_t made) const {
   if (made < sequence_.size()) {
     const auto arm =
         static_cast<std::uint32_t>(std::ranges::find(side.moves, sequence_[made]) - side.moves.begin());
@@ -30,7 +30,7 @@ std::uint32_t FixedChance::arm_at(const Side& side, std::size_t made) const {
   return draw_chance(side, hash_step(seed_, Term{static_cast<std::uint32_t>(made)}) >> 16U);
 }
 
-std::uint32_t draw_chance(const Side& side, std::uint64_t bits) {
+std::uint32_t draw_chance(const RoleArms& side, std::uint64_t bits) {
   if (side.weights == nullptr) return static_cast<std::uint32_t>(bits % side.moves.size());
   std::uint64_t rest =
       bits % std::accumulate(side.weights, side.weights + side.moves.size(), std::uint64_t{0});

@@ -13,7 +13,7 @@ void MoveTallies::read(const PlayoutResults& results, std::size_t starts, std::s
   for (const PlayedMove& played : results.played) {
     const MoveId id = ids.of(played.role, played.move);
     std::size_t end_of_start = 0;
-    Tally* tally = nullptr;
+    RewardSum* tally = nullptr;
     for (std::size_t word = 0; word < results.words_per_move(); ++word) {
       for (std::uint64_t bits = results.played_in[played.first_word + word]; bits != 0; bits &= bits - 1) {
         const std::size_t playout = word * 64 + static_cast<std::size_t>(std::countr_zero(bits));
@@ -37,7 +37,7 @@ void MoveTallies::select(std::optional<std::size_t> start, const MoveIds& ids) {
   for (const MoveTally& move : *selected_) place_of_[move.id] = place++;
 }
 
-void MoveTallies::set(MoveId id, Tally tally) {
+void MoveTallies::set(MoveId id, RewardSum tally) {
   std::uint32_t& place = place_of_[id];
   if (place >= selected_->size() || (*selected_)[place].id != id) {
     place = static_cast<std::uint32_t>(selected_->size());

@@ -28,7 +28,7 @@ class MoveIds {
 // The playouts of one iteration in which a move was made, and the rewards of its role in them.
 struct MoveTally {
   MoveId id = 0;
-  Tally tally;
+  RewardSum tally;
 };
 
 // The moves of each iteration of a batch.
@@ -41,7 +41,7 @@ class MoveTallies {
   // Turns to the playouts of a start, or with none to an iteration that had no playouts.
   void select(std::optional<std::size_t> start, const MoveIds& ids);
   // A move in the tree was made in all of the iteration's playouts.
-  void set(MoveId id, Tally tally);
+  void set(MoveId id, RewardSum tally);
   [[nodiscard]] std::span<const MoveTally> selected() const { return *selected_; }
 
  private:

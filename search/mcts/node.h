@@ -12,7 +12,7 @@ struct Node;
 // Numbers the pairs of a role and a move.
 using MoveId = std::uint32_t;
 
-struct Tally {
+struct RewardSum {
   float count = 0;
   float reward_sum = 0;
 };
@@ -55,7 +55,7 @@ struct Stake {
   float probability_sum = 0;
 };
 
-struct Side {
+struct RoleArms {
   std::span<const Move> moves;
   const std::uint32_t* weights = nullptr;  // as in Choices
   // These come when a descent first goes on from the node, and only for its mover and roles with a choice.
@@ -80,9 +80,9 @@ struct Node {
   float lower = -MoveScore::unbounded;
   float upper = MoveScore::unbounded;
   float amaf_playouts = 0;
-  std::span<Tally> amaf;  // by MoveId
+  std::span<RewardSum> amaf;  // by MoveId
   std::span<const Term> facts;
-  Side* sides = nullptr;  // for each role, unless terminal or faulty
+  RoleArms* sides = nullptr;  // for each role, unless terminal or faulty
   // For each role: the exact rewards, or until it is solved those of its mover's best proved move, if any.
   float* rewards = nullptr;
   Node* copy = nullptr;  // while the tree is being collected

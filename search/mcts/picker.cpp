@@ -11,7 +11,7 @@ bool Picker::faces_a_rival(const Node& node, Role role) const {
   return false;
 }
 
-inline Candidate Picker::appraise(const Arm& arm, std::span<const Tally> amaf) const {
+inline Candidate Picker::appraise(const Arm& arm, std::span<const RewardSum> amaf) const {
   const auto visits = static_cast<float>(arm.visits);
   Candidate move{0, arm.mean, visits + static_cast<float>(arm.pending), arm.variance, arm.prior};
   if (arm.id < amaf.size() && amaf[arm.id].count > 0) {
@@ -29,7 +29,7 @@ inline Candidate Picker::appraise(const Arm& arm, std::span<const Tally> amaf) c
 }
 
 // A move that cannot beat what another is proved to give is left out.
-void Picker::list_candidates(const Node& node, const Side& side, std::span<const Tally> amaf) {
+void Picker::list_candidates(const Node& node, const RoleArms& side, std::span<const RewardSum> amaf) {
   const std::span<const Arm> arms = side.arms();
   const float guaranteed =
       node.has_proofs ? std::ranges::max(arms, {}, &Arm::lower).lower : -MoveScore::unbounded;
@@ -59,8 +59,8 @@ void Picker::list_candidates(const Node& node, const Side& side, std::span<const
   }
 }
 
-Pick Picker::pick(const Node& node, Role role, std::span<const Tally> amaf) {
-  const Side& side = node.sides[role];
+Pick Picker::pick(const Node& node, Role role, std::span<const RewardSum> amaf) {
+  const RoleArms& side = node.sides[role];
   if (side.stakes != nullptr) return pick_mixed(side);
   const auto any_of = [&](std::size_t count) { return static_cast<std::uint32_t>(random_.below(count)); };
   // The rules are mostly deterministic, so rivals can fall into step and never try some joint moves.
@@ -76,7 +76,7 @@ Pick Picker::pick(const Node& node, Role role, std::span<const Tally> amaf) {
   return {candidates_[settings_.selection->select(bandit_, random_)].arm};
 }
 
-Pick Picker::pick_mixed(const Side& side) {
+Pick Picker::pick_mixed(const RoleArms& side) {
   const std::size_t count = side.moves.size();
   probabilities_.resize(count);
   settings_.mixing->strategy({side.stakes, count}, settings_.gamma, probabilities_);
@@ -89,7 +89,7 @@ Pick Picker::pick_mixed(const Side& side) {
   return {static_cast<std::uint32_t>(arm), probabilities_[arm]};
 }
 
-void Picker::credit(const Side& side, Pick pick, float reward) {
+void Picker::credit(const RoleArms& side, Pick pick, float reward) {
   if (side.stakes != nullptr) {
     probabilities_.resize(side.moves.size());
     settings_.mixing->strategy({side.stakes, side.moves.size()}, settings_.gamma, probabilities_);
@@ -101,7 +101,7 @@ void Picker::credit(const Side& side, Pick pick, float reward) {
 }
 
 // It is the strategy with its exploration that nears the equilibrium, so only moves near the floor are cut.
-std::vector<double> Picker::mean_strategy(const Side& side) const {
+std::vector<double> Picker::mean_strategy(const RoleArms& side) const {
   const std::span<const Stake> stakes(side.stakes, side.moves.size());
   double total = 0;
   for (const Stake& stake : stakes) total += stake.probability_sum;

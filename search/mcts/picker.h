@@ -10,27 +10,27 @@ namespace ludex::mcts {
 // Picks a player's arm at a node, and credits it with a reward.
 class Picker {
  public:
-  Picker(const Game& game, const Settings& settings, Random& random)
+  Picker(const Game& game, const MctsSettings& settings, Random& random)
       : game_(game), settings_(settings), random_(random) {}
 
   // Counted from 1 in each search.
   void begin_iteration(std::uint64_t number) { bandit_ = settings_.bandit_for(number); }
   // `amaf` has the values by MoveId, or none.
-  Pick pick(const Node& node, Role role, std::span<const Tally> amaf);
-  void credit(const Side& side, Pick pick, float reward);
+  Pick pick(const Node& node, Role role, std::span<const RewardSum> amaf);
+  void credit(const RoleArms& side, Pick pick, float reward);
 
   // Whether the role moves at once with another player.
   [[nodiscard]] bool faces_a_rival(const Node& node, Role role) const;
   // The mean strategy at a side with stakes, without the moves that only exploration played.
-  [[nodiscard]] std::vector<double> mean_strategy(const Side& side) const;
+  [[nodiscard]] std::vector<double> mean_strategy(const RoleArms& side) const;
 
  private:
-  Pick pick_mixed(const Side& side);
-  void list_candidates(const Node& node, const Side& side, std::span<const Tally> amaf);
-  [[nodiscard]] Candidate appraise(const Arm& arm, std::span<const Tally> amaf) const;
+  Pick pick_mixed(const RoleArms& side);
+  void list_candidates(const Node& node, const RoleArms& side, std::span<const RewardSum> amaf);
+  [[nodiscard]] Candidate appraise(const Arm& arm, std::span<const RewardSum> amaf) const;
 
   const Game& game_;
-  const Settings& settings_;
+  const MctsSettings& settings_;
   Random& random_;
   Bandit bandit_;
   std::vector<Candidate> candidates_;

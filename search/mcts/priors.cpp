@@ -22,7 +22,7 @@ std::vector<float> Priors::of(const Node& node, Role role, MoveIds& ids) {
 std::vector<float> Priors::by_heuristic(const Node& node, Role role) {
   const std::size_t roles = machine_.game().role_count();
   JointMove moves;
-  for (const Side& side : std::span(node.sides, roles)) moves.push_back(side.moves.front());
+  for (const RoleArms& side : std::span(node.sides, roles)) moves.push_back(side.moves.front());
   expander_.clear();
   expander_.from(node.facts);
   for (const Move move : node.sides[role].moves) {
@@ -42,7 +42,7 @@ std::vector<float> Priors::by_heuristic(const Node& node, Role role) {
     priors.push_back(static_cast<float>(values[step * roles + role]));
   stretch(priors);
   for (std::size_t step = 0; step < states.size(); ++step) {
-    const Position* after = expander_.position(step);
+    const StateInfo* after = expander_.position(step);
     if (after != nullptr && after->terminal) priors[step] = static_cast<float>(after->goals[role]) / 100;
   }
   return priors;

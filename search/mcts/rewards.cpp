@@ -2,7 +2,7 @@
 
 namespace ludex::mcts {
 
-Rewards::Rewards(const GameTraits& game, const Settings& settings)
+Rewards::Rewards(const GameTraits& game, const MctsSettings& settings)
     : kind_(settings.reward),
       scale_(settings.scale),
       keeps_score_(game.keeps_score),
@@ -69,7 +69,7 @@ void Rewards::of_cut_off(std::span<const Ending> ending, std::span<float> reward
   }
 }
 
-void Rewards::of_terminal(const Position& position, std::span<float> rewards) {
+void Rewards::of_terminal(const StateInfo& position, std::span<float> rewards) {
   ending_.clear();
   for (Role role = 0; role < position.goals.size(); ++role)
     ending_.push_back(

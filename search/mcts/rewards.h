@@ -13,7 +13,7 @@ class Rewards {
   // Of a line that meets a fault of the rules.
   static constexpr float unknown = 0.5F;
 
-  Rewards(const GameTraits& game, const Settings& settings);
+  Rewards(const GameTraits& game, const MctsSettings& settings);
 
   // The limits of any reward.
   [[nodiscard]] float lowest() const { return kind_ == RewardKind::goal ? 0 : -MoveScore::unbounded; }
@@ -21,7 +21,7 @@ class Rewards {
 
   // Both have an entry for each role.
   void of_ending(std::span<const Ending> ending, std::span<float> rewards);
-  void of_terminal(const Position& position, std::span<float> rewards);
+  void of_terminal(const StateInfo& position, std::span<float> rewards);
   // The mean over a start's playouts, of which none may have been cut off but by a fault.
   void of_goal_sums(const PlayoutResults& results, std::size_t start, std::uint64_t playouts,
                     std::span<float> rewards);

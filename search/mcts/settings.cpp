@@ -1,7 +1,7 @@
 #include "search/mcts/settings.h"
 
 #include "search/material/material.h"
-#include "search/mcts/policy.h"
+#include "search/mcts/policies/policy.h"
 
 namespace ludex::mcts {
 namespace {
@@ -29,7 +29,7 @@ const Rule* rule_named(const std::vector<Rule>& rules, const std::string& name) 
 
 }  // namespace
 
-Settings::Settings(const Seat& seat, const OptionValues& options) {
+MctsSettings::MctsSettings(const Seat& seat, const OptionValues& options) {
   const auto number = [&](const std::string& name) { return static_cast<float>(options.number(name)); };
   const std::size_t lanes = std::min(options.whole("lanes"), seat.game.lanes());
   playouts = std::min(options.whole("playouts"), lanes);
@@ -65,7 +65,7 @@ Settings::Settings(const Seat& seat, const OptionValues& options) {
   reuses = options.flag("reuse") && trees == 1;
 }
 
-Bandit Settings::bandit_for(std::uint64_t iteration) const {
+Bandit MctsSettings::bandit_for(std::uint64_t iteration) const {
   const float fading = decay > 0 ? rounded_power(static_cast<double>(iteration), -decay) : 1;
   return {{}, 0, exploration * fading, epsilon * fading, temperature};
 }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "search/agent_options.h"
-#include "search/mcts/selection.h"
+#include "search/mcts/selection/selection.h"
 
 namespace ludex::mcts {
 
@@ -11,8 +11,8 @@ enum class RewardKind : std::uint8_t { goal, score, margin };
 enum class Amaf : std::uint8_t { off, amaf, rave, grave };
 
 // The agent's options, read for one seat. docs/mcts.md explains each.
-struct Settings {
-  Settings(const Seat& seat, const OptionValues& options);
+struct MctsSettings {
+  MctsSettings(const Seat& seat, const OptionValues& options);
 
   [[nodiscard]] bool uses_priors() const { return bias > 0 || widening > 0 || !selection->tries_each_first; }
 

@@ -4,12 +4,12 @@
 
 namespace ludex::mcts {
 
-Role Solver::judge_at(const Node& node) const {
+Role MctsSolver::judge_at(const Node& node) const {
   const bool by_chance = game_.is_chance(node.mover) || node.sides[node.mover].moves.size() == 1;
   return by_chance ? rewards_.players().front() : node.mover;
 }
 
-Solver::Bounds Solver::translate(Bounds bounds, Role role) const {
+MctsSolver::Bounds MctsSolver::translate(Bounds bounds, Role role) const {
   const std::optional<float> total = rewards_.duel_total();
   if (!total && rewards_.players().size() > 1) {
     bounds = {rewards_.lowest(), rewards_.highest()};
@@ -19,17 +19,17 @@ Solver::Bounds Solver::translate(Bounds bounds, Role role) const {
   return {std::max(bounds.lower, rewards_.lowest()), std::min(bounds.upper, rewards_.highest())};
 }
 
-Solver::Bounds Solver::bounds_of(const Node& node, Role role) const {
+MctsSolver::Bounds MctsSolver::bounds_of(const Node& node, Role role) const {
   if (node.is_proved()) return {node.rewards[role], node.rewards[role]};
   return translate({node.lower, node.upper}, role);
 }
 
-std::span<float> Solver::rewards_of(Node& node) {
+std::span<float> MctsSolver::rewards_of(Node& node) {
   if (node.rewards == nullptr) node.rewards = tree_.memory().allocate<float>(game_.role_count()).data();
   return {node.rewards, game_.role_count()};
 }
 
-void Solver::update(Node& node, std::uint32_t arm, const Node& child) {
+void MctsSolver::update(Node& node, std::uint32_t arm, const Node& child) {
   const bool nothing_proved = child.lower <= rewards_.lowest() && child.upper >= rewards_.highest();
   if (node.simultaneous || node.is_proved() || (nothing_proved && !child.is_proved())) return;
   Arm& taken = node.sides[node.mover].first_arm[arm];
@@ -42,7 +42,7 @@ void Solver::update(Node& node, std::uint32_t arm, const Node& child) {
   settle_choice(node, child);
 }
 
-void Solver::settle_choice(Node& node, const Node& child) {
+void MctsSolver::settle_choice(Node& node, const Node& child) {
   const Role judge = judge_at(node);
   if (child.is_proved() && (node.rewards == nullptr || child.rewards[judge] > node.rewards[judge]))
     std::copy_n(child.rewards, game_.role_count(), rewards_of(node).begin());
@@ -57,8 +57,8 @@ void Solver::settle_choice(Node& node, const Node& child) {
     node.status = Node::Status::solved;
 }
 
-void Solver::settle_chance(Node& node) {
-  const Side& side = node.sides[node.mover];
+void MctsSolver::settle_chance(Node& node) {
+  const RoleArms& side = node.sides[node.mover];
   const auto mean_of = [&](const auto& value) {
     double sum = 0;
     double total = 0;

@@ -8,9 +8,9 @@ namespace ludex::mcts {
 // Score-bounded MCTS (Cazenave and Saffidine, 2010). A node is solved when its mover has a proved move that
 // no other can beat, or when every outcome of chance is solved. Bounds that are not yet exact pass from one
 // player to another only in a duel, where what one gains the other loses. Simultaneous moves are not solved.
-class Solver {
+class MctsSolver {
  public:
-  Solver(const Game& game, const Rewards& rewards, Tree& tree)
+  MctsSolver(const Game& game, const Rewards& rewards, Tree& tree)
       : game_(game), rewards_(rewards), tree_(tree) {}
 
   // Takes in what is proved of the child of one arm.

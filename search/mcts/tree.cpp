@@ -7,13 +7,13 @@ namespace ludex::mcts {
 namespace {
 
 // A pointer in a copied node that still leads to an old one.
-struct Link {
+struct Forwarding {
   std::uint32_t visits;
   std::uint32_t number;
   Node** place;
   Node* old_child;
 
-  friend bool operator<(const Link& a, const Link& b) {
+  friend bool operator<(const Forwarding& a, const Forwarding& b) {
     return std::tie(a.visits, b.number) < std::tie(b.visits, a.number);
   }
 };
@@ -47,7 +47,7 @@ void Tree::enter(Node& node) {
   if (transpositions_ && node.status != Node::Status::faulty) by_hash_.emplace(quick_hash(node.facts), &node);
 }
 
-Node& Tree::add(const State& state, const Position* position) {
+Node& Tree::add(const State& state, const StateInfo* position) {
   Node& node = memory_.allocate<Node>(1).front();
   node.facts = memory_.copy(std::span(state.facts()));
   node.status = position == nullptr  ? Node::Status::faulty
@@ -55,7 +55,7 @@ Node& Tree::add(const State& state, const Position* position) {
                                      : Node::Status::leaf;
   enter(node);
   if (node.status != Node::Status::leaf) return node;
-  node.sides = memory_.allocate<Side>(roles_).data();
+  node.sides = memory_.allocate<RoleArms>(roles_).data();
   std::size_t choosing = 0;
   for (Role role = 0; role < roles_; ++role) {
     const Choices& choices = position->choices[role];
@@ -71,7 +71,7 @@ Node& Tree::add(const State& state, const Position* position) {
 
 void Tree::add_arms(Node& node) {
   for (Role role = 0; role < roles_; ++role) {
-    Side& side = node.sides[role];
+    RoleArms& side = node.sides[role];
     if (side.moves.size() > 1 || role == node.mover)
       side.first_arm = memory_.allocate<Arm>(side.moves.size()).data();
   }
@@ -98,7 +98,7 @@ Node& Tree::copy_without_children(Node& node) {
   copy.rewards = copy_of(memory_, node.rewards, roles_);
   copy.sides = copy_of(memory_, node.sides, roles_);
   enter(copy);
-  for (Side& side : std::span(copy.sides, copy.sides != nullptr ? roles_ : 0)) {
+  for (RoleArms& side : std::span(copy.sides, copy.sides != nullptr ? roles_ : 0)) {
     const std::size_t count = side.moves.size();
     side.moves = memory_.copy(side.moves);
     side.weights = copy_of(memory_, side.weights, count);
@@ -116,7 +116,7 @@ Node& Tree::copy_without_children(Node& node) {
 Node& Tree::collect(Node& root, std::size_t most_bytes, const Deadline& deadline) {
   memory_.begin_generation();
   by_hash_.clear();
-  std::priority_queue<Link> links;
+  std::priority_queue<Forwarding> links;
   std::uint32_t link_count = 0;
   const auto follow_later = [&](Node*& place, std::uint32_t visits) {
     // A child that was visited once is cheaper to make again than to keep.
@@ -136,7 +136,7 @@ Node& Tree::collect(Node& root, std::size_t most_bytes, const Deadline& deadline
   constexpr std::size_t links_between_checks = 64;
   for (std::size_t done = 1; !links.empty() && bytes() < most_bytes; ++done) {
     if (done % links_between_checks == 0 && deadline.passed()) break;
-    const Link link = links.top();
+    const Forwarding link = links.top();
     links.pop();
     if (link.old_child->copy == nullptr) keep(*link.old_child);
     *link.place = link.old_child->copy;

@@ -19,7 +19,7 @@ class Tree {
   // Null unless there are transpositions and the state has a node.
   [[nodiscard]] Node* find(const State& state) const;
   // `position` is null for a fault.
-  Node& add(const State& state, const Position* position);
+  Node& add(const State& state, const StateInfo* position);
   // Makes a leaf an inner node.
   void add_arms(Node& node);
   // Where the child of an inner node is kept, which is null until it is made. `picks` has one for each role.

@@ -65,7 +65,7 @@ class TreeSearch final : public Sampler {
     root_ = nullptr;
     tree_.clear();
     if (settings_.trees > 1) runner_.fix_chance(FixedChance(*machine_, state, random_));
-    const Position position = machine_->inspect(state);
+    const StateInfo position = machine_->inspect(state);
     root_ = &runner_.make_node(state, &position);
   }
 
@@ -96,7 +96,7 @@ class TreeSearch final : public Sampler {
   }
 
   [[nodiscard]] std::vector<MoveScore> scores_at(const Node& node, Role role) const {
-    const Side& side = node.sides[role];
+    const RoleArms& side = node.sides[role];
     std::vector<MoveScore> scores(side.moves.size());
     if (scores.size() == 1) return scores;
     const Rewards& rewards = runner_.rewards();
@@ -147,7 +147,7 @@ class TreeSearch final : public Sampler {
 
   Samples summarise() {
     Samples samples{scores_at(*root_, role_), {}, effort_.faults};
-    if (const Side& side = root_->sides[role_]; side.stakes != nullptr) {
+    if (const RoleArms& side = root_->sides[role_]; side.stakes != nullptr) {
       const std::vector<double> strategy = runner_.picker().mean_strategy(side);
       for (std::size_t arm = 0; arm < strategy.size(); ++arm) samples.moves[arm].mix = strategy[arm];
     }
@@ -164,14 +164,14 @@ class TreeSearch final : public Sampler {
   const Game& game_;
   std::unique_ptr<StateMachine> machine_;
   Role role_;
-  Settings settings_;
+  MctsSettings settings_;
   Random random_;
   Tree tree_;
   BatchRunner runner_;
   Node* root_ = nullptr;
   bool moved_on_ = false;
   bool seemed_a_duel_ = false;
-  Effort effort_;
+  SearchEffort effort_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ Options leaf_options() {
 // `own` are the options that not all of the family have.
 Options search_options(const Options& own, bool table_by_default = true) {
   Options options = {
-      AgentOption::whole("depth", std::nullopt, 1, Table::deepest,
+      AgentOption::whole("depth", std::nullopt, 1, TranspositionTable::deepest,
                          "steps to look ahead; by default as many as the budget allows"),
       AgentOption::flag("deepening", true, "search to each depth in turn"),
       AgentOption::flag("table", table_by_default, "keep a transposition table"),
@@ -58,7 +58,7 @@ bool is_set_to(const OptionValues& values, const std::string& name, std::string_
   return values.has(name) && values.text(name) == value;
 }
 
-Settings with_options(Settings settings, const OptionValues& values) {
+MinimaxSettings with_options(MinimaxSettings settings, const OptionValues& values) {
   if (!values.has("table")) return settings;
   if (values.has("depth")) settings.depth = values.whole("depth");
   settings.deepening = values.flag("deepening");
@@ -90,7 +90,7 @@ std::unique_ptr<Leaves> make_leaves(StateMachine& machine, const OptionValues& v
 
 enum class Chance : bool { refused, handled };
 
-AgentKind kind_of(std::string name, std::string summary, Chance chance, const Settings& settings,
+AgentKind kind_of(std::string name, std::string summary, Chance chance, const MinimaxSettings& settings,
                   Options options) {
   AgentKind kind{std::move(name), std::move(summary),
                  chance == Chance::handled ? "any game without hidden information"
@@ -110,8 +110,8 @@ AgentKind kind_of(std::string name, std::string summary, Chance chance, const Se
   return kind;
 }
 
-Settings pruned_by(Pruning pruning) {
-  Settings settings;
+MinimaxSettings pruned_by(Pruning pruning) {
+  MinimaxSettings settings;
   settings.pruning = pruning;
   return settings;
 }
@@ -119,7 +119,7 @@ Settings pruned_by(Pruning pruning) {
 }  // namespace
 
 AgentKind greedy_agent_kind() {
-  Settings settings = pruned_by(Pruning::none);
+  MinimaxSettings settings = pruned_by(Pruning::none);
   settings.depth = 1;
   settings.table = settings.ordering = settings.double_oracle = false;
   return kind_of("greedy", "the move whose next state looks best", Chance::handled, settings, leaf_options());
@@ -143,7 +143,7 @@ AgentKind negascout_agent_kind() {
 }
 
 AgentKind mtdf_agent_kind() {
-  Settings settings = pruned_by(Pruning::alpha_beta);
+  MinimaxSettings settings = pruned_by(Pruning::alpha_beta);
   settings.null_windows = true;
   return kind_of("mtdf", "MTD(f): null-window searches that close in on the value", Chance::refused, settings,
                  search_options({ordering(), simultaneous()}));

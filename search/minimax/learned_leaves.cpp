@@ -148,7 +148,7 @@ class LearnedLeaves final : public Leaves {
     return best;
   }
 
-  void learn_from(const std::vector<State>& line, const Position& end) {
+  void learn_from(const std::vector<State>& line, const StateInfo& end) {
     constexpr double lambda = 0.9;
     constexpr double first_rate = 0.4;
     constexpr double last_rate = 0.01;
@@ -179,7 +179,7 @@ class LearnedLeaves final : public Leaves {
 
   std::vector<double> leads_;
   std::vector<const State*> states_;
-  std::vector<Position> positions_;
+  std::vector<StateInfo> positions_;
   std::vector<Turn> turns_;
   std::vector<JointMove> moves_;
   std::vector<Transition> transitions_;

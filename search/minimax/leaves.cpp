@@ -32,7 +32,7 @@ std::vector<State> sample_states(StateMachine& machine) {
     Random random(game);
     State state = machine.game().initial_state();
     for (std::size_t step = 0; step < steps_per_game; ++step) {
-      const Position position = machine.inspect(state);
+      const StateInfo position = machine.inspect(state);
       if (position.terminal) break;
       const JointMove moves = draw_joint_move(position.choices, random);
       states.push_back(std::move(state));

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "interpreter/deadline.h"
+#include "base/deadline.h"
 
 namespace ludex::minimax {
 

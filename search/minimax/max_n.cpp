@@ -24,10 +24,10 @@ struct Outcome {
 // Luckhardt and Irani's max-n. Nothing bounds the sum of the goals, so the only pruning is immediate.
 class MaxN final : public Searcher {
  public:
-  MaxN(const Settings& settings, Tree& tree, Table& table)
+  MaxN(const MinimaxSettings& settings, PlyStack& tree, TranspositionTable& table)
       : settings_(settings), tree_(tree), table_(table), roles_(tree.game().role_count()) {}
 
-  Bounds search(const RootTask& task, Finding& finding) override {
+  Bounds search(const RootTask& task, RootResult& finding) override {
     tree_.count_visit();
     task_ = &task;
     finding_ = &finding;
@@ -46,7 +46,7 @@ class MaxN final : public Searcher {
 
  private:
   struct Node {
-    Place place;
+    NodeAddress place;
     const StepShape& shape;
     std::size_t depth;
   };
@@ -56,9 +56,11 @@ class MaxN final : public Searcher {
   };
 
   // The table has an entry for each role, and the first holds the move.
-  std::uint64_t key_of(Place place, Role role) { return tree_.key(place) + role * 0xA076'1D64'78BD'642FULL; }
+  std::uint64_t key_of(NodeAddress place, Role role) {
+    return tree_.key(place) + role * 0xA076'1D64'78BD'642FULL;
+  }
 
-  std::optional<Outcome> recall(Place place, std::size_t depth) {
+  std::optional<Outcome> recall(NodeAddress place, std::size_t depth) {
     Outcome outcome;
     for (Role role = 0; role < roles_; ++role) {
       const Bounds bounds = table_.recall(key_of(place, role), depth).bounds;
@@ -69,10 +71,10 @@ class MaxN final : public Searcher {
     return outcome;
   }
 
-  Outcome visit(Place place, std::size_t depth) {
+  Outcome visit(NodeAddress place, std::size_t depth) {
     tree_.count_visit();
     if (std::optional<Outcome> known = recall(place, depth)) return *std::move(known);
-    const Position& position = tree_.position(place);
+    const StateInfo& position = tree_.position(place);
     if (position.terminal || depth == 0) {
       Outcome outcome{std::vector<Value>(roles_), position.terminal};
       for (Role role = 0; role < roles_; ++role) {
@@ -184,18 +186,19 @@ class MaxN final : public Searcher {
     return choice;
   }
 
-  const Settings& settings_;
-  Tree& tree_;
-  Table& table_;
+  const MinimaxSettings& settings_;
+  PlyStack& tree_;
+  TranspositionTable& table_;
   std::size_t roles_;
   const RootTask* task_ = nullptr;
-  Finding* finding_ = nullptr;
+  RootResult* finding_ = nullptr;
   bool met_simultaneous_step_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Searcher> make_max_n(const Settings& settings, Tree& tree, Table& table) {
+std::unique_ptr<Searcher> make_max_n(const MinimaxSettings& settings, PlyStack& tree,
+                                     TranspositionTable& table) {
   return std::make_unique<MaxN>(settings, tree, table);
 }
 

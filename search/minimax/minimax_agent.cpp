@@ -7,16 +7,17 @@
 namespace ludex::minimax {
 namespace {
 
-Table table_for(const Settings& settings) {
+TranspositionTable table_for(const MinimaxSettings& settings) {
   // Even with the table off, a small one keeps the best moves, for the main line.
   constexpr std::size_t bytes_for_moves = std::size_t{1} << 20U;
-  if (!settings.table) return {bytes_for_moves, Table::Reuse::moves_only};
-  return {settings.table_bytes, settings.depth ? Table::Reuse::same_depth : Table::Reuse::any_deeper};
+  if (!settings.table) return {bytes_for_moves, TranspositionTable::Reuse::moves_only};
+  return {settings.table_bytes,
+          settings.depth ? TranspositionTable::Reuse::same_depth : TranspositionTable::Reuse::any_deeper};
 }
 
 class MinimaxAgent final : public Agent {
  public:
-  MinimaxAgent(const Seat& seat, const Settings& settings, const LeafMaker& make_leaves)
+  MinimaxAgent(const Seat& seat, const MinimaxSettings& settings, const LeafMaker& make_leaves)
       : settings_(settings),
         random_(seat.seed),
         machine_(seat.game.make_machine()),
@@ -85,13 +86,13 @@ class MinimaxAgent final : public Agent {
   // Follows the table's best moves, and chance's likeliest. It is left short if time runs out.
   void trace_main_line(const RootSearch& search, std::size_t our_move) {
     report_.main_line.clear();
-    const Finding& finding = search.finding();
+    const RootResult& finding = search.finding();
     if (!finding.cell) return;
     const Bounds& value = finding.value;
     const std::size_t proof = value.is_proved() ? std::max(value.floor_height, value.ceiling_height) : 0;
-    const std::size_t length = std::min(std::max(search.depth(), proof), Table::deepest);
+    const std::size_t length = std::min(std::max(search.depth(), proof), TranspositionTable::deepest);
     try {
-      for (Place place; place.ply < length && !tree_.position(place).terminal;) {
+      for (NodeAddress place; place.ply < length && !tree_.position(place).terminal;) {
         const StepShape& shape = tree_.open(place);
         std::optional<std::size_t> cell = table_.recall(tree_.key(place), 0).best;
         if (place.ply == 0) cell = our_move * shape.columns() + *finding.cell % shape.columns();
@@ -124,7 +125,7 @@ class MinimaxAgent final : public Agent {
   }
 
   void write_report(const RootSearch& search, std::span<const Move> moves) {
-    const Finding& finding = search.finding();
+    const RootResult& finding = search.finding();
     report_.nodes = search.nodes();
     report_.depth = search.depth();
     if (finding.value.is_exact()) report_.value = as_goal(finding.value.lower);
@@ -160,12 +161,12 @@ class MinimaxAgent final : public Agent {
                : "paranoid: this value supposes that all the others play against this role";
   }
 
-  Settings settings_;
+  MinimaxSettings settings_;
   Random random_;
   std::unique_ptr<StateMachine> machine_;
   std::unique_ptr<Leaves> leaves_;
-  Table table_;
-  Tree tree_;
+  TranspositionTable table_;
+  PlyStack tree_;
   std::unique_ptr<Searcher> searcher_;
   std::size_t players_;
   bool has_searched_ = false;
@@ -173,7 +174,7 @@ class MinimaxAgent final : public Agent {
 
 }  // namespace
 
-std::unique_ptr<Agent> make_minimax_agent(const Seat& seat, const Settings& settings,
+std::unique_ptr<Agent> make_minimax_agent(const Seat& seat, const MinimaxSettings& settings,
                                           const LeafMaker& make_leaves) {
   return std::make_unique<MinimaxAgent>(seat, settings, make_leaves);
 }

@@ -36,11 +36,13 @@ void MoveOrder::look_at_children(const Node& node) {
     }
   }
   const Side side = node.shape.mover();
-  const auto wins = [&](const Table::Memory& child) { return child.bounds.seen_by(side).floor == top; };
+  const auto wins = [&](const TranspositionTable::Memory& child) {
+    return child.bounds.seen_by(side).floor == top;
+  };
   if (std::ranges::any_of(children_, wins)) return;
   for (std::size_t cell = 0; cell < count; ++cell) {
     if (children_[cell].found) continue;
-    const Position& position = tree_.position(node.place.child(cell));
+    const StateInfo& position = tree_.position(node.place.child(cell));
     if (position.terminal) children_[cell].bounds = Bounds::proved(position.goals[tree_.us()] * per_goal);
   }
 }

@@ -13,7 +13,7 @@ class MoveOrder {
  public:
   // A node that has just been opened, in which one side chooses.
   struct Node {
-    Place place;
+    NodeAddress place;
     const StepShape& shape;
     std::size_t depth;
     Window window;
@@ -22,7 +22,7 @@ class MoveOrder {
   };
 
   // `table` is null if it is not to be used.
-  MoveOrder(Tree& tree, const Table* table) : tree_(tree), table_(table) {}
+  MoveOrder(PlyStack& tree, const TranspositionTable* table) : tree_(tree), table_(table) {}
 
   // The cells of the step. Valid until the next call for that ply.
   std::span<const std::size_t> of(const Node& node);
@@ -39,12 +39,12 @@ class MoveOrder {
   [[nodiscard]] std::size_t slot_of(const StepShape& shape, std::size_t cell) const;
   void look_at_children(const Node& node);
 
-  Tree& tree_;
-  const Table* table_;
+  PlyStack& tree_;
+  const TranspositionTable* table_;
   std::deque<Ply> plies_;
   std::vector<std::uint32_t> history_ = std::vector<std::uint32_t>(slots * 2);
   std::vector<std::uint64_t> ranks_;
-  std::vector<Table::Memory> children_;
+  std::vector<TranspositionTable::Memory> children_;
 };
 
 }  // namespace ludex::minimax

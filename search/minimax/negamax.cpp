@@ -12,17 +12,17 @@ namespace {
 // Bounds and windows here are always ours. best_of turns them round for the other side.
 class Negamax final : public Searcher {
  public:
-  Negamax(const Settings& settings, Tree& tree, Table& table)
+  Negamax(const MinimaxSettings& settings, PlyStack& tree, TranspositionTable& table)
       : settings_(settings), tree_(tree), table_(table), order_(tree, settings.table ? &table : nullptr) {}
 
-  Bounds search(const RootTask& task, Finding& finding) override {
+  Bounds search(const RootTask& task, RootResult& finding) override {
     first_mover_.reset();
     tree_.count_visit();
     const Node root{{}, tree_.open({}), task.depth};
     finding.moves.resize(root.shape.rows());
     Choice choice;
     if (root.shape.is_simultaneous()) {
-      Equilibrium equilibrium = solve_matrix(root, table_.recall(tree_.key({}), 0).best, task.every_move);
+      StepEquilibrium equilibrium = solve_matrix(root, table_.recall(tree_.key({}), 0).best, task.every_move);
       finding.moves = std::move(equilibrium.rows);
       finding.odds = std::move(equilibrium.odds);
       choice = {equilibrium.value, equilibrium.likeliest_cell};
@@ -46,7 +46,7 @@ class Negamax final : public Searcher {
  private:
   // A node that has been opened.
   struct Node {
-    Place place;
+    NodeAddress place;
     const StepShape& shape;
     std::size_t depth;
   };
@@ -60,10 +60,10 @@ class Negamax final : public Searcher {
                                         : 0xE703'7ED1'A0B4'28DBULL;
   }
 
-  Bounds visit(Place place, std::size_t depth, Window window, Effort effort = Effort::full) {
+  Bounds visit(NodeAddress place, std::size_t depth, Window window, Effort effort = Effort::full) {
     tree_.count_visit();
-    const Table::Memory memory =
-        settings_.table ? table_.recall(tree_.key(place) + salt(), depth) : Table::Memory{};
+    const TranspositionTable::Memory memory =
+        settings_.table ? table_.recall(tree_.key(place) + salt(), depth) : TranspositionTable::Memory{};
     if (memory.bounds.settles(window)) return memory.bounds;
     // Ends of the game are never put in the table.
     if (!memory.found && tree_.position(place).terminal)
@@ -78,7 +78,7 @@ class Negamax final : public Searcher {
     return conclude(node, choice, memory, window);
   }
 
-  Bounds conclude(const Node& node, Choice choice, const Table::Memory& memory, Window window) {
+  Bounds conclude(const Node& node, Choice choice, const TranspositionTable::Memory& memory, Window window) {
     if (node.shape.is_thinned()) choice.value.floor = 0;
     const Bounds value = choice.value.within(memory.bounds);
     // Where every move failed, the search says little about which is best.
@@ -89,7 +89,7 @@ class Negamax final : public Searcher {
     return value;
   }
 
-  Value leaf_value(Place place) {
+  Value leaf_value(NodeAddress place) {
     if (!tree_.has_costly_leaves()) return tree_.estimates(place)[tree_.us()];
     if (const std::optional<Value> kept = table_.recall_leaf(tree_.key(place))) return *kept;
     const Value value = tree_.estimates(place)[tree_.us()];
@@ -159,7 +159,7 @@ class Negamax final : public Searcher {
       if (known.settles(window)) return {known, in_turn.cell};
       hint = in_turn.cell;
     }
-    const Equilibrium equilibrium = solve_matrix(node, hint, false);
+    const StepEquilibrium equilibrium = solve_matrix(node, hint, false);
     return {equilibrium.value.within(known), equilibrium.likeliest_cell};
   }
 
@@ -209,7 +209,7 @@ class Negamax final : public Searcher {
     return bounds;
   }
 
-  Equilibrium solve_matrix(const Node& node, std::optional<std::size_t> hint, bool every_cell) {
+  StepEquilibrium solve_matrix(const Node& node, std::optional<std::size_t> hint, bool every_cell) {
     const auto exact_value = [&](std::size_t cell) { return visit_cell(node, cell, {}); };
     const auto cheap_bounds = [&](std::size_t cell) {
       return node.depth == 1 ? exact_value(cell) : between_serialised([&] { return exact_value(cell); });
@@ -220,9 +220,9 @@ class Negamax final : public Searcher {
     return solve_by_double_oracle(step, hint < node.shape.cells() ? hint.value_or(0) : 0);
   }
 
-  const Settings& settings_;
-  Tree& tree_;
-  Table& table_;
+  const MinimaxSettings& settings_;
+  PlyStack& tree_;
+  TranspositionTable& table_;
   MoveOrder order_;
   std::optional<Side> first_mover_;  // while a serialised game is searched
   Window probing_for_;               // the window of the chance node whose outcomes are being probed
@@ -230,7 +230,8 @@ class Negamax final : public Searcher {
 
 }  // namespace
 
-std::unique_ptr<Searcher> make_negamax(const Settings& settings, Tree& tree, Table& table) {
+std::unique_ptr<Searcher> make_negamax(const MinimaxSettings& settings, PlyStack& tree,
+                                       TranspositionTable& table) {
   return std::make_unique<Negamax>(settings, tree, table);
 }
 

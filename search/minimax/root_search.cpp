@@ -12,7 +12,7 @@ void RootSearch::run(const std::function<void()>& on_finished_depth) {
     if (settings_.deepening) {
       deepen(on_finished_depth);
     } else {
-      const std::size_t depth = settings_.depth.value_or(Table::deepest);
+      const std::size_t depth = settings_.depth.value_or(TranspositionTable::deepest);
       search_to(depth);
       accept(depth);
       on_finished_depth();
@@ -25,7 +25,7 @@ void RootSearch::run(const std::function<void()>& on_finished_depth) {
 
 void RootSearch::deepen(const std::function<void()>& on_finished_depth) {
   constexpr std::uint64_t nodes_before_striding = 50'000;
-  const std::size_t last = settings_.depth.value_or(Table::deepest);
+  const std::size_t last = settings_.depth.value_or(TranspositionTable::deepest);
   const std::uint64_t least_growth = settings_.only_proves ? 10 : 2;
   std::array<std::uint64_t, 2> earlier_costs = {};
   for (std::size_t stride = 1; depth_ < last;) {
@@ -106,7 +106,7 @@ void RootSearch::search_by_aspiration(std::size_t depth) {
   }
 }
 
-std::size_t RootSearch::best_in(const Finding& finding) const {
+std::size_t RootSearch::best_in(const RootResult& finding) const {
   // Max-n breaks ties by the others' goals, which a finding does not show.
   const bool our_turn = finding.moves.size() > 1 && finding.odds.empty();
   if (settings_.max_n && our_turn && finding.cell && finding.value.floor < top) return *finding.cell;

@@ -10,7 +10,8 @@ namespace ludex::minimax {
 class RootSearch {
  public:
   // `order` lists our moves, in the order to try them at first.
-  RootSearch(const Settings& settings, Tree& tree, Searcher& searcher, std::vector<std::size_t> order)
+  RootSearch(const MinimaxSettings& settings, PlyStack& tree, Searcher& searcher,
+             std::vector<std::size_t> order)
       : settings_(settings), tree_(tree), searcher_(searcher), order_(std::move(order)) {}
 
   // Returns when the value is proved, the depth is reached or the budget is spent.
@@ -18,7 +19,7 @@ class RootSearch {
 
   // Of the deepest search that finished, or 0.
   [[nodiscard]] std::size_t depth() const { return depth_; }
-  [[nodiscard]] const Finding& finding() const { return finding_; }
+  [[nodiscard]] const RootResult& finding() const { return finding_; }
   // Without any spent on shortening a proved win.
   [[nodiscard]] std::uint64_t nodes() const { return nodes_.value_or(tree_.visits()); }
   // `fraction` is the random draw, from 0 up to 1, that picks from a mixed strategy.
@@ -33,17 +34,17 @@ class RootSearch {
   void search_by_aspiration(std::size_t depth);
   void accept(std::size_t depth);
   void salvage();
-  [[nodiscard]] std::size_t best_in(const Finding& finding) const;
+  [[nodiscard]] std::size_t best_in(const RootResult& finding) const;
   [[nodiscard]] Value guess() const { return depth_ > 0 ? finding_.value.lower : top / 2; }
 
-  const Settings& settings_;
-  Tree& tree_;
+  const MinimaxSettings& settings_;
+  PlyStack& tree_;
   Searcher& searcher_;
   std::vector<std::size_t> order_;
 
   std::size_t depth_ = 0;
-  Finding finding_;
-  Finding attempt_;  // at the depth being searched
+  RootResult finding_;
+  RootResult attempt_;  // at the depth being searched
   std::size_t best_ = order_.front();
   std::optional<std::uint64_t> nodes_;
 };

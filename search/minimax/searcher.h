@@ -12,7 +12,7 @@ namespace ludex::minimax {
 enum class Pruning : std::uint8_t { none, alpha_beta, scout };
 enum class ChancePruning : std::uint8_t { none, star1, star2 };
 
-struct Settings {
+struct MinimaxSettings {
   Pruning pruning = Pruning::alpha_beta;
   ChancePruning chance = ChancePruning::none;
   bool double_oracle = true;
@@ -31,7 +31,7 @@ struct Settings {
 };
 
 // What searches of the root to one depth have found so far. It stays true if one is cancelled.
-struct Finding {
+struct RootResult {
   Bounds value;
   std::vector<Bounds> moves;        // for each of our moves
   std::vector<double> odds;         // for each of our moves, if we should mix them
@@ -54,14 +54,16 @@ class Searcher {
   virtual ~Searcher() = default;
 
   // Searches the tree's root until its value settles the window, and adds to `finding`. Throws Cancelled.
-  virtual Bounds search(const RootTask& task, Finding& finding) = 0;
+  virtual Bounds search(const RootTask& task, RootResult& finding) = 0;
   // Whether its values take the other players to care only about our goal.
   [[nodiscard]] virtual bool assumes_enemies() const = 0;
 };
 
 // Minimax, alpha-beta, NegaScout and expectimax, with all other players as one side.
-std::unique_ptr<Searcher> make_negamax(const Settings& settings, Tree& tree, Table& table);
+std::unique_ptr<Searcher> make_negamax(const MinimaxSettings& settings, PlyStack& tree,
+                                       TranspositionTable& table);
 // Each player maximises its own goal.
-std::unique_ptr<Searcher> make_max_n(const Settings& settings, Tree& tree, Table& table);
+std::unique_ptr<Searcher> make_max_n(const MinimaxSettings& settings, PlyStack& tree,
+                                     TranspositionTable& table);
 
 }  // namespace ludex::minimax

@@ -58,8 +58,8 @@ class RestrictedGame {
     return best;
   }
 
-  Equilibrium equilibrium() {
-    Equilibrium result{Bounds::estimated(rounded(value_)), ours_.odds, {}};
+  StepEquilibrium equilibrium() {
+    StepEquilibrium result{Bounds::estimated(rounded(value_)), ours_.odds, {}};
     // What one side's strategy is proved to hold the other to does not depend on how it was found.
     Bounds proofs;
     proofs.floor = top;
@@ -141,7 +141,7 @@ class RestrictedGame {
     return mean;
   }
 
-  void take_quickest_win(Equilibrium& result) const {
+  void take_quickest_win(StepEquilibrium& result) const {
     for (std::size_t row = 0; row < step_.rows; ++row) {
       const auto replies = std::span(cells_).subspan(row * step_.columns, step_.columns);
       const Height height = std::ranges::max(replies, {}, &Bounds::floor_height).floor_height;
@@ -163,7 +163,7 @@ class RestrictedGame {
 
 }  // namespace
 
-Equilibrium solve_full_matrix(const SimultaneousStep& step) {
+StepEquilibrium solve_full_matrix(const SimultaneousStep& step) {
   RestrictedGame game(step);
   for (std::size_t row = 0; row < step.rows; ++row) game.allow(Side::ours, row);
   for (std::size_t column = 0; column < step.columns; ++column) game.allow(Side::theirs, column);
@@ -171,7 +171,7 @@ Equilibrium solve_full_matrix(const SimultaneousStep& step) {
   return game.equilibrium();
 }
 
-Equilibrium solve_by_double_oracle(const SimultaneousStep& step, std::size_t first_cell) {
+StepEquilibrium solve_by_double_oracle(const SimultaneousStep& step, std::size_t first_cell) {
   RestrictedGame game(step);
   std::optional<std::size_t> row = first_cell / step.columns;
   std::optional<std::size_t> column = first_cell % step.columns;

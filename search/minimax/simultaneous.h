@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "interpreter/deadline.h"
+#include "base/deadline.h"
 #include "search/minimax/bounds.h"
 
 namespace ludex::minimax {
@@ -17,7 +17,7 @@ struct SimultaneousStep {
   Deadline deadline;
 };
 
-struct Equilibrium {
+struct StepEquilibrium {
   Bounds value;
   std::vector<double> odds;  // of our rows
   std::vector<Bounds> rows;  // what each row gets against their strategy
@@ -25,11 +25,11 @@ struct Equilibrium {
 };
 
 // Values every cell.
-Equilibrium solve_full_matrix(const SimultaneousStep& step);
+StepEquilibrium solve_full_matrix(const SimultaneousStep& step);
 
 // Solves a game of a few rows and columns, starting from one cell, and adds each side's best response until
 // neither gains by one. Cheap bounds rule most responses out before their cells are valued. This is the
 // double-oracle algorithm of Bošanský, Lisý, Čermák, Vítek and Pěchouček (2013).
-Equilibrium solve_by_double_oracle(const SimultaneousStep& step, std::size_t first_cell);
+StepEquilibrium solve_by_double_oracle(const SimultaneousStep& step, std::size_t first_cell);
 
 }  // namespace ludex::minimax

@@ -4,7 +4,7 @@
 
 namespace ludex::minimax {
 
-void StepShape::describe(const Game& game, Role us, const Position& position) {
+void StepShape::describe(const Game& game, Role us, const StateInfo& position) {
   position_ = &position;
   us_ = us;
   chance_ = game.traits().chance;

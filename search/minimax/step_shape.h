@@ -17,7 +17,7 @@ class StepShape {
   static constexpr std::size_t most_cells = 1U << 15U;
 
   // The position must outlast its use here.
-  void describe(const Game& game, Role us, const Position& position);
+  void describe(const Game& game, Role us, const StateInfo& position);
 
   [[nodiscard]] std::size_t rows() const { return counts_[us_]; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
@@ -48,7 +48,7 @@ class StepShape {
  private:
   void thin_out();
 
-  const Position* position_ = nullptr;
+  const StateInfo* position_ = nullptr;
   Role us_ = 0;
   std::optional<Role> chance_;
   std::vector<Role> deciders_;

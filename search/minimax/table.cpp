@@ -23,19 +23,19 @@ constexpr std::size_t any_height = 0xFFFF;
 
 }  // namespace
 
-Table::Table(std::size_t bytes, Reuse reuse)
+TranspositionTable::TranspositionTable(std::size_t bytes, Reuse reuse)
     : reuse_(reuse), most_buckets_(std::max<std::size_t>(bytes / sizeof(Chunk), 1) * buckets_per_chunk) {
   chunks_.push_back(std::make_unique<Chunk>());
 }
 
-Table::Entry* Table::find(std::uint64_t key) const {
+TranspositionTable::Entry* TranspositionTable::find(std::uint64_t key) const {
   for (Entry& entry : bucket(index_of(key)).entries) {
     if (entry.key == key) return &entry;
   }
   return nullptr;
 }
 
-Table::Memory Table::recall(std::uint64_t key, std::size_t depth) const {
+TranspositionTable::Memory TranspositionTable::recall(std::uint64_t key, std::size_t depth) const {
   const Entry* entry = find(stored(key));
   if (entry == nullptr) return {};
   Memory memory{true};
@@ -49,8 +49,8 @@ Table::Memory Table::recall(std::uint64_t key, std::size_t depth) const {
   return memory;
 }
 
-void Table::remember(std::uint64_t key, std::size_t depth, const Bounds& bounds,
-                     std::optional<std::size_t> best) {
+void TranspositionTable::remember(std::uint64_t key, std::size_t depth, const Bounds& bounds,
+                                  std::optional<std::size_t> best) {
   if (reuse_ == Reuse::same_depth) claim(stored(key, depth), depth).bounds = bounds;
   Entry& entry = claim(stored(key), depth);
   const Bounds earlier = std::exchange(entry.bounds, bounds);
@@ -58,16 +58,16 @@ void Table::remember(std::uint64_t key, std::size_t depth, const Bounds& bounds,
   if (best && *best < no_best) entry.best = static_cast<std::uint16_t>(*best);
 }
 
-std::optional<Value> Table::recall_leaf(std::uint64_t key) const {
+std::optional<Value> TranspositionTable::recall_leaf(std::uint64_t key) const {
   const Entry* entry = reuse_ == Reuse::moves_only ? nullptr : find(stored(key, 0));
   return entry != nullptr ? std::optional(entry->bounds.lower) : std::nullopt;
 }
 
-void Table::remember_leaf(std::uint64_t key, Value value) {
+void TranspositionTable::remember_leaf(std::uint64_t key, Value value) {
   if (reuse_ != Reuse::moves_only) claim(stored(key, 0), 0).bounds = Bounds::estimated(value);
 }
 
-Table::Entry& Table::claim(std::uint64_t key, std::size_t depth) {
+TranspositionTable::Entry& TranspositionTable::claim(std::uint64_t key, std::size_t depth) {
   Entry* entry = find(key);
   if (entry == nullptr) {
     // With a bucket for each entry, hardly any is pushed out before the memory is used up.
@@ -85,7 +85,7 @@ Table::Entry& Table::claim(std::uint64_t key, std::size_t depth) {
   return *entry;
 }
 
-void Table::split_a_bucket() {
+void TranspositionTable::split_a_bucket() {
   if (buckets_ % buckets_per_chunk == 0) chunks_.push_back(std::make_unique<Chunk>());
   Bucket& added = bucket(buckets_);
   std::size_t moved = 0;

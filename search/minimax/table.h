@@ -11,7 +11,7 @@ namespace ludex::minimax {
 
 // The transposition table. It grows by linear hashing, a bucket at a time, so it is never cleared or rehashed
 // as a whole, and a small search touches little memory.
-class Table {
+class TranspositionTable {
  public:
   static constexpr std::size_t deepest = 1000;
 
@@ -28,7 +28,7 @@ class Table {
     std::optional<std::size_t> best = {};  // a cell of the state's Step
   };
 
-  Table(std::size_t bytes, Reuse reuse);
+  TranspositionTable(std::size_t bytes, Reuse reuse);
 
   // Entries from before this call are the first to be replaced.
   void begin_search() { generation_ = (generation_ + 1) % generations; }

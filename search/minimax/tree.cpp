@@ -7,12 +7,12 @@ constexpr std::size_t plies_per_allowance = 64;
 
 }  // namespace
 
-Tree::Tree(StateMachine& machine, Role us, Leaves& leaves)
+PlyStack::PlyStack(StateMachine& machine, Role us, Leaves& leaves)
     : machine_(machine), game_(machine.game()), us_(us), leaves_(leaves), batch_(game_.lanes()) {
   plies_.push_back(std::make_unique<Ply>());
 }
 
-void Tree::start(const State& root, const Budget& budget) {
+void PlyStack::start(const State& root, const Budget& budget) {
   deadline_ = budget.deadline;
   machine_.set_deadline(deadline_);
   plies_allowed_for_ = plies_per_allowance;
@@ -22,7 +22,7 @@ void Tree::start(const State& root, const Budget& budget) {
 }
 
 // Cancelling a very deep search takes milliseconds, since the exception passes through every ply.
-void Tree::allow_for_unwinding() {
+void PlyStack::allow_for_unwinding() {
   constexpr std::chrono::microseconds time_per_ply(15);
   plies_allowed_for_ += plies_per_allowance;
   if (deadline_.time == Clock::time_point::max()) return;
@@ -30,7 +30,7 @@ void Tree::allow_for_unwinding() {
   machine_.set_deadline(deadline_);
 }
 
-const StepShape& Tree::open(Place place) {
+const StepShape& PlyStack::open(NodeAddress place) {
   if (place.ply >= plies_allowed_for_) allow_for_unwinding();
   if (plies_.size() == place.ply + 1) plies_.push_back(std::make_unique<Ply>());
   Ply& below = *plies_[place.ply + 1];
@@ -43,7 +43,7 @@ const StepShape& Tree::open(Place place) {
 }
 
 template <class Wanted>
-void Tree::gather(Ply& ply, std::size_t index, std::size_t batch, const Wanted& wanted) {
+void PlyStack::gather(Ply& ply, std::size_t index, std::size_t batch, const Wanted& wanted) {
   const std::size_t first = index - index % batch;
   const std::size_t end = std::min(first + batch, ply.size);
   chosen_.clear();
@@ -55,7 +55,7 @@ void Tree::gather(Ply& ply, std::size_t index, std::size_t batch, const Wanted& 
   }
 }
 
-void Tree::make(Ply& ply, std::size_t index, std::size_t batch) {
+void PlyStack::make(Ply& ply, std::size_t index, std::size_t batch) {
   const std::size_t room = std::min(index - index % batch_ + batch_, ply.size);
   if (ply.nodes.size() < room) ply.nodes.resize(room);
   gather(ply, index, batch, [](const Node& sibling) { return !sibling.made; });
@@ -77,7 +77,7 @@ void Tree::make(Ply& ply, std::size_t index, std::size_t batch) {
   }
 }
 
-const Position& Tree::position(Place place) {
+const StateInfo& PlyStack::position(NodeAddress place) {
   const Node& asked = node(place);
   if (asked.inspected) return asked.position;
   Ply& ply = *plies_[place.ply];
@@ -100,7 +100,7 @@ const Position& Tree::position(Place place) {
   return asked.position;
 }
 
-std::span<const Value> Tree::estimates(Place place) {
+std::span<const Value> PlyStack::estimates(NodeAddress place) {
   Ply& ply = *plies_[place.ply];
   const std::size_t roles = game_.role_count();
   if (!node(place).estimated) {
@@ -118,14 +118,14 @@ std::span<const Value> Tree::estimates(Place place) {
 }
 
 template <class GoalOf>
-void Tree::note_ending(const GoalOf& goal_of) {
+void PlyStack::note_ending(const GoalOf& goal_of) {
   std::int64_t total = 0;
   for (Role role = 0; role < game_.role_count(); ++role) total += game_.is_chance(role) ? 0 : goal_of(role);
   if (!goal_total_) goal_total_ = total;
   if (total != *goal_total_) totals_differ_ = true;
 }
 
-void Tree::sample_endings() {
+void PlyStack::sample_endings() {
   constexpr std::size_t fewest = 32;
   states_.assign(std::max(2 * batch_, fewest), &node({}).state);
   Random random(key({}));

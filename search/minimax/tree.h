@@ -10,19 +10,19 @@
 namespace ludex::minimax {
 
 // Where a node is held: as a child of the open node one ply nearer the root. The root is {0, 0}.
-struct Place {
+struct NodeAddress {
   std::size_t ply = 0;
   std::size_t index = 0;
 
-  [[nodiscard]] Place child(std::size_t number) const { return {ply + 1, number}; }
+  [[nodiscard]] NodeAddress child(std::size_t number) const { return {ply + 1, number}; }
 };
 
 // The part of the game tree that a depth-first search holds: the children of one node at each ply. They are
 // made, inspected and valued when first asked for, together with as many siblings as the lanes take for free.
 // Any call may throw Cancelled.
-class Tree {
+class PlyStack {
  public:
-  Tree(StateMachine& machine, Role us, Leaves& leaves);
+  PlyStack(StateMachine& machine, Role us, Leaves& leaves);
 
   [[nodiscard]] const Game& game() const { return game_; }
   [[nodiscard]] Role us() const { return us_; }
@@ -39,16 +39,16 @@ class Tree {
   }
   [[nodiscard]] std::uint64_t visits() const { return visits_; }
 
-  std::uint64_t key(Place place) { return node(place).key; }
-  const Position& position(Place place);
+  std::uint64_t key(NodeAddress place) { return node(place).key; }
+  const StateInfo& position(NodeAddress place);
   // Leaves a node out of its siblings' inspection, since it may never need one.
-  void put_off(Place place) { node(place).put_off = true; }
+  void put_off(NodeAddress place) { node(place).put_off = true; }
   // Makes a node without its siblings, which will probably not be needed.
-  void make_alone(Place place) { make(*plies_[place.ply], place.index, 1); }
+  void make_alone(NodeAddress place) { make(*plies_[place.ply], place.index, 1); }
   // For each role, of a node that is not terminal. Valid until the parent is opened again.
-  std::span<const Value> estimates(Place place);
+  std::span<const Value> estimates(NodeAddress place);
   // Makes room for the children of a node that is not terminal, in place of those held at that ply.
-  const StepShape& open(Place place);
+  const StepShape& open(NodeAddress place);
 
   // Whether the players' goals had the same total at every end of the game seen so far.
   [[nodiscard]] bool looks_constant_sum() const { return !totals_differ_; }
@@ -59,7 +59,7 @@ class Tree {
   struct Node {
     State state;
     std::uint64_t key = 0;
-    Position position;
+    StateInfo position;
     bool made = false;
     bool inspected = false;
     bool estimated = false;
@@ -73,7 +73,7 @@ class Tree {
     std::vector<Value> estimates;
   };
 
-  Node& node(Place place) {
+  Node& node(NodeAddress place) {
     Ply& ply = *plies_[place.ply];
     if (place.index >= ply.nodes.size() || !ply.nodes[place.index].made) make(ply, place.index, batch_);
     return ply.nodes[place.index];
@@ -105,7 +105,7 @@ class Tree {
   std::vector<Move> moves_;
   std::vector<Transition> transitions_;
   std::vector<Successor> successors_;
-  std::vector<Position> positions_;
+  std::vector<StateInfo> positions_;
   std::vector<Value> values_;
 };
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "interpreter/random.h"
+#include "base/random.h"
 
 // What roles tend to bring to a match, in a game with private set-ups.
 namespace ludex::prior {

@@ -1,6 +1,6 @@
 #include "search/prior/list_space.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <utility>

@@ -62,9 +62,9 @@ std::optional<Counts> draw_near(const Counts& list, Blur blur, Counts seen, cons
 }
 
 // Lists that are all taken as they stand, or all blurred alike.
-class Layer {
+class MixtureLayer {
  public:
-  Layer(std::vector<WeightedList> lists, std::optional<Blur> blur, double share, const Groups& groups)
+  MixtureLayer(std::vector<WeightedList> lists, std::optional<Blur> blur, double share, const Groups& groups)
       : lists_(std::move(lists)), blur_(blur), groups_(groups), columns_(groups.of_item.size()) {
     double total = 0;
     for (const WeightedList& list : lists_) total += list.weight;
@@ -163,7 +163,7 @@ class MixtureModel final : public ListModel {
     if (weigh(seen, false) == impossible) return {seen.begin(), seen.end()};
     std::vector<double> sum(seen.size());
     auto odds = odds_.begin();
-    for (const Layer& layer : layers_) {
+    for (const MixtureLayer& layer : layers_) {
       for (std::size_t list = 0; list < layer.size(); ++list, ++odds) {
         if (*odds == 0) continue;
         const std::vector<double> mean = layer.mean(list, seen);
@@ -196,7 +196,7 @@ class MixtureModel final : public ListModel {
     constexpr double negligible = -20;
     weighed_.clear();
     odds_.clear();
-    for (Layer& layer : layers_) layer.add_log_odds(seen, is_whole, odds_);
+    for (MixtureLayer& layer : layers_) layer.add_log_odds(seen, is_whole, odds_);
     const double highest = std::ranges::max(odds_);
     if (highest == impossible) return impossible;
     double total = 0;
@@ -205,7 +205,7 @@ class MixtureModel final : public ListModel {
     return highest + std::log(total);
   }
 
-  std::vector<Layer> layers_;
+  std::vector<MixtureLayer> layers_;
   std::vector<double> odds_;
   Counts weighed_;  // the sample that they are for, since one is often drawn from many times
 };

@@ -1,6 +1,7 @@
 #include "search/prior/prior.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

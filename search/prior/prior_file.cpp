@@ -1,12 +1,13 @@
 #include "search/prior/prior_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cmath>
 
+#include "base/write_file.h"
 #include "gdl/source.h"
-#include "gdl/write_file.h"
 
 namespace ludex::prior {
 namespace {
@@ -26,9 +27,9 @@ std::vector<std::string> item_names(const GameTraits& game) {
 }
 
 // Each line is a keyword and its fields, with tabs between them.
-class Reader {
+class PriorReader {
  public:
-  Reader(const std::filesystem::path& path, const GameTraits& game)
+  PriorReader(const std::filesystem::path& path, const GameTraits& game)
       : source_(gdl::Source::read(path)), rest_(source_.text()), game_(game), items_(item_names(game)) {
     for (const Term fact : game.setup_facts)
       most_copies_ = std::max<double>(most_copies_, integer_value(game.terms->arguments(fact)[2]));
@@ -157,7 +158,7 @@ const std::vector<std::string>& model_names() {
 }
 
 Prior read_prior(const std::filesystem::path& path, const GameTraits& game, const std::string& model) {
-  Prior prior = Reader(path, game).read();
+  Prior prior = PriorReader(path, game).read();
   if (model == "covariance") prior.lists.clear();
   if (model == "mixture" && prior.lists.empty())
     throw InputError(fmt::format("{} has no whole lists for a mixture, only a covariance", path.string()));

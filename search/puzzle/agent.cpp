@@ -19,7 +19,7 @@ class WideningBeam final : public Sampler {
     if (state != state_) forget();
     state_ = state;
     machine_->set_deadline({});
-    const Position position = machine_->inspect(state);
+    const StateInfo position = machine_->inspect(state);
     Samples samples;
     if (position.terminal) return samples;
     machine_->set_deadline(budget.deadline);

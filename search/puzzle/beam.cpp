@@ -67,7 +67,7 @@ void Beam::take_in_children() {
   }
   expander_.inspect(fresh);
   for (const std::size_t step : fresh) {
-    const Position* position = expander_.position(step);
+    const StateInfo* position = expander_.position(step);
     if (position == nullptr) continue;
     if (!position->terminal) {
       next_layer_.add(expanding_[step], expander_.state(step), position->choices[0].moves);

@@ -55,7 +55,8 @@ class RegretAgent final : public Agent {
     constexpr std::uint64_t most_repairs = 64;
     if (!game_.traits().hidden_information) return sampling_.train(*state, {}, budget);
     const bool has_targets = belief_ && belief_->catch_up({budget.share(0.5).deadline, most_repairs});
-    return sampling_.train(game_.initial_state(), has_targets ? belief_->worlds() : belief::Worlds{}, budget);
+    return sampling_.train(game_.initial_state(), has_targets ? belief_->particles() : belief::Particles{},
+                           budget);
   }
 
   const Game& game_;

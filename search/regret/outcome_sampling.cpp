@@ -14,12 +14,13 @@ OutcomeSampling::OutcomeSampling(const Game& game, const SamplingSettings& setti
       random_(random),
       expander_(*machine_) {}
 
-std::uint64_t OutcomeSampling::train(const State& root, const belief::Worlds& targets, const Budget& budget) {
+std::uint64_t OutcomeSampling::train(const State& root, const belief::Particles& targets,
+                                     const Budget& budget) {
   machine_->set_deadline(budget.deadline);
   target_weights_.clear();
   target_depth_ = 0;
-  for (const belief::World& world : targets) target_weights_[world.now->history_hash] += world.weight;
-  for (const belief::Moment* moment = targets.empty() ? nullptr : targets.front().now->before.get();
+  for (const belief::Particle& world : targets) target_weights_[world.now->history_hash] += world.weight;
+  for (const belief::HistoryNode* moment = targets.empty() ? nullptr : targets.front().now->before.get();
        moment != nullptr; moment = moment->before.get())
     ++target_depth_;
   std::uint64_t done = 0;
@@ -33,7 +34,7 @@ std::uint64_t OutcomeSampling::train(const State& root, const belief::Worlds& ta
   return done;
 }
 
-void OutcomeSampling::run_batch(const State& root, const belief::Worlds& targets, std::size_t count) {
+void OutcomeSampling::run_batch(const State& root, const belief::Particles& targets, std::size_t count) {
   Walk first;
   first.state = root;
   first.position = machine_->inspect(root);
@@ -43,11 +44,12 @@ void OutcomeSampling::run_batch(const State& root, const belief::Worlds& targets
   for (Role role = 0; role < game_.role_count(); ++role)
     first.knowledge.push_back(knowledge_at_the_start(game_.traits(), role, root));
   walks_.assign(count, first);
-  const belief::Worlds routes = target_depth_ > 0 ? resample(targets, count, random_) : belief::Worlds{};
+  const belief::Particles routes =
+      target_depth_ > 0 ? resample(targets, count, random_) : belief::Particles{};
   for (std::size_t index = 0; index < count; ++index) {
     walks_[index].learner = players_[random_.below(players_.size())];
     if (routes.empty() || random_.fraction() >= settings_.targeting) continue;
-    for (const belief::Moment* moment = routes[index].now.get(); moment->before;
+    for (const belief::HistoryNode* moment = routes[index].now.get(); moment->before;
          moment = moment->before.get())
       walks_[index].route.push_back(moment);
   }
@@ -92,7 +94,7 @@ bool OutcomeSampling::step(std::size_t depth) {
   expander_.advance_and_inspect(Percepts::report);
   for (std::size_t index = 0; index < moving.size(); ++index) {
     Walk& walk = *moving[index];
-    const Position* position = expander_.position(index);
+    const StateInfo* position = expander_.position(index);
     walk.faulty = position == nullptr;
     walk.goes_on &= position != nullptr && !position->terminal;
     if (depth + 1 < target_depth_ && !walk.goes_on) walk.steered = 0;

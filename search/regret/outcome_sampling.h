@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "search/belief/world.h"
+#include "search/belief/particle.h"
 #include "search/expander.h"
 #include "search/regret/strategy.h"
 
@@ -23,7 +23,7 @@ class OutcomeSampling {
   OutcomeSampling(const Game& game, const SamplingSettings& settings, Strategy& strategy, Random random);
 
   // `targets` are histories from the root, all of one length. Returns the iterations done.
-  std::uint64_t train(const State& root, const belief::Worlds& targets, const Budget& budget);
+  std::uint64_t train(const State& root, const belief::Particles& targets, const Budget& budget);
 
  private:
   struct Decision {
@@ -38,10 +38,10 @@ class OutcomeSampling {
   };
   struct Walk {
     State state;
-    Position position;
+    StateInfo position;
     std::vector<Knowledge> knowledge;  // for each role
     Role learner = 0;
-    std::vector<const belief::Moment*> route;  // its next steps, from the last, if it is steered
+    std::vector<const belief::HistoryNode*> route;  // its next steps, from the last, if it is steered
     std::uint64_t history_hash = 0;
     JointMove moves;
     std::vector<Decision> decisions;
@@ -53,7 +53,7 @@ class OutcomeSampling {
     bool faulty = false;
   };
 
-  void run_batch(const State& root, const belief::Worlds& targets, std::size_t count);
+  void run_batch(const State& root, const belief::Particles& targets, std::size_t count);
   bool step(std::size_t depth);
   Move choose(Walk& walk, Role role, std::size_t depth);
   [[nodiscard]] double as_sampled(double steered, double unsteered) const;

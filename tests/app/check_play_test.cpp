@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "arena/trial/trial_play.h"
+#include "authoring/check/trial_play.h"
 #include "tests/app/run_command.h"
 #include "tests/support/files.h"
 #include "tests/support/games.h"
@@ -202,11 +202,11 @@ TEST_F(CheckPlay, NeverOverwritesAMatch) {
 
 TEST(TrialPlay, StopsAtTheSameMatchWhenTheWorkRunsOut) {
   const auto program = load(ruleset("connect_four"));
-  const trial::Plan plan{2000, 200'000, 1};
-  const trial::Report report = trial::play(program, plan);
+  const check::CheckPlan plan{2000, 200'000, 1};
+  const check::CheckReport report = check::play(program, plan);
   EXPECT_TRUE(report.out_of_work);
   EXPECT_THAT(report.matches, AllOf(testing::Gt(0), testing::Lt(2000)));
-  EXPECT_EQ(trial::play(program, plan).matches, report.matches);
+  EXPECT_EQ(check::play(program, plan).matches, report.matches);
 }
 
 TEST(TrialPlay, FindsARareFaultAmongManyMatches) {
@@ -217,7 +217,7 @@ TEST(TrialPlay, FindsARareFaultAmongManyMatches) {
     (<= (next (at ?m 0)) (not (does a (dial 7))) (true (at ?n ?j)) ($less ?n 4) ($add ?n 1 ?m))
     (<= terminal (true (at 4 ?j)))
     (<= (goal a 0) (not (true (at 4 4)))))");
-  const trial::Report report = trial::play(program, {60'000, std::nullopt, 1});
+  const check::CheckReport report = check::play(program, {60'000, std::nullopt, 1});
   EXPECT_EQ(report.matches, 60'000);
   ASSERT_THAT(report.findings, SizeIs(1));
   EXPECT_THAT(

@@ -29,7 +29,7 @@ struct Outcome {
 inline Outcome run(std::vector<std::string> arguments, bool err_is_terminal = false) {
   std::ostringstream out;
   std::ostringstream err;
-  app::Console console{out, err, err_is_terminal};
+  Console console{out, err, err_is_terminal};
   const int status = app::run_command_line(std::move(arguments), console);
   return {status, out.str(), err.str()};
 }

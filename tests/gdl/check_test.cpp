@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "gdl/limits.h"
+#include "base/limits.h"
 #include "tests/support/games.h"
 
 namespace ludex::test {

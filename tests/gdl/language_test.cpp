@@ -46,7 +46,7 @@ class Language : public testing::TestWithParam<Runner> {
         wait :: pile(N) > 0 ==> pile(N) -= 1 & ~owner(N)
         legal(is(X)) :- )" + condition);
     std::string values;
-    const Position position = game.machine->inspect(game.game->initial_state());
+    const StateInfo position = game.machine->inspect(game.game->initial_state());
     for (const Move move : position.choices[0].moves) {
       for (const Term value : game.game->terms().arguments(move))
         values += (values.empty() ? "" : " ") + game.text({value});
@@ -172,7 +172,7 @@ constexpr std::string_view auction = R"(
 
 TEST_P(Language, PhasesSayWhoActs) {
   const Player game = play(std::string(auction));
-  const Position start = game.machine->inspect(game.game->initial_state());
+  const StateInfo start = game.machine->inspect(game.game->initial_state());
   EXPECT_EQ(game.text(start.choices[0].moves), "-");
   EXPECT_EQ(game.text(start.choices[2].moves), "(draw gold) (draw lead)");
   EXPECT_THAT(start.choices[2].weights, ElementsAre(1, 3));
@@ -180,7 +180,8 @@ TEST_P(Language, PhasesSayWhoActs) {
   const State bids_in = game.after({"- - (draw gold)", "(bid 1) (bid 2) -"});
   EXPECT_EQ(game.legal(bids_in, 0), "-");
   EXPECT_EQ(game.legal(bids_in, 1), "pay");
-  const Position end = game.machine->inspect(game.after({"- - (draw gold)", "(bid 1) (bid 2) -", "- pay -"}));
+  const StateInfo end =
+      game.machine->inspect(game.after({"- - (draw gold)", "(bid 1) (bid 2) -", "- pay -"}));
   EXPECT_THAT(end.goals, ElementsAre(50, 48, no_goal));
   EXPECT_THAT(end.scores, ElementsAre(0, -2, std::nullopt));
 }

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "gdl/limits.h"
+#include "base/limits.h"
 #include "tests/support/games.h"
 
 namespace ludex::test {

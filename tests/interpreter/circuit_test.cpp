@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "interpreter/circuit/optimiser.h"
-#include "interpreter/circuit/selector.h"
+#include "interpreter/circuit/passes/optimiser.h"
+#include "interpreter/circuit/steps/selector.h"
+#include "interpreter/native/code/x86.h"
 #include "interpreter/native/planes.h"
-#include "interpreter/native/x86.h"
 #include "tests/support/games.h"
 #include "tests/support/property.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "arena/perft.h"
+#include "match/study/perft.h"
 #include "tests/support/files.h"
 #include "tests/support/games.h"
 
@@ -89,7 +89,7 @@ TEST_P(Engines, HandleBatchesLargerThanTheLanes) {
   player.machine->advance_all(transitions, Percepts::skip, successors);
   std::vector<const State*> states;
   for (const Successor& successor : successors) states.push_back(&successor.state);
-  std::vector<Position> positions;
+  std::vector<StateInfo> positions;
   player.machine->inspect_all(states, positions);
   PlayoutPlan plan;
   plan.playouts_per_start = 3;
@@ -166,7 +166,7 @@ constexpr std::string_view loaded_die = R"(
 
 TEST_P(Engines, DrawChanceByItsWeights) {
   const Player player = open(loaded_die);
-  const Position position = player.machine->inspect(player.game->initial_state());
+  const StateInfo position = player.machine->inspect(player.game->initial_state());
   EXPECT_THAT(position.choices[0].moves, ElementsAre(no_move));
   EXPECT_THAT(position.choices[1].weights, ElementsAre(6, 1, 0, 3));
   PlayoutPlan plan;
@@ -226,7 +226,7 @@ TEST_P(Engines, RecordPlayoutsThatReplay) {
     State state = starts.at(record.start);
     for (const JointMove& moves : record.moves) state = player.machine->advance(state, moves).state;
     EXPECT_EQ(state, record.last);
-    const Position end = player.machine->inspect(state);
+    const StateInfo end = player.machine->inspect(state);
     ASSERT_TRUE(end.terminal);
     ASSERT_EQ(end.goals, record.goals);
     steps += record.moves.size();

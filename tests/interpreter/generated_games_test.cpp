@@ -6,10 +6,10 @@
 #include <numeric>
 #include <set>
 
-#include "interpreter/circuit/phases.h"
+#include "interpreter/circuit/passes/phases.h"
 #include "interpreter/circuit/traversal.h"
+#include "interpreter/ground/grounder.h"
 #include "interpreter/random_moves.h"
-#include "interpreter/relational/grounder.h"
 #include "tests/support/game_generator.h"
 #include "tests/support/games.h"
 #include "tests/support/property.h"
@@ -39,7 +39,7 @@ struct Subject {
 void count_structure(const Subject& subject, Census& census) {
   WorkMeter meter(limits::circuit_work, "too large");
   const relational::Database database(subject.program);
-  const circuit::GroundGame ground = relational::ground(database, circuit::Advice::none, meter);
+  const circuit::GroundGame ground = relational::ground(database, circuit::GroundAdvice::none, meter);
   const Passes passes;
   const circuit::Optimiser optimiser{passes, meter, ""};
   const circuit::Netlist step = circuit::logic_of_a_step(ground, optimiser);
@@ -93,7 +93,7 @@ struct Trace {
   }
 
   std::vector<State> states;
-  std::vector<Position> positions;
+  std::vector<StateInfo> positions;
   std::vector<Step> steps;
   std::vector<Step> faults;
 };
@@ -104,7 +104,7 @@ void hold_to_trace(const Player& player, const Trace& trace) {
            fmt::format("{} differs on {} in {{{}}} with the moves {}", what, player.game->instruction_set(),
                        player.facts(trace.states[state]), player.text(moves)));
   };
-  std::vector<Position> positions;
+  std::vector<StateInfo> positions;
   player.machine->inspect_all(addresses_of(trace.states), positions);
   for (std::size_t state = 0; state < trace.states.size(); ++state) {
     if (positions.at(state) != trace.positions[state]) differs("the position", state, {});
@@ -131,7 +131,7 @@ void count_play(const Trace& trace, Census& census) {
   std::set<std::vector<Term>> states;
   std::set<std::vector<int>> outcomes;
   for (const State& state : trace.states) states.insert(state.facts());
-  for (const Position& position : trace.positions) {
+  for (const StateInfo& position : trace.positions) {
     if (position.terminal) outcomes.insert(position.goals);
     int deciding = 0;
     for (const Choices& choices : position.choices) {
@@ -199,7 +199,7 @@ class Enumeration {
 
   const Expectation& of(const State& state) {
     if (const auto found = known_.find(state.facts()); found != known_.end()) return found->second;
-    const Position position = machine_.inspect(state);
+    const StateInfo position = machine_.inspect(state);
     Expectation result{std::vector<Moments>(machine_.game().role_count()), {}, 0};
     for (Role role = 0; role < position.goals.size(); ++role) {
       result.goals[role].add(1, {}, std::max(position.goals[role], 0));
@@ -210,7 +210,7 @@ class Enumeration {
   }
 
  private:
-  void branch(const State& state, const Position& position, JointMove& moves, double probability,
+  void branch(const State& state, const StateInfo& position, JointMove& moves, double probability,
               Expectation& result) {
     if (moves.size() == position.choices.size()) return follow(state, moves, probability, result);
     const Choices& choices = position.choices[moves.size()];

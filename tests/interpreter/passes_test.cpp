@@ -94,7 +94,7 @@ Runner without(Pass pass) {
 }
 
 bool leads_to(const Player& reference, const State& state, const State& next) {
-  const Position position = reference.machine->inspect(state);
+  const StateInfo position = reference.machine->inspect(state);
   if (position.terminal) return false;
   for (const Move first : position.choices[0].moves) {
     for (const Move second : position.choices[1].moves) {
@@ -117,7 +117,7 @@ std::vector<State> checked_playout(const Player& player, const Player& reference
   EXPECT_EQ(states.front(), start);
   for (std::size_t step = 1; step < states.size(); ++step)
     EXPECT_TRUE(leads_to(reference, states[step - 1], states[step])) << player.facts(states[step]);
-  const Position last = reference.machine->inspect(states.back());
+  const StateInfo last = reference.machine->inspect(states.back());
   EXPECT_TRUE(last.terminal);
   EXPECT_EQ(last.goals,
             std::vector({results.ending(*plan.traced, 0).goal, results.ending(*plan.traced, 1).goal}));
@@ -132,7 +132,7 @@ void expect_uniform_moves(const Player& player, const Player& reference, const S
   plan.moves_played = true;
   Random random(3);
   const PlayoutResults results = player.machine->play_out(std::array{&state}, plan, random);
-  const Position position = reference.machine->inspect(state);
+  const StateInfo position = reference.machine->inspect(state);
   ASSERT_EQ(results.played.size(), position.choices[0].moves.size() + position.choices[1].moves.size());
   double chi_squared = 0;
   for (const PlayedMove& played : results.played) {

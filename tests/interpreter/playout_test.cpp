@@ -55,12 +55,12 @@ class Playouts : public testing::TestWithParam<Runner> {
 
 INSTANTIATE_TEST_SUITE_P(, Playouts, testing::ValuesIn(every_runner()), name_of_runner);
 
-constexpr std::string_view one_choice = R"(
+constexpr std::string_view single_choice = R"(
   (role me) (init start) (legal me 0) (legal me 10) (legal me 20) (legal me 100) (<= (legal me 30) (not (true start)))
   (<= (next (chose ?n)) (does me ?n)) (<= terminal (true (chose ?n))) (<= (goal me ?n) (true (chose ?n))))";
 
 TEST_P(Playouts, TakeTheBestRankedMoveWhenGreedy) {
-  const Player player = open(one_choice);
+  const Player player = open(single_choice);
   PlayoutPlan plan;
   plan.style.greed = 0.6;
   plan.style.ranking = {player.parse("30 unknown 20 0 100 10")};
@@ -75,18 +75,19 @@ TEST_P(Playouts, FollowRepliesAndThenPreferences) {
   PlayoutPlan plan;
   plan.style.advice = true;
   const std::string preferences =
-      std::string(one_choice) +
+      std::string(single_choice) +
       "($preference me 0 0) ($preference me 10 2) (<= ($preference me 10 4) (true start))";
   EXPECT_THAT(shares(open(preferences + "($reply me 30)"), plan),
               ElementsAre(share("10", 0.75), share("100", 0.125), share("20", 0.125)));
   EXPECT_THAT(shares(open(preferences + "($reply me 0) (<= ($reply me 10) (true start))"), plan),
               ElementsAre(share("0", 0.5), share("10", 0.5)));
-  EXPECT_EQ(shares(open(std::string(one_choice) + "(<= ($preference me ?n 0) (legal me ?n))"), plan).size(),
-            4U);
+  EXPECT_EQ(
+      shares(open(std::string(single_choice) + "(<= ($preference me ?n 0) (legal me ?n))"), plan).size(), 4U);
 }
 
 TEST_P(Playouts, TakeTheMovesThatTheHeuristicLikesBest) {
-  const std::string liking = std::string(one_choice) + R"((likes 0 -3) (likes 10 7) (likes 20 7) (likes 100 2)
+  const std::string liking =
+      std::string(single_choice) + R"((likes 0 -3) (likes 10 7) (likes 20 7) (likes 100 2)
                                    (<= ($heuristic me ?v) (true (chose ?n)) (likes ?n ?v)))";
   PlayoutPlan plan;
   plan.style.by_heuristic = 0.6;
@@ -109,14 +110,15 @@ TEST_P(Playouts, TakeAWinBeforeAnythingElse) {
 }
 
 TEST_P(Playouts, CannotSeeAWinThatDependsOnAnothersChoice) {
-  const Player player = open(std::string(one_choice) + "(role you) (legal you a) (legal you b) (goal you 0)");
+  const Player player =
+      open(std::string(single_choice) + "(role you) (legal you a) (legal you b) (goal you 0)");
   PlayoutPlan plan;
   plan.style.decisive = true;
   EXPECT_THAT(shares(player, plan), testing::Contains(share("100", 0.25)));
 }
 
 TEST_P(Playouts, MakeForcedMovesWhereTheyAreLegal) {
-  const Player player = open(std::string(one_choice) + "($reply me 0)");
+  const Player player = open(std::string(single_choice) + "($reply me 0)");
   PlayoutPlan plan;
   plan.style.advice = true;
   plan.forced = {{player.parse("20")}};
@@ -171,7 +173,7 @@ TEST_P(Playouts, AskTheHeuristicWhereTheyAreCutOff) {
 }
 
 TEST_P(Playouts, ReportEachPlayoutsOwnMovesAndEnding) {
-  const Player player = open(one_choice);
+  const Player player = open(single_choice);
   PlayoutPlan plan;
   plan.endings = plan.moves_played = true;
   plan.playouts_per_start = 7;

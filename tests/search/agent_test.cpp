@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "arena/series.h"
+#include "match/series.h"
 #include "search/agent_spec.h"
 #include "tests/support/agents.h"
 #include "tests/support/files.h"
@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 std::string choice(const std::string& spec, const Player& player, const State& state, Role role,
                    const Budget& budget, std::uint64_t seed = 1, std::size_t threads = 1) {
-  const Position position = player.machine->inspect(state);
+  const StateInfo position = player.machine->inspect(state);
   const std::unique_ptr<Agent> agent = AgentSpec(spec).create({*player.game, role, seed, threads});
   return player.text({agent->choose({position.choices[role].moves, &state}, budget)});
 }

@@ -13,8 +13,8 @@ using Probabilities = std::map<Term, double>;
 
 Probabilities facts_of(const Belief& belief) {
   Probabilities facts;
-  for (const belief::World& world : belief.worlds()) {
-    for (const Term fact : world.now->state.facts()) facts[fact] += world.weight;
+  for (const belief::Particle& particle : belief.particles()) {
+    for (const Term fact : particle.now->state.facts()) facts[fact] += particle.weight;
   }
   return facts;
 }
@@ -31,7 +31,7 @@ void follow_a_match(const Player& player, State state, Role role, std::uint64_t 
                     const std::vector<Belief*>& beliefs,
                     const std::function<void(const State&)>& after_step) {
   Random random(seed);
-  for (Position position = player.machine->inspect(state); !position.terminal;) {
+  for (StateInfo position = player.machine->inspect(state); !position.terminal;) {
     JointMove moves;
     for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
     Successor next = player.machine->advance(state, moves, Percepts::report);
@@ -67,7 +67,7 @@ class Enumeration {
  private:
   void extend(const State& state, const JointMove& moves, double weight, const std::string& own_move,
               const std::string& percepts, std::map<std::vector<Term>, double>& next) const {
-    const Position position = player_.machine->inspect(state);
+    const StateInfo position = player_.machine->inspect(state);
     if (position.terminal) return;
     if (moves.size() == position.choices.size()) {
       const Successor after = player_.machine->advance(state, moves, Percepts::report);
@@ -116,7 +116,7 @@ TEST(Belief, AgreesWithBruteForceInPhantomTicTacToe) {
     ASSERT_TRUE(belief.catch_up({}));
     EXPECT_LT(largest_difference(facts_of(belief), brute_force.facts()), 1e-9);
   }
-  EXPECT_GT(belief.worlds().size(), 3U);
+  EXPECT_GT(belief.particles().size(), 3U);
 }
 
 class SampledBeliefs : public testing::TestWithParam<std::string> {};
@@ -140,7 +140,7 @@ TEST_P(SampledBeliefs, AreWithinTwoHundredthsOfTheExactOnes) {
   }
 }
 
-// So few worlds die out again and again.
+// So few particles die out again and again.
 TEST(Belief, MendsItsHistoriesWhenCardsDealtLongAgoAreShown) {
   const Player player = bundled("hearts");
   Belief belief({*player.game, 0, 1}, {16, 0, 0});
@@ -225,7 +225,7 @@ TEST(Belief, KeepsItsLastWorldsWhenNoneFits) {
     belief.observe({player.parse("wait")[0], player.parse("(opened 1)")});
     EXPECT_FALSE(belief.catch_up({{}, 10}));
     EXPECT_EQ(belief.steps_behind(), 1U);
-    EXPECT_EQ(count_states(belief.worlds()), 3U);
+    EXPECT_EQ(count_states(belief.particles()), 3U);
   }
 }
 

@@ -33,7 +33,7 @@ class CountingMachine final : public StateMachine {
   explicit CountingMachine(StateMachine& inner) : StateMachine(inner.game()), inner_(inner) {}
 
   void set_deadline(const Deadline& deadline) override { inner_.set_deadline(deadline); }
-  void inspect_all(States states, std::vector<Position>& positions) override {
+  void inspect_all(States states, std::vector<StateInfo>& positions) override {
     inner_.inspect_all(states, positions);
   }
   void advance_all(std::span<const Transition> transitions, Percepts percepts,

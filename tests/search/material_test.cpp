@@ -31,7 +31,7 @@ Player skirmish(const std::string& goals) {
 }
 
 std::vector<float> leads_after(const Player& player, const std::vector<std::string>& steps) {
-  material::Counter counter(*player.game, material::material_of(*player.game).pieces);
+  material::MaterialCounter counter(*player.game, material::material_of(*player.game).pieces);
   const std::span<const float> leads = counter.leads_in(player.after(steps));
   return {leads.begin(), leads.end()};
 }

@@ -22,7 +22,7 @@ TEST(Beam, FindsANeedleAndKeepsItsLine) {
     const std::unique_ptr<Agent> agent = AgentSpec("beam").create({*player.game});
     agent->prepare({{}, 200'000});
     State state = player.after({});
-    Position position = player.machine->inspect(state);
+    StateInfo position = player.machine->inspect(state);
     for (; !position.terminal; position = player.machine->inspect(state)) {
       const Move move = agent->choose({position.choices[0].moves, &state}, {{}, 1});
       EXPECT_EQ(agent->report().nodes, 0U);

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "arena/equilibrium.h"
+#include "match/study/equilibrium.h"
 #include "tests/app/run_command.h"
 #include "tests/support/agents.h"
 #include "tests/support/files.h"

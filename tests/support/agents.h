@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/series.h"
+#include "match/series.h"
 #include "tests/support/analyse.h"
 
 namespace ludex::test {

@@ -14,7 +14,7 @@ struct Verdict : SearchReport {
 
 inline Verdict ask(Agent& agent, const Player& player, const State& state, Role role,
                    const Budget& budget = {}) {
-  const Position position = player.machine->inspect(state);
+  const StateInfo position = player.machine->inspect(state);
   const Move chosen = agent.choose({position.choices[role].moves, &state, true}, budget);
   return {agent.report(), chosen, player.text({chosen})};
 }

@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "interpreter/native/x86.h"
+#include "interpreter/native/code/x86.h"
 
 namespace ludex::test {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::size_t vector_bytes = 64;
 constexpr std::size_t vector_registers = 32;
 using Vector = std::array<std::uint64_t, words>;
 
-void require(bool condition, const char* what) {
+void expect_supported(bool condition, const char* what) {
   if (!condition) throw std::logic_error(std::string("AVX-512 emulator: ") + what);
 }
 
@@ -45,16 +45,18 @@ Operand decode_operand(const ZydisDecodedOperand& operand, std::size_t next_addr
   if (operand.type == ZYDIS_OPERAND_TYPE_REGISTER) {
     const ZydisRegisterClass kind = ZydisRegisterGetClass(operand.reg.value);
     if (kind == ZYDIS_REGCLASS_GPR64) return {Operand::pointers, number_of(operand.reg.value)};
-    require(kind == ZYDIS_REGCLASS_ZMM || kind == ZYDIS_REGCLASS_MASK, "a register of the wrong kind");
+    expect_supported(kind == ZYDIS_REGCLASS_ZMM || kind == ZYDIS_REGCLASS_MASK,
+                     "a register of the wrong kind");
     return {kind == ZYDIS_REGCLASS_ZMM ? Operand::vectors : Operand::masks, number_of(operand.reg.value)};
   }
   const auto& memory = operand.mem;
-  require(operand.type == ZYDIS_OPERAND_TYPE_MEMORY &&
-              (memory.type == ZYDIS_MEMOP_TYPE_AGEN || operand.size == 8 * vector_bytes),
-          "not a whole vector");
-  require(ZydisRegisterGetClass(memory.base) == ZYDIS_REGCLASS_GPR64 && memory.index == ZYDIS_REGISTER_NONE,
-          "an unknown form of address");
-  require(memory.disp.value % static_cast<std::ptrdiff_t>(vector_bytes) == 0, "a misaligned offset");
+  expect_supported(operand.type == ZYDIS_OPERAND_TYPE_MEMORY &&
+                       (memory.type == ZYDIS_MEMOP_TYPE_AGEN || operand.size == 8 * vector_bytes),
+                   "not a whole vector");
+  expect_supported(
+      ZydisRegisterGetClass(memory.base) == ZYDIS_REGCLASS_GPR64 && memory.index == ZYDIS_REGISTER_NONE,
+      "an unknown form of address");
+  expect_supported(memory.disp.value % static_cast<std::ptrdiff_t>(vector_bytes) == 0, "a misaligned offset");
   return {Operand::memory, number_of(memory.base), memory.disp.value};
 }
 
@@ -65,12 +67,12 @@ std::vector<Decoded> decode(const std::vector<std::uint8_t>& bytes) {
   ZydisDecodedInstruction instruction;
   std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands{};
   for (std::size_t at = 0; at < bytes.size(); at += instruction.length) {
-    require(ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, &bytes[at], bytes.size() - at, &instruction,
-                                                operands.data())),
-            "bytes that are no instruction");
+    expect_supported(ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, &bytes[at], bytes.size() - at,
+                                                         &instruction, operands.data())),
+                     "bytes that are no instruction");
     if (instruction.encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX) {
-      require(instruction.meta.isa_set == ZYDIS_ISA_SET_AVX512F_512, "more than AVX-512F is needed");
-      require(instruction.avx.mask.mode == ZYDIS_MASK_MODE_DISABLED, "a write mask");
+      expect_supported(instruction.meta.isa_set == ZYDIS_ISA_SET_AVX512F_512, "more than AVX-512F is needed");
+      expect_supported(instruction.avx.mask.mode == ZYDIS_MASK_MODE_DISABLED, "a write mask");
     }
     Decoded& decoded = code.emplace_back(Decoded{at, instruction.mnemonic, {}});
     std::size_t count = 0;
@@ -104,7 +106,7 @@ class Processor {
     for (const std::size_t number : callers_own)
       pointers_[number].offset = static_cast<std::ptrdiff_t>(number);
     for (const std::uint64_t* memory : {planes, scratch}) {
-      require(reinterpret_cast<std::uintptr_t>(memory) % vector_bytes == 0, "misaligned memory");
+      expect_supported(reinterpret_cast<std::uintptr_t>(memory) % vector_bytes == 0, "misaligned memory");
     }
     // A caller leaves anything in the registers.
     registers_.fill(0xDEAD'BEEF'0BAD'F00D);
@@ -118,10 +120,10 @@ class Processor {
         execute(instruction);
       } else if (!zero_flag_) {
         next = std::ranges::lower_bound(code, instruction.operands[0].index, {}, &Decoded::address);
-        require(next != code.end() && next->address == instruction.operands[0].index, "a wild jump");
+        expect_supported(next != code.end() && next->address == instruction.operands[0].index, "a wild jump");
       }
     }
-    require(false, "the code does not return");
+    expect_supported(false, "the code does not return");
   }
 
  private:
@@ -134,11 +136,11 @@ class Processor {
   static constexpr std::array<std::size_t, 7> callers_own = {3, 4, 5, 12, 13, 14, 15};
 
   void check_the_callers_registers() const {
-    require(stack_.empty(), "something is left on the stack");
+    expect_supported(stack_.empty(), "something is left on the stack");
     for (const std::size_t number : callers_own) {
       const Pointer& pointer = pointers_[number];
-      require(pointer.area == nullptr && pointer.offset == static_cast<std::ptrdiff_t>(number),
-              "a register of the caller's is changed");
+      expect_supported(pointer.area == nullptr && pointer.offset == static_cast<std::ptrdiff_t>(number),
+                       "a register of the caller's is changed");
     }
   }
 
@@ -149,10 +151,10 @@ class Processor {
   std::uint64_t* address_of(Operand operand) {
     if (operand.area == Operand::vectors) return &registers_.at(operand.index * words);
     const Pointer target = target_of(operand);
-    require(operand.area == Operand::memory && target.area != nullptr && target.offset >= 0,
-            "a wild address");
+    expect_supported(operand.area == Operand::memory && target.area != nullptr && target.offset >= 0,
+                     "a wild address");
     const std::size_t slot = static_cast<std::size_t>(target.offset) / vector_bytes;
-    require(target.area != scratch_ || slot < scratch_slots_, "an address past the scratch memory");
+    expect_supported(target.area != scratch_ || slot < scratch_slots_, "an address past the scratch memory");
     return target.area + slot * words;
   }
 
@@ -179,7 +181,7 @@ class Processor {
       case ZYDIS_MNEMONIC_LEA: pointers_.at(a.index) = target_of(b); return;
       case ZYDIS_MNEMONIC_PUSH: return stack_.push_back(pointers_.at(a.index));
       case ZYDIS_MNEMONIC_POP:
-        require(!stack_.empty(), "the stack is empty");
+        expect_supported(!stack_.empty(), "the stack is empty");
         pointers_.at(a.index) = stack_.back();
         return stack_.pop_back();
       case ZYDIS_MNEMONIC_VMOVDQA32: return put(a, get(b));
@@ -199,7 +201,7 @@ class Processor {
           std::fill_n(&registers_[number * words + 2], words - 2, 0);
         }
         return;
-      default: require(false, ZydisMnemonicGetString(instruction.mnemonic));
+      default: expect_supported(false, ZydisMnemonicGetString(instruction.mnemonic));
     }
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interpreter/native/backend.h"
+#include "interpreter/native/code/backend.h"
 
 namespace ludex::test {
 

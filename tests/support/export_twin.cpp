@@ -1,6 +1,6 @@
 #include "tests/support/export_twin.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <numeric>
@@ -97,8 +97,8 @@ std::vector<std::pair<Move, Move>> ExportTwin::compare_choices(Role role, const 
 ExportTwin::Options ExportTwin::compare_state(const State& state) try {
   const State same_state = translate(state);
   for (const Term fact : same_state.facts()) require(!declarations_.omits_fact(fact), "base lacks a fluent");
-  const Position wanted = original.machine->inspect(state);
-  const Position found = twin.machine->inspect(same_state);
+  const StateInfo wanted = original.machine->inspect(state);
+  const StateInfo found = twin.machine->inspect(same_state);
   require(wanted.terminal == found.terminal, "only one of the games is over");
   for (Role role = 0; role < wanted.goals.size(); ++role)
     require(found.goals[role] == std::max(wanted.goals[role], 0), "the goals differ");

@@ -1,6 +1,6 @@
 #include "tests/support/games.h"
 
-#include "gdl/kif_parser.h"
+#include "gdl/kif/parser.h"
 #include "tests/support/avx512_emulator.h"
 
 namespace ludex::test {

@@ -9,7 +9,7 @@
 #include "gdl/load.h"
 #include "interpreter/compile.h"
 #include "interpreter/game.h"
-#include "interpreter/native/backend.h"
+#include "interpreter/native/code/backend.h"
 
 namespace ludex::test {
 

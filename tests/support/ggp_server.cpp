@@ -1,7 +1,7 @@
 #include "tests/support/ggp_server.h"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -102,7 +102,7 @@ GgpServer::GgpServer(std::vector<std::string> options) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     register_agent_kind(rogue_kind());
     std::ofstream out(log_file);
-    app::Console console{out, out};
+    Console console{out, out};
     const int status = app::run_command_line(options, console);
     out.flush();
     _exit(status);

@@ -1,6 +1,6 @@
 #include "tests/support/tree_games.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <numeric>
@@ -41,7 +41,7 @@ std::string inner_node(const TreeShape& shape, const std::vector<std::string>& r
 
 // Calls visit(moves, share) for each joint move that keeps the moves given, where chance gives it that share.
 template <class Visit>
-void for_each_outcome(const Game& game, const Position& position, JointMove moves, const Visit& visit) {
+void for_each_outcome(const Game& game, const StateInfo& position, JointMove moves, const Visit& visit) {
   if (!game.traits().chance) return visit(moves, 1.0);
   const Choices& dice = position.choices[*game.traits().chance];
   std::vector<double> weights(dice.weights.begin(), dice.weights.end());
@@ -53,7 +53,8 @@ void for_each_outcome(const Game& game, const Position& position, JointMove move
 }
 
 // Of the players, with each one's first move for chance and for the role left out.
-std::vector<JointMove> joint_moves(const Game& game, const Position& position, std::optional<Role> left_out) {
+std::vector<JointMove> joint_moves(const Game& game, const StateInfo& position,
+                                   std::optional<Role> left_out) {
   std::vector<JointMove> all = {{}};
   for (Role role = 0; role < game.role_count(); ++role) {
     std::vector<JointMove> longer;
@@ -101,7 +102,7 @@ std::string generate_tree_game(const TreeShape& shape) {
   return rules;
 }
 
-std::vector<double> BruteForce::at_the_horizon(const State& state, const Position& position) {
+std::vector<double> BruteForce::at_the_horizon(const State& state, const StateInfo& position) {
   if (position.terminal) return {position.goals.begin(), position.goals.end()};
   std::vector<minimax::Value> values;
   leaves_->value_all(std::array{&state}, values);
@@ -111,7 +112,7 @@ std::vector<double> BruteForce::at_the_horizon(const State& state, const Positio
 }
 
 std::vector<std::vector<double>> BruteForce::matrix(const State& state, Role role, std::size_t depth) {
-  const Position position = machine_.inspect(state);
+  const StateInfo position = machine_.inspect(state);
   std::vector<std::vector<double>> rows;
   for (const Move own : position.choices[role].moves) {
     std::vector<double>& row = rows.emplace_back();
@@ -129,7 +130,7 @@ std::vector<std::vector<double>> BruteForce::matrix(const State& state, Role rol
 double BruteForce::paranoid(const State& state, Role role, std::size_t depth) {
   const auto key = std::tuple(state.facts(), role, depth);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
-  const Position position = machine_.inspect(state);
+  const StateInfo position = machine_.inspect(state);
   if (position.terminal || depth == 0) return known_[key] = at_the_horizon(state, position)[role];
   const std::vector<std::vector<double>> rows = matrix(state, role, depth);
   std::vector<double> cells;
@@ -152,7 +153,7 @@ double BruteForce::guaranteed_by(const std::vector<double>& odds, const State& s
 
 std::vector<double> BruteForce::max_n(const State& state, std::size_t depth) {
   const Game& game = machine_.game();
-  const Position position = machine_.inspect(state);
+  const StateInfo position = machine_.inspect(state);
   if (position.terminal || depth == 0) {
     std::vector<double> goals = at_the_horizon(state, position);
     if (game.traits().chance) goals[*game.traits().chance] = 0;

@@ -38,7 +38,7 @@ class BruteForce {
  private:
   // For each of the role's moves, the value against each joint move of the other players.
   std::vector<std::vector<double>> matrix(const State& state, Role role, std::size_t depth);
-  std::vector<double> at_the_horizon(const State& state, const Position& position);
+  std::vector<double> at_the_horizon(const State& state, const StateInfo& position);
 
   StateMachine& machine_;
   minimax::Leaves* leaves_;

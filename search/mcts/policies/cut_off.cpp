@@ -1,4 +1,4 @@
-#include "search/mcts/policy.h"
+#include "search/mcts/policies/policy.h"
 
 namespace ludex::mcts {
 

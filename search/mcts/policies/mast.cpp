@@ -1,5 +1,5 @@
-#include "search/mcts/policy.h"
-#include "search/mcts/selection.h"
+#include "search/mcts/policies/policy.h"
+#include "search/mcts/selection/selection.h"
 
 namespace ludex::mcts {
 namespace {

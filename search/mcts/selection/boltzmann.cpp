@@ -1,4 +1,4 @@
-#include "search/mcts/selection.h"
+#include "search/mcts/selection/selection.h"
 
 #include "search/odds.h"
 
@@ -6,7 +6,7 @@ namespace ludex::mcts {
 namespace {
 
 // In proportion to exp(Q / T).
-std::size_t select(const Bandit& bandit, Random& random) {
+std::size_t select_by_boltzmann(const Bandit& bandit, Random& random) {
   const float best = std::ranges::max(bandit.candidates, {}, &Candidate::value).value;
   std::vector<float> weights;
   weights.reserve(bandit.candidates.size());
@@ -17,6 +17,6 @@ std::size_t select(const Bandit& bandit, Random& random) {
 
 }  // namespace
 
-SelectionRule boltzmann_rule() { return {"boltzmann", select}; }
+SelectionRule boltzmann_rule() { return {"boltzmann", select_by_boltzmann}; }
 
 }  // namespace ludex::mcts

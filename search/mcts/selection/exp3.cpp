@@ -1,11 +1,11 @@
-#include "search/mcts/selection.h"
+#include "search/mcts/selection/selection.h"
 
 namespace ludex::mcts {
 namespace {
 
 // Auer and others, 2002: in proportion to exp(gain * gamma / K), where the gain sums the rewards of the move,
 // each divided by the probability that it had.
-void strategy(std::span<const Stake> stakes, float exploration, std::span<float> probabilities) {
+void exp3_strategy(std::span<const Stake> stakes, float exploration, std::span<float> probabilities) {
   const float rate = exploration / static_cast<float>(stakes.size());
   const float best = std::ranges::max(stakes, {}, &Stake::gain).gain;
   float total = 0;
@@ -16,7 +16,7 @@ void strategy(std::span<const Stake> stakes, float exploration, std::span<float>
   for (float& probability : probabilities) probability /= total;
 }
 
-void update(const Side& side, std::span<const float> /*strategy*/, Pick pick, float reward) {
+void exp3_update(const RoleArms& side, std::span<const float> /*strategy*/, Pick pick, float reward) {
   const std::span<Stake> stakes(side.stakes, side.moves.size());
   stakes[pick.arm].gain += reward / pick.probability;
   // Only differences matter, and a float would lose them in large sums.
@@ -26,6 +26,6 @@ void update(const Side& side, std::span<const float> /*strategy*/, Pick pick, fl
 
 }  // namespace
 
-MixingRule exp3_rule() { return {"exp3", strategy, update}; }
+MixingRule exp3_rule() { return {"exp3", exp3_strategy, exp3_update}; }
 
 }  // namespace ludex::mcts

@@ -1,10 +1,11 @@
-#include "search/mcts/selection.h"
+#include "search/mcts/selection/selection.h"
 
 namespace ludex::mcts {
 namespace {
 
 // Hart and Mas-Colell, 2000: in proportion to positive regret.
-void strategy(std::span<const Stake> stakes, float /*exploration*/, std::span<float> probabilities) {
+void regret_matching_strategy(std::span<const Stake> stakes, float /*exploration*/,
+                              std::span<float> probabilities) {
   float total = 0;
   for (const Stake& stake : stakes) total += std::max(stake.gain, 0.0F);
   for (std::size_t arm = 0; arm < stakes.size(); ++arm)
@@ -13,7 +14,7 @@ void strategy(std::span<const Stake> stakes, float /*exploration*/, std::span<fl
 }
 
 // Each move is taken to have paid its mean, and the one played is corrected so that the estimate is unbiased.
-void update(const Side& side, std::span<const float> strategy, Pick pick, float reward) {
+void regret_matching_update(const RoleArms& side, std::span<const float> strategy, Pick pick, float reward) {
   const std::span<const Arm> arms = side.arms();
   const float correction = (reward - arms[pick.arm].mean) / pick.probability;
   float expected = strategy[pick.arm] * correction;
@@ -24,6 +25,8 @@ void update(const Side& side, std::span<const float> strategy, Pick pick, float 
 
 }  // namespace
 
-MixingRule regret_matching_rule() { return {"regret_matching", strategy, update}; }
+MixingRule regret_matching_rule() {
+  return {"regret_matching", regret_matching_strategy, regret_matching_update};
+}
 
 }  // namespace ludex::mcts

@@ -1,10 +1,10 @@
-#include "search/mcts/selection.h"
+#include "search/mcts/selection/selection.h"
 
 namespace ludex::mcts {
 namespace {
 
 // Auer, Cesa-Bianchi and Fischer, 2002: Q + c sqrt((ln N / n) min(1/4, V + sqrt(2 ln N / n))).
-std::size_t select(const Bandit& bandit, Random& /*random*/) {
+std::size_t select_by_ucb1_tuned(const Bandit& bandit, Random& /*random*/) {
   return highest(bandit.candidates, [&](const Candidate& move) {
     const float doubt = bandit.log_visits / move.visits;
     const float variance_bound = std::min(0.25F, move.variance + std::sqrt(2 * doubt));
@@ -14,6 +14,6 @@ std::size_t select(const Bandit& bandit, Random& /*random*/) {
 
 }  // namespace
 
-SelectionRule ucb1_tuned_rule() { return {"ucb1_tuned", select, 1}; }
+SelectionRule ucb1_tuned_rule() { return {"ucb1_tuned", select_by_ucb1_tuned, 1}; }
 
 }  // namespace ludex::mcts

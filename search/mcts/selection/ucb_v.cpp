@@ -1,10 +1,10 @@
-#include "search/mcts/selection.h"
+#include "search/mcts/selection/selection.h"
 
 namespace ludex::mcts {
 namespace {
 
 // Audibert, Munos and Szepesvari, 2009: Q + sqrt(2 V E / n) + 3 E / n, where E = c ln N.
-std::size_t select(const Bandit& bandit, Random& /*random*/) {
+std::size_t select_by_ucb_v(const Bandit& bandit, Random& /*random*/) {
   return highest(bandit.candidates, [&](const Candidate& move) {
     const float doubt = bandit.exploration * bandit.log_visits / move.visits;
     return move.value + std::sqrt(2 * move.variance * doubt) + 3 * doubt;
@@ -13,6 +13,6 @@ std::size_t select(const Bandit& bandit, Random& /*random*/) {
 
 }  // namespace
 
-SelectionRule ucb_v_rule() { return {"ucb_v", select, 0.3F}; }
+SelectionRule ucb_v_rule() { return {"ucb_v", select_by_ucb_v, 0.3F}; }
 
 }  // namespace ludex::mcts

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "arena/series.h"
+#include "match/series.h"
 #include "tests/support/agents.h"
 #include "tests/support/analyse.h"
 #include "tests/support/files.h"

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "interpreter/random.h"
+#include "base/random.h"
 #include "search/minimax/matrix_game.h"
 #include "search/minimax/simultaneous.h"
 #include "search/minimax/table.h"
@@ -65,16 +65,16 @@ TEST(DoubleOracle, GivesTheValueOfTheFullMatrixFromFewerCells) {
   EXPECT_LT(valued, cells * 2 / 3);
 }
 
-TEST(Table, KeepsNearlyEverythingAsItGrowsAndStopsAtItsCap) {
+TEST(TranspositionTable, KeepsNearlyEverythingAsItGrowsAndStopsAtItsCap) {
   constexpr std::size_t cap = std::size_t{4} << 20U;
   constexpr Value entries = 30'000;
-  Table table(cap, Table::Reuse::any_deeper);
+  TranspositionTable table(cap, TranspositionTable::Reuse::any_deeper);
   Random keys(3);
   for (Value value = 0; value < entries; ++value) table.remember(keys.bits(), 3, Bounds::estimated(value), 1);
   Random same_keys(3);
   Value kept = 0;
   for (Value value = 0; value < entries; ++value) {
-    const Table::Memory memory = table.recall(same_keys.bits(), 2);
+    const TranspositionTable::Memory memory = table.recall(same_keys.bits(), 2);
     if (!memory.found) continue;
     ASSERT_EQ(memory.bounds.lower, value);
     ++kept;
@@ -84,8 +84,8 @@ TEST(Table, KeepsNearlyEverythingAsItGrowsAndStopsAtItsCap) {
   EXPECT_EQ(table.bytes(), cap);
 }
 
-TEST(Table, ServesAProofAtAnyDepthAndAnEstimateOnlyAtItsOwnOrLess) {
-  Table table(0, Table::Reuse::any_deeper);
+TEST(TranspositionTable, ServesAProofAtAnyDepthAndAnEstimateOnlyAtItsOwnOrLess) {
+  TranspositionTable table(0, TranspositionTable::Reuse::any_deeper);
   table.remember(0, 2, Bounds::proved(top, 2), std::nullopt);
   table.remember(1, 2, Bounds::estimated(7), std::nullopt);
   EXPECT_TRUE(table.recall(0, 500).bounds.is_proved());

@@ -1,5 +1,5 @@
 // Every variant, under every switch, against the value by definition.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -55,7 +55,7 @@ void check_along_a_line(const Player& player, const std::string& spec, BruteForc
   const std::unique_ptr<Agent> agent = AgentSpec(spec).create({*player.game, role});
   State state = player.game->initial_state();
   for (int step = 0; step < 3; ++step) {
-    const Position position = player.machine->inspect(state);
+    const StateInfo position = player.machine->inspect(state);
     if (position.terminal) return;
     const std::string where = fmt::format("for role {} by {} in {}, ", role, spec, player.facts(state));
     const Verdict verdict = ask(*agent, player, state, role);

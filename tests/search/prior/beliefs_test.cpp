@@ -36,7 +36,7 @@ class BeliefsWithAPrior : public testing::Test {
       belief.mix({{}, 3});
     }
     std::vector<double> mean(3);
-    for (const belief::World& world : belief.worlds()) {
+    for (const belief::Particle& world : belief.particles()) {
       const Counts& list = world.now->lists->front();
       ASSERT_GT(likelihood(list[0], list[1], list[2]), 0);
       for (std::size_t item = 0; item < 3; ++item) mean[item] += world.weight * list[item];
@@ -114,7 +114,7 @@ TEST_P(BeliefsAboutLists, HoldOnlyWorldsThatGiveWhatWasSeen) {
 
   std::vector<std::vector<Term>> seen;
   State state = with_setup(game.initial_state, pool.first());
-  for (Position position = player.machine->inspect(state); !position.terminal && seen.size() < most_steps;) {
+  for (StateInfo position = player.machine->inspect(state); !position.terminal && seen.size() < most_steps;) {
     JointMove moves;
     for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
     const Successor next = player.machine->advance(state, moves, Percepts::report);
@@ -124,15 +124,15 @@ TEST_P(BeliefsAboutLists, HoldOnlyWorldsThatGiveWhatWasSeen) {
   }
   belief.mix({{}, 4});
 
-  const belief::Moment* last = belief.worlds().back().now.get();
+  const belief::HistoryNode* last = belief.particles().back().now.get();
   std::vector<JointMove> steps;
-  for (const belief::Moment* moment = last; moment->before; moment = moment->before.get())
+  for (const belief::HistoryNode* moment = last; moment->before; moment = moment->before.get())
     steps.insert(steps.begin(), moment->moves);
   std::vector<Term> supposed = own;
   prior::ListSpace(game, 1, {}).add_facts(last->lists->front(), supposed);
   state = with_setup(game.initial_state, supposed);
   for (std::size_t step = 0; step < steps.size(); ++step) {
-    const Position position = player.machine->inspect(state);
+    const StateInfo position = player.machine->inspect(state);
     for (Role role = 0; role < game.roles.size(); ++role)
       ASSERT_THAT(position.choices[role].moves, testing::Contains(steps[step][role]));
     const Successor next = player.machine->advance(state, steps[step], Percepts::report);

@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "app/commands.h"
+#include "app/report_json.h"
+#include "base/spelling.h"
+#include "tournament/report/formats.h"
+#include "tournament/spec/spec.h"
+
+namespace ludex::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct ReportOptions {
+  std::string file;
+  std::string format;
+  std::string table;
+  std::optional<std::string> output;
+  std::optional<std::string> anchor;
+  std::optional<std::string> setting;
+};
+
+std::string extension_of(const std::string& file) {
+  return gdl::lower_case(fs::path(file).extension().string());
+}
+
+std::string format_for(const CommonOptions& common, const ReportOptions& options) {
+  const std::map<std::string, std::string> by_extension = {
+      {".csv", "csv"}, {".json", "json"}, {".tex", "latex"}, {".html", "html"}, {".htm", "html"}};
+  const auto implied = by_extension.find(extension_of(options.output.value_or("")));
+  std::string format = common.json ? "json" : options.format;
+  if (!options.format.empty() && format != options.format) throw UsageError("give either --json or --format");
+  if (format.empty() && implied != by_extension.end()) format = implied->second;
+  if (format.empty()) return options.table.empty() ? "text" : "csv";
+  if (!options.table.empty() && format != "csv")
+    throw UsageError("--table is for CSV; the other formats have every table");
+  return format;
+}
+
+fs::path database_for(const ReportOptions& options) {
+  if (extension_of(options.file) != ".toml") {
+    if (options.setting) throw UsageError("--setting goes with a tournament file, not with a database");
+    return options.file;
+  }
+  tournament::Overrides overrides;
+  overrides.setting = options.setting;
+  return default_database(read_spec(gdl::Source::read(options.file), overrides));
+}
+
+std::optional<std::size_t> anchor_for(const ReportOptions& options, const tournament::Plan& plan) {
+  if (!options.anchor) return std::nullopt;
+  std::vector<std::string> names;
+  for (const tournament::PlannedAgent& agent : plan.agents) {
+    if (agent.name == *options.anchor) return names.size();
+    names.push_back(agent.name);
+  }
+  throw UsageError(
+      fmt::format("no agent is named '{}'; they are {}", *options.anchor, fmt::join(names, ", ")));
+}
+
+void run_report(const CommonOptions& common, const ReportOptions& options, Console& console) {
+  const std::string format = format_for(common, options);
+  const fs::path database = database_for(options);
+  const tournament::Store store(database);
+  const report::Report report = report::make_report(store, anchor_for(options, store.plan()));
+
+  std::ofstream file;
+  const auto check_file = [&] {
+    if (!file)
+      throw InputError(
+          fmt::format("cannot write {}: {}", *options.output, std::generic_category().message(errno)));
+  };
+  if (options.output) {
+    std::error_code ignored;
+    if (fs::equivalent(*options.output, database, ignored) ||
+        fs::equivalent(*options.output, options.file, ignored))
+      throw UsageError(fmt::format("--output would overwrite {}", *options.output));
+    file.open(*options.output, std::ios::binary);
+    check_file();
+  }
+  std::ostream& out = options.output ? file : console.out;
+  if (format == "text") report::write_text(report, out);
+  if (format == "json") print_report_as_json(report, std::nullopt, out);
+  if (format == "latex") report::write_latex(report, out);
+  if (format == "html") report::write_html(report, out);
+  if (format == "csv")
+    report::write_csv(report, store, options.table.empty() ? report::csv_tables().front() : options.table,
+                      out);
+  if (!options.output) return;
+  file.close();
+  check_file();
+}
+
+}  // namespace
+
+void define_report(Command& command) {
+  auto& options = command.keep<ReportOptions>();
+  command.describe("Show a tournament's cross-tables, ratings and plots", "ladder.db --output ladder.html");
+  command.add_text("FILE", "", options.file, "A tournament's database, or its .toml file");
+  command.add_choice("--format", {"text", "csv", "json", "latex", "html"}, options.format,
+                     "By default text, or what the name of --output implies");
+  command.add_choice("--table", report::csv_tables(), options.table,
+                     "Which table to write as CSV (default standings)");
+  command.add_text("--output", "FILE", options.output, "Write to this file");
+  command.add_text("--anchor", "AGENT", options.anchor, "The agent whose rating is 0");
+  command.add_text("--setting", "NAME", options.setting, "With a .toml file, the setting that was played");
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    run_report(common, options, console);
+    return done;
+  });
+}
+
+}  // namespace ludex::app

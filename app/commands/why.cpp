@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+
+#include "app/commands.h"
+#include "app/open_game.h"
+#include "authoring/explain/wording.h"
+#include "authoring/why/answer.h"
+#include "base/json.h"
+#include "gdl/load.h"
+#include "interpreter/relational/relational_game.h"
+
+namespace ludex::app {
+namespace {
+
+using explain::Explanation;
+
+struct WhyOptions {
+  std::optional<std::string> moves_file;  // none for the initial state
+  std::string fact;
+  std::optional<std::string> role;
+  std::optional<std::size_t> depth;
+};
+
+Json to_json(const std::vector<Explanation>& nodes, const gdl::Program& program) {
+  constexpr std::array kinds = {"rule", "condition", "remark"};
+  const explain::TermWriter kif(program, false);
+  Json list = Json::array();
+  for (const Explanation& node : nodes) {
+    Json entry = {{"kind", kinds.at(static_cast<std::size_t>(node.kind))}, {"holds", node.holds}};
+    if (node.span.length > 0) {
+      const gdl::Location place = program.source->locate(node.span);
+      entry.update(
+          {{"file", program.source->file_name(node.span)}, {"line", place.line}, {"column", place.column}});
+    }
+    if (!node.words.empty()) entry["text"] = node.words;
+    if (node.atom) entry["atom"] = kif.atom(*node.atom);
+    for (const auto& [name, value] : node.values) entry["values"][name] = kif.term(value);
+    if (!node.remark.empty()) entry["remark"] = node.remark;
+    entry["because"] = to_json(node.because, program);
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+void print_as_json(const std::vector<why::Answer>& answers, const MatchHistory& history,
+                   const gdl::Program& program, std::ostream& out) {
+  constexpr std::array kinds = {"relation", "fluent", "move"};
+  Json list = Json::array();
+  for (const why::Answer& answer : answers) {
+    Json entry = {{"kind", kinds.at(static_cast<std::size_t>(answer.kind))},
+                  {"atom", explain::TermWriter(program, false).atom(answer.atom)},
+                  {"holds", answer.holds},
+                  {"summary", answer.summary}};
+    if (answer.step) entry["step"] = *answer.step;
+    entry["because"] = to_json(answer.because, program);
+    list.push_back(std::move(entry));
+  }
+  Json whole = {{"holds", std::ranges::any_of(answers, &why::Answer::holds)},
+                {"steps", history.states.size() - 1},
+                {"answers", list}};
+  if (!history.fault.empty()) whole["fault"] = history.fault;
+  print_json(whole, out);
+}
+
+void print_tree(const std::vector<Explanation>& nodes, std::size_t depth, const gdl::Program& program,
+                std::ostream& out) {
+  for (const Explanation& node : nodes) {
+    const char* verdict = node.kind != Explanation::Kind::condition ? "" : node.holds ? "yes " : "no  ";
+    out << std::string(2 * depth, ' ') << verdict << why::words_for(node, program) << '\n';
+    print_tree(node.because, depth + 1, program, out);
+  }
+}
+
+void run_why(const CommonOptions& common, const WhyOptions& options, Console& console) {
+  const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
+  const std::shared_ptr<gdl::Program> program =
+      gdl::load_rules(read_rules(common.game), load_options(common));
+  if (common.state_file) gdl::replace_initial_state(*program, gdl::Source::read(*common.state_file));
+  const auto database = std::make_shared<const relational::Database>(program);
+  const auto game = relational::make_relational_game(database);
+  // A fault of the rules is no error here, since it is what an author wants explained.
+  const MatchHistory history(*game, moves, Setups(program, common.setups), MatchHistory::OnFault::break_off);
+
+  why::WhyRequest request{options.fact, options.role, {}};
+  if (options.depth) request.depths = {*options.depth, *options.depth, *options.depth};
+  const std::vector<why::Answer> answers = why::answer(request, *database, history);
+  if (common.json) return print_as_json(answers, history, *program, console.out);
+  if (!history.fault.empty()) console.err << "ludex: the match breaks off, since " << history.fault << '\n';
+  for (const why::Answer& answer : answers) {
+    console.out << answer.summary << '\n';
+    print_tree(answer.because, 1, *program, console.out);
+  }
+}
+
+}  // namespace
+
+void define_why(Command& command) {
+  auto& options = command.keep<WhyOptions>();
+  auto& second_argument = command.keep<std::optional<std::string>>();
+  command.describe("Explain why a fact holds or a move is legal, or why not",
+                   "tic_tac_toe match-0001.moves '(legal x (mark 1 1))'");
+  command.add_game();
+  command.add_text("MOVES", "", options.moves_file, "The match so far; leave it out for the initial state");
+  command.add_text("FACT", "", second_argument,
+                   "An atom, a move or a fluent, in KIF or infix; _ is any value");
+  command.add_text("--role", "R", options.role, "Whose move, goal or percept is meant");
+  command.add_count("--depth", options.depth, 1, limits::nesting,
+                    "Levels of rules to show (default 25, and 3 of a failure)");
+  command.add_state_file();
+  command.on_run([&](const CommonOptions& common, Console& console) {
+    if (!options.moves_file) throw UsageError("why needs a FACT to explain, such as terminal");
+    options.fact = second_argument.value_or(*options.moves_file);
+    if (!second_argument) options.moves_file.reset();
+    run_why(common, options, console);
+    return done;
+  });
+}
+
+}  // namespace ludex::app

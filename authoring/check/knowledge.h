@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "authoring/check/finding.h"
+#include "gdl/program.h"
+#include "interpreter/game.h"
+
+namespace ludex::check {
+
+// Looks for two matches that a role cannot tell apart, but in which it has different legal moves.
+class KnowledgeCheck {
+ public:
+  // For each role, a hash of all that it has done and seen in one match.
+  using Views = std::vector<std::uint64_t>;
+
+  KnowledgeCheck(const gdl::Program& program, const GameTraits& traits);
+
+  [[nodiscard]] Views at_start(const Setup& setup) const;
+  void observe(Views& views, const JointMove& moves, const Successor& successor) const;
+  // `position` is where `line` has led so far. The line may grow later.
+  void compare(const Views& views, const std::shared_ptr<const PlayedLine>& line, const StateInfo& position);
+
+  // The machine plays the two matches again, to tell how their moves differ.
+  void report(StateMachine& machine, std::vector<Finding>& findings) const;
+
+ private:
+  struct Sighting {
+    std::uint64_t moves_hash;
+    std::shared_ptr<const PlayedLine> line;
+  };
+  struct Clash {
+    std::size_t steps;
+    std::shared_ptr<const PlayedLine> first, second;
+  };
+  [[nodiscard]] Finding describe(Role role, const Clash& clash, StateMachine& machine) const;
+
+  const gdl::Program& program_;
+  const GameTraits& traits_;
+  std::unordered_map<std::uint64_t, Sighting> seen_;
+  std::vector<std::optional<Clash>> shortest_;  // for each role
+};
+
+}  // namespace ludex::check

@@ -1,0 +1,58 @@
+#include "base/statistics/comparisons.h"
+
+namespace ludex::statistics {
+
+double score_against(std::span<const Placing> match, std::size_t agent, std::size_t opponent) {
+  double points = 0;
+  double meetings = 0;
+  for (const Placing& own : match) {
+    for (const Placing& other : match) {
+      if (own.agent != agent || other.agent != opponent) continue;
+      meetings += 1;
+      if (own.goal >= other.goal) points += own.goal > other.goal ? 1 : 0.5;
+    }
+  }
+  return points / meetings;
+}
+
+Comparisons::Comparisons(std::vector<std::size_t> agents)
+    : agents_(std::move(agents)),
+      scores_(size() * size()),
+      point_products_(size() * size()),
+      points_by_matches_(size()) {}
+
+void Comparisons::add_round(std::span<const std::vector<Placing>> matches) {
+  if (size() < 2) return;
+  const auto count = static_cast<double>(matches.size());
+  std::vector<double> points(size());
+  for (std::size_t agent = 0; agent < size(); ++agent) {
+    for (std::size_t opponent = 0; opponent < size(); ++opponent) {
+      if (opponent == agent) continue;
+      double total = 0;
+      for (const std::vector<Placing>& match : matches) total += score_against(match, agent, opponent);
+      scores_[agent * size() + opponent].add_round(total, count);
+      points[agent] += total;
+    }
+    scores_[agent * size() + agent].add_round(points[agent] / static_cast<double>(size() - 1), count);
+  }
+  for (std::size_t first = 0; first < size(); ++first) {
+    points_by_matches_[first] += points[first] * count;
+    for (std::size_t second = 0; second < size(); ++second)
+      point_products_[first * size() + second] += points[first] * points[second];
+  }
+  matches_squared_ += count * count;
+}
+
+double Comparisons::covariance(std::size_t first, std::size_t second) const {
+  const auto mean_points = [&](std::size_t agent) {
+    return score(agent).total() * static_cast<double>(size() - 1) / score(agent).matches();
+  };
+  const double rounds = score(first).rounds();
+  const double products = point_products_[first * size() + second] -
+                          mean_points(first) * points_by_matches_[second] -
+                          mean_points(second) * points_by_matches_[first] +
+                          mean_points(first) * mean_points(second) * matches_squared_;
+  return products * rounds / (rounds - 1);
+}
+
+}  // namespace ludex::statistics

@@ -1,0 +1,190 @@
+#include "interpreter/ground/grounder.h"
+
+#include <algorithm>
+
+#include "interpreter/faults.h"
+#include "interpreter/ground/reachability.h"
+
+namespace ludex::relational {
+namespace {
+
+namespace keyword = gdl::keyword;
+using circuit::GroundGame;
+using circuit::GroundRole;
+using circuit::Number;
+using circuit::Signal;
+using gdl::RelationId;
+
+class Grounder {
+ public:
+  Grounder(const Database& database, circuit::GroundAdvice advice, WorkMeter& meter)
+      : database_(database),
+        advice_(advice),
+        program_(database.program()),
+        terms_(*program_.terms),
+        meter_(meter),
+        extents_(database, meter),
+        join_(database, extents_, meter) {}
+
+  GroundGame run() {
+    const std::vector<RelationId> relations = relations_to_ground(program_, advice_);
+    find_reachable(database_, relations, extents_, join_, meter_);
+    assign_inputs();
+    // A recursive rule reads tuples before they are built, so each starts as a recall.
+    for (const RelationId relation : relations) {
+      if (!program_.relations[relation].recursive) continue;
+      extents_.signals(relation).resize(extents_.tuples(relation).size());
+      std::ranges::generate(extents_.signals(relation), [&] { return game_.circuit.recall(); });
+    }
+    for (const RelationId relation : relations) build_relation(relation);
+    collect_outputs();
+    return std::move(game_);
+  }
+
+ private:
+  // The second arguments of the tuples whose first is this role.
+  std::vector<Term> of_role(RelationId relation, Role role) {
+    const TupleSet& tuples = extents_.tuples(relation);
+    std::vector<Term> found;
+    for (Row row = 0; row < tuples.size(); ++row) {
+      if (tuples[row][0] == program_.roles[role]) found.push_back(tuples[row][1]);
+    }
+    meter_.spend(1 + found.size() * 10);
+    terms_.sort(found);
+    return found;
+  }
+
+  Signal signal_of(RelationId relation, std::initializer_list<Term> tuple) {
+    const Row row = extents_.tuples(relation).find(tuple.begin());
+    return row == no_row ? circuit::never : extents_.signals(relation)[row];
+  }
+
+  void assign_input(RelationId relation, std::initializer_list<Term> tuple) {
+    extents_.signals(relation).resize(extents_.tuples(relation).size());
+    extents_.signals(relation)[extents_.tuples(relation).find(tuple.begin())] =
+        game_.circuit.input(game_.input_slots++);
+  }
+
+  void assign_inputs() {
+    const TupleSet& fluents = extents_.tuples(keyword::is_true);
+    for (Row row = 0; row < fluents.size(); ++row) game_.fluents.push_back(fluents[row][0]);
+    std::ranges::sort(game_.fluents);
+    for (const Term fluent : game_.fluents) assign_input(keyword::is_true, {fluent});
+
+    for (Role role = 0; role < program_.roles.size(); ++role) {
+      GroundRole& ground = game_.roles.emplace_back();
+      ground.first_move_slot = game_.input_slots;
+      ground.legal.terms = of_role(keyword::does, role);
+      for (const Move move : ground.legal.terms) assign_input(keyword::does, {program_.roles[role], move});
+      if (program_.defines(keyword::acts)) {
+        ground.legal.terms.push_back(no_move);
+        ++game_.input_slots;
+      }
+    }
+  }
+
+  void build_relation(RelationId relation) {
+    const TupleSet& tuples = extents_.tuples(relation);
+    std::vector<std::pair<Row, Signal>> ways;
+    for (const std::size_t rule : program_.relations[relation].rules) {
+      join_.build_conditions(program_.rules[rule], game_.circuit, [&](const Term* head, Signal condition) {
+        ways.emplace_back(tuples.find(head), condition);
+      });
+    }
+    circuit::Signals values = any_by_row(game_.circuit, std::move(ways), tuples.size());
+    if (!program_.relations[relation].recursive) {
+      extents_.signals(relation) = std::move(values);
+      return;
+    }
+    for (Row row = 0; row < tuples.size(); ++row)
+      game_.circuit.define(extents_.signals(relation)[row], values[row]);
+  }
+
+  circuit::Outcomes outcomes(RelationId relation, Role role) {
+    circuit::Outcomes result;
+    for (const Term term : of_role(relation, role))
+      result.add(term, signal_of(relation, {program_.roles[role], term}));
+    return result;
+  }
+
+  void collect_outputs() {
+    for (const Term fluent : game_.fluents) game_.next.push_back(signal_of(keyword::next, {fluent}));
+    game_.terminal = signal_of(keyword::terminal, {});
+    for (Role role = 0; role < program_.roles.size(); ++role) {
+      GroundRole& ground = game_.roles[role];
+      const Term name = program_.roles[role];
+      const Signal acts =
+          program_.defines(keyword::acts) ? signal_of(keyword::acts, {name}) : circuit::always;
+      for (const Move move : ground.legal.terms) {
+        ground.legal.signals.push_back(
+            move == no_move ? !acts : game_.circuit.both(acts, signal_of(keyword::legal, {name, move})));
+      }
+      ground.goals = outcomes(keyword::goal, role);
+      ground.scores = outcomes(keyword::score, role);
+      ground.percepts = outcomes(keyword::sees, role);
+      if (database_.traits().chance == role && program_.defines(keyword::weight))
+        ground.weights = weights_of(keyword::weight, name, ground);
+      if (advice_ == circuit::GroundAdvice::heuristic) ground.heuristics = outcomes(keyword::heuristic, role);
+      if (advice_ == circuit::GroundAdvice::playouts) collect_playout_advice(name, ground);
+    }
+    const TupleSet& faults = extents_.tuples(keyword::fault);
+    for (Row row = 0; row < faults.size(); ++row) {
+      game_.faults.add(terms_.compound(terms_.symbol("fault"), {faults[row], 2}),
+                       extents_.signals(keyword::fault)[row]);
+    }
+  }
+
+  void collect_playout_advice(Term role, GroundRole& ground) {
+    if (program_.defines(keyword::preference))
+      ground.preferences = weights_of(keyword::preference, role, ground);
+    if (!program_.defines(keyword::reply)) return;
+    for (const Move move : ground.legal.terms)
+      ground.replies.push_back(signal_of(keyword::reply, {role, move}));
+  }
+
+  std::vector<Number> weights_of(RelationId relation, Term role, const GroundRole& ground) {
+    std::vector<Number> weights;
+    std::map<Move, std::vector<Row>> rows_of_move;
+    const TupleSet& tuples = extents_.tuples(relation);
+    for (Row row = 0; row < tuples.size(); ++row) {
+      if (tuples[row][0] == role) rows_of_move[tuples[row][1]].push_back(row);
+    }
+    for (const Move move : ground.legal.terms) {
+      std::vector<Number> parts;
+      circuit::Signals given;
+      for (const Row row : rows_of_move[move]) {
+        given.push_back(extents_.signals(relation)[row]);
+        parts.push_back(Number::constant_if(given.back(), weight_value(tuples[row][2])));
+      }
+      parts.push_back(Number::constant_if(!game_.circuit.any(std::move(given)), 1));
+      weights.push_back(circuit::sum(game_.circuit, parts));
+    }
+    return weights;
+  }
+
+  // A bad weight may be one that play never reaches, which only the relational engine can tell.
+  [[nodiscard]] std::uint32_t weight_value(Term weight) const {
+    try {
+      return faults::weight_value(weight, terms_);
+    } catch (const RuleFault& fault) {
+      throw LimitError(fault.what());
+    }
+  }
+
+  const Database& database_;
+  circuit::GroundAdvice advice_;
+  const gdl::Program& program_;
+  TermStore& terms_;
+  WorkMeter& meter_;
+  Extents extents_;
+  RuleJoin join_;
+  GroundGame game_;
+};
+
+}  // namespace
+
+GroundGame ground(const Database& database, circuit::GroundAdvice advice, WorkMeter& meter) {
+  return Grounder(database, advice, meter).run();
+}
+
+}  // namespace ludex::relational

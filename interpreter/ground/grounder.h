@@ -1,0 +1,12 @@
+#pragma once
+
+#include "interpreter/circuit/ground_game.h"
+#include "interpreter/relational/database.h"
+
+namespace ludex::relational {
+
+// Turns the rules into a Boolean circuit. Throws LimitError when the meter's allowance runs out, as it does
+// for a game whose terms can grow without end.
+circuit::GroundGame ground(const Database& database, circuit::GroundAdvice advice, WorkMeter& meter);
+
+}  // namespace ludex::relational

@@ -1,0 +1,122 @@
+#include "interpreter/ground/reachability.h"
+
+#include <algorithm>
+
+namespace ludex::relational {
+namespace {
+
+namespace keyword = gdl::keyword;
+using gdl::Literal;
+using gdl::RelationId;
+
+enum class Negations : bool { ignore, follow };
+
+std::vector<RelationId> relations_beneath(const gdl::Program& program, std::vector<RelationId> found,
+                                          Negations negations) {
+  std::vector<bool> seen(program.relations.size());
+  for (const RelationId relation : found) seen[relation] = true;
+  seen[keyword::is_true] = seen[keyword::does] = true;
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (const std::size_t rule : program.relations[found[next]].rules) {
+      for (const Literal& literal : program.rules[rule].body) {
+        if (!literal.reads_relation() || seen[literal.relation]) continue;
+        if (program.relations[literal.relation].timing == gdl::Timing::fixed) continue;
+        if (literal.kind == Literal::Kind::fails && negations == Negations::ignore) continue;
+        seen[literal.relation] = true;
+        found.push_back(literal.relation);
+      }
+    }
+  }
+  std::ranges::sort(found, {}, [&](RelationId id) { return std::pair(program.relations[id].stratum, id); });
+  return found;
+}
+
+// Semi-naive evaluation, in which what `next` and `legal` derive flows back into `true` and `does`.
+class Saturation {
+ public:
+  Saturation(const gdl::Program& program, Extents& extents, RuleJoin& join, WorkMeter& meter)
+      : program_(program),
+        extents_(extents),
+        join_(join),
+        meter_(meter),
+        rows_joined_(program.rules.size()) {}
+
+  void saturate(const std::vector<RelationId>& relations) {
+    for (grew_ = true; grew_;) {
+      grew_ = false;
+      for (const RelationId relation : relations) {
+        for (const std::size_t rule : program_.relations[relation].rules) catch_up(rule);
+      }
+    }
+  }
+
+ private:
+  void add(RelationId relation, const Term* tuple) {
+    if (!extents_.tuples(relation).insert(tuple).second) return;
+    grew_ = true;
+    if (relation == keyword::next) add(keyword::is_true, tuple);
+    if (relation == keyword::legal && std::ranges::count(program_.roles, tuple[0]) > 0)
+      add(keyword::does, tuple);
+  }
+
+  // Derives what follows from the tuples that are new to this rule.
+  void catch_up(std::size_t index) {
+    const gdl::Rule& rule = program_.rules[index];
+    meter_.spend(1 + rule.body.size());
+    std::vector<Row>& joined = rows_joined_[index];
+    bool afresh = joined.empty();
+    joined.resize(rule.body.size() + 1);
+
+    std::vector<RuleJoin::NewRows> news;
+    double new_share = 0;
+    bool impossible = false;
+    for (std::size_t place = 0; place < rule.body.size(); ++place) {
+      const Literal& literal = rule.body[place];
+      if (!extents_.changes_in_play(literal) || literal.kind == Literal::Kind::fails) continue;
+      const Row rows = extents_.view(literal)->rows.size();
+      impossible |= rows == 0 && !literal.is_aggregate();
+      if (rows == joined[place]) continue;
+      afresh |= literal.is_aggregate();
+      new_share += static_cast<double>(rows - joined[place]) / rows;
+      news.push_back({&literal, std::exchange(joined[place], rows)});
+    }
+    if (impossible) return;
+
+    const auto sink = [&](const Term* head, circuit::Signal) { add(rule.head.relation, head); };
+    if (afresh || new_share >= 1) return join_.find_possible(rule, std::nullopt, sink);
+    for (const RuleJoin::NewRows& rows : news) join_.find_possible(rule, rows, sink);
+  }
+
+  const gdl::Program& program_;
+  Extents& extents_;
+  RuleJoin& join_;
+  WorkMeter& meter_;
+  std::vector<std::vector<Row>> rows_joined_;  // for each rule that has run, and each of its literals
+  bool grew_ = false;
+};
+
+}  // namespace
+
+std::vector<RelationId> relations_to_ground(const gdl::Program& program, circuit::GroundAdvice advice) {
+  std::vector<RelationId> wanted = {keyword::next,     keyword::legal, keyword::goal,
+                                    keyword::terminal, keyword::sees,  keyword::acts,
+                                    keyword::weight,   keyword::fault, keyword::score};
+  if (advice == circuit::GroundAdvice::heuristic) wanted.push_back(keyword::heuristic);
+  if (advice == circuit::GroundAdvice::playouts)
+    wanted.insert(wanted.end(), {keyword::reply, keyword::preference});
+  return relations_beneath(program, std::move(wanted), Negations::follow);
+}
+
+void find_reachable(const Database& database, const std::vector<RelationId>& relations, Extents& extents,
+                    RuleJoin& join, WorkMeter& meter) {
+  const gdl::Program& program = database.program();
+  for (const Term& fact : database.traits().initial_state.facts())
+    extents.tuples(keyword::is_true).insert(&fact);
+  for (const Term& fact : database.traits().setup_facts) extents.tuples(keyword::is_true).insert(&fact);
+  Saturation saturation(program, extents, join, meter);
+  // The rest cannot add a fluent or a move, so it is spared the many rounds that these take.
+  saturation.saturate(relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));
+  saturation.saturate(relations);
+}
+
+}  // namespace ludex::relational

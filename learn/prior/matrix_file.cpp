@@ -1,0 +1,132 @@
+#include "learn/prior/matrix_file.h"
+
+#include <cmath>
+
+#include "gdl/diagnostics.h"
+#include "match/lists/list_table.h"
+
+namespace ludex::learn {
+namespace {
+
+using lists::Row;
+
+class MatrixReader {
+ public:
+  MatrixReader(const gdl::Source& source, const prior::ListSpace& space, const TermStore& terms)
+      : source_(source),
+        space_(space),
+        terms_(terms),
+        names_(space.items(), terms),
+        lines_(space.items().size()),
+        moments_{{}, prior::Matrix(lines_.size())} {}
+
+  prior::Moments read() {
+    const std::vector<Row> rows = rows_of(source_, lists::Comments::whole_lines);
+    const auto header =
+        std::ranges::find_if(rows, [&](const Row& row) { return names_.count_among(row.cells) > 1; });
+    if (header == rows.end()) {
+      fail(rows.empty() ? gdl::Span{} : rows.front().line,
+           fmt::format("no line names this game's items, as the top of a matrix must{}", names_.help("")));
+    }
+    read_header(*header);
+    std::for_each(header + 1, rows.end(), [&](const Row& row) { read_row(row); });
+    for (std::size_t item = 0; item < lines_.size(); ++item) {
+      if (moments_.covariance[item].empty())
+        fail(header->line, fmt::format("there is no row for {}", name_of(item)));
+    }
+    check_symmetry();
+    if (!prior::is_a_covariance(moments_.covariance))
+      fail(header->line, "this is not a covariance matrix: it gives some sum of counts a negative variance");
+    if (moments_.mean.empty())
+      moments_.mean = prior::model_of(nullptr, space_)->estimate(prior::Counts(lines_.size()));
+    return moments_;
+  }
+
+ private:
+  [[noreturn]] void fail(gdl::Span span, const std::string& cause) const {
+    throw gdl::SourceError(span, cause, source_);
+  }
+  [[noreturn]] void fail(std::string_view cell, const std::string& cause) const {
+    fail(lists::span_of(cell, source_), cause);
+  }
+
+  [[nodiscard]] std::string name_of(std::size_t item) const { return terms_.text(space_.items()[item]); }
+
+  [[nodiscard]] std::size_t item_named(std::string_view cell) const {
+    const std::optional<Term> item = names_.find(cell);
+    if (!item) fail(cell, "this names nothing that the game has" + names_.help(cell));
+    return std::ranges::find(space_.items(), *item) - space_.items().begin();
+  }
+
+  static lists::Cells without_empty_ends(lists::Cells cells) {
+    while (cells.back().empty()) cells.pop_back();
+    cells.erase(cells.begin(), std::ranges::find_if_not(cells, &std::string_view::empty));
+    return cells;
+  }
+
+  void read_header(const Row& header) {
+    const lists::Cells cells = without_empty_ends(header.cells);
+    for (const std::string_view& cell : cells) {
+      if (&cell == cells.data() && !names_.find(cell)) continue;  // the corner
+      if (std::ranges::count(columns_, item_named(cell)) > 0) fail(cell, "this column comes twice");
+      columns_.push_back(item_named(cell));
+    }
+    for (std::size_t item = 0; item < lines_.size(); ++item) {
+      if (std::ranges::count(columns_, item) == 0)
+        fail(header.line, fmt::format("there is no column for {}", name_of(item)));
+    }
+  }
+
+  void read_row(const Row& row) {
+    const lists::Cells cells = without_empty_ends(row.cells);
+    const std::string label = lists::letters_of(cells.front());
+    if (label == "total" || (cells.size() == 1 && !names_.find(label))) return;
+    const bool is_the_mean = label == "mean" || label == "means" || label == "average";
+    std::vector<double>& values =
+        is_the_mean ? moments_.mean : moments_.covariance[item_named(cells.front())];
+    if (!values.empty()) fail(cells.front(), "this row comes twice");
+    if (cells.size() != columns_.size() + 1)
+      fail(row.line, fmt::format("this row has {} numbers, not {}", cells.size() - 1, columns_.size()));
+    if (!is_the_mean) lines_[item_named(cells.front())] = row.line;
+    values.resize(columns_.size());
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      const std::optional<double> value = lists::number_in(cells[column + 1]);
+      if (!value) fail(cells[column + 1], "this is not a number");
+      if (is_the_mean && *value < 0) fail(cells[column + 1], "a mean cannot be negative");
+      values[columns_[column]] = *value;
+    }
+  }
+
+  void check_symmetry() {
+    constexpr double rounding = 0.01;
+    prior::Matrix& matrix = moments_.covariance;
+    for (std::size_t row = 0; row < matrix.size(); ++row) {
+      for (std::size_t column = 0; column < row; ++column) {
+        double& entry = matrix[row][column];
+        double& mirrored = matrix[column][row];
+        if (std::abs(entry - mirrored) > rounding * std::max(1.0, std::abs(entry))) {
+          fail(lines_[row],
+               fmt::format("the matrix is not symmetric: this row has {} for {}, whose row has {} for {}",
+                           entry, name_of(column), mirrored, name_of(row)));
+        }
+        entry = mirrored = (entry + mirrored) / 2;
+      }
+    }
+  }
+
+  const gdl::Source& source_;
+  const prior::ListSpace& space_;
+  const TermStore& terms_;
+  lists::ItemNames names_;
+  std::vector<std::size_t> columns_;  // the item of each
+  std::vector<gdl::Span> lines_;      // of each item's row
+  prior::Moments moments_;
+};
+
+}  // namespace
+
+prior::Moments read_matrix(const gdl::Source& source, const prior::ListSpace& space, const TermStore& terms) {
+  return MatrixReader(source, space, terms).read();
+}
+
+}  // namespace ludex::learn

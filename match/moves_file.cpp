@@ -1,0 +1,198 @@
+#include "match/moves_file.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <system_error>
+
+#include "base/write_file.h"
+#include "interpreter/faults.h"
+
+namespace ludex {
+namespace {
+
+constexpr std::string_view version_prefix = "; ludex moves ";
+constexpr std::string_view setup_prefix = "; ludex setup";
+constexpr int format_version = 1;
+
+// A file written by hand has no version, and is read as the first.
+void check_version(const gdl::Source& source) {
+  if (!source.text().starts_with(version_prefix)) return;
+  const std::string_view rest = source.text().substr(version_prefix.size());
+  int version = format_version;
+  std::from_chars(rest.begin(), rest.end(), version);
+  if (version <= format_version) return;
+  throw gdl::SourceError(
+      source.line_around({}),
+      fmt::format("this file has format {}, but this Ludex reads only up to {}", version, format_version),
+      source);
+}
+
+std::string format_setup(Setup setup, const TermStore& terms) {
+  std::erase_if(setup, [&](Term fact) { return terms.arguments(fact).back() == integer_term(0); });
+  terms.sort(setup);
+  std::string line(setup_prefix);
+  for (const Term fact : setup) line += " " + terms.text(fact);
+  return line + "\n";
+}
+
+JointMove read_step(const gdl::Expression& line, const gdl::Source& source, const Game& game,
+                    const StateInfo& position) {
+  if (position.terminal)
+    throw gdl::SourceError(line.span, "the game is already over before this step", source);
+  std::vector<Role> acting;
+  std::string names;
+  for (Role role = 0; role < game.role_count(); ++role) {
+    if (position.choices[role].moves.front() == no_move) continue;
+    acting.push_back(role);
+    names += (names.empty() ? "" : ", ") + game.role_name(role);
+  }
+  if (!line.is_list() || line.items.size() != acting.size()) {
+    throw gdl::SourceError(
+        line.span,
+        fmt::format("a step is a list in parentheses of {} move{}, for {}, but this {}", acting.size(),
+                    acting.size() == 1 ? "" : "s", names,
+                    line.is_list() ? fmt::format("has {}", line.items.size()) : "is no list"),
+        source);
+  }
+  JointMove moves(game.role_count(), no_move);
+  for (std::size_t index = 0; index < acting.size(); ++index) {
+    const Role role = acting[index];
+    const gdl::Expression& written = line.items[index];
+    const std::vector<Move>& legal = position.choices[role].moves;
+    moves[role] = gdl::ground_term(written, source, game.terms());
+    if (std::ranges::count(legal, moves[role]) > 0) continue;
+    throw gdl::SourceError(
+        written.span,
+        fmt::format("{} is not a legal move for {} here; the legal moves are {}", source.quote(written.span),
+                    game.role_name(role), faults::list_some(legal, game.terms())),
+        source);
+  }
+  return moves;
+}
+
+[[noreturn]] void fail_to_write(const std::filesystem::path& path, std::error_code cause) {
+  throw InputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
+}
+
+std::string describe(const Incident& incident, const Game& game) {
+  const Miss& miss = incident.miss;
+  const std::string what = miss.kind == Miss::Kind::late      ? "was late"
+                           : miss.kind == Miss::Kind::illegal ? "gave the illegal move " + miss.detail
+                                                              : "could not be reached: " + miss.detail;
+  return fmt::format("{}: {} {}", incident.step ? fmt::format("step {}", *incident.step) : "start",
+                     game.role_name(incident.role), what);
+}
+
+}  // namespace
+
+// It is in a comment, so that a reader who knows only the steps can pass over it.
+std::optional<Setup> recorded_setup(const gdl::Source& source, const Game& game, const Setups& setups) {
+  check_version(source);
+  for (std::uint32_t offset = 0; offset < source.text().size();) {
+    const std::string_view line = source.text(source.line_around({offset, 0}));
+    offset += static_cast<std::uint32_t>(line.size()) + 1;
+    if (!line.starts_with(setup_prefix)) continue;
+    const gdl::Source listed(source.name() + " (setup)", line.substr(setup_prefix.size()));
+    std::vector<Term> facts;
+    for (const gdl::Expression& fact : gdl::parse_kif_data(listed))
+      facts.push_back(gdl::ground_term(fact, listed, game.terms()));
+    return setups.complete(facts, source.name());
+  }
+  return std::nullopt;
+}
+
+MovesReader::MovesReader(const Game& game, const gdl::Source& source, const Setups& setups)
+    : game_(game), source_(source) {
+  check_version(source);
+  lines_ = gdl::parse_kif_data(source);
+  const std::optional<Setup> recorded = recorded_setup(source, game, setups);
+  setup_ = recorded ? *recorded : setups.first();
+}
+
+JointMove MovesReader::step(std::size_t number, const StateInfo& position) const {
+  return read_step(lines_[number], source_, game_, position);
+}
+
+void MovesReader::blame(std::size_t number, const RuleFault& fault) const {
+  throw gdl::SourceError(lines_[number].span, fmt::format("after this step, {}", fault.what()), source_);
+}
+
+void replay(StateMachine& machine, const gdl::Source& moves,
+            const std::function<void(const ReplayStep&)>& visit, const Setups& setups) {
+  const MovesReader reader(machine.game(), moves, setups);
+  State state = with_setup(machine.game().initial_state(), reader.setup());
+  StateInfo position = machine.inspect(state);
+  for (std::size_t number = 0; number < reader.steps(); ++number) {
+    try {
+      if (number == limits::match_steps) throw faults::endless();
+      const JointMove step = reader.step(number, position);
+      Successor next = machine.advance(state, step, Percepts::report);
+      visit({number, state, position, &step, &next});
+      state = std::move(next.state);
+      position = machine.inspect(state);
+    } catch (const RuleFault& fault) {
+      reader.blame(number, fault);
+    }
+  }
+  visit({reader.steps(), state, position, nullptr, nullptr});
+}
+
+std::string format_step(const JointMove& moves, const TermStore& terms) {
+  std::string line;
+  for (const Move move : moves) {
+    if (move != no_move) line += (line.empty() ? "" : " ") + terms.text(move);
+  }
+  return "(" + line + ")";
+}
+
+std::string format_comment(std::string text) {
+  std::ranges::replace_if(
+      text, [](char byte) { return static_cast<unsigned char>(byte) < ' '; }, ' ');
+  return "; " + text + "\n";
+}
+
+std::string format_match(const MatchRecord& record, const TermStore& terms, const std::string& comments) {
+  std::string text = fmt::format("{}{}\n{}", version_prefix, format_version, comments);
+  if (!record.setup.empty()) text += format_setup(record.setup, terms);
+  for (const JointMove& moves : record.moves) text += format_step(moves, terms) + "\n";
+  return text;
+}
+
+RecordFolder::RecordFolder(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code failure;
+  std::filesystem::create_directories(path_, failure);
+  if (failure) fail_to_write(path_, failure);
+}
+
+std::filesystem::path RecordFolder::save(const Game& game, const std::vector<std::string>& players,
+                                         const MatchRecord& record, const RecordExtras& extras) {
+  std::string text;
+  for (Role role = 0; role < players.size(); ++role) {
+    const bool scored = !record.goals.empty() && record.goals[role] != no_goal;
+    text += fmt::format("; {}: {}{}\n", game.role_name(role), players[role],
+                        scored ? fmt::format(", goal {}", record.goals[role]) : "");
+  }
+  for (const Incident& incident : record.incidents) text += format_comment(describe(incident, game));
+  for (const std::string& remark : extras.remarks) text += format_comment(remark);
+  text = format_match(record, game.terms(), text);
+
+  for (;;) {
+    std::filesystem::path path = path_ / fmt::format("match-{:04}.moves", ++last_number_);
+    const auto beside = [&](const auto& file) {
+      return std::filesystem::path(path).replace_extension(file.first);
+    };
+    const auto is_taken = [&](const auto& file) {
+      std::error_code ignored;
+      return std::filesystem::exists(beside(file), ignored);
+    };
+    if (std::ranges::any_of(extras.files, is_taken) || !write_new_file(path, text)) continue;
+    for (const auto& file : extras.files) {
+      if (!write_new_file(beside(file), file.second))
+        fail_to_write(beside(file), std::make_error_code(std::errc::file_exists));
+    }
+    return path;
+  }
+}
+
+}  // namespace ludex

@@ -1,0 +1,108 @@
+#include "match/study/beliefs.h"
+
+#include <map>
+
+#include "match/seats.h"
+#include "search/belief/belief.h"
+#include "search/belief/hints.h"
+#include "search/prior/prior_file.h"
+
+namespace ludex {
+namespace {
+
+belief::BeliefSize size_for(const MatchHistory& history, const BeliefPlan& plan) {
+  // Mixing after each step replays the history, so the work grows with the square of its length.
+  constexpr std::size_t work = 600'000'000;
+  constexpr std::size_t work_per_state = 50;
+  const std::size_t steps = history.moves.size() + 1;
+  const std::size_t affordable =
+      work / (steps * std::min<std::size_t>(steps, 100) * (history.last().facts().size() + work_per_state));
+  const std::size_t most = history.setup.empty() ? 20'000 : 4'000;
+  const std::size_t worlds = plan.worlds.value_or(std::clamp<std::size_t>(affordable, 128, most));
+  return {worlds, plan.exact, 1};
+}
+
+bool shows_anothers_item(const MatchHistory& history, std::size_t step, Role role) {
+  const Game& game = history.game;
+  const auto own_list_in = [&](const State& state) {
+    Setup facts;
+    std::ranges::set_intersection(state.facts(), game.traits().setup_facts, std::back_inserter(facts));
+    return own_part(facts, game, role);
+  };
+  belief::Hints hints(game.terms());
+  hints.add(history.percepts[step][role]);
+  return std::ranges::any_of(prior::items_of(game.traits()),
+                             [&](Term item) { return hints.mentions(item); }) &&
+         own_list_in(history.states[step]) == own_list_in(history.states[step + 1]);
+}
+
+void add_estimates(const belief::Belief& belief, std::size_t step, std::vector<ListEstimate>& estimates) {
+  const std::vector<Role> roles = belief.roles_with_unknown_lists();
+  for (std::size_t index = 0; index < roles.size(); ++index) {
+    std::vector<double> counts((*belief.particles().front().now->lists)[index].size());
+    for (const belief::Particle& world : belief.particles()) {
+      for (std::size_t item = 0; item < counts.size(); ++item)
+        counts[item] += world.weight * (*world.now->lists)[index][item];
+    }
+    for (double& count : counts) count = std::round(count * 1e4) / 1e4;
+    estimates.push_back({roles[index], step, std::move(counts)});
+  }
+}
+
+// Returns the estimates of the lists on the way.
+std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief::Belief& belief) {
+  constexpr std::uint64_t most_repairs = 2000;
+  constexpr std::uint64_t last_mixings = 16;
+  std::vector<ListEstimate> estimates;
+  const std::size_t steps = history.moves.size();
+  if (steps > 0) add_estimates(belief, 0, estimates);
+  bool is_consistent = true;
+  for (std::size_t step = 0; step < steps; ++step) {
+    belief.observe({history.moves[step][role], history.percepts[step][role],
+                    history.position().terminal && step + 1 == steps});
+    if (!is_consistent || estimates.empty() || step + 1 == steps || !shows_anothers_item(history, step, role))
+      continue;
+    is_consistent = belief.catch_up({{}, most_repairs});
+    if (!is_consistent) continue;
+    belief.mix({{}, 1});
+    add_estimates(belief, step + 1, estimates);
+  }
+  if (is_consistent && belief.catch_up({{}, most_repairs})) belief.mix({{}, last_mixings});
+  add_estimates(belief, steps - belief.steps_behind(), estimates);
+  return estimates;
+}
+
+}  // namespace
+
+Beliefs find_beliefs(const MatchHistory& history, const BeliefPlan& plan) {
+  const Game& game = history.game;
+  std::optional<prior::Prior> prior;
+  if (plan.prior_file) prior = prior::read_prior(*plan.prior_file, game.traits(), plan.model);
+  Beliefs beliefs;
+  std::map<Term, double> probabilities;
+  if (game.traits().hidden_information) {
+    belief::Belief belief({game, plan.role, plan.seed, 1, own_part(history.setup, game, plan.role)},
+                          size_for(history, plan), prior ? &*prior : nullptr);
+    std::vector<ListEstimate> estimates = follow(history, plan.role, belief);
+    for (const belief::Particle& world : belief.particles()) {
+      for (const Term fact : world.now->state.facts()) probabilities[fact] += world.weight;
+    }
+    beliefs = {{},
+               count_states(belief.particles()),
+               belief.is_exact(),
+               belief.repairs(),
+               belief.steps_behind(),
+               std::move(estimates)};
+  } else {
+    for (const Term fact : history.last().facts()) probabilities[fact] = 1;
+  }
+  // Rounded, so that a certain fact gets exactly 1.
+  for (const auto& [fact, probability] : probabilities)
+    beliefs.facts.emplace_back(fact, std::round(probability * 1e9) / 1e9);
+  std::ranges::sort(beliefs.facts, [&](const auto& a, const auto& b) {
+    return std::is_lt(game.terms().compare(a.first, b.first));
+  });
+  return beliefs;
+}
+
+}  // namespace ludex

@@ -1,0 +1,243 @@
+#include "protocols/ggp/player/follower.h"
+
+#include <fmt/format.h>
+
+#include "base/spelling.h"
+#include "interpreter/faults.h"
+#include "interpreter/random_moves.h"
+#include "interpreter/rule_queries.h"
+
+namespace ludex::ggp {
+namespace {
+
+constexpr std::size_t guesses_at_a_missed_step = 500;
+constexpr std::uint64_t most_missed_turns = 100;
+
+Role find_role(const Game& game, const std::string& name) {
+  const std::vector<Term>& roles = game.traits().roles;
+  const auto found = std::ranges::find(roles, read_term(name, game.terms()));
+  if (found != roles.end()) return found - roles.begin();
+  throw InputError(fmt::format("the game has no role {}; its roles are {}", excerpt(name),
+                               faults::list_some(roles, game.terms())));
+}
+
+bool is_nil(const std::string& word) { return word.empty() || gdl::lower_case(word) == "nil"; }
+
+// Any atom stands for the empty list.
+std::vector<Term> read_list(const std::string& list, TermStore& terms) {
+  std::vector<Term> items;
+  if (!is_list(list)) return items;
+  for (const std::string_view item : split_terms(inside(list))) items.push_back(read_term(item, terms));
+  return items;
+}
+
+bool allows(const std::vector<Choices>& choices, const JointMove& moves) {
+  return std::ranges::equal(choices, moves, [](const Choices& legal, Move move) {
+    return std::ranges::count(legal.moves, move) > 0;
+  });
+}
+
+std::chrono::system_clock::time_point on_the_calendar(Clock::time_point time) {
+  return std::chrono::system_clock::now() - (Clock::now() - time);
+}
+
+}  // namespace
+
+Follower::Follower(const ReceivedRules& rules, std::shared_ptr<const Game> game, const Assignment& assignment,
+                   Note note)
+    : rules_(rules),
+      terms_(game->terms()),
+      first_game_(game),
+      game_(std::move(game)),
+      machine_(game_->make_machine()),
+      role_(find_role(*game_, assignment.start.role)),
+      may_reread_(assignment.sight == Sight::as_the_rules_say),
+      note_(std::move(note)),
+      random_(assignment.settings.seed),
+      state_(game_->initial_state()) {
+  record_.times = {on_the_calendar(assignment.arrival)};
+  look();
+  if (!game_->traits().hidden_information) return;
+  belief_.emplace(*first_game_, role_, random_.bits());
+  belief_->search(*machine_, {});
+}
+
+void Follower::use(std::shared_ptr<const Game> game) {
+  if (game == game_) return;
+  machine_ = game->make_machine();
+  game_ = std::move(game);
+}
+
+std::optional<Sight> Follower::follow(const Order& order) {
+  std::vector<Term> items;
+  try {
+    items = read_list(order.news.list, terms_);
+    if (order.news.turn) read_term(order.news.own_move, terms_);
+  } catch (const gdl::SourceError&) {
+    remark(fmt::format("ignored {}, which is not a list of terms", excerpt(order.news.list)));
+    return std::nullopt;
+  }
+  const auto sight =
+      belief_ ? follow_percepts(order, std::move(items)) : follow_moves(order, std::move(items));
+  last_news_ = order.news;
+  return sight;
+}
+
+std::optional<Sight> Follower::follow_moves(const Order& order, std::vector<Term> items) {
+  const News& news = order.news;
+  const bool shows_moves = rules_.did != no_term;
+  if (news.turn && !shows_moves && may_reread_ && steps_.empty()) return Sight::percepts;
+  if (!is_list(news.list) || (items.empty() && !last_news_)) return std::nullopt;
+  if (news.turn && news == last_news_) return std::nullopt;
+  const JointMove moves = moves_shown_by(items).value_or(std::move(items));
+
+  settle({});
+  if (!allows(choices_, moves)) {
+    if (news == last_news_) return std::nullopt;
+    if (may_reread_ && !shows_moves && look_like_percepts(moves)) return Sight::percepts;
+    const std::optional<JointMove> missed = missed_step_before(moves, order.kind == Order::Kind::stop);
+    if (!missed) {
+      remark(fmt::format("ignored {}, which is not a legal joint move", excerpt(news.list)));
+      return std::nullopt;
+    }
+    remark("a message seems to have been lost, so this step is a guess");
+    make(*missed, order);
+  } else {
+    check_own_move(moves[role_], order);
+  }
+  make(moves, order);
+  return std::nullopt;
+}
+
+std::optional<Sight> Follower::follow_percepts(const Order& order, std::vector<Term> percepts) {
+  const News& news = order.news;
+  if (!last_news_ && percepts.empty() && is_nil(news.own_move)) {
+    first_turn_ = news.turn.value_or(0);
+    return std::nullopt;
+  }
+  belief::Clue clue{no_move, news.turn.has_value(), percepts};
+  if (news.turn) {
+    if (*news.turn <= first_turn_ + steps_.size()) return std::nullopt;
+    for (std::uint64_t missed = std::min(*news.turn - first_turn_ - steps_.size() - 1, most_missed_turns);
+         missed > 0; --missed) {
+      remark("its message was lost");
+      belief_->observe({});
+      steps_.emplace_back();
+    }
+    clue.own_move = read_term(news.own_move, terms_);
+    check_own_move(clue.own_move, order);
+  } else {
+    if (steps_.empty() && may_reread_ && is_first_joint_move(percepts)) return Sight::moves;
+    if (!order.last_answer.empty()) clue.own_move = read_term(order.last_answer, terms_);
+  }
+  terms_.sort(percepts);
+  remarks_.push_back(fmt::format("step {}: played {}, saw {}", steps_.size(),
+                                 rules_.wording.text(clue.own_move, terms_),
+                                 rules_.wording.list(percepts, terms_)));
+  steps_.push_back({clue.own_move, std::move(percepts)});
+  belief_->observe(std::move(clue));
+  return std::nullopt;
+}
+
+std::optional<JointMove> Follower::moves_shown_by(const std::vector<Term>& percepts) const {
+  const std::vector<Term>& roles = game_->traits().roles;
+  JointMove moves(roles.size(), no_move);
+  for (const Term percept : percepts) {
+    const std::span<const Term> arguments = terms_.arguments(percept);
+    if (terms_.functor(percept) != rules_.did || arguments.size() != 2) continue;
+    const auto role = std::ranges::find(roles, arguments[0]);
+    if (role != roles.end()) moves[role - roles.begin()] = arguments[1];
+  }
+  return std::ranges::count(moves, no_move) == 0 ? std::optional(moves) : std::nullopt;
+}
+
+// They are no legal joint move. An ordinary game must not be taken for GDL-II over one senseless message.
+bool Follower::look_like_percepts(const std::vector<Term>& items) const {
+  const std::optional<LikeSees>& sees = rules_.like_sees;
+  if (sees && !sees->is_read) return true;
+  if (!steps_.empty()) return false;
+  if (!sees) return items.empty() && game_->traits().chance;
+  return std::ranges::all_of(items, [&](Term item) { return sees->percepts.contains(terms_.functor(item)); });
+}
+
+// A manager that knows nothing of GDL-II, such as ggp-base, sends joint moves whatever the rules say.
+bool Follower::is_first_joint_move(const std::vector<Term>& items) {
+  if (!allows(choices_, items)) return false;
+  std::vector<Term> sorted = items;
+  terms_.sort(sorted);
+  return machine_->advance(state_, items, Percepts::report).percepts[role_] != sorted;
+}
+
+// Without some such step, the player would be out of turn for the rest of the match.
+std::optional<JointMove> Follower::missed_step_before(const JointMove& moves, bool they_end_it) {
+  if (!well_formed_ || moves.size() != choices_.size()) return std::nullopt;
+  const Deadline deadline = Deadline::after(std::chrono::milliseconds(200));
+  for (std::size_t guess = 0; guess < guesses_at_a_missed_step && !deadline.passed(); ++guess) {
+    JointMove missed = draw_joint_move(choices_, random_);
+    try {
+      const State between = machine_->advance(state_, missed).state;
+      if (!allows(machine_->inspect(between).choices, moves)) continue;
+      if (machine_->inspect(machine_->advance(between, moves).state).terminal == they_end_it) return missed;
+    } catch (const RuleFault&) {
+      continue;
+    }
+  }
+  return std::nullopt;
+}
+
+void Follower::make(const JointMove& moves, const Order& order) {
+  state_ = machine_->advance(state_, moves).state;
+  steps_.push_back({moves[role_], {}, moves});
+  record_.moves.push_back(moves);
+  record_.times.push_back(on_the_calendar(order.arrival));
+  look();
+}
+
+void Follower::look() {
+  StateInfo position;
+  try {
+    position = machine_->inspect(state_);
+  } catch (const RuleFault& fault) {
+    remark(fmt::format("the rules are at fault: {}", fault.what()));
+  }
+  choices_ = std::move(position.choices);
+  record_.goals = std::move(position.goals);
+  well_formed_ = !choices_.empty();
+}
+
+bool Follower::settle(const Deadline& deadline) {
+  if (belief_) {
+    const bool was_contradicted = belief_->contradicted();
+    const bool done = belief_->search(*machine_, deadline);
+    if (belief_->contradicted() && !was_contradicted)
+      remark("no history fits the percepts, so they are ignored");
+    return done;
+  }
+  if (!choices_.empty()) return true;
+  // The manager plays on where the state machine will not, so ask the rules themselves.
+  RuleQueries queries(rules_.program);
+  queries.set_state(state_);
+  for (const Term role : game_->traits().roles) {
+    choices_.emplace_back();
+    for (const auto& tuple : queries.ask(gdl::keyword::legal, {role}))
+      choices_.back().moves.push_back(tuple[0]);
+  }
+  return true;
+}
+
+const std::vector<Move>& Follower::legal_moves() const {
+  return belief_ ? belief_->legal_moves() : choices_.at(role_).moves;
+}
+
+void Follower::check_own_move(Move played, const Order& order) {
+  const std::string text = rules_.wording.text(played, terms_);
+  if (!order.last_answer.empty() && text != order.last_answer)
+    remark(fmt::format("the manager played {} in place of {}", text, order.last_answer));
+}
+
+void Follower::remark(const std::string& text) {
+  remarks_.push_back(fmt::format("step {}: {}", steps_.size(), text));
+  note_(remarks_.back());
+}
+
+}  // namespace ludex::ggp

@@ -1,0 +1,134 @@
+#include "protocols/ggp/player/received_rules.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "gdl/load.h"
+
+namespace ludex::ggp {
+namespace {
+
+using gdl::Expression;
+
+bool has_form(const Expression& expression, std::string_view name, std::size_t arity) {
+  return expression.items.size() == arity + 1 && (name.empty() || expression.name() == name);
+}
+
+// The function in (<= (sees ?p (did ?r ?m)) (role ?p) (does ?r ?m)), if the sentence has that form.
+std::optional<std::string> function_showing_all_moves(const Expression& sentence) {
+  if (!has_form(sentence, "<=", 3)) return std::nullopt;
+  const Expression& head = sentence.items[1];
+  const Expression& role = sentence.items[2];
+  const Expression& does = sentence.items[3];
+  if (!has_form(head, "", 2) || !has_form(head.items[2], "", 2) || !has_form(role, "role", 1) ||
+      !has_form(does, "does", 2)) {
+    return std::nullopt;
+  }
+  const Expression& percept = head.items[2];
+  std::set<std::string> variables;
+  const auto same_new_variable = [&](const Expression& a, const Expression& b) {
+    return a.is_variable() && a.word == b.word && variables.insert(a.word).second;
+  };
+  const bool matches = same_new_variable(head.items[1], role.items[1]) &&
+                       same_new_variable(percept.items[1], does.items[1]) &&
+                       same_new_variable(percept.items[2], does.items[2]);
+  return matches ? std::optional(percept.name()) : std::nullopt;
+}
+
+// Whether the head's first argument must be a role.
+bool speaks_of_a_role(const gdl::Rule& rule, const gdl::Program& program) {
+  const gdl::Pattern& first = rule.head.arguments.front();
+  return std::ranges::count(program.roles, first.term) > 0 ||
+         std::ranges::any_of(rule.body, [&](const gdl::Literal& literal) {
+           return literal.kind == gdl::Literal::Kind::holds &&
+                  (literal.relation == gdl::keyword::role || literal.relation == gdl::keyword::does) &&
+                  literal.arguments.front() == first;
+         });
+}
+
+std::optional<LikeSees> relation_like_sees(const gdl::Program& program) {
+  std::set<gdl::RelationId> read;
+  for (const gdl::Rule& rule : program.rules) {
+    for (const gdl::Literal& literal : rule.body) {
+      if (literal.reads_relation()) read.insert(literal.relation);
+    }
+  }
+  std::optional<LikeSees> best;
+  std::tuple<bool, gdl::Timing, std::size_t> best_likeness;
+  for (gdl::RelationId id = gdl::keyword::count; id < program.relations.size(); ++id) {
+    const gdl::Relation& relation = program.relations[id];
+    if (relation.arity != 2 || relation.helper || relation.timing == gdl::Timing::fixed) continue;
+    LikeSees candidate{relation.name, read.contains(id)};
+    bool fits = true;
+    for (const std::size_t index : relation.rules) {
+      const gdl::Rule& rule = program.rules[index];
+      const std::vector<gdl::Pattern>& head = rule.head.arguments;
+      fits &= speaks_of_a_role(rule, program) || (!candidate.is_read && head[0].term == no_term);
+      if (head[1].term != no_term) candidate.percepts.insert(program.terms->functor(head[1].term));
+    }
+    const std::tuple likeness(!candidate.is_read, relation.timing, relation.rules.size());
+    if (!fits || (best && likeness <= best_likeness)) continue;
+    best = std::move(candidate);
+    best_likeness = likeness;
+  }
+  return best;
+}
+
+void find_uses(const Expression& literal, const std::string& relation, std::vector<gdl::Span>& places) {
+  if (has_form(literal, relation, 2)) places.push_back(literal.items.front().span);
+  if (!is_connective(literal) || !literal.is_list()) return;
+  for (const Expression& item : literal.items) find_uses(item, relation, places);
+}
+
+std::string with_relation_renamed(const std::vector<Expression>& sentences, const gdl::Source& source,
+                                  const std::string& from, const std::string& to) {
+  std::vector<gdl::Span> places;
+  for (const Expression& sentence : sentences) find_uses(sentence, from, places);
+  std::string text;
+  std::size_t copied = 0;
+  for (const gdl::Span place : places) {
+    (text += source.text().substr(copied, place.offset - copied)) += to;
+    copied = place.offset + place.length;
+  }
+  return text += source.text().substr(copied);
+}
+
+std::shared_ptr<const gdl::Program> load(const std::string& kif) {
+  gdl::LoadOptions options;
+  options.notation = gdl::Notation::kif;
+  options.may_include_files = false;
+  return gdl::load_rules(gdl::Source("rules", kif), options);
+}
+
+}  // namespace
+
+ReceivedRules read_rules(std::string_view line, Sight sight) {
+  // With a sentence to a line, an error has a place, and the saved rules can be read.
+  std::string kif;
+  for (const std::string_view sentence : split_terms(line)) (kif += sentence) += '\n';
+  const gdl::Source source("rules", kif);
+  const std::vector<Expression> sentences = gdl::parse_kif_data(source);
+  ReceivedRules rules{load(kif), Wording(sentences, source)};
+
+  const bool has_sees = rules.program->defines(gdl::keyword::sees);
+  const std::optional<LikeSees> like_sees = has_sees ? std::nullopt : relation_like_sees(*rules.program);
+  const std::string sees = has_sees ? "sees" : like_sees.value_or(LikeSees{}).name;
+  std::optional<std::string> did;
+  for (const Expression& sentence : sentences) {
+    if (!did && head_of(sentence).name() == sees) did = function_showing_all_moves(sentence);
+  }
+
+  if (sight == Sight::percepts && !has_sees) {
+    constexpr std::string_view nobody_sees = "(<= (sees ?r ?r) (role ?r) (distinct ?r ?r))\n";
+    rules.program = load(sees.empty() ? kif + std::string(nobody_sees)
+                                      : with_relation_renamed(sentences, source, sees, "sees"));
+    return rules;
+  }
+  if (has_sees && (did || sight == Sight::moves))
+    rules.program = load(with_relation_renamed(sentences, source, "sees", "unused_sees"));
+  if (did) rules.did = rules.program->terms->symbol(*did);
+  rules.like_sees = like_sees;
+  return rules;
+}
+
+}  // namespace ludex::ggp

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "tournament/tournament.h"
+
+// What makes a game or an agent the same as it was in an earlier run.
+namespace ludex::tournament {
+
+PlannedGame define_game(const std::string& name, const ReadyGame& game, std::uint64_t seed);
+// Its files count by what they hold, so a tournament's folder may be moved. Throws InputError if one is
+// missing.
+PlannedAgent define_agent(const AgentEntry& entry, const ReadyAgent& agent);
+
+// Such as "iterations: 500 -> 1000".
+std::string describe_change(const std::string& old_definition, const std::string& new_definition);
+
+}  // namespace ludex::tournament

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ludex::tournament {
+
+struct MatchId {
+  std::size_t pairing = 0;
+  std::uint64_t number = 0;  // from 0, within the pairing
+};
+
+enum class MatchStatus : std::uint8_t { played, crash, timeout, illegal, error, rule_fault };
+// As they are stored.
+inline constexpr std::array<std::string_view, 6> status_names = {"played",  "crash", "timeout",
+                                                                 "illegal", "error", "rule_fault"};
+
+struct SeatResult {
+  std::size_t agent = 0;
+  int goal = 0;
+  std::optional<std::int32_t> score = {};
+  // Those that it thought about, which leaves out the opening and forced moves.
+  std::uint64_t moves = 0;
+  double seconds = 0;
+  double slowest = 0;  // of one move, in seconds; 0 for an agent that the referee asks itself
+  std::uint64_t nodes = 0;
+  std::uint64_t playouts = 0;
+  std::uint64_t substituted = 0;
+};
+
+struct MatchResult {
+  MatchId id;
+  std::uint64_t seed = 0;
+  MatchStatus status = MatchStatus::played;
+  // The seat that broke the match off. It gets goal 0, and the others 100.
+  std::optional<std::size_t> forfeit = {};
+  std::string detail = {};
+  std::optional<std::size_t> first_mover = {};  // the seat that made the first choice, if one alone did
+  std::uint64_t steps = 0;
+  std::uint64_t decisions = 0;  // turns in which a player had more than one move
+  std::uint64_t choices = 0;    // the moves that they had
+  std::vector<SeatResult> seats = {};
+  std::string moves = {};  // a MOVES file
+  double seconds = 0;      // of the whole match; not stored
+
+  // It broke off through no agent's fault, so it has no result.
+  [[nodiscard]] bool is_void() const { return status != MatchStatus::played && !forfeit; }
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.id, self.seed, self.status, self.forfeit, self.detail, self.first_mover, self.steps,
+          self.decisions, self.choices, self.seats, self.moves, self.seconds);
+  }
+};
+
+}  // namespace ludex::tournament

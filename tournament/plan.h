@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/statistics/sequential_test.h"
+
+// What a tournament consists of. It is stored with the results, so a report needs no other file.
+namespace ludex::tournament {
+
+// Keys and values, in order.
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
+// A definition has a `key=value` line for everything that could change a result. Matches count only while the
+// definitions of their game and agents stay the same.
+struct PlannedGame {
+  std::string name;
+  std::string definition;
+  std::string rules_hash;
+  std::string conditions;          // the budget and the opening, for a reader
+  std::vector<std::string> seats;  // the roles but chance
+};
+
+struct PlannedAgent {
+  std::string name;
+  std::string definition;
+  std::string family;  // shared by the agents of one grid
+  Properties grid;     // its place in that grid
+};
+
+struct Pairing {
+  std::size_t game = 0;
+  // An agent for each seat, in the order of their names, so that the order of the file changes no match.
+  std::vector<std::size_t> lineup;
+  std::size_t challenger = 0;  // the agent that a sequential test is about
+  std::uint64_t matches = 0;
+
+  // A round is a match for each rotation of the seats. Its matches share their deals and openings.
+  [[nodiscard]] std::size_t round_size() const { return lineup.size(); }
+  // Each agent once, in the order of the lineup.
+  [[nodiscard]] std::vector<std::size_t> agents() const;
+  // Who has each seat. From round to round it also goes through the orders round the table.
+  [[nodiscard]] std::vector<std::size_t> seating(std::uint64_t match) const;
+};
+
+struct Plan {
+  std::string title;
+  std::uint64_t seed = 0;
+  std::vector<PlannedGame> games;
+  std::vector<PlannedAgent> agents;
+  std::vector<Pairing> pairings;
+  std::optional<statistics::Hypotheses> sprt;
+
+  [[nodiscard]] std::uint64_t matches() const;
+  // Such as "mcts v flat".
+  [[nodiscard]] std::string lineup_text(const Pairing& pairing) const;
+};
+
+}  // namespace ludex::tournament

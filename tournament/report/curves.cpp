@@ -1,0 +1,75 @@
+#include "tournament/report/curves.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/duration.h"
+
+namespace ludex::report {
+namespace {
+
+std::optional<double> number_in(const std::string& text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && end == text.data() + text.size() && std::isfinite(number)) return number;
+  const std::optional<Seconds> time = read_duration(text);
+  return time ? std::optional(time->count()) : std::nullopt;
+}
+
+Curve curve_along(std::size_t key, const tournament::Plan& plan,
+                  const std::vector<const Standing*>& members) {
+  const auto grid_of = [&](const Standing* member) -> const tournament::Properties& {
+    return plan.agents[member->agent].grid;
+  };
+  Curve curve{
+      plan.agents[members.front()->agent].family, grid_of(members.front())[key].first, {}, {}, true, {}};
+  curve.shows_score =
+      std::ranges::all_of(members, [](const Standing* member) { return member->score.has_value(); });
+  for (const Standing* member : members) {
+    if (std::ranges::count(curve.values, grid_of(member)[key].second) == 0)
+      curve.values.push_back(grid_of(member)[key].second);
+  }
+  if (std::ranges::all_of(curve.values,
+                          [](const std::string& value) { return number_in(value).has_value(); })) {
+    std::ranges::sort(curve.values, {}, number_in);
+    for (const std::string& value : curve.values) curve.numbers.push_back(*number_in(value));
+  }
+  for (const Standing* member : members) {
+    const tournament::Properties& grid = grid_of(member);
+    std::string label;
+    for (std::size_t other = 0; other < grid.size(); ++other) {
+      if (other != key)
+        label += fmt::format("{}{}={}", label.empty() ? "" : ", ", grid[other].first, grid[other].second);
+    }
+    auto series = std::ranges::find(curve.series, label, &Curve::Series::label);
+    if (series == curve.series.end()) series = curve.series.insert(series, {label, {}});
+    const auto value =
+        static_cast<std::size_t>(std::ranges::find(curve.values, grid[key].second) - curve.values.begin());
+    series->points.push_back({value, curve.shows_score ? *member->score : *member->goal});
+  }
+  for (Curve::Series& series : curve.series) std::ranges::sort(series.points, {}, &Curve::Point::value);
+  return curve;
+}
+
+}  // namespace
+
+std::vector<Curve> curves_of(const tournament::Plan& plan, const Results& results) {
+  std::map<std::pair<std::string, std::size_t>, std::vector<const Standing*>> families;
+  for (const Standing& standing : results.standings) {
+    const tournament::PlannedAgent& agent = plan.agents[standing.agent];
+    if (standing.goal) families[{agent.family, agent.grid.size()}].push_back(&standing);
+  }
+  std::vector<Curve> curves;
+  for (const auto& [family, members] : families) {
+    for (std::size_t key = 0; key < family.second; ++key) {
+      Curve curve = curve_along(key, plan, members);
+      if (curve.values.size() > 1) curves.push_back(std::move(curve));
+    }
+  }
+  return curves;
+}
+
+}  // namespace ludex::report

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/statistics/ratings.h"
+#include "tournament/store/store.h"
+
+// What a tournament's matches show. Scores and rates lie from 0 to 1, and agents are numbered as in the plan.
+namespace ludex::report {
+
+using statistics::Estimate;
+
+struct Counts {
+  std::uint64_t wins = 0;
+  std::uint64_t draws = 0;
+  std::uint64_t losses = 0;
+
+  [[nodiscard]] std::uint64_t total() const { return wins + draws + losses; }
+  Counts& operator+=(const Counts& more);
+};
+
+// Summed over the moves that an agent thought about.
+struct Cost {
+  std::uint64_t moves = 0;
+  double seconds = 0;
+  double slowest = 0;
+  std::uint64_t nodes = 0;
+  std::uint64_t playouts = 0;
+  std::uint64_t substituted = 0;
+
+  [[nodiscard]] std::optional<double> per_move(double total) const;
+  Cost& operator+=(const Cost& more);
+};
+
+struct Standing {
+  std::size_t agent = 0;
+  Counts counts;  // for each seat that it had
+  std::uint64_t forfeits = 0;
+  std::optional<Estimate> goal;
+  std::optional<Estimate> score;      // against other agents
+  std::optional<double> mean_points;  // if the game keeps a score of its own
+  std::optional<statistics::Rating> rating;
+  Cost cost;
+};
+
+struct HeadToHead {
+  std::size_t agent = 0;
+  std::size_t opponent = 0;
+  Counts counts;
+  Estimate score;
+};
+
+// Of one game, or of all together.
+struct Results {
+  std::uint64_t matches = 0;
+  std::vector<Standing> standings;  // in the order of the plan
+  std::vector<HeadToHead> pairs;    // both ways round
+
+  [[nodiscard]] std::vector<const Standing*> best_first() const;
+  [[nodiscard]] const HeadToHead* find(std::size_t agent, std::size_t opponent) const;
+  [[nodiscard]] bool has_several_pools() const;
+};
+
+struct Skill {
+  std::size_t best = 0;
+  std::size_t worst = 0;
+  Estimate elo;  // of the one over the other
+};
+
+// What the matches that were played to their end say of the game itself.
+struct Design {
+  // Shares of the wins, in which a draw is split. Empty in a game for one.
+  std::vector<Estimate> seats;
+  std::optional<Estimate> first_mover;
+  std::optional<Estimate> draws;
+  double mean_length = 0;  // in steps
+  std::uint64_t shortest = 0;
+  std::uint64_t longest = 0;
+  std::optional<double> branching;  // where a player had a choice
+  std::optional<Skill> skill;
+};
+
+struct GameReport {
+  Results results;
+  std::optional<Design> design;
+};
+
+struct TestReport {
+  std::size_t pairing = 0;
+  statistics::SequentialTest test;
+};
+
+// The matches of one game that broke off in one way.
+struct Failure {
+  std::size_t game = 0;
+  std::optional<std::size_t> agent;  // who forfeited them; they are void if nobody did
+  tournament::MatchStatus status = tournament::MatchStatus::error;
+  std::uint64_t matches = 0;
+  std::string first_detail;
+};
+
+struct Report {
+  tournament::Plan plan;
+  Results overall;
+  std::vector<GameReport> games;
+  std::vector<TestReport> tests;
+  std::vector<Failure> failures;
+  std::uint64_t missing = 0;  // planned, and still to be played
+  std::uint64_t set_aside = 0;
+  std::vector<std::string> notes;
+};
+
+// Reads each match once, in memory that does not grow with their number. `anchor` is the agent rated 0.
+Report make_report(const tournament::Store& store, std::optional<std::size_t> anchor = std::nullopt);
+
+}  // namespace ludex::report

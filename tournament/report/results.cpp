@@ -1,0 +1,164 @@
+#include "tournament/report/results.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace ludex::report {
+namespace {
+
+using Strata = std::vector<statistics::Tally>;
+
+std::optional<Estimate> mean_of(Strata strata) {
+  std::erase_if(strata, [](const statistics::Tally& tally) { return tally.rounds() == 0; });
+  if (strata.empty()) return std::nullopt;
+  return statistics::estimate_mean(strata);
+}
+
+std::vector<std::optional<statistics::Rating>> ratings_from(const Evidence& evidence, std::size_t agents,
+                                                            std::optional<std::size_t> anchor) {
+  std::vector<const statistics::Comparisons*> groups;
+  for (const Meetings* meetings : evidence.meetings) groups.push_back(&meetings->comparisons);
+  return statistics::fit_ratings(agents, groups, anchor);
+}
+
+std::vector<HeadToHead> pairs_from(const Evidence& evidence) {
+  std::map<std::pair<std::size_t, std::size_t>, std::pair<Counts, Strata>> cells;
+  for (const Meetings* meetings : evidence.meetings) {
+    const statistics::Comparisons& group = meetings->comparisons;
+    for (std::size_t agent = 0; agent < group.size(); ++agent) {
+      for (std::size_t opponent = 0; opponent < group.size(); ++opponent) {
+        if (agent == opponent) continue;
+        auto& [counts, strata] = cells[{group.agents()[agent], group.agents()[opponent]}];
+        counts += meetings->counts[agent * group.size() + opponent];
+        strata.push_back(group.score(agent, opponent));
+      }
+    }
+  }
+  std::vector<HeadToHead> pairs;
+  for (const auto& [agents, cell] : cells) {
+    if (const std::optional<Estimate> score = mean_of(cell.second))
+      pairs.push_back({agents.first, agents.second, cell.first, *score});
+  }
+  return pairs;
+}
+
+std::optional<Skill> skill_from(const Evidence& evidence, const Results& results, std::size_t agents) {
+  std::vector<const Standing*> rated = results.best_first();
+  std::erase_if(rated,
+                [](const Standing* standing) { return !standing->rating || standing->rating->pool != 0; });
+  if (rated.size() < 2) return std::nullopt;
+  const std::size_t best = rated.front()->agent;
+  const std::size_t worst = rated.back()->agent;
+  return Skill{best, worst, ratings_from(evidence, agents, worst)[best]->elo};
+}
+
+}  // namespace
+
+Counts& Counts::operator+=(const Counts& more) {
+  return *this = {wins + more.wins, draws + more.draws, losses + more.losses};
+}
+
+std::optional<double> Cost::per_move(double total) const {
+  return moves > 0 ? std::optional(total / static_cast<double>(moves)) : std::nullopt;
+}
+
+Cost& Cost::operator+=(const Cost& more) {
+  return *this = {moves + more.moves, seconds + more.seconds,   std::max(slowest, more.slowest),
+                  nodes + more.nodes, playouts + more.playouts, substituted + more.substituted};
+}
+
+std::vector<const Standing*> Results::best_first() const {
+  std::vector<const Standing*> order;
+  for (const Standing& standing : standings) order.push_back(&standing);
+  std::ranges::sort(order, {}, [](const Standing* standing) {
+    const statistics::Rating rating = standing->rating.value_or(statistics::Rating{});
+    return std::tuple(!standing->rating, rating.pool, -rating.elo.value,
+                      -standing->goal.value_or(Estimate{}).value, standing->agent);
+  });
+  return order;
+}
+
+const HeadToHead* Results::find(std::size_t agent, std::size_t opponent) const {
+  const auto found =
+      std::ranges::lower_bound(pairs, std::pair(agent, opponent), {},
+                               [](const HeadToHead& pair) { return std::pair(pair.agent, pair.opponent); });
+  return found != pairs.end() && found->agent == agent && found->opponent == opponent ? &*found : nullptr;
+}
+
+bool Results::has_several_pools() const {
+  return std::ranges::any_of(
+      standings, [](const Standing& standing) { return standing.rating && standing.rating->pool > 0; });
+}
+
+Results results_from(const Evidence& evidence, std::size_t agents, std::optional<std::size_t> anchor) {
+  struct Gathered {
+    Standing standing;
+    Strata goals;
+    Strata scores;
+    double points = 0;
+    double matches_with_points = 0;
+  };
+  Results results;
+  std::map<std::size_t, Gathered> by_agent;
+  for (const PairingSums* pairing : evidence.pairings) {
+    results.matches += pairing->matches;
+    for (std::size_t index = 0; index < pairing->agents().size(); ++index) {
+      const PairingSums::OfAgent& sums = pairing->of_agent[index];
+      Gathered& all = by_agent[pairing->agents()[index]];
+      all.standing.counts += sums.counts;
+      all.standing.forfeits += sums.forfeits;
+      all.standing.cost += sums.cost;
+      all.goals.push_back(sums.goal);
+      all.points += sums.points;
+      all.matches_with_points += sums.matches_with_points;
+    }
+  }
+  for (const Meetings* meetings : evidence.meetings) {
+    const statistics::Comparisons& group = meetings->comparisons;
+    for (std::size_t index = 0; index < group.size(); ++index)
+      by_agent[group.agents()[index]].scores.push_back(group.score(index));
+  }
+  const auto ratings = ratings_from(evidence, agents, anchor);
+  for (auto& [agent, all] : by_agent) {
+    Standing& standing = results.standings.emplace_back(all.standing);
+    standing.agent = agent;
+    standing.goal = mean_of(all.goals);
+    standing.score = mean_of(all.scores);
+    standing.rating = ratings[agent];
+    if (all.matches_with_points > 0) standing.mean_points = all.points / all.matches_with_points;
+  }
+  results.pairs = pairs_from(evidence);
+  return results;
+}
+
+std::optional<Design> design_from(const Evidence& evidence, const Results& results, std::size_t agents) {
+  const auto sum = [&](std::uint64_t PairingSums::*member) {
+    std::uint64_t total = 0;
+    for (const PairingSums* pairing : evidence.pairings) total += pairing->*member;
+    return static_cast<double>(total);
+  };
+  const auto mean = [&](const auto& tally_of) {
+    Strata strata;
+    for (const PairingSums* pairing : evidence.pairings) strata.push_back(std::invoke(tally_of, *pairing));
+    return mean_of(strata);
+  };
+  if (sum(&PairingSums::ended) == 0) return std::nullopt;
+
+  Design design;
+  design.mean_length = sum(&PairingSums::steps) / sum(&PairingSums::ended);
+  design.shortest = std::ranges::min(evidence.pairings, {}, &PairingSums::shortest)->shortest;
+  design.longest = std::ranges::max(evidence.pairings, {}, &PairingSums::longest)->longest;
+  if (sum(&PairingSums::decisions) > 0)
+    design.branching = sum(&PairingSums::choices) / sum(&PairingSums::decisions);
+  design.skill = skill_from(evidence, results, agents);
+  const std::size_t seats = evidence.pairings.front()->seat_shares.size();
+  if (seats < 2) return design;
+  for (std::size_t seat = 0; seat < seats; ++seat)
+    design.seats.push_back(*mean([&](const PairingSums& pairing) { return pairing.seat_shares[seat]; }));
+  design.first_mover = mean(&PairingSums::first_mover_share);
+  design.draws = mean(&PairingSums::draws);
+  return design;
+}
+
+}  // namespace ludex::report

@@ -1,0 +1,75 @@
+#include "tournament/run/cluster.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "base/errors.h"
+#include "base/process/packing.h"
+
+namespace ludex::tournament {
+namespace {
+
+// As Open MPI, MPICH and srun tell it.
+std::size_t launched_ranks() {
+  for (const char* const name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* const value = std::getenv(name)) return std::strtoull(value, nullptr, 10);
+  }
+  return 1;
+}
+
+std::optional<Cluster::Message> unpacked(const std::optional<std::string>& bytes) {
+  if (!bytes) return std::nullopt;
+  Cluster::Message message;
+  process::Unpacker unpack(*bytes);
+  unpack(message.rank, message.bytes);
+  return message;
+}
+
+}  // namespace
+
+std::unique_ptr<Cluster> Cluster::join(const std::filesystem::path& relay) {
+  const std::size_t ranks = launched_ranks();
+  if (ranks < 2) return nullptr;
+  std::error_code ignored;
+  if (!std::filesystem::exists(relay, ignored)) {
+    throw InputError(fmt::format(
+        "this Ludex was built without MPI, so there is no {}. Install MPI's development files (on Debian, "
+        "libopenmpi-dev) and build again",
+        relay.string()));
+  }
+  return std::make_unique<Cluster>(relay, ranks);
+}
+
+Cluster::Cluster(const std::filesystem::path& relay, std::size_t expected_size)
+    : relay_(process::Child::Program{{relay.string()}, {}, false}) {
+  const std::optional<std::string> greeting = channel().await_message();
+  if (!greeting)
+    throw InputError(
+        fmt::format("cannot start MPI: {} {}", relay.string(), relay_.stop(Seconds(1)).describe()));
+  process::Unpacker unpack(*greeting);
+  unpack(rank_, size_);
+  if (size_ == expected_size) return;
+  throw InputError(fmt::format(
+      "{} processes were started, but MPI sees {}. Use the mpirun of the MPI that Ludex was built with, "
+      "or srun --mpi=pmix",
+      expected_size, size_));
+}
+
+Cluster::~Cluster() {
+  channel().send_message({});
+  // MPI ends only when every rank does, and one may still be compiling.
+  const Deadline end = Deadline::after(Seconds(120));
+  while (!channel().closed() && !end.passed()) channel().exchange(Seconds(1));
+  relay_.stop(end.time - Clock::now());
+}
+
+void Cluster::send(std::size_t rank, const std::string& bytes) {
+  channel().send_message(process::pack(rank, bytes));
+}
+
+std::optional<Cluster::Message> Cluster::take() { return unpacked(channel().take_message()); }
+
+std::optional<Cluster::Message> Cluster::await() { return unpacked(channel().await_message()); }
+
+}  // namespace ludex::tournament

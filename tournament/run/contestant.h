@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "tournament/match_result.h"
+#include "tournament/tournament.h"
+
+namespace ludex::tournament {
+
+// Whose code is running in a worker. It lies in memory that outlives the worker, so that a crash or a hang
+// can be put down to one agent.
+struct Watch {
+  static constexpr int nobody = -1;
+
+  std::atomic<int> seat = nobody;
+  std::atomic<Clock::time_point> due = Clock::time_point::max();
+};
+
+// What the seats of one match share.
+struct MatchContext {
+  const Tournament& tournament;
+  const ReadyGame& game;
+  const MatchRecord& record;
+  MatchResult& result;
+  Watch& watch;
+  // Steps so far in which a player had a choice, and the latest of them.
+  std::uint64_t deciding_steps = 0;
+  std::size_t deciding_step = 0;
+  // The seat whose call threw.
+  std::optional<std::size_t> thrower = {};
+};
+
+// Makes the agent for a seat, inside another that plays the opening for it from `opening_seed`, gives it its
+// own budget, keeps the watch, and notes what the referee does not.
+std::unique_ptr<Agent> make_contestant(MatchContext& table, std::size_t seat, std::uint64_t seed,
+                                       std::uint64_t opening_seed);
+
+}  // namespace ludex::tournament

@@ -1,0 +1,113 @@
+#include "tournament/run/play.h"
+
+#include "match/moves_file.h"
+#include "protocols/exec/exec_agent.h"
+#include "tournament/digest.h"
+
+namespace ludex::tournament {
+namespace {
+
+// From names and not from places in the file, so that adding a game or an agent changes no other match.
+Digest round_identity(const Plan& plan, MatchId id) {
+  const Pairing& pairing = plan.pairings[id.pairing];
+  Digest digest;
+  digest.add(plan.seed).add(plan.games[pairing.game].name).add(id.number / pairing.round_size());
+  // In a game for one, all agents get the same deals, and are compared on them.
+  if (pairing.round_size() == 1) return digest;
+  for (const std::size_t agent : pairing.lineup) digest.add(plan.agents[agent].name);
+  return digest;
+}
+
+MatchResult unplayed(const Plan& plan, MatchId id) {
+  MatchResult result{id};
+  Digest identity = round_identity(plan, id).add(id.number);
+  for (const std::size_t agent : plan.pairings[id.pairing].seating(id.number)) {
+    result.seats.push_back({agent});
+    identity.add(plan.agents[agent].name);
+  }
+  result.seed = identity.value();
+  return result;
+}
+
+void break_off(MatchResult& result, MatchStatus status, std::optional<std::size_t> seat, std::string detail) {
+  result.status = status;
+  result.forfeit = seat;
+  result.detail = std::move(detail);
+  for (std::size_t other = 0; other < result.seats.size(); ++other)
+    result.seats[other].goal = seat && other != *seat ? 100 : 0;
+}
+
+MatchStatus status_of(exec::ProgramFailure::Cause cause) {
+  using Cause = exec::ProgramFailure::Cause;
+  if (cause == Cause::crash || cause == Cause::killed) return MatchStatus::crash;
+  return cause == Cause::timeout ? MatchStatus::timeout : MatchStatus::illegal;
+}
+
+void copy_record(const MatchRecord& record, const ReadyGame& game, MatchResult& result) {
+  result.steps = record.moves.size();
+  result.moves = format_match(record, game.game->terms());
+  for (std::size_t seat = 0; seat < game.seats.size() && !record.efforts.empty(); ++seat) {
+    const Role role = game.seats[seat];
+    const Effort& effort = record.efforts[role];
+    SeatResult& own = result.seats[seat];
+    if (result.status == MatchStatus::played) own.goal = record.goals[role];
+    if (result.status == MatchStatus::played && !record.scores.empty()) own.score = record.scores[role];
+    own.seconds = effort.time.count();
+    own.nodes = effort.nodes;
+    own.playouts = effort.playouts;
+    own.substituted = effort.substituted;
+  }
+}
+
+// Nothing if a program was killed from outside and `may_retry`.
+std::optional<MatchResult> try_to_play(const Tournament& tournament, MatchId id, StateMachine& machine,
+                                       Watch& watch, bool may_retry) {
+  const Clock::time_point start = Clock::now();
+  const ReadyGame& game = tournament.games[tournament.plan.pairings[id.pairing].game];
+  const Digest round = round_identity(tournament.plan, id);
+  MatchResult result = unplayed(tournament.plan, id);
+  MatchRecord record;
+  MatchContext table{tournament, game, record, result, watch};
+  try {
+    Random chance(Digest(round).add("chance").value());
+    record.setup = game.setups.draw(*game.game, chance);
+    std::vector<std::unique_ptr<Agent>> agents(game.game->role_count());
+    for (std::size_t seat = 0; seat < game.seats.size(); ++seat) {
+      agents[game.seats[seat]] = make_contestant(table, seat, Digest().add(result.seed).add(seat).value(),
+                                                 Digest(round).add("opening").add(seat).value());
+    }
+    play_match(machine, agents, game.control, chance, record);
+    for (std::size_t seat = 0; seat < game.seats.size(); ++seat) {
+      const Role role = game.seats[seat];
+      if (dynamic_cast<OutsideAgent*>(agents[role].get()) != nullptr)
+        result.seats[seat].moves = record.efforts[role].moves;
+    }
+  } catch (const RuleFault& fault) {
+    break_off(result, MatchStatus::rule_fault, std::nullopt, fault.what());
+  } catch (const exec::ProgramFailure& failure) {
+    if (may_retry && failure.cause == exec::ProgramFailure::Cause::killed) return std::nullopt;
+    break_off(result, status_of(failure.cause), table.thrower, failure.what());
+  } catch (const std::exception& error) {
+    break_off(result, MatchStatus::error, table.thrower, error.what());
+  }
+  copy_record(record, game, result);
+  result.seconds = Seconds(Clock::now() - start).count();
+  return result;
+}
+
+}  // namespace
+
+MatchResult play(const Tournament& tournament, MatchId id, StateMachine& machine, Watch& watch) {
+  std::optional<MatchResult> result = try_to_play(tournament, id, machine, watch, true);
+  if (!result) result = try_to_play(tournament, id, machine, watch, false);
+  return std::move(*result);
+}
+
+MatchResult broken_off(const Plan& plan, MatchId id, MatchStatus status, std::optional<std::size_t> seat,
+                       std::string detail) {
+  MatchResult result = unplayed(plan, id);
+  break_off(result, status, seat, std::move(detail));
+  return result;
+}
+
+}  // namespace ludex::tournament

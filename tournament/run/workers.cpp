@@ -1,0 +1,123 @@
+#include "tournament/run/workers.h"
+
+#include <sys/mman.h>
+
+#include <new>
+
+#include "base/process/packing.h"
+#include "tournament/run/play.h"
+
+namespace ludex::tournament {
+namespace {
+
+constexpr Seconds watch_interval{0.05};
+constexpr Seconds longest_gap{2};
+
+static_assert(std::atomic<Clock::time_point>::is_always_lock_free, "a lock would not work between processes");
+
+void work(const Tournament& tournament, Watch& watch, process::Channel& channel) {
+  std::vector<std::unique_ptr<StateMachine>> machines(tournament.games.size());
+  while (const std::optional<std::string> message = channel.await_message()) {
+    const auto batch = process::Unpacker(*message).take<Batch>();
+    const std::size_t game = tournament.plan.pairings[batch.first.pairing].game;
+    if (!machines[game]) machines[game] = tournament.games[game].game->make_machine();
+    for (MatchId id = batch.first; id.number < batch.first.number + batch.count; ++id.number) {
+      const MatchResult result = play(tournament, id, *machines[game], watch);
+      channel.send_message(process::pack(result));
+      channel.flush();
+      // What went wrong may have left this process unfit, so a fresh one goes on.
+      if (result.status != MatchStatus::played) return;
+    }
+  }
+}
+
+}  // namespace
+
+Workers::Worker::Worker() {
+  void* const memory =
+      ::mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  watch.reset(new (memory) Watch, [](Watch* shared) { ::munmap(shared, sizeof(Watch)); });
+}
+
+void Workers::give(std::size_t worker, const Batch& batch) {
+  while (workers_.size() <= worker) workers_.emplace_back();
+  workers_[worker].left = batch;
+  send_batch(workers_[worker]);
+}
+
+void Workers::send_batch(Worker& worker) {
+  if (worker.left.count == 0) return;
+  if (!worker.process) {
+    worker.watch->seat = Watch::nobody;
+    worker.watch->due = Clock::time_point::max();
+    worker.process.emplace([&](process::Channel& channel) { work(tournament_, *worker.watch, channel); });
+  }
+  worker.process->channel().send_message(process::pack(worker.left));
+}
+
+std::vector<Finished> Workers::collect(process::Channel* also) {
+  std::vector<process::Channel*> channels;
+  if (also != nullptr) channels.push_back(also);
+  for (Worker& worker : workers_) {
+    if (worker.process) channels.push_back(&worker.process->channel());
+  }
+  process::Channel::exchange(channels, watch_interval);
+  const bool was_suspended = Clock::now() - std::exchange(last_look_, Clock::now()) > longest_gap;
+
+  std::vector<Finished> finished;
+  for (std::size_t index = 0; index < workers_.size(); ++index) {
+    Worker& worker = workers_[index];
+    if (!worker.process) continue;
+    // As by Ctrl-Z, which stops the workers too, but not the clock.
+    if (was_suspended) worker.excused_deadline = worker.watch->due;
+    take_results(index, finished);
+    if (worker.process && (worker.process->channel().closed() || worker.watch->due.load() < Clock::now()))
+      bury(index, finished);
+    if (!worker.process) send_batch(worker);
+  }
+  return finished;
+}
+
+void Workers::take_results(std::size_t index, std::vector<Finished>& finished) {
+  Worker& worker = workers_[index];
+  while (const std::optional<std::string> message = worker.process->channel().take_message()) {
+    finished.push_back({index, process::Unpacker(*message).take<MatchResult>()});
+    ++worker.left.first.number;
+    --worker.left.count;
+    worker.killed_before = false;
+    if (finished.back().result.status != MatchStatus::played) return worker.process.reset();
+  }
+}
+
+void Workers::bury(std::size_t index, std::vector<Finished>& finished) {
+  Worker& worker = workers_[index];
+  const bool died = worker.process->channel().closed();
+  const Clock::time_point now = Clock::now();
+  const process::Exit exit = worker.process->stop(Seconds(died ? 5 : 0));
+  for (std::size_t before = -1; before != worker.process->channel().bytes_received();) {
+    before = worker.process->channel().bytes_received();
+    worker.process->channel().exchange({});
+  }
+  take_results(index, finished);
+  if (!worker.process) return;
+  worker.process.reset();
+
+  // Only now is the watch still. The agent may have answered just before it was killed.
+  const Clock::time_point due = worker.watch->due;
+  if (worker.left.count == 0 || (!died && (due >= now || due == worker.excused_deadline))) return;
+  // Nor is it to blame if someone killed the process, unless that happens again, as it does for want of
+  // memory.
+  if (died && exit.was_killed() && !std::exchange(worker.killed_before, true)) return;
+  const int seat = worker.watch->seat;
+  finished.push_back(
+      {index,
+       broken_off(tournament_.plan, worker.left.first, died ? MatchStatus::crash : MatchStatus::timeout,
+                  seat == Watch::nobody ? std::nullopt : std::optional<std::size_t>(seat),
+                  died ? "its process " + exit.describe() : "it did not answer in time")});
+  ++worker.left.first.number;
+  --worker.left.count;
+  worker.killed_before = false;
+}
+
+}  // namespace ludex::tournament

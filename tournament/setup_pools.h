@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <vector>
+
+#include "match/setups.h"
+#include "tournament/spec/spec.h"
+
+namespace ludex::tournament {
+
+// The lists, such as decks, from which each role draws one for a round.
+class SetupPools {
+ public:
+  // Throws InputError or UsageError, as Setups does.
+  SetupPools(const Game& game, const GameEntry& entry, const std::filesystem::path& folder);
+
+  [[nodiscard]] Setup draw(const Game& game, Random& random) const;
+  // Of the lists that the tournament gives, by what they hold.
+  [[nodiscard]] std::uint64_t digest(const Game& game) const;
+
+ private:
+  Setups of_the_rules_;
+  std::map<Role, std::vector<Setup>> given_;
+};
+
+}  // namespace ludex::tournament

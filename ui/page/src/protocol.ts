@@ -1,0 +1,231 @@
+// What the server sends: see ui/web/json.cpp, and ui/scene/scene.h for the meaning of a scene.
+
+export interface Region {
+  isPath: boolean;
+  colour: string;
+  sides: string;
+}
+
+export interface Piece {
+  id: string;
+  shape: string;
+  colour: string;
+  label: string;
+  name: string;
+  text: string;
+  cost: string;
+  badge: string;
+  notes: string[];
+  count: number;
+  turned: boolean;
+  dx: number;
+  dy: number;
+  regions: Region[];
+  emblems: Piece[];
+}
+
+export interface Cell {
+  id: string;
+  x: number;
+  y: number;
+  name: string;
+  label: string;
+  shape: string;
+  colour: string;
+  pieces: Piece[];
+}
+
+export interface Heading {
+  at: number;
+  text: string;
+}
+
+export interface Board {
+  kind: "squares" | "hexes" | "graph" | "mosaic" | "tiles" | "track";
+  title: string;
+  colour: string;
+  cells: Cell[];
+  links: [number, number][];
+  sides: { colour: string; cells: number[] }[];
+  columns: Heading[];
+  rows: Heading[];
+}
+
+export interface Zone {
+  id: string;
+  title: string;
+  owner: number | null;
+  row: number;
+  small: boolean;
+  ofDice: boolean;
+  faceDown: number;
+  pieces: Piece[];
+}
+
+export interface Counter {
+  owner: number | null;
+  name: string;
+  value: string;
+}
+
+export interface FactTable {
+  name: string;
+  rows: string[][];
+}
+
+export interface Move {
+  move: string;
+  label: string;
+  clicks: string[][];
+  preview: Piece | null;
+}
+
+export interface Scene {
+  advised: boolean;
+  boards: Board[];
+  zones: Zone[];
+  counters: Counter[];
+  facts: FactTable[];
+  drawnFacts: FactTable[];
+  moves: Move[];
+  note: string;
+}
+
+export interface Role {
+  id: string;
+  name: string;
+  colour: string;
+  player: string;
+  isChance: boolean;
+  goal: number | null;
+  score: number | null;
+}
+
+export interface Candidate {
+  move: string;
+  label: string;
+  value: number | null;
+  visits: number;
+  proved: boolean;
+  probability: number | null;
+}
+
+export interface Thought {
+  role: number;
+  step: number | null;
+  move: string;
+  label: string;
+  value: number | null;
+  solved: boolean;
+  nodes: number;
+  playouts: number;
+  seconds: number;
+  note: string;
+  moves: Candidate[];
+  mainLine: { role: number; words: string }[];
+}
+
+export interface Snapshot {
+  roles: Role[];
+  step: number;
+  length: number;
+  viewer: number | null;
+  hidden: boolean;
+  seesAll: boolean;
+  keepsSecrets: boolean;
+  peopleToMove: number[];
+  over: boolean;
+  fault: string;
+  canUndo: boolean;
+  scene: Scene;
+  log: { step: number; role: number | null; words: string }[];
+  thoughts: Thought[];
+}
+
+export interface Beliefs {
+  role: number;
+  guessed: boolean;
+  exact: boolean;
+  found: boolean;
+  places: {
+    title: string;
+    owner: number | null;
+    holdsPieces: boolean;
+    chances: { piece: Piece; probability: number }[];
+  }[];
+}
+
+export interface Reason {
+  holds: boolean | null;
+  text: string;
+  line: number | null;
+  because: Reason[];
+}
+
+export interface Problem {
+  severity: "error" | "warning" | "note";
+  line: number;
+  column: number;
+  length: number;
+  message: string;
+}
+
+export interface GameFacts {
+  players: string[];
+  agents: string[];
+  lists: string[];
+}
+
+export interface FileEntry {
+  id: string;
+  isMatch: boolean;
+  summary: string;
+}
+
+export interface Catalogue {
+  files: FileEntry[];
+  game: string;
+  parameters: Record<string, string>;
+  setups: Record<string, string>;
+  hasBudget: boolean;
+}
+
+export interface Rules {
+  file: string;
+  name: string;
+  text: string;
+  parameters: Record<string, string>;
+}
+
+export interface TextFile {
+  name: string;
+  text: string;
+}
+
+export interface Seating {
+  seats: string[];
+  setups: Record<string, string>;
+  seconds: number;
+}
+
+type OfMatch<Fields = unknown> = Fields & { match: string };
+
+/** Each request's body and its reply. */
+export interface Requests {
+  files: [unknown, Catalogue];
+  read: [{ file: string }, { text: string }];
+  glimpse: [{ file: string }, Scene];
+  check: [{ rules: Rules }, { diagnostics: Problem[]; game: GameFacts | null }];
+  start: [Seating & { rules: Rules; saved?: TextFile; replaces: string }, OfMatch<{ snapshot: Snapshot }>];
+  show: [OfMatch, Snapshot];
+  step: [OfMatch<{ step: number }>, Snapshot];
+  play: [OfMatch<{ step: number; move: string }>, Snapshot];
+  undo: [OfMatch, Snapshot];
+  go: [OfMatch<{ step: number }>, Snapshot];
+  look: [OfMatch<{ role: number | null }>, Snapshot];
+  reveal: [OfMatch, Snapshot];
+  hint: [OfMatch, Thought];
+  beliefs: [OfMatch<{ role: number }>, Beliefs];
+  why: [OfMatch<{ question: string }>, Reason[]];
+  save: [OfMatch, { text: string }];
+}

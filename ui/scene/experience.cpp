@@ -1,0 +1,16 @@
+#include "ui/scene/experience.h"
+
+#include "match/seats.h"
+
+namespace ludex::scene {
+
+Experience experience_of(const MatchHistory& history, Role role, std::size_t steps) {
+  Experience experience{role, own_part(history.setup, history.game, role), {}};
+  for (std::size_t step = 0; step < steps; ++step) {
+    const Observation seen = history.observation(step, role);
+    experience.steps.push_back({seen.own_move, {seen.percepts.begin(), seen.percepts.end()}});
+  }
+  return experience;
+}
+
+}  // namespace ludex::scene

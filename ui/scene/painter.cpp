@@ -1,0 +1,163 @@
+#include "ui/scene/painter.h"
+
+#include <algorithm>
+#include <set>
+
+#include "gdl/analysis/dependencies.h"
+#include "ui/scene/advised/advised_scene.h"
+#include "ui/scene/grid/grid_scene.h"
+#include "ui/scene/knowledge.h"
+#include "ui/scene/looks.h"
+
+namespace ludex::scene {
+namespace {
+
+namespace keyword = gdl::keyword;
+
+// The names of the facts that display rules read. What only legal moves rest on is not among them.
+std::set<Term> names_read_by_display(gdl::Program program) {
+  program.relations[keyword::legal].rules.clear();
+  const std::vector<bool> beneath = gdl::relations_beneath(program, {keyword::display});
+  std::set<Term> names;
+  for (const gdl::Rule& rule : program.rules) {
+    if (!beneath[rule.head.relation] || rule.head.relation == keyword::legal) continue;
+    for (const gdl::Literal& literal : rule.body) {
+      if (literal.reads_relation() && literal.relation == keyword::is_true &&
+          literal.arguments[0].kind != gdl::Pattern::Kind::variable)
+        names.insert(program.terms->functor(literal.arguments[0].term));
+    }
+  }
+  return names;
+}
+
+Grids grids_of(const Game& game) {
+  const std::size_t states = game.lanes() > 1 ? 600 : 200;
+  TermStore& terms = game.terms();
+  std::vector<Sample> samples = sample_play(game, game.initial_state(), states);
+  std::vector<Grid> grids = recognise_grids(samples, terms);
+  SquareNames names;
+  if (grids.empty()) {
+    names = SquareNames(samples, terms);
+    for (Sample& sample : samples) names.spread(sample, terms);
+    grids = recognise_grids(samples, terms);
+  }
+  Grids found = find_pointers(std::move(grids), samples, terms);
+  found.names = std::move(names);
+  return found;
+}
+
+void add_row(Term fact, const DisplayAdvice& advice, std::vector<FactTable>& tables) {
+  const std::span<const Term> parts = advice.arguments(fact);
+  const std::string name = advice.plain_words(advice.terms().functor(fact));
+  if (tables.empty() || tables.back().name != name || tables.back().rows.back().size() != parts.size())
+    tables.push_back({name, {}});
+  std::vector<std::string>& row = tables.back().rows.emplace_back();
+  for (const Term part : parts) row.push_back(advice.plain_words(part));
+}
+
+FactBounds exactly(const State& state) { return {state.facts(), state.facts()}; }
+
+}  // namespace
+
+struct Painter::Parts {
+  explicit Parts(const Game& played) : game(played), program(*played.traits().program) {
+    FactBounds start = exactly(game.initial_state());
+    std::ranges::copy(game.traits().setup_facts, std::back_inserter(start.may));
+    start.may = State(start.may).facts();
+    std::string ignored;
+    labels.emplace(advice_for({start}, ignored));
+    if (program.defines(keyword::display)) {
+      names_read = names_read_by_display(program);
+    } else {
+      grids = grids_of(game);
+    }
+  }
+
+  // Only what must be displayed is, so no advice can show what is in doubt.
+  DisplayAdvice advice_for(const Knowledge::Moment& moment, std::string& note) {
+    if (!program.defines(keyword::display)) return {program, {}};
+    try {
+      if (!display) display.emplace(program, std::array<gdl::RelationId, 1>{keyword::display});
+      std::vector<Term> of_step;
+      if (!moment.moves.empty()) {
+        display->assume(moment.before, moment.moves);
+        of_step = display->ask(keyword::display, Bound::must);
+      }
+      display->assume(moment.facts);
+      return {program, display->ask(keyword::display, Bound::must), of_step};
+    } catch (const InputError& error) {
+      note = std::string("the display advice cannot be worked out: ") + error.what();
+      return {program, {}};
+    }
+  }
+
+  const Knowledge::Moment& after(const Experience& experience) {
+    if (!knowledge) knowledge.emplace(game.traits());
+    return knowledge->after(experience);
+  }
+
+  Scene paint(const Knowledge::Moment& moment, std::optional<Role> role, std::span<const Move> legal_moves) {
+    std::string note;
+    DisplayAdvice advice = advice_for(moment, note);
+    std::vector<Term> facts = moment.facts.must;
+    game.terms().sort(facts);
+    std::vector<Term> drawn;
+    Scene scene = grids ? build_grid_scene(*grids, advice, facts, legal_moves, drawn)
+                        : build_scene(advice, facts, role, legal_moves, layouts, drawn);
+    std::ranges::sort(drawn);
+    for (const Term fact : facts) {
+      const bool is_read = note.empty() && names_read.contains(game.terms().functor(fact));
+      add_row(fact, advice,
+              is_read || std::ranges::binary_search(drawn, fact) ? scene.drawn_facts : scene.facts);
+    }
+    scene.advised = !grids && note.empty();
+    mistakes = advice.mistakes();
+    scene.note = mistakes.empty() ? note : "the display advice has a mistake: " + mistakes.front().message;
+    return scene;
+  }
+
+  const Game& game;
+  const gdl::Program& program;
+  std::optional<BoundsEvaluator> display;
+  std::optional<DisplayAdvice> labels;  // as at the start
+  std::set<Term> names_read;
+  LayoutCache layouts;
+  std::optional<Grids> grids;  // if there is no advice
+  std::optional<Knowledge> knowledge;
+  std::vector<Mistake> mistakes;
+};
+
+Painter::Painter(const Game& game) : parts_(std::make_unique<Parts>(game)) {}
+
+Painter::~Painter() = default;
+
+Scene Painter::paint(const OpenView& view, std::optional<Role> role, std::span<const Move> legal_moves) {
+  Knowledge::Moment moment{exactly(view.state)};
+  if (view.before != nullptr) {
+    moment.before = exactly(*view.before);
+    for (const Move move : view.moves) moment.moves.push_back({move});
+  }
+  return parts_->paint(moment, role, legal_moves);
+}
+
+Scene Painter::paint(const Experience& experience, std::span<const Move> legal_moves) {
+  try {
+    return parts_->paint(parts_->after(experience), experience.role, legal_moves);
+  } catch (const LimitError& limit) {
+    Scene scene;
+    scene.role_colours = role_colours(*parts_->labels);
+    for (const Move move : legal_moves) scene.moves.push_back({move, words(move)});
+    scene.note = std::string("too much is hidden to work out what is certain: ") + limit.what();
+    return scene;
+  }
+}
+
+State Painter::known_facts(const Experience& experience) {
+  return State(parts_->after(experience).facts.must);
+}
+
+std::string Painter::words(Term term) const { return parts_->labels->words(term); }
+
+const std::vector<Mistake>& Painter::mistakes() const { return parts_->mistakes; }
+
+}  // namespace ludex::scene

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "interpreter/game.h"
+#include "ui/scene/advised/advice.h"
+#include "ui/scene/experience.h"
+#include "ui/scene/scene.h"
+
+namespace ludex::scene {
+
+// A state that the viewer may see whole, and the step that led to it, if there was one.
+struct OpenView {
+  const State& state;
+  const State* before = nullptr;
+  std::span<const Move> moves = {};
+};
+
+// Makes the scenes of one game, from its display advice or else from the shape of its facts. It serves one
+// thread, and must not outlive the game. Faulty advice never throws: the scene's note tells of it.
+class Painter {
+ public:
+  explicit Painter(const Game& game);
+  Painter(const Painter&) = delete;
+  Painter& operator=(const Painter&) = delete;
+  ~Painter();
+
+  // For a game without hidden information, or someone who may see everything. The moves are the role's.
+  Scene paint(const OpenView& view, std::optional<Role> role, std::span<const Move> legal_moves);
+  // For a seat in a game with hidden information. It shows only what must hold, and is never given the state.
+  // Work is shared with earlier calls whose experience began alike.
+  Scene paint(const Experience& experience, std::span<const Move> legal_moves);
+
+  // The facts behind such a scene. Throws LimitError if they cannot be worked out.
+  State known_facts(const Experience& experience);
+
+  // A move, a percept or a fact, in words.
+  [[nodiscard]] std::string words(Term term) const;
+  // What was wrong with the advice for the latest scene.
+  [[nodiscard]] const std::vector<Mistake>& mistakes() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ludex::scene

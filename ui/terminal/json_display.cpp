@@ -1,0 +1,119 @@
+#include "base/json.h"
+#include "ui/terminal/display.h"
+
+namespace ludex::terminal {
+namespace {
+
+class JsonDisplay final : public Display {
+ public:
+  JsonDisplay(const table::Table& table, std::ostream& out) : table_(table), game_(table.game()), out_(out) {}
+
+  void introduce() override {
+    Json players = Json::object();
+    for (const Role role : game_.traits().players())
+      players[game_.role_name(role)] = table_.player_name(role);
+    print({{"event", "start"}, {"players", players}, {"step", table_.step()}, {"seed", table_.plan().seed}});
+  }
+
+  void show_steps(Viewer viewer, std::size_t first, bool /*briefly*/) override {
+    for (std::size_t step = first; step < table_.step(); ++step) {
+      Json line = event_for("step", viewer, step);
+      line["moves"] = Json::object();
+      for (Role role = 0; role < game_.role_count(); ++role) {
+        const Move move = table_.history().moves[step][role];
+        if (move != no_move && (!is_secret(viewer) || role == viewer))
+          line["moves"][game_.role_name(role)] = text(move);
+      }
+      if (is_secret(viewer)) line["sees"] = texts(table_.observation(step, *viewer).percepts);
+      print(line);
+    }
+  }
+
+  void show_position(Viewer viewer) override {
+    Json line = event_for("position", viewer, table_.step());
+    if (is_secret(viewer)) {
+      line["setup"] = texts(table_.own_setup(*viewer));
+    } else {
+      line["state"] = texts(table_.state().facts());
+    }
+    print(line);
+  }
+
+  void show_moves(const MoveMenu& /*menu*/, const MoveMenu::Entries& entries, bool briefly) override {
+    if (!briefly) print({{"event", "moves"}, {"moves", numbered(entries)}});
+  }
+
+  void ask(Role role, const MoveMenu* menu) override {
+    Json line = event_for("turn", role, table_.step());
+    line["legal"] = numbered(menu != nullptr ? menu->all() : MoveMenu::Entries());
+    print(line);
+  }
+
+  void show_hint(const table::Thought& hint, const MoveMenu& /*menu*/) override {
+    Json line = event_for("hint", hint.role, table_.step());
+    line["move"] = text(hint.move);
+    line["value"] = hint.report.value ? Json(*hint.report.value) : Json();
+    line["solved"] = hint.report.solved;
+    print(line);
+  }
+
+  void show_result() override {
+    Json line = {{"event", "over"}, {"step", table_.step()}};
+    const StateInfo& end = table_.position();
+    for (const Role role : game_.traits().players()) {
+      line["goals"][game_.role_name(role)] = end.goals[role];
+      if (!end.scores.empty() && end.scores[role]) line["scores"][game_.role_name(role)] = *end.scores[role];
+    }
+    print(line);
+  }
+
+  void show_saved(const std::filesystem::path& file) override {
+    print({{"event", "saved"}, {"file", file.string()}});
+  }
+
+  void say(const std::string& message) override { print({{"event", "message"}, {"message", message}}); }
+
+  void refuse(const std::string& reason, const MoveMenu* /*menu*/,
+              const MoveMenu::Entries& suggestions) override {
+    print({{"event", "error"}, {"message", reason}, {"nearest", numbered(suggestions)}});
+  }
+
+ private:
+  [[nodiscard]] bool is_secret(Viewer viewer) const { return viewer && game_.traits().hidden_information; }
+  [[nodiscard]] std::string text(Term term) const { return game_.terms().text(term); }
+
+  [[nodiscard]] Json texts(std::span<const Term> terms) const {
+    std::vector<std::string> found;
+    for (const Term term : terms) found.push_back(text(term));
+    std::ranges::sort(found);
+    return found;
+  }
+
+  [[nodiscard]] Json numbered(const MoveMenu::Entries& entries) const {
+    Json list = Json::array();
+    for (const MoveMenu::Entry* entry : entries)
+      list.push_back({{"number", entry->number}, {"move", text(entry->move)}});
+    return list;
+  }
+
+  [[nodiscard]] Json event_for(const char* name, Viewer viewer, std::size_t step) const {
+    return {{"event", name}, {"role", viewer ? Json(game_.role_name(*viewer)) : Json()}, {"step", step}};
+  }
+
+  void print(const Json& line) {
+    print_json(line, out_);
+    out_.flush();
+  }
+
+  const table::Table& table_;
+  const Game& game_;
+  std::ostream& out_;
+};
+
+}  // namespace
+
+std::unique_ptr<Display> json_display(const table::Table& table, std::ostream& out) {
+  return std::make_unique<JsonDisplay>(table, out);
+}
+
+}  // namespace ludex::terminal

@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ostream>
+
+#include "gdl/program.h"
+#include "match/seats.h"
+#include "ui/scene/painter.h"
+#include "ui/terminal/drawing/scene_text.h"
+#include "ui/terminal/narration.h"
+
+namespace ludex::terminal {
+namespace {
+
+class TextDisplay final : public Display {
+ public:
+  TextDisplay(const table::Table& table, const Style& style, std::ostream& out)
+      : table_(table), game_(table.game()), style_(style), out_(out), painter_(game_) {
+    for (Role role = 0; role < game_.role_count(); ++role) roles_.push_back(game_.role_name(role));
+  }
+
+  std::string label(Move move) override { return painter_.words(move); }
+
+  void introduce() override {
+    std::vector<std::string> seats;
+    for (const Role role : game_.traits().players())
+      seats.push_back(style_.ink(roles_[role] + ": " + table_.player_name(role)));
+    seats.push_back(fmt::format("seed {}", table_.plan().seed));
+    out_ << style_.flow("", seats);
+    if (!table_.people().empty()) say("Type a move or its number, or: hint, undo, save, quit, help.");
+  }
+
+  void show_steps(Viewer viewer, std::size_t first, bool briefly) override {
+    constexpr std::size_t most_phrases = 16;
+    // Where percepts are events, as in plain GDL-II, the same one twice is still news.
+    const bool only_news = briefly && game_.traits().program->infix;
+    std::vector<std::string> phrases;
+    for (std::size_t step = first; step < table_.step(); ++step) {
+      std::vector<std::string> told =
+          narrate(table_, viewer, step, only_news, [&](Term term) { return label(term); });
+      for (std::string& phrase : told) phrase = style_.ink(phrase);
+      if (briefly) phrases.insert(phrases.end(), told.begin(), told.end());
+      if (!briefly) out_ << style_.flow(fmt::format("{:4}. ", step + 1), told, "; ");
+    }
+    if (phrases.size() > most_phrases) {
+      phrases.erase(phrases.begin(), phrases.end() - most_phrases);
+      phrases.front() = "(log shows what came before)";
+    }
+    out_ << style_.flow("", phrases, "; ");
+  }
+
+  void show_position(Viewer viewer) override {
+    std::string text = draw_scene(paint(viewer), roles_, legend_, style_);
+    text.erase(text.find_last_not_of('\n') + 1);
+    out_ << '\n' << text << (text.empty() ? "" : "\n\n") << std::flush;
+  }
+
+  void show_moves(const MoveMenu& menu, const MoveMenu::Entries& entries, bool briefly) override {
+    constexpr std::size_t most_items = 40;
+    std::vector<std::string> items = menu.list(entries, briefly ? most_items : entries.size());
+    if (briefly && items.size() > most_items) items.resize(most_items);
+    for (std::string& item : items) item = style_.ink(item);
+    out_ << style_.columns(items);
+    if (items.size() == entries.size()) return;
+    out_ << style_.ink(fmt::format("{} moves. Type the start of one to list those, or `moves` for all.",
+                                   entries.size()),
+                       "faint")
+         << '\n';
+  }
+
+  void ask(Role role, const MoveMenu* menu) override {
+    out_ << style_.ink(menu != nullptr ? roles_[role] + ">" : "save, undo or quit>", "bold") << ' '
+         << std::flush;
+  }
+
+  void show_hint(const table::Thought& hint, const MoveMenu& menu) override {
+    const MoveMenu::Entry& entry = menu.entry_for(hint.move);
+    std::string text = "Hint: " + menu.list({&entry}, 1).front();
+    if (hint.report.value)
+      text += fmt::format(", for {} goal of {:.0f}", hint.report.solved ? "a proved" : "an expected",
+                          *hint.report.value);
+    say(text + (hint.report.value ? "." : ", though there was no time to weigh it."));
+  }
+
+  void show_result() override {
+    const StateInfo& end = table_.position();
+    const std::vector<Role> players = game_.traits().players();
+    std::vector<int> goals;
+    std::vector<std::string> parts;
+    for (const Role role : players) {
+      goals.push_back(end.goals[role]);
+      parts.push_back(fmt::format("{} {}", roles_[role], end.goals[role]));
+      if (!end.scores.empty() && end.scores[role])
+        parts.back() += fmt::format(" (score {})", *end.scores[role]);
+    }
+    std::string verdict = players.size() > 1 ? ": it is a draw" : "";
+    for (std::size_t seat = 0; seat < players.size(); ++seat) {
+      if (result_of(goals, seat) == Result::win) verdict = ": " + roles_[players[seat]] + " wins";
+    }
+    out_ << style_.ink(fmt::format("The game is over{}. Goals: {}.", verdict, fmt::join(parts, ", ")), "bold")
+         << '\n';
+  }
+
+  void show_saved(const std::filesystem::path& file) override {
+    say(table_.over()
+            ? fmt::format("Saved in {}.", file.string())
+            : fmt::format("Saved. To go on, give the same command with --resume {}", file.string()));
+  }
+
+  void say(const std::string& message) override {
+    for (std::size_t start = 0; start <= message.size();) {
+      const std::size_t end = std::min(message.find('\n', start), message.size());
+      out_ << style_.ink(std::string_view(message).substr(start, end - start)) << '\n';
+      start = end + 1;
+    }
+  }
+
+  void refuse(const std::string& reason, const MoveMenu* menu,
+              const MoveMenu::Entries& suggestions) override {
+    say(reason);
+    if (!suggestions.empty()) show_moves(*menu, suggestions, true);
+  }
+
+ private:
+  scene::Scene paint(Viewer viewer) {
+    const std::span<const Move> legal = viewer ? table_.legal_moves(*viewer) : std::span<const Move>();
+    const std::size_t now = table_.step();
+    const MatchHistory& history = table_.history();
+    if (viewer && game_.traits().hidden_information)
+      return painter_.paint(scene::experience_of(history, *viewer, now), legal);
+    if (now == 0) return painter_.paint({table_.state()}, viewer, legal);
+    return painter_.paint({table_.state(), &history.states[now - 1], history.moves[now - 1]}, viewer, legal);
+  }
+
+  const table::Table& table_;
+  const Game& game_;
+  Style style_;
+  std::ostream& out_;
+  scene::Painter painter_;
+  Legend legend_;
+  std::vector<std::string> roles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Display> text_display(const table::Table& table, const Style& style, std::ostream& out) {
+  return std::make_unique<TextDisplay>(table, style, out);
+}
+
+}  // namespace ludex::terminal

@@ -1,0 +1,227 @@
+#include "ui/web/json.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace ludex::web {
+namespace {
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+template <class Items, class Convert>
+Json list_of(const Items& items, const Convert& convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+Json pieces_of(const std::vector<scene::Piece>& pieces) {
+  return list_of(pieces, [](const scene::Piece& piece) { return json_of(piece); });
+}
+
+Json json_of_board(const scene::Board& board) {
+  const auto heading = [](const scene::Heading& one) { return Json{{"at", one.at}, {"text", one.text}}; };
+  const auto side = [](const scene::BoardSide& one) {
+    return Json{{"colour", one.colour}, {"cells", one.cells}};
+  };
+  const auto cell = [](const scene::Cell& one) {
+    return Json{{"id", one.id},         {"x", one.x},
+                {"y", one.y},           {"name", one.name},
+                {"label", one.label},   {"shape", one.shape},
+                {"colour", one.colour}, {"pieces", pieces_of(one.pieces)}};
+  };
+  return {{"kind", scene::board_kind_names().at(static_cast<std::size_t>(board.kind))},
+          {"title", board.title},
+          {"colour", board.colour},
+          {"cells", list_of(board.cells, cell)},
+          {"links", board.links},
+          {"sides", list_of(board.sides, side)},
+          {"columns", list_of(board.columns, heading)},
+          {"rows", list_of(board.rows, heading)}};
+}
+
+Json json_of_zone(const scene::Zone& zone) {
+  return {{"id", zone.id},
+          {"title", zone.title},
+          {"owner", or_null(zone.owner)},
+          {"row", zone.row},
+          {"small", zone.small},
+          {"ofDice", zone.of_dice},
+          {"faceDown", zone.face_down},
+          {"pieces", pieces_of(zone.pieces)}};
+}
+
+bool is_in_main_file(gdl::Span span, const gdl::Source& source) {
+  return source.file_name(span) == source.name();
+}
+
+Json json_of_reasons(const std::vector<explain::Explanation>& nodes, const gdl::Program& program) {
+  return list_of(nodes, [&](const explain::Explanation& node) {
+    const bool has_line = node.span.length > 0 && is_in_main_file(node.span, *program.source);
+    const bool is_condition = node.kind == explain::Explanation::Kind::condition;
+    return Json{{"holds", is_condition ? Json(node.holds) : Json()},
+                {"text", why::words_for(node, program)},
+                {"line", has_line ? Json(program.source->line_number(node.span)) : Json()},
+                {"because", json_of_reasons(node.because, program)}};
+  });
+}
+
+}  // namespace
+
+Json json_of(const scene::Piece& piece) {
+  const auto region = [](const scene::Region& one) {
+    return Json{{"isPath", one.is_path}, {"colour", one.colour}, {"sides", one.sides}};
+  };
+  return {{"id", piece.id},
+          {"shape", piece.shape},
+          {"colour", piece.colour},
+          {"label", piece.label},
+          {"name", piece.name},
+          {"text", piece.text},
+          {"cost", piece.cost},
+          {"badge", piece.badge},
+          {"notes", piece.notes},
+          {"count", piece.count},
+          {"turned", piece.turned},
+          {"dx", piece.dx},
+          {"dy", piece.dy},
+          {"regions", list_of(piece.regions, region)},
+          {"emblems", pieces_of(piece.emblems)}};
+}
+
+Json json_of(const scene::Scene& scene, const TermStore& terms) {
+  const auto counter = [](const scene::Counter& one) {
+    return Json{{"owner", or_null(one.owner)}, {"name", one.name}, {"value", one.value}};
+  };
+  const auto table = [](const scene::FactTable& one) { return Json{{"name", one.name}, {"rows", one.rows}}; };
+  const auto move = [&](const scene::SceneMove& one) {
+    return Json{{"move", terms.text(one.move)},
+                {"label", one.label},
+                {"clicks", one.clicks},
+                {"preview", one.preview ? json_of(*one.preview) : Json()}};
+  };
+  return {{"boards", list_of(scene.boards, json_of_board)},
+          {"zones", list_of(scene.zones, json_of_zone)},
+          {"counters", list_of(scene.counters, counter)},
+          {"facts", list_of(scene.facts, table)},
+          {"drawnFacts", list_of(scene.drawn_facts, table)},
+          {"moves", list_of(scene.moves, move)},
+          {"advised", scene.advised},
+          {"note", scene.note}};
+}
+
+Json json_of(const Snapshot& snapshot, const Session& session) {
+  const Game& game = session.game();
+  Json roles = Json::array();
+  for (Role role = 0; role < game.role_count(); ++role) {
+    const bool has_goal = role < snapshot.goals.size() && !game.is_chance(role);
+    roles.push_back({{"id", scene::role_id(role)},
+                     {"name", game.role_name(role)},
+                     {"colour", snapshot.scene.role_colours.at(role)},
+                     {"player", snapshot.players[role]},
+                     {"isChance", game.is_chance(role)},
+                     {"goal", has_goal ? Json(snapshot.goals[role]) : Json()},
+                     {"score", role < snapshot.scores.size() ? or_null(snapshot.scores[role]) : Json()}});
+  }
+  const auto entry = [](const LogEntry& one) {
+    return Json{{"step", one.step}, {"role", or_null(one.role)}, {"words", one.words}};
+  };
+  const auto thought = [&](const auto& one) {
+    Json told = json_of(one.second, session);
+    told["step"] = one.first;
+    return told;
+  };
+  return {{"roles", roles},
+          {"step", snapshot.step},
+          {"length", snapshot.length},
+          {"viewer", or_null(snapshot.viewer)},
+          {"hidden", game.traits().hidden_information},
+          {"seesAll", snapshot.sees_all},
+          {"keepsSecrets", snapshot.keeps_secrets},
+          {"peopleToMove", snapshot.people_to_move},
+          {"over", snapshot.over},
+          {"fault", snapshot.fault},
+          {"canUndo", snapshot.can_undo},
+          {"scene", json_of(snapshot.scene, game.terms())},
+          {"log", list_of(snapshot.log, entry)},
+          {"thoughts", list_of(snapshot.thoughts, thought)}};
+}
+
+Json json_of(const table::Thought& thought, const Session& session) {
+  const TermStore& terms = session.game().terms();
+  const SearchReport& report = thought.report;
+  const auto of_move = [&](const SearchReport::OfMove& one) {
+    return Json{{"move", terms.text(one.move)}, {"label", session.words(one.move)},
+                {"value", or_null(one.value)},  {"visits", one.visits},
+                {"proved", one.proved},         {"probability", or_null(one.probability)}};
+  };
+  Json line = Json::array();
+  for (const JointMove& moves : report.main_line) {
+    for (Role role = 0; role < moves.size(); ++role) {
+      if (moves[role] != no_move) line.push_back({{"role", role}, {"words", session.words(moves[role])}});
+    }
+  }
+  return {{"role", thought.role},
+          {"step", nullptr},
+          {"move", terms.text(thought.move)},
+          {"label", session.words(thought.move)},
+          {"value", or_null(report.value)},
+          {"solved", report.solved},
+          {"nodes", report.nodes},
+          {"playouts", report.playouts},
+          {"seconds", thought.elapsed.count()},
+          {"note", report.note},
+          {"moves", list_of(report.moves, of_move)},
+          {"mainLine", line}};
+}
+
+Json json_of(const BeliefView& beliefs) {
+  const auto chance = [](const BeliefView::Chance& one) {
+    return Json{{"piece", json_of(one.piece)}, {"probability", one.probability}};
+  };
+  const auto place = [&](const BeliefView::Place& one) {
+    return Json{{"title", one.title},
+                {"owner", or_null(one.owner)},
+                {"holdsPieces", one.holds_pieces},
+                {"chances", list_of(one.chances, chance)}};
+  };
+  return {{"role", beliefs.role},
+          {"guessed", beliefs.guessed},
+          {"exact", beliefs.exact},
+          {"found", beliefs.found},
+          {"places", list_of(beliefs.places, place)}};
+}
+
+Json json_of(const std::vector<why::Answer>& answers, const gdl::Program& program) {
+  return list_of(answers, [&](const why::Answer& answer) {
+    return Json{{"holds", answer.holds},
+                {"text", answer.summary},
+                {"line", nullptr},
+                {"because", json_of_reasons(answer.because, program)}};
+  });
+}
+
+Json json_of(const gdl::Diagnostics& diagnostics, const gdl::Source& source) {
+  return list_of(diagnostics.all(), [&](const gdl::Diagnostic& found) {
+    gdl::Location place = source.locate(found.span);
+    std::ptrdiff_t length = std::ranges::count_if(source.text(found.span), gdl::starts_character);
+    std::string message = found.message;
+    if (!is_in_main_file(found.span, source)) {
+      const std::string file = std::filesystem::path(source.file_name(found.span)).filename();
+      message = fmt::format("{}:{}:{}: {}", file, place.line, place.column, message);
+      place = {};
+      length = 0;
+    }
+    return Json{{"severity", name_of(found.severity)},
+                {"line", place.line},
+                {"column", place.column},
+                {"length", length},
+                {"message", message}};
+  });
+}
+
+}  // namespace ludex::web
