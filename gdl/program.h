@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -158,6 +159,11 @@ struct Program {
   bool dropped_unused_rules = false;
   bool persistent = false;
   bool infix = false;  // the syntax in which to show terms to the author
+  // The value of every parameter, whether it was set or not, spelt as --set takes it.
+  std::map<std::string, std::string> parameters;
+  // Gives the rules that version 0.1.0 made of the same text, since files that it stored hold their hash.
+  // Empty if they are these.
+  std::function<std::shared_ptr<Program>()> as_first_released;
 
  private:
   std::map<std::pair<std::string, std::size_t>, RelationId> by_name_;

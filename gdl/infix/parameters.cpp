@@ -73,6 +73,10 @@ void settle_parameters(const std::map<std::string, std::string>& settings, Conte
     if (!settings.empty()) throw UsageError(cause);
     context.diagnostics.add(Severity::error, domain.span, cause);
   }
+  for (const auto& [name, value] : names.parameter_values) {
+    if (value.kind == Pattern::Kind::ground)
+      context.program.parameters[name] = context.program.terms->text(value.term);
+  }
 }
 
 }  // namespace ludex::gdl::infix
