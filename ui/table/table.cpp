@@ -169,8 +169,9 @@ void Table::advance() {
   }
   drop_later_steps();
   try {
-    history_.add(*machine_, std::move(moves));
+    history_.add(*machine_, moves);
   } catch (...) {
+    faulty_step_ = std::move(moves);
     history_.cut_after(step_);
     throw;
   }
@@ -180,6 +181,7 @@ void Table::advance() {
 
 void Table::drop_later_steps() {
   chosen_.clear();
+  faulty_step_.clear();
   history_.cut_after(step_);
   thoughts_.resize(step_);
   for (auto& [role, agent] : agents_) agent.forget_from(step_);

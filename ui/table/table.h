@@ -84,6 +84,8 @@ class Table {
   // are dropped. Chance depends on the seed and the step, so an undo does not roll the dice again. If the
   // step throws RuleFault, the table stays before it, with nothing submitted.
   void advance();
+  // The moves of the step after the last, if making it broke the rules. Otherwise empty.
+  [[nodiscard]] const JointMove& faulty_step() const { return faulty_step_; }
 
   // Takes back the latest choice of a person, or of that role, and all that followed. False if there is none.
   bool undo(std::optional<Role> role = {});
@@ -109,6 +111,7 @@ class Table {
   std::vector<std::vector<Thought>> thoughts_;  // for each step
   std::size_t step_ = 0;
   std::map<Role, Thought> chosen_;
+  JointMove faulty_step_;
   std::map<Role, SeatedAgent> agents_;
   std::map<Role, SeatedAgent> advisers_;
 };
