@@ -63,14 +63,16 @@ find_package(nlohmann_json REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
 find_package(SQLite3 3.35 REQUIRED)
+find_library(SQLITECPP_LIBRARY NAMES libSQLiteCpp.a SQLiteCpp REQUIRED)
+set(sqlite ${SQLITECPP_LIBRARY} SQLite::SQLite3 ${CMAKE_DL_LIBS})
 
 ludex_library(protocols COLD LINK PUBLIC ludex_match PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 ludex_library(tournament COLD ALONE spec/toml_value.cpp LINK PUBLIC ludex_protocols
-              PRIVATE absl::flat_hash_map Boost::headers SQLite::SQLite3 ${CMAKE_DL_LIBS})
+              PRIVATE absl::flat_hash_map Boost::headers ${sqlite})
 target_include_directories(ludex_tournament SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 ludex_library(learn COLD LINK PUBLIC ludex_tournament)
 ludex_library(authoring COLD LINK PUBLIC ludex_learn PRIVATE absl::flat_hash_map)
-ludex_library(ui COLD LINK PUBLIC ludex_authoring PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+ludex_library(ui COLD LINK PUBLIC ludex_authoring PRIVATE Boost::headers nlohmann_json::nlohmann_json ${sqlite})
 ludex_library(app COLD ALONE web_page.cpp open_game.cpp LINK PUBLIC ludex_ui PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 include(cmake/web_page.cmake)
