@@ -3,8 +3,10 @@
 #include <iostream>
 
 #include "app/command_line.h"
+#include "base/process/suspension.h"
 
 int main(int argc, char** argv) {
+  ludex::process::watch_for_suspensions();
   ludex::Console console{std::cout,
                          std::cerr,
                          isatty(STDERR_FILENO) != 0,

@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "base/process/suspension.h"
 #include "interpreter/faults.h"
 #include "search/hidden/kinds.h"
 
@@ -72,9 +73,13 @@ class Referee {
     Agent& agent = *agents_[role];
     Effort& effort = record_.efforts[role];
     const Clock::time_point asked = Clock::now();
-    const Move move = agent.choose({choices.moves, hidden::state_for(agent, game_.traits(), state_)},
-                                   budget_for_move(control_, effort.time));
-    effort.time += Clock::now() - asked;
+    const Budget budget = budget_for_move(control_, effort.time);
+    process::Suspensions suspensions;
+    const Move move = agent.choose({choices.moves, hidden::state_for(agent, game_.traits(), state_)}, budget);
+    const Clock::time_point answered = Clock::now();
+    // A move is not charged for the time in which Ctrl-Z held it up.
+    effort.time +=
+        (suspensions.any_new() ? std::clamp(budget.deadline.time, asked, answered) : answered) - asked;
     ++effort.moves;
     effort.nodes += agent.report().nodes;
     effort.playouts += agent.report().playouts;
@@ -123,7 +128,9 @@ Budget budget_for_move(const TimeControl& control, Seconds used) {
   constexpr double moves_to_plan_for = 20;
   std::optional<Seconds> time = control.per_move;
   if (control.per_game) {
-    const Seconds share = std::max(*control.per_game - used, Seconds::zero()) / moves_to_plan_for;
+    // An overspent clock ran out in the past, so a grace that counts from the deadline is given only once.
+    const Seconds left = *control.per_game - used;
+    const Seconds share = std::min(left, left / moves_to_plan_for);
     time = std::min(time.value_or(share), share);
   }
   return {time ? Deadline::after(*time) : Deadline{}, control.iterations.value_or(Budget::unlimited)};

@@ -9,6 +9,7 @@
 
 #include "base/duration.h"
 #include "base/process/child.h"
+#include "base/process/suspension.h"
 #include "base/spelling.h"
 #include "interpreter/faults.h"
 #include "protocols/exec/command.h"
@@ -143,10 +144,13 @@ class ExecAgent final : public Agent {
     throw ProgramFailure(cause, fmt::format("the program {} {}{}", command_, what, hint));
   }
 
-  std::string await_line(std::string_view wanted, const Deadline& limit) {
+  std::string await_line(std::string_view wanted, Deadline& limit) {
     process::Channel& channel = program_->channel();
     for (;; channel.exchange(limit.time - Clock::now())) {
-      if (limit.passed()) {
+      const bool late = limit.passed();
+      if (suspensions_.any_new()) {
+        limit.time = std::max(limit.time, Deadline::after(timeout_.value_or(default_overrun)).time);
+      } else if (late) {
         fail(Cause::timeout,
              fmt::format("did not say '{}' in time (does it flush its output after each line?)", wanted));
       }
@@ -160,7 +164,7 @@ class ExecAgent final : public Agent {
   }
 
   // Answers requests until a line starts with `wanted`, and returns the rest of that line.
-  std::string serve_until(std::string_view wanted, const Deadline& limit) {
+  std::string serve_until(std::string_view wanted, Deadline limit) {
     constexpr std::string_view blanks = " \t";
     for (;;) {
       const gdl::Source line("request", await_line(wanted, limit));
@@ -208,6 +212,7 @@ class ExecAgent final : public Agent {
   std::optional<Seconds> timeout_;
   EngineService engine_;
   AgentProcess program_;
+  process::Suspensions suspensions_;
   std::size_t refusals_ = 0;
   std::string last_refusal_;
 };
