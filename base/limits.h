@@ -13,6 +13,7 @@ inline constexpr std::size_t literals_per_infix_rule = 250;
 inline constexpr std::size_t includes = 100;
 inline constexpr std::size_t parameters = 500;
 inline constexpr std::size_t alternatives_per_rule = 4096;
+inline constexpr std::size_t call_chains = 4096;  // from a move to the effects on one var that has a +=
 inline constexpr std::size_t literals_per_program = 2'000'000;
 inline constexpr std::size_t roles = 256;
 inline constexpr std::size_t errors = 1000;

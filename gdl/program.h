@@ -159,6 +159,8 @@ struct Program {
   bool dropped_unused_rules = false;
   bool persistent = false;
   bool infix = false;  // the syntax in which to show terms to the author
+  // (description, line), as for a fault: how the initial state breaks the declarations of the vars.
+  std::optional<RelationId> bad_start;
   // The value of every parameter, whether it was set or not, spelt as --set takes it.
   std::map<std::string, std::string> parameters;
   // Gives the rules that version 0.1.0 made of the same text, since files that it stored hold their hash.
