@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "gdl/program.h"
 #include "interpreter/stepwise_playouts.h"
 
 namespace ludex {
@@ -12,6 +13,27 @@ std::vector<Role> GameTraits::players() const {
     if (chance != role) players.push_back(role);
   }
   return players;
+}
+
+int GameTraits::highest_goal(Role role) const {
+  const auto is_written_out = [](const gdl::Pattern& part) {
+    return part.kind == gdl::Pattern::Kind::ground;
+  };
+  int highest = 0;
+  for (const std::size_t rule : program->relations[gdl::keyword::goal].rules) {
+    const std::vector<gdl::Pattern>& head = program->rules[rule].head.arguments;
+    if (is_written_out(head[0]) && head[0].term != roles[role]) continue;
+    if (!is_written_out(head[1])) return 100;
+    highest = std::max(highest, gdl::goal_value(head[1].term, *terms).value_or(0));
+  }
+  return highest;
+}
+
+std::optional<int> Game::constant_sum() const {
+  std::call_once(sum_is_known_, [&] {
+    if (traits_.players().size() == 2) constant_sum_ = prove_constant_sum();
+  });
+  return constant_sum_;
 }
 
 std::vector<const State*> addresses_of(std::span<const State> states) {

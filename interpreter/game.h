@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -48,6 +49,8 @@ struct GameTraits {
 
   // Every role but chance.
   [[nodiscard]] std::vector<Role> players() const;
+  // No rule gives the role more. It is 100 if one of them computes the goal.
+  [[nodiscard]] int highest_goal(Role role) const;
 };
 
 class StateMachine;
@@ -80,8 +83,16 @@ class Game {
   // Returns the gates in a mean step of such playouts, or nothing if they would not stay in the lanes.
   virtual std::optional<std::size_t> get_ready_for(const PlayoutPlan& /*plan*/) const { return std::nullopt; }
 
+  // What the goals of the two players add up to at every end of the game, if the rules prove that constant.
+  // The first call does the proof, so an agent makes it when it is made.
+  [[nodiscard]] std::optional<int> constant_sum() const;
+
  private:
+  [[nodiscard]] virtual std::optional<int> prove_constant_sum() const { return std::nullopt; }
+
   GameTraits traits_;
+  mutable std::once_flag sum_is_known_;
+  mutable std::optional<int> constant_sum_;
 };
 
 // A state, and a legal move for each role.
