@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "base/errors.h"
+#include "base/process/reaper.h"
 
 namespace ludex::process {
 namespace {
@@ -52,16 +53,17 @@ Child::Child(const std::function<void(Channel&)>& work) {
   });
 }
 
-Child::Child(const Program& program) : leads_group_(program.isolated) {
+Child::Child(const Program& program) : is_reaper_(program.isolated) {
   // Another thread may hold the allocator's lock at the fork, so all is made ready before it.
   std::vector<char*> arguments;
   for (const std::string& argument : program.arguments)
     arguments.push_back(const_cast<char*>(argument.c_str()));
   arguments.push_back(nullptr);
+  const pid_t parent = ::getpid();
   start([&](int descriptor) {
     place(descriptor, STDIN_FILENO);
     if (program.isolated) {
-      ::setpgid(0, 0);
+      fork_under_reaper(parent);
       // Its group is in the background, and must not be stopped for writing to the terminal.
       std::signal(SIGTTOU, SIG_IGN);
       place(descriptor, STDOUT_FILENO);
@@ -89,7 +91,6 @@ void Child::start(const std::function<void(int descriptor)>& in_child) {
 
 Exit Child::stop(Seconds grace) {
   if (exit_) return *exit_;
-  // It is not reaped until its group has been killed, so its number cannot pass to another process.
   const auto has_ended = [&] {
     siginfo_t info{};
     return ::waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
@@ -97,8 +98,11 @@ Exit Child::stop(Seconds grace) {
   };
   for (const Deadline end = Deadline::after(grace); !end.passed() && !has_ended();)
     std::this_thread::sleep_for(std::chrono::microseconds(200));
-  if (leads_group_) ::kill(-id_, SIGKILL);
-  ::kill(id_, SIGKILL);
+  if (is_reaper_) {
+    dismiss_reaper(id_);
+  } else {
+    ::kill(id_, SIGKILL);
+  }
   int status = 0;
   while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }

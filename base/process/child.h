@@ -33,8 +33,9 @@ class Child {
   struct Program {
     std::vector<std::string> arguments;  // the first is its path
     std::filesystem::path folder = {};
-    // If so it has the channel as standard input and output, no other descriptor but standard error, and a
-    // process group that is killed with it. If not it inherits all, and has the channel as standard input.
+    // If so it has the channel as standard input and output, and no other descriptor but standard error. It
+    // and all that it starts then end together, and last no longer than this process, but may outlive the
+    // thread. If not it inherits all, and has the channel as standard input.
     bool isolated = true;
   };
   explicit Child(const Program& program);
@@ -52,7 +53,7 @@ class Child {
 
   std::optional<Channel> channel_;
   pid_t id_ = 0;
-  bool leads_group_ = false;
+  bool is_reaper_ = false;
   std::optional<Exit> exit_;
 };
 
