@@ -7,7 +7,7 @@
 #include "app/web_page.h"
 #include "base/json.h"
 #include "interpreter/native/code/backend.h"
-#include "protocols/ggp/event_loop.h"
+#include "protocols/http/event_loop.h"
 #include "ui/web/server.h"
 #include "ui/web/site.h"
 
@@ -49,19 +49,19 @@ web::SiteSettings settings_for(const CommonOptions& common, const WebOptions& op
   return settings;
 }
 
-std::unique_ptr<web::Server> open_server(std::optional<std::uint64_t> port) {
+std::unique_ptr<web::PageServer> open_server(std::optional<std::uint64_t> port) {
   try {
-    return std::make_unique<web::Server>(static_cast<std::uint16_t>(port.value_or(usual_port)));
+    return std::make_unique<web::PageServer>(static_cast<std::uint16_t>(port.value_or(usual_port)));
   } catch (const InputError&) {
     if (port) throw;
-    return std::make_unique<web::Server>(0);
+    return std::make_unique<web::PageServer>(0);
   }
 }
 
 void run_web(const CommonOptions& common, const WebOptions& options, Console& console) {
   web::Site site(settings_for(common, options));
-  const std::unique_ptr<web::Server> server = open_server(options.port);
-  ggp::EventLoop signals;
+  const std::unique_ptr<web::PageServer> server = open_server(options.port);
+  http::EventLoop signals;
   signals.on_interrupt([&] { signals.stop(); });
   const std::jthread serving(
       [&](const std::stop_token& stop) { server->run(std::bind_front(&web::Site::answer, &site), stop); });

@@ -9,7 +9,7 @@
 namespace ludex::ggp {
 namespace {
 
-namespace http = boost::beast::http;
+namespace beast_http = boost::beast::http;
 
 constexpr std::size_t most_header_bytes = 32 << 10;
 // Beast reads the fields and the chunks. It is never shown the real first line, which may be of either kind.
@@ -26,14 +26,14 @@ struct HttpReader::Parser {
   std::size_t put(std::string_view bytes, std::size_t most_bytes) {
     boost::beast::error_code error;
     const std::size_t used = beast.put(boost::asio::buffer(bytes.data(), bytes.size()), error);
-    if (error == http::error::body_limit) throw too_large(most_bytes);
-    if (error && error != http::error::need_more)
+    if (error == beast_http::error::body_limit) throw too_large(most_bytes);
+    if (error && error != beast_http::error::need_more)
       throw HttpError(Status::bad_request, "this is not HTTP: " + error.message());
     return used;
   }
 
   std::string head{standard_first_line};
-  http::request_parser<http::string_body> beast;
+  beast_http::request_parser<beast_http::string_body> beast;
 };
 
 HttpReader::HttpReader(std::size_t most_bytes)
@@ -110,7 +110,7 @@ bool HttpReader::may_end_here() const {
 
 bool HttpReader::expects_continue() const {
   return parser_->beast.is_header_done() && body_.empty() &&
-         boost::beast::iequals(parser_->beast.get()[http::field::expect], "100-continue");
+         boost::beast::iequals(parser_->beast.get()[beast_http::field::expect], "100-continue");
 }
 
 std::string message_in_path(std::string_view request_line) {
@@ -140,7 +140,7 @@ std::string format_reply(Status status, std::string_view body) {
       "HTTP/1.0 {} {}\r\nContent-Type: text/acl\r\nContent-Length: {}\r\nConnection: close\r\n"
       "Access-Control-Allow-Origin: *\r\nAccess-Control-Allow-Methods: POST, GET, OPTIONS\r\n"
       "Access-Control-Allow-Headers: Content-Type\r\nAccess-Control-Max-Age: 86400\r\n\r\n{}",
-      code, std::string(http::obsolete_reason(http::int_to_status(code))), body.size(), body);
+      code, std::string(beast_http::obsolete_reason(beast_http::int_to_status(code))), body.size(), body);
 }
 
 std::string format_request(std::string_view host, std::string_view body) {

@@ -1,4 +1,4 @@
-#include "protocols/ggp/event_loop.h"
+#include "protocols/http/event_loop.h"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@
 
 #include "base/errors.h"
 
-namespace ludex::ggp {
+namespace ludex::http {
 namespace {
 
 namespace asio = boost::asio;
@@ -201,4 +201,4 @@ void EventLoop::on_interrupt(std::function<void()> action) {
   parts_->await_signal();
 }
 
-}  // namespace ludex::ggp
+}  // namespace ludex::http

@@ -10,7 +10,7 @@
 
 // Sockets, timers and signals on one thread. This hides Boost.Asio, which is slow to compile. A callback may
 // destroy the object that calls it, and a destroyed object calls nothing. Neither may outlive its loop.
-namespace ludex::ggp {
+namespace ludex::http {
 
 class Stream {
  public:
@@ -70,4 +70,4 @@ inline Clock::time_point later(Clock::time_point time, Seconds wait) {
   return time + std::chrono::duration_cast<Clock::duration>(wait);
 }
 
-}  // namespace ludex::ggp
+}  // namespace ludex::http

@@ -18,7 +18,7 @@
 namespace ludex::web {
 namespace {
 
-namespace http = boost::beast::http;
+namespace beast = boost::beast::http;
 
 constexpr std::size_t most_connections = 64;
 // Rules and a saved match, with room for JSON's escapes.
@@ -34,6 +34,7 @@ constexpr std::string_view usual_headers =
     "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors "
     "'none'\r\n"
     "Cross-Origin-Resource-Policy: same-origin\r\n"
+    "Referrer-Policy: strict-origin\r\n"
     "X-Content-Type-Options: nosniff\r\n"
     "Cache-Control: no-store\r\n"
     "Connection: close\r\n";
@@ -53,7 +54,7 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   ~Connection() { close(socket_); }
 
-  void serve(const Server::Handler& handler) {
+  void serve(const PageServer::Handler& handler) {
     try {
       if (const std::optional<Request> request = read_request()) send_reply(handler(*request, stop_));
     } catch (const Refusal& refusal) {
@@ -75,7 +76,7 @@ class Connection {
 
   // Nothing if the other side goes away or stalls.
   std::optional<Request> read_request() {
-    http::request_parser<http::string_body> parser;
+    beast::request_parser<beast::string_body> parser;
     parser.body_limit(most_body_bytes);
     parser.header_limit(most_header_bytes);
     const Deadline deadline{Deadline::after(patience).time, stop_};
@@ -84,13 +85,13 @@ class Connection {
       if (needs_more && !receive(unread, deadline)) return std::nullopt;
       boost::beast::error_code error;
       unread.erase(0, parser.put(boost::asio::buffer(unread), error));
-      if (error == http::error::body_limit || error == http::error::header_limit)
+      if (error == beast::error::body_limit || error == beast::error::header_limit)
         throw Refusal(Status::too_large, "the request is too large");
-      if (error && error != http::error::need_more)
+      if (error && error != beast::error::need_more)
         throw Refusal(Status::bad_request, "this is not HTTP: " + error.message());
       needs_more = error || unread.empty();
     }
-    http::request<http::string_body> message = parser.release();
+    beast::request<beast::string_body> message = parser.release();
     const std::string target(message.target());
     Request request{std::string(message.method_string()),
                     target.substr(0, target.find('?')),
@@ -107,7 +108,7 @@ class Connection {
     const auto code = static_cast<unsigned>(reply.status);
     const std::string bytes =
         fmt::format("HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n{}\r\n{}", code,
-                    std::string(http::obsolete_reason(http::int_to_status(code))), reply.type,
+                    std::string(beast::obsolete_reason(beast::int_to_status(code))), reply.type,
                     reply.body.size(), usual_headers, reply.body);
     const Deadline deadline{Deadline::after(patience).time, stop_};
     for (std::string_view rest = bytes; !rest.empty() && wait_for(socket_, POLLOUT, deadline);) {
@@ -124,7 +125,8 @@ class Connection {
 
 }  // namespace
 
-Server::Server(std::uint16_t port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
+PageServer::PageServer(std::uint16_t port)
+    : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
   const int yes = 1;
   sockaddr_in address{};
   address.sin_family = AF_INET;
@@ -142,9 +144,9 @@ Server::Server(std::uint16_t port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_
   port_ = ntohs(address.sin_port);
 }
 
-Server::~Server() { close(socket_); }
+PageServer::~PageServer() { close(socket_); }
 
-void Server::run(const Handler& handler, const std::stop_token& stop) const {
+void PageServer::run(const Handler& handler, const std::stop_token& stop) const {
   std::list<std::future<void>> connections;
   while (wait_for(socket_, POLLIN, {Clock::time_point::max(), stop})) {
     connections.remove_if(

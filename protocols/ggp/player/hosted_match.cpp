@@ -30,7 +30,7 @@ Seconds margin_for(Seconds clock, const PlayerSettings& settings) {
   return settings.margin ? std::min(*settings.margin, clock) : std::min(usual, clock / 2);
 }
 
-HostedMatch::HostedMatch(EventLoop& loop, Assignment assignment, const Request& start, Log log,
+HostedMatch::HostedMatch(http::EventLoop& loop, Assignment assignment, const Request& start, Log log,
                          std::function<void()> on_gone)
     : loop_(loop), assignment_(std::move(assignment)), log_(std::move(log)), on_gone_(std::move(on_gone)) {
   const Start& terms = assignment_.start;
@@ -79,10 +79,10 @@ Clock::time_point HostedMatch::ask(const Request& request, Seconds clock) {
   const PlayerSettings& settings = assignment_.settings;
   const Seconds time = clock - margin_for(clock, settings);
   question_ = {request, clock};
-  watchdog_->set(later(request.arrival, time), [this] { on_time_up(); });
-  patience_->set(later(request.arrival, clock + settings.idle_timeout),
+  watchdog_->set(http::later(request.arrival, time), [this] { on_time_up(); });
+  patience_->set(http::later(request.arrival, clock + settings.idle_timeout),
                  [this] { drop("the manager has gone silent"); });
-  return later(request.arrival, time - std::min(time / 20, Seconds(0.2)));
+  return http::later(request.arrival, time - std::min(time / 20, Seconds(0.2)));
 }
 
 void HostedMatch::on_time_up() {
@@ -90,7 +90,7 @@ void HostedMatch::on_time_up() {
   // A guess is nearly worthless, so a legal move may have most of the margin.
   question_->overdue = true;
   const Seconds last_moment = question_->clock - margin_for(question_->clock, assignment_.settings) / 4;
-  watchdog_->set(later(question_->request.arrival, last_moment), [this] { answer(true); });
+  watchdog_->set(http::later(question_->request.arrival, last_moment), [this] { answer(true); });
 }
 
 void HostedMatch::answer(bool by_watchdog) {
@@ -143,14 +143,15 @@ void HostedMatch::end(Order order, const std::string& how) {
   order.last_answer = last_answer_;
   give(std::move(order));
   note("end", how);
-  patience_->set(later(Clock::now(), worker_ ? time_to_save : Seconds()), [this] { leave(); });
+  patience_->set(http::later(Clock::now(), worker_ ? time_to_save : Seconds()), [this] { leave(); });
 }
 
 // So that whoever has the reply will usually find the record, and the memory free.
 void HostedMatch::answer_after_saving(const Request& request, const std::string& word) {
   last_reply_ = [request, word] { request.respond(Status::ok, word); };
-  watchdog_->set(later(request.arrival, std::min(wait_for_the_record, assignment_.start.play_clock / 2)),
-                 last_reply_);
+  watchdog_->set(
+      http::later(request.arrival, std::min(wait_for_the_record, assignment_.start.play_clock / 2)),
+      last_reply_);
 }
 
 void HostedMatch::start_worker() {

@@ -18,7 +18,7 @@ Seconds margin_for(Seconds clock, const PlayerSettings& settings);
 class HostedMatch {
  public:
   // `on_gone` comes when the match is over and its worker has ended. It may destroy the object.
-  HostedMatch(EventLoop& loop, Assignment assignment, const Request& start, Log log,
+  HostedMatch(http::EventLoop& loop, Assignment assignment, const Request& start, Log log,
               std::function<void()> on_gone);
 
   [[nodiscard]] const std::string& id() const { return assignment_.match; }
@@ -55,12 +55,13 @@ class HostedMatch {
   void leave();
   void note(const std::string& kind, const std::string& text);
 
-  EventLoop& loop_;
+  http::EventLoop& loop_;
   Assignment assignment_;
   Log log_;
   std::function<void()> on_gone_;
-  std::unique_ptr<Timer> watchdog_ = loop_.make_timer();
-  std::unique_ptr<Timer> patience_ = loop_.make_timer();  // with the manager, and at the end with the worker
+  std::unique_ptr<http::Timer> watchdog_ = loop_.make_timer();
+  std::unique_ptr<http::Timer> patience_ =
+      loop_.make_timer();  // with the manager, and at the end with the worker
   std::unique_ptr<WorkerProcess> worker_;
 
   std::optional<Question> question_;

@@ -15,15 +15,15 @@ constexpr Seconds time_to_linger{1};
 
 }  // namespace
 
-Listener::Listener(EventLoop& loop, const PlayerSettings& settings, Log log, Handler handler)
+Listener::Listener(http::EventLoop& loop, const PlayerSettings& settings, Log log, Handler handler)
     : loop_(loop),
       patience_(settings.request_timeout),
       log_(std::move(log)),
       handler_(std::move(handler)),
       port_(loop.listen(settings.host, settings.port,
-                        [this](std::unique_ptr<Stream> stream) { accept(std::move(stream)); })) {}
+                        [this](std::unique_ptr<http::Stream> stream) { accept(std::move(stream)); })) {}
 
-void Listener::accept(std::unique_ptr<Stream> stream) {
+void Listener::accept(std::unique_ptr<http::Stream> stream) {
   const Id id = ++last_id_;
   stream->receive([this, id](std::string_view bytes) { read(id, bytes); }, [this, id] { on_end(id); });
   connections_[id] = {std::move(stream), loop_.make_timer(),
@@ -48,8 +48,9 @@ void Listener::read(Id id, std::string_view bytes) {
 void Listener::await_more(Id id) {
   const Connection& connection = connections_.at(id);
   const Seconds earned(static_cast<double>(connection.reader->bytes_read()) / slowest_bytes_per_second);
-  connection.timer->set(later(std::min(Clock::now(), later(connection.arrival, earned)), patience_),
-                        [this, id] { on_silence(id); });
+  connection.timer->set(
+      http::later(std::min(Clock::now(), http::later(connection.arrival, earned)), patience_),
+      [this, id] { on_silence(id); });
 }
 
 void Listener::on_end(Id id) {
@@ -96,7 +97,7 @@ void Listener::respond(Id id, Status status, const std::string& body) {
   connection.reader.reset();
   connection.stream->send(format_reply(status, body));
   connection.stream->finish_sending();
-  connection.timer->set(later(Clock::now(), time_to_linger), [this, id] { connections_.erase(id); });
+  connection.timer->set(http::later(Clock::now(), time_to_linger), [this, id] { connections_.erase(id); });
 }
 
 // Old connections give way to new ones, so that idle ones cannot lock the manager out.

@@ -5,10 +5,10 @@
 #include <memory>
 #include <string>
 
-#include "protocols/ggp/event_loop.h"
 #include "protocols/ggp/http.h"
 #include "protocols/ggp/player/log.h"
 #include "protocols/ggp/player/settings.h"
+#include "protocols/http/event_loop.h"
 
 namespace ludex::ggp {
 
@@ -27,21 +27,21 @@ class Listener {
   using Handler = std::function<void(std::string_view message, const Request&)>;
 
   // Throws InputError if the port cannot be had.
-  Listener(EventLoop& loop, const PlayerSettings& settings, Log log, Handler handler);
+  Listener(http::EventLoop& loop, const PlayerSettings& settings, Log log, Handler handler);
 
   [[nodiscard]] std::uint16_t port() const { return port_; }
 
  private:
   using Id = std::uint64_t;
   struct Connection {
-    std::unique_ptr<Stream> stream;
-    std::unique_ptr<Timer> timer;
+    std::unique_ptr<http::Stream> stream;
+    std::unique_ptr<http::Timer> timer;
     std::unique_ptr<HttpReader> reader;  // null once the request has been read
     Clock::time_point arrival = Clock::now();
     bool answered = false;
   };
 
-  void accept(std::unique_ptr<Stream> stream);
+  void accept(std::unique_ptr<http::Stream> stream);
   void read(Id id, std::string_view bytes);
   void await_more(Id id);
   void on_end(Id id);
@@ -51,7 +51,7 @@ class Listener {
   void respond(Id id, Status status, const std::string& body);
   void make_room();
 
-  EventLoop& loop_;
+  http::EventLoop& loop_;
   Seconds patience_;
   Log log_;
   Handler handler_;

@@ -99,7 +99,7 @@ class PlayerServer {
   const PlayerSettings& settings_;
   const Log& log_;
   Random seeds_;
-  EventLoop loop_;
+  http::EventLoop loop_;
   Listener listener_;
   std::map<std::uint64_t, std::unique_ptr<HostedMatch>> matches_;  // all but the last are over
   std::uint64_t matches_started_ = 0;

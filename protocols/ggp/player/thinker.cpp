@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "protocols/ggp/event_loop.h"
+#include "protocols/http/event_loop.h"
 
 namespace ludex::ggp {
 namespace {
@@ -194,8 +194,8 @@ bool Thinker::choose(Task& task, const std::stop_token& interrupt) {
 // In spells of one play clock, since an agent may plan by its deadline.
 void Thinker::ponder(const Task& task, const std::stop_token& interrupt) {
   while (ponders_ && !interrupt.stop_requested()) {
-    const Deadline spell{later(Clock::now(), assignment_.start.play_clock), interrupt};
-    const Clock::time_point half_way = later(Clock::now(), assignment_.start.play_clock / 2);
+    const Deadline spell{http::later(Clock::now(), assignment_.start.play_clock), interrupt};
+    const Clock::time_point half_way = http::later(Clock::now(), assignment_.start.play_clock / 2);
     player_.agent->ponder(task.state ? &*task.state : nullptr, {spell});
     if (Clock::now() < half_way || assignment_.start.play_clock == Seconds()) break;
   }

@@ -41,7 +41,7 @@ void limit_memory(std::uint64_t bytes) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(EventLoop& loop, const Assignment& assignment, OnReport on_report,
+WorkerProcess::WorkerProcess(http::EventLoop& loop, const Assignment& assignment, OnReport on_report,
                              OnExit on_exit)
     : child_([&](process::Channel& channel) { become_worker(assignment, channel.descriptor()); }),
       stream_(loop.adopt(child_.channel().descriptor())) {

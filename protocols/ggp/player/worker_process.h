@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/process/child.h"
-#include "protocols/ggp/event_loop.h"
 #include "protocols/ggp/player/link.h"
+#include "protocols/http/event_loop.h"
 
 namespace ludex::ggp {
 
@@ -20,13 +20,13 @@ class WorkerProcess {
   using OnExit = std::function<void(const std::string&)>;
 
   // Throws InputError if no process can be made. The process is killed with the object.
-  WorkerProcess(EventLoop& loop, const Assignment& assignment, OnReport on_report, OnExit on_exit);
+  WorkerProcess(http::EventLoop& loop, const Assignment& assignment, OnReport on_report, OnExit on_exit);
 
   void send(const Order& order) { stream_->send(encode(order)); }
 
  private:
   process::Child child_;
-  std::unique_ptr<Stream> stream_;
+  std::unique_ptr<http::Stream> stream_;
   Inbox<WorkerReport> inbox_;
 };
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "protocols/ggp/event_loop.h"
 #include "protocols/ggp/http.h"
+#include "protocols/http/event_loop.h"
 
 namespace ludex::ggp {
 namespace {
@@ -17,10 +17,11 @@ class Exchange {
 
   Reply run(const Address& player, const std::string& message, Seconds allowed, const std::stop_token& stop) {
     const std::stop_callback on_stop(stop, [this] { loop_.stop(); });
-    timer_->set(later(started_, time_to_connect), [this] { finish(Outcome::no_connection, "no answer"); });
+    timer_->set(http::later(started_, time_to_connect),
+                [this] { finish(Outcome::no_connection, "no answer"); });
     loop_.connect(
         player.host, player.port,
-        [&](std::unique_ptr<Stream> stream) {
+        [&](std::unique_ptr<http::Stream> stream) {
           stream_ = std::move(stream);
           send(format_request(player.host, message), allowed);
         },
@@ -32,7 +33,7 @@ class Exchange {
  private:
   void send(std::string request, Seconds allowed) {
     started_ = Clock::now();
-    timer_->set(later(started_, allowed), [this] { finish(Outcome::late, ""); });
+    timer_->set(http::later(started_, allowed), [this] { finish(Outcome::late, ""); });
     stream_->send(std::move(request));
     stream_->receive([this](std::string_view bytes) { read(bytes); },
                      [this] {
@@ -54,9 +55,9 @@ class Exchange {
     loop_.stop();
   }
 
-  EventLoop loop_;
-  std::unique_ptr<Timer> timer_ = loop_.make_timer();
-  std::unique_ptr<Stream> stream_;
+  http::EventLoop loop_;
+  std::unique_ptr<http::Timer> timer_ = loop_.make_timer();
+  std::unique_ptr<http::Stream> stream_;
   HttpReader reader_{most_reply_bytes};
   Clock::time_point started_ = Clock::now();
   std::optional<Reply> reply_;

@@ -57,7 +57,7 @@ class ScriptedPlayer {
 
   std::vector<std::string> replies_;
   std::vector<std::string> heard_;
-  ggp::EventLoop loop_;
+  http::EventLoop loop_;
   ggp::Listener listener_;
   std::jthread thread_;
 };

@@ -3,7 +3,7 @@
 #include <future>
 #include <thread>
 
-#include "protocols/ggp/event_loop.h"
+#include "protocols/http/event_loop.h"
 #include "tests/app/run_command.h"
 #include "tests/ui/web/visitor.h"
 #include "ui/web/server.h"
@@ -94,14 +94,14 @@ TEST(WebSite, AnotherRequestCutsAnAgentsThinkingShort) {
 // Sends the bytes to a server of its own, and returns all that comes back.
 std::string exchange(const std::string& bytes) {
   Visitor visitor;
-  const web::Server server(0);
+  const web::PageServer server(0);
   const std::jthread serving([&](const std::stop_token& stop) {
     server.run(std::bind_front(&web::Site::answer, &visitor.site), stop);
   });
-  ggp::EventLoop loop;
-  std::unique_ptr<ggp::Stream> stream;
+  http::EventLoop loop;
+  std::unique_ptr<http::Stream> stream;
   std::string reply;
-  const auto on_connection = [&](std::unique_ptr<ggp::Stream> connected) {
+  const auto on_connection = [&](std::unique_ptr<http::Stream> connected) {
     stream = std::move(connected);
     stream->receive([&](std::string_view more) { reply += more; }, [&] { loop.stop(); });
     stream->send(bytes);
