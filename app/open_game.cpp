@@ -4,8 +4,9 @@
 
 #include <random>
 
-#include "gdl/load.h"
 #include "interpreter/native/code/backend.h"
+#include "match/record_header.h"
+#include "match/state_file.h"
 #include "ui/terminal/progress_bar.h"
 
 namespace ludex::app {
@@ -30,15 +31,33 @@ gdl::LoadOptions load_options(const CommonOptions& options) {
   return bundled_rulesets().load_options(options.parameters);
 }
 
-OpenGame open_game(const CommonOptions& options, Console& console) {
-  gdl::Checked checked = gdl::check_rules(read_rules(options.game), load_options(options));
+gdl::Checked load_program(const CommonOptions& options, const gdl::Source& moves) {
+  const RecordHeader header(moves);
+  gdl::LoadOptions how = load_options(options);
+  how.recorded_parameters = header.parameters;
+  gdl::Checked checked = gdl::check_rules(read_rules(options.game), how);
   if (!checked.program) throw gdl::SourceError(checked.diagnostics, *checked.source);
+  if (options.state_file) {
+    start_from(*checked.program, gdl::Source::read(*options.state_file));
+  } else if (header.state) {
+    start_from(*checked.program, *header.state);
+  }
+  return checked;
+}
+
+void note_other_rules(const gdl::Source& moves, const Game& game, Console& console) {
+  const RecordHeader header(moves);
+  header.check_fits(game.traits());
+  if (const auto notice = header.notice_of_other_rules(game.traits()))
+    console.err << "ludex: " << *notice << '\n';
+}
+
+OpenGame open_game(const CommonOptions& options, Console& console, const gdl::Source& moves) {
+  const gdl::Checked checked = load_program(options, moves);
   if (const std::size_t warnings = checked.diagnostics.count(gdl::Severity::warning); warnings > 0) {
     console.err << fmt::format("ludex: {} has {} warning{}, which `ludex check` shows\n", options.game,
                                warnings, warnings == 1 ? "" : "s");
   }
-  if (options.state_file)
-    gdl::replace_initial_state(*checked.program, gdl::Source::read(*options.state_file));
 
   Setups setups(checked.program, options.setups);
   CompileOptions how;
@@ -52,6 +71,7 @@ OpenGame open_game(const CommonOptions& options, Console& console) {
   if (!compiled.fallback_reason.empty()) {
     console.err << "ludex: using the relational engine, since " << compiled.fallback_reason << '\n';
   }
+  note_other_rules(moves, *compiled.game, console);
   return {checked.program, compiled.game, std::move(setups)};
 }
 

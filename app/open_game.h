@@ -4,6 +4,7 @@
 #include <string>
 
 #include "app/command.h"
+#include "gdl/load.h"
 #include "match/rulesets.h"
 
 namespace ludex::app {
@@ -20,6 +21,13 @@ std::filesystem::path program_folder();
 // With the standard library, the parameters given, and leave to include files.
 gdl::LoadOptions load_options(const CommonOptions& options);
 
+// Reads and checks the rules. The parameters and the initial state are those of the options, or else those
+// that the saved match records.
+gdl::Checked load_program(const CommonOptions& options, const gdl::Source& moves);
+
+// Says so if the saved match was played under other rules.
+void note_other_rules(const gdl::Source& moves, const Game& game, Console& console);
+
 struct OpenGame {
   std::shared_ptr<const gdl::Program> program;
   std::shared_ptr<const Game> game;
@@ -27,7 +35,7 @@ struct OpenGame {
 };
 
 // Reads, checks and compiles the game, and says so if it falls back to the relational engine.
-OpenGame open_game(const CommonOptions& options, Console& console);
+OpenGame open_game(const CommonOptions& options, Console& console, const gdl::Source& moves = {"", ""});
 
 // The one given, or else a fresh one.
 std::uint64_t seed_for(const CommonOptions& options);

@@ -88,7 +88,7 @@ void name_alternatives(const Rule& rule, Formula& body, std::size_t index, Progr
     for (const Literal& literal : branch) binds_any(literal, unbound);
     for (const Formula& part : body.parts) {
       if (part.kind == Formula::Kind::literal && binds_any(part.literal, unbound))
-        branch.insert(branch.begin(), part.literal);
+        branch.insert(branch.begin(), part.literal)->borrowed = true;
     }
     if (!unbound.empty()) return;
   }

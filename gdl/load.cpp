@@ -88,6 +88,7 @@ void replace_initial_state(Program& program, const Source& facts) {
     }
   }
   std::set<Term> functors;
+  std::string& listed = program.replaced_start.emplace();
   for (const Expression& sentence : parse_kif_data(facts)) {
     const bool wrapped =
         sentence.items.size() == 2 && (sentence.name() == "init" || sentence.name() == "true");
@@ -95,6 +96,7 @@ void replace_initial_state(Program& program, const Source& facts) {
     rule.head.relation = keyword::init;
     rule.head.arguments = {
         Pattern::of_term(ground_term(wrapped ? sentence.items[1] : sentence, facts, *program.terms))};
+    listed.append(listed.empty() ? "" : " ").append(program.terms->text(rule.head.arguments.front().term));
     functors.insert(program.terms->functor(rule.head.arguments.front().term));
   }
   // A state from the middle of a match already holds what became of the set-ups.

@@ -23,6 +23,9 @@ struct LoadOptions {
   bool may_include_files = false;
   // If set, it is shown each such file before that is read, and throws InputError to refuse it.
   std::function<void(const std::filesystem::path&)> vet_include = {};
+  // Those of a saved match, by names in lower case. They give way to `parameters`, and the rules may lack
+  // some.
+  std::map<std::string, std::string> recorded_parameters = {};
 };
 
 }  // namespace ludex::gdl

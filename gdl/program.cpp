@@ -1,6 +1,7 @@
 #include "gdl/program.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <unordered_set>
 
@@ -63,6 +64,18 @@ RelationId Program::add_relation(std::string name, std::size_t arity) {
   relation.arity = arity;
   relation.helper = true;
   return static_cast<RelationId>(relations.size() - 1);
+}
+
+std::string settings_of(const Program& program) {
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '_' || byte == '-';
+  };
+  std::string settings;
+  for (const auto& [name, value] : program.parameters) {
+    if (!std::ranges::all_of(value, is_plain)) continue;
+    settings.append(settings.empty() ? "" : " ").append(name).append("=").append(value);
+  }
+  return settings;
 }
 
 std::optional<int> goal_value(Term term, const TermStore& terms) {

@@ -26,7 +26,11 @@ struct Pattern {
   Variable variable = 0;
   std::vector<Pattern> arguments;
   Span span;
+  bool is_place = false;  // a line or offset in the source, which only messages use
 
+  static Pattern of_place(std::size_t place) {
+    return {Kind::ground, integer_term(static_cast<std::int64_t>(place)), 0, {}, {}, true};
+  }
   static Pattern of_term(Term term, Span span = {}) { return {Kind::ground, term, 0, {}, span}; }
   static Pattern of_variable(Variable variable, Span span = {}) {
     return {Kind::variable, no_term, variable, {}, span};
@@ -69,6 +73,8 @@ struct Literal {
   // Set by Rule::trace_variables: what must be bound before this literal, and what is bound after it.
   std::vector<Variable> needs;
   std::vector<Variable> gives;
+  // It holds wherever its rule is asked, and is here only to bind variables.
+  bool borrowed = false;
 
   [[nodiscard]] bool is_aggregate() const { return kind >= Kind::count; }
   [[nodiscard]] bool reads_relation() const { return kind <= Kind::fails || is_aggregate(); }
@@ -141,6 +147,15 @@ enum : RelationId {
 };
 }  // namespace keyword
 
+// A `var` or `setup`. Its facts have `arity` arguments, and then the value if it has one.
+struct DeclaredVariable {
+  Term functor = no_term;
+  std::size_t arity = 0;
+  bool has_value = false;
+  bool is_phase = false;  // the phases declare it
+  Span declaration;
+};
+
 struct Program {
   explicit Program(std::shared_ptr<const Source> text);
 
@@ -161,6 +176,11 @@ struct Program {
   bool infix = false;  // the syntax in which to show terms to the author
   // (description, line), as for a fault: how the initial state breaks the declarations of the vars.
   std::optional<RelationId> bad_start;
+  std::vector<DeclaredVariable> declared_variables;
+  // (fact): the author's init, to which declared starting values are added.
+  RelationId given_start = keyword::init;
+  // The facts of the state file, in KIF, if one has replaced the initial state.
+  std::optional<std::string> replaced_start;
   // The value of every parameter, whether it was set or not, spelt as --set takes it.
   std::map<std::string, std::string> parameters;
   // Gives the rules that version 0.1.0 made of the same text, since files that it stored hold their hash.
@@ -170,6 +190,9 @@ struct Program {
  private:
   std::map<std::pair<std::string, std::size_t>, RelationId> by_name_;
 };
+
+// The parameters that --set could have given, as in "size=5 swap_rule=0".
+std::string settings_of(const Program& program);
 
 // The whole number from 0 to 100 that the term spells, if it does.
 std::optional<int> goal_value(Term term, const TermStore& terms);

@@ -36,6 +36,11 @@ void collect(const Formula& formula, bool inside_scopes, VariableSet& variables)
   for (const Formula& part : formula.parts) collect(part, inside_scopes, variables);
 }
 
+void mark_borrowed(Formula& formula) {
+  formula.literal.borrowed = true;
+  for (Formula& part : formula.parts) mark_borrowed(part);
+}
+
 Parts addresses_of(const std::vector<Formula>& parts) {
   Parts addresses;
   for (const Formula& part : parts) addresses.push_back(&part);
@@ -185,7 +190,7 @@ class ScopeExpander {
     helper.generated = true;
     const Parts borrowed = binders_for(inner, outer, around);
     for (auto part = borrowed.rbegin(); part != borrowed.rend(); ++part)
-      inner.parts.insert(inner.parts.begin(), **part);
+      mark_borrowed(*inner.parts.insert(inner.parts.begin(), **part));
     add(helper, std::move(inner));
   }
 

@@ -10,7 +10,6 @@
 #include <system_error>
 
 #include "base/errors.h"
-#include "base/limits.h"
 
 namespace ludex::gdl {
 namespace {
@@ -29,16 +28,16 @@ std::string to_utf8(std::string_view bytes) {
   return boost::locale::conv::utf_to_utf<char>(units);
 }
 
-void check_size(std::size_t bytes, const std::string& name) {
-  if (bytes <= limits::file_bytes) return;
-  throw LimitError(fmt::format("{} is larger than the limit of {} MiB", name, limits::file_bytes >> 20U));
+void check_size(std::size_t bytes, const std::string& name, std::size_t most_bytes = limits::file_bytes) {
+  if (bytes <= most_bytes) return;
+  throw LimitError(fmt::format("{} is larger than the limit of {} MiB", name, most_bytes >> 20U));
 }
 
 }  // namespace
 
-Source::Source(std::string name, std::string_view bytes)
+Source::Source(std::string name, std::string_view bytes, std::size_t most_bytes)
     : files_{{std::move(name), 0, false}}, line_starts_{0} {
-  check_size(bytes.size(), this->name());
+  check_size(bytes.size(), this->name(), most_bytes);
   const std::string decoded = to_utf8(bytes);
   text_.reserve(decoded.size());
   char previous = 0;
@@ -53,12 +52,12 @@ Source::Source(std::string name, std::string_view bytes)
   }
 }
 
-Source Source::read(const std::filesystem::path& path) {
+Source Source::read(const std::filesystem::path& path, std::size_t most_bytes) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   std::array<char, 1U << 16U> block{};
   // A pipe or a device has no size to ask for, so read until just past the limit.
-  while (file && bytes.size() <= limits::file_bytes) {
+  while (file && bytes.size() <= most_bytes) {
     file.read(block.data(), block.size());
     bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
   }
@@ -66,7 +65,7 @@ Source Source::read(const std::filesystem::path& path) {
     throw InputError(
         fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
   }
-  return {path.string(), bytes};
+  return {path.string(), bytes, most_bytes};
 }
 
 Span Source::include(const Source& file, bool from_library) {

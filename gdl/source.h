@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/limits.h"
+
 namespace ludex::gdl {
 
 // A stretch of a Source, in bytes.
@@ -25,10 +27,10 @@ struct Location {
 class Source {
  public:
   // Throws LimitError if the text is too long.
-  Source(std::string name, std::string_view bytes);
+  Source(std::string name, std::string_view bytes, std::size_t most_bytes = limits::file_bytes);
 
   // Throws InputError if the file cannot be read.
-  static Source read(const std::filesystem::path& path);
+  static Source read(const std::filesystem::path& path, std::size_t most_bytes = limits::file_bytes);
 
   // Appends a file, and returns where its text is. Throws LimitError if all of them together are too long.
   Span include(const Source& file, bool from_library);

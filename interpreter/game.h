@@ -35,7 +35,9 @@ class RuleFault : public InputError {
 // What holds of a game on either engine.
 struct GameTraits {
   std::shared_ptr<const gdl::Program> program;
-  std::uint64_t fingerprint = 0;  // of that program
+  // Of that program, with and without its advice; see gdl/fingerprint.h.
+  std::uint64_t fingerprint = 0;
+  std::uint64_t rules_fingerprint = 0;
   std::shared_ptr<TermStore> terms;
   std::vector<Term> roles;
   std::optional<Role> chance;       // the role named random

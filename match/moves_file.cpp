@@ -2,36 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <system_error>
 
 #include "base/write_file.h"
 #include "interpreter/faults.h"
+#include "match/record_header.h"
 
 namespace ludex {
 namespace {
 
-constexpr std::string_view version_prefix = "; ludex moves ";
-constexpr std::string_view setup_prefix = "; ludex setup";
-constexpr int format_version = 1;
-
-// A file written by hand has no version, and is read as the first.
-void check_version(const gdl::Source& source) {
-  if (!source.text().starts_with(version_prefix)) return;
-  const std::string_view rest = source.text().substr(version_prefix.size());
-  int version = format_version;
-  std::from_chars(rest.begin(), rest.end(), version);
-  if (version <= format_version) return;
-  throw gdl::SourceError(
-      source.line_around({}),
-      fmt::format("this file has format {}, but this Ludex reads only up to {}", version, format_version),
-      source);
-}
-
 std::string format_setup(Setup setup, const TermStore& terms) {
   std::erase_if(setup, [&](Term fact) { return terms.arguments(fact).back() == integer_term(0); });
   terms.sort(setup);
-  std::string line(setup_prefix);
+  std::string line = "; ludex setup";
   for (const Term fact : setup) line += " " + terms.text(fact);
   return line + "\n";
 }
@@ -84,29 +67,42 @@ std::string describe(const Incident& incident, const Game& game) {
                      game.role_name(incident.role), what);
 }
 
+std::optional<Setup> setup_in(const RecordHeader& header, const Game& game, const Setups& setups) {
+  if (!header.setup) return std::nullopt;
+  std::vector<Term> facts;
+  for (const gdl::Expression& fact : gdl::parse_kif_data(*header.setup))
+    facts.push_back(gdl::ground_term(fact, *header.setup, game.terms()));
+  return setups.complete(facts, header.file);
+}
+
+constexpr std::string_view goal_prefix = ", goal ";
+
 }  // namespace
 
-// It is in a comment, so that a reader who knows only the steps can pass over it.
 std::optional<Setup> recorded_setup(const gdl::Source& source, const Game& game, const Setups& setups) {
-  check_version(source);
-  for (std::uint32_t offset = 0; offset < source.text().size();) {
-    const std::string_view line = source.text(source.line_around({offset, 0}));
-    offset += static_cast<std::uint32_t>(line.size()) + 1;
-    if (!line.starts_with(setup_prefix)) continue;
-    const gdl::Source listed(source.name() + " (setup)", line.substr(setup_prefix.size()));
-    std::vector<Term> facts;
-    for (const gdl::Expression& fact : gdl::parse_kif_data(listed))
-      facts.push_back(gdl::ground_term(fact, listed, game.terms()));
-    return setups.complete(facts, source.name());
+  return setup_in(RecordHeader(source), game, setups);
+}
+
+std::vector<std::string> recorded_players(const gdl::Source& source, const Game& game) {
+  const std::string text = fmt::format("\n{}\n", source.text());
+  std::vector<std::string> players(game.role_count());
+  for (Role role = 0; role < players.size(); ++role) {
+    const std::string prefix = fmt::format("\n; {}: ", game.role_name(role));
+    const std::size_t found = text.find(prefix);
+    if (found == std::string::npos) continue;
+    const std::size_t start = found + prefix.size();
+    const std::string line = text.substr(start, text.find('\n', start) - start);
+    players[role] = line.substr(0, line.rfind(goal_prefix));
   }
-  return std::nullopt;
+  return players;
 }
 
 MovesReader::MovesReader(const Game& game, const gdl::Source& source, const Setups& setups)
     : game_(game), source_(source) {
-  check_version(source);
+  const RecordHeader header(source);
+  header.check_fits(game.traits());
   lines_ = gdl::parse_kif_data(source);
-  const std::optional<Setup> recorded = recorded_setup(source, game, setups);
+  const std::optional<Setup> recorded = setup_in(header, game, setups);
   setup_ = recorded ? *recorded : setups.first();
 }
 
@@ -152,10 +148,17 @@ std::string format_comment(std::string text) {
   return "; " + text + "\n";
 }
 
-std::string format_match(const MatchRecord& record, const TermStore& terms, const std::string& comments) {
-  std::string text = fmt::format("{}{}\n{}", version_prefix, format_version, comments);
-  if (!record.setup.empty()) text += format_setup(record.setup, terms);
-  for (const JointMove& moves : record.moves) text += format_step(moves, terms) + "\n";
+std::string format_match(const MatchRecord& record, const Game& game, const std::vector<std::string>& players,
+                         const std::string& comments) {
+  std::string text = format_record_header(game.traits());
+  for (Role role = 0; role < players.size(); ++role) {
+    const bool scored = !record.goals.empty() && record.goals[role] != no_goal;
+    text += format_comment(fmt::format("{}: {}{}", game.role_name(role), players[role],
+                                       scored ? fmt::format("{}{}", goal_prefix, record.goals[role]) : ""));
+  }
+  text += comments;
+  if (!record.setup.empty()) text += format_setup(record.setup, game.terms());
+  for (const JointMove& moves : record.moves) text += format_step(moves, game.terms()) + "\n";
   return text;
 }
 
@@ -167,15 +170,10 @@ RecordFolder::RecordFolder(std::filesystem::path path) : path_(std::move(path)) 
 
 std::filesystem::path RecordFolder::save(const Game& game, const std::vector<std::string>& players,
                                          const MatchRecord& record, const RecordExtras& extras) {
-  std::string text;
-  for (Role role = 0; role < players.size(); ++role) {
-    const bool scored = !record.goals.empty() && record.goals[role] != no_goal;
-    text += fmt::format("; {}: {}{}\n", game.role_name(role), players[role],
-                        scored ? fmt::format(", goal {}", record.goals[role]) : "");
-  }
-  for (const Incident& incident : record.incidents) text += format_comment(describe(incident, game));
-  for (const std::string& remark : extras.remarks) text += format_comment(remark);
-  text = format_match(record, game.terms(), text);
+  std::string comments;
+  for (const Incident& incident : record.incidents) comments += format_comment(describe(incident, game));
+  for (const std::string& remark : extras.remarks) comments += format_comment(remark);
+  const std::string text = format_match(record, game, players, comments);
 
   for (;;) {
     std::filesystem::path path = path_ / fmt::format("match-{:04}.moves", ++last_number_);

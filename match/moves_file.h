@@ -18,7 +18,8 @@ std::optional<Setup> recorded_setup(const gdl::Source& source, const Game& game,
 // Reads a MOVES file a step at a time, since what a line means depends on who acts. It throws SourceError.
 class MovesReader {
  public:
-  // The game and the source must outlive it.
+  // The game and the source must outlive it. Throws InputError if the file records other parameters than the
+  // game's, or another initial state.
   MovesReader(const Game& game, const gdl::Source& source, const Setups& setups);
 
   // The one that the file records, or else the first of `setups`.
@@ -54,8 +55,13 @@ std::string format_step(const JointMove& moves, const TermStore& terms);
 // One line, whatever the text holds.
 std::string format_comment(std::string text);
 
-// A whole MOVES file. `comments` are lines for after its version.
-std::string format_match(const MatchRecord& record, const TermStore& terms, const std::string& comments = "");
+// A whole MOVES file. `players` has a name for each role, or is empty. `comments` are lines for before the
+// steps.
+std::string format_match(const MatchRecord& record, const Game& game,
+                         const std::vector<std::string>& players = {}, const std::string& comments = "");
+
+// For each role, the player that format_match noted, or "" if there is none.
+std::vector<std::string> recorded_players(const gdl::Source& source, const Game& game);
 
 // What may be saved with a match.
 struct RecordExtras {

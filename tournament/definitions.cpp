@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "base/build.h"
+#include "base/digest.h"
 #include "protocols/exec/command.h"
 #include "protocols/exec/exec_agent.h"
-#include "tournament/digest.h"
 
 namespace ludex::tournament {
 namespace {

@@ -1,7 +1,7 @@
 #include "tournament/setup_pools.h"
 
+#include "base/digest.h"
 #include "match/seats.h"
-#include "tournament/digest.h"
 
 namespace ludex::tournament {
 namespace {

@@ -5,12 +5,13 @@
 #include <set>
 
 #include "base/build.h"
+#include "base/digest.h"
 #include "gdl/load.h"
 #include "interpreter/random_moves.h"
 #include "match/seats.h"
+#include "match/state_file.h"
 #include "protocols/exec/exec_agent.h"
 #include "tournament/definitions.h"
-#include "tournament/digest.h"
 #include "tournament/pairings.h"
 
 namespace ludex::tournament {
@@ -112,8 +113,7 @@ class Preparation {
   void load(const GameEntry& entry) {
     const std::shared_ptr<gdl::Program> program =
         gdl::load_rules(rulesets_.read(entry.rules, spec_.folder), rulesets_.load_options(entry.parameters));
-    if (entry.state_file)
-      gdl::replace_initial_state(*program, gdl::Source::read(spec_.folder / *entry.state_file));
+    if (entry.state_file) start_from(*program, gdl::Source::read(spec_.folder / *entry.state_file));
     programs_.push_back(program);
   }
 

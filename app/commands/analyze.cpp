@@ -105,7 +105,7 @@ void run_analyze(const CommonOptions& common, const AnalyzeOptions& options, Con
   AnalysisPlan plan{AgentSpec(options.agent), options.role, options.control, options.threads,
                     seed_for(common)};
   const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
-  const OpenGame opened = open_game(common, console);
+  const OpenGame opened = open_game(common, console, moves);
   plan.setups = opened.setups;
   const Analysis analysis = analyse(*opened.game, moves, plan);
   (common.json ? print_analyze_as_json : print_analyze_as_text)(*opened.game, plan, analysis, console.out);

@@ -82,7 +82,7 @@ void print_beliefs_as_text(const MatchHistory& history, const BeliefPlan& plan, 
 void run_beliefs(const CommonOptions& common, const BeliefsOptions& options, Console& console) {
   if (!options.plan.model.empty() && !options.plan.prior_file) throw UsageError("--model needs --prior");
   const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
-  const OpenGame opened = open_game(common, console);
+  const OpenGame opened = open_game(common, console, moves);
   const Game& game = *opened.game;
   const std::vector<Role> players = game.traits().players();
   if (!options.role && players.size() != 1) throw UsageError("beliefs needs --role, to say whose they are");

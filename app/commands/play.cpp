@@ -74,7 +74,7 @@ void run_play(const CommonOptions& common, const PlayOptions& options, Console& 
   std::optional<gdl::Source> resumed;
   if (options.resume_file) resumed = gdl::Source::read(*options.resume_file);
 
-  const OpenGame opened = open_game(common, console);
+  const OpenGame opened = open_game(common, console, resumed.value_or(gdl::Source("", "")));
   const Game& game = *opened.game;
   const table::TablePlan plan{seat_agents(game, options), options.control, AgentSpec("auto"), options.threads,
                               seed_for(common),           opened.setups};

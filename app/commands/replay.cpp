@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "interpreter/advisor.h"
 #include "match/moves_file.h"
+#include "match/record_header.h"
 
 namespace ludex::app {
 namespace {
@@ -88,24 +89,43 @@ void print_replay_as_text(const Json& line, std::ostream& out) {
   }
 }
 
+// What a saved match says of how to load the rules.
+auto loading_of(const gdl::Source& match) {
+  const RecordHeader header(match);
+  return std::pair(header.parameters,
+                   header.state ? std::optional<std::string>(header.state->text()) : std::nullopt);
+}
+
+// Saved matches that are all loaded alike.
+void replay_all(std::span<const gdl::Source> matches, const CommonOptions& common, bool with_advice,
+                bool with_names, Console& console) {
+  const OpenGame opened = open_game(common, console, matches.front());
+  const std::unique_ptr<StateMachine> machine = opened.game->make_machine();
+  std::optional<Advisor> advisor;
+  if (with_advice) advisor.emplace(opened.program);
+  const auto print = [&](const ReplayStep& step) {
+    Json line = to_json(step, *opened.game);
+    if (advisor) add_advice(step, *machine, *advisor, line);
+    (common.json ? print_json : print_replay_as_text)(line, console.out);
+  };
+  for (const gdl::Source& match : matches) {
+    if (&match != &matches.front()) note_other_rules(match, *opened.game, console);
+    if (with_names) console.out << match.name() << '\n';
+    replay(*machine, match, print, opened.setups);
+  }
+}
+
 void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, bool with_advice,
                 Console& console) {
   std::vector<gdl::Source> matches;
   matches.reserve(moves_files.size());
   for (const std::string& file : moves_files) matches.push_back(gdl::Source::read(file));
-  const OpenGame opened = open_game(common, console);
-  const std::shared_ptr<const Game>& game = opened.game;
-  const std::unique_ptr<StateMachine> machine = game->make_machine();
-  std::optional<Advisor> advisor;
-  if (with_advice) advisor.emplace(opened.program);
-  const auto print = [&](const ReplayStep& step) {
-    Json line = to_json(step, *game);
-    if (advisor) add_advice(step, *machine, *advisor, line);
-    (common.json ? print_json : print_replay_as_text)(line, console.out);
-  };
-  for (const gdl::Source& match : matches) {
-    if (!common.json && matches.size() > 1) console.out << match.name() << '\n';
-    replay(*machine, match, print, opened.setups);
+  for (auto first = matches.begin(); first != matches.end();) {
+    const auto loading = loading_of(*first);
+    const auto last = std::find_if(first, matches.end(),
+                                   [&](const gdl::Source& match) { return loading_of(match) != loading; });
+    replay_all({first, last}, common, with_advice, !common.json && matches.size() > 1, console);
+    first = last;
   }
 }
 

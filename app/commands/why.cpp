@@ -5,7 +5,6 @@
 #include "authoring/explain/wording.h"
 #include "authoring/why/answer.h"
 #include "base/json.h"
-#include "gdl/load.h"
 #include "interpreter/relational/relational_game.h"
 
 namespace ludex::app {
@@ -72,11 +71,10 @@ void print_tree(const std::vector<Explanation>& nodes, std::size_t depth, const 
 
 void run_why(const CommonOptions& common, const WhyOptions& options, Console& console) {
   const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
-  const std::shared_ptr<gdl::Program> program =
-      gdl::load_rules(read_rules(common.game), load_options(common));
-  if (common.state_file) gdl::replace_initial_state(*program, gdl::Source::read(*common.state_file));
+  const std::shared_ptr<gdl::Program> program = load_program(common, moves).program;
   const auto database = std::make_shared<const relational::Database>(program);
   const auto game = relational::make_relational_game(database);
+  note_other_rules(moves, *game, console);
   // A fault of the rules is no error here, since it is what an author wants explained.
   const MatchHistory history(*game, moves, Setups(program, common.setups), MatchHistory::OnFault::break_off);
 

@@ -128,6 +128,7 @@ void bind_by_callers(Program& program, Diagnostics& diagnostics) {
       diagnostics.warning(
           binder.span, "nothing in this rule binds {}, so it takes the values that the rule's callers give",
           program.source->quote(binder.span));
+      binder.borrowed = true;
       program.rules[index].body.push_back(std::move(binder));
       program.rules[index].trace_variables();
     }

@@ -35,7 +35,7 @@ class Lowering {
   bool run(const LoadOptions& options) {
     Span place;
     try {
-      settle_parameters(options.parameters, context_);
+      settle_parameters(settings(options), context_);
       for (const Syntax& sentence : sentences_) {
         place = sentence.span;
         lower(sentence, {});
@@ -55,6 +55,18 @@ class Lowering {
   }
 
  private:
+  [[nodiscard]] std::map<std::string, std::string> settings(const LoadOptions& options) const {
+    std::map<std::string, std::string> chosen = options.parameters;
+    for (const auto& entry : names_.parameters) {
+      const std::string name = lower_case(entry.first);
+      const auto recorded = options.recorded_parameters.find(name);
+      const auto sets_it = [&](const auto& setting) { return lower_case(setting.first) == name; };
+      if (recorded != options.recorded_parameters.end() && std::ranges::none_of(chosen, sets_it))
+        chosen.insert(*recorded);
+    }
+    return chosen;
+  }
+
   void check_required() {
     for (const Signature& required :
          {Signature("legal", 2), Signature("goal", 2), Signature("terminal", 0)}) {
@@ -241,7 +253,7 @@ class Lowering {
     rule.alias("owner", owner);
     rule.member(owner, names_.setup->items.front().items.front());
     rule.none(sentence.span, [&] { rule.condition(sentence.items.front()); });
-    rule.emit(keyword::unmet, {owner, Pattern::of_term(integer_term(sentence.span.offset))}, sentence.span);
+    rule.emit(keyword::unmet, {owner, Pattern::of_place(sentence.span.offset)}, sentence.span);
   }
 
   void lower_roles() {

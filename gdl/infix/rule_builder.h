@@ -23,7 +23,7 @@ struct Context {
 
   [[nodiscard]] std::string quote(const Syntax& syntax) const { return program.source->quote(syntax.span); }
   [[nodiscard]] Pattern line_of(Span span) const {
-    return Pattern::of_term(integer_term(static_cast<std::int64_t>(program.source->line_number(span))));
+    return Pattern::of_place(program.source->line_number(span));
   }
   [[nodiscard]] Pattern compound(std::string_view functor, std::vector<Pattern> arguments) const {
     return make_compound(program.terms->symbol(functor), std::move(arguments), {}, *program.terms);

@@ -167,8 +167,14 @@ void lower_mixed_names(Context& context) {
 void lower_state(RelationId given, Context& context) {
   // A fixed relation, so that it is worked out once and not at every step.
   const RelationId bad_start = context.program.add_relation("init", 2);
-  for (const auto& entry : context.names.variables)
-    VariableRules(entry.second, context).lower(given, bad_start);
+  context.program.given_start = given;
+  context.program.bad_start = bad_start;
+  for (const auto& [signature, variable] : context.names.variables) {
+    VariableRules(variable, context).lower(given, bad_start);
+    const bool is_phase = signature == Signature("phase", 0) && !context.names.phases.empty();
+    context.program.declared_variables.push_back(
+        {variable.functor, variable.arity, variable.has_value, is_phase, variable.declaration->span});
+  }
   RuleBuilder report(context, {});
   report.mark_generated();
   const std::vector<Pattern> fault = report.fresh(2, {});

@@ -43,7 +43,9 @@ Database::Database(std::shared_ptr<const gdl::Program> program, const Deadline& 
   list_fixed_relations(deadline);
 
   traits_.program = program_;
-  traits_.fingerprint = gdl::fingerprint(*program_);
+  const gdl::Fingerprints fingerprints = gdl::fingerprints(*program_);
+  traits_.fingerprint = fingerprints.with_advice;
+  traits_.rules_fingerprint = fingerprints.of_rules;
   traits_.terms = program_->terms;
   traits_.roles = program_->roles;
   traits_.hidden_information = program_->defines(gdl::keyword::sees);

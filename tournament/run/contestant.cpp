@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/digest.h"
 #include "match/seats.h"
 #include "protocols/exec/exec_agent.h"
 #include "search/hidden/kinds.h"
-#include "tournament/digest.h"
 
 namespace ludex::tournament {
 namespace {

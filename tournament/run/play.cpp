@@ -1,8 +1,8 @@
 #include "tournament/run/play.h"
 
+#include "base/digest.h"
 #include "match/moves_file.h"
 #include "protocols/exec/exec_agent.h"
-#include "tournament/digest.h"
 
 namespace ludex::tournament {
 namespace {
@@ -45,7 +45,7 @@ MatchStatus status_of(exec::ProgramFailure::Cause cause) {
 
 void copy_record(const MatchRecord& record, const ReadyGame& game, MatchResult& result) {
   result.steps = record.moves.size();
-  result.moves = format_match(record, game.game->terms());
+  result.moves = format_match(record, *game.game);
   for (std::size_t seat = 0; seat < game.seats.size() && !record.efforts.empty(); ++seat) {
     const Role role = game.seats[seat];
     const Effort& effort = record.efforts[role];

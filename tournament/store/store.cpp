@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "base/build.h"
+#include "base/digest.h"
 #include "base/errors.h"
-#include "tournament/digest.h"
 
 namespace ludex::tournament {
 

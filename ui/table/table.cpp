@@ -68,10 +68,9 @@ void Table::read_chosen(const gdl::Source& moves) {
 }
 
 std::string Table::save() const {
-  std::string comments;
-  for (Role role = 0; role < game().role_count(); ++role)
-    comments += format_comment(game().role_name(role) + ": " + player_name(role));
-  std::string text = format_match({history_.setup, history_.moves, {}}, game().terms(), comments);
+  std::vector<std::string> players(game().role_count());
+  for (Role role = 0; role < players.size(); ++role) players[role] = player_name(role);
+  std::string text = format_match({history_.setup, history_.moves, {}}, game(), players);
   for (const auto& [role, choice] : chosen_) {
     if (step_ < length() || !is_person(role)) continue;
     text += fmt::format("{}{} {} {}\n", chosen_prefix, step_, game().role_name(role),

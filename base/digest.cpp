@@ -1,4 +1,4 @@
-#include "tournament/digest.h"
+#include "base/digest.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "base/errors.h"
 
-namespace ludex::tournament {
+namespace ludex {
 
 // The mixing step of SplitMix64.
 Digest& Digest::add(std::uint64_t number) {
@@ -43,4 +43,4 @@ Digest& Digest::add_file(const std::filesystem::path& path) {
 
 std::string in_hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
-}  // namespace ludex::tournament
+}  // namespace ludex

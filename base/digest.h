@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace ludex::tournament {
+namespace ludex {
 
 // A hash that is the same everywhere. Stored results depend on it, so it must never change.
 class Digest {
@@ -23,4 +23,4 @@ class Digest {
 
 std::string in_hex(std::uint64_t hash);
 
-}  // namespace ludex::tournament
+}  // namespace ludex
