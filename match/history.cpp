@@ -49,8 +49,7 @@ void MatchHistory::cut_after(std::size_t steps) {
 }
 
 Observation MatchHistory::observation(std::size_t step, Role role) const {
-  if (game.traits().hidden_information) return {moves[step][role], percepts[step][role], {}};
-  return {moves[step][role], {}, moves[step]};
+  return observation_of(game.traits(), role, moves[step], percepts[step]);
 }
 
 }  // namespace ludex

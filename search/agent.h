@@ -8,6 +8,7 @@
 #include <string>
 
 #include "interpreter/game.h"
+#include "search/observation.h"
 
 namespace ludex {
 
@@ -38,6 +39,8 @@ struct Seat {
   std::uint64_t seed = 0;
   std::size_t threads = 1;
   std::vector<Term> setup = {};  // the facts of what this role brought, if the game has set-ups
+  // It differs from match to match, but tells nothing of `seed` or the deals, so another program may see it.
+  std::uint64_t public_seed = 0;
 };
 
 // What a role is told when it must move.
@@ -46,13 +49,6 @@ struct Turn {
   const State* state = nullptr;  // null in a game with hidden information
   // The value is wanted too, so search even where the role has only one move.
   bool analyse = false;
-};
-
-// What a role learns from one step.
-struct Observation {
-  Move own_move = no_move;
-  std::span<const Term> percepts;   // in a game with hidden information
-  std::span<const Move> all_moves;  // in any other game
 };
 
 // What a search found. Values are for the agent's role, from 0 to 100.

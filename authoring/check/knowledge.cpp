@@ -71,7 +71,7 @@ void KnowledgeCheck::compare(const Views& views, const std::shared_ptr<const Pla
     const std::uint64_t moves_hash = mix_all(0, position.choices[role].moves);
     const auto earlier = seen_.find(views[role]);
     if (earlier == seen_.end()) {
-      if (seen_.size() < most_views) seen_.emplace(views[role], Sighting{moves_hash, line});
+      if (seen_.size() < most_views) seen_.emplace(views[role], FirstVisit{moves_hash, line});
     } else if (earlier->second.moves_hash != moves_hash) {
       shortest = Clash{line->steps.size(), earlier->second.line, line};
     }

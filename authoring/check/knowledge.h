@@ -26,7 +26,7 @@ class KnowledgeCheck {
   void report(StateMachine& machine, std::vector<Finding>& findings) const;
 
  private:
-  struct Sighting {
+  struct FirstVisit {
     std::uint64_t moves_hash;
     std::shared_ptr<const PlayedLine> line;
   };
@@ -38,7 +38,7 @@ class KnowledgeCheck {
 
   const gdl::Program& program_;
   const GameTraits& traits_;
-  std::unordered_map<std::uint64_t, Sighting> seen_;
+  std::unordered_map<std::uint64_t, FirstVisit> seen_;
   std::vector<std::optional<Clash>> shortest_;  // for each role
 };
 

@@ -58,8 +58,8 @@ std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief:
   if (steps > 0) add_estimates(belief, 0, estimates);
   bool is_consistent = true;
   for (std::size_t step = 0; step < steps; ++step) {
-    belief.observe({history.moves[step][role], history.percepts[step][role],
-                    history.position().terminal && step + 1 == steps});
+    belief.observe(history.observation(step, role));
+    if (history.position().terminal && step + 1 == steps) belief.conclude();
     if (!is_consistent || estimates.empty() || step + 1 == steps || !shows_anothers_item(history, step, role))
       continue;
     is_consistent = belief.catch_up({{}, most_repairs});

@@ -7,13 +7,6 @@
 
 namespace ludex::belief {
 
-Sighting sighting_of(const Observation& observation, const TermStore& terms) {
-  std::vector<Term> percepts(observation.percepts.begin(), observation.percepts.end());
-  terms.sort(percepts);
-  percepts.erase(std::unique(percepts.begin(), percepts.end()), percepts.end());
-  return {observation.own_move, std::move(percepts)};
-}
-
 class Belief::Tracker {
  public:
   Tracker(const Seat& seat, const BeliefSize& size, const prior::Prior* prior)
@@ -34,6 +27,11 @@ class Belief::Tracker {
     tidy(particles);
     for (const prior::ListSampler& sampler : setups_.samplers())
       unknown_roles.push_back(sampler.space().role());
+  }
+
+  void observe(Observation observation) {
+    sort_percepts(observation, stepper_.game().terms());
+    seen.push_back(std::move(observation));
   }
 
   void catch_up(const Budget& budget) {
@@ -58,7 +56,7 @@ class Belief::Tracker {
       mix();
   }
 
-  std::vector<Sighting> seen;
+  std::vector<Observation> seen;
   std::size_t step = 0;
   Particles particles;
   bool exact = false;
@@ -66,7 +64,7 @@ class Belief::Tracker {
   std::vector<Role> unknown_roles;
 
  private:
-  [[nodiscard]] std::span<const Sighting> past() const { return std::span(seen).first(step); }
+  [[nodiscard]] std::span<const Observation> past() const { return std::span(seen).first(step); }
   [[nodiscard]] bool can_revise() const { return !exact && (!hidden_steps_.empty() || !setups_.is_known()); }
   [[nodiscard]] bool revises_setups() const { return !setups_.is_known() && !list_resampler_.suffices(); }
 
@@ -112,21 +110,21 @@ class Belief::Tracker {
     tidy(particles);
   }
 
-  // Returns false, and changes nothing, if no particle fits the next sighting.
+  // Returns false, and changes nothing, if no particle fits the next observation.
   bool advance() {
     constexpr double ways_per_exact_state = 16;
     constexpr double most_ways_to_try = 1e6;
-    const Sighting& sighting = seen[step];
-    const double ways = filter_.ways_on(particles, sighting);
+    const Observation& observation = seen[step];
+    const double ways = filter_.ways_on(particles, observation);
     const bool lists_all = exact ? ways <= static_cast<double>(size_.exact) * ways_per_exact_state
                                  : size_.exact > 0 && ways <= static_cast<double>(size_.particles);
     filter_.forget_misses();
-    Particles next = lists_all ? filter_.by_enumeration(particles, sighting)
-                               : filter_.by_sampling(particles, sighting, size_.particles);
+    Particles next = lists_all ? filter_.by_enumeration(particles, observation)
+                               : filter_.by_sampling(particles, observation, size_.particles);
     const double worth_trying =
         exact ? most_ways_to_try : static_cast<double>(size_.particles) * ways_per_exact_state;
     const bool tries_all = next.empty() && !lists_all && ways <= worth_trying;
-    if (tries_all) next = filter_.by_enumeration(particles, sighting);
+    if (tries_all) next = filter_.by_enumeration(particles, observation);
     if (next.empty()) {
       exact &= lists_all || tries_all;
       return false;
@@ -137,7 +135,7 @@ class Belief::Tracker {
       return particle.now->moves != next.front().now->moves;
     };
     if (std::ranges::any_of(next, differs)) hidden_steps_.push_back(step);
-    all_seen_->add(sighting);
+    all_seen_->add(observation);
     repairs += std::exchange(is_repairing_, false) ? 1 : 0;
     exact &= (lists_all || tries_all) && count_states(next) <= size_.exact;
     tidy(next);
@@ -171,7 +169,7 @@ Belief::Belief(const Seat& seat, const BeliefSize& size, const prior::Prior* pri
 
 Belief::~Belief() = default;
 
-void Belief::observe(Sighting sighting) { tracker_->seen.push_back(std::move(sighting)); }
+void Belief::observe(Observation observation) { tracker_->observe(std::move(observation)); }
 
 void Belief::conclude() {
   if (steps_behind() > 0) tracker_->seen.back().ended = true;

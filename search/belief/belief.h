@@ -11,8 +11,6 @@ struct Prior;
 
 namespace ludex::belief {
 
-Sighting sighting_of(const Observation& observation, const TermStore& terms);
-
 struct BeliefSize {
   std::size_t particles = 128;  // in a sample
   std::size_t exact = 256;      // it lists every state for as long as there are at most this many
@@ -30,7 +28,7 @@ class Belief {
   ~Belief();
 
   // It takes no time: the work waits for catch_up.
-  void observe(Sighting sighting);
+  void observe(Observation observation);
   // The last step observed has ended the match.
   void conclude();
   // Returns whether the particles are those of the present step. If not, they are of the last step that had

@@ -66,13 +66,9 @@ JointMove most_like(std::span<const Term> percepts, const std::vector<Choices>& 
 ConsistentStates::ConsistentStates(const Game& game, Role role, std::uint64_t seed, std::size_t capacity)
     : game_(game), role_(role), capacity_(capacity), random_(seed), steps_(1) {}
 
-void ConsistentStates::observe(Clue clue) {
-  if (clue.percepts) {
-    std::vector<Term>& percepts = *clue.percepts;
-    game_.terms().sort(percepts);
-    percepts.erase(std::unique(percepts.begin(), percepts.end()), percepts.end());
-  }
-  steps_.push_back({std::move(clue), {}, {}});
+void ConsistentStates::observe(Observation observation, Reliability reliability) {
+  sort_percepts(observation, game_.terms());
+  steps_.push_back({std::move(observation), reliability});
   following_.reset();
   passes_ = 0;
   work_on_this_step_ = 0;
@@ -107,7 +103,7 @@ std::vector<State> ConsistentStates::states() const {
 }
 
 void ConsistentStates::restart(StateMachine& machine) {
-  for (Step& step : steps_) step = {std::move(step.clue), {}, {}};
+  for (Step& step : steps_) step = {std::move(step.observation), step.reliability};
   started_ = true;
   following_.reset();
   remembered_ = 0;
@@ -115,9 +111,9 @@ void ConsistentStates::restart(StateMachine& machine) {
   admit(machine, {{game_.initial_state()}}, steps_.front());
 }
 
-// Every history has been ruled out, so some clue is wrong.
+// Every history has been ruled out, so some observation is wrong.
 void ConsistentStates::relax() {
-  const auto is_doubtful = [](const Step& step) { return !step.clue.move_is_certain; };
+  const auto is_doubtful = [](const Step& step) { return step.reliability == Reliability::move_unconfirmed; };
   if (substitutions_allowed_ < most_substitutions && std::ranges::any_of(steps_, is_doubtful)) {
     ++substitutions_allowed_;
   } else {
@@ -142,7 +138,8 @@ std::optional<std::size_t> ConsistentStates::pick_step() {
 void ConsistentStates::expand(StateMachine& machine, std::size_t step) {
   std::deque<Node>& open = steps_[step].open;
   Step& target = steps_[step + 1];
-  const Clue& clue = target.clue;
+  const Observation& seen = target.observation;
+  const bool trusts_percepts = target.reliability != Reliability::lost && !contradicted_;
   const std::size_t batch = std::min(capacity_, std::max<std::size_t>(machine.game().lanes(), 16));
 
   // The newest nodes take turns, so that the batch is varied.
@@ -150,7 +147,7 @@ void ConsistentStates::expand(StateMachine& machine, std::size_t step) {
   for (std::size_t before = 1; before != tries.size() && tries.size() < batch;) {
     before = tries.size();
     for (auto node = open.rbegin(); node != open.rend() && tries.size() < batch; ++node) {
-      if (node->joint_moves == 0) open_joint_moves(*node, clue);
+      if (node->joint_moves == 0) open_joint_moves(*node, target);
       if (node->untried > 0) tries.emplace_back(&*node, next_joint_move(*node));
     }
   }
@@ -162,10 +159,10 @@ void ConsistentStates::expand(StateMachine& machine, std::size_t step) {
 
   std::vector<Node> children;
   for (std::size_t index = 0; index < tries.size(); ++index) {
-    if (clue.percepts && !contradicted_ && successors[index].percepts[role_] != *clue.percepts) continue;
+    if (trusts_percepts && successors[index].percepts[role_] != seen.percepts) continue;
     const auto& [parent, moves] = tries[index];
     const std::vector<Move>& own = parent->choices[role_].moves;
-    const bool overruled = moves[role_] != clue.own_move && std::ranges::count(own, clue.own_move) > 0;
+    const bool overruled = moves[role_] != seen.own_move && std::ranges::count(own, seen.own_move) > 0;
     children.push_back({std::move(successors[index].state), parent->substitutions + (overruled ? 1 : 0)});
   }
   std::erase_if(open, [](const Node& node) { return node.joint_moves > 0 && node.untried == 0; });
@@ -175,19 +172,20 @@ void ConsistentStates::expand(StateMachine& machine, std::size_t step) {
   if (remembered_ != remembered_before && !target.open.empty()) following_ = step + 1;
 }
 
-// Narrows the role's own moves to those that the clue allows.
-void ConsistentStates::open_joint_moves(Node& node, const Clue& clue) {
+// Narrows the role's own moves to those that the observation allows.
+void ConsistentStates::open_joint_moves(Node& node, const Step& target) {
+  const Observation& seen = target.observation;
   std::vector<Move>& own = node.choices[role_].moves;
-  const bool certain = clue.move_is_certain && clue.own_move != no_move && !contradicted_;
-  const bool legal = std::ranges::count(own, clue.own_move) > 0;
-  if (legal && (certain || node.substitutions >= substitutions_allowed_)) own = {clue.own_move};
+  const bool certain = target.reliability == Reliability::sure && seen.own_move != no_move && !contradicted_;
+  const bool legal = std::ranges::count(own, seen.own_move) > 0;
+  if (legal && (certain || node.substitutions >= substitutions_allowed_)) own = {seen.own_move};
   node.joint_moves = 1;
   if (certain && !legal) return;
   for (const Choices& choices : node.choices)
     node.joint_moves = std::min(node.joint_moves * choices.moves.size(), most_joint_moves);
   node.untried = node.joint_moves;
-  if (node.joint_moves > work_per_state && clue.percepts && !clue.percepts->empty())
-    node.likeliest = most_like(*clue.percepts, node.choices, game_.terms(), random_);
+  if (node.joint_moves > work_per_state && !seen.percepts.empty())
+    node.likeliest = most_like(seen.percepts, node.choices, game_.terms(), random_);
   node.next = random_.below(node.joint_moves);
   node.stride = 1 + random_.below(node.joint_moves);
   while (std::gcd(node.stride, node.joint_moves) != 1) ++node.stride;

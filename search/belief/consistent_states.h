@@ -5,16 +5,15 @@
 #include <unordered_set>
 #include <vector>
 
-#include "interpreter/game.h"
+#include "search/observation.h"
 
 namespace ludex::belief {
 
-// What a role knows of one step.
-struct Clue {
-  Move own_move = no_move;  // no_move if it is not known
-  // Otherwise it is only the move that the role asked for, and the referee may have played another.
-  bool move_is_certain = true;
-  std::optional<std::vector<Term>> percepts = {};  // none if they are not known
+// How far an observation that came from another program can be trusted.
+enum class Reliability : std::uint8_t {
+  sure,
+  move_unconfirmed,  // it is only the move that the role asked for, and the referee may have played another
+  lost,              // nothing is known of the step
 };
 
 // Finds some of the states that agree with all that a role did and saw, in a match that is not over. It keeps
@@ -24,7 +23,8 @@ class ConsistentStates {
  public:
   ConsistentStates(const Game& game, Role role, std::uint64_t seed, std::size_t capacity = 128);
 
-  void observe(Clue clue);
+  // Its own move is no_move if it is not known.
+  void observe(Observation observation, Reliability reliability = Reliability::sure);
   // Returns whether it has all the states that it wants. If the deadline comes first, a later call goes on
   // from there. Any machine for the game will do.
   bool search(StateMachine& machine, const Deadline& deadline);
@@ -35,7 +35,7 @@ class ConsistentStates {
   // Those that are legal in the most states, and so in all if the role can know its moves. While there is no
   // state, they are those of the last step that had one.
   [[nodiscard]] const std::vector<Move>& legal_moves() const { return legal_moves_; }
-  // No history fits the clues, so the percepts are ignored.
+  // No history fits the observations, so the percepts are ignored.
   [[nodiscard]] bool contradicted() const { return contradicted_; }
 
  private:
@@ -51,9 +51,10 @@ class ConsistentStates {
     JointMove likeliest = {};  // to try before them all
   };
   struct Step {
-    Clue clue;              // of the step that led here
-    std::deque<Node> open;  // those with joint moves left to try; the newest is last
-    std::unordered_set<std::uint64_t> seen;
+    Observation observation = {};  // of the step that led here
+    Reliability reliability = Reliability::sure;
+    std::deque<Node> open = {};  // those with joint moves left to try; the newest is last
+    std::unordered_set<std::uint64_t> seen = {};
   };
 
   bool work(StateMachine& machine);
@@ -61,7 +62,7 @@ class ConsistentStates {
   void relax();
   std::optional<std::size_t> pick_step();
   void expand(StateMachine& machine, std::size_t step);
-  void open_joint_moves(Node& node, const Clue& clue);
+  void open_joint_moves(Node& node, const Step& target);
   static JointMove next_joint_move(Node& node);
   void admit(StateMachine& machine, std::vector<Node> nodes, Step& step);
   void count_legal_moves();

@@ -4,7 +4,7 @@
 
 namespace ludex::belief {
 
-double Filter::ways_on(const HistoryNode& moment, const Sighting& seen) const {
+double Filter::ways_on(const HistoryNode& moment, const Observation& seen) const {
   double ways = stepper_.allows(moment, seen) ? 1 : 0;
   for (Role role = 0; role < moment.choices.size(); ++role) {
     if (!stepper_.is_known(role, seen)) ways *= static_cast<double>(moment.choices[role].moves.size());
@@ -12,7 +12,7 @@ double Filter::ways_on(const HistoryNode& moment, const Sighting& seen) const {
   return ways;
 }
 
-double Filter::ways_on(const Particles& particles, const Sighting& seen) const {
+double Filter::ways_on(const Particles& particles, const Observation& seen) const {
   double total = 0;
   for (const Particle& particle : particles) total += ways_on(*particle.now, seen);
   return total;
@@ -32,7 +32,7 @@ void Filter::run_attempts(Particles& reached) {
   weights_.clear();
 }
 
-Particles Filter::by_enumeration(const Particles& particles, const Sighting& seen) {
+Particles Filter::by_enumeration(const Particles& particles, const Observation& seen) {
   attempts_.clear();
   weights_.clear();
   Particles reached;
@@ -76,7 +76,7 @@ Particles Filter::near_misses() const {
   return particles;
 }
 
-void Filter::try_hinted_moves(const Particle& particle, const Sighting& seen, Hints& hints) {
+void Filter::try_hinted_moves(const Particle& particle, const Observation& seen, Hints& hints) {
   JointMove moves;
   double weight = particle.weight;
   for (const Choices& choices : particle.now->choices) {
@@ -90,7 +90,7 @@ void Filter::try_hinted_moves(const Particle& particle, const Sighting& seen, Hi
 }
 
 // Draws by the moves' own odds, and leaves out what try_hinted_moves could have drawn.
-void Filter::try_other_moves(const Particle& particle, const Sighting& seen, Hints& hints) {
+void Filter::try_other_moves(const Particle& particle, const Observation& seen, Hints& hints) {
   JointMove moves;
   bool is_hinted = true;
   for (const Choices& choices : particle.now->choices) {
@@ -105,7 +105,7 @@ void Filter::try_other_moves(const Particle& particle, const Sighting& seen, Hin
 }
 
 // Every particle tries the hinted moves, so none is lost by luck where the percepts simply name the move.
-Particles Filter::by_sampling(const Particles& particles, const Sighting& seen, std::size_t wanted) {
+Particles Filter::by_sampling(const Particles& particles, const Observation& seen, std::size_t wanted) {
   constexpr std::size_t most_rounds = 4;
   constexpr std::size_t particles_for_each_other_try = 3;
   attempts_.clear();
@@ -127,7 +127,7 @@ Particles Filter::by_sampling(const Particles& particles, const Sighting& seen, 
   return reached;
 }
 
-bool Filter::any_fits(const Particles& particles, const Sighting& seen) {
+bool Filter::any_fits(const Particles& particles, const Observation& seen) {
   attempts_.clear();
   weights_.clear();
   Hints hints(stepper_.game().terms());

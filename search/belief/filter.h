@@ -11,21 +11,21 @@ class Filter {
   Filter(Stepper& stepper, Random& random) : stepper_(stepper), random_(random) {}
 
   // How many joint moves the particles have in all.
-  [[nodiscard]] double ways_on(const Particles& particles, const Sighting& seen) const;
-  [[nodiscard]] double ways_on(const HistoryNode& moment, const Sighting& seen) const;
+  [[nodiscard]] double ways_on(const Particles& particles, const Observation& seen) const;
+  [[nodiscard]] double ways_on(const HistoryNode& moment, const Observation& seen) const;
   // Tries every one of those.
-  Particles by_enumeration(const Particles& particles, const Sighting& seen);
+  Particles by_enumeration(const Particles& particles, const Observation& seen);
   // Tries random ones, until it has about `wanted` or has tried many times as many.
-  Particles by_sampling(const Particles& particles, const Sighting& seen, std::size_t wanted);
+  Particles by_sampling(const Particles& particles, const Observation& seen, std::size_t wanted);
   // By one try in each, with the moves that the percepts mention most.
-  bool any_fits(const Particles& particles, const Sighting& seen);
+  bool any_fits(const Particles& particles, const Observation& seen);
   // The particles whose steps have failed, weighted by how nearly they gave the right percepts.
   [[nodiscard]] Particles near_misses() const;
   void forget_misses() { misses_.clear(); }
 
  private:
-  void try_hinted_moves(const Particle& particle, const Sighting& seen, Hints& hints);
-  void try_other_moves(const Particle& particle, const Sighting& seen, Hints& hints);
+  void try_hinted_moves(const Particle& particle, const Observation& seen, Hints& hints);
+  void try_other_moves(const Particle& particle, const Observation& seen, Hints& hints);
   void run_attempts(Particles& reached);
 
   Stepper& stepper_;

@@ -15,9 +15,9 @@ double correction_for(bool follows_the_hint, double hinted_share) {
 
 }  // namespace
 
-void Hints::add(const Sighting& sighting) {
-  add(sighting.percepts);
-  add({&sighting.own_move, 1});
+void Hints::add(const Observation& observation) {
+  add(observation.percepts);
+  add({&observation.own_move, 1});
 }
 
 void Hints::add(std::span<const Term> terms) {

@@ -16,7 +16,7 @@ class Hints {
   explicit Hints(const TermStore& terms) : terms_(terms) {}
 
   // Its percepts, and the role's own move.
-  void add(const Sighting& sighting);
+  void add(const Observation& observation);
   void add(std::span<const Term> terms);
 
   [[nodiscard]] bool mentions(Term term) const { return mentioned_.contains(term); }

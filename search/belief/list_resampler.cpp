@@ -19,7 +19,7 @@ double probability_of_draws(Counts bag, const Counts& left) {
 
 }  // namespace
 
-void ListResampler::resample(Particles& particles, std::span<const Sighting> seen, Hints* hints) {
+void ListResampler::resample(Particles& particles, std::span<const Observation> seen, Hints* hints) {
   if (!works_) return;
   suffices_ = true;
   std::vector<std::pair<const HistoryNode*, ListsPointer>> changes;
@@ -88,14 +88,14 @@ std::vector<MomentPointer> ListResampler::with_lists(
   return moments;
 }
 
-bool ListResampler::audit(const std::vector<MomentPointer>& changed, std::span<const Sighting> seen) {
+bool ListResampler::audit(const std::vector<MomentPointer>& changed, std::span<const Observation> seen) {
   constexpr std::size_t fewest_particles = 16;
   constexpr std::size_t steps_to_try = 256;
   if (steps_audited_ == seen.size()) return true;
   const std::size_t particles =
       std::min(changed.size(), std::max(fewest_particles, steps_to_try / (seen.size() - steps_audited_)));
   std::vector<std::pair<const HistoryNode*, ListsPointer>> starts;
-  std::vector<std::pair<const HistoryNode*, const Sighting*>> steps;
+  std::vector<std::pair<const HistoryNode*, const Observation*>> steps;
   for (std::size_t particle = 0; particle < particles; ++particle) {
     const MomentPointer& now = changed[particle * changed.size() / particles];
     const HistoryNode* after = now.get();
@@ -107,9 +107,9 @@ bool ListResampler::audit(const std::vector<MomentPointer>& changed, std::span<c
   const std::vector<MomentPointer> fresh = with_lists(starts);
   std::vector<Stepper::Attempt> attempts;
   for (std::size_t index = 0; index < steps.size(); ++index) {
-    const auto [after, sighting] = steps[index];
-    if (!fresh[index] || stepper_.probability_of(*fresh[index], after->moves, *sighting) == 0) return false;
-    attempts.push_back({fresh[index], after->moves, sighting});
+    const auto [after, observation] = steps[index];
+    if (!fresh[index] || stepper_.probability_of(*fresh[index], after->moves, *observation) == 0) return false;
+    attempts.push_back({fresh[index], after->moves, observation});
   }
   const std::vector<MomentPointer> reached = stepper_.run(attempts);
   for (std::size_t index = 0; index < steps.size(); ++index) {
@@ -120,7 +120,7 @@ bool ListResampler::audit(const std::vector<MomentPointer>& changed, std::span<c
 }
 
 // The step must lead to the same state but for the lists, and its probability change as a draw's would.
-bool ListResampler::goes_alike(const HistoryNode& old, const HistoryNode* fresh, const Sighting& seen) const {
+bool ListResampler::goes_alike(const HistoryNode& old, const HistoryNode* fresh, const Observation& seen) const {
   if (fresh == nullptr || state_with(old, *fresh->lists) != fresh->state) return false;
   const auto apart_from_draws = [&](const HistoryNode& before, const State& after) {
     double probability = stepper_.probability_of(before, old.moves, seen);

@@ -20,7 +20,7 @@ class ListResampler {
   [[nodiscard]] bool suffices() const { return works_ && suffices_; }
 
   // A step of Gibbs sampling in each particle. With hints, half of them get an item that those mention.
-  void resample(Particles& particles, std::span<const Sighting> seen, Hints* hints = nullptr);
+  void resample(Particles& particles, std::span<const Observation> seen, Hints* hints = nullptr);
 
   // A particle's earlier moments keep the lists of their time. This gives them as they would be with other
   // lists, or null where that cannot be.
@@ -30,8 +30,8 @@ class ListResampler {
  private:
   [[nodiscard]] std::optional<State> state_with(const HistoryNode& moment, const Lists& lists) const;
   ListsPointer draw_for(const HistoryNode& now, Hints* hints);
-  bool audit(const std::vector<MomentPointer>& changed, std::span<const Sighting> seen);
-  [[nodiscard]] bool goes_alike(const HistoryNode& old, const HistoryNode* fresh, const Sighting& seen) const;
+  bool audit(const std::vector<MomentPointer>& changed, std::span<const Observation> seen);
+  [[nodiscard]] bool goes_alike(const HistoryNode& old, const HistoryNode* fresh, const Observation& seen) const;
 
   Stepper& stepper_;
   SetupSpace& setups_;

@@ -4,16 +4,10 @@
 #include <vector>
 
 #include "interpreter/game.h"
+#include "search/observation.h"
 #include "search/prior/list_model.h"
 
 namespace ludex::belief {
-
-// What a role learned from one step.
-struct Sighting {
-  Move own_move = no_move;
-  std::vector<Term> percepts;  // in the order of terms
-  bool ended = false;          // the match, with this step
-};
 
 // The private set-ups that a role was not told, in the order of the roles that brought them.
 using Lists = std::vector<prior::Counts>;

@@ -11,7 +11,7 @@ class Rejuvenator {
       : stepper_(stepper), replayer_(replayer), all_seen_(std::move(all_seen)), random_(random) {}
 
   // What was done before a cancellation is kept.
-  void mix(Particles& particles, std::span<const Sighting> seen, Sites sites, bool with_setups);
+  void mix(Particles& particles, std::span<const Observation> seen, Sites sites, bool with_setups);
 
  private:
   // Of a set-up, or of a move at any site, at a loose one or at an unspent one.

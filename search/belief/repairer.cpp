@@ -4,15 +4,15 @@
 
 namespace ludex::belief {
 
-void Repairer::repair(Particles& particles, std::span<const Sighting> past, std::span<const Sighting> ahead,
+void Repairer::repair(Particles& particles, std::span<const Observation> past, std::span<const Observation> ahead,
                       Sites sites, bool with_setups) {
   constexpr std::size_t look_ahead = 64;
   constexpr int steps_between_checks = 8;
-  const Sighting& next = ahead.front();
+  const Observation& next = ahead.front();
   wanted_ = std::make_shared<Hints>(stepper_.game().terms());
   wanted_->add(next);
   spoken_for_ = std::make_shared<Hints>(*all_seen_);
-  for (const Sighting& sighting : ahead.first(std::min(ahead.size(), look_ahead))) spoken_for_->add(sighting);
+  for (const Observation& observation : ahead.first(std::min(ahead.size(), look_ahead))) spoken_for_->add(observation);
 
   if (revisions_.size() != particles.size() || revisions_.front().old.size() != past.size() + 1) {
     revisions_.clear();
@@ -43,7 +43,7 @@ void Repairer::repair(Particles& particles, std::span<const Sighting> past, std:
 
 // A move that was seen may be barred by others that are compulsory, as following suit is. The fewer moves a
 // particle has, the nearer it is to being rid of those.
-void Repairer::follow_a_leader(Particles& particles, Particle& particle, const Sighting& next) {
+void Repairer::follow_a_leader(Particles& particles, Particle& particle, const Observation& next) {
   if (random_.below(3) > 0) return;
   const Particle& other = particles[random_.below(particles.size())];
   const double ways = filter_.ways_on(*other.now, next);
@@ -51,7 +51,7 @@ void Repairer::follow_a_leader(Particles& particles, Particle& particle, const S
   if (ways > 0 && (ways < own_ways || own_ways == 0)) particle.now = other.now;
 }
 
-std::shared_ptr<Hints> Repairer::moves_instead(const HistoryNode& now, const Sighting& next) const {
+std::shared_ptr<Hints> Repairer::moves_instead(const HistoryNode& now, const Observation& next) const {
   auto hints = std::make_shared<Hints>(stepper_.game().terms());
   for (Role role = 0; role < now.choices.size(); ++role) {
     if (!stepper_.is_known(role, next)) hints->add(now.choices[role].moves);
@@ -76,7 +76,7 @@ void Repairer::change_setup(Revision& revision, Sites sites) {
   revision.site = sites[pick_by_odds(sites_that_made(revision.old, sites, lost), random_.fraction())];
 }
 
-Revision Repairer::begin(const Particle& particle, const Sighting& next, Sites sites, bool with_setups) {
+Revision Repairer::begin(const Particle& particle, const Observation& next, Sites sites, bool with_setups) {
   Revision revision(particle.now);
   revision.is_repair = true;
   if (with_setups && (sites.empty() || random_.below(4) == 0)) {
@@ -97,8 +97,8 @@ Revision Repairer::begin(const Particle& particle, const Sighting& next, Sites s
 }
 
 // Three cards may have to go round, where any trade of two contradicts the past. So a trade that failed is
-// itself repaired, at the sighting that it failed at.
-std::optional<Revision> Repairer::go_on_from(const Revision& failed, std::span<const Sighting> past,
+// itself repaired, at the observation that it failed at.
+std::optional<Revision> Repairer::go_on_from(const Revision& failed, std::span<const Observation> past,
                                              Sites sites) {
   constexpr std::size_t most_trades = 4;
   if (!failed.dead_end || failed.trades == 0 || failed.trades == most_trades) return std::nullopt;

@@ -5,8 +5,8 @@
 
 namespace ludex::belief {
 
-// Looks for a history that fits the next sighting, when none of a sample does. It aims its revisions by what
-// that sighting mentions, and takes every one that agrees with the past.
+// Looks for a history that fits the next observation, when none of a sample does. It aims its revisions by what
+// that observation mentions, and takes every one that agrees with the past.
 class Repairer {
  public:
   Repairer(Stepper& stepper, Filter& filter, Replayer& replayer, std::shared_ptr<Hints> all_seen,
@@ -18,19 +18,19 @@ class Repairer {
         random_(random) {}
 
   // It stops when a particle seems to fit, or when each has been revised. `ahead` starts with the next
-  // sighting. A later call for the same step takes up the revisions that were under way, so even one that is
+  // observation. A later call for the same step takes up the revisions that were under way, so even one that is
   // longer than a move's time comes to an end.
-  void repair(Particles& particles, std::span<const Sighting> past, std::span<const Sighting> ahead,
+  void repair(Particles& particles, std::span<const Observation> past, std::span<const Observation> ahead,
               Sites sites, bool with_setups);
 
  private:
-  Revision begin(const Particle& particle, const Sighting& next, Sites sites, bool with_setups);
-  [[nodiscard]] std::shared_ptr<Hints> moves_instead(const HistoryNode& now, const Sighting& next) const;
-  std::optional<Revision> go_on_from(const Revision& failed, std::span<const Sighting> past, Sites sites);
+  Revision begin(const Particle& particle, const Observation& next, Sites sites, bool with_setups);
+  [[nodiscard]] std::shared_ptr<Hints> moves_instead(const HistoryNode& now, const Observation& next) const;
+  std::optional<Revision> go_on_from(const Revision& failed, std::span<const Observation> past, Sites sites);
   bool trade(Revision& revision, const Hints& blockers, Sites sites);
   void change_move(Revision& revision, const std::shared_ptr<Hints>& blockers, Sites sites);
   void change_setup(Revision& revision, Sites sites);
-  void follow_a_leader(Particles& particles, Particle& particle, const Sighting& next);
+  void follow_a_leader(Particles& particles, Particle& particle, const Observation& next);
 
   Stepper& stepper_;
   Filter& filter_;
@@ -38,7 +38,7 @@ class Repairer {
   std::shared_ptr<Hints> all_seen_;
   Random& random_;
   std::vector<Revision> revisions_;    // one for each particle
-  std::shared_ptr<Hints> wanted_;      // what the next sighting mentions
+  std::shared_ptr<Hints> wanted_;      // what the next observation mentions
   std::shared_ptr<Hints> spoken_for_;  // what any mentions, even those still ahead
 };
 

@@ -67,7 +67,7 @@ void Replayer::prepare(const std::vector<Revision*>& revisions) {
   }
 }
 
-bool Replayer::step(std::span<Revision> revisions, std::span<const Sighting> seen) {
+bool Replayer::step(std::span<Revision> revisions, std::span<const Observation> seen) {
   std::vector<Stepper::Attempt> attempts;
   std::vector<Revision*> moving;
   for (Revision& revision : revisions) {
@@ -89,7 +89,7 @@ bool Replayer::step(std::span<Revision> revisions, std::span<const Sighting> see
   return !moving.empty();
 }
 
-std::optional<JointMove> Replayer::next_moves(Revision& revision, const Sighting& seen) {
+std::optional<JointMove> Replayer::next_moves(Revision& revision, const Observation& seen) {
   const HistoryNode& now = *revision.now;
   if (!stepper_.allows(now, seen)) return std::nullopt;
   const JointMove& old_moves = revision.old[revision.step + 1]->moves;

@@ -29,7 +29,7 @@ struct Revision {
 
   Move drawn = no_move;  // at the site
   std::size_t step = 0;
-  MomentPointer now;       // null once it has contradicted a sighting
+  MomentPointer now;       // null once it has contradicted an observation
   MomentPointer dead_end;  // from which it could not go on
   double odds = 1;         // of the new history against the old, and of the way back against the way here
   std::vector<MomentPointer> borrowed;  // keeps those of `old` alive that do not lead to `old_end`
@@ -51,10 +51,10 @@ class Replayer {
   void prepare(const std::vector<Revision*>& revisions);
 
   // Takes each that is running one step on. Returns whether any was. Throws Cancelled.
-  bool step(std::span<Revision> revisions, std::span<const Sighting> seen);
+  bool step(std::span<Revision> revisions, std::span<const Observation> seen);
 
  private:
-  std::optional<JointMove> next_moves(Revision& revision, const Sighting& seen);
+  std::optional<JointMove> next_moves(Revision& revision, const Observation& seen);
   Move draw_again(Revision& revision, const Choices& choices, Move old_move);
   std::optional<Move> seize_a_chance(const Revision& revision, Role role, Move old_move);
   std::optional<Move> follow(Revision& revision, Role role, Move old_move);

@@ -26,13 +26,13 @@ Stepper::Stepper(StateMachine& machine, Role role)
       roles_may_rest_(game().traits().program->defines(gdl::keyword::acts)),
       expander_(machine) {}
 
-bool Stepper::allows(const HistoryNode& moment, const Sighting& seen) const {
+bool Stepper::allows(const HistoryNode& moment, const Observation& seen) const {
   return !moment.choices.empty() &&
          (!is_known(role_, seen) || std::ranges::count(moment.choices[role_].moves, seen.own_move) > 0);
 }
 
 double Stepper::probability_of(const HistoryNode& moment, const JointMove& moves,
-                               const Sighting& seen) const {
+                               const Observation& seen) const {
   double probability = allows(moment, seen) ? 1 : 0;
   for (Role role = 0; role < moment.choices.size(); ++role) {
     if (is_known(role, seen)) continue;

@@ -11,7 +11,7 @@ class Stepper {
   struct Attempt {
     MomentPointer from;
     JointMove moves;
-    const Sighting* seen;
+    const Observation* seen;
     std::size_t percepts_matched = 0;  // set by run
   };
 
@@ -20,15 +20,15 @@ class Stepper {
   [[nodiscard]] const Game& game() const { return machine_.game(); }
   [[nodiscard]] Role role() const { return role_; }
   // Whether the role's move is given, and so not drawn.
-  [[nodiscard]] bool is_known(Role role, const Sighting& seen) const {
+  [[nodiscard]] bool is_known(Role role, const Observation& seen) const {
     return role == role_ && (seen.own_move != no_move || roles_may_rest_);
   }
   // Whether the role could have made its move here.
-  [[nodiscard]] bool allows(const HistoryNode& moment, const Sighting& seen) const;
+  [[nodiscard]] bool allows(const HistoryNode& moment, const Observation& seen) const;
 
   // That of the other roles' part in these moves; 0 if one is not legal.
   [[nodiscard]] double probability_of(const HistoryNode& moment, const JointMove& moves,
-                                      const Sighting& seen) const;
+                                      const Observation& seen) const;
   [[nodiscard]] bool is_up_to_chance(const HistoryNode& moment) const;
 
   // Null if the rules are at fault there.

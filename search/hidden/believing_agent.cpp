@@ -44,7 +44,7 @@ std::optional<std::string> BelievingAgent::objection(const GameTraits& game, con
   return std::nullopt;
 }
 
-BelievingAgent::BelievingAgent(const Seat& seat, const OptionValues& options) : terms_(seat.game.terms()) {
+BelievingAgent::BelievingAgent(const Seat& seat, const OptionValues& options) {
   if (!seat.game.traits().hidden_information) return;
   const std::optional<prior::Prior> general = prior_for(seat.game.traits(), options);
   const prior::Prior* prior = general ? &*general : nullptr;
@@ -70,7 +70,7 @@ BelievingAgent::~BelievingAgent() {
 
 void BelievingAgent::observe(const Observation& observation) {
   has_observed_ = true;
-  if (belief_) belief_->observe(belief::sighting_of(observation, terms_));
+  if (belief_) belief_->observe(observation);
 }
 
 void BelievingAgent::ponder(const State* /*state*/, const Budget& budget) { update_belief(budget); }

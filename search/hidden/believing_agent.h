@@ -32,7 +32,6 @@ class BelievingAgent : public Agent, public Believer {
   void update_belief(const Budget& budget);
   [[nodiscard]] std::string describe_belief() const;
 
-  const TermStore& terms_;
   std::optional<belief::Belief> belief_;  // none in a game that hides nothing
   std::unique_ptr<CarryOver> carry_over_;
   bool has_observed_ = false;

@@ -44,7 +44,8 @@ class RegretAgent final : public Agent {
 
   void observe(const Observation& observation) override {
     if (!game_.traits().hidden_information) return;
-    belief::Sighting seen = belief::sighting_of(observation, game_.terms());
+    Observation seen = observation;
+    sort_percepts(seen, game_.terms());
     knowledge_ = knowledge_after(game_.traits(), role_, knowledge_, seen.own_move, seen.percepts, {});
     if (belief_) belief_->observe(std::move(seen));
   }

@@ -37,7 +37,7 @@ void follow_a_match(const Player& player, State state, Role role, std::uint64_t 
     Successor next = player.machine->advance(state, moves, Percepts::report);
     state = std::move(next.state);
     position = player.machine->inspect(state);
-    for (Belief* belief : beliefs) belief->observe({moves[role], next.percepts[role], position.terminal});
+    for (Belief* belief : beliefs) belief->observe({moves[role], next.percepts[role], {}, position.terminal});
     after_step(state);
   }
 }

@@ -59,7 +59,7 @@ class ConsistentStatesTest : public testing::TestWithParam<Runner> {
  protected:
   static void step(ConsistentStates& belief, const Player& player, std::string_view move,
                    std::string_view percepts) {
-    belief.observe({player.parse(move).front(), true, player.parse(percepts)});
+    belief.observe({player.parse(move).front(), player.parse(percepts)});
     EXPECT_TRUE(belief.search(*player.machine, {}));
   }
 
@@ -116,7 +116,7 @@ TEST_P(ConsistentStatesTest, TriesFirstTheMoveThatResemblesThePercepts) {
                       GetParam());
   CountingMachine machine(*player.machine);
   ConsistentStates belief(*player.game, 0, 1, 1);
-  belief.observe({player.parse("wait").front(), true, player.parse("(hand 7 2 5)")});
+  belief.observe({player.parse("wait").front(), player.parse("(hand 7 2 5)")});
   EXPECT_TRUE(belief.search(machine, {}));
   EXPECT_THAT(states_of(belief, player), ElementsAre("(held 7 2 5)"));
   EXPECT_EQ(machine.advanced, 1U);
@@ -125,7 +125,7 @@ TEST_P(ConsistentStatesTest, TriesFirstTheMoveThatResemblesThePercepts) {
 TEST_P(ConsistentStatesTest, StopsAtADeadlineAndGoesOnLater) {
   const Player player(secret_digits(1), GetParam());
   ConsistentStates belief(*player.game, 0, 1);
-  belief.observe({player.parse("wait").front(), true, player.parse("")});
+  belief.observe({player.parse("wait").front(), player.parse("")});
   EXPECT_FALSE(belief.search(*player.machine, Deadline::after(Seconds(-1))));
   EXPECT_FALSE(belief.has_states());
   step(belief, player, "wait", "(first 2)");

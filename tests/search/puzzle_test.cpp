@@ -26,7 +26,7 @@ TEST(Beam, FindsANeedleAndKeepsItsLine) {
     for (; !position.terminal; position = player.machine->inspect(state)) {
       const Move move = agent->choose({position.choices[0].moves, &state}, {{}, 1});
       EXPECT_EQ(agent->report().nodes, 0U);
-      agent->observe({move, {}, {&move, 1}});
+      agent->observe({move, {}, {move}});
       state = player.machine->advance(state, {&move, 1}).state;
     }
     EXPECT_EQ(position.goals[0], 100) << runner;

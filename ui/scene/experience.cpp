@@ -6,10 +6,7 @@ namespace ludex::scene {
 
 Experience experience_of(const MatchHistory& history, Role role, std::size_t steps) {
   Experience experience{role, own_part(history.setup, history.game, role), {}};
-  for (std::size_t step = 0; step < steps; ++step) {
-    const Observation seen = history.observation(step, role);
-    experience.steps.push_back({seen.own_move, {seen.percepts.begin(), seen.percepts.end()}});
-  }
+  for (std::size_t step = 0; step < steps; ++step) experience.steps.push_back(history.observation(step, role));
   return experience;
 }
 

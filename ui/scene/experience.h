@@ -8,16 +8,9 @@ namespace ludex::scene {
 
 // All that a role has to go on in a game with hidden information, beside the rules.
 struct Experience {
-  struct Step {
-    Move own_move = no_move;
-    std::vector<Term> percepts;
-
-    friend bool operator==(const Step&, const Step&) = default;
-  };
-
   Role role = 0;
   std::vector<Term> setup;  // only what this role brought
-  std::vector<Step> steps;
+  std::vector<Observation> steps;
 };
 
 // Of the first `steps` steps.

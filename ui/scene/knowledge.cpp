@@ -52,7 +52,7 @@ const Knowledge::Moment& Knowledge::after(const Experience& experience) {
   if (alike == experience.steps.size()) return moments_[alike];
   followed_.steps.resize(alike);
   moments_.resize(alike + 1);
-  for (const Experience::Step& step : std::span(experience.steps).subspan(alike)) {
+  for (const Observation& step : std::span(experience.steps).subspan(alike)) {
     moments_.push_back(advance(moments_.back().facts, step));
     followed_.steps.push_back(step);
   }
@@ -68,7 +68,7 @@ FactBounds Knowledge::start() const {
   return {std::move(known), std::move(possible)};
 }
 
-Knowledge::Moment Knowledge::advance(FactBounds facts, const Experience::Step& step) {
+Knowledge::Moment Knowledge::advance(FactBounds facts, const Observation& step) {
   percepts_ = State(step.percepts).facts();
   questions_left_ = questions_per_step;
   Candidates moves = find_candidates(facts, step.own_move);

@@ -28,7 +28,7 @@ class Knowledge {
 
  private:
   [[nodiscard]] FactBounds start() const;
-  Moment advance(FactBounds facts, const Experience::Step& step);
+  Moment advance(FactBounds facts, const Observation& step);
   Candidates find_candidates(const FactBounds& facts, Move own_move);
   void narrow(const FactBounds& facts, Candidates& moves);
   void split_by_moves_of(Role role, const FactBounds& facts, Candidates moves, FactBounds& next);

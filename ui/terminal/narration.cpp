@@ -40,8 +40,8 @@ std::vector<std::string> narrate_percepts(const table::Table& table, Role role, 
   const Game& game = table.game();
   const TermStore& terms = game.terms();
   const Observation now = table.observation(step, role);
-  const std::span<const Term> before =
-      step > 0 ? table.observation(step - 1, role).percepts : std::span<const Term>();
+  const std::vector<Term> before =
+      step > 0 ? table.observation(step - 1, role).percepts : std::vector<Term>();
   std::vector<std::string> phrases;
   if (!idles(table, step, role)) phrases.push_back(game.role_name(role) + ": " + words(now.own_move));
   std::map<std::string, std::vector<std::string>> deeds;  // by who did them

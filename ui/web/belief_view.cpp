@@ -91,8 +91,7 @@ belief::Particles worlds_for(const Game& game, const scene::Experience& experien
   constexpr double share_for_mixing = 0.1;
   constexpr std::uint64_t mixings = 16;
   belief::Belief belief({game, experience.role, 0, 1, experience.setup}, {});
-  for (const scene::Experience::Step& step : experience.steps)
-    belief.observe(belief::sighting_of({step.own_move, step.percepts, {}}, game.terms()));
+  for (const Observation& step : experience.steps) belief.observe(step);
   const Budget budget{deadline, most_repairs};
   if (!belief.catch_up(budget)) return {};
   belief.mix({budget.share(share_for_mixing).deadline, mixings});

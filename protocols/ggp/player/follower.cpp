@@ -115,27 +115,27 @@ std::optional<Sight> Follower::follow_percepts(const Order& order, std::vector<T
     first_turn_ = news.turn.value_or(0);
     return std::nullopt;
   }
-  belief::Clue clue{no_move, news.turn.has_value(), percepts};
+  Move own_move = no_move;
   if (news.turn) {
     if (*news.turn <= first_turn_ + steps_.size()) return std::nullopt;
     for (std::uint64_t missed = std::min(*news.turn - first_turn_ - steps_.size() - 1, most_missed_turns);
          missed > 0; --missed) {
       remark("its message was lost");
-      belief_->observe({});
+      belief_->observe({}, belief::Reliability::lost);
       steps_.emplace_back();
     }
-    clue.own_move = read_term(news.own_move, terms_);
-    check_own_move(clue.own_move, order);
+    own_move = read_term(news.own_move, terms_);
+    check_own_move(own_move, order);
   } else {
     if (steps_.empty() && may_reread_ && is_first_joint_move(percepts)) return Sight::moves;
-    if (!order.last_answer.empty()) clue.own_move = read_term(order.last_answer, terms_);
+    if (!order.last_answer.empty()) own_move = read_term(order.last_answer, terms_);
   }
   terms_.sort(percepts);
   remarks_.push_back(fmt::format("step {}: played {}, saw {}", steps_.size(),
-                                 rules_.wording.text(clue.own_move, terms_),
+                                 rules_.wording.text(own_move, terms_),
                                  rules_.wording.list(percepts, terms_)));
-  steps_.push_back({clue.own_move, std::move(percepts)});
-  belief_->observe(std::move(clue));
+  steps_.push_back({own_move, std::move(percepts)});
+  belief_->observe({own_move, steps_.back().percepts}, news.turn ? belief::Reliability::sure : belief::Reliability::move_unconfirmed);
   return std::nullopt;
 }
 

@@ -119,7 +119,7 @@ TEST_P(BeliefsAboutLists, HoldOnlyWorldsThatGiveWhatWasSeen) {
     for (const Choices& choices : position.choices) moves.push_back(choices.moves[choices.draw(random)]);
     const Successor next = player.machine->advance(state, moves, Percepts::report);
     position = player.machine->inspect(state = next.state);
-    belief.observe({moves[0], seen.emplace_back(next.percepts[0]), position.terminal});
+    belief.observe({moves[0], seen.emplace_back(next.percepts[0]), {}, position.terminal});
     ASSERT_TRUE(belief.catch_up({{}, 200})) << seen.size();
   }
   belief.mix({{}, 4});
