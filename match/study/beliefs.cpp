@@ -11,15 +11,15 @@ namespace ludex {
 namespace {
 
 belief::BeliefSize size_for(const MatchHistory& history, const BeliefPlan& plan) {
-  // Mixing after each step replays the history, so the work grows with the square of its length.
+  // Rejuvenation after each step replays the history, so the work grows with the square of its length.
   constexpr std::size_t work = 600'000'000;
   constexpr std::size_t work_per_state = 50;
   const std::size_t steps = history.moves.size() + 1;
   const std::size_t affordable =
       work / (steps * std::min<std::size_t>(steps, 100) * (history.last().facts().size() + work_per_state));
   const std::size_t most = history.setup.empty() ? 20'000 : 4'000;
-  const std::size_t worlds = plan.worlds.value_or(std::clamp<std::size_t>(affordable, 128, most));
-  return {worlds, plan.exact, 1};
+  const std::size_t particles = plan.worlds.value_or(std::clamp<std::size_t>(affordable, 128, most));
+  return {particles, plan.exact, 1};
 }
 
 bool shows_anothers_item(const MatchHistory& history, std::size_t step, Role role) {
@@ -40,9 +40,9 @@ void add_estimates(const belief::Belief& belief, std::size_t step, std::vector<L
   const std::vector<Role> roles = belief.roles_with_unknown_lists();
   for (std::size_t index = 0; index < roles.size(); ++index) {
     std::vector<double> counts((*belief.particles().front().now->lists)[index].size());
-    for (const belief::Particle& world : belief.particles()) {
+    for (const belief::Particle& particle : belief.particles()) {
       for (std::size_t item = 0; item < counts.size(); ++item)
-        counts[item] += world.weight * (*world.now->lists)[index][item];
+        counts[item] += particle.weight * (*particle.now->lists)[index][item];
     }
     for (double& count : counts) count = std::round(count * 1e4) / 1e4;
     estimates.push_back({roles[index], step, std::move(counts)});
@@ -52,7 +52,7 @@ void add_estimates(const belief::Belief& belief, std::size_t step, std::vector<L
 // Returns the estimates of the lists on the way.
 std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief::Belief& belief) {
   constexpr std::uint64_t most_repairs = 2000;
-  constexpr std::uint64_t last_mixings = 16;
+  constexpr std::uint64_t last_rejuvenations = 16;
   std::vector<ListEstimate> estimates;
   const std::size_t steps = history.moves.size();
   if (steps > 0) add_estimates(belief, 0, estimates);
@@ -64,10 +64,10 @@ std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief:
       continue;
     is_consistent = belief.catch_up({{}, most_repairs});
     if (!is_consistent) continue;
-    belief.mix({{}, 1});
+    belief.rejuvenate({{}, 1});
     add_estimates(belief, step + 1, estimates);
   }
-  if (is_consistent && belief.catch_up({{}, most_repairs})) belief.mix({{}, last_mixings});
+  if (is_consistent && belief.catch_up({{}, most_repairs})) belief.rejuvenate({{}, last_rejuvenations});
   add_estimates(belief, steps - belief.steps_behind(), estimates);
   return estimates;
 }
@@ -84,8 +84,8 @@ Beliefs find_beliefs(const MatchHistory& history, const BeliefPlan& plan) {
     belief::Belief belief({game, plan.role, plan.seed, 1, own_part(history.setup, game, plan.role)},
                           size_for(history, plan), prior ? &*prior : nullptr);
     std::vector<ListEstimate> estimates = follow(history, plan.role, belief);
-    for (const belief::Particle& world : belief.particles()) {
-      for (const Term fact : world.now->state.facts()) probabilities[fact] += world.weight;
+    for (const belief::Particle& particle : belief.particles()) {
+      for (const Term fact : particle.now->state.facts()) probabilities[fact] += particle.weight;
     }
     beliefs = {{},
                count_states(belief.particles()),

@@ -21,7 +21,7 @@ class HiddenAuto final : public Agent, public hidden::Believer {
     constexpr double fewest_games = 5000;
     const HiddenSurvey survey = survey_hidden(seat.game);
     const std::string memory = "memory=" + options.text("memory");
-    // One world is then all there is, and a search of states has proofs and keeps chance apart.
+    // One particle is then all there is, and a search of states has proofs and keeps chance apart.
     searcher_name_ = survey.hides_nothing ? "pimc:agent=(mcts:" + memory + ")" : "ismcts:" + memory;
     const AgentSpec searcher(searcher_name_);
     searcher_ =

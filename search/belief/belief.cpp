@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/assert.h"
 #include "search/belief/rejuvenator.h"
 #include "search/belief/repairer.h"
 
@@ -19,7 +20,7 @@ class Belief::Tracker {
     exact = size.exact > 0 && setups_.is_known();
     for (std::size_t count = setups_.is_known() ? 1 : size.particles; count > 0; --count) {
       const ListsPointer lists = setups_.draw();
-      if (MomentPointer start = stepper_.start(setups_.start_with(*lists), lists))
+      if (HistoryPointer start = stepper_.start(setups_.start_with(*lists), lists))
         particles.push_back({std::move(start)});
     }
     // This throws the fault.
@@ -40,7 +41,7 @@ class Belief::Tracker {
       if (stepper_.is_up_to_chance(*particles.front().now) && !is_repairing_) resample_lists_if_stale();
       if (advance()) {
         const bool is_thin = 4 * particles.size() < 3 * size_.particles;
-        for (std::size_t round = 0; is_thin && round < size_.mixings; ++round) mix();
+        for (std::size_t round = 0; is_thin && round < size_.rejuvenations; ++round) rejuvenate();
       } else if (!can_revise() || rounds++ == budget.iterations) {
         return;
       } else {
@@ -49,11 +50,11 @@ class Belief::Tracker {
     }
   }
 
-  void mix(const Budget& budget) {
+  void rejuvenate(const Budget& budget) {
     machine_->set_deadline(budget.deadline);
     for (std::uint64_t round = 0; round < budget.iterations && can_revise() && !budget.deadline.passed();
          ++round)
-      mix();
+      rejuvenate();
   }
 
   std::vector<Observation> seen;
@@ -77,10 +78,10 @@ class Belief::Tracker {
     are_lists_stale_ = false;
   }
 
-  void mix() {
+  void rejuvenate() {
     if (!can_revise()) return;
     resample_lists_if_stale();
-    revise(size_.particles, [&] { rejuvenator_.mix(particles, past(), hidden_steps_, revises_setups()); });
+    revise(size_.particles, [&] { rejuvenator_.rejuvenate(particles, past(), hidden_steps_, revises_setups()); });
     are_lists_stale_ = true;
   }
 
@@ -144,6 +145,7 @@ class Belief::Tracker {
       tidy(next);
     }
     particles = std::move(next);
+    LUDEX_SLOW_ASSERT(path_to(particles.front().now.get()).size() == step + 1);
     are_lists_stale_ |= 4 * particles.size() < 3 * size_.particles;
     return true;
   }
@@ -184,9 +186,9 @@ bool Belief::catch_up(const Budget& budget) {
   return steps_behind() == 0;
 }
 
-void Belief::mix(const Budget& budget) {
+void Belief::rejuvenate(const Budget& budget) {
   try {
-    tracker_->mix(budget);
+    tracker_->rejuvenate(budget);
   } catch (const Cancelled&) {
     return;
   }

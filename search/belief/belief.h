@@ -14,11 +14,15 @@ namespace ludex::belief {
 struct BeliefSize {
   std::size_t particles = 128;  // in a sample
   std::size_t exact = 256;      // it lists every state for as long as there are at most this many
-  std::size_t mixings = 0;      // after each step that leaves a sample thin
+  std::size_t rejuvenations = 0;      // after each step that leaves a sample thin
 };
 
 // The states that a role may be in, and their probabilities, from the rules and its own moves and percepts
 // alone. Other players are taken to choose uniformly among their legal moves.
+//
+// It is exact while the states are few, and then a particle filter (Gordon, Salmond and Smith, 1993) over whole
+// histories, with the rejuvenation of resample-move (Gilks and Berzuini, 2001). It departs from those where no
+// particle fits an observation: a Repairer then mends some, without regard to their weights.
 class Belief {
  public:
   // The prior, which need not outlive this call, says what other roles tend to bring.
@@ -27,7 +31,7 @@ class Belief {
   Belief& operator=(const Belief&) = delete;
   ~Belief();
 
-  // It takes no time: the work waits for catch_up.
+  // It takes no time: the work waits for catch_up. The percepts may be in any order.
   void observe(Observation observation);
   // The last step observed has ended the match.
   void conclude();
@@ -35,7 +39,7 @@ class Belief {
   // any, and a later call goes on from there. An iteration is a round of repairs.
   bool catch_up(const Budget& budget);
   // Makes a sample more varied. An iteration revises each particle once.
-  void mix(const Budget& budget);
+  void rejuvenate(const Budget& budget);
 
   // Their weights add up to 1. There is always at least one.
   [[nodiscard]] const Particles& particles() const;

@@ -18,7 +18,8 @@ enum class Reliability : std::uint8_t {
 
 // Finds some of the states that agree with all that a role did and saw, in a match that is not over. It keeps
 // a bounded number for each step, and goes back to earlier steps when the latest ones die out. The states are
-// possible ones, and not a fair sample.
+// possible ones, and not a fair sample. It backtracks as HyperPlay does (Schofield, Cerexhe and Thielscher,
+// 2012), but keeps states in place of histories, and has no weights.
 class ConsistentStates {
  public:
   ConsistentStates(const Game& game, Role role, std::uint64_t seed, std::size_t capacity = 128);

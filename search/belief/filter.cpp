@@ -4,10 +4,10 @@
 
 namespace ludex::belief {
 
-double Filter::ways_on(const HistoryNode& moment, const Observation& seen) const {
-  double ways = stepper_.allows(moment, seen) ? 1 : 0;
-  for (Role role = 0; role < moment.choices.size(); ++role) {
-    if (!stepper_.is_known(role, seen)) ways *= static_cast<double>(moment.choices[role].moves.size());
+double Filter::ways_on(const HistoryNode& node, const Observation& seen) const {
+  double ways = stepper_.allows(node, seen) ? 1 : 0;
+  for (Role role = 0; role < node.choices.size(); ++role) {
+    if (!stepper_.is_known(role, seen)) ways *= static_cast<double>(node.choices[role].moves.size());
   }
   return ways;
 }
@@ -20,10 +20,10 @@ double Filter::ways_on(const Particles& particles, const Observation& seen) cons
 
 void Filter::run_attempts(Particles& reached) {
   constexpr std::size_t most_misses = 1U << 14U;
-  std::vector<MomentPointer> moments = stepper_.run(attempts_);
-  for (std::size_t index = 0; index < moments.size(); ++index) {
-    if (moments[index]) {
-      reached.push_back({std::move(moments[index]), weights_[index]});
+  std::vector<HistoryPointer> nodes = stepper_.run(attempts_);
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    if (nodes[index]) {
+      reached.push_back({std::move(nodes[index]), weights_[index]});
     } else if (misses_.size() < most_misses) {
       misses_.emplace_back(attempts_[index].from, attempts_[index].percepts_matched);
     }
@@ -63,12 +63,12 @@ Particles Filter::near_misses() const {
   constexpr int bits_per_percept = 5;
   constexpr std::size_t furthest = 10;
   std::size_t most = 0;
-  for (const auto& [moment, matched] : misses_) most = std::max(most, matched);
+  for (const auto& [node, matched] : misses_) most = std::max(most, matched);
   Particles particles;
   absl::flat_hash_map<const HistoryNode*, std::size_t> places;
-  for (const auto& [moment, matched] : misses_) {
-    const auto [place, is_new] = places.try_emplace(moment.get(), particles.size());
-    if (is_new) particles.push_back({moment, 0});
+  for (const auto& [node, matched] : misses_) {
+    const auto [place, is_new] = places.try_emplace(node.get(), particles.size());
+    if (is_new) particles.push_back({node, 0});
     double& weight = particles[place->second].weight;
     weight = std::max(
         weight, std::ldexp(1.0, -bits_per_percept * static_cast<int>(std::min(most - matched, furthest))));

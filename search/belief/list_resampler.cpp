@@ -31,7 +31,7 @@ void ListResampler::resample(Particles& particles, std::span<const Observation> 
     owners.push_back(&particle);
   }
   if (changes.empty()) return;
-  std::vector<MomentPointer> changed = with_lists(changes);
+  std::vector<HistoryPointer> changed = with_lists(changes);
   works_ = works_ && std::ranges::count(changed, nullptr) == 0 && audit(changed, seen);
   for (std::size_t index = 0; works_ && index < owners.size(); ++index)
     owners[index]->now = std::move(changed[index]);
@@ -57,38 +57,38 @@ ListsPointer ListResampler::draw_for(const HistoryNode& now, Hints* hints) {
   return std::make_shared<const Lists>(std::move(lists));
 }
 
-std::optional<State> ListResampler::state_with(const HistoryNode& moment, const Lists& lists) const {
-  std::vector<Term> facts = moment.state.facts();
+std::optional<State> ListResampler::state_with(const HistoryNode& node, const Lists& lists) const {
+  std::vector<Term> facts = node.state.facts();
   for (std::size_t index = 0; index < lists.size(); ++index) {
-    if (!setups_.samplers()[index].space().shift(facts, (*moment.lists)[index], lists[index]))
+    if (!setups_.samplers()[index].space().shift(facts, (*node.lists)[index], lists[index]))
       return std::nullopt;
   }
   return State(std::move(facts));
 }
 
-std::vector<MomentPointer> ListResampler::with_lists(
+std::vector<HistoryPointer> ListResampler::with_lists(
     const std::vector<std::pair<const HistoryNode*, ListsPointer>>& changes) {
   std::vector<HistoryNode> drafts;
   std::vector<std::size_t> places;
   for (std::size_t index = 0; index < changes.size(); ++index) {
-    const auto& [moment, lists] = changes[index];
-    std::optional<State> state = state_with(*moment, *lists);
+    const auto& [node, lists] = changes[index];
+    std::optional<State> state = state_with(*node, *lists);
     if (!state) continue;
-    const std::uint64_t hash = hash_step(moment->history_hash, no_term) ^ quick_hash(state->facts());
-    drafts.push_back({moment->before, moment->moves, std::move(*state), {}, hash, lists});
+    const std::uint64_t hash = hash_step(node->history_hash, no_term) ^ quick_hash(state->facts());
+    drafts.push_back({node->before, node->moves, std::move(*state), {}, hash, lists});
     places.push_back(index);
   }
-  std::vector<MomentPointer> moments(changes.size());
-  std::vector<MomentPointer> completed = stepper_.complete(std::move(drafts));
+  std::vector<HistoryPointer> nodes(changes.size());
+  std::vector<HistoryPointer> completed = stepper_.complete(std::move(drafts));
   for (std::size_t draft = 0; draft < places.size(); ++draft) {
     if (completed[draft] &&
         completed[draft]->choices.empty() == changes[places[draft]].first->choices.empty())
-      moments[places[draft]] = std::move(completed[draft]);
+      nodes[places[draft]] = std::move(completed[draft]);
   }
-  return moments;
+  return nodes;
 }
 
-bool ListResampler::audit(const std::vector<MomentPointer>& changed, std::span<const Observation> seen) {
+bool ListResampler::audit(const std::vector<HistoryPointer>& changed, std::span<const Observation> seen) {
   constexpr std::size_t fewest_particles = 16;
   constexpr std::size_t steps_to_try = 256;
   if (steps_audited_ == seen.size()) return true;
@@ -97,21 +97,21 @@ bool ListResampler::audit(const std::vector<MomentPointer>& changed, std::span<c
   std::vector<std::pair<const HistoryNode*, ListsPointer>> starts;
   std::vector<std::pair<const HistoryNode*, const Observation*>> steps;
   for (std::size_t particle = 0; particle < particles; ++particle) {
-    const MomentPointer& now = changed[particle * changed.size() / particles];
+    const HistoryPointer& now = changed[particle * changed.size() / particles];
     const HistoryNode* after = now.get();
     for (std::size_t step = seen.size(); step > steps_audited_; --step, after = after->before.get()) {
       starts.emplace_back(after->before.get(), now->lists);
       steps.emplace_back(after, &seen[step - 1]);
     }
   }
-  const std::vector<MomentPointer> fresh = with_lists(starts);
+  const std::vector<HistoryPointer> fresh = with_lists(starts);
   std::vector<Stepper::Attempt> attempts;
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const auto [after, observation] = steps[index];
     if (!fresh[index] || stepper_.probability_of(*fresh[index], after->moves, *observation) == 0) return false;
     attempts.push_back({fresh[index], after->moves, observation});
   }
-  const std::vector<MomentPointer> reached = stepper_.run(attempts);
+  const std::vector<HistoryPointer> reached = stepper_.run(attempts);
   for (std::size_t index = 0; index < steps.size(); ++index) {
     if (!goes_alike(*steps[index].first, reached[index].get(), *steps[index].second)) return false;
   }

@@ -22,15 +22,15 @@ class ListResampler {
   // A step of Gibbs sampling in each particle. With hints, half of them get an item that those mention.
   void resample(Particles& particles, std::span<const Observation> seen, Hints* hints = nullptr);
 
-  // A particle's earlier moments keep the lists of their time. This gives them as they would be with other
+  // A particle's earlier nodes keep the lists of their time. This gives them as they would be with other
   // lists, or null where that cannot be.
-  std::vector<MomentPointer> with_lists(
+  std::vector<HistoryPointer> with_lists(
       const std::vector<std::pair<const HistoryNode*, ListsPointer>>& changes);
 
  private:
-  [[nodiscard]] std::optional<State> state_with(const HistoryNode& moment, const Lists& lists) const;
+  [[nodiscard]] std::optional<State> state_with(const HistoryNode& node, const Lists& lists) const;
   ListsPointer draw_for(const HistoryNode& now, Hints* hints);
-  bool audit(const std::vector<MomentPointer>& changed, std::span<const Observation> seen);
+  bool audit(const std::vector<HistoryPointer>& changed, std::span<const Observation> seen);
   [[nodiscard]] bool goes_alike(const HistoryNode& old, const HistoryNode* fresh, const Observation& seen) const;
 
   Stepper& stepper_;

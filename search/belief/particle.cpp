@@ -5,6 +5,8 @@
 
 #include <numeric>
 
+#include "base/assert.h"
+
 namespace ludex::belief {
 namespace {
 
@@ -29,6 +31,7 @@ std::size_t count_states(const Particles& particles) {
 
 void merge(Particles& particles, Alike alike, Random& random) {
   const double total = total_weight(particles);
+  LUDEX_ASSERT(particles.empty() || total > 0);
   absl::flat_hash_map<std::uint64_t, std::size_t> places;
   Particles merged;
   for (Particle& particle : particles) {
@@ -48,6 +51,7 @@ void merge(Particles& particles, Alike alike, Random& random) {
 }
 
 Particles resample(const Particles& particles, std::size_t count, Random& random) {
+  LUDEX_ASSERT(!particles.empty());
   const double spacing = total_weight(particles) / static_cast<double>(count);
   double until_next = spacing * random.fraction();
   Particles drawn;

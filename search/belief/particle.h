@@ -20,13 +20,13 @@ struct HistoryNode {
   State state;
   std::vector<Choices> choices;  // without the moves that chance never makes; empty if terminal
   std::uint64_t history_hash = 0;
-  ListsPointer lists = {};  // that this state supposes
+  ListsPointer lists = {};  // that this state supposes; earlier nodes may keep lists that have been replaced
 };
-using MomentPointer = std::shared_ptr<const HistoryNode>;
+using HistoryPointer = std::shared_ptr<const HistoryNode>;
 
 // A history that agrees with all that the role did and saw.
 struct Particle {
-  MomentPointer now;
+  HistoryPointer now;
   double weight = 1;
 };
 using Particles = std::vector<Particle>;

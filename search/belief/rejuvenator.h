@@ -5,13 +5,15 @@
 namespace ludex::belief {
 
 // Makes a sample more varied and keeps its distribution, by a step of Metropolis-Hastings in each particle.
+// That is the move of resample-move (Gilks and Berzuini, "Following a moving target", 2001). A proposal changes
+// one hidden move or set-up, and replays the rest.
 class Rejuvenator {
  public:
   Rejuvenator(Stepper& stepper, Replayer& replayer, std::shared_ptr<Hints> all_seen, Random& random)
       : stepper_(stepper), replayer_(replayer), all_seen_(std::move(all_seen)), random_(random) {}
 
   // What was done before a cancellation is kept.
-  void mix(Particles& particles, std::span<const Observation> seen, Sites sites, bool with_setups);
+  void rejuvenate(Particles& particles, std::span<const Observation> seen, Sites sites, bool with_setups);
 
  private:
   // Of a set-up, or of a move at any site, at a loose one or at an unspent one.

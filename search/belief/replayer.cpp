@@ -23,9 +23,9 @@ std::vector<Move> only_in(const Choices& some, const Choices& others) {
 
 }  // namespace
 
-Path path_to(const HistoryNode* moment) {
+Path path_to(const HistoryNode* node) {
   Path path;
-  for (; moment != nullptr; moment = moment->before.get()) path.push_back(moment);
+  for (; node != nullptr; node = node->before.get()) path.push_back(node);
   std::ranges::reverse(path);
   return path;
 }
@@ -43,7 +43,7 @@ void Replayer::change_setup(Revision& revision, Hints* hints) {
   revision.now = stepper_.start(setups_.start_with(*neighbour.lists), neighbour.lists);
 }
 
-// Moments from before a resampling have other lists than the particle has now. That matters where a revision
+// Nodes from before a resampling have other lists than the particle has now. That matters where a revision
 // starts, and where chance draws.
 void Replayer::prepare(const std::vector<Revision*>& revisions) {
   std::vector<std::pair<const HistoryNode*, ListsPointer>> changes;
@@ -51,19 +51,19 @@ void Replayer::prepare(const std::vector<Revision*>& revisions) {
   for (Revision* revision : revisions) {
     const ListsPointer& lists = revision->old_end->lists;
     for (std::size_t step = revision->step; revision->now && step + 1 < revision->old.size(); ++step) {
-      const HistoryNode& moment = *revision->old[step];
-      const bool starts_here = &moment == revision->now.get();
-      const bool matters = starts_here || (!revision->is_repair && stepper_.is_up_to_chance(moment));
-      if (moment.lists == lists || !matters) continue;
-      changes.emplace_back(&moment, lists);
+      const HistoryNode& node = *revision->old[step];
+      const bool starts_here = &node == revision->now.get();
+      const bool matters = starts_here || (!revision->is_repair && stepper_.is_up_to_chance(node));
+      if (node.lists == lists || !matters) continue;
+      changes.emplace_back(&node, lists);
       places.emplace_back(revision, step);
     }
   }
-  const std::vector<MomentPointer> moments = list_resampler_.with_lists(changes);
-  for (std::size_t index = 0; index < moments.size(); ++index) {
+  const std::vector<HistoryPointer> nodes = list_resampler_.with_lists(changes);
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
     const auto [revision, step] = places[index];
-    if (!moments[index] || revision->old[step] == revision->now.get()) revision->now = moments[index];
-    if (moments[index]) revision->old[step] = revision->borrowed.emplace_back(moments[index]).get();
+    if (!nodes[index] || revision->old[step] == revision->now.get()) revision->now = nodes[index];
+    if (nodes[index]) revision->old[step] = revision->borrowed.emplace_back(nodes[index]).get();
   }
 }
 
@@ -79,7 +79,7 @@ bool Replayer::step(std::span<Revision> revisions, std::span<const Observation> 
       revision.dead_end = std::exchange(revision.now, nullptr);
     }
   }
-  std::vector<MomentPointer> reached = stepper_.run(attempts);
+  std::vector<HistoryPointer> reached = stepper_.run(attempts);
   for (std::size_t index = 0; index < moving.size(); ++index) {
     Revision& revision = *moving[index];
     if (!reached[index]) revision.dead_end = std::move(revision.now);

@@ -4,15 +4,15 @@
 
 namespace ludex::belief {
 
-// A history's moments, for each step from 0.
+// A history's nodes, for each step from 0.
 using Path = std::vector<const HistoryNode*>;
-Path path_to(const HistoryNode* moment);
+Path path_to(const HistoryNode* node);
 
 // One hidden thing in a history is changed, a move or a set-up, and the rest is played again.
 struct Revision {
-  explicit Revision(MomentPointer last) : old_end(std::move(last)), old(path_to(old_end.get())) {}
+  explicit Revision(HistoryPointer last) : old_end(std::move(last)), old(path_to(old_end.get())) {}
 
-  MomentPointer old_end;
+  HistoryPointer old_end;
   Path old;
   std::size_t site = 0;  // the step whose move is drawn again, if not 0
   // That draw leans by these, and otherwise keeps to the move's own odds.
@@ -29,10 +29,10 @@ struct Revision {
 
   Move drawn = no_move;  // at the site
   std::size_t step = 0;
-  MomentPointer now;       // null once it has contradicted an observation
-  MomentPointer dead_end;  // from which it could not go on
+  HistoryPointer now;       // null once it has contradicted an observation
+  HistoryPointer dead_end;  // from which it could not go on
   double odds = 1;         // of the new history against the old, and of the way back against the way here
-  std::vector<MomentPointer> borrowed;  // keeps those of `old` alive that do not lead to `old_end`
+  std::vector<HistoryPointer> borrowed;  // keeps those of `old` alive that do not lead to `old_end`
 
   [[nodiscard]] bool is_complete() const { return now && step + 1 == old.size(); }
   [[nodiscard]] bool is_running() const { return now && step + 1 < old.size(); }

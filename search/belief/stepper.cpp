@@ -26,55 +26,55 @@ Stepper::Stepper(StateMachine& machine, Role role)
       roles_may_rest_(game().traits().program->defines(gdl::keyword::acts)),
       expander_(machine) {}
 
-bool Stepper::allows(const HistoryNode& moment, const Observation& seen) const {
-  return !moment.choices.empty() &&
-         (!is_known(role_, seen) || std::ranges::count(moment.choices[role_].moves, seen.own_move) > 0);
+bool Stepper::allows(const HistoryNode& node, const Observation& seen) const {
+  return !node.choices.empty() &&
+         (!is_known(role_, seen) || std::ranges::count(node.choices[role_].moves, seen.own_move) > 0);
 }
 
-double Stepper::probability_of(const HistoryNode& moment, const JointMove& moves,
+double Stepper::probability_of(const HistoryNode& node, const JointMove& moves,
                                const Observation& seen) const {
-  double probability = allows(moment, seen) ? 1 : 0;
-  for (Role role = 0; role < moment.choices.size(); ++role) {
+  double probability = allows(node, seen) ? 1 : 0;
+  for (Role role = 0; role < node.choices.size(); ++role) {
     if (is_known(role, seen)) continue;
-    const std::size_t index = index_of(moves[role], moment.choices[role]);
-    if (index == moment.choices[role].moves.size()) return 0;
-    probability *= belief::probability_of(moment.choices[role], index);
+    const std::size_t index = index_of(moves[role], node.choices[role]);
+    if (index == node.choices[role].moves.size()) return 0;
+    probability *= belief::probability_of(node.choices[role], index);
   }
   return probability;
 }
 
-bool Stepper::is_up_to_chance(const HistoryNode& moment) const {
+bool Stepper::is_up_to_chance(const HistoryNode& node) const {
   const std::optional<Role> chance = game().traits().chance;
-  if (!chance || moment.choices.empty()) return false;
+  if (!chance || node.choices.empty()) return false;
   // A bag with one kind of item left has one move, which shows by its weight.
-  const Choices& choices = moment.choices[*chance];
+  const Choices& choices = node.choices[*chance];
   return choices.moves.size() > 1 || (!choices.weights.empty() && choices.weights.front() > 1);
 }
 
-MomentPointer Stepper::start(State state, ListsPointer lists) {
+HistoryPointer Stepper::start(State state, ListsPointer lists) {
   const std::uint64_t hash = quick_hash(state.facts());
   return complete({{nullptr, {}, std::move(state), {}, hash, std::move(lists)}}).front();
 }
 
-std::vector<MomentPointer> Stepper::complete(std::vector<HistoryNode> drafts) {
-  std::vector<MomentPointer> moments(drafts.size());
+std::vector<HistoryPointer> Stepper::complete(std::vector<HistoryNode> drafts) {
+  std::vector<HistoryPointer> nodes(drafts.size());
   std::vector<const State*> states;
   for (const HistoryNode& draft : drafts) states.push_back(&draft.state);
   std::vector<StateInfo> positions;
   try {
     machine_.inspect_all(states, positions);
   } catch (const RuleFault&) {
-    return moments;
+    return nodes;
   }
   for (std::size_t index = 0; index < drafts.size(); ++index) {
     drafts[index].choices = possible_choices(std::move(positions[index].choices));
-    moments[index] = std::make_shared<const HistoryNode>(std::move(drafts[index]));
+    nodes[index] = std::make_shared<const HistoryNode>(std::move(drafts[index]));
   }
-  return moments;
+  return nodes;
 }
 
-std::vector<MomentPointer> Stepper::run(std::vector<Attempt>& attempts) {
-  std::vector<MomentPointer> reached(attempts.size());
+std::vector<HistoryPointer> Stepper::run(std::vector<Attempt>& attempts) {
+  std::vector<HistoryPointer> reached(attempts.size());
   const std::size_t batch = std::max<std::size_t>(game().lanes(), 16);
   std::vector<std::size_t> matching;
   for (std::size_t first = 0; first < attempts.size(); first += batch) {

@@ -9,7 +9,7 @@ namespace ludex::belief {
 class Stepper {
  public:
   struct Attempt {
-    MomentPointer from;
+    HistoryPointer from;
     JointMove moves;
     const Observation* seen;
     std::size_t percepts_matched = 0;  // set by run
@@ -24,19 +24,19 @@ class Stepper {
     return role == role_ && (seen.own_move != no_move || roles_may_rest_);
   }
   // Whether the role could have made its move here.
-  [[nodiscard]] bool allows(const HistoryNode& moment, const Observation& seen) const;
+  [[nodiscard]] bool allows(const HistoryNode& node, const Observation& seen) const;
 
   // That of the other roles' part in these moves; 0 if one is not legal.
-  [[nodiscard]] double probability_of(const HistoryNode& moment, const JointMove& moves,
+  [[nodiscard]] double probability_of(const HistoryNode& node, const JointMove& moves,
                                       const Observation& seen) const;
-  [[nodiscard]] bool is_up_to_chance(const HistoryNode& moment) const;
+  [[nodiscard]] bool is_up_to_chance(const HistoryNode& node) const;
 
   // Null if the rules are at fault there.
-  MomentPointer start(State state, ListsPointer lists);
+  HistoryPointer start(State state, ListsPointer lists);
   // Fills in their choices. All are null if the rules are at fault in any.
-  std::vector<MomentPointer> complete(std::vector<HistoryNode> drafts);
-  // For each attempt, the moment that it leads to, or null. Throws Cancelled.
-  std::vector<MomentPointer> run(std::vector<Attempt>& attempts);
+  std::vector<HistoryPointer> complete(std::vector<HistoryNode> drafts);
+  // For each attempt, the node that it leads to, or null. Throws Cancelled.
+  std::vector<HistoryPointer> run(std::vector<Attempt>& attempts);
 
  private:
   StateMachine& machine_;

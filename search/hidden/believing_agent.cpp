@@ -61,7 +61,7 @@ BelievingAgent::~BelievingAgent() {
   try {
     belief_->conclude();
     belief_->catch_up({{}, last_rounds});
-    belief_->mix({{}, last_rounds});
+    belief_->rejuvenate({{}, last_rounds});
     carry_over_->save(belief_->particles());
   } catch (const std::exception& error) {
     std::cerr << "ludex: nothing was carried over from this match: " << error.what() << '\n';
@@ -75,16 +75,16 @@ void BelievingAgent::observe(const Observation& observation) {
 
 void BelievingAgent::ponder(const State* /*state*/, const Budget& budget) { update_belief(budget); }
 
-// A consistent world matters more than the search, so repairs may take nearly all the time.
+// A consistent particle matters more than the search, so repairs may take nearly all the time.
 void BelievingAgent::update_belief(const Budget& budget) {
-  constexpr double share_for_mixing = 0.25;
-  constexpr std::uint64_t untimed_mixings = 2;
-  constexpr std::uint64_t enough_mixings = 32;
+  constexpr double share_for_rejuvenation = 0.25;
+  constexpr std::uint64_t untimed_rejuvenations = 2;
+  constexpr std::uint64_t enough_rejuvenations = 32;
   const bool timed = budget.iterations == Budget::unlimited;
   if (!belief_ || !belief_->catch_up({budget.share(share_for_repairs).deadline,
                                       timed ? Budget::unlimited : untimed_repairs}))
     return;
-  belief_->mix({budget.share(share_for_mixing).deadline, timed ? enough_mixings : untimed_mixings});
+  belief_->rejuvenate({budget.share(share_for_rejuvenation).deadline, timed ? enough_rejuvenations : untimed_rejuvenations});
 }
 
 Move BelievingAgent::choose(const Turn& turn, const Budget& budget) {

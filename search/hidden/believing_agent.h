@@ -7,7 +7,7 @@ namespace ludex::hidden {
 
 class CarryOver;
 
-// An agent that keeps a belief, and searches its worlds.
+// An agent that keeps a belief, and searches its particles.
 class BelievingAgent : public Agent, public Believer {
  public:
   // Those of the belief, which every such kind takes.
@@ -25,8 +25,8 @@ class BelievingAgent : public Agent, public Believer {
   [[nodiscard]] Consistency consistency() const final { return consistency_; }
 
  protected:
-  // The role has a choice, or `turn.analyse` is set. In a world that is out of date, its moves may be others.
-  virtual Move search(const belief::Particles& worlds, const Turn& turn, const Budget& budget) = 0;
+  // The role has a choice, or `turn.analyse` is set. In a particle that is out of date, its moves may be others.
+  virtual Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) = 0;
 
  private:
   void update_belief(const Budget& budget);

@@ -32,12 +32,12 @@ CarryOver::CarryOver(std::filesystem::path file, const Seat& seat, const prior::
   }
 }
 
-void CarryOver::save(const belief::Particles& worlds) {
+void CarryOver::save(const belief::Particles& particles) {
   std::vector<prior::WeightedList> lists = like_anybodys_;
-  for (const belief::Particle& world : worlds) {
+  for (const belief::Particle& particle : particles) {
     // The file's format has no place for vanishing weights.
-    const double weight = std::max((1 - chance_of_a_new_list) * world.weight, 1e-9);
-    for (const prior::Counts& list : *world.now->lists) lists.push_back({list, weight});
+    const double weight = std::max((1 - chance_of_a_new_list) * particle.weight, 1e-9);
+    for (const prior::Counts& list : *particle.now->lists) lists.push_back({list, weight});
   }
   if (!lists.empty()) prior::save_prior(prior::prior_of(lists, random_), game_, file_);
 }

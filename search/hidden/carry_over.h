@@ -17,7 +17,7 @@ class CarryOver {
   // Null until a match has been saved.
   [[nodiscard]] const prior::Prior* so_far() const { return so_far_ ? &*so_far_ : nullptr; }
   // The opponent will most likely bring the same list again, and otherwise one like anybody's.
-  void save(const belief::Particles& worlds);
+  void save(const belief::Particles& particles);
 
  private:
   std::filesystem::path file_;

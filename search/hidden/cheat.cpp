@@ -1,4 +1,4 @@
-#include "search/hidden/face_up.h"
+#include "search/hidden/determinized_search.h"
 #include "search/hidden/kinds.h"
 
 namespace ludex::hidden {
@@ -23,7 +23,7 @@ class Cheat final : public CheatingAgent {
   }
 
  private:
-  FaceUpSearch search_;
+  DeterminizedSearch search_;
 };
 
 // Its agent is made once the lists are known, and takes them all for its own set-up.
@@ -77,10 +77,10 @@ AgentKind cheat_agent_kind() {
       "cheat",
       "CHEATS: it is shown the true state, as an upper bound for experiments",
       "any game that Ludex referees",
-      {FaceUpSearch::option()},
+      {DeterminizedSearch::option()},
       [](const Seat& seat, const OptionValues& options) { return std::make_unique<Cheat>(seat, options); },
       false,
-      FaceUpSearch::objection};
+      DeterminizedSearch::objection};
 }
 
 AgentKind cheat_lists_agent_kind() {

@@ -6,18 +6,19 @@
 #include "search/hidden/discount.h"
 #include "search/hidden/move_history.h"
 #include "search/mcts/evaluator.h"
+#include "search/prior/prior.h"
 
 namespace ludex::hidden {
 namespace {
 
-// Each descent has a world of its own, so a batch of them goes down the tree side by side, a step at a time.
+// Each descent has a determinization of its own, so a batch goes down the tree side by side, a step at a time.
 class InformationSearch final : public Sampler {
  public:
-  InformationSearch(const Seat& seat, const OptionValues& options, const SearchTask& question, Random random)
+  InformationSearch(const Seat& seat, const OptionValues& options, const SearchTask& task, Random random)
       : game_(seat.game),
         machine_(game_.make_machine()),
         role_(seat.role),
-        question_(question),
+        task_(task),
         settings_(seat, options),
         one_observer_(options.text("observers") == "single" || !game_.traits().hidden_information),
         random_(random),
@@ -43,7 +44,7 @@ class InformationSearch final : public Sampler {
     } catch (const Cancelled&) {
       descents_.clear();
     }
-    samples_.moves.resize(question_.legal_moves.size());
+    samples_.moves.resize(task_.legal_moves.size());
     if (const InformationTree::Node* root = tree_.find(key_at_the_root(role_))) score_moves(*root);
     if (outlook_.samples > 0) samples_.report.value = 100 * (outlook_.mean() + discount_.offset());
     samples_.report.nodes = tree_.size();
@@ -78,10 +79,10 @@ class InformationSearch final : public Sampler {
       history_->learn(root);
     }
     for (std::size_t arm = 0; arm < root.size(); ++arm) {
-      const auto move = std::ranges::find(question_.legal_moves, root[arm].move);
+      const auto move = std::ranges::find(task_.legal_moves, root[arm].move);
       const auto visits = static_cast<double>(root[arm].visits);
-      if (move != question_.legal_moves.end())
-        samples_.moves[move - question_.legal_moves.begin()] = {visits,
+      if (move != task_.legal_moves.end())
+        samples_.moves[move - task_.legal_moves.begin()] = {visits,
                                                                 visits * (means[arm] + discount_.offset())};
     }
   }
@@ -120,11 +121,11 @@ class InformationSearch final : public Sampler {
   }
 
   void begin_descents(std::size_t count) {
-    belief::Particles worlds = resample(*question_.worlds, count, random_);
-    // Otherwise a move's place in the batch would go with a world's.
-    for (std::size_t left = count; left > 1; --left) std::swap(worlds[left - 1], worlds[random_.below(left)]);
+    belief::Particles determinizations = resample(*task_.particles, count, random_);
+    // Otherwise a move's place in the batch would go with a determinization's.
+    prior::shuffle(determinizations, random_);
     std::vector<const State*> states;
-    for (const belief::Particle& world : worlds) states.push_back(&world.now->state);
+    for (const belief::Particle& particle : determinizations) states.push_back(&particle.now->state);
     machine_->inspect_all(states, positions_);
     descents_.resize(count);
     for (std::size_t index = 0; index < count; ++index) {
@@ -207,7 +208,7 @@ class InformationSearch final : public Sampler {
   const Game& game_;
   std::unique_ptr<StateMachine> machine_;
   Role role_;
-  const SearchTask& question_;
+  const SearchTask& task_;
   mcts::MctsSettings settings_;
   bool one_observer_;
   Random random_;
@@ -228,8 +229,8 @@ class InformationSearch final : public Sampler {
 }  // namespace
 
 std::unique_ptr<Sampler> make_information_search(const Seat& seat, const OptionValues& options,
-                                                 const SearchTask& question, Random random) {
-  return std::make_unique<InformationSearch>(seat, options, question, random);
+                                                 const SearchTask& task, Random random) {
+  return std::make_unique<InformationSearch>(seat, options, task, random);
 }
 
 }  // namespace ludex::hidden

@@ -1,5 +1,7 @@
 #include "search/hidden/information_tree.h"
 
+#include "base/assert.h"
+
 namespace ludex::hidden {
 
 void InformationTree::clear() {
@@ -51,11 +53,13 @@ InformationTree::Pick InformationTree::pick(std::uint64_t key, std::span<const M
     index = candidates_[settings_.selection->select(bandit, random_)].arm;
   }
   ++node[index].pending;
+  LUDEX_SLOW_ASSERT(node[index].visits + node[index].pending <= node[index].available);
   return {&node, index, node[index].visits == 0};
 }
 
 void InformationTree::credit(const Pick& pick, float reward) {
   Arm& arm = (*pick.node)[pick.arm];
+  LUDEX_ASSERT(arm.pending > 0);
   --arm.pending;
   mcts::add_reward(arm, reward);
 }

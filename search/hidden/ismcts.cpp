@@ -17,7 +17,7 @@ std::vector<AgentOption> options_from_mcts() {
                 [&](const AgentOption& option) { return std::ranges::count(left_out, option.name) > 0; });
   for (AgentOption& option : options) {
     std::erase(option.choices, "heuristic");
-    // Twice the descents of mcts in a batch, since each brings a world of its own.
+    // Twice the descents of mcts in a batch, since each brings a determinization of its own.
     if (option.name == "playouts") option.fallback = std::to_string(4);
     if (option.name == "final") option.fallback = "mean";
     if (option.name == "memory") option.help = "MiB for the trees; when it is full, they stop growing";
@@ -36,18 +36,18 @@ class Ismcts final : public BelievingAgent {
   Ismcts(const Seat& seat, const OptionValues& options)
       : BelievingAgent(seat, options),
         searcher_(make_sampling_agent(seat, mcts::sampling_plan_for(options), [&](Random random) {
-          return make_information_search(seat, options, question_, random);
+          return make_information_search(seat, options, task_, random);
         })) {}
 
  private:
-  Move search(const belief::Particles& worlds, const Turn& turn, const Budget& budget) override {
-    question_ = {&worlds, turn.legal_moves};
-    const Move move = searcher_->choose({turn.legal_moves, &worlds.front().now->state, turn.analyse}, budget);
+  Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) override {
+    task_ = {&particles, turn.legal_moves};
+    const Move move = searcher_->choose({turn.legal_moves, &particles.front().now->state, turn.analyse}, budget);
     report_ = searcher_->report();
     return move;
   }
 
-  SearchTask question_;
+  SearchTask task_;
   std::unique_ptr<Agent> searcher_;
 };
 

@@ -34,7 +34,7 @@ inline void show_setups_if_it_cheats(Agent& agent, const std::vector<Term>& fact
 
 struct Consistency {
   std::uint64_t decisions = 0;   // between two or more moves
-  std::uint64_t consistent = 0;  // in which it had a world that fitted all that it had seen
+  std::uint64_t consistent = 0;  // in which it had a particle that fitted all that it had seen
 
   Consistency& operator+=(const Consistency& more) {
     decisions += more.decisions;

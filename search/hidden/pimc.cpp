@@ -1,12 +1,13 @@
 #include "search/hidden/believing_agent.h"
-#include "search/hidden/face_up.h"
+#include "search/hidden/determinized_search.h"
 #include "search/hidden/kinds.h"
 
 namespace ludex::hidden {
 namespace {
 
-// Perfect-information Monte Carlo (Ginsberg, 2001). It supposes that it will know the world at its later
-// moves.
+// Perfect-information Monte Carlo (Ginsberg, "GIB: Imperfect Information in a Computationally Challenging
+// Game", 2001). GIB solves each determinization and adds up the values; here any agent searches it, and votes.
+// It supposes that it will know the state at its later moves, the error known as strategy fusion.
 class Pimc final : public BelievingAgent {
  public:
   Pimc(const Seat& seat, const OptionValues& options)
@@ -28,16 +29,16 @@ class Pimc final : public BelievingAgent {
     }
   };
 
-  Move search(const belief::Particles& worlds, const Turn& turn, const Budget& budget) override {
-    belief::Particles voters = count_states(worlds) > votes_ ? resample(worlds, votes_, random_) : worlds;
-    merge(voters, belief::Alike::in_state, random_);
+  Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) override {
+    belief::Particles determinizations = count_states(particles) > votes_ ? resample(particles, votes_, random_) : particles;
+    merge(determinizations, belief::Alike::in_state, random_);
     std::vector<Support> support(turn.legal_moves.size());
-    for (std::size_t index = 0; index < voters.size() && !budget.deadline.passed(); ++index) {
-      Budget share = budget.share(1 / static_cast<double>(voters.size() - index));
+    for (std::size_t index = 0; index < determinizations.size() && !budget.deadline.passed(); ++index) {
+      Budget share = budget.share(1 / static_cast<double>(determinizations.size() - index));
       share.iterations =
-          std::max<std::uint64_t>(budget.share(1 / static_cast<double>(voters.size())).iterations, 1);
+          std::max<std::uint64_t>(budget.share(1 / static_cast<double>(determinizations.size())).iterations, 1);
       share.suggest = nullptr;
-      vote(voters[index], turn, share, support);
+      vote(determinizations[index], turn, share, support);
     }
 
     const auto rank = [](const Support& own) { return std::pair(own.votes, own.value()); };
@@ -52,9 +53,9 @@ class Pimc final : public BelievingAgent {
     return turn.legal_moves[best];
   }
 
-  void vote(const belief::Particle& world, const Turn& turn, const Budget& budget,
+  void vote(const belief::Particle& particle, const Turn& turn, const Budget& budget,
             std::vector<Support>& support) {
-    const State& state = world.now->state;
+    const State& state = particle.now->state;
     const StateInfo position = machine_->inspect(state);
     if (position.terminal) return;
     const auto place_of = [&](Move move) {
@@ -62,7 +63,7 @@ class Pimc final : public BelievingAgent {
     };
     const std::size_t chosen =
         place_of(search_.agent().choose({position.choices[role_].moves, &state, turn.analyse}, budget));
-    if (chosen < support.size()) support[chosen].votes += world.weight;
+    if (chosen < support.size()) support[chosen].votes += particle.weight;
 
     const SearchReport& found = search_.agent().report();
     report_.nodes += found.nodes;
@@ -71,15 +72,15 @@ class Pimc final : public BelievingAgent {
     for (const SearchReport::OfMove& move : found.moves) {
       const std::size_t place = place_of(move.move);
       if (place == support.size() || !move.value) continue;
-      support[place].value_sum += world.weight * *move.value;
-      support[place].valued += world.weight;
+      support[place].value_sum += particle.weight * *move.value;
+      support[place].valued += particle.weight;
     }
   }
 
   std::unique_ptr<StateMachine> machine_;
   Role role_;
   std::size_t votes_;
-  FaceUpSearch search_;
+  DeterminizedSearch search_;
   Random random_;
 };
 
@@ -87,7 +88,7 @@ class Pimc final : public BelievingAgent {
 
 AgentKind pimc_agent_kind() {
   std::vector<AgentOption> options = BelievingAgent::options();
-  options.push_back(FaceUpSearch::option());
+  options.push_back(DeterminizedSearch::option());
   options.push_back(AgentOption::whole("votes", 16, 1, 1e6, "worlds to search, which share the budget"));
   return {"pimc",
           "searches sampled worlds as if nothing were hidden, and plays the move that most choose",
@@ -97,7 +98,7 @@ AgentKind pimc_agent_kind() {
           false,
           [](const GameTraits& game, const OptionValues& values) {
             const std::optional<std::string> reason = BelievingAgent::objection(game, values);
-            return reason ? reason : FaceUpSearch::objection(game, values);
+            return reason ? reason : DeterminizedSearch::objection(game, values);
           }};
 }
 

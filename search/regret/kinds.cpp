@@ -18,7 +18,7 @@ class RegretAgent final : public Agent {
                   {options.number("epsilon"), options.has("delta") ? options.number("delta") : 0,
                    options.whole("lanes")},
                   strategy_, random_.fork()),
-        knowledge_(knowledge_at_the_start(game_.traits(), role_, game_.initial_state())) {
+        information_state_(initial_information_state(game_.traits(), role_, game_.initial_state())) {
     if (options.has("delta") && game_.traits().hidden_information)
       belief_.emplace(seat, belief::BeliefSize{});
   }
@@ -32,10 +32,10 @@ class RegretAgent final : public Agent {
     report_.playouts = train(turn.state, budget);
     report_.nodes = strategy_.size();
     if (!game_.traits().hidden_information)
-      knowledge_ = knowledge_at_the_start(game_.traits(), role_, *turn.state);
-    const InformationSet* set = strategy_.find(knowledge_, turn.legal_moves);
+      information_state_ = initial_information_state(game_.traits(), role_, *turn.state);
+    const InformationSet* set = strategy_.find(information_state_, turn.legal_moves);
     if (set == nullptr) report_.note = "its training has never met this decision, so it moves at random";
-    const std::vector<double> odds = strategy_.average(knowledge_, turn.legal_moves);
+    const std::vector<double> odds = strategy_.average(information_state_, turn.legal_moves);
     for (std::size_t move = 0; move < odds.size(); ++move)
       report_.moves.push_back(
           {turn.legal_moves[move], {}, set != nullptr ? set->visits : 0, false, odds[move]});
@@ -46,7 +46,7 @@ class RegretAgent final : public Agent {
     if (!game_.traits().hidden_information) return;
     Observation seen = observation;
     sort_percepts(seen, game_.terms());
-    knowledge_ = knowledge_after(game_.traits(), role_, knowledge_, seen.own_move, seen.percepts, {});
+    information_state_ = information_state_after(game_.traits(), role_, information_state_, seen.own_move, seen.percepts, {});
     if (belief_) belief_->observe(std::move(seen));
   }
 
@@ -65,7 +65,7 @@ class RegretAgent final : public Agent {
   Random random_;
   Strategy strategy_;
   OutcomeSampling sampling_;
-  Knowledge knowledge_;
+  InformationState information_state_;
   std::optional<belief::Belief> belief_;
 };
 

@@ -10,7 +10,7 @@ namespace ludex::regret {
 
 struct SamplingSettings {
   double exploration = 0.6;  // how often the player being updated picks at random
-  double targeting = 0;      // the share of the games that are steered through the targets
+  double targeting = 0;      // the share of the games that are targeted through the targets
   std::size_t batch = 256;
 };
 
@@ -31,33 +31,33 @@ class OutcomeSampling {
     InformationSet* set;
     std::vector<double> odds;  // of the strategy at the time
     std::size_t taken;
-    // Up to here: the role's own reach, and the probabilities of sampling, as in Walk.
+    // Up to here: the role's own reach, and the probabilities of sampling, as in Episode.
     double own_reach;
-    double unsteered;
-    std::optional<double> steered;  // none before the targets' depth
+    double untargeted;
+    std::optional<double> targeted;  // none before the targets' depth
   };
-  struct Walk {
+  struct Episode {
     State state;
     StateInfo position;
-    std::vector<Knowledge> knowledge;  // for each role
+    std::vector<InformationState> information_states;  // for each role
     Role learner = 0;
-    std::vector<const belief::HistoryNode*> route;  // its next steps, from the last, if it is steered
+    std::vector<const belief::HistoryNode*> route;  // its next steps, from the last, if it is targeted
     std::uint64_t history_hash = 0;
     JointMove moves;
     std::vector<Decision> decisions;
     // Of the moves so far: under each role's strategy, and of their being sampled with and without steering.
     std::vector<double> reach;
-    double steered = 1;
-    double unsteered = 1;
+    double targeted = 1;
+    double untargeted = 1;
     bool goes_on = true;
     bool faulty = false;
   };
 
   void run_batch(const State& root, const belief::Particles& targets, std::size_t count);
   bool step(std::size_t depth);
-  Move choose(Walk& walk, Role role, std::size_t depth);
-  [[nodiscard]] double as_sampled(double steered, double unsteered) const;
-  void learn(const Walk& walk, double reward) const;
+  Move choose(Episode& episode, Role role, std::size_t depth);
+  [[nodiscard]] double as_sampled(double targeted, double untargeted) const;
+  void learn(const Episode& episode, double reward) const;
 
   const Game& game_;
   std::vector<Role> players_;
@@ -66,7 +66,7 @@ class OutcomeSampling {
   Strategy& strategy_;
   Random random_;
   Expander expander_;
-  std::vector<Walk> walks_;
+  std::vector<Episode> episodes_;
   std::size_t target_depth_ = 0;
   std::unordered_map<std::uint64_t, double> target_weights_;  // by the hash of the history
 };

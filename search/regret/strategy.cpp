@@ -18,28 +18,28 @@ std::vector<double> in_proportion(std::vector<double> amounts) {
 
 }  // namespace
 
-Knowledge knowledge_at_the_start(const GameTraits& game, Role role, const State& state) {
+InformationState initial_information_state(const GameTraits& game, Role role, const State& state) {
   return hash_step(game.hidden_information ? 1 : quick_hash(state.facts()), game.roles[role]);
 }
 
-Knowledge knowledge_after(const GameTraits& game, Role role, Knowledge before, Move own_move,
+InformationState information_state_after(const GameTraits& game, Role role, InformationState before, Move own_move,
                           std::span<const Term> percepts, const State& state) {
-  if (!game.hidden_information) return knowledge_at_the_start(game, role, state);
-  Knowledge knowledge = hash_step(before, own_move);
-  for (const Term percept : percepts) knowledge = hash_step(knowledge, percept);
-  return hash_step(knowledge, no_term);
+  if (!game.hidden_information) return initial_information_state(game, role, state);
+  InformationState known = hash_step(before, own_move);
+  for (const Term percept : percepts) known = hash_step(known, percept);
+  return hash_step(known, no_term);
 }
 
-Knowledge with_legal_moves(Knowledge knowledge, std::span<const Move> legal) {
-  for (const Move move : legal) knowledge = hash_step(knowledge, move);
-  return knowledge;
+InformationState with_legal_moves(InformationState known, std::span<const Move> legal) {
+  for (const Move move : legal) known = hash_step(known, move);
+  return known;
 }
 
 std::vector<double> InformationSet::current() const { return in_proportion(regrets); }
-std::vector<double> InformationSet::average() const { return in_proportion(plays); }
+std::vector<double> InformationSet::average() const { return in_proportion(strategy_sum); }
 
 struct Strategy::Table {
-  absl::node_hash_map<Knowledge, InformationSet> sets;
+  absl::node_hash_map<InformationState, InformationSet> sets;
 };
 
 Strategy::Strategy(std::size_t most_bytes) : table_(std::make_unique<Table>()), bytes_left_(most_bytes) {}
@@ -48,14 +48,14 @@ Strategy::~Strategy() = default;
 
 std::size_t Strategy::size() const { return table_->sets.size(); }
 
-const InformationSet* Strategy::find(Knowledge knowledge, std::span<const Move> legal) const {
-  const auto found = table_->sets.find(with_legal_moves(knowledge, legal));
+const InformationSet* Strategy::find(InformationState known, std::span<const Move> legal) const {
+  const auto found = table_->sets.find(with_legal_moves(known, legal));
   return found == table_->sets.end() ? nullptr : &found->second;
 }
 
-InformationSet* Strategy::enter(Knowledge knowledge, std::span<const Move> legal) {
+InformationSet* Strategy::enter(InformationState known, std::span<const Move> legal) {
   constexpr std::size_t bytes_per_set = 144;
-  const Knowledge key = with_legal_moves(knowledge, legal);
+  const InformationState key = with_legal_moves(known, legal);
   if (const auto found = table_->sets.find(key); found != table_->sets.end()) return &found->second;
   const std::size_t bytes = bytes_per_set + 2 * sizeof(double) * legal.size();
   if (bytes > bytes_left_) return nullptr;
@@ -64,8 +64,8 @@ InformationSet* Strategy::enter(Knowledge knowledge, std::span<const Move> legal
   return &(table_->sets[key] = {zeros, zeros});
 }
 
-std::vector<double> Strategy::average(Knowledge knowledge, std::span<const Move> legal) const {
-  const InformationSet* set = find(knowledge, legal);
+std::vector<double> Strategy::average(InformationState known, std::span<const Move> legal) const {
+  const InformationSet* set = find(known, legal);
   return set != nullptr ? set->average() : in_proportion(std::vector<double>(legal.size()));
 }
 

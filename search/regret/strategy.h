@@ -9,16 +9,16 @@
 namespace ludex::regret {
 
 // A hash of all that a role knows: its moves and percepts so far, or the state if the game hides nothing.
-using Knowledge = std::uint64_t;
+using InformationState = std::uint64_t;
 
-Knowledge knowledge_at_the_start(const GameTraits& game, Role role, const State& state);
-Knowledge knowledge_after(const GameTraits& game, Role role, Knowledge before, Move own_move,
+InformationState initial_information_state(const GameTraits& game, Role role, const State& state);
+InformationState information_state_after(const GameTraits& game, Role role, InformationState before, Move own_move,
                           std::span<const Term> percepts, const State& state);
 
 // One decision of one role.
 struct InformationSet {
   std::vector<double> regrets;  // for each legal move
-  std::vector<double> plays;    // summed probabilities
+  std::vector<double> strategy_sum;    // summed probabilities
   std::uint64_t visits = 0;
 
   // In proportion to positive regret.
@@ -36,10 +36,10 @@ class Strategy {
   ~Strategy();
 
   [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] const InformationSet* find(Knowledge knowledge, std::span<const Move> legal) const;
+  [[nodiscard]] const InformationSet* find(InformationState known, std::span<const Move> legal) const;
   // Null if it is new and the memory is full.
-  InformationSet* enter(Knowledge knowledge, std::span<const Move> legal);
-  [[nodiscard]] std::vector<double> average(Knowledge knowledge, std::span<const Move> legal) const;
+  InformationSet* enter(InformationState known, std::span<const Move> legal);
+  [[nodiscard]] std::vector<double> average(InformationState known, std::span<const Move> legal) const;
 
  private:
   struct Table;
@@ -48,6 +48,6 @@ class Strategy {
 };
 
 // A role that is told its legal moves knows them too.
-Knowledge with_legal_moves(Knowledge knowledge, std::span<const Move> legal);
+InformationState with_legal_moves(InformationState known, std::span<const Move> legal);
 
 }  // namespace ludex::regret

@@ -88,13 +88,13 @@ class SceneSum {
 belief::Particles worlds_for(const Game& game, const scene::Experience& experience, std::size_t most,
                              const Deadline& deadline, BeliefView& view) {
   constexpr std::uint64_t most_repairs = 2000;
-  constexpr double share_for_mixing = 0.1;
-  constexpr std::uint64_t mixings = 16;
+  constexpr double share_for_rejuvenation = 0.1;
+  constexpr std::uint64_t rejuvenations = 16;
   belief::Belief belief({game, experience.role, 0, 1, experience.setup}, {});
   for (const Observation& step : experience.steps) belief.observe(step);
   const Budget budget{deadline, most_repairs};
   if (!belief.catch_up(budget)) return {};
-  belief.mix({budget.share(share_for_mixing).deadline, mixings});
+  belief.rejuvenate({budget.share(share_for_rejuvenation).deadline, rejuvenations});
   view.exact &= belief.is_exact() && belief.particles().size() <= most;
   Random random(0);
   return belief.particles().size() <= most ? belief.particles()

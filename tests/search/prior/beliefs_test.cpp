@@ -31,15 +31,15 @@ class BeliefsWithAPrior : public testing::Test {
                     player.parse("(bag west red 6) (bag west green 0) (bag west blue 0)")};
     belief::Belief belief(seat, {3000, 0, 0}, &learned);
     for (const std::string& step : percepts) {
-      belief.observe(belief::sighting_of({no_move, player.parse(step), {}}, player.game->terms()));
+      belief.observe({no_move, player.parse(step)});
       ASSERT_TRUE(belief.catch_up({}));
-      belief.mix({{}, 3});
+      belief.rejuvenate({{}, 3});
     }
     std::vector<double> mean(3);
-    for (const belief::Particle& world : belief.particles()) {
-      const Counts& list = world.now->lists->front();
+    for (const belief::Particle& particle : belief.particles()) {
+      const Counts& list = particle.now->lists->front();
       ASSERT_GT(likelihood(list[0], list[1], list[2]), 0);
-      for (std::size_t item = 0; item < 3; ++item) mean[item] += world.weight * list[item];
+      for (std::size_t item = 0; item < 3; ++item) mean[item] += particle.weight * list[item];
     }
     EXPECT_THAT(mean, Pointwise(DoubleNear(0.12), exact_mean(likelihood)));
   }
@@ -122,7 +122,7 @@ TEST_P(BeliefsAboutLists, HoldOnlyWorldsThatGiveWhatWasSeen) {
     belief.observe({moves[0], seen.emplace_back(next.percepts[0]), {}, position.terminal});
     ASSERT_TRUE(belief.catch_up({{}, 200})) << seen.size();
   }
-  belief.mix({{}, 4});
+  belief.rejuvenate({{}, 4});
 
   const belief::HistoryNode* last = belief.particles().back().now.get();
   std::vector<JointMove> steps;

@@ -1,16 +1,16 @@
-#include "search/hidden/face_up.h"
+#include "search/hidden/determinized_search.h"
 
 namespace ludex::hidden {
 namespace {
 
-GameTraits face_up(GameTraits traits) {
+GameTraits with_nothing_hidden(GameTraits traits) {
   traits.hidden_information = false;
   return traits;
 }
 
-class FaceUpGame final : public Game {
+class DeterminizedGame final : public Game {
  public:
-  explicit FaceUpGame(const Game& game) : Game(face_up(game.traits())), game_(game) {}
+  explicit DeterminizedGame(const Game& game) : Game(with_nothing_hidden(game.traits())), game_(game) {}
 
   [[nodiscard]] std::string_view engine() const override { return game_.engine(); }
   [[nodiscard]] std::string_view instruction_set() const override { return game_.instruction_set(); }
@@ -27,20 +27,20 @@ class FaceUpGame final : public Game {
 
 }  // namespace
 
-AgentOption FaceUpSearch::option() {
+AgentOption DeterminizedSearch::option() {
   return AgentOption::text("agent", "mcts", "the search; with options, put it in parentheses");
 }
 
-std::optional<std::string> FaceUpSearch::objection(const GameTraits& game, const OptionValues& options) {
+std::optional<std::string> DeterminizedSearch::objection(const GameTraits& game, const OptionValues& options) {
   const AgentSpec inner(options.text("agent"));
   if (!inner.kind().takes_a_book || inner.options().has("book"))
     return "its agent must be able to search any state that it is given";
-  inner.check_suits(face_up(game));
+  inner.check_suits(with_nothing_hidden(game));
   return std::nullopt;
 }
 
-FaceUpSearch::FaceUpSearch(const Seat& seat, const OptionValues& options)
-    : game_(std::make_unique<FaceUpGame>(seat.game)),
+DeterminizedSearch::DeterminizedSearch(const Seat& seat, const OptionValues& options)
+    : game_(std::make_unique<DeterminizedGame>(seat.game)),
       agent_(
           AgentSpec(options.text("agent")).create({*game_, seat.role, seat.seed, seat.threads, seat.setup})) {
 }

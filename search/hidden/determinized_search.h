@@ -4,14 +4,15 @@
 
 namespace ludex::hidden {
 
-// An agent for perfect information, asked about single states of a game as if nothing in it were hidden.
-class FaceUpSearch {
+// An agent for perfect information, asked about determinizations: single states of a game, as if nothing in it
+// were hidden.
+class DeterminizedSearch {
  public:
   // The option that names that agent.
   static AgentOption option();
   static std::optional<std::string> objection(const GameTraits& game, const OptionValues& options);
 
-  FaceUpSearch(const Seat& seat, const OptionValues& options);
+  DeterminizedSearch(const Seat& seat, const OptionValues& options);
 
   [[nodiscard]] Agent& agent() { return *agent_; }
 
