@@ -57,6 +57,13 @@ class Belief::Tracker {
       rejuvenate();
   }
 
+  [[nodiscard]] std::vector<Term> setup_of(const Particle& particle) const {
+    const State start = setups_.start_with(*particle.now->lists);
+    std::vector<Term> setup;
+    std::ranges::set_intersection(start.facts(), stepper_.game().traits().setup_facts, std::back_inserter(setup));
+    return setup;
+  }
+
   std::vector<Observation> seen;
   std::size_t step = 0;
   Particles particles;
@@ -195,6 +202,7 @@ void Belief::rejuvenate(const Budget& budget) {
 }
 
 const Particles& Belief::particles() const { return tracker_->particles; }
+std::vector<Term> Belief::setup_of(const Particle& particle) const { return tracker_->setup_of(particle); }
 std::vector<Role> Belief::roles_with_unknown_lists() const { return tracker_->unknown_roles; }
 std::size_t Belief::steps_behind() const { return tracker_->seen.size() - tracker_->step; }
 bool Belief::is_exact() const { return tracker_->exact; }

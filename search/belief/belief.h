@@ -43,6 +43,9 @@ class Belief {
 
   // Their weights add up to 1. There is always at least one.
   [[nodiscard]] const Particles& particles() const;
+  // The facts of every role's set-up, from which the moves of one of those particles lead to its state. The
+  // first node of its history does not have them, since lists are drawn again as the match goes on.
+  [[nodiscard]] std::vector<Term> setup_of(const Particle& particle) const;
   // Those whose lists the particles suppose.
   [[nodiscard]] std::vector<Role> roles_with_unknown_lists() const;
   [[nodiscard]] std::size_t steps_behind() const;

@@ -18,6 +18,13 @@ double total_weight(const Particles& particles) {
 
 }  // namespace
 
+Path path_to(const HistoryNode* node) {
+  Path path;
+  for (; node != nullptr; node = node->before.get()) path.push_back(node);
+  std::ranges::reverse(path);
+  return path;
+}
+
 double probability_of(const Choices& choices, std::size_t index) {
   if (choices.weights.empty()) return 1 / static_cast<double>(choices.moves.size());
   return choices.weights[index] / std::accumulate(choices.weights.begin(), choices.weights.end(), 0.0);

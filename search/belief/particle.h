@@ -24,6 +24,10 @@ struct HistoryNode {
 };
 using HistoryPointer = std::shared_ptr<const HistoryNode>;
 
+// A history's nodes, for each step from 0.
+using Path = std::vector<const HistoryNode*>;
+Path path_to(const HistoryNode* node);
+
 // A history that agrees with all that the role did and saw.
 struct Particle {
   HistoryPointer now;

@@ -23,13 +23,6 @@ std::vector<Move> only_in(const Choices& some, const Choices& others) {
 
 }  // namespace
 
-Path path_to(const HistoryNode* node) {
-  Path path;
-  for (; node != nullptr; node = node->before.get()) path.push_back(node);
-  std::ranges::reverse(path);
-  return path;
-}
-
 void Replayer::change_move(Revision& revision, std::size_t site) {
   revision.site = site;
   revision.step = site - 1;

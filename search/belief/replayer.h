@@ -4,10 +4,6 @@
 
 namespace ludex::belief {
 
-// A history's nodes, for each step from 0.
-using Path = std::vector<const HistoryNode*>;
-Path path_to(const HistoryNode* node);
-
 // One hidden thing in a history is changed, a move or a set-up, and the rest is played again.
 struct Revision {
   explicit Revision(HistoryPointer last) : old_end(std::move(last)), old(path_to(old_end.get())) {}

@@ -84,13 +84,16 @@ class SceneSum {
   std::map<Key, std::pair<double, bool>> sums_;  // with whether it was ever in doubt
 };
 
+belief::Belief first_belief(const Game& game, const scene::Experience& experience) {
+  return {{game, experience.role, 0, 1, experience.setup}, {}};
+}
+
 // None if no history that fits was found in time.
-belief::Particles worlds_for(const Game& game, const scene::Experience& experience, std::size_t most,
-                             const Deadline& deadline, BeliefView& view) {
+belief::Particles worlds_after(belief::Belief& belief, const scene::Experience& experience, std::size_t most,
+                               const Deadline& deadline, BeliefView& view) {
   constexpr std::uint64_t most_repairs = 2000;
   constexpr double share_for_rejuvenation = 0.1;
   constexpr std::uint64_t rejuvenations = 16;
-  belief::Belief belief({game, experience.role, 0, 1, experience.setup}, {});
   for (const Observation& step : experience.steps) belief.observe(step);
   const Budget budget{deadline, most_repairs};
   if (!belief.catch_up(budget)) return {};
@@ -101,16 +104,11 @@ belief::Particles worlds_for(const Game& game, const scene::Experience& experien
                                            : belief::resample(belief.particles(), most, random);
 }
 
-scene::Experience experience_in(const belief::Particle& world, const Game& game, Role role) {
-  std::vector<const belief::HistoryNode*> moments;
-  for (const belief::HistoryNode* moment = world.now.get(); moment != nullptr; moment = moment->before.get())
-    moments.push_back(moment);
-  Setup setup;
-  std::ranges::set_intersection(moments.back()->state.facts(), game.traits().setup_facts,
-                                std::back_inserter(setup));
+scene::Experience experience_in(const belief::Particle& world, Setup setup, const Game& game, Role role) {
+  const belief::Path path = belief::path_to(world.now.get());
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   MatchHistory history(*machine, std::move(setup));
-  for (std::size_t index = moments.size() - 1; index-- > 0;) history.add(*machine, moments[index]->moves);
+  for (std::size_t step = 1; step < path.size(); ++step) history.add(*machine, path[step]->moves);
   return scene::experience_of(history, role, history.moves.size());
 }
 
@@ -123,7 +121,8 @@ BeliefView own_beliefs(const Game& game, const scene::Experience& experience, sc
   BeliefView view;
   view.role = experience.role;
   SceneSum tally(painter, view);
-  tally.add(worlds_for(game, experience, worlds_to_draw, deadline_for(stop), view), 1);
+  belief::Belief own = first_belief(game, experience);
+  tally.add(worlds_after(own, experience, worlds_to_draw, deadline_for(stop), view), 1);
   tally.finish();
   return view;
 }
@@ -135,10 +134,12 @@ BeliefView guess_beliefs(const Game& game, const scene::Experience& experience, 
   view.guessed = true;
   SceneSum tally(painter, view);
   const Deadline deadline = deadline_for(stop);
-  for (const belief::Particle& world : worlds_for(game, experience, histories_to_try, deadline, view)) {
+  belief::Belief own = first_belief(game, experience);
+  for (const belief::Particle& world : worlds_after(own, experience, histories_to_try, deadline, view)) {
     if (deadline.passed()) break;
-    const scene::Experience theirs = experience_in(world, game, other);
-    tally.add(worlds_for(game, theirs, worlds_to_draw / 3, deadline, view), world.weight);
+    const scene::Experience theirs = experience_in(world, own.setup_of(world), game, other);
+    belief::Belief guessed = first_belief(game, theirs);
+    tally.add(worlds_after(guessed, theirs, worlds_to_draw / 3, deadline, view), world.weight);
   }
   tally.finish();
   return view;

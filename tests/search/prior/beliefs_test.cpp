@@ -128,9 +128,7 @@ TEST_P(BeliefsAboutLists, HoldOnlyWorldsThatGiveWhatWasSeen) {
   std::vector<JointMove> steps;
   for (const belief::HistoryNode* moment = last; moment->before; moment = moment->before.get())
     steps.insert(steps.begin(), moment->moves);
-  std::vector<Term> supposed = own;
-  prior::ListSpace(game, 1, {}).add_facts(last->lists->front(), supposed);
-  state = with_setup(game.initial_state, supposed);
+  state = with_setup(game.initial_state, belief.setup_of(belief.particles().back()));
   for (std::size_t step = 0; step < steps.size(); ++step) {
     const StateInfo position = player.machine->inspect(state);
     for (Role role = 0; role < game.roles.size(); ++role)
