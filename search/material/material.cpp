@@ -27,7 +27,7 @@ Moment moment_of(const RandomGames::Walk& walk, const std::vector<Role>& players
 std::vector<Line> random_lines(StateMachine& machine, std::size_t count, Random& random) {
   const std::vector<Role> players = machine.game().traits().players();
   std::vector<Line> lines(count);
-  RandomGames games(machine, count, random);
+  RandomGames games(machine, machine.game().initial_state(), count, random);
   for (std::size_t depth = 0; depth < longest_line && !games.walks().empty(); ++depth, games.step()) {
     for (const RandomGames::Walk& walk : games.walks())
       lines[walk.number].push_back(moment_of(walk, players));
