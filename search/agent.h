@@ -64,6 +64,8 @@ struct SearchReport {
 
   std::optional<double> value;
   bool solved = false;  // the value is exact, under best play
+  // It would be solved if the goals had, at every end of the game, the sum that they had at those seen.
+  bool looks_solved = false;
   std::uint64_t nodes = 0;
   std::uint64_t playouts = 0;
   std::size_t depth = 0;

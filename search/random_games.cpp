@@ -28,7 +28,8 @@ void RandomGames::step() {
     walk.state = expander_.state(index);
     walk.position = *position;
     walk.percepts.resize(percepts_ == Percepts::report ? walk.moves.size() : 0);
-    for (Role role = 0; role < walk.percepts.size(); ++role) walk.percepts[role] = expander_.percepts(index, role);
+    for (Role role = 0; role < walk.percepts.size(); ++role)
+      walk.percepts[role] = expander_.percepts(index, role);
   }
   walks_.resize(kept);
   go_on();

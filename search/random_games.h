@@ -6,8 +6,8 @@
 
 namespace ludex {
 
-// Plays random games from one state side by side, a step at a time, for a caller to watch. A game that meets a
-// fault of the rules is dropped, but a fault in the first state is thrown. For the results alone,
+// Plays random games from one state side by side, a step at a time, for a caller to watch. A game that meets
+// a fault of the rules is dropped, but a fault in the first state is thrown. For the results alone,
 // StateMachine::play_out is far quicker.
 class RandomGames {
  public:

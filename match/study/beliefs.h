@@ -29,7 +29,8 @@ struct Beliefs {
   std::size_t states = 1;
   bool exact = true;
   std::size_t repairs = 0;
-  std::size_t steps_behind = 0;  // if not 0, no consistent history was found, and these are of an earlier step
+  std::size_t steps_behind =
+      0;  // if not 0, no consistent history was found, and these are of an earlier step
   // At the start, after each step whose percepts name an item that is not the role's own, and at the end.
   std::vector<ListEstimate> estimates = {};
 };

@@ -23,7 +23,9 @@ struct MovesSoFar {
 class Surveyor {
  public:
   Surveyor(const Game& game, Random& random)
-      : game_(game), machine_(game.make_machine()), games_(*machine_, game.initial_state(), game.lanes(), random) {}
+      : game_(game),
+        machine_(game.make_machine()),
+        games_(*machine_, game.initial_state(), game.lanes(), random) {}
 
   Survey run() {
     constexpr std::size_t longest = 300;

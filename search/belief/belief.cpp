@@ -60,7 +60,8 @@ class Belief::Tracker {
   [[nodiscard]] std::vector<Term> setup_of(const Particle& particle) const {
     const State start = setups_.start_with(*particle.now->lists);
     std::vector<Term> setup;
-    std::ranges::set_intersection(start.facts(), stepper_.game().traits().setup_facts, std::back_inserter(setup));
+    std::ranges::set_intersection(start.facts(), stepper_.game().traits().setup_facts,
+                                  std::back_inserter(setup));
     return setup;
   }
 
@@ -88,7 +89,8 @@ class Belief::Tracker {
   void rejuvenate() {
     if (!can_revise()) return;
     resample_lists_if_stale();
-    revise(size_.particles, [&] { rejuvenator_.rejuvenate(particles, past(), hidden_steps_, revises_setups()); });
+    revise(size_.particles,
+           [&] { rejuvenator_.rejuvenate(particles, past(), hidden_steps_, revises_setups()); });
     are_lists_stale_ = true;
   }
 

@@ -12,17 +12,17 @@ struct Prior;
 namespace ludex::belief {
 
 struct BeliefSize {
-  std::size_t particles = 128;  // in a sample
-  std::size_t exact = 256;      // it lists every state for as long as there are at most this many
-  std::size_t rejuvenations = 0;      // after each step that leaves a sample thin
+  std::size_t particles = 128;    // in a sample
+  std::size_t exact = 256;        // it lists every state for as long as there are at most this many
+  std::size_t rejuvenations = 0;  // after each step that leaves a sample thin
 };
 
 // The states that a role may be in, and their probabilities, from the rules and its own moves and percepts
 // alone. Other players are taken to choose uniformly among their legal moves.
 //
-// It is exact while the states are few, and then a particle filter (Gordon, Salmond and Smith, 1993) over whole
-// histories, with the rejuvenation of resample-move (Gilks and Berzuini, 2001). It departs from those where no
-// particle fits an observation: a Repairer then mends some, without regard to their weights.
+// It is exact while the states are few, and then a particle filter (Gordon, Salmond and Smith, 1993) over
+// whole histories, with the rejuvenation of resample-move (Gilks and Berzuini, 2001). It departs from those
+// where no particle fits an observation: a Repairer then mends some, without regard to their weights.
 class Belief {
  public:
   // The prior, which need not outlive this call, says what other roles tend to bring.

@@ -6,9 +6,9 @@
 namespace ludex::belief {
 
 // Carries particles through one step. The particles that come out are weighted, and not yet merged.
-// The bootstrap filter (Gordon, Salmond and Smith, 1993) would propose moves by their own odds, and lose nearly
-// every particle when a card is shown. This one also proposes the moves that the percepts mention, and corrects
-// the weights.
+// The bootstrap filter (Gordon, Salmond and Smith, 1993) would propose moves by their own odds, and lose
+// nearly every particle when a card is shown. This one also proposes the moves that the percepts mention, and
+// corrects the weights.
 class Filter {
  public:
   Filter(Stepper& stepper, Random& random) : stepper_(stepper), random_(random) {}
@@ -34,7 +34,7 @@ class Filter {
   Stepper& stepper_;
   Random& random_;
   std::vector<Stepper::Attempt> attempts_;
-  std::vector<double> weights_;                                // for each attempt
+  std::vector<double> weights_;                                 // for each attempt
   std::vector<std::pair<HistoryPointer, std::size_t>> misses_;  // with the percepts that they matched
 };
 

@@ -108,7 +108,8 @@ bool ListResampler::audit(const std::vector<HistoryPointer>& changed, std::span<
   std::vector<Stepper::Attempt> attempts;
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const auto [after, observation] = steps[index];
-    if (!fresh[index] || stepper_.probability_of(*fresh[index], after->moves, *observation) == 0) return false;
+    if (!fresh[index] || stepper_.probability_of(*fresh[index], after->moves, *observation) == 0)
+      return false;
     attempts.push_back({fresh[index], after->moves, observation});
   }
   const std::vector<HistoryPointer> reached = stepper_.run(attempts);
@@ -120,7 +121,8 @@ bool ListResampler::audit(const std::vector<HistoryPointer>& changed, std::span<
 }
 
 // The step must lead to the same state but for the lists, and its probability change as a draw's would.
-bool ListResampler::goes_alike(const HistoryNode& old, const HistoryNode* fresh, const Observation& seen) const {
+bool ListResampler::goes_alike(const HistoryNode& old, const HistoryNode* fresh,
+                               const Observation& seen) const {
   if (fresh == nullptr || state_with(old, *fresh->lists) != fresh->state) return false;
   const auto apart_from_draws = [&](const HistoryNode& before, const State& after) {
     double probability = stepper_.probability_of(before, old.moves, seen);

@@ -31,7 +31,8 @@ class ListResampler {
   [[nodiscard]] std::optional<State> state_with(const HistoryNode& node, const Lists& lists) const;
   ListsPointer draw_for(const HistoryNode& now, Hints* hints);
   bool audit(const std::vector<HistoryPointer>& changed, std::span<const Observation> seen);
-  [[nodiscard]] bool goes_alike(const HistoryNode& old, const HistoryNode* fresh, const Observation& seen) const;
+  [[nodiscard]] bool goes_alike(const HistoryNode& old, const HistoryNode* fresh,
+                                const Observation& seen) const;
 
   Stepper& stepper_;
   SetupSpace& setups_;

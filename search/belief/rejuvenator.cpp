@@ -6,7 +6,8 @@
 
 namespace ludex::belief {
 
-void Rejuvenator::rejuvenate(Particles& particles, std::span<const Observation> seen, Sites sites, bool with_setups) {
+void Rejuvenator::rejuvenate(Particles& particles, std::span<const Observation> seen, Sites sites,
+                             bool with_setups) {
   // A round takes as long as its longest replay. So each reach, twice the last, comes half as often.
   const std::size_t nearest = sites.empty() ? seen.size() : seen.size() - sites.back();
   const std::size_t reach = (3 * nearest + 32) << std::countr_zero(++rounds_ | 1U << 16U);

@@ -5,8 +5,8 @@
 namespace ludex::belief {
 
 // Makes a sample more varied and keeps its distribution, by a step of Metropolis-Hastings in each particle.
-// That is the move of resample-move (Gilks and Berzuini, "Following a moving target", 2001). A proposal changes
-// one hidden move or set-up, and replays the rest.
+// That is the move of resample-move (Gilks and Berzuini, "Following a moving target", 2001). A proposal
+// changes one hidden move or set-up, and replays the rest.
 class Rejuvenator {
  public:
   Rejuvenator(Stepper& stepper, Replayer& replayer, std::shared_ptr<Hints> all_seen, Random& random)

@@ -4,15 +4,16 @@
 
 namespace ludex::belief {
 
-void Repairer::repair(Particles& particles, std::span<const Observation> past, std::span<const Observation> ahead,
-                      Sites sites, bool with_setups) {
+void Repairer::repair(Particles& particles, std::span<const Observation> past,
+                      std::span<const Observation> ahead, Sites sites, bool with_setups) {
   constexpr std::size_t look_ahead = 64;
   constexpr int steps_between_checks = 8;
   const Observation& next = ahead.front();
   wanted_ = std::make_shared<Hints>(stepper_.game().terms());
   wanted_->add(next);
   spoken_for_ = std::make_shared<Hints>(*all_seen_);
-  for (const Observation& observation : ahead.first(std::min(ahead.size(), look_ahead))) spoken_for_->add(observation);
+  for (const Observation& observation : ahead.first(std::min(ahead.size(), look_ahead)))
+    spoken_for_->add(observation);
 
   if (revisions_.size() != particles.size() || revisions_.front().old.size() != past.size() + 1) {
     revisions_.clear();

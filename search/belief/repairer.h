@@ -5,8 +5,8 @@
 
 namespace ludex::belief {
 
-// Looks for a history that fits the next observation, when none of a sample does. It aims its revisions by what
-// that observation mentions, and takes every one that agrees with the past.
+// Looks for a history that fits the next observation, when none of a sample does. It aims its revisions by
+// what that observation mentions, and takes every one that agrees with the past.
 class Repairer {
  public:
   Repairer(Stepper& stepper, Filter& filter, Replayer& replayer, std::shared_ptr<Hints> all_seen,
@@ -18,8 +18,8 @@ class Repairer {
         random_(random) {}
 
   // It stops when a particle seems to fit, or when each has been revised. `ahead` starts with the next
-  // observation. A later call for the same step takes up the revisions that were under way, so even one that is
-  // longer than a move's time comes to an end.
+  // observation. A later call for the same step takes up the revisions that were under way, so even one that
+  // is longer than a move's time comes to an end.
   void repair(Particles& particles, std::span<const Observation> past, std::span<const Observation> ahead,
               Sites sites, bool with_setups);
 

@@ -27,7 +27,7 @@ struct Revision {
   std::size_t step = 0;
   HistoryPointer now;       // null once it has contradicted an observation
   HistoryPointer dead_end;  // from which it could not go on
-  double odds = 1;         // of the new history against the old, and of the way back against the way here
+  double odds = 1;          // of the new history against the old, and of the way back against the way here
   std::vector<HistoryPointer> borrowed;  // keeps those of `old` alive that do not lead to `old_end`
 
   [[nodiscard]] bool is_complete() const { return now && step + 1 == old.size(); }

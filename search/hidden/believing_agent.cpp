@@ -84,7 +84,8 @@ void BelievingAgent::update_belief(const Budget& budget) {
   if (!belief_ || !belief_->catch_up({budget.share(share_for_repairs).deadline,
                                       timed ? Budget::unlimited : untimed_repairs}))
     return;
-  belief_->rejuvenate({budget.share(share_for_rejuvenation).deadline, timed ? enough_rejuvenations : untimed_rejuvenations});
+  belief_->rejuvenate(
+      {budget.share(share_for_rejuvenation).deadline, timed ? enough_rejuvenations : untimed_rejuvenations});
 }
 
 Move BelievingAgent::choose(const Turn& turn, const Budget& budget) {

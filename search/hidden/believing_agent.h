@@ -25,7 +25,8 @@ class BelievingAgent : public Agent, public Believer {
   [[nodiscard]] Consistency consistency() const final { return consistency_; }
 
  protected:
-  // The role has a choice, or `turn.analyse` is set. In a particle that is out of date, its moves may be others.
+  // The role has a choice, or `turn.analyse` is set. In a particle that is out of date, its moves may be
+  // others.
   virtual Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) = 0;
 
  private:

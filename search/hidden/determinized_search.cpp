@@ -31,7 +31,8 @@ AgentOption DeterminizedSearch::option() {
   return AgentOption::text("agent", "mcts", "the search; with options, put it in parentheses");
 }
 
-std::optional<std::string> DeterminizedSearch::objection(const GameTraits& game, const OptionValues& options) {
+std::optional<std::string> DeterminizedSearch::objection(const GameTraits& game,
+                                                         const OptionValues& options) {
   const AgentSpec inner(options.text("agent"));
   if (!inner.kind().takes_a_book || inner.options().has("book"))
     return "its agent must be able to search any state that it is given";

@@ -4,8 +4,8 @@
 
 namespace ludex::hidden {
 
-// An agent for perfect information, asked about determinizations: single states of a game, as if nothing in it
-// were hidden.
+// An agent for perfect information, asked about determinizations: single states of a game, as if nothing in
+// it were hidden.
 class DeterminizedSearch {
  public:
   // The option that names that agent.

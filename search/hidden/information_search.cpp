@@ -11,7 +11,8 @@
 namespace ludex::hidden {
 namespace {
 
-// Each descent has a determinization of its own, so a batch goes down the tree side by side, a step at a time.
+// Each descent has a determinization of its own, so a batch goes down the tree side by side, a step at a
+// time.
 class InformationSearch final : public Sampler {
  public:
   InformationSearch(const Seat& seat, const OptionValues& options, const SearchTask& task, Random random)
@@ -83,7 +84,7 @@ class InformationSearch final : public Sampler {
       const auto visits = static_cast<double>(root[arm].visits);
       if (move != task_.legal_moves.end())
         samples_.moves[move - task_.legal_moves.begin()] = {visits,
-                                                                visits * (means[arm] + discount_.offset())};
+                                                            visits * (means[arm] + discount_.offset())};
     }
   }
 

@@ -42,7 +42,8 @@ class Ismcts final : public BelievingAgent {
  private:
   Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) override {
     task_ = {&particles, turn.legal_moves};
-    const Move move = searcher_->choose({turn.legal_moves, &particles.front().now->state, turn.analyse}, budget);
+    const Move move =
+        searcher_->choose({turn.legal_moves, &particles.front().now->state, turn.analyse}, budget);
     report_ = searcher_->report();
     return move;
   }

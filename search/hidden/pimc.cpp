@@ -6,8 +6,8 @@ namespace ludex::hidden {
 namespace {
 
 // Perfect-information Monte Carlo (Ginsberg, "GIB: Imperfect Information in a Computationally Challenging
-// Game", 2001). GIB solves each determinization and adds up the values; here any agent searches it, and votes.
-// It supposes that it will know the state at its later moves, the error known as strategy fusion.
+// Game", 2001). GIB solves each determinization and adds up the values; here any agent searches it, and
+// votes. It supposes that it will know the state at its later moves, the error known as strategy fusion.
 class Pimc final : public BelievingAgent {
  public:
   Pimc(const Seat& seat, const OptionValues& options)
@@ -30,13 +30,14 @@ class Pimc final : public BelievingAgent {
   };
 
   Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) override {
-    belief::Particles determinizations = count_states(particles) > votes_ ? resample(particles, votes_, random_) : particles;
+    belief::Particles determinizations =
+        count_states(particles) > votes_ ? resample(particles, votes_, random_) : particles;
     merge(determinizations, belief::Alike::in_state, random_);
     std::vector<Support> support(turn.legal_moves.size());
     for (std::size_t index = 0; index < determinizations.size() && !budget.deadline.passed(); ++index) {
       Budget share = budget.share(1 / static_cast<double>(determinizations.size() - index));
-      share.iterations =
-          std::max<std::uint64_t>(budget.share(1 / static_cast<double>(determinizations.size())).iterations, 1);
+      share.iterations = std::max<std::uint64_t>(
+          budget.share(1 / static_cast<double>(determinizations.size())).iterations, 1);
       share.suggest = nullptr;
       vote(determinizations[index], turn, share, support);
     }

@@ -46,7 +46,8 @@ class RegretAgent final : public Agent {
     if (!game_.traits().hidden_information) return;
     Observation seen = observation;
     sort_percepts(seen, game_.terms());
-    information_state_ = information_state_after(game_.traits(), role_, information_state_, seen.own_move, seen.percepts, {});
+    information_state_ =
+        information_state_after(game_.traits(), role_, information_state_, seen.own_move, seen.percepts, {});
     if (belief_) belief_->observe(std::move(seen));
   }
 

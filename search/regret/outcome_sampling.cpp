@@ -19,7 +19,8 @@ std::uint64_t OutcomeSampling::train(const State& root, const belief::Particles&
   machine_->set_deadline(budget.deadline);
   target_weights_.clear();
   target_depth_ = 0;
-  for (const belief::Particle& particle : targets) target_weights_[particle.now->history_hash] += particle.weight;
+  for (const belief::Particle& particle : targets)
+    target_weights_[particle.now->history_hash] += particle.weight;
   for (const belief::HistoryNode* node = targets.empty() ? nullptr : targets.front().now->before.get();
        node != nullptr; node = node->before.get())
     ++target_depth_;
@@ -49,8 +50,7 @@ void OutcomeSampling::run_batch(const State& root, const belief::Particles& targ
   for (std::size_t index = 0; index < count; ++index) {
     episodes_[index].learner = players_[random_.below(players_.size())];
     if (routes.empty() || random_.fraction() >= settings_.targeting) continue;
-    for (const belief::HistoryNode* node = routes[index].now.get(); node->before;
-         node = node->before.get())
+    for (const belief::HistoryNode* node = routes[index].now.get(); node->before; node = node->before.get())
       episodes_[index].route.push_back(node);
   }
   for (std::size_t depth = 0; depth < limits::match_steps && step(depth);) ++depth;
@@ -66,7 +66,7 @@ void OutcomeSampling::run_batch(const State& root, const belief::Particles& targ
   for (const Episode& episode : episodes_) {
     if (episode.faulty) continue;
     const int goal = episode.position.terminal ? episode.position.goals[episode.learner]
-                                            : results.ending(leaf++, episode.learner).goal;
+                                               : results.ending(leaf++, episode.learner).goal;
     // Any constant may be taken off, and the middle one leaves the least noise.
     learn(episode, goal == no_goal ? 0 : goal / 100.0 - 0.5);
   }
@@ -79,7 +79,8 @@ bool OutcomeSampling::step(std::size_t depth) {
   for (Episode& episode : episodes_) {
     if (!episode.goes_on) continue;
     episode.moves.clear();
-    for (Role role = 0; role < game_.role_count(); ++role) episode.moves.push_back(choose(episode, role, depth));
+    for (Role role = 0; role < game_.role_count(); ++role)
+      episode.moves.push_back(choose(episode, role, depth));
     if (!episode.route.empty()) episode.route.pop_back();
     for (const Move move : episode.moves) episode.history_hash = hash_step(episode.history_hash, move);
     if (depth + 1 == target_depth_) {
@@ -102,8 +103,9 @@ bool OutcomeSampling::step(std::size_t depth) {
     episode.state = expander_.state(index);
     episode.position = *position;
     for (const Role role : players_)
-      episode.information_states[role] = information_state_after(game_.traits(), role, episode.information_states[role], episode.moves[role],
-                                             expander_.percepts(index, role), episode.state);
+      episode.information_states[role] =
+          information_state_after(game_.traits(), role, episode.information_states[role], episode.moves[role],
+                                  expander_.percepts(index, role), episode.state);
   }
   return true;
 }
@@ -113,7 +115,8 @@ Move OutcomeSampling::choose(Episode& episode, Role role, std::size_t depth) {
   const std::size_t count = choices.moves.size();
   if (count == 1) return choices.moves.front();
   const bool is_player = !game_.is_chance(role);
-  InformationSet* set = is_player ? strategy_.enter(episode.information_states[role], choices.moves) : nullptr;
+  InformationSet* set =
+      is_player ? strategy_.enter(episode.information_states[role], choices.moves) : nullptr;
   std::vector<double> odds;
   if (set != nullptr) odds = set->current();
   while (odds.size() < count) odds.push_back(belief::probability_of(choices, odds.size()));
@@ -129,7 +132,7 @@ Move OutcomeSampling::choose(Episode& episode, Role role, std::size_t depth) {
   const double sampled = odds[taken] + exploration * (1 / static_cast<double>(count) - odds[taken]);
   if (set != nullptr)
     episode.decisions.push_back({role, set, odds, taken, episode.reach[role], episode.untargeted,
-                              depth >= target_depth_ ? std::optional(episode.targeted) : std::nullopt});
+                                 depth >= target_depth_ ? std::optional(episode.targeted) : std::nullopt});
   episode.untargeted *= sampled;
   if (depth >= target_depth_) episode.targeted *= sampled;
   episode.reach[role] *= odds[taken];
@@ -149,7 +152,8 @@ void OutcomeSampling::learn(const Episode& episode, double reward) const {
   const double sampled = as_sampled(episode.targeted, episode.untargeted);
   if (sampled <= 0) return;
   double tail = reward / sampled;
-  for (Role role = 0; role < episode.reach.size(); ++role) tail *= role == episode.learner ? 1 : episode.reach[role];
+  for (Role role = 0; role < episode.reach.size(); ++role)
+    tail *= role == episode.learner ? 1 : episode.reach[role];
   for (auto decision = episode.decisions.rbegin(); decision != episode.decisions.rend(); ++decision) {
     InformationSet& set = *decision->set;
     ++set.visits;

@@ -22,8 +22,8 @@ InformationState initial_information_state(const GameTraits& game, Role role, co
   return hash_step(game.hidden_information ? 1 : quick_hash(state.facts()), game.roles[role]);
 }
 
-InformationState information_state_after(const GameTraits& game, Role role, InformationState before, Move own_move,
-                          std::span<const Term> percepts, const State& state) {
+InformationState information_state_after(const GameTraits& game, Role role, InformationState before,
+                                         Move own_move, std::span<const Term> percepts, const State& state) {
   if (!game.hidden_information) return initial_information_state(game, role, state);
   InformationState known = hash_step(before, own_move);
   for (const Term percept : percepts) known = hash_step(known, percept);

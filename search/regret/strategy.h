@@ -12,13 +12,13 @@ namespace ludex::regret {
 using InformationState = std::uint64_t;
 
 InformationState initial_information_state(const GameTraits& game, Role role, const State& state);
-InformationState information_state_after(const GameTraits& game, Role role, InformationState before, Move own_move,
-                          std::span<const Term> percepts, const State& state);
+InformationState information_state_after(const GameTraits& game, Role role, InformationState before,
+                                         Move own_move, std::span<const Term> percepts, const State& state);
 
 // One decision of one role.
 struct InformationSet {
-  std::vector<double> regrets;  // for each legal move
-  std::vector<double> strategy_sum;    // summed probabilities
+  std::vector<double> regrets;       // for each legal move
+  std::vector<double> strategy_sum;  // summed probabilities
   std::uint64_t visits = 0;
 
   // In proportion to positive regret.

@@ -135,7 +135,8 @@ std::optional<Sight> Follower::follow_percepts(const Order& order, std::vector<T
                                  rules_.wording.text(own_move, terms_),
                                  rules_.wording.list(percepts, terms_)));
   steps_.push_back({own_move, std::move(percepts)});
-  belief_->observe({own_move, steps_.back().percepts}, news.turn ? belief::Reliability::sure : belief::Reliability::move_unconfirmed);
+  belief_->observe({own_move, steps_.back().percepts},
+                   news.turn ? belief::Reliability::sure : belief::Reliability::move_unconfirmed);
   return std::nullopt;
 }
 

@@ -6,7 +6,8 @@
 namespace ludex::test {
 namespace {
 
-// Each side brings a bag of 6 tokens. West draws two that east does not see, and east's first three are shown.
+// Each side brings a bag of 6 tokens. West draws two that east does not see, and east's first three are
+// shown.
 constexpr std::string_view two_bags = R"(role(west)  role(east)
 colour({red, green, blue})
 setup bag(role, colour) : 0..6
@@ -36,7 +37,8 @@ TEST(GuessedBeliefs, FollowTheListsThatAHistoryEndsWith) {
   const Player player(gdl::load_rules(gdl::Source("two_bags.gdl", std::string(two_bags))));
   const Game& game = *player.game;
   std::vector<Term> setup = player.parse(
-      "(bag west red 2) (bag west green 2) (bag west blue 2) (bag east red 6) (bag east green 0) (bag east blue 0)");
+      "(bag west red 2) (bag west green 2) (bag west blue 2) (bag east red 6) (bag east green 0) (bag east "
+      "blue 0)");
   std::ranges::sort(setup);
   MatchHistory history(*player.machine, setup);
   for (const char* move : {"(take red)", "(take blue)", "(show red)", "(show red)", "(show red)"}) {
