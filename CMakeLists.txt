@@ -21,6 +21,8 @@ endif()
 
 # No fused multiply-add, so that a seeded search gives the same match on every processor.
 add_compile_options(-Wall -Wextra -Wconversion -Wno-sign-conversion -ffp-contract=off)
+# GCC takes the sources of a unity build for headers, where types of an unnamed namespace would be a mistake.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(LUDEX_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 SKIPPED = 77
-ROOT = Path(__file__).resolve().parents[3]
+ROOT = Path(__file__).resolve().parents[2]
 SPEC = """games = ["tic_tac_toe", { game = "pig", set = { target = 8 } }]
 agents = ["mcts", "flat", "random"]
 iterations = 8
