@@ -35,6 +35,9 @@ struct Backend {
 // Those that this processor can run, the fastest first. The last is the portable one.
 const std::vector<Backend>& available_backends();
 
+// The processor could run a faster one than the portable, but the system gives no memory to run it from.
+bool machine_code_is_forbidden();
+
 // Throws InputError if this processor lacks it.
 const Backend& backend_named(std::string_view name);
 

@@ -3,11 +3,20 @@
 #include <asmjit/x86.h>
 
 #include <array>
+#include <optional>
 #include <ranges>
 #include <stdexcept>
 #include <utility>
 
 #include "interpreter/native/code/base_registers.h"
+
+// AsmJit 1.18 changed the spelling of its names.
+#if ASMJIT_LIBRARY_VERSION >= 0x011200
+#define LUDEX_ASMJIT(before, since) since
+#else
+#define LUDEX_ASMJIT(before, since) before
+#endif
+static_assert(ASMJIT_LIBRARY_VERSION >= 0x010900, "Ludex needs AsmJit 1.9 or later");
 
 namespace ludex::native {
 namespace {
@@ -16,9 +25,9 @@ namespace x86 = asmjit::x86;
 namespace Inst = x86::Inst;
 
 void require(asmjit::Error error) {
-  if (error != asmjit::kErrorOk) {
+  if (error != asmjit::LUDEX_ASMJIT(kErrorOk, Error::kOk)) {
     throw std::runtime_error(std::string("cannot make machine code: ") +
-                             asmjit::DebugUtils::errorAsString(error));
+                             asmjit::DebugUtils::LUDEX_ASMJIT(errorAsString, error_as_string)(error));
   }
 }
 
@@ -96,10 +105,10 @@ class Emitter {
         return assembler_.emit(wide_ ? Inst::kIdVpandnd : Inst::kIdVpandn, target, source, operand);
       case Opcode::ternary:
         return assembler_.emit(Inst::kIdVpternlogd, target, source, operand, asmjit::Imm(instruction.table));
-      case Opcode::loop_start: return assembler_.bind(loop_ = assembler_.newLabel());
+      case Opcode::loop_start: return assembler_.bind(loop_ = assembler_.LUDEX_ASMJIT(newLabel, new_label)());
       case Opcode::loop_while: test_for_any_bit(target); return assembler_.jnz(loop_);
     }
-    return asmjit::kErrorInvalidInstruction;
+    return asmjit::LUDEX_ASMJIT(kErrorInvalidInstruction, Error::kInvalidInstruction);
   }
 
   void test_for_any_bit(const asmjit::Operand& value) {
@@ -113,14 +122,16 @@ class Emitter {
   asmjit::Label loop_;
 };
 
+using CodeMemory = asmjit::JitAllocator::CreateParams;
+
 class NativeKernel final : public Kernel {
  public:
-  NativeKernel(const VectorProgram& program, X86Vectors vectors) {
+  NativeKernel(const VectorProgram& program, X86Vectors vectors, const CodeMemory& memory) : runtime_(&memory) {
     asmjit::CodeHolder code;
     require(code.init(runtime_.environment()));
     Emitter(code, vectors).emit(program);
     require(runtime_.add(&function_, &code));
-    bytes_ = code.codeSize();
+    bytes_ = code.LUDEX_ASMJIT(codeSize, code_size)();
   }
 
   void run(std::uint64_t* planes, std::uint64_t* scratch) const override { function_(planes, scratch); }
@@ -132,35 +143,51 @@ class NativeKernel final : public Kernel {
   void (*function_)(std::uint64_t*, std::uint64_t*) = nullptr;
 };
 
+// Where no page may be both written and run, as under systemd's MemoryDenyWriteExecute, code is written through
+// one mapping and run through another.
+const std::optional<CodeMemory>& code_memory() {
+  static const auto allowed = []() -> std::optional<CodeMemory> {
+    using Options = asmjit::JitAllocatorOptions;
+    for (const Options options : {Options::kNone, Options::kUseDualMapping}) {
+      CodeMemory memory{};
+      memory.options = options;
+      try {
+        const NativeKernel trial({}, X86Vectors::avx2, memory);
+        return memory;
+      } catch (const std::runtime_error&) {
+        continue;
+      }
+    }
+    return std::nullopt;
+  }();
+  return allowed;
+}
+
 std::vector<std::uint8_t> assemble(const VectorProgram& program, X86Vectors vectors, asmjit::Logger* logger) {
   asmjit::CodeHolder code;
   require(code.init(asmjit::Environment(asmjit::Arch::kX64)));
-  code.setLogger(logger);
+  code.LUDEX_ASMJIT(setLogger, set_logger)(logger);
   Emitter(code, vectors).emit(program);
-  const asmjit::CodeBuffer& buffer = code.textSection()->buffer();
+  const asmjit::CodeBuffer& buffer = code.LUDEX_ASMJIT(textSection, text_section)()->buffer();
   return {buffer.data(), buffer.data() + buffer.size()};
 }
 
 }  // namespace
 
-bool can_run([[maybe_unused]] X86Vectors vectors) {
+bool processor_has([[maybe_unused]] X86Vectors vectors) {
 #if defined(__x86_64__) && !defined(_WIN32)
   const auto& features = asmjit::CpuInfo::host().features().x86();
-  if (vectors == X86Vectors::avx512 ? !features.hasAVX512_F() : !features.hasAVX2()) return false;
-  try {
-    const NativeKernel trial({}, vectors);
-    return true;
-  } catch (const std::runtime_error&) {
-    return false;
-  }
+  return features.has(vectors == X86Vectors::avx512 ? asmjit::CpuFeatures::X86::kAVX512_F : asmjit::CpuFeatures::X86::kAVX2);
 #else
   return false;
 #endif
 }
 
+bool system_allows_machine_code() { return code_memory().has_value(); }
+
 Backend x86_backend(X86Vectors vectors) {
   const auto load = [vectors](const VectorProgram& program) {
-    return std::make_unique<NativeKernel>(program, vectors);
+    return std::make_unique<NativeKernel>(program, vectors, code_memory().value());
   };
   const auto listing = [vectors](const VectorProgram& program) {
     asmjit::StringLogger logger;

@@ -9,9 +9,10 @@ namespace ludex::native {
 
 enum class X86Vectors : std::uint8_t { avx2, avx512 };
 
-// Whether the processor has them, and the system lets a program make machine code.
-bool can_run(X86Vectors vectors);
+bool processor_has(X86Vectors vectors);
+bool system_allows_machine_code();
 
+// Both of those must hold.
 Backend x86_backend(X86Vectors vectors);
 
 // A System V function of (planes, scratch). It can be made on any processor.
