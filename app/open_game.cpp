@@ -70,8 +70,10 @@ OpenGame open_game(const CommonOptions& options, Console& console, const gdl::So
   }();
   if (!compiled.fallback_reason.empty()) {
     console.err << "ludex: using the relational engine, since " << compiled.fallback_reason << '\n';
-  } else if (options.engine != Engine::relational && how.backend == nullptr && native::machine_code_is_forbidden()) {
-    console.err << "ludex: this system forbids making machine code, so the circuit runs about 14 times slower\n";
+  } else if (options.engine != Engine::relational && how.backend == nullptr &&
+             native::machine_code_is_forbidden()) {
+    console.err
+        << "ludex: this system forbids making machine code, so the circuit runs about 14 times slower\n";
   }
   note_other_rules(moves, *compiled.game, console);
   return {checked.program, compiled.game, std::move(setups)};

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "base/assert.h"
+
 namespace ludex::circuit {
 
 Circuit::Circuit() : nodes_{{Gate::constant, 0, 0}}, buckets_(64) {}
@@ -60,6 +62,8 @@ Signal Circuit::choose(Signal test, Signal if_true, Signal if_false) {
 Signal Circuit::recall() { return add(Gate::recall, std::array{never}); }
 
 Signal Circuit::add(Gate gate, std::span<const Signal> fanins) {
+  // Every traversal relies on a gate coming after its inputs.
+  LUDEX_SLOW_ASSERT(std::ranges::all_of(fanins, [&](Signal fanin) { return fanin.node() < nodes_.size(); }));
   nodes_.push_back(
       {gate, static_cast<std::uint32_t>(fanins_.size()), static_cast<std::uint32_t>(fanins.size())});
   fanins_.insert(fanins_.end(), fanins.begin(), fanins.end());

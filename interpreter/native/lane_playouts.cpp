@@ -4,6 +4,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "base/assert.h"
 #include "interpreter/faults.h"
 #include "interpreter/native/lane_policy.h"
 #include "interpreter/native/lane_shares.h"
@@ -155,6 +156,7 @@ class LanePlayouts::Batch {
     planes_.copy_from(owner_.starts_.planes, layout_.carried, idle);
     games_ += idle.count();
     last_begun_at_ = pass_;
+    LUDEX_SLOW_ASSERT(!(idle & (active_ | unscored_)).any());
     unscored_ = unscored_ | idle;
     since_review_ = since_review_ & ~idle;
     set_active(active_ | idle);

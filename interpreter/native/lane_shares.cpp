@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
+
 namespace ludex::native {
 
 std::vector<Share> share_out(std::uint64_t first, std::size_t starts, std::uint64_t each, bool restarting) {
@@ -15,6 +17,7 @@ std::vector<Share> share_out(std::uint64_t first, std::size_t starts, std::uint6
     shares.push_back({first / each, lane, lane + lanes, first, restarting ? left : lanes});
     first += shares.back().to_begin;
   }
+  LUDEX_ASSERT(!shares.empty() && shares.back().end_lane <= lane_count);
   return shares;
 }
 

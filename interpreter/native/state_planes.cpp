@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
+
 namespace ludex::native {
 
 // A word at a time, since the words of all fluents then lie together in the cache.
 void StatePlanes::load(std::span<const State* const> states, Planes& planes) {
+  LUDEX_ASSERT(states.size() <= lane_count);
   const auto count = static_cast<Slot>(fluents_.size());
   loaded_.assign((states.size() + 63) / 64 * count, 0);
   for (std::size_t word = 0; word * 64 < states.size(); ++word) {
@@ -39,6 +42,7 @@ void StatePlanes::read_back(std::span<const State* const> states, const Planes& 
       if (facts_.size() < old.size() + changes.size()) facts_.resize(old.size() + changes.size());
       const auto end = std::ranges::set_symmetric_difference(old, changes, facts_.begin()).out;
       successors[lane].state.assign_sorted({facts_.begin(), end});
+      LUDEX_SLOW_ASSERT(std::is_sorted(facts_.begin(), end));
       changes.clear();
     });
   }

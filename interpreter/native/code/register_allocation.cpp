@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/assert.h"
 #include "interpreter/native/code/instructions.h"
 #include "interpreter/native/code/schedule.h"
 
@@ -123,6 +124,7 @@ class Allocator {
 
   Register in_register(Value value) {
     if (values_[value].in == no_register) {
+      LUDEX_ASSERT(values_[value].in_memory());
       const Register in = take_register();
       emit({Opcode::load, in, 0, 0, values_[value].home});
       hold(value, in);

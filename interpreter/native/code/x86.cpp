@@ -126,7 +126,8 @@ using CodeMemory = asmjit::JitAllocator::CreateParams;
 
 class NativeKernel final : public Kernel {
  public:
-  NativeKernel(const VectorProgram& program, X86Vectors vectors, const CodeMemory& memory) : runtime_(&memory) {
+  NativeKernel(const VectorProgram& program, X86Vectors vectors, const CodeMemory& memory)
+      : runtime_(&memory) {
     asmjit::CodeHolder code;
     require(code.init(runtime_.environment()));
     Emitter(code, vectors).emit(program);
@@ -143,8 +144,8 @@ class NativeKernel final : public Kernel {
   void (*function_)(std::uint64_t*, std::uint64_t*) = nullptr;
 };
 
-// Where no page may be both written and run, as under systemd's MemoryDenyWriteExecute, code is written through
-// one mapping and run through another.
+// Where no page may be both written and run, as under systemd's MemoryDenyWriteExecute, code is written
+// through one mapping and run through another.
 const std::optional<CodeMemory>& code_memory() {
   static const auto allowed = []() -> std::optional<CodeMemory> {
     using Options = asmjit::JitAllocatorOptions;
@@ -177,7 +178,8 @@ std::vector<std::uint8_t> assemble(const VectorProgram& program, X86Vectors vect
 bool processor_has([[maybe_unused]] X86Vectors vectors) {
 #if defined(__x86_64__) && !defined(_WIN32)
   const auto& features = asmjit::CpuInfo::host().features().x86();
-  return features.has(vectors == X86Vectors::avx512 ? asmjit::CpuFeatures::X86::kAVX512_F : asmjit::CpuFeatures::X86::kAVX2);
+  return features.has(vectors == X86Vectors::avx512 ? asmjit::CpuFeatures::X86::kAVX512_F
+                                                    : asmjit::CpuFeatures::X86::kAVX2);
 #else
   return false;
 #endif
