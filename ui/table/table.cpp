@@ -67,9 +67,9 @@ void Table::read_chosen(const gdl::Source& moves) {
   }
 }
 
-std::string Table::save() const {
-  std::vector<std::string> players(game().role_count());
-  for (Role role = 0; role < players.size(); ++role) players[role] = player_name(role);
+std::string Table::save(std::vector<std::string> players) const {
+  while (players.size() < game().role_count())
+    players.push_back(player_name(static_cast<Role>(players.size())));
   std::string text = format_match({history_.setup, history_.moves, {}}, game(), players);
   for (const auto& [role, choice] : chosen_) {
     if (step_ < length() || !is_person(role)) continue;

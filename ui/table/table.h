@@ -94,7 +94,8 @@ class Table {
   void go_to(std::size_t step);
 
   // The whole match as a MOVES file, with the moves that people have submitted for the step after it.
-  [[nodiscard]] std::string save() const;
+  // `players` names one for each role, in place of those at the table.
+  [[nodiscard]] std::string save(std::vector<std::string> players = {}) const;
 
  private:
   void seat_agents();

@@ -28,7 +28,7 @@ void check_sender(const Request& request) {
   if (!is_loopback(host))
     throw Refusal(Status::forbidden, "this server answers only to 127.0.0.1 and localhost");
   const std::string site = header(request, "sec-fetch-site");
-  const bool follows_a_link = request.method == "GET" && request.path == "/";
+  const bool follows_a_link = request.method == "GET" && request.path.ends_with('/');
   const bool is_foreign =
       (request.headers.contains("origin") && header(request, "origin") != "http://" + host) ||
       (!site.empty() && site != "same-origin" && site != "none" && !follows_a_link);
