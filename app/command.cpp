@@ -4,11 +4,10 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 #include <deque>
 
 #include "base/build.h"
-#include "base/duration.h"
+#include "base/spelling.h"
 
 namespace ludex::app {
 namespace {
@@ -96,7 +95,7 @@ void Command::add_time_control(TimeControl& control, const std::optional<std::st
                "Time for each move" + (default_time ? " (default " + *default_time + ")" : ""));
   parser_.callback([&control, default_time] {
     if (default_time && !control.per_move && !control.per_game && !control.iterations)
-      control.per_move = parse_duration("--time", *default_time);
+      control.per_move = option_type::duration().read("--time", *default_time);
   });
   add_count("--iterations", control.iterations, 1, very_many, "Iterations for each move, in place of --time");
   add_duration("--clock", control.per_game, "Time for a whole game, in place of --time");
@@ -156,23 +155,6 @@ void Command::add_value(const std::string& name, const std::string& form, const 
                         const std::function<void(const std::string&)>& parse) {
   with_form(parser_.add_option_function<std::string>(name, parse, help), name, form)
       ->required(is_positional(name));
-}
-
-// CLI11 would read 010 as octal and wrap -1 round.
-std::uint64_t Command::parse_count(const std::string& name, const std::string& text, std::uint64_t lowest,
-                                   std::uint64_t highest) {
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || value < lowest || value > highest) {
-    throw UsageError(
-        fmt::format("{} must be a whole number from {} to {}, not '{}'", name, lowest, highest, text));
-  }
-  return value;
-}
-
-Seconds Command::parse_duration(const std::string& name, const std::string& text) {
-  if (const std::optional<Seconds> time = read_duration(text)) return *time;
-  throw UsageError(fmt::format("{} must be a time such as 100ms, 2s or 5min, not '{}'", name, text));
 }
 
 Usage usage_of(const std::vector<Subcommand>& subcommands) {

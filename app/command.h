@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "app/usage.h"
+#include "base/option_type.h"
 #include "interpreter/compile.h"
 #include "match/referee.h"
 #include "ui/terminal/console.h"
@@ -84,24 +85,23 @@ class Command {
   template <class Target>
   void add_count(const std::string& name, Target& target, std::uint64_t lowest, std::uint64_t highest,
                  const std::string& help) {
-    add_value(name, "N", help, [&target, name, lowest, highest](const std::string& text) {
-      target = parse_count(name, text, lowest, highest);
-    });
+    add_typed(name, "N", option_type::whole(lowest, highest), target, help);
   }
   template <class Target>
   void add_duration(const std::string& name, Target& target, const std::string& help) {
-    add_value(name, "T", help,
-              [&target, name](const std::string& text) { target = parse_duration(name, text); });
+    add_typed(name, "T", option_type::duration(), target, help);
+  }
+  template <class Value, class Target>
+  void add_typed(const std::string& name, const std::string& form, const OptionType<Value>& type,
+                 Target& target, const std::string& help) {
+    add_value(name, form, help,
+              [&target, name, type](const std::string& text) { target = type.read(name, text); });
   }
   // `parse` throws UsageError for a bad value.
   void add_value(const std::string& name, const std::string& form, const std::string& help,
                  const std::function<void(const std::string&)>& parse);
 
  private:
-  static std::uint64_t parse_count(const std::string& name, const std::string& text, std::uint64_t lowest,
-                                   std::uint64_t highest);
-  static Seconds parse_duration(const std::string& name, const std::string& text);
-
   CLI::App& parser_;
   std::string example_;
   std::map<std::string, std::vector<std::string>> choices_;  // by argument

@@ -32,6 +32,18 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+std::string_view without_margins(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+std::string plain_name(std::string_view written) {
+  std::string name = lower_case(without_margins(written));
+  std::ranges::replace(name, '-', '_');
+  std::ranges::replace(name, ' ', '_');
+  return name;
+}
+
 std::optional<std::string> closest_name(std::string_view name, const std::vector<std::string>& known) {
   // Any two short names are close.
   const std::size_t most = name.size() < 3 ? 0 : name.size() < 6 ? 1 : 2;

@@ -10,6 +10,12 @@ namespace ludex::gdl {
 // ASCII letters only, so that it does not depend on the locale.
 std::string lower_case(std::string_view text);
 
+// Without the spaces and tabs at its ends.
+std::string_view without_margins(std::string_view text);
+
+// An option's name or a choice in its standard form: in lower case, with _ for - and for a space.
+std::string plain_name(std::string_view written);
+
 // The known name that is a slip or two away, if there is one.
 std::optional<std::string> closest_name(std::string_view name, const std::vector<std::string>& known);
 

@@ -67,6 +67,9 @@ Checked check_rules(Source source, const LoadOptions& options) {
   stratify(*program, diagnostics);
   check_recursion(*program, diagnostics);
   check_safety(*program, diagnostics);
+  const Term random = program->terms->symbol("random");
+  if (std::ranges::count(program->roles, random) > 0) program->chance = random;
+  program->hidden_information = program->defines(keyword::sees);
   if (!diagnostics.has_errors()) checked.program = std::move(program);
   return checked;
 }

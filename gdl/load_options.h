@@ -16,6 +16,13 @@ enum class Notation : std::uint8_t {
   core,
 };
 
+// What the role named random means in standard GDL.
+enum class RandomRole : std::uint8_t {
+  hidden,  // chance, as in GDL-II: a role sees only what `sees` shows it, which may be nothing
+  open,    // chance, and every role is told every move, whatever `sees` says
+  player,  // an ordinary role, as in plain GDL
+};
+
 struct LoadOptions {
   Notation notation = Notation::automatic;
   std::map<std::string, std::string> parameters;
@@ -26,6 +33,8 @@ struct LoadOptions {
   // Those of a saved match, by names in lower case. They give way to `parameters`, and the rules may lack
   // some.
   std::map<std::string, std::string> recorded_parameters = {};
+  // Users choose by the parameter `random`, which overrides this.
+  RandomRole random_role = RandomRole::hidden;
 };
 
 }  // namespace ludex::gdl

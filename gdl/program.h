@@ -170,6 +170,8 @@ struct Program {
   std::vector<Relation> relations;
   std::vector<Rule> rules;
   std::vector<Term> roles;
+  Term chance = no_term;            // the role that chance plays, if there is one
+  bool hidden_information = false;  // a role is told its percepts, and not the others' moves
   // Some unsafe rule that play does not need was left out, so base and input may lack tuples.
   bool dropped_unused_rules = false;
   bool persistent = false;

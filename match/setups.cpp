@@ -153,7 +153,7 @@ Setup Setups::first() const {
   return setup;
 }
 
-std::vector<Setup> Setups::read(const gdl::Source& file, Term role) const {
+std::vector<Setup> Setups::read(const gdl::Source& file, Term role, Notices& /*notices*/) const {
   return Limits(program_).read(file, role);
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace ludex {
 
 // Facts (name role item count) that join the initial state. Empty in a game without set-ups.
 using Setup = std::vector<Term>;
+
+// Lines to show the user, such as that a file's sideboard was left out.
+using Notices = std::set<std::string>;
 
 State with_setup(const State& initial_state, const Setup& setup);
 
@@ -38,7 +42,9 @@ class Setups {
   // From facts that leave out the zeros, as a match record does. Throws InputError unless it is valid.
   [[nodiscard]] Setup complete(const std::vector<Term>& facts, const std::string& origin) const;
   // Every list of a file, as the role's. Throws InputError unless all are valid.
-  [[nodiscard]] std::vector<Setup> read(const gdl::Source& file, Term role) const;
+  [[nodiscard]] std::vector<Setup> read(const gdl::Source& file, Term role, Notices& notices) const;
+  // About the files that were given.
+  [[nodiscard]] const Notices& notices() const { return notices_; }
 
  private:
   class Limits;
@@ -46,6 +52,7 @@ class Setups {
   std::shared_ptr<const gdl::Program> program_;
   std::vector<Term> roles_;
   std::map<Term, std::vector<Setup>> options_;
+  Notices notices_;
 };
 
 }  // namespace ludex

@@ -1,27 +1,19 @@
 #include "search/agent_options.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <charconv>
-#include <cmath>
-
-#include "base/spelling.h"
+#include "base/numbers.h"
 
 namespace ludex {
 namespace {
 
-std::optional<double> parse_number(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
-
-std::optional<std::string> parse_flag(const std::string& word) {
-  if (word.empty() || word == "1" || word == "on" || word == "true" || word == "yes") return "1";
-  if (word == "0" || word == "off" || word == "false" || word == "no") return "0";
-  return std::nullopt;
+// `spell` makes the standard form from a value and the text that gave it.
+template <class Value, class Spell>
+OptionType<std::string> spelt(const OptionType<Value>& type, Spell spell) {
+  return {type.expected, [parse = type.parse, spell](std::string_view text) -> std::optional<std::string> {
+            if (const std::optional<Value> value = parse(text)) return spell(*value, text);
+            return std::nullopt;
+          }};
 }
 
 }  // namespace
@@ -38,6 +30,10 @@ AgentOption AgentOption::whole(std::string name, std::optional<double> fallback,
   AgentOption option = number(std::move(name), fallback, lowest, highest, std::move(help));
   option.kind = Kind::whole;
   return option;
+}
+
+AgentOption AgentOption::duration(std::string name, std::optional<std::string> fallback, std::string help) {
+  return {std::move(name), Kind::duration, std::move(fallback), std::move(help)};
 }
 
 AgentOption AgentOption::flag(std::string name, bool fallback, std::string help) {
@@ -60,31 +56,35 @@ AgentOption AgentOption::file(std::string name, std::string help) {
   return option;
 }
 
-std::optional<std::string> AgentOption::accept(std::string_view written) const {
-  if (kind == Kind::text) return written.empty() ? std::nullopt : std::optional(std::string(written));
-  std::string word = gdl::lower_case(std::string(written));
-  if (kind == Kind::flag) return parse_flag(word);
-  if (kind == Kind::choice) {
-    std::ranges::replace(word, '-', '_');
-    return std::ranges::count(choices, word) > 0 ? std::optional(word) : std::nullopt;
-  }
-  const std::optional<double> value = parse_number(word);
-  const bool in_range = value && *value >= lowest && *value <= highest;
-  if (!in_range || (kind == Kind::whole && *value != std::floor(*value))) return std::nullopt;
-  return fmt::to_string(*value);
-}
-
-std::string AgentOption::values_taken() const {
+OptionType<std::string> AgentOption::type() const {
+  const auto in_digits = [](auto value, std::string_view) {
+    return fmt::to_string(static_cast<double>(value));
+  };
   switch (kind) {
-    case Kind::number: return fmt::format("a number from {} to {}", lowest, highest);
-    case Kind::whole: return fmt::format("a whole number from {} to {}", lowest, highest);
-    case Kind::flag: return "0 or 1";
-    case Kind::choice: return fmt::format("one of {}", fmt::join(choices, ", "));
+    case Kind::number: return spelt(option_type::number(lowest, highest), in_digits);
+    case Kind::whole:
+      return spelt(
+          option_type::whole(static_cast<std::uint64_t>(lowest), static_cast<std::uint64_t>(highest)),
+          in_digits);
+    case Kind::duration:
+      return spelt(option_type::duration(), [](Seconds, std::string_view text) { return std::string(text); });
+    case Kind::flag: return spelt(option_type::flag(), in_digits);
+    case Kind::choice:
+      return spelt(option_type::choice(choices),
+                   [all = choices](std::size_t index, std::string_view) { return all[index]; });
     case Kind::text: break;
   }
-  return names_a_file ? "a file's name" : "some text";
+  return {names_a_file ? "a file's name" : "some text", [](std::string_view text) {
+            return text.empty() ? std::nullopt : std::optional<std::string>(text);
+          }};
 }
 
-double OptionValues::number(const std::string& name) const { return parse_number(text(name)).value_or(0); }
+double OptionValues::number(const std::string& name) const {
+  return read_number<double>(text(name)).value_or(0);
+}
+
+Seconds OptionValues::duration(const std::string& name) const {
+  return option_type::duration().read(name, text(name));
+}
 
 }  // namespace ludex

@@ -7,17 +7,20 @@
 #include <string_view>
 #include <vector>
 
+#include "base/option_type.h"
+
 namespace ludex {
 
 // One `key=value` that an agent takes.
 struct AgentOption {
-  enum class Kind : std::uint8_t { number, whole, flag, choice, text };
+  enum class Kind : std::uint8_t { number, whole, duration, flag, choice, text };
 
   // Without a fallback, the agent chooses a value or does without.
   static AgentOption number(std::string name, std::optional<double> fallback, double lowest, double highest,
                             std::string help);
   static AgentOption whole(std::string name, std::optional<double> fallback, double lowest, double highest,
                            std::string help);
+  static AgentOption duration(std::string name, std::optional<std::string> fallback, std::string help);
   static AgentOption flag(std::string name, bool fallback, std::string help);
   // The first is the default.
   static AgentOption choice(std::string name, std::vector<std::string> choices, std::string help);
@@ -26,10 +29,10 @@ struct AgentOption {
   // Text that names a file.
   static AgentOption file(std::string name, std::string help);
 
-  // The value in its standard form, if this option takes it.
-  [[nodiscard]] std::optional<std::string> accept(std::string_view written) const;
+  // It gives a value in its standard form.
+  [[nodiscard]] OptionType<std::string> type() const;
   // Such as "a whole number from 1 to 512".
-  [[nodiscard]] std::string values_taken() const;
+  [[nodiscard]] std::string values_taken() const { return type().expected; }
 
   std::string name;
   Kind kind = Kind::text;
@@ -50,6 +53,7 @@ class OptionValues {
   [[nodiscard]] std::size_t whole(const std::string& name) const {
     return static_cast<std::size_t>(number(name));
   }
+  [[nodiscard]] Seconds duration(const std::string& name) const;
   [[nodiscard]] bool flag(const std::string& name) const { return text(name) == "1"; }
   [[nodiscard]] const std::map<std::string, std::string>& all() const { return values_; }
 

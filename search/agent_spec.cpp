@@ -17,17 +17,6 @@ std::string names_of(const Items& items) {
   return names;
 }
 
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
-std::string as_name(std::string_view written) {
-  std::string name = gdl::lower_case(std::string(trimmed(written)));
-  std::ranges::replace(name, '-', '_');
-  return name;
-}
-
 // The first `wanted` outside parentheses and quotes, or else the end.
 std::size_t find_outside_groups(std::string_view text, char wanted) {
   std::size_t depth = 0;
@@ -60,7 +49,7 @@ AgentKind with_common_options(AgentKind kind) {
 
 AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
   const std::size_t colon = std::min(text_.find(':'), text_.size());
-  const std::string name = as_name(std::string_view(text_).substr(0, colon));
+  const std::string name = gdl::plain_name(std::string_view(text_).substr(0, colon));
   const auto kind = std::ranges::find(agent_kinds(), name, &AgentKind::name);
   if (kind == agent_kinds().end()) {
     throw UsageError(fmt::format("there is no agent '{}'; the agents are {}", name, names_of(agent_kinds())));
@@ -71,17 +60,19 @@ AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
     rest.remove_prefix(1);
     const std::string_view setting = rest.substr(0, find_outside_groups(rest, ','));
     rest.remove_prefix(setting.size());
-    if (trimmed(setting).empty()) continue;
+    if (gdl::without_margins(setting).empty()) continue;
     const std::size_t equals = find_outside_groups(setting, '=');
-    const std::string key = as_name(setting.substr(0, equals));
-    const bool keyless = !kind_->main_option.empty() && !values_.has(kind_->main_option) &&
-                         std::ranges::count(kind_->options, key, &AgentOption::name) == 0 &&
-                         (equals == setting.size() || key.find_first_of(" /:") != std::string::npos);
+    const std::string_view written_key = gdl::without_margins(setting.substr(0, equals));
+    const std::string key = gdl::plain_name(written_key);
+    const bool keyless =
+        !kind_->main_option.empty() && !values_.has(kind_->main_option) &&
+        std::ranges::count(kind_->options, key, &AgentOption::name) == 0 &&
+        (equals == setting.size() || written_key.find_first_of(" /:") != std::string_view::npos);
     const AgentOption& option = option_named(keyless ? kind_->main_option : key);
     if (values_.has(option.name))
       throw UsageError(fmt::format("in {}, {} is given twice", text_, option.name));
-    set_option(option,
-               ungrouped(trimmed(keyless ? setting : setting.substr(std::min(equals + 1, setting.size())))));
+    set_option(option, ungrouped(gdl::without_margins(
+                           keyless ? setting : setting.substr(std::min(equals + 1, setting.size())))));
   }
   for (const AgentOption& option : kind_->options) {
     if (option.fallback && !values_.has(option.name)) values_.set(option.name, *option.fallback);
@@ -89,7 +80,7 @@ AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
 }
 
 const AgentOption& AgentSpec::option_named(std::string_view key) const {
-  const auto option = std::ranges::find(kind_->options, as_name(key), &AgentOption::name);
+  const auto option = std::ranges::find(kind_->options, gdl::plain_name(key), &AgentOption::name);
   if (option != kind_->options.end()) return *option;
   throw UsageError(
       fmt::format("{} has no option '{}'; {}", kind_->name, key,
@@ -97,13 +88,11 @@ const AgentOption& AgentSpec::option_named(std::string_view key) const {
 }
 
 void AgentSpec::set_option(const AgentOption& option, std::string_view written) {
-  std::optional<std::string> value = option.accept(written);
-  if (!value) {
-    throw UsageError(
-        fmt::format("in {}, {} must be {}, not '{}'", text_, option.name, option.values_taken(), written));
-  }
-  if (option.name == "book") book_ = std::make_shared<book::BookFile>(*value);
-  values_.set(option.name, std::move(*value));
+  // A flag's name alone switches it on.
+  if (option.kind == AgentOption::Kind::flag && written.empty()) written = "1";
+  std::string value = option.type().read(fmt::format("in {}, {}", text_, option.name), written);
+  if (option.name == "book") book_ = std::make_shared<book::BookFile>(value);
+  values_.set(option.name, std::move(value));
 }
 
 AgentSpec AgentSpec::with(std::string_view key, std::string_view value) const {

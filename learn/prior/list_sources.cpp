@@ -44,6 +44,7 @@ std::vector<fs::path> files_among(const std::vector<std::string>& paths) {
 std::vector<prior::Counts> lists_in(const std::vector<fs::path>& files, const Game& game,
                                     const Setups& setups, const std::vector<Role>& roles) {
   std::vector<prior::Counts> lists;
+  Notices notices;
   const auto add = [&](const Setup& facts) { lists.push_back(prior::counts_of(game.traits(), facts)); };
   for (const fs::path& file : files) {
     const gdl::Source source = gdl::Source::read(file);
@@ -52,7 +53,7 @@ std::vector<prior::Counts> lists_in(const std::vector<fs::path>& files, const Ga
     } else if (is_named_like_a_record(file) || source.text().starts_with("; ludex moves")) {
       throw InputError(fmt::format("{} records no setup, so it has no lists to learn from", file.string()));
     } else {
-      std::ranges::for_each(setups.read(source, game.traits().roles[roles.front()]), add);
+      std::ranges::for_each(setups.read(source, game.traits().roles[roles.front()], notices), add);
     }
   }
   return lists;
