@@ -5,8 +5,8 @@
 
 namespace ludex {
 
-MatchHistory::MatchHistory(StateMachine& machine, Setup brought)
-    : game(machine.game()), setup(std::move(brought)) {
+MatchHistory::MatchHistory(StateMachine& machine, Setup brought, OnFault on_fault)
+    : game(machine.game()), setup(std::move(brought)), plays_on_(on_fault == OnFault::play_on) {
   arrive(machine, with_setup(game.initial_state(), setup));
 }
 
@@ -38,7 +38,13 @@ void MatchHistory::add(StateMachine& machine, JointMove step) {
 
 void MatchHistory::arrive(StateMachine& machine, State state) {
   states.push_back(std::move(state));
-  positions.push_back(machine.inspect(last()));
+  try {
+    positions.push_back(machine.inspect(last()));
+  } catch (const RuleFault& error) {
+    if (!plays_on_) throw;
+    fault = error.what();
+    positions.emplace_back();
+  }
 }
 
 void MatchHistory::cut_after(std::size_t steps) {

@@ -12,10 +12,11 @@ namespace ludex {
 // Every state and step of one match, from which to tell each role what it saw. moves[n] is made in states[n].
 // After a fault of the rules, the step or the state at fault is the last of its list, with nothing after it.
 struct MatchHistory {
-  enum class OnFault : bool { fail, break_off };
+  // `play_on` is for a match that another program referees. A state at fault then has an empty StateInfo.
+  enum class OnFault : std::uint8_t { fail, break_off, play_on };
 
   // Before the first step.
-  MatchHistory(StateMachine& machine, Setup brought);
+  MatchHistory(StateMachine& machine, Setup brought, OnFault on_fault = OnFault::fail);
   // Plays a MOVES file through. A bad line throws SourceError.
   MatchHistory(const Game& played, const gdl::Source& source, const Setups& setups,
                OnFault on_fault = OnFault::fail);
@@ -38,6 +39,8 @@ struct MatchHistory {
 
  private:
   void arrive(StateMachine& machine, State state);
+
+  bool plays_on_ = false;
 };
 
 }  // namespace ludex
