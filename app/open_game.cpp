@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <random>
-
+#include "base/fresh_seed.h"
 #include "interpreter/native/code/backend.h"
 #include "match/record_header.h"
 #include "match/state_file.h"
@@ -79,9 +78,7 @@ OpenGame open_game(const CommonOptions& options, Console& console, const gdl::So
   return {checked.program, compiled.game, std::move(setups)};
 }
 
-std::uint64_t seed_for(const CommonOptions& options) {
-  return options.seed ? *options.seed : std::random_device()();
-}
+std::uint64_t seed_for(const CommonOptions& options) { return options.seed ? *options.seed : fresh_seed(); }
 
 std::string describe_engine(const Game& game) {
   return fmt::format("{} engine ({})", game.engine(), game.instruction_set());

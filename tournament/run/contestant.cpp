@@ -145,8 +145,8 @@ std::unique_ptr<Agent> make_contestant(MatchContext& table, std::size_t seat, st
   // Making an agent can compile code, so it has a minute more.
   const Clock::time_point due = watched.due_for(Budget{Deadline::after(Seconds(60))});
   std::unique_ptr<Agent> agent = watched(std::max(due, watched.due_for({})), [&] {
-    return watched.agent().spec.create(
-        {game, role, seed, watched.agent().threads, own_part(table.record.setup, game, role)});
+    return watched.agent().spec.create({game, role, seed, watched.agent().threads,
+                                        own_part(table.record.setup, game, role), table.result.id.number});
   });
   // The referee must see such an agent for what it is.
   if (dynamic_cast<OutsideAgent*>(agent.get()) != nullptr) return agent;
