@@ -65,15 +65,19 @@ add_ruleset_test(GoldenPlaythroughs golden)
 add_ruleset_test(KnownFigures known_figures)
 add_ruleset_test(ExamplesInTheDocs docs_examples)
 
-function(add_install_test name script)
-  add_test(NAME Install.${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/install/${script}.py ${ARGN})
-  set_tests_properties(Install.${name} PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/rulesets TIMEOUT 600)
+function(add_script_test name script)
+  add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/rulesets
+                                          SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+add_script_test(Layout layout)
+add_script_test(HardenedSystem interpreter/hardened $<TARGET_FILE:ludex>)
+
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-add_install_test(RunScript run_script)
-add_install_test(AnotherPrefix installed ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-                 "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS_${build_type}}")
+add_script_test(Install.RunScript install/run_script)
+add_script_test(Install.AnotherPrefix install/installed ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS_${build_type}}")
 
 # These kill a tournament's processes, limit its files, and run it under mpirun if that is installed.
 foreach(name Kills FullDisk SecondWriter Mpi KilledRank ExampleAgent)
@@ -90,5 +94,3 @@ add_test(NAME Browser.Page
 set_tests_properties(Browser.Page PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 
 add_test(NAME Signature COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/signature.py $<TARGET_FILE:ludex>)
-add_test(NAME Layout COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/layout.py)
-set_tests_properties(Layout PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/rulesets)

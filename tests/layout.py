@@ -46,6 +46,16 @@ def classes_have_names_of_their_own() -> None:
     expect_equal("shared names", {name: files for name, files in places.items() if len(files) > 1}, {})
 
 
+def using_declarations_are_used() -> None:
+    # clang-tidy checks these only in the file that it is given, and a unity build includes the sources.
+    unused = [f"{file}: {name}" for file in files_in(*LAYERS, "tests") if file.suffix == ".cpp"
+              for text in [(ROOT / file).read_text()]
+              for name in re.findall(r"^using [\w:]*::(\w+);", text, re.MULTILINE)
+              if len(re.findall(rf"\b{name}\b", text)) == 1]
+    expect_equal("unused declarations", unused, [])
+
+
 if __name__ == "__main__":
-    TESTS = [includes_run_one_way, folders_are_small, classes_have_names_of_their_own]
+    TESTS = [includes_run_one_way, folders_are_small, classes_have_names_of_their_own,
+             using_declarations_are_used]
     sys.exit(run_tests((test.__name__, test) for test in TESTS))
