@@ -1,124 +1,104 @@
 #include "match/referee.h"
 
-#include <fmt/format.h>
-
 #include <map>
-#include <stdexcept>
 
-#include "base/process/suspension.h"
-#include "interpreter/faults.h"
-#include "search/hidden/kinds.h"
+#include "base/limits.h"
+#include "match/match.h"
 
 namespace ludex {
 namespace {
 
+// Drives a match to its end, holds the agents to their clocks, and keeps the record.
 class Referee {
  public:
   Referee(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents, const TimeControl& control,
           Random& chance, MatchRecord& record)
-      : machine_(machine),
-        game_(machine.game()),
-        hidden_(game_.traits().hidden_information),
-        agents_(agents),
+      : match_(machine, MatchHistory(machine, record.setup)),
         control_(control),
         chance_(chance),
+        substitutes_(~Random(chance).bits()),
         record_(record) {
     for (Role role = 0; role < agents.size(); ++role) {
-      if (auto* outside = dynamic_cast<OutsideAgent*>(agents[role].get())) outside_[role] = outside;
+      if (!agents[role]) continue;
+      SeatedAgent& seat = match_.seat(role, *agents[role], control);
+      if (auto* outside = dynamic_cast<OutsideAgent*>(agents[role].get())) {
+        outside_[role] = outside;
+      } else {
+        inside_[role] = &seat;
+      }
     }
   }
 
   void play() {
-    record_.efforts.assign(agents_.size(), {});
-    record_.times = {std::chrono::system_clock::now()};
-    state_ = with_setup(game_.initial_state(), record_.setup);
-    StateInfo position = machine_.inspect(state_);
     start();
-    for (; !position.terminal; position = machine_.inspect(state_)) {
-      if (record_.moves.size() == limits::match_steps) throw faults::endless();
-      record_.moves.push_back(ask_all(position));
-      record_.times.push_back(std::chrono::system_clock::now());
-      make(record_.moves.back());
+    while (!position().terminal) {
+      make(match_.joint_move(ask_all(), chance_));
+      match_.tell_agents();
     }
-    record_.goals = position.goals;
-    record_.scores = position.scores;
     for (const auto& [role, agent] : outside_) agent->finish();
+    record_.goals = position().goals;
+    record_.scores = position().scores;
   }
 
  private:
+  [[nodiscard]] const StateInfo& position() const { return match_.history().position(); }
+
   void start() {
     for (const auto& [role, agent] : outside_) agent->send_start(control_);
-    for (const auto& agent : agents_) {
-      if (agent) hidden::show_setups_if_it_cheats(*agent, record_.setup);
-      if (agent && control_.start_clock) agent->prepare({Deadline::after(*control_.start_clock)});
-    }
+    for (const auto& [role, seat] : inside_) seat->prepare();
     for (const auto& [role, agent] : outside_) {
       if (const std::optional<Miss> miss = agent->await_start())
         record_.incidents.push_back({{}, role, *miss});
     }
   }
 
-  JointMove ask_all(const StateInfo& position) {
-    JointMove moves(agents_.size());
+  std::map<Role, Move> ask_all() {
+    std::map<Role, Move> chosen;
     for (const auto& [role, agent] : outside_) agent->send_turn();
-    for (Role role = 0; role < agents_.size(); ++role) {
-      if (!outside_.contains(role)) moves[role] = ask(role, position.choices[role]);
+    for (const auto& [role, seat] : inside_) {
+      if (position().choices[role].moves.front() != no_move) chosen[role] = ask(*seat, record_.efforts[role]);
     }
-    for (const auto& [role, agent] : outside_) moves[role] = collect(*agent, role, position.choices[role]);
-    return moves;
+    for (const auto& [role, agent] : outside_) chosen[role] = collect(*agent, role);
+    return chosen;
   }
 
-  Move ask(Role role, const Choices& choices) {
-    if (!agents_[role] || choices.moves.front() == no_move) return choices.moves[choices.draw(chance_)];
-    Agent& agent = *agents_[role];
-    Effort& effort = record_.efforts[role];
-    const Clock::time_point asked = Clock::now();
-    const Budget budget = budget_for_move(control_, effort.time);
-    process::Suspensions suspensions;
-    const Move move = agent.choose({choices.moves, hidden::state_for(agent, game_.traits(), state_)}, budget);
-    const Clock::time_point answered = Clock::now();
-    // A move is not charged for the time in which Ctrl-Z held it up.
-    effort.time +=
-        (suspensions.any_new() ? std::clamp(budget.deadline.time, asked, answered) : answered) - asked;
+  Move ask(SeatedAgent& seat, Effort& effort) const {
+    const Thought thought = seat.think(match_.length(), effort.time);
     ++effort.moves;
-    effort.nodes += agent.report().nodes;
-    effort.playouts += agent.report().playouts;
-    if (std::ranges::count(choices.moves, move) == 0) {
-      throw std::logic_error(fmt::format("the agent for {} chose an illegal move", game_.role_name(role)));
-    }
-    return move;
+    effort.time += thought.elapsed;
+    effort.nodes += thought.report.nodes;
+    effort.playouts += thought.report.playouts;
+    return thought.move;
   }
 
-  Move collect(OutsideAgent& agent, Role role, const Choices& choices) {
+  Move collect(OutsideAgent& agent, Role role) {
+    const Choices& choices = position().choices[role];
     const OutsideAgent::Answer answer = agent.await_move(choices.moves);
     Effort& effort = record_.efforts[role];
     effort.time += answer.time;
     ++effort.moves;
     if (!answer.miss) return answer.move;
     ++effort.substituted;
-    record_.incidents.push_back({record_.moves.size(), role, *answer.miss});
-    return choices.moves[choices.draw(chance_)];
+    record_.incidents.push_back({match_.length(), role, *answer.miss});
+    return choices.moves[choices.draw(substitutes_)];
   }
 
+  // The record holds a step that breaks the rules, but not one that passes the limit of steps.
   void make(const JointMove& moves) {
-    Successor next = machine_.advance(state_, moves, hidden_ ? Percepts::report : Percepts::skip);
-    for (Role role = 0; role < agents_.size(); ++role) {
-      if (!agents_[role]) continue;
-      agents_[role]->observe(hidden_ ? Observation{moves[role], next.percepts[role], {}}
-                                     : Observation{moves[role], {}, moves});
+    if (match_.length() < limits::match_steps) {
+      record_.moves.push_back(moves);
+      record_.times.push_back(std::chrono::system_clock::now());
     }
-    state_ = std::move(next.state);
+    match_.step(moves);
   }
 
-  StateMachine& machine_;
-  const Game& game_;
-  bool hidden_;
-  std::span<const std::unique_ptr<Agent>> agents_;
+  Match match_;
   const TimeControl& control_;
   Random& chance_;
+  Random substitutes_;  // apart from chance, so that a player cannot change the deals by missing a move
   MatchRecord& record_;
+  std::map<Role, SeatedAgent*> inside_;
   std::map<Role, OutsideAgent*> outside_;
-  State state_;
 };
 
 }  // namespace
@@ -142,6 +122,8 @@ Move OutsideAgent::choose(const Turn& /*turn*/, const Budget& /*budget*/) {
 
 void play_match(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents,
                 const TimeControl& control, Random& chance, MatchRecord& record) {
+  record.efforts.assign(agents.size(), {});
+  record.times = {std::chrono::system_clock::now()};
   Referee(machine, agents, control, chance, record).play();
 }
 

@@ -1,8 +1,7 @@
 #include "match/study/analysis.h"
 
-#include "match/history.h"
+#include "match/match.h"
 #include "match/seats.h"
-#include "search/hidden/kinds.h"
 
 namespace ludex {
 namespace {
@@ -25,7 +24,9 @@ Role role_to_move(const Game& game, const StateInfo& position) {
 
 Analysis analyse(const Game& game, const gdl::Source& moves, const AnalysisPlan& plan) {
   plan.agent.check_suits(game.traits());
-  const MatchHistory history(game, moves, plan.setups);
+  const std::unique_ptr<StateMachine> machine = game.make_machine();
+  Match match(*machine, MatchHistory(game, moves, plan.setups));
+  const MatchHistory& history = match.history();
   Analysis analysis;
   const Role role =
       plan.role ? player_named(game.traits(), *plan.role) : role_to_move(game, history.position());
@@ -38,18 +39,12 @@ Analysis analyse(const Game& game, const gdl::Source& moves, const AnalysisPlan&
     return analysis;
   }
 
-  const std::unique_ptr<Agent> agent =
-      plan.agent.create({game, role, plan.seed, plan.threads, own_part(history.setup, game, role)});
-  hidden::show_setups_if_it_cheats(*agent, history.setup);
-  if (plan.control.start_clock) agent->prepare({Deadline::after(*plan.control.start_clock)});
-  for (std::size_t step = 0; step < history.moves.size(); ++step)
-    agent->observe(history.observation(step, role));
-  const Clock::time_point start = Clock::now();
-  analysis.move = agent->choose({history.position().choices[role].moves,
-                                 hidden::state_for(*agent, game.traits(), history.last()), true},
-                                budget_for_move(plan.control, Seconds::zero()));
-  analysis.elapsed = Clock::now() - start;
-  analysis.report = agent->report();
+  // The deals are those of the file, so the seed is no secret.
+  Thought thought = match.seat(plan.agent, {game, role, plan.seed, plan.threads, {}, plan.seed}, plan.control)
+                        .think(match.length(), Seconds::zero(), true);
+  analysis.move = thought.move;
+  analysis.elapsed = thought.elapsed;
+  analysis.report = std::move(thought.report);
   return analysis;
 }
 

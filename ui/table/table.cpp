@@ -27,14 +27,16 @@ Setup draw_setup(const TablePlan& plan) {
 }  // namespace
 
 Table::Table(const Game& game, TablePlan plan)
-    : plan_(std::move(plan)), machine_(game.make_machine()), history_(*machine_, draw_setup(plan_)) {
+    : plan_(std::move(plan)),
+      machine_(game.make_machine()),
+      match_(*machine_, MatchHistory(*machine_, draw_setup(plan_))) {
   seat_agents();
 }
 
 Table::Table(const Game& game, TablePlan plan, const gdl::Source& moves)
     : plan_(std::move(plan)),
       machine_(game.make_machine()),
-      history_(game, moves, plan_.setups),
+      match_(*machine_, MatchHistory(game, moves, plan_.setups)),
       thoughts_(length()),
       step_(length()) {
   seat_agents();
@@ -45,12 +47,15 @@ void Table::seat_agents() {
   for (const auto& [role, spec] : plan_.agents) {
     if (role >= game().role_count() || game().is_chance(role))
       throw UsageError(fmt::format("{} has no player's seat", spec.text()));
-    agents_.try_emplace(role, spec, history_, role, seed_for(role), plan_.threads, plan_.control);
+    agents_[role] = &seat(spec, role);
   }
 }
 
-std::uint64_t Table::seed_for(Role role) const {
-  return random_for(plan_.seed, SeedStream::agent, role).bits();
+SeatedAgent& Table::seat(const AgentSpec& spec, Role role) {
+  if (!spec.kind().takes_a_book)
+    throw UsageError(fmt::format("{} can only play whole matches, as in `ludex match`", spec.kind().name));
+  const std::uint64_t seed = random_for(plan_.seed, SeedStream::agent, role).bits();
+  return match_.seat(spec, {game(), role, seed, plan_.threads, {}, plan_.public_seed}, plan_.control);
 }
 
 // These lines are matched as text. One that no longer fits, as after steps were added by hand, is a mere
@@ -70,7 +75,7 @@ void Table::read_chosen(const gdl::Source& moves) {
 std::string Table::save(std::vector<std::string> players) const {
   while (players.size() < game().role_count())
     players.push_back(player_name(static_cast<Role>(players.size())));
-  std::string text = format_match({history_.setup, history_.moves, {}}, game(), players);
+  std::string text = format_match({history().setup, history().moves, {}}, game(), players);
   for (const auto& [role, choice] : chosen_) {
     if (step_ < length() || !is_person(role)) continue;
     text += fmt::format("{}{} {} {}\n", chosen_prefix, step_, game().role_name(role),
@@ -93,9 +98,11 @@ std::string Table::player_name(Role role) const {
 
 const State* Table::visible_state() const { return game().traits().hidden_information ? nullptr : &state(); }
 
-Observation Table::observation(std::size_t step, Role role) const { return history_.observation(step, role); }
+Observation Table::observation(std::size_t step, Role role) const {
+  return history().observation(step, role);
+}
 
-Setup Table::own_setup(Role role) const { return own_part(history_.setup, game(), role); }
+Setup Table::own_setup(Role role) const { return own_part(history().setup, game(), role); }
 
 std::span<const Move> Table::legal_moves(Role role) const {
   if (over() || position().choices.at(role).moves.front() == no_move) return {};
@@ -127,16 +134,15 @@ Thought Table::think(Role role, const std::stop_token& stop) {
   for (std::size_t step = 0; step < step_; ++step) {
     for (const Thought& thought : thoughts_[step]) used += thought.role == role ? thought.elapsed : Seconds();
   }
-  return agents_.at(role).think(step_, used, false, stop);
+  return agents_.at(role)->think(step_, used, false, stop);
 }
 
 Thought Table::hint(Role role, const std::stop_token& stop) {
   check_acts(role);
   if (game().traits().hidden_information && plan_.adviser.kind().name == hidden::cheat_agent_kind().name)
     throw InputError("cheat gives no hints, since it would use what the role may not know");
-  const auto adviser = advisers_.try_emplace(role, plan_.adviser, history_, role, seed_for(role),
-                                             plan_.threads, plan_.control);
-  return adviser.first->second.think(step_, {}, true, stop);
+  if (!advisers_.contains(role)) advisers_.emplace(role, &seat(plan_.adviser, role));
+  return advisers_.at(role)->think(step_, {}, true, stop);
 }
 
 void Table::submit(Role role, Move move) { submit({role, move}); }
@@ -157,21 +163,20 @@ void Table::advance() {
   if (over()) throw InputError("the game is over");
   if (!people_to_move().empty() || !agents_to_move().empty())
     throw std::logic_error("the step was made before every role had chosen");
-  Random chance = random_for(plan_.seed, SeedStream::chance, step_);
-  JointMove moves;
+  std::map<Role, Move> moves;
   std::vector<Thought> thoughts;
-  for (Role role = 0; role < game().role_count(); ++role) {
-    const Choices& choices = position().choices[role];
-    const std::optional<Move> move = chosen(role);
-    moves.push_back(move ? *move : choices.moves[choices.draw(chance)]);
-    if (move && !is_person(role)) thoughts.push_back(std::move(chosen_[role]));
+  for (auto& [role, choice] : chosen_) {
+    moves[role] = choice.move;
+    if (!is_person(role)) thoughts.push_back(std::move(choice));
   }
   drop_later_steps();
+  Random chance = random_for(plan_.seed, SeedStream::chance, step_);
+  const JointMove joint_move = match_.joint_move(moves, chance);
   try {
-    history_.add(*machine_, moves);
+    match_.step(joint_move);
   } catch (...) {
-    faulty_step_ = std::move(moves);
-    history_.cut_after(step_);
+    faulty_step_ = joint_move;
+    match_.take_back_to(step_);
     throw;
   }
   thoughts_.push_back(std::move(thoughts));
@@ -181,10 +186,8 @@ void Table::advance() {
 void Table::drop_later_steps() {
   chosen_.clear();
   faulty_step_.clear();
-  history_.cut_after(step_);
+  match_.take_back_to(step_);
   thoughts_.resize(step_);
-  for (auto& [role, agent] : agents_) agent.forget_from(step_);
-  for (auto& [role, adviser] : advisers_) adviser.forget_from(step_);
 }
 
 std::optional<std::size_t> Table::step_to_undo(std::optional<Role> role) const {
@@ -192,7 +195,7 @@ std::optional<std::size_t> Table::step_to_undo(std::optional<Role> role) const {
   if (std::ranges::any_of(roles, [&](Role each) { return chosen_.contains(each); })) return step_;
   for (std::size_t step = step_; step-- > 0;) {
     const auto had_a_choice = [&](Role each) {
-      return history_.positions[step].choices[each].moves.size() > 1;
+      return history().positions[step].choices[each].moves.size() > 1;
     };
     if (std::ranges::any_of(roles, had_a_choice)) return step;
   }

@@ -6,10 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "ui/table/thinker.h"
+#include "match/match.h"
 
 // A match with people in it, which its caller drives a step at a time.
 namespace ludex::table {
+
+using ludex::Thought;
 
 // Starts a line at the end of a saved match, which holds a move submitted for the next step.
 inline constexpr std::string_view chosen_prefix = "; ludex chosen ";
@@ -21,6 +23,7 @@ struct TablePlan {
   std::size_t threads = 1;
   std::uint64_t seed = 0;
   Setups setups = {};
+  std::uint64_t public_seed = 0;  // as in Seat
 };
 
 // A caller's loop is:
@@ -42,7 +45,7 @@ class Table {
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
 
-  [[nodiscard]] const Game& game() const { return history_.game; }
+  [[nodiscard]] const Game& game() const { return history().game; }
   [[nodiscard]] const TablePlan& plan() const { return plan_; }
   [[nodiscard]] bool is_person(Role role) const;
   [[nodiscard]] std::vector<Role> people() const;
@@ -51,7 +54,7 @@ class Table {
 
   // The steps before the present state, and those of the whole match. They differ after `go_to`.
   [[nodiscard]] std::size_t step() const { return step_; }
-  [[nodiscard]] std::size_t length() const { return history_.moves.size(); }
+  [[nodiscard]] std::size_t length() const { return match_.length(); }
   [[nodiscard]] bool over() const { return position().terminal; }
 
   // What `role` may know. The state is null in a game with hidden information.
@@ -64,9 +67,9 @@ class Table {
   [[nodiscard]] std::optional<Move> chosen(Role role) const;
 
   // What only the referee may know, in a game with hidden information. That includes who has a choice.
-  [[nodiscard]] const MatchHistory& history() const { return history_; }
-  [[nodiscard]] const State& state() const { return history_.states[step_]; }
-  [[nodiscard]] const StateInfo& position() const { return history_.positions[step_]; }
+  [[nodiscard]] const MatchHistory& history() const { return match_.history(); }
+  [[nodiscard]] const State& state() const { return history().states[step_]; }
+  [[nodiscard]] const StateInfo& position() const { return history().positions[step_]; }
   // Those that have a choice and have not made it.
   [[nodiscard]] std::vector<Role> people_to_move() const { return to_move(true); }
   [[nodiscard]] std::vector<Role> agents_to_move() const { return to_move(false); }
@@ -99,22 +102,22 @@ class Table {
 
  private:
   void seat_agents();
+  SeatedAgent& seat(const AgentSpec& spec, Role role);
   void read_chosen(const gdl::Source& moves);
   [[nodiscard]] std::vector<Role> to_move(bool people) const;
   [[nodiscard]] std::optional<std::size_t> step_to_undo(std::optional<Role> role) const;
-  [[nodiscard]] std::uint64_t seed_for(Role role) const;
   void check_acts(Role role) const;
   void drop_later_steps();
 
   TablePlan plan_;
   std::unique_ptr<StateMachine> machine_;
-  MatchHistory history_;
+  Match match_;
   std::vector<std::vector<Thought>> thoughts_;  // for each step
   std::size_t step_ = 0;
   std::map<Role, Thought> chosen_;
   JointMove faulty_step_;
-  std::map<Role, SeatedAgent> agents_;
-  std::map<Role, SeatedAgent> advisers_;
+  std::map<Role, SeatedAgent*> agents_;
+  std::map<Role, SeatedAgent*> advisers_;
 };
 
 }  // namespace ludex::table

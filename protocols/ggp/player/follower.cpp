@@ -54,8 +54,8 @@ Follower::Follower(const ReceivedRules& rules, std::shared_ptr<const Game> game,
       may_reread_(assignment.sight == Sight::as_the_rules_say),
       note_(std::move(note)),
       random_(assignment.settings.seed),
-      state_(game_->initial_state()) {
-  record_.times = {on_the_calendar(assignment.arrival)};
+      match_(*machine_, MatchHistory(*machine_, {}, MatchHistory::OnFault::play_on)),
+      times_{on_the_calendar(assignment.arrival)} {
   look();
   if (!game_->traits().hidden_information) return;
   belief_.emplace(*first_game_, role_, random_.bits());
@@ -65,6 +65,7 @@ Follower::Follower(const ReceivedRules& rules, std::shared_ptr<const Game> game,
 void Follower::use(std::shared_ptr<const Game> game) {
   if (game == game_) return;
   machine_ = game->make_machine();
+  match_.use(*machine_);
   game_ = std::move(game);
 }
 
@@ -135,7 +136,7 @@ std::optional<Sight> Follower::follow_percepts(const Order& order, std::vector<T
                                  rules_.wording.text(own_move, terms_),
                                  rules_.wording.list(percepts, terms_)));
   steps_.push_back({own_move, std::move(percepts)});
-  belief_->observe({own_move, steps_.back().percepts},
+  belief_->observe(steps_.back(),
                    news.turn ? belief::Reliability::sure : belief::Reliability::move_unconfirmed);
   return std::nullopt;
 }
@@ -166,17 +167,17 @@ bool Follower::is_first_joint_move(const std::vector<Term>& items) {
   if (!allows(choices_, items)) return false;
   std::vector<Term> sorted = items;
   terms_.sort(sorted);
-  return machine_->advance(state_, items, Percepts::report).percepts[role_] != sorted;
+  return machine_->advance(match_.history().last(), items, Percepts::report).percepts[role_] != sorted;
 }
 
 // Without some such step, the player would be out of turn for the rest of the match.
 std::optional<JointMove> Follower::missed_step_before(const JointMove& moves, bool they_end_it) {
-  if (!well_formed_ || moves.size() != choices_.size()) return std::nullopt;
+  if (!is_well_formed() || moves.size() != choices_.size()) return std::nullopt;
   const Deadline deadline = Deadline::after(std::chrono::milliseconds(200));
   for (std::size_t guess = 0; guess < guesses_at_a_missed_step && !deadline.passed(); ++guess) {
     JointMove missed = draw_joint_move(choices_, random_);
     try {
-      const State between = machine_->advance(state_, missed).state;
+      const State between = machine_->advance(match_.history().last(), missed).state;
       if (!allows(machine_->inspect(between).choices, moves)) continue;
       if (machine_->inspect(machine_->advance(between, moves).state).terminal == they_end_it) return missed;
     } catch (const RuleFault&) {
@@ -187,23 +188,22 @@ std::optional<JointMove> Follower::missed_step_before(const JointMove& moves, bo
 }
 
 void Follower::make(const JointMove& moves, const Order& order) {
-  state_ = machine_->advance(state_, moves).state;
-  steps_.push_back({moves[role_], {}, moves});
-  record_.moves.push_back(moves);
-  record_.times.push_back(on_the_calendar(order.arrival));
+  match_.step(moves);
+  steps_.push_back(match_.history().observation(steps_.size(), role_));
+  times_.push_back(on_the_calendar(order.arrival));
   look();
 }
 
 void Follower::look() {
-  StateInfo position;
-  try {
-    position = machine_->inspect(state_);
-  } catch (const RuleFault& fault) {
-    remark(fmt::format("the rules are at fault: {}", fault.what()));
-  }
-  choices_ = std::move(position.choices);
-  record_.goals = std::move(position.goals);
-  well_formed_ = !choices_.empty();
+  const MatchHistory& history = match_.history();
+  choices_ = history.position().choices;
+  if (!is_well_formed() && !history.position().terminal) remark("the rules are at fault: " + history.fault);
+}
+
+MatchRecord Follower::record() const {
+  MatchRecord record{{}, match_.history().moves, match_.history().position().goals};
+  record.times = times_;
+  return record;
 }
 
 bool Follower::settle(const Deadline& deadline) {
@@ -217,7 +217,7 @@ bool Follower::settle(const Deadline& deadline) {
   if (!choices_.empty()) return true;
   // The manager plays on where the state machine will not, so ask the rules themselves.
   RuleQueries queries(rules_.program);
-  queries.set_state(state_);
+  queries.set_state(match_.history().last());
   for (const Term role : game_->traits().roles) {
     choices_.emplace_back();
     for (const auto& tuple : queries.ask(gdl::keyword::legal, {role}))

@@ -6,18 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "match/referee.h"
+#include "match/match.h"
 #include "protocols/ggp/player/received_rules.h"
 #include "search/belief/consistent_states.h"
 
 namespace ludex::ggp {
-
-// One step as the player knows it.
-struct KnownStep {
-  Move own_move = no_move;
-  std::vector<Term> percepts = {};  // in a game with hidden information
-  JointMove all_moves = {};         // in any other
-};
 
 // Keeps up with a match from what the manager says, and knows the role's legal moves. No agent runs here.
 class Follower {
@@ -39,19 +32,20 @@ class Follower {
   [[nodiscard]] const std::vector<Move>& legal_moves() const;
   [[nodiscard]] bool is_sure() const { return !belief_ || belief_->has_states(); }
   // The match goes on, and the rules are not at fault here.
-  [[nodiscard]] bool can_be_searched() const { return belief_ ? is_sure() : well_formed_; }
+  [[nodiscard]] bool can_be_searched() const { return belief_ ? is_sure() : is_well_formed(); }
 
   [[nodiscard]] Role role() const { return role_; }
   [[nodiscard]] StateMachine& machine() const { return *machine_; }
   // Null where information is hidden.
-  [[nodiscard]] const State* state() const { return belief_ ? nullptr : &state_; }
-  [[nodiscard]] const std::vector<KnownStep>& steps() const { return steps_; }
+  [[nodiscard]] const State* state() const { return belief_ ? nullptr : &match_.history().last(); }
+  [[nodiscard]] const std::vector<Observation>& steps() const { return steps_; }
   // Its moves and goals are empty where information is hidden.
-  [[nodiscard]] const MatchRecord& record() const { return record_; }
+  [[nodiscard]] MatchRecord record() const;
   // What a reader of that record should know.
   [[nodiscard]] const std::vector<std::string>& remarks() const { return remarks_; }
 
  private:
+  [[nodiscard]] bool is_well_formed() const { return !match_.history().position().choices.empty(); }
   std::optional<Sight> follow_moves(const Order& order, std::vector<Term> items);
   std::optional<Sight> follow_percepts(const Order& order, std::vector<Term> percepts);
   [[nodiscard]] std::optional<JointMove> moves_shown_by(const std::vector<Term>& percepts) const;
@@ -74,15 +68,14 @@ class Follower {
   Note note_;
   Random random_;
 
+  Match match_;  // it stays at its start where information is hidden
   std::optional<belief::ConsistentStates> belief_;
-  State state_;
-  std::vector<Choices> choices_;
-  bool well_formed_ = false;
+  std::vector<Choices> choices_;  // in the last state of the match
 
   std::optional<News> last_news_;
   std::uint64_t first_turn_ = 0;
-  std::vector<KnownStep> steps_;
-  MatchRecord record_;
+  std::vector<Observation> steps_;
+  std::vector<std::chrono::system_clock::time_point> times_;
   std::vector<std::string> remarks_;
 };
 

@@ -35,7 +35,7 @@ Thinker::Thinker(const Assignment& assignment, const Wording& wording, std::shar
   thinking_ = std::jthread([this](const std::stop_token& stop) { think(stop); });
 }
 
-void Thinker::observe(const std::vector<KnownStep>& steps) {
+void Thinker::observe(const std::vector<Observation>& steps) {
   const std::scoped_lock lock(mutex_);
   for (; steps_given_ < steps.size(); ++steps_given_) new_steps_.push_back(steps[steps_given_]);
   task_.reset();
@@ -130,10 +130,8 @@ void Thinker::catch_up() {
   for (int failures = 0; failures < tries; ++failures) {
     try {
       if (!player_.agent) player_ = {player_.game, create(spec_, *player_.game)};
-      for (; player_.steps_observed < steps_.size(); ++player_.steps_observed) {
-        const KnownStep& step = steps_[player_.steps_observed];
-        player_.agent->observe({step.own_move, step.percepts, step.all_moves});
-      }
+      for (; player_.steps_observed < steps_.size(); ++player_.steps_observed)
+        player_.agent->observe(steps_[player_.steps_observed]);
       return;
     } catch (const std::exception& failure) {
       note(fmt::format("the agent failed: {}", failure.what()));
@@ -191,9 +189,10 @@ bool Thinker::choose(Task& task, const std::stop_token& interrupt) {
   return true;
 }
 
-// In spells of one play clock, since an agent may plan by its deadline.
+// In spells of one play clock, since an agent may plan by its deadline. It rests once the manager is silent.
 void Thinker::ponder(const Task& task, const std::stop_token& interrupt) {
-  while (ponders_ && !interrupt.stop_requested()) {
+  const Deadline silence{http::later(task.deadline, assignment_.settings.idle_timeout), interrupt};
+  while (ponders_ && !silence.passed()) {
     const Deadline spell{http::later(Clock::now(), assignment_.start.play_clock), interrupt};
     const Clock::time_point half_way = http::later(Clock::now(), assignment_.start.play_clock / 2);
     player_.agent->ponder(task.state ? &*task.state : nullptr, {spell});
@@ -202,7 +201,9 @@ void Thinker::ponder(const Task& task, const std::stop_token& interrupt) {
 }
 
 std::unique_ptr<Agent> Thinker::create(const AgentSpec& spec, const Game& game) const {
-  return spec.create({game, role_, assignment_.settings.seed, assignment_.settings.threads});
+  // The manager deals, so this seed is no secret.
+  const std::uint64_t seed = assignment_.settings.seed;
+  return spec.create({game, role_, seed, assignment_.settings.threads, {}, seed});
 }
 
 WorkerReport Thinker::report_on(const Task& task, WorkerReport::Kind kind) const {

@@ -33,7 +33,7 @@ class Thinker {
           Role role, std::function<void(const WorkerReport&)> send);
 
   // Ends the task in hand. `steps` is the whole match so far.
-  void observe(const std::vector<KnownStep>& steps);
+  void observe(const std::vector<Observation>& steps);
   void assign(Task task);
 
   [[nodiscard]] std::shared_ptr<const Game> fastest_game() const;
@@ -67,7 +67,7 @@ class Thinker {
 
   // Only the thinking thread uses these.
   Player player_;
-  std::vector<KnownStep> steps_;
+  std::vector<Observation> steps_;
   bool ponders_;
 
   // Making an agent may take long, and cannot be stopped, so only a search counts as stuck.
@@ -77,7 +77,7 @@ class Thinker {
   std::condition_variable_any changed_;
   std::shared_ptr<const Game> fastest_game_;
   std::optional<Player> successor_;
-  std::vector<KnownStep> new_steps_;
+  std::vector<Observation> new_steps_;
   std::size_t steps_given_ = 0;
   std::optional<Task> task_;
   bool has_news_ = true;

@@ -138,7 +138,7 @@ class Worker {
   }
 
   [[noreturn]] void finish() {
-    const MatchRecord& record = follower_.record();
+    const MatchRecord record = follower_.record();
     const std::size_t steps = follower_.steps().size();
     std::string result = fmt::format("{} step{}", steps, steps == 1 ? "" : "s");
     for (Role role = 0; role < record.goals.size(); ++role) {
