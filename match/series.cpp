@@ -74,7 +74,7 @@ std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, cons
     for (std::size_t agent = 0; agent < seats.size(); ++agent) {
       const Role role = role_of(agent);
       agents[role] = plan.agents[agent].create(
-          {game, role, seeds.bits(), plan.threads, own_part(record.setup, game, role)});
+          {game, role, seeds.bits(), plan.threads, own_part(record.setup, game, role), number});
       names[role] = plan.agents[agent].text();
     }
 

@@ -74,7 +74,8 @@ ExtraRecords ggp_records(const Game& game, const SeriesPlan& plan) {
              StateMachine& machine, std::uint64_t number, const std::vector<std::string>& players,
              const MatchRecord& record) {
     ggp::MatchHeading heading = ggp::heading_for(plan.agents, plan.control);
-    heading.id = fmt::format("ludex.{}.{}", plan.seed, number + 1);
+    heading.id =
+        fmt::format("ludex.{}.{}", std::chrono::system_clock::to_time_t(record.times.front()), number + 1);
     heading.players = players;
     return RecordExtras{.files = {{".json", ggp::base_record(machine, wording, heading, record)}}};
   };

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
+#include "base/numbers.h"
 #include "match/setups.h"
 
 namespace ludex::exec {
@@ -11,13 +10,6 @@ namespace {
 
 constexpr std::size_t most_states = 1'000'000;
 constexpr std::uint64_t most_playouts = 10'000'000;
-
-// 0 if it is not a whole number.
-std::uint64_t number_in(const gdl::Expression& word) {
-  std::uint64_t number = 0;
-  const char* const end = word.word.data() + word.word.size();
-  return std::from_chars(word.word.data(), end, number).ptr == end ? number : 0;
-}
 
 template <class Numbers>
 std::string number_fields(const Numbers& numbers) {
@@ -34,12 +26,12 @@ std::string fields_of(std::span<const Term> terms, const TermStore& store) {
   return fields;
 }
 
-EngineService::EngineService(const Seat& seat)
+EngineService::EngineService(const Seat& seat, std::uint64_t seed)
     : game_(seat.game),
       own_setup_(seat.setup),
       role_(seat.role),
       machine_(game_.make_machine()),
-      random_(seat.seed) {}
+      random_(seed) {}
 
 std::uint64_t EngineService::add_state(State state) { return add({std::move(state)}); }
 
@@ -90,7 +82,7 @@ std::string EngineService::answer(const std::vector<gdl::Expression>& request, c
 }
 
 EngineService::Known& EngineService::state_named(const gdl::Expression& word) {
-  const auto found = states_.find(number_in(word));
+  const auto found = states_.find(read_number<std::uint64_t>(word.word).value_or(0));
   if (found == states_.end()) throw InputError(fmt::format("there is no state '{}'", word.name()));
   return found->second;
 }
@@ -153,7 +145,7 @@ std::string EngineService::about_role(const std::string& question, Known& known,
 }
 
 std::string EngineService::play_out(const Known& from, const gdl::Expression& count) {
-  const std::uint64_t playouts = number_in(count);
+  const std::uint64_t playouts = read_number<std::uint64_t>(count.word).value_or(0);
   if (playouts == 0 || playouts > most_playouts)
     throw InputError(fmt::format("the number of playouts must be from 1 to {}", most_playouts));
   const PlayoutResults results = machine_->play_out_from(from.state, playouts, random_);

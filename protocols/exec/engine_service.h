@@ -19,7 +19,8 @@ std::string fields_of(std::span<const Term> terms, const TermStore& store);
 // that it is handed, so it cannot give away what the role may not see.
 class EngineService {
  public:
-  explicit EngineService(const Seat& seat);
+  // The program can learn `seed` from the moves that it asks to have drawn.
+  EngineService(const Seat& seat, std::uint64_t seed);
 
   // Returns the number by which the program may ask about it.
   std::uint64_t add_state(State state);

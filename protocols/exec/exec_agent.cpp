@@ -3,11 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <future>
-#include <semaphore>
-#include <thread>
 
-#include "base/duration.h"
 #include "base/process/child.h"
 #include "base/process/suspension.h"
 #include "base/spelling.h"
@@ -30,56 +26,34 @@ std::filesystem::path folder_in(const OptionValues& options) {
   return options.has("folder") ? options.text("folder") : "";
 }
 
-// A Child dies with the thread that started it, and an agent may outlive the thread that made it.
-class AgentProcess {
- public:
-  explicit AgentProcess(const process::Child::Program& program) {
-    std::packaged_task<void()> start([&] { child_.emplace(program); });
-    std::future<void> started = start.get_future();
-    keeper_ = std::jthread([this, start = std::move(start)]() mutable {
-      start();
-      done_.acquire();
-    });
-    try {
-      started.get();
-    } catch (...) {
-      done_.release();
-      throw;
-    }
-  }
-  AgentProcess(const AgentProcess&) = delete;
-  AgentProcess& operator=(const AgentProcess&) = delete;
-  ~AgentProcess() {
-    child_->channel().send_text("quit\n");
-    child_->channel().end_sending();
-    child_->stop(Seconds(1));
-    done_.release();
-  }
-
-  process::Child* operator->() { return &*child_; }
-
- private:
-  std::optional<process::Child> child_;
-  std::binary_semaphore done_{0};
-  std::jthread keeper_;
-};
+// Small enough for any language's generator. The seat's own seed comes from the one that fixes the deals,
+// which a program could find by trying seeds, so it is used only in a game that deals nothing.
+std::uint64_t seed_to_tell(const Seat& seat) {
+  const GameTraits& game = seat.game.traits();
+  const bool has_deals = game.chance || game.hidden_information || !game.setup_facts.empty();
+  return Random(has_deals ? Random(seat.public_seed).bits() + seat.role : ~seat.seed).bits() >> 33U;
+}
 
 class ExecAgent final : public Agent {
  public:
   ExecAgent(const Seat& seat, const OptionValues& options)
       : game_(seat.game),
         command_(options.text("command")),
-        timeout_(options.has("timeout") ? read_duration(options.text("timeout")) : std::nullopt),
-        engine_(seat),
-        program_({resolve_command(command_, folder_in(options)), folder_in(options)}) {
+        timeout_(options.has("timeout") ? std::optional(options.duration("timeout")) : std::nullopt),
+        engine_(seat, ~seed_to_tell(seat)),
+        program_(process::Child::Program{resolve_command(command_, folder_in(options)), folder_in(options)}) {
     std::vector<Term> setup = seat.setup;
     game_.terms().sort(setup);
-    // Small enough for any language's generator, and no clue to the seeds of chance or of other agents.
-    const std::uint64_t seed = Random(~seat.seed).bits() >> 33U;
     send(fmt::format("ludex\t{}\nroles{}\nyou\t{}\nhidden\t{:d}\nseed\t{}\nthreads\t{}\nsetup{}\nstart",
                      protocol_version, fields(game_.traits().roles), game_.role_name(seat.role),
-                     game_.traits().hidden_information, seed, seat.threads, fields(setup)));
+                     game_.traits().hidden_information, seed_to_tell(seat), seat.threads, fields(setup)));
     serve_until("ready", Deadline::after(std::max(timeout_.value_or(default_wait), default_overrun)));
+  }
+
+  ~ExecAgent() override {
+    send("quit");
+    program_.channel().end_sending();
+    program_.stop(Seconds(1));
   }
 
   void prepare(const Budget& budget) override {
@@ -136,16 +110,16 @@ class ExecAgent final : public Agent {
     return Deadline::after(budget.deadline.time - Clock::now() + timeout_.value_or(default_overrun));
   }
 
-  void send(const std::string& line) { program_->channel().send_text(line + "\n"); }
+  void send(const std::string& line) { program_.channel().send_text(line + "\n"); }
 
   [[noreturn]] void fail(Cause cause, const std::string& what) {
-    program_->stop();
+    program_.stop();
     const std::string hint = last_refusal_.empty() ? "" : "; it was last refused " + last_refusal_;
     throw ProgramFailure(cause, fmt::format("the program {} {}{}", command_, what, hint));
   }
 
   std::string await_line(std::string_view wanted, Deadline& limit) {
-    process::Channel& channel = program_->channel();
+    process::Channel& channel = program_.channel();
     for (;; channel.exchange(limit.time - Clock::now())) {
       const bool late = limit.passed();
       if (suspensions_.any_new()) {
@@ -156,7 +130,7 @@ class ExecAgent final : public Agent {
       }
       if (std::optional<std::string> line = channel.take_line()) return std::move(*line);
       if (channel.closed()) {
-        const process::Exit exit = program_->stop(Seconds(1));
+        const process::Exit exit = program_.stop(Seconds(1));
         fail(exit.was_killed() ? Cause::killed : Cause::crash, exit.describe());
       }
       if (channel.bytes_received() > longest_line) fail(Cause::illegal, "wrote a line of more than 1 MiB");
@@ -211,16 +185,13 @@ class ExecAgent final : public Agent {
   std::string command_;
   std::optional<Seconds> timeout_;
   EngineService engine_;
-  AgentProcess program_;
+  process::Child program_;
   process::Suspensions suspensions_;
   std::size_t refusals_ = 0;
   std::string last_refusal_;
 };
 
 std::optional<std::string> objection(const GameTraits& /*game*/, const OptionValues& options) {
-  if (options.has("timeout") && !read_duration(options.text("timeout")))
-    throw UsageError(
-        fmt::format("exec's timeout must be a time such as 2s, not '{}'", options.text("timeout")));
   try {
     resolve_command(options.has("command") ? options.text("command") : "", folder_in(options));
   } catch (const InputError& error) {
@@ -237,8 +208,8 @@ AgentKind exec_agent_kind() {
           "any game",
           {AgentOption::text("command", {}, "the program and its arguments; `command=` may be left out"),
            AgentOption::text("folder", {}, "where it runs, and where its paths start"),
-           AgentOption::text("timeout", {},
-                             "how late it may answer: by default 5s past a budget of time, or else 30s"),
+           AgentOption::duration("timeout", {},
+                                 "how late it may answer: by default 5s past a budget of time, or else 30s"),
            AgentOption::file("uses", "a further file whose change makes it another agent in a tournament")},
           [](const Seat& seat, const OptionValues& options) {
             return std::make_unique<ExecAgent>(seat, options);
