@@ -19,6 +19,7 @@ struct ServeOptions {
   std::string name = "ludex";
   std::string host = "127.0.0.1";
   std::uint64_t port = ggp::usual_port;
+  std::vector<std::string> origins;
   std::size_t threads = 1;
   std::optional<Seconds> margin;
   std::optional<Seconds> idle_timeout;
@@ -84,6 +85,7 @@ ggp::PlayerSettings settings_for(const CommonOptions& common, const ServeOptions
   settings.name = options.name;
   settings.host = options.host;
   settings.port = static_cast<std::uint16_t>(options.port);
+  for (const std::string& origin : options.origins) settings.origins.add(origin);
   settings.margin = options.margin;
   settings.idle_timeout = options.idle_timeout.value_or(settings.idle_timeout);
   settings.request_timeout = options.request_timeout.value_or(settings.request_timeout);
@@ -103,6 +105,8 @@ void define_serve(Command& command) {
                    "The address to listen on (default 127.0.0.1); 0.0.0.0 lets other machines in");
   command.add_count("--port", options.port, 0, std::numeric_limits<std::uint16_t>::max(),
                     "The port (default 9147); 0 takes a free one");
+  command.add_texts("--allow-origin", "URL", options.origins,
+                    "Let the web pages of this site send messages, as a manager in a browser does");
   command.add_text("--agent", "AGENT", options.agent, fmt::format("Who plays (default {})", options.agent));
   command.add_text("--name", "NAME", options.name, "The name that INFO gives (default ludex)");
   command.add_count("--threads", options.threads, 1, Command::most_threads,
@@ -110,7 +114,7 @@ void define_serve(Command& command) {
   command.add_duration("--margin", options.margin,
                        "Answer this long before a clock ends (default a fifth of it, from 250ms to 2s)");
   command.add_duration("--idle-timeout", options.idle_timeout,
-                       "Drop a match if the manager is silent this long after a clock (default 2min)");
+                       "Take a new match if the manager is silent this long after a clock (default 2min)");
   command.add_duration("--request-timeout", options.request_timeout,
                        "Refuse a request that stalls this long (default 4s)");
   command.add_count("--memory", options.memory, 128, std::uint64_t{1} << 30U,

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <span>
 
 #include "base/errors.h"
+#include "base/numbers.h"
 #include "base/spelling.h"
 #include "gdl/source.h"
 
@@ -17,17 +17,9 @@ using Terms = std::span<const std::string_view>;
 
 bool is_blank(char byte) { return static_cast<unsigned char>(byte) <= ' ' || byte == '\x7F'; }
 
-template <class Number>
-std::optional<Number> number_in(std::string_view word) {
-  Number value{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
-  return value;
-}
-
 Seconds read_clock(std::string_view word) {
   constexpr double longest = 7 * 24 * 3600;
-  const std::optional<double> seconds = number_in<double>(word);
+  const std::optional<double> seconds = read_number<double>(word);
   if (seconds && *seconds >= 0) return Seconds(std::min(*seconds, longest));
   throw InputError(fmt::format("a clock is a number of seconds, not {}", excerpt(word)));
 }
@@ -59,7 +51,7 @@ Message read_news(Message::Kind kind, Terms arguments) {
   require(arguments.size() == 2 || arguments.size() == 4, form);
   message.news.list = arguments.back();
   if (arguments.size() == 4) {
-    message.news.turn = number_in<std::uint64_t>(arguments[1]);
+    message.news.turn = read_number<std::uint64_t>(arguments[1]);
     require(message.news.turn.has_value(), form);
     message.news.own_move = arguments[2];
   }

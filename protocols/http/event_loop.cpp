@@ -7,11 +7,13 @@
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <csignal>
 #include <optional>
 #include <tuple>
+#include <utility>
 
 #include "base/errors.h"
 
@@ -41,9 +43,10 @@ struct SocketState : std::enable_shared_from_this<SocketState> {
     if (writing) return;
     if (output.empty()) output.swap(queued);
     if (output.empty()) {
+      if (!on_sent) return;
       error_code ignored;
-      if (finished) std::ignore = socket.shutdown(Socket::shutdown_send, ignored);
-      return;
+      std::ignore = socket.shutdown(Socket::shutdown_send, ignored);
+      return std::exchange(on_sent, nullptr)();
     }
     writing = true;
     socket.async_write_some(asio::buffer(output),
@@ -58,11 +61,11 @@ struct SocketState : std::enable_shared_from_this<SocketState> {
   Socket socket;
   std::function<void(std::string_view)> on_bytes;
   std::function<void()> on_end;
+  std::function<void()> on_sent;
   std::array<char, 16 << 10> input{};
   std::string output;
   std::string queued;
   bool writing = false;
-  bool finished = false;
 };
 
 class SocketStream final : public Stream {
@@ -82,8 +85,8 @@ class SocketStream final : public Stream {
     channel_->queued += bytes;
     channel_->write();
   }
-  void finish_sending() override {
-    channel_->finished = true;
+  void finish_sending(std::function<void()> on_sent) override {
+    channel_->on_sent = std::move(on_sent);
     channel_->write();
   }
 
@@ -149,6 +152,7 @@ EventLoop::~EventLoop() = default;
 
 void EventLoop::run() { parts_->context.run(); }
 void EventLoop::stop() { parts_->context.stop(); }
+void EventLoop::post(std::function<void()> action) { asio::post(parts_->context, std::move(action)); }
 
 std::unique_ptr<Timer> EventLoop::make_timer() { return std::make_unique<SteadyTimer>(parts_->context); }
 
@@ -173,7 +177,8 @@ std::uint16_t EventLoop::listen(const std::string& host, std::uint16_t port, OnS
     acceptor.bind(endpoint);
     acceptor.listen();
   } catch (const boost::system::system_error& failure) {
-    throw InputError(fmt::format("cannot listen on {} port {}: {}", host, port, failure.code().message()));
+    throw InputError(fmt::format("cannot listen on {} port {}: {}; --port 0 takes a free one", host, port,
+                                 failure.code().message()));
   }
   parts_->on_connection = std::move(on_connection);
   parts_->accept();

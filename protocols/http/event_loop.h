@@ -22,8 +22,9 @@ class Stream {
   // `on_end` is for a broken connection too.
   virtual void receive(std::function<void(std::string_view)> on_bytes, std::function<void()> on_end) = 0;
   virtual void send(std::string bytes) = 0;
-  // The other side sees the end of the stream, after all that was sent.
-  virtual void finish_sending() = 0;
+  // The other side sees the end of the stream, after all that was sent. `on_sent` follows, unless the
+  // connection breaks.
+  virtual void finish_sending(std::function<void()> on_sent) = 0;
 };
 
 class Timer {
@@ -48,8 +49,9 @@ class EventLoop {
   ~EventLoop();
 
   void run();
-  // Any thread may call it.
+  // Any thread may call these two.
   void stop();
+  void post(std::function<void()> action);
 
   std::unique_ptr<Timer> make_timer();
   // On a copy of one end of a socket pair. Throws InputError if no descriptor is left.

@@ -30,7 +30,7 @@ Seconds margin_for(Seconds clock, const PlayerSettings& settings) {
   return settings.margin ? std::min(*settings.margin, clock) : std::min(usual, clock / 2);
 }
 
-HostedMatch::HostedMatch(http::EventLoop& loop, Assignment assignment, const Request& start, Log log,
+HostedMatch::HostedMatch(http::EventLoop& loop, Assignment assignment, const Asker& start, Log log,
                          std::function<void()> on_gone)
     : loop_(loop), assignment_(std::move(assignment)), log_(std::move(log)), on_gone_(std::move(on_gone)) {
   const Start& terms = assignment_.start;
@@ -46,7 +46,7 @@ HostedMatch::HostedMatch(http::EventLoop& loop, Assignment assignment, const Req
   start_worker();
 }
 
-void HostedMatch::play(News news, const Request& request) {
+void HostedMatch::play(News news, const Asker& asker) {
   check_size(news);
   news_bytes_ += news.list.size() + news.own_move.size() + last_answer_.size();
   if (assignment_.orders.size() > limits::match_steps || news_bytes_ > most_news_bytes_in_all) {
@@ -55,19 +55,19 @@ void HostedMatch::play(News news, const Request& request) {
   }
   // The manager has moved on without the last answer.
   if (question_) answer(true);
-  const Clock::time_point deadline = ask(request, assignment_.start.play_clock);
-  give({Order::Kind::play, request.arrival, deadline, last_answer_, std::move(news)});
+  const Clock::time_point deadline = ask(asker, assignment_.start.play_clock);
+  give({Order::Kind::play, asker.arrival, deadline, last_answer_, std::move(news)});
 }
 
-void HostedMatch::stop(News news, const Request& request) {
+void HostedMatch::stop(News news, const Asker& asker) {
   check_size(news);
-  end({Order::Kind::stop, request.arrival, {}, {}, std::move(news)}, "stopped");
-  answer_after_saving(request, "done");
+  end({Order::Kind::stop, asker.arrival, {}, {}, std::move(news)}, "stopped");
+  answer_after_saving(asker, "done");
 }
 
-void HostedMatch::abort(const Request& request) {
-  end({Order::Kind::abort, request.arrival}, "aborted by the manager");
-  answer_after_saving(request, "aborted");
+void HostedMatch::abort(const Asker& asker) {
+  end({Order::Kind::abort, asker.arrival}, "aborted by the manager");
+  answer_after_saving(asker, "aborted");
 }
 
 void HostedMatch::drop(const std::string& reason) {
@@ -75,14 +75,17 @@ void HostedMatch::drop(const std::string& reason) {
 }
 
 // Returns the deadline for the search, which leaves it a moment to wind up before the watchdog answers.
-Clock::time_point HostedMatch::ask(const Request& request, Seconds clock) {
+Clock::time_point HostedMatch::ask(const Asker& asker, Seconds clock) {
   const PlayerSettings& settings = assignment_.settings;
   const Seconds time = clock - margin_for(clock, settings);
-  question_ = {request, clock};
-  watchdog_->set(http::later(request.arrival, time), [this] { on_time_up(); });
-  patience_->set(http::later(request.arrival, clock + settings.idle_timeout),
-                 [this] { drop("the manager has gone silent"); });
-  return http::later(request.arrival, time - std::min(time / 20, Seconds(0.2)));
+  question_ = {asker, clock};
+  watchdog_->set(http::later(asker.arrival, time), [this] { on_time_up(); });
+  silent_ = false;
+  patience_->set(http::later(asker.arrival, clock + settings.idle_timeout), [this] {
+    silent_ = true;
+    note("note", "the manager has gone silent, so a new match may replace this one");
+  });
+  return http::later(asker.arrival, time - std::min(time / 20, Seconds(0.2)));
 }
 
 void HostedMatch::on_time_up() {
@@ -90,15 +93,15 @@ void HostedMatch::on_time_up() {
   // A guess is nearly worthless, so a legal move may have most of the margin.
   question_->overdue = true;
   const Seconds last_moment = question_->clock - margin_for(question_->clock, assignment_.settings) / 4;
-  watchdog_->set(http::later(question_->request.arrival, last_moment), [this] { answer(true); });
+  watchdog_->set(http::later(question_->asker.arrival, last_moment), [this] { answer(true); });
 }
 
 void HostedMatch::answer(bool by_watchdog) {
   const Question question = *std::exchange(question_, std::nullopt);
   watchdog_->cancel();
-  if (assignment_.orders.empty()) return question.request.respond(Status::ok, "ready");
+  if (assignment_.orders.empty()) return question.asker.respond(http::Status::ok, "ready");
   last_answer_ = question.best ? question.best->text : "nil";
-  question.request.respond(Status::ok, last_answer_);
+  question.asker.respond(http::Status::ok, last_answer_);
   log_move(question, by_watchdog);
 }
 
@@ -106,7 +109,7 @@ void HostedMatch::log_move(const Question& question, bool by_watchdog) {
   WorkerReport report;
   report.step = assignment_.orders.size() - 1;
   if (question.best) report = *question.best;
-  const double seconds = Seconds(Clock::now() - question.request.arrival).count();
+  const double seconds = Seconds(Clock::now() - question.asker.arrival).count();
   const std::string move = excerpt(last_answer_, 200);
   Event event{"move",
               fmt::format("{}: step {}: {} in {:.2f} s", excerpt(id()), report.step, move, seconds),
@@ -147,11 +150,10 @@ void HostedMatch::end(Order order, const std::string& how) {
 }
 
 // So that whoever has the reply will usually find the record, and the memory free.
-void HostedMatch::answer_after_saving(const Request& request, const std::string& word) {
-  last_reply_ = [request, word] { request.respond(Status::ok, word); };
-  watchdog_->set(
-      http::later(request.arrival, std::min(wait_for_the_record, assignment_.start.play_clock / 2)),
-      last_reply_);
+void HostedMatch::answer_after_saving(const Asker& asker, const std::string& word) {
+  last_reply_ = [asker, word] { asker.respond(http::Status::ok, word); };
+  watchdog_->set(http::later(asker.arrival, std::min(wait_for_the_record, assignment_.start.play_clock / 2)),
+                 last_reply_);
 }
 
 void HostedMatch::start_worker() {
@@ -176,7 +178,7 @@ void HostedMatch::on_report(const WorkerReport& report) {
     case WorkerReport::Kind::note: note("note", report.text); break;
     case WorkerReport::Kind::result: note("result", report.text); break;
     case WorkerReport::Kind::refusal:
-      if (question_) question_->request.respond(Status::bad_request, "error: " + report.text);
+      if (question_) question_->asker.respond(http::Status::bad_request, "error: " + report.text);
       question_.reset();
       watchdog_->cancel();
       drop("it cannot be played: " + report.text);

@@ -18,36 +18,38 @@ Seconds margin_for(Seconds clock, const PlayerSettings& settings);
 class HostedMatch {
  public:
   // `on_gone` comes when the match is over and its worker has ended. It may destroy the object.
-  HostedMatch(http::EventLoop& loop, Assignment assignment, const Request& start, Log log,
+  HostedMatch(http::EventLoop& loop, Assignment assignment, const Asker& start, Log log,
               std::function<void()> on_gone);
 
   [[nodiscard]] const std::string& id() const { return assignment_.match; }
   [[nodiscard]] const std::string& role() const { return assignment_.start.role; }
   [[nodiscard]] bool is_over() const { return over_; }
+  // Its manager may have failed, or may be waiting for a person.
+  [[nodiscard]] bool is_silent() const { return silent_; }
 
   // Both throw InputError for news that is too long.
-  void play(News news, const Request& request);
-  void stop(News news, const Request& request);
-  void abort(const Request& request);
+  void play(News news, const Asker& asker);
+  void stop(News news, const Asker& asker);
+  void abort(const Asker& asker);
   // Ends it without a word from the manager.
   void drop(const std::string& reason);
 
  private:
   // A request that waits for its answer.
   struct Question {
-    Request request;
+    Asker asker;
     Seconds clock;
     std::optional<WorkerReport> best = {};
     bool overdue = false;
   };
 
-  Clock::time_point ask(const Request& request, Seconds clock);
+  Clock::time_point ask(const Asker& asker, Seconds clock);
   void on_time_up();
   void answer(bool by_watchdog);
   void log_move(const Question& question, bool by_watchdog);
   void give(Order order);
   void end(Order order, const std::string& how);
-  void answer_after_saving(const Request& request, const std::string& word);
+  void answer_after_saving(const Asker& asker, const std::string& word);
 
   void start_worker();
   void on_report(const WorkerReport& report);
@@ -68,6 +70,7 @@ class HostedMatch {
   std::string last_answer_;
   std::size_t news_bytes_ = 0;
   std::size_t workers_lost_ = 0;
+  bool silent_ = false;
   bool over_ = false;
   std::function<void()> last_reply_;
 };

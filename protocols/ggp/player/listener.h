@@ -1,63 +1,42 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <memory>
 #include <string>
 
-#include "protocols/ggp/http.h"
 #include "protocols/ggp/player/log.h"
 #include "protocols/ggp/player/settings.h"
-#include "protocols/http/event_loop.h"
+#include "protocols/http/server.h"
 
 namespace ludex::ggp {
 
-struct Request {
+// A manager that waits for the answer to one message.
+struct Asker {
   // When the connection was made, which is when some managers start the clock.
   Clock::time_point arrival;
   // Call it once, now or later. It closes the connection, without which some managers would go on waiting.
-  std::function<void(Status, const std::string&)> respond;
+  std::function<void(http::Status, const std::string&)> respond;
 };
 
-// The HTTP side of a player. It reads many requests at once, in bounded memory, and refuses those that are
-// malformed, too large or too slow.
+// The HTTP side of a player. It passes on the messages that it is sent, and logs those that it refuses.
 class Listener {
  public:
   // It may throw InputError, to refuse the message.
-  using Handler = std::function<void(std::string_view message, const Request&)>;
+  using Handler = std::function<void(std::string_view message, const Asker&)>;
 
   // Throws InputError if the port cannot be had.
   Listener(http::EventLoop& loop, const PlayerSettings& settings, Log log, Handler handler);
 
-  [[nodiscard]] std::uint16_t port() const { return port_; }
+  [[nodiscard]] std::uint16_t port() const { return server_.port(); }
 
  private:
-  using Id = std::uint64_t;
-  struct Connection {
-    std::unique_ptr<http::Stream> stream;
-    std::unique_ptr<http::Timer> timer;
-    std::unique_ptr<HttpReader> reader;  // null once the request has been read
-    Clock::time_point arrival = Clock::now();
-    bool answered = false;
-  };
+  void handle(http::Request request, const http::Caller& caller) const;
+  [[nodiscard]] http::Reply refuse(http::Status status, const std::string& cause,
+                                   http::Headers headers = {}) const;
 
-  void accept(std::unique_ptr<http::Stream> stream);
-  void read(Id id, std::string_view bytes);
-  void await_more(Id id);
-  void on_end(Id id);
-  void on_silence(Id id);
-  void handle(Id id);
-  void refuse(Id id, Status status, const std::string& cause);
-  void respond(Id id, Status status, const std::string& body);
-  void make_room();
-
-  http::EventLoop& loop_;
-  Seconds patience_;
+  AllowedOrigins origins_;
   Log log_;
   Handler handler_;
-  std::map<Id, Connection> connections_;  // the oldest first
-  Id last_id_ = 0;
-  std::uint16_t port_;
+  http::Server server_;
 };
 
 }  // namespace ludex::ggp

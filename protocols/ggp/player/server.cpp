@@ -20,9 +20,8 @@ class PlayerServer {
       : settings_(settings),
         log_(log),
         seeds_(settings.seed),
-        listener_(loop_, settings, log, [this](std::string_view text, const Request& request) {
-          handle(read_message(text), request);
-        }) {}
+        listener_(loop_, settings, log,
+                  [this](std::string_view text, const Asker& asker) { handle(read_message(text), asker); }) {}
 
   void run() {
     loop_.on_interrupt([this] { shut_down(); });
@@ -44,41 +43,41 @@ class PlayerServer {
   }
 
   [[nodiscard]] bool busy() const {
-    return current() != nullptr || closing_ || matches_.size() >= most_workers;
+    return (current() != nullptr && !current()->is_silent()) || closing_ || matches_.size() >= most_workers;
   }
 
-  void handle(Message message, const Request& request) {
+  void handle(Message message, const Asker& asker) {
     using Kind = Message::Kind;
     if (message.kind == Kind::info) {
-      return request.respond(Status::ok, fmt::format("((name {}) (status {}) (species ludex))",
-                                                     settings_.name, busy() ? "busy" : "available"));
+      return asker.respond(http::Status::ok, fmt::format("((name {}) (status {}) (species ludex))",
+                                                         settings_.name, busy() ? "busy" : "available"));
     }
     if (message.kind == Kind::ping || message.kind == Kind::preview)
-      return request.respond(Status::ok, busy() ? "busy" : "ready");
-    if (message.kind == Kind::start) return start(std::move(message), request);
+      return asker.respond(http::Status::ok, busy() ? "busy" : "ready");
+    if (message.kind == Kind::start) return start(std::move(message), asker);
 
     HostedMatch* const match = current();
-    if (match == nullptr || match->id() != message.match)
-      return decline(message, request, "it is not in play");
-    if (message.kind == Kind::play) return match->play(std::move(message.news), request);
-    if (message.kind == Kind::stop) return match->stop(std::move(message.news), request);
-    match->abort(request);
+    if (match == nullptr || match->id() != message.match) return decline(message, asker, "it is not in play");
+    if (message.kind == Kind::play) return match->play(std::move(message.news), asker);
+    if (message.kind == Kind::stop) return match->stop(std::move(message.news), asker);
+    match->abort(asker);
   }
 
-  void start(Message message, const Request& request) {
+  void start(Message message, const Asker& asker) {
     HostedMatch* const match = current();
     if (match != nullptr && match->id() == message.match && match->role() == message.start.role)
       match->drop("the manager has started it again");
-    if (busy()) return decline(message, request, "another match is in play");
+    if (busy()) return decline(message, asker, "another match is in play");
+    if (match != nullptr) match->drop("its manager is silent and another match has started");
     Assignment assignment{settings_, std::move(message.match), std::move(message.start)};
     assignment.settings.seed = seeds_.bits();
     const std::uint64_t number = ++matches_started_;
-    matches_[number] = std::make_unique<HostedMatch>(loop_, std::move(assignment), request, log_,
+    matches_[number] = std::make_unique<HostedMatch>(loop_, std::move(assignment), asker, log_,
                                                      [this, number] { forget(number); });
   }
 
-  void decline(const Message& message, const Request& request, std::string_view reason) {
-    request.respond(Status::ok, "busy");
+  void decline(const Message& message, const Asker& asker, std::string_view reason) {
+    asker.respond(http::Status::ok, "busy");
     log_({"refusal", fmt::format("{}: answered busy, since {}", excerpt(message.match), reason)});
   }
 

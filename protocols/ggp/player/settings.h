@@ -7,6 +7,7 @@
 
 #include "interpreter/compile.h"
 #include "protocols/ggp/message.h"
+#include "protocols/ggp/player/origins.h"
 #include "search/agent_spec.h"
 
 namespace ludex::ggp {
@@ -23,10 +24,11 @@ struct PlayerSettings {
   std::string name = "ludex";
   std::string host = "127.0.0.1";
   std::uint16_t port = usual_port;
+  AllowedOrigins origins;
 
   // How long before the end of a clock to answer. By default it depends on the clock.
   std::optional<Seconds> margin;
-  // How long after the end of a clock to wait for the manager's next message.
+  // How long after the end of a clock a manager may be silent before another may take the player.
   Seconds idle_timeout{120};
   // How long a request may stall.
   Seconds request_timeout{4};

@@ -4,28 +4,26 @@
 
 #include <future>
 
-#include "base/duration.h"
+#include "base/fresh_seed.h"
 #include "base/spelling.h"
 #include "protocols/ggp/message.h"
-#include "protocols/ggp/remote/client.h"
 #include "protocols/ggp/remote/scrambler.h"
+#include "protocols/ggp/transport.h"
+#include "protocols/http/client.h"
 
 namespace ludex::ggp {
 namespace {
 
-constexpr std::string_view kind_name = "remote";
+using Outcome = http::Exchange::Outcome;
 
-std::optional<Seconds> duration_option(const OptionValues& options, const std::string& name) {
-  if (!options.has(name)) return std::nullopt;
-  if (const std::optional<Seconds> time = read_duration(options.text(name))) return time;
-  throw UsageError(
-      fmt::format("in remote, {} must be a time such as 2s or 5min, not '{}'", name, options.text(name)));
-}
+constexpr std::string_view kind_name = "remote";
+// A player that is still loading the rules may miss its first few moves.
+constexpr std::size_t most_misses_at_first = 5;
 
 Seconds clock_for(const OptionValues& options, const std::string& name, std::optional<Seconds> of_the_match) {
   constexpr Seconds usual_clock{10};
   return std::chrono::seconds(
-      whole_seconds(duration_option(options, name).value_or(of_the_match.value_or(usual_clock))));
+      whole_seconds(options.has(name) ? options.duration(name) : of_the_match.value_or(usual_clock)));
 }
 
 // So that letter case, spacing and the parentheses in (f) make no difference.
@@ -44,24 +42,26 @@ std::string normal_form(std::string_view text) {
   return parsed.sentences.empty() ? "" : normal_form(parsed.sentences.front());
 }
 
-std::optional<Miss> miss_in(const Reply& reply) {
-  if (reply.outcome == Reply::Outcome::answered) return std::nullopt;
-  return Miss{reply.outcome == Reply::Outcome::late ? Miss::Kind::late : Miss::Kind::unreachable, reply.text};
+std::optional<Miss> miss_in(const http::Exchange& reply) {
+  if (reply.outcome == Outcome::answered) return std::nullopt;
+  return Miss{reply.outcome == Outcome::late ? Miss::Kind::late : Miss::Kind::unreachable,
+              excerpt(on_one_line(reply.text))};
 }
 
+// It makes no use of its seat's seed, from which the player could work out the deals.
 class RemoteAgent final : public OutsideAgent {
  public:
   RemoteAgent(const Seat& seat, const OptionValues& options)
       : game_(seat.game),
         role_(seat.role),
         options_(options),
-        address_{options.text("host"), static_cast<std::uint16_t>(options.whole("port"))},
-        grace_(*duration_option(options, "grace")),
+        player_{options.text("host"), static_cast<std::uint16_t>(options.whole("port")), term_framing()},
+        grace_(options.duration("grace")),
         numbers_turns_(game_.traits().hidden_information && options.text("percepts") == "numbered"),
         rules_(publish(*game_.traits().program)),
-        match_id_(fmt::format("ludex.{:x}", seat.seed)),
+        match_id_(fmt::format("ludex.{:x}", fresh_seed())),
         news_(numbers_turns_ ? "0 NIL NIL" : "NIL") {
-    if (options.flag("scramble")) scrambler_.emplace(seat.seed);
+    if (options.flag("scramble")) scrambler_.emplace(fresh_seed());
   }
 
   ~RemoteAgent() override {
@@ -82,18 +82,16 @@ class RemoteAgent final : public OutsideAgent {
     in_match_ = true;
   }
 
-  // A manager would play on, but a whole match of substituted moves is no use to someone who gave a wrong
-  // port.
+  // As with any manager, a player need not say "ready", and may be late.
   std::optional<Miss> await_start() override {
-    const Reply reply = reply_.get();
-    const std::string player = fmt::format("the player at {} port {}", address_.host, address_.port);
-    const std::string word = reply.outcome == Reply::Outcome::answered ? normal_form(reply.text) : "";
+    const http::Exchange reply = reply_.get();
+    const std::string word = reply.outcome == Outcome::answered ? normal_form(reply.text) : "";
     in_match_ = false;
-    if (reply.outcome == Reply::Outcome::no_connection)
-      throw InputError(fmt::format("cannot reach {}: {}", player, reply.text));
-    if (word == "busy") throw InputError(player + " is busy with another match");
-    if (word == "error:")
-      throw InputError(fmt::format("{} refused the match with {}", player, excerpt(reply.text, 500)));
+    if (reply.outcome == Outcome::no_connection)
+      throw InputError(fmt::format("cannot reach {}: {}", name(), reply.text));
+    if (word == "busy") fail("is busy with another match");
+    if (word == "error:" || reply.outcome == Outcome::refused)
+      fail("refused the match with " + excerpt(reply.text, 500));
     in_match_ = true;
     return miss_in(reply);
   }
@@ -101,13 +99,11 @@ class RemoteAgent final : public OutsideAgent {
   void send_turn() override { send("PLAY", " " + news_, play_clock_ + grace_); }
 
   Answer await_move(std::span<const Move> legal_moves) override {
-    const Reply reply = reply_.get();
-    if (const std::optional<Miss> miss = miss_in(reply)) return {no_move, miss, reply.time};
-    const std::string answer = normal_form(reply.text);
-    for (const Move move : legal_moves) {
-      if (normal_form(on_the_wire(move)) == answer) return {move, {}, reply.time};
-    }
-    return {no_move, Miss{Miss::Kind::illegal, excerpt(on_one_line(reply.text))}, reply.time};
+    Answer answer = read_answer(reply_.get(), legal_moves);
+    has_moved_ |= !answer.miss;
+    if (!has_moved_) first_misses_.push_back(*answer.miss);
+    if (first_misses_.size() == most_misses_at_first) give_up();
+    return answer;
   }
 
   void observe(const Observation& seen) override {
@@ -121,9 +117,34 @@ class RemoteAgent final : public OutsideAgent {
     send("STOP", " " + news_, play_clock_ + grace_);
     reply_.wait();
     in_match_ = false;
+    if (!has_moved_ && !first_misses_.empty()) give_up();
   }
 
  private:
+  Answer read_answer(const http::Exchange& reply, std::span<const Move> legal_moves) {
+    if (const std::optional<Miss> miss = miss_in(reply)) return {no_move, miss, reply.time};
+    const std::string answer = normal_form(reply.text);
+    for (const Move move : legal_moves) {
+      if (normal_form(on_the_wire(move)) == answer) return {move, {}, reply.time};
+    }
+    return {no_move, Miss{Miss::Kind::illegal, excerpt(on_one_line(reply.text))}, reply.time};
+  }
+
+  // A manager would play on, but a match of nothing but substituted moves says nothing of the player.
+  [[noreturn]] void give_up() const {
+    const Miss& last = first_misses_.back();
+    fail("has made no legal move: " + (last.kind == Miss::Kind::late ? "it did not answer in time"
+                                       : last.kind == Miss::Kind::illegal
+                                           ? fmt::format("it answered '{}'", last.detail)
+                                           : last.detail));
+  }
+
+  [[nodiscard]] std::string name() const {
+    return fmt::format("the player at {} port {}", player_.host, player_.port);
+  }
+
+  [[noreturn]] void fail(const std::string& what) const { throw InputError(name() + " " + what); }
+
   // Some players heed letter case, so a name must reach them in one spelling.
   std::string disguise(const std::string& text) {
     return scrambler_ ? scrambler_->scramble(text) : gdl::lower_case(text);
@@ -133,14 +154,15 @@ class RemoteAgent final : public OutsideAgent {
 
   void send(std::string_view keyword, const std::string& arguments, Seconds allowed) {
     stop_ = {};
-    reply_ = std::async(std::launch::async, send_message, address_,
-                        fmt::format("({} {}{})", keyword, match_id_, arguments), allowed, stop_.get_token());
+    reply_ = std::async(std::launch::async, http::send_request, player_,
+                        request_with(fmt::format("({} {}{})", keyword, match_id_, arguments), player_.host),
+                        allowed, stop_.get_token());
   }
 
   const Game& game_;
   Role role_;
   OptionValues options_;
-  Address address_;
+  http::Peer player_;
   Seconds grace_;
   bool numbers_turns_;
   PublishedRules rules_;
@@ -149,10 +171,12 @@ class RemoteAgent final : public OutsideAgent {
 
   Seconds play_clock_{};
   bool in_match_ = false;
+  bool has_moved_ = false;
+  std::vector<Miss> first_misses_;
   std::size_t turn_ = 0;
   std::string news_;  // the arguments of the next PLAY or STOP
   std::stop_source stop_;
-  std::future<Reply> reply_;
+  std::future<http::Exchange> reply_;
 };
 
 }  // namespace
@@ -164,9 +188,10 @@ AgentKind remote_agent_kind() {
       "any game that is in KIF or can be exported",
       {AgentOption::text("host", "127.0.0.1", "the player's name or address"),
        AgentOption::whole("port", usual_port, 1, std::numeric_limits<std::uint16_t>::max(), "its port"),
-       AgentOption::text("start_clock", {}, "by default --start-clock, or else 10s; rounded up to seconds"),
-       AgentOption::text("play_clock", {}, "by default --time, or else 10s; rounded up to seconds"),
-       AgentOption::text("grace", "1s", "how long after its clock a reply still counts"),
+       AgentOption::duration("start_clock", {},
+                             "by default --start-clock, or else 10s; rounded up to seconds"),
+       AgentOption::duration("play_clock", {}, "by default --time, or else 10s; rounded up to seconds"),
+       AgentOption::duration("grace", "1s", "how long after its clock a reply still counts"),
        AgentOption::flag("scramble", false, "replace the names in the rules by made-up words"),
        AgentOption::choice("percepts", {"numbered", "bare"},
                            "in GDL-II, whether PLAY also has the turn and the player's own move")},

@@ -23,17 +23,19 @@ std::string remote_at(std::uint16_t port, std::string_view options = "") {
   return fmt::format("remote:host=127.0.0.1,port={},{}", port, options);
 }
 
-// Gives its replies in order, and then "done". It leaves a message unanswered for the reply "...".
+// Gives its replies in order, and then "done". It leaves a message unanswered for the reply "...", and
+// gives "500" with that status.
 class ScriptedPlayer {
  public:
   explicit ScriptedPlayer(std::vector<std::string> replies)
       : replies_(std::move(replies)),
         listener_(
             loop_, on_a_free_port(), [](const ggp::Event&) {},
-            [this](std::string_view message, const ggp::Request& request) {
+            [this](std::string_view message, const ggp::Asker& asker) {
               const std::string reply = heard_.size() < replies_.size() ? replies_[heard_.size()] : "done";
               heard_.emplace_back(message);
-              if (reply != "...") request.respond(ggp::Status::ok, reply);
+              if (reply != "...")
+                asker.respond(reply == "500" ? http::Status::internal_error : http::Status::ok, reply);
             }),
         thread_([this] { loop_.run(); }) {}
   ~ScriptedPlayer() { loop_.stop(); }
@@ -137,6 +139,42 @@ TEST_F(RemoteAgent, SaysWhyAMatchCannotStart) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("cannot reach the player at 127.0.0.1 port"));
   EXPECT_EQ(play(three_steps, {gone + "grace=soon"}).status, 2);
+}
+
+TEST_F(RemoteAgent, IsAnErrorIfItNeverMakesAMove) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{"500"}, "refused the match with HTTP status 500"},
+      {{"ready", "500", "500", "500"}, "has made no legal move: HTTP status 500"},
+      {{"<html>", "<html>", "<html>", "<html>"}, "has made no legal move: it answered '<html>'"},
+      {{"", "", "", ""}, "has made no legal move: it answered ''"},
+      {{"ready", "nil", "nil", "..."}, "has made no legal move: it did not answer in time"}};
+  for (const auto& [replies, error] : cases) {
+    const ScriptedPlayer player(replies);
+    const Outcome outcome = play(three_steps, {player.agent(replies.back() == "..." ? "play_clock=1s" : "")});
+    EXPECT_EQ(outcome.status, 1) << error;
+    EXPECT_THAT(outcome.err, HasSubstr(error));
+  }
+}
+
+TEST_F(RemoteAgent, IsGivenUpEarlyInALongMatch) {
+  ScriptedPlayer player({"ready"});
+  EXPECT_EQ(run({"match", "connect_four", player.agent(), "random"}).status, 1);
+  const std::vector<std::string> heard = player.finish();
+  EXPECT_EQ(heard.size(), 7U);
+  EXPECT_THAT(heard.back(), StartsWith("(ABORT"));
+}
+
+TEST_F(RemoteAgent, TakesNeitherItsIdNorItsScramblingFromTheSeed) {
+  const auto id_and_rules = [&] {
+    ScriptedPlayer player({"busy"});
+    play(three_steps, {player.agent("scramble=1")});
+    const ggp::Message start = ggp::read_message(player.finish().at(0));
+    return std::pair(start.match, start.start.rules);
+  };
+  const auto first = id_and_rules();
+  const auto second = id_and_rules();
+  EXPECT_NE(first.first, second.first);
+  EXPECT_NE(first.second, second.second);
 }
 
 TEST_F(RemoteAgent, PlaysExportedAndScrambledGamesWithOurOwnServer) {

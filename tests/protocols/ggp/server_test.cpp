@@ -30,10 +30,10 @@ TEST(GgpServer, AnswersInfoPingAndPreviewByWhetherItIsBusy) {
 }
 
 TEST(GgpServer, AnswersGetAndOptionsForBrowsers) {
-  const GgpServer server;
+  const GgpServer server({"--allow-origin", "*"});
   EXPECT_EQ(body_of(server.exchange("GET /%28+PING+%29 HTTP/1.0\r\n\r\n\r\n")), "ready");
   EXPECT_THAT(server.exchange("OPTIONS / HTTP/1.1\r\nOrigin: null\r\n\r\n"),
-              AllOf(StartsWith("HTTP/1.0 200 OK\r\n"), HasSubstr("Access-Control-Allow-Origin: *\r\n"),
+              AllOf(StartsWith("HTTP/1.0 200 OK\r\n"), HasSubstr("Access-Control-Allow-Origin: null\r\n"),
                     HasSubstr("Content-Length: 0\r\n"), EndsWith("\r\n\r\n")));
 }
 
@@ -120,11 +120,24 @@ TEST(GgpServer, TakesTheNextPlayWhileStillOnTheLast) {
   EXPECT_THAT(play.read_all(), StartsWith("HTTP/1.0 200"));
 }
 
-TEST(GgpServer, DropsAMatchWhoseManagerIsSilent) {
+TEST(GgpServer, PlaysOnAfterItsManagerWasSilent) {
   const GgpServer server({"--idle-timeout", "10ms"});
-  EXPECT_EQ(server.start("Left", ladder, "0.1 0.1"), "ready");
+  EXPECT_EQ(server.start("Left", ladder, "0.1 60"), "ready");
   EXPECT_TRUE(server.logs("the manager has gone silent"));
   EXPECT_THAT(server.ask("(info)"), HasSubstr("available"));
+  EXPECT_EQ(server.ask("(play other nil)"), "busy");
+  EXPECT_THAT(server.ask("(play m nil)"), any_climb());
+  EXPECT_THAT(server.ask("(info)"), HasSubstr("busy"));
+  EXPECT_EQ(server.ask("(play m ((climbBy 1) Rest))"), "Rest");
+}
+
+TEST(GgpServer, GivesUpASilentMatchForANewOne) {
+  const GgpServer server({"--idle-timeout", "10ms"});
+  EXPECT_EQ(server.start("Left", ladder, "0.1 60"), "ready");
+  EXPECT_TRUE(server.logs("the manager has gone silent"));
+  EXPECT_EQ(server.ask(fmt::format("(start other right ({}) 60 60)", ladder)), "ready");
+  EXPECT_EQ(server.ask("(play m nil)"), "busy");
+  EXPECT_EQ(server.ask("(play other nil)"), "Rest");
 }
 
 TEST(GgpServer, MovesToTheCircuitInMidMatch) {

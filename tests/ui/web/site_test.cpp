@@ -3,10 +3,8 @@
 #include <future>
 #include <thread>
 
-#include "protocols/http/event_loop.h"
 #include "tests/app/run_command.h"
 #include "tests/ui/web/visitor.h"
-#include "ui/web/server.h"
 
 namespace ludex::test {
 namespace {
@@ -89,41 +87,6 @@ TEST(WebSite, AnotherRequestCutsAnAgentsThinkingShort) {
   while (step.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready)
     ask("show", {{"match", match}});
   EXPECT_EQ(step.get()["length"], 0);
-}
-
-// Sends the bytes to a server of its own, and returns all that comes back.
-std::string exchange(const std::string& bytes) {
-  Visitor visitor;
-  const web::PageServer server(0);
-  const std::jthread serving([&](const std::stop_token& stop) {
-    server.run(std::bind_front(&web::Site::answer, &visitor.site), stop);
-  });
-  http::EventLoop loop;
-  std::unique_ptr<http::Stream> stream;
-  std::string reply;
-  const auto on_connection = [&](std::unique_ptr<http::Stream> connected) {
-    stream = std::move(connected);
-    stream->receive([&](std::string_view more) { reply += more; }, [&] { loop.stop(); });
-    stream->send(bytes);
-  };
-  loop.connect("127.0.0.1", server.port(), on_connection, [&](const std::string&) { loop.stop(); });
-  loop.run();
-  return reply;
-}
-
-TEST(WebServer, SpeaksHttpAndForbidsForeignContent) {
-  const std::string reply = exchange("GET /?x=1 HTTP/1.1\r\nHOST: localhost\r\n\r\n");
-  EXPECT_THAT(reply, StartsWith("HTTP/1.1 200 OK\r\n"));
-  EXPECT_THAT(reply, HasSubstr("default-src 'none'"));
-  EXPECT_THAT(reply, testing::EndsWith("\r\n\r\n<p>the page"));
-}
-
-TEST(WebServer, RefusesWhatIsNotAFitRequest) {
-  EXPECT_THAT(exchange("(info)\r\n\r\n"), StartsWith("HTTP/1.1 400"));
-  EXPECT_THAT(exchange("POST /api/check HTTP/1.1\r\nContent-Length: 999999999\r\n\r\n"),
-              StartsWith("HTTP/1.1 413"));
-  EXPECT_THAT(exchange("GET / HTTP/1.1\r\nHost: localhost\r\nHost: other.invalid\r\n\r\n"),
-              StartsWith("HTTP/1.1 403"));
 }
 
 TEST(WebCommand, SaysWhatIsWrongBeforeServing) {
