@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <thread>
 
 #include "app/commands.h"
@@ -20,9 +21,19 @@ struct WebOptions {
   std::optional<std::string> game;
   std::vector<std::string> folders;
   std::vector<std::string> agents;
+  std::optional<std::string> store;
   std::optional<std::uint64_t> port;
   web::SiteSettings site;
 };
+
+// By the XDG Base Directory Specification, which says to ignore a relative path.
+std::filesystem::path usual_store() {
+  for (const auto& [variable, folder] : {std::pair("XDG_STATE_HOME", "ludex"), {"HOME", ".local/state/ludex"}}) {
+    const char* base = std::getenv(variable);
+    if (base != nullptr && *base == '/') return std::filesystem::path(base) / folder / "web.db";
+  }
+  throw UsageError("HOME is not set, so say with --store where to keep matches and edits");
+}
 
 web::SiteSettings settings_for(const CommonOptions& common, const WebOptions& options) {
   web::SiteSettings settings = options.site;
@@ -46,6 +57,8 @@ web::SiteSettings settings_for(const CommonOptions& common, const WebOptions& op
         "this program was built without its page; install Node.js 18 and npm, "
         "run cmake again with -DLUDEX_WEB_PAGE=ON, and rebuild");
   }
+  if (options.store && options.store->empty()) throw UsageError("--store needs the name of a file");
+  settings.store = options.store ? std::filesystem::path(*options.store) : usual_store();
   return settings;
 }
 
@@ -65,7 +78,7 @@ void run_web(const CommonOptions& common, const WebOptions& options, Console& co
   signals.on_interrupt([&] { signals.stop(); });
   const std::jthread serving(
       [&](const std::stop_token& stop) { server->run(std::bind_front(&web::Site::answer, &site), stop); });
-  const std::string address = fmt::format("http://127.0.0.1:{}/", server->port());
+  const std::string address = fmt::format("http://127.0.0.1:{}{}", server->port(), site.path());
   if (common.json) {
     print_json({{"url", address}, {"port", server->port()}}, console.out);
   } else {
@@ -88,6 +101,8 @@ void define_web(Command& command) {
   command.add_texts("--folder", "FOLDER", options.folders,
                     "Offer the rule files and saved matches in this folder too");
   command.add_texts("--agent", "AGENT", options.agents, "Offer this agent too, with its options");
+  command.add_text("--store", "FILE", options.store,
+                   "Keep matches and edits in this file (default ~/.local/state/ludex/web.db)");
   command.add_count("--port", options.port, 0, std::numeric_limits<std::uint16_t>::max(),
                     fmt::format("The port (default {} if it is free); 0 takes a free one", usual_port));
   command.add_time_control(options.site.control, std::nullopt);

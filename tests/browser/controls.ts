@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { goHome, openGame, page, status, waitFor } from "./harness";
+import { download, folder, goHome, openGame, page, questions, status, waitFor } from "./harness";
 
 const people = ["human", "human"];
 
@@ -42,9 +43,7 @@ test("a match outlasts a reload, and is saved and stepped through", async () => 
   await waitFor("to-move", 1);
   await page.reload();
   await waitFor("to-move", 1);
-  const downloading = page.waitForEvent("download");
-  await page.getByRole("button", { name: "Save match" }).click();
-  const saved = readFileSync(await (await downloading).path(), "utf8");
+  const saved = await download("Save match");
   assert.match(saved, /\(\(move 2 2 3 3\)\)/);
 
   const buffer = Buffer.from(saved + "((move 1 7 1 6))\r\n");
@@ -57,4 +56,39 @@ test("a match outlasts a reload, and is saved and stepped through", async () => 
   await page.getByRole("button", { name: "To the end" }).click();
   await waitFor("to-move", 2);
   assert.match(await status(), /black: move 1 7 1 6/);
+
+  await page.keyboard.press("[");
+  await waitFor("to-move", 1);
+  questions.agree = false;
+  await page.keyboard.press("u");
+  await page.getByRole("button", { name: "at 2 7, black" }).click();
+  await page.getByRole("button", { name: "at 2 6" }).click();
+  await page.keyboard.press("]");
+  await waitFor("to-move", 2);
+  assert.match(await status(), /black: move 1 7 1 6/);
+  assert.equal(questions.asked.length, 2);
+});
+
+test("Space makes the move that the bar names, and a double click makes one move", async () => {
+  const rules = `role(me)  var n : 0..9 = 0  var stone(1..2, 1..2) : role
+    legal(put(X, Y)) :- X in 1..2 & Y in 1..2 & ~stone(X, Y)  legal(pass)
+    put(X, Y) :: stone(X, Y) := me  pass :: n += 1
+    terminal :- n = 9  goal(me, 100)
+    advice { display(grid(2, 2, stone)) }`;
+  writeFileSync(join(folder, "passing.gdl"), rules);
+  await openGame("1/passing.gdl");
+  await page.locator('[data-target][tabindex="0"]').focus();
+  await page.keyboard.press("Space");
+  await waitFor("to-move", 1);
+  assert.match(await status(), /me: pass/);
+
+  await page.locator(".choices .move").hover();
+  await page.mouse.down();
+  await page.mouse.up();
+  await waitFor("to-move", 2);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await page.getByRole("button", { name: "at 1 1" }).click();
+  await page.getByRole("status").getByText("put 1 1").waitFor();
+  await page.getByText("3 / 3").waitFor({ timeout: 5000 });
 });

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folder, goHome, openGame, page, restart, waitFor } from "./harness";
+import { download, folder, offered, openGame, page, questions, restart } from "./harness";
+import { restartServer, upload, visit, waitFor } from "./harness";
 
 const sticks = `role(me)
 var pile : 0..5 = 5
@@ -11,8 +12,17 @@ terminal :- pile = 0
 goal(me, 100)
 `;
 
-function offered(): Promise<string[]> {
-  return page.locator(".choices .move").allInnerTexts();
+async function append(text: string): Promise<void> {
+  await page.getByRole("tab", { name: "Rules" }).click();
+  await page.getByRole("textbox", { name: "Rules" }).click();
+  await page.keyboard.press("Control+End");
+  const kept = page.waitForResponse("**/api/keep");
+  await page.keyboard.insertText(text);
+  await kept;
+}
+
+function editorText(): Promise<string | null> {
+  return page.locator(".cm-content").textContent();
 }
 
 test("rules are checked as they are typed, restarted and explained", async () => {
@@ -31,6 +41,8 @@ test("rules are checked as they are typed, restarted and explained", async () =>
   assert.equal(await page.locator(".cm-lintRange").first().innerText(), "pyle");
   for (let letter = 0; letter < "pyle > 3".length; ++letter) await page.keyboard.press("Backspace");
   await page.keyboard.insertText("pile > 3");
+  await page.getByText("This is by the rules with which the match began").waitFor();
+  assert.equal(await page.locator(".reasons .link").count(), 0);
   await restart();
   assert.deepEqual(await offered(), ["take 1", "take 2", "take 4"]);
 });
@@ -41,6 +53,53 @@ test("a restart reads a file that was saved elsewhere", async () => {
   writeFileSync(join(folder, "heap.gdl"), sticks.replace("1..2", "2..3"));
   await restart();
   assert.deepEqual(await offered(), ["take 2", "take 3"]);
+
+  writeFileSync(join(folder, "heap.gdl"), sticks + "((");
+  await page.keyboard.press("F2");
+  await page.getByText("The rules have errors").waitFor();
+  writeFileSync(join(folder, "heap.gdl"), sticks.replace("1..2", "3..4"));
+  await page.reload();
+  await page.getByRole("button", { name: "take 4" }).waitFor();
+});
+
+test("edits and a match outlast the server, and Revert asks first", async () => {
+  writeFileSync(join(folder, "kept.gdl"), sticks);
+  await openGame("1/kept.gdl");
+  await page.getByRole("button", { name: "take 1" }).click();
+  await waitFor("to-move", 1);
+  await append("% my edit");
+  await restartServer();
+  writeFileSync(join(folder, "kept.gdl"), sticks + "% on disk");
+  await visit("1/kept.gdl");
+  await waitFor("to-move", 1);
+  await page.getByText("The file has changed since you edited").waitFor();
+
+  await page.getByRole("tab", { name: "Rules" }).click();
+  questions.agree = false;
+  await page.getByRole("button", { name: "Revert" }).click();
+  assert.match((await editorText()) ?? "", /% my edit$/);
+  questions.agree = true;
+  await page.getByRole("button", { name: "Revert" }).click();
+  await page.getByText("% on disk").waitFor();
+});
+
+test("a file that is opened again keeps its edits, or asks", async () => {
+  await upload("mine.gdl", sticks);
+  await append("% my edit");
+  await upload("mine.gdl", sticks);
+  await page.getByRole("tab", { name: "Rules" }).click();
+  assert.match((await editorText()) ?? "", /% my edit$/);
+  assert.deepEqual(questions.asked, []);
+  await upload("mine.gdl", sticks.replace("1..2", "2..3"));
+  assert.match(questions.asked.join(), /You edited an earlier mine.gdl/);
+  await page.getByRole("button", { name: "take 3" }).waitFor();
+});
+
+test("a game of several files is downloaded as one, which plays", async () => {
+  await visit("0/kuhn_poker.gdl");
+  await page.getByRole("tab", { name: "Rules" }).click();
+  await upload("kuhn_poker.gdl", await download("Download"));
+  await page.locator(".card.playing").waitFor();
 });
 
 test("text from an opened file stays text", async () => {
@@ -48,9 +107,7 @@ test("text from an opened file stays text", async () => {
   const rules = `; <i id=injected>\n(role ${tag}) (init (at ${other}))
     (legal ${tag} ${other}) (legal ${tag} wait)
     (<= (next over) (true (at ?x))) (<= terminal (true over)) (goal ${tag} 100)`;
-  await goHome();
-  const file = { name: "<i id=injected>.kif", mimeType: "", buffer: Buffer.from(rules) };
-  await page.locator('input[type="file"]').setInputFiles(file);
+  await upload("<i id=injected>.kif", rules);
   await waitFor("to-move");
   assert.equal(await page.locator(".nameplate b").innerText(), tag);
   await page.getByRole("button", { name: other }).click();

@@ -1,12 +1,12 @@
 // Runs `ludex web` and one headless Chromium for all the tests. Without Chromium it exits with 77, to skip.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { after } from "node:test";
+import { after, beforeEach } from "node:test";
 import { chromium, type Page } from "playwright-core";
 
 function findChromium(): string | undefined {
@@ -26,15 +26,27 @@ if (executablePath === undefined) {
 /** The server offers this folder's files, with ids that start with "1/". */
 export const folder = mkdtempSync(join(tmpdir(), "ludex-browser-"));
 const options = ["--port", "0", "--json", "--seed", "1", "--iterations", "8", "--engine", "relational"];
-const server = spawn(process.argv[2] ?? "ludex", ["web", folder, ...options], {
-  stdio: ["ignore", "pipe", "inherit"],
-});
+let server: ChildProcess | undefined;
+/** Those of every server so far, the present one first. */
+const urls: string[] = [];
 process.on("exit", () => {
-  server.kill();
+  server?.kill();
   rmSync(folder, { recursive: true });
 });
-const [greeting] = (await once(createInterface(server.stdout), "line")) as [string];
-const { url } = JSON.parse(greeting) as { url: string };
+
+/** The new one has another port and another token. */
+export async function restartServer(): Promise<void> {
+  if (server?.kill()) await once(server, "exit");
+  const env = { ...process.env, XDG_STATE_HOME: join(folder, ".state") };
+  const started = spawn(process.argv[2] ?? "ludex", ["web", folder, ...options], {
+    env,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  server = started;
+  const [greeting] = (await once(createInterface(started.stdout), "line")) as [string];
+  urls.unshift((JSON.parse(greeting) as { url: string }).url);
+}
+await restartServer();
 
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 // Painting is most of the work, so there are few pixels to paint.
@@ -43,22 +55,54 @@ export const page: Page = await browser.newPage({ reducedMotion: "reduce", devic
 page.setDefaultTimeout(120_000);
 const faults: string[] = [];
 page.on("pageerror", (error) => faults.push(error.message));
-page.on("dialog", (dialog) => void dialog.accept());
-page.on("request", (request) => {
-  if (!request.url().startsWith(url) && !request.url().startsWith("blob:")) faults.push(request.url());
+/** What the page has asked, and the answer that it gets. */
+export const questions = { asked: [] as string[], agree: true };
+page.on("dialog", (dialog) => {
+  questions.asked.push(dialog.message());
+  void (questions.agree ? dialog.accept() : dialog.dismiss());
 });
+page.on("request", (request) => {
+  if (![...urls, "blob:"].some((url) => request.url().startsWith(url))) faults.push(request.url());
+  const { referer } = request.headers();
+  if (referer && new URL(referer).pathname !== "/") faults.push(`the token is in the Referer ${referer}`);
+});
+
+beforeEach(() => Object.assign(questions, { asked: [], agree: true }));
 
 after(async () => {
   await browser.close();
-  server.kill();
+  server?.kill();
   assert.deepEqual(faults, [], "the page must throw nothing, and load nothing from elsewhere");
 });
 
 export async function goHome(size = { width: 1280, height: 800 }): Promise<void> {
   await page.setViewportSize(size);
-  await page.goto(`${url}#`);
+  await page.goto(`${urls[0] ?? ""}#`);
   await page.getByRole("heading", { name: "Pick a game" }).waitFor();
-  await page.evaluate(() => sessionStorage.clear());
+}
+
+/** Goes to the game, and waits for whatever match it has. */
+export async function visit(id: string): Promise<void> {
+  if (page.url().endsWith(encodeURIComponent(id))) await goHome(page.viewportSize() ?? undefined);
+  await page.evaluate(() => document.querySelector("main")?.remove());
+  await page.goto(`${urls[0] ?? ""}#${encodeURIComponent(id)}`);
+  await page.locator(`.stage[data-state]`).waitFor();
+}
+
+export async function upload(name: string, text: string): Promise<void> {
+  await goHome();
+  await page.locator('input[type="file"]').setInputFiles({ name, mimeType: "", buffer: Buffer.from(text) });
+  await page.locator(`.stage[data-state]`).waitFor();
+}
+
+export async function download(button: string): Promise<string> {
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("button", { name: button }).click();
+  return readFileSync(await (await downloading).path(), "utf8");
+}
+
+export function offered(): Promise<string[]> {
+  return page.locator(".choices .move").allInnerTexts();
 }
 
 export async function waitFor(state: "to-move" | "waiting" | "over", step?: number): Promise<void> {
@@ -74,10 +118,7 @@ export async function openGame(
   size = { width: 1280, height: 800 },
 ): Promise<void> {
   await page.setViewportSize(size);
-  if (page.url().endsWith(encodeURIComponent(id))) await goHome(size);
-  await page.evaluate(() => document.querySelector("main")?.remove());
-  await page.goto(`${url}#${encodeURIComponent(id)}`);
-  await page.locator(`.stage[data-state]`).waitFor();
+  await visit(id);
   await page.getByLabel("Pace").selectOption("0");
   for (const [seat, list] of (await page.locator("[data-seat]").all()).entries())
     await list.selectOption(seats[seat] ?? (seat === 0 ? "human" : "random"));

@@ -25,9 +25,20 @@ test("a card stays face down until the match is revealed, and beliefs are shown"
 
 test("people who share a screen hand it over behind a curtain", async () => {
   await openGame("0/kuhn_poker.gdl", ["human", "human"]);
-  await page.getByRole("button", { name: "check" }).click();
+  await page.getByRole("button", { name: "Show first's view" }).click();
+  await page.getByRole("tab", { name: "Thinking" }).click();
+  await page.locator("#panel-Thinking").getByRole("button", { name: "second" }).click();
+  await page.getByText("What second believes").waitFor();
+  await page.getByRole("tab", { name: "Facts" }).click();
+  await page.getByRole("tab", { name: "Rules" }).click();
+  await page.getByLabel("A move or a fact").fill("call");
+  await page.keyboard.press("Enter");
+  await page.getByText("call is not legal").waitFor();
+  await page.locator(".choices").getByRole("button", { name: "check" }).click();
   await page.getByText("Hand over to second.").waitFor();
-  assert.equal(await page.locator(".card").count(), 0);
+  // Closed tabs count too.
+  assert.equal(await page.locator(".card, .log li, .facts tr, .reasons li, [data-key=view]").count(), 0);
+  assert.doesNotMatch((await page.locator("main").textContent()) ?? "", /♠/);
   await page.getByRole("button", { name: "Show second's view" }).click();
   await waitFor("to-move");
   assert.match(await page.locator(".seat.bottom .nameplate").innerText(), /second/);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/deadline.h"
 #include "interpreter/state.h"
 #include "ui/scene/bounding_rules.h"
 
@@ -22,8 +23,8 @@ using Candidates = std::vector<std::vector<Move>>;
 // Asks the rules what must and what may follow from a state and moves that are partly known.
 class BoundsEvaluator {
  public:
-  // Its calls throw LimitError if the rules or the doubt are too large.
-  BoundsEvaluator(const gdl::Program& program, std::span<const gdl::RelationId> relations);
+  // Its calls throw LimitError if the rules or the doubt are too large, and Cancelled after the deadline.
+  BoundsEvaluator(const gdl::Program& program, std::span<const gdl::RelationId> relations, const Deadline& deadline = {});
   BoundsEvaluator(const BoundsEvaluator&) = delete;
   BoundsEvaluator& operator=(const BoundsEvaluator&) = delete;
   ~BoundsEvaluator();

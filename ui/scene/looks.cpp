@@ -1,6 +1,9 @@
 #include "ui/scene/looks.h"
 
 #include <algorithm>
+#include <set>
+
+#include "gdl/formula.h"
 
 namespace ludex::scene {
 namespace {
@@ -9,6 +12,31 @@ constexpr int furthest_offset = 100;
 
 bool is_listed(const std::vector<std::string>& names, const std::string& name) {
   return std::ranges::count(names, name) > 0;
+}
+
+void add_constants(const gdl::Pattern& pattern, const TermStore& terms, std::set<Term>& constants) {
+  if (pattern.kind == gdl::Pattern::Kind::variable) return;
+  const std::vector<gdl::Pattern> parts = gdl::arguments_of(pattern, terms);
+  if (parts.empty()) constants.insert(pattern.term);
+  for (const gdl::Pattern& part : parts) add_constants(part, terms, constants);
+}
+
+// All colours, but with those that are things in the game last: a red tile must not seem to be a player's.
+std::vector<std::string> spare_colours(const gdl::Program& program) {
+  TermStore& terms = *program.terms;
+  const Term paints = terms.symbol("colour");
+  std::set<Term> constants;
+  for (const gdl::Rule& rule : program.rules) {
+    for (const gdl::Pattern& argument : rule.head.arguments) {
+      const bool only_paints = rule.head.relation == gdl::keyword::display &&
+                               argument.kind != gdl::Pattern::Kind::variable &&
+                               terms.functor(argument.term) == paints;
+      if (!only_paints) add_constants(argument, terms, constants);
+    }
+  }
+  std::vector<std::string> colours = colour_names();
+  std::ranges::stable_partition(colours, [&](const std::string& name) { return !constants.contains(terms.symbol(name)); });
+  return colours;
 }
 
 // What the look's own name says, before any advice.
@@ -93,9 +121,10 @@ std::vector<std::string> role_colours(const DisplayAdvice& advice) {
     }
     if (colour.empty() && name == "random") colour = "grey";
   }
+  if (!is_listed(colours, "")) return colours;
+  const std::vector<std::string> all = spare_colours(advice.program());
   for (std::size_t role = 0; role < colours.size(); ++role) {
     if (!colours[role].empty()) continue;
-    const std::vector<std::string>& all = colour_names();
     const auto unused = std::ranges::find_if(all, [&](const auto& one) { return !is_listed(colours, one); });
     colours[role] = unused != all.end() ? *unused : all[role % all.size()];
   }

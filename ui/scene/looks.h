@@ -8,7 +8,7 @@
 
 namespace ludex::scene {
 
-// For each role: the advised colour, or the one in its name, or else one that no other role has.
+// For each role: the advised colour, or the one in its name, or else one that nothing else in the game has.
 std::vector<std::string> role_colours(const DisplayAdvice& advice);
 
 enum class Lying : bool { on_a_cell, in_a_zone };

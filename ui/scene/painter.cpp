@@ -8,6 +8,7 @@
 #include "ui/scene/grid/grid_scene.h"
 #include "ui/scene/knowledge.h"
 #include "ui/scene/looks.h"
+#include "ui/scene/move_labels.h"
 
 namespace ludex::scene {
 namespace {
@@ -30,10 +31,10 @@ std::set<Term> names_read_by_display(gdl::Program program) {
   return names;
 }
 
-Grids grids_of(const Game& game) {
+Grids grids_of(const Game& game, const std::stop_token& stop) {
   const std::size_t states = game.lanes() > 1 ? 600 : 200;
   TermStore& terms = game.terms();
-  std::vector<Sample> samples = sample_play(game, game.initial_state(), states);
+  std::vector<Sample> samples = sample_play(game, game.initial_state(), states, stop);
   std::vector<Grid> grids = recognise_grids(samples, terms);
   SquareNames names;
   if (grids.empty()) {
@@ -60,7 +61,7 @@ FactBounds exactly(const State& state) { return {state.facts(), state.facts()}; 
 }  // namespace
 
 struct Painter::Parts {
-  explicit Parts(const Game& played) : game(played), program(*played.traits().program) {
+  Parts(const Game& played, std::stop_token stop) : game(played), program(*played.traits().program), deadline{Clock::time_point::max(), std::move(stop)} {
     FactBounds start = exactly(game.initial_state());
     std::ranges::copy(game.traits().setup_facts, std::back_inserter(start.may));
     start.may = State(start.may).facts();
@@ -69,7 +70,7 @@ struct Painter::Parts {
     if (program.defines(keyword::display)) {
       names_read = names_read_by_display(program);
     } else {
-      grids = grids_of(game);
+      grids = grids_of(game, deadline.stop);
     }
   }
 
@@ -77,7 +78,7 @@ struct Painter::Parts {
   DisplayAdvice advice_for(const Knowledge::Moment& moment, std::string& note) {
     if (!program.defines(keyword::display)) return {program, {}};
     try {
-      if (!display) display.emplace(program, std::array<gdl::RelationId, 1>{keyword::display});
+      if (!display) display.emplace(program, std::array<gdl::RelationId, 1>{keyword::display}, deadline);
       std::vector<Term> of_step;
       if (!moment.moves.empty()) {
         display->assume(moment.before, moment.moves);
@@ -91,6 +92,8 @@ struct Painter::Parts {
     }
   }
 
+  [[nodiscard]] const DisplayAdvice& latest_advice() const { return latest ? *latest : *labels; }
+
   const Knowledge::Moment& after(const Experience& experience) {
     if (!knowledge) knowledge.emplace(game.traits());
     return knowledge->after(experience);
@@ -98,7 +101,7 @@ struct Painter::Parts {
 
   Scene paint(const Knowledge::Moment& moment, std::optional<Role> role, std::span<const Move> legal_moves) {
     std::string note;
-    DisplayAdvice advice = advice_for(moment, note);
+    DisplayAdvice& advice = latest.emplace(advice_for(moment, note));
     std::vector<Term> facts = moment.facts.must;
     game.terms().sort(facts);
     std::vector<Term> drawn;
@@ -111,23 +114,24 @@ struct Painter::Parts {
               is_read || std::ranges::binary_search(drawn, fact) ? scene.drawn_facts : scene.facts);
     }
     scene.advised = !grids && note.empty();
-    mistakes = advice.mistakes();
+    const std::vector<Mistake>& mistakes = advice.mistakes();
     scene.note = mistakes.empty() ? note : "the display advice has a mistake: " + mistakes.front().message;
     return scene;
   }
 
   const Game& game;
   const gdl::Program& program;
+  Deadline deadline;
   std::optional<BoundsEvaluator> display;
   std::optional<DisplayAdvice> labels;  // as at the start
+  std::optional<DisplayAdvice> latest;
   std::set<Term> names_read;
   LayoutCache layouts;
   std::optional<Grids> grids;  // if there is no advice
   std::optional<Knowledge> knowledge;
-  std::vector<Mistake> mistakes;
 };
 
-Painter::Painter(const Game& game) : parts_(std::make_unique<Parts>(game)) {}
+Painter::Painter(const Game& game, std::stop_token stop) : parts_(std::make_unique<Parts>(game, std::move(stop))) {}
 
 Painter::~Painter() = default;
 
@@ -144,8 +148,9 @@ Scene Painter::paint(const Experience& experience, std::span<const Move> legal_m
   try {
     return parts_->paint(parts_->after(experience), experience.role, legal_moves);
   } catch (const LimitError& limit) {
+    parts_->latest.reset();
     Scene scene;
-    scene.role_colours = role_colours(*parts_->labels);
+    scene.role_colours = role_colours();
     for (const Move move : legal_moves) scene.moves.push_back({move, words(move)});
     scene.note = std::string("too much is hidden to work out what is certain: ") + limit.what();
     return scene;
@@ -156,8 +161,14 @@ State Painter::known_facts(const Experience& experience) {
   return State(parts_->after(experience).facts.must);
 }
 
+std::vector<std::string> Painter::role_colours() const { return scene::role_colours(*parts_->labels); }
+
 std::string Painter::words(Term term) const { return parts_->labels->words(term); }
 
-const std::vector<Mistake>& Painter::mistakes() const { return parts_->mistakes; }
+std::optional<Move> Painter::move_called(std::string_view text) const {
+  return read_move_label(text, parts_->latest_advice());
+}
+
+const std::vector<Mistake>& Painter::mistakes() const { return parts_->latest_advice().mistakes(); }
 
 }  // namespace ludex::scene

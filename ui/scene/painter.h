@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 
 #include "interpreter/game.h"
@@ -23,7 +24,8 @@ struct OpenView {
 // thread, and must not outlive the game. Faulty advice never throws: the scene's note tells of it.
 class Painter {
  public:
-  explicit Painter(const Game& game);
+  // Once `stop` is requested, it and every later call may throw Cancelled.
+  explicit Painter(const Game& game, std::stop_token stop = {});
   Painter(const Painter&) = delete;
   Painter& operator=(const Painter&) = delete;
   ~Painter();
@@ -37,8 +39,12 @@ class Painter {
   // The facts behind such a scene. Throws LimitError if they cannot be worked out.
   State known_facts(const Experience& experience);
 
+  // For each role, as at the start.
+  [[nodiscard]] std::vector<std::string> role_colours() const;
   // A move, a percept or a fact, in words.
   [[nodiscard]] std::string words(Term term) const;
+  // The move, legal or not, that the latest scene would call by these words.
+  [[nodiscard]] std::optional<Move> move_called(std::string_view text) const;
   // What was wrong with the advice for the latest scene.
   [[nodiscard]] const std::vector<Mistake>& mistakes() const;
 

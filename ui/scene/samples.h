@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <vector>
 
 #include "interpreter/game.h"
@@ -13,8 +14,8 @@ struct Sample {
   JointMove moves;  // empty if the match ends here, or is not followed further
 };
 
-// Random matches end to end, from the rules alone and always the same. It stops quietly at a fault, or after
-// a few seconds.
-std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states);
+// Random matches end to end, from the rules alone and always the same. It stops quietly at a fault, on request,
+// or after a few seconds.
+std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states, const std::stop_token& stop = {});
 
 }  // namespace ludex::scene

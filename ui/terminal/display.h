@@ -6,11 +6,16 @@
 #include "ui/table/table.h"
 #include "ui/terminal/move_menu.h"
 #include "ui/terminal/text.h"
+#include "ui/view/table_view.h"
 
 namespace ludex::terminal {
 
 // The role whose knowledge is shown. With none, no person plays and everything is shown.
 using Viewer = std::optional<Role>;
+
+inline view::Viewpoint viewpoint_of(Viewer viewer, const Game& game) {
+  return {viewer, !viewer || !game.traits().hidden_information};
+}
 
 // Tells people, or a program, what happens at a table.
 class Display {

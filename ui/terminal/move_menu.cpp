@@ -8,11 +8,14 @@
 #include "authoring/explain/wording.h"
 #include "base/spelling.h"
 #include "gdl/program.h"
+#include "ui/scene/move_labels.h"
 
 namespace ludex::terminal {
 namespace {
 
 using Words = std::vector<std::string>;
+
+Words words_of(std::string_view text) { return scene::tokens_of(gdl::lower_case(text)); }
 
 std::string joined(const Words& words) { return fmt::to_string(fmt::join(words, " ")); }
 
@@ -66,17 +69,6 @@ std::string as_ranges(const std::vector<Term>& values, const explain::TermWriter
 }
 
 }  // namespace
-
-Words words_of(std::string_view text) {
-  constexpr std::string_view separators = " \t\r\n(),";
-  Words words;
-  for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
-    const std::size_t end = text.find_first_of(separators, start);
-    words.push_back(gdl::lower_case(text.substr(start, end - start)));
-    start = text.find_first_not_of(separators, end);
-  }
-  return words;
-}
 
 MoveMenu::MoveMenu(const Game& game, std::span<const Move> moves,
                    const std::function<std::string(Move)>& label)

@@ -9,9 +9,6 @@
 
 namespace ludex::terminal {
 
-// In lower case, without brackets or commas, so that both syntaxes give the same.
-std::vector<std::string> words_of(std::string_view text);
-
 // One role's legal moves, and the ways in which a person may name them.
 class MoveMenu {
  public:

@@ -18,6 +18,7 @@ constexpr std::string_view help_text =
   hint           what Ludex would play, knowing only what you know
   undo           take back your last move, and all that followed
   moves [WORDS]  every legal move, or those that hold the words
+  why [MOVE]     why a move is legal or not; by default the one that you last tried
   board          draw the position again
   log            every step so far, as you saw it
   save [FILE]    save the match
@@ -34,7 +35,7 @@ std::string trimmed(std::string_view text) {
 std::string command_named(const std::string& word) {
   if (word == "?") return "help";
   if (word == "exit") return "quit";
-  for (const char* name : {"hint", "undo", "moves", "board", "log", "save", "quit", "help"}) {
+  for (const char* name : {"hint", "undo", "moves", "board", "log", "save", "why", "quit", "help"}) {
     if (word == name || word == std::string_view(name, 1)) return name;
   }
   return "";
@@ -147,6 +148,7 @@ class TerminalSession {
 
   // Until the match changes, or the person leaves.
   void take_turn(Role role) {
+    refused_.clear();
     std::optional<MoveMenu> menu;
     if (!table_.over()) {
       hand_over_to(role);
@@ -180,7 +182,7 @@ class TerminalSession {
     const std::string rest = trimmed(line.substr(space));
     const std::string command = command_named(word);
     // So that a mistyped move such as "s 9" or "log 3" is not taken for a command.
-    const bool fits = rest.empty() || (word == command && (command == "save" || command == "moves"));
+    const bool fits = rest.empty() || (word == command && (command == "save" || command == "moves" || command == "why"));
     if (!command.empty() && fits) return obey_command(command, rest, role, menu);
     suggest(line, named, menu);
     return false;
@@ -191,6 +193,7 @@ class TerminalSession {
     if (!named.empty()) return display_.refuse("That could be any of these:", menu, named);
     if (const MoveMenu::Entries some = menu->holding(line); !some.empty())
       return display_.refuse("That is only part of a move:", menu, some);
+    refused_ = line;
     const auto command = gdl::closest_name(line, {"hint", "undo", "moves", "board", "save", "quit", "help"});
     display_.refuse(fmt::format("That is not a legal move{}. The nearest are:",
                                 command ? ", nor `" + *command + "`" : ""),
@@ -207,6 +210,8 @@ class TerminalSession {
       save(rest);
     } else if (command == "log") {
       display_.show_steps(role, 0, false);
+    } else if (command == "why") {
+      explain(rest.empty() ? refused_ : rest, role);
     } else if (command == "board") {
       display_.show_position(role);
     } else if (menu == nullptr) {
@@ -220,9 +225,19 @@ class TerminalSession {
         const ProgressBar bar(console_, "thinking");
         return table_.hint(role, interrupts_.token());
       }();
-      if (!is_leaving()) display_.show_hint(hint, *menu);
+      if (is_leaving()) return false;
+      view::check_is_advice(hint);
+      display_.show_hint(hint, *menu);
     }
     return false;
+  }
+
+  void explain(const std::string& question, Role role) {
+    if (question.empty()) throw InputError("Say which move, as in `why mark 1 2`.");
+    if (!explainer_) explainer_.emplace(table_);
+    const std::string text = view::as_text(explainer_->why(viewpoint_of(role, table_.game()), question, {}),
+                                           *table_.game().traits().program);
+    display_.say(text.substr(0, text.size() - 1));
   }
 
   // In a hidden game it goes back to the person's own move, since even the number of the others' is a secret.
@@ -279,6 +294,8 @@ class TerminalSession {
   std::string saved_;                   // the match, when it was last in a file
   std::map<Viewer, std::size_t> told_;  // how many steps each has been shown
   Viewer viewer_;                       // who last had the screen
+  std::string refused_;                 // the last line of this turn that was no legal move
+  std::optional<view::TableView> explainer_;
   bool quit_ = false;
   bool must_save_ = false;
 };

@@ -5,9 +5,8 @@
 
 #include "gdl/program.h"
 #include "match/seats.h"
-#include "ui/scene/painter.h"
+#include "ui/terminal/display.h"
 #include "ui/terminal/drawing/scene_text.h"
-#include "ui/terminal/narration.h"
 
 namespace ludex::terminal {
 namespace {
@@ -15,11 +14,11 @@ namespace {
 class TextDisplay final : public Display {
  public:
   TextDisplay(const table::Table& table, const Style& style, std::ostream& out)
-      : table_(table), game_(table.game()), style_(style), out_(out), painter_(game_) {
+      : table_(table), game_(table.game()), style_(style), out_(out), view_(table) {
     for (Role role = 0; role < game_.role_count(); ++role) roles_.push_back(game_.role_name(role));
   }
 
-  std::string label(Move move) override { return painter_.words(move); }
+  std::string label(Move move) override { return view_.words(move); }
 
   void introduce() override {
     std::vector<std::string> seats;
@@ -36,9 +35,9 @@ class TextDisplay final : public Display {
     const bool only_news = briefly && game_.traits().program->infix;
     std::vector<std::string> phrases;
     for (std::size_t step = first; step < table_.step(); ++step) {
-      std::vector<std::string> told =
-          narrate(table_, viewer, step, only_news, [&](Term term) { return label(term); });
-      for (std::string& phrase : told) phrase = style_.ink(phrase);
+      std::vector<std::string> told;
+      for (const view::LogEntry& entry : view_.log(viewpoint_of(viewer, game_), step, only_news))
+        told.push_back(style_.ink(phrase_for(entry, viewer)));
       if (briefly) phrases.insert(phrases.end(), told.begin(), told.end());
       if (!briefly) out_ << style_.flow(fmt::format("{:4}. ", step + 1), told, "; ");
     }
@@ -50,7 +49,8 @@ class TextDisplay final : public Display {
   }
 
   void show_position(Viewer viewer) override {
-    std::string text = draw_scene(paint(viewer), roles_, legend_, style_);
+    const std::span<const Move> legal = viewer ? table_.legal_moves(*viewer) : std::span<const Move>();
+    std::string text = draw_scene(view_.scene(viewpoint_of(viewer, game_), legal), roles_, legend_, style_);
     text.erase(text.find_last_not_of('\n') + 1);
     out_ << '\n' << text << (text.empty() ? "" : "\n\n") << std::flush;
   }
@@ -79,7 +79,7 @@ class TextDisplay final : public Display {
     if (hint.report.value)
       text += fmt::format(", for {} goal of {:.0f}", hint.report.solved ? "a proved" : "an expected",
                           *hint.report.value);
-    say(text + (hint.report.value ? "." : ", though there was no time to weigh it."));
+    say(text + ".");
   }
 
   void show_result() override {
@@ -122,21 +122,21 @@ class TextDisplay final : public Display {
   }
 
  private:
-  scene::Scene paint(Viewer viewer) {
-    const std::span<const Move> legal = viewer ? table_.legal_moves(*viewer) : std::span<const Move>();
-    const std::size_t now = table_.step();
-    const MatchHistory& history = table_.history();
-    if (viewer && game_.traits().hidden_information)
-      return painter_.paint(scene::experience_of(history, *viewer, now), legal);
-    if (now == 0) return painter_.paint({table_.state()}, viewer, legal);
-    return painter_.paint({table_.state(), &history.states[now - 1], history.moves[now - 1]}, viewer, legal);
+  [[nodiscard]] std::string phrase_for(const view::LogEntry& entry, Viewer viewer) const {
+    std::string phrase = (entry.role ? roles_[*entry.role] : "seen") + ": " + entry.words;
+    // Only onlookers are told, since it would help a player.
+    for (const table::Thought& thought : table_.thoughts(entry.step - 1)) {
+      if (!viewer && thought.role == entry.role && thought.report.value)
+        phrase += fmt::format(" (expects {:.0f})", *thought.report.value);
+    }
+    return phrase;
   }
 
   const table::Table& table_;
   const Game& game_;
   Style style_;
   std::ostream& out_;
-  scene::Painter painter_;
+  view::TableView view_;
   Legend legend_;
   std::vector<std::string> roles_;
 };

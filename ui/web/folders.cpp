@@ -25,6 +25,10 @@ bool has_known_extension(const fs::path& file) {
   return std::ranges::count(extensions, extension_of(file)) > 0;
 }
 
+Refusal no_such_file() {
+  return {Status::not_found, "there is no such rule file or saved match in the folders that were given"};
+}
+
 }  // namespace
 
 Folders::Folders(const std::vector<fs::path>& folders) {
@@ -61,15 +65,18 @@ std::vector<Folders::File> Folders::list() const {
   return files;
 }
 
-fs::path Folders::find(const std::string& id) const {
+fs::path Folders::path_of(const std::string& id) const {
   for (std::size_t index = 0; index < folders_.size() && id.find('\0') == std::string::npos; ++index) {
     const std::string prefix = fmt::format("{}/", index);
-    if (!id.starts_with(prefix)) continue;
-    fs::path file = folders_[index] / id.substr(prefix.size());
-    if (allows(file)) return file;
+    if (id.starts_with(prefix)) return folders_[index] / id.substr(prefix.size());
   }
-  throw Refusal(Status::not_found,
-                "there is no such rule file or saved match in the folders that were given");
+  throw no_such_file();
+}
+
+fs::path Folders::find(const std::string& id) const {
+  fs::path file = path_of(id);
+  if (!allows(file)) throw no_such_file();
+  return file;
 }
 
 bool Folders::allows(const fs::path& file) const { return !id_of(file).empty(); }

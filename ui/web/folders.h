@@ -23,13 +23,13 @@ class Folders {
   [[nodiscard]] std::vector<File> list() const;
   // Throws Refusal, which is the same whether a file is missing or forbidden.
   [[nodiscard]] std::filesystem::path find(const std::string& id) const;
+  // Where the id leads, whether or not a file is there and allowed, so it is not for reading.
+  [[nodiscard]] std::filesystem::path path_of(const std::string& id) const;
   [[nodiscard]] bool allows(const std::filesystem::path& file) const;
   // Empty if it is not allowed.
   [[nodiscard]] std::string id_of(const std::filesystem::path& file) const;
 
   [[nodiscard]] const std::filesystem::path& bundled() const { return folders_.front(); }
-  // Where a file that was opened in the page is taken to lie, for the sake of its includes.
-  [[nodiscard]] const std::filesystem::path& home() const { return folders_.back(); }
 
  private:
   std::vector<std::filesystem::path> folders_;

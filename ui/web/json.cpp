@@ -127,7 +127,7 @@ Json json_of(const Snapshot& snapshot, const Session& session) {
                      {"goal", has_goal ? Json(snapshot.goals[role]) : Json()},
                      {"score", role < snapshot.scores.size() ? or_null(snapshot.scores[role]) : Json()}});
   }
-  const auto entry = [](const LogEntry& one) {
+  const auto entry = [](const view::LogEntry& one) {
     return Json{{"step", one.step}, {"role", or_null(one.role)}, {"words", one.words}};
   };
   const auto thought = [&](const auto& one) {
@@ -138,12 +138,16 @@ Json json_of(const Snapshot& snapshot, const Session& session) {
   return {{"roles", roles},
           {"step", snapshot.step},
           {"length", snapshot.length},
-          {"viewer", or_null(snapshot.viewer)},
+          {"viewer", or_null(snapshot.viewpoint.role)},
           {"hidden", game.traits().hidden_information},
-          {"seesAll", snapshot.sees_all},
+          {"seesAll", snapshot.viewpoint.sees_all},
           {"keepsSecrets", snapshot.keeps_secrets},
+          {"curtain", snapshot.curtain},
+          {"nextViewer", or_null(snapshot.next_viewer)},
           {"peopleToMove", snapshot.people_to_move},
           {"over", snapshot.over},
+          {"played", snapshot.played},
+          {"unstored", ""},
           {"fault", snapshot.fault},
           {"canUndo", snapshot.can_undo},
           {"scene", json_of(snapshot.scene, game.terms())},

@@ -4,36 +4,31 @@
 #include <string>
 #include <vector>
 
-#include "authoring/why/answer.h"
-#include "ui/scene/painter.h"
-#include "ui/table/table.h"
+#include "ui/view/table_view.h"
 #include "ui/web/belief_view.h"
+#include "ui/web/store.h"
 
 namespace ludex::web {
-
-// One thing that was done or seen in a step.
-struct LogEntry {
-  std::size_t step = 0;  // from 1
-  std::optional<Role> role;
-  std::string words;
-};
 
 // All that the page is told of a match.
 struct Snapshot {
   std::size_t step = 0;
   std::size_t length = 0;
   std::vector<std::string> players;  // for each role
-  std::optional<Role> viewer;        // whose side of the table is shown, and whose moves
-  bool sees_all = true;
+  view::Viewpoint viewpoint;
   bool keeps_secrets = false;  // a person is seated in a game with hidden information
+  // People share the screen, and none has it now. There is then no viewer, scene or log.
+  bool curtain = false;
+  std::optional<Role> next_viewer;  // who may lift the curtain
   std::vector<Role> people_to_move;
   bool over = false;
+  bool played = false;
   std::string fault;
   std::vector<int> goals;
   std::vector<std::optional<std::int32_t>> scores;
   bool can_undo = false;
   scene::Scene scene;
-  std::vector<LogEntry> log;
+  std::vector<view::LogEntry> log;
   // Each agent's latest, and the step that it chose.
   std::vector<std::pair<std::size_t, table::Thought>> thoughts;
 };
@@ -42,43 +37,66 @@ struct Snapshot {
 // While it keeps secrets, all that it returns is made from the viewer's own experience.
 class Session {
  public:
+  // Whether to drop the steps after the present one, if there are any.
+  enum class LaterSteps : bool { keep, drop };
+
   // A saved match starts at its first state, and has no secrets from whoever opened it.
-  Session(std::shared_ptr<const Game> game, table::TablePlan plan, const std::optional<gdl::Source>& saved);
+  Session(std::shared_ptr<const Game> game, MatchSettings settings, table::TablePlan plan,
+          const std::optional<gdl::Source>& saved);
+  // Goes on from where an earlier session was.
+  Session(std::shared_ptr<const Game> game, MatchSettings settings, table::TablePlan plan,
+          const MatchProgress& progress);
 
   [[nodiscard]] const Game& game() const { return *game_; }
-  [[nodiscard]] std::string words(Term term) const { return painter_.words(term); }
+  [[nodiscard]] std::string words(Term term) const { return view_.words(term); }
   Snapshot snapshot();
+  // These two are for the store. They hold the seed and the secrets.
+  [[nodiscard]] const MatchSettings& settings() const { return settings_; }
+  [[nodiscard]] MatchProgress progress() const;
 
-  // These throw InputError for what cannot be done now, and Refusal for what would tell a secret.
+  // These throw InputError for what cannot be done now, and Refusal for what would tell a secret or lose
+  // steps that are to be kept.
   // Lets the agents choose, and makes the step unless a person must choose too or it is stopped.
   // Both name the step that they are meant for, since a request may be overtaken by another.
   void step(std::size_t step, const std::stop_token& stop);
-  void play(std::size_t step, const std::string& move);
-  void undo();
+  void play(std::size_t step, const std::string& move, LaterSteps later);
+  void undo(LaterSteps later);
   void go_to(std::size_t step);
   // With no role, it shows everything if it may.
   void look_as(std::optional<Role> role);
+  // For when it is not known who is at the screen.
+  void lower_curtain() { curtain_ = is_shared(); }
   void reveal();
 
   table::Thought hint(const std::stop_token& stop);
   // An agent's own beliefs would tell of its cards, so while those are secret they are estimated.
   BeliefView beliefs(Role role, const std::stop_token& stop);
-  std::vector<why::Answer> why(const std::string& question);
+  std::vector<why::Answer> why(const std::string& question, const std::stop_token& stop);
   [[nodiscard]] std::string save() const;
 
  private:
   [[nodiscard]] bool is_hidden() const { return game_->traits().hidden_information; }
-  [[nodiscard]] bool sees_all() const { return !is_hidden() || !looking_as_; }
-  [[nodiscard]] std::optional<Role> viewer() const;
-  [[nodiscard]] scene::Experience experience(Role role) const;
+  [[nodiscard]] bool is_shared() const { return keeps_secrets_ && table_->people().size() > 1; }
+  [[nodiscard]] bool has_ended() const { return table_->history().position().terminal || !fault_.empty(); }
+  [[nodiscard]] bool is_reviewing() const;
+  [[nodiscard]] view::Viewpoint viewpoint() const;
+  [[nodiscard]] std::vector<Role> awaited() const;
+  [[nodiscard]] std::optional<Role> next_viewer() const;
+  void check_curtain_is_up() const;
+  void check_may_drop(LaterSteps later) const;
   void advance();
-  void add_to_log(std::size_t step, std::vector<LogEntry>& log) const;
+  void note_players(std::size_t first_step);
+  void hand_over_if_due();
   void add_thoughts(Snapshot& snapshot) const;
 
   std::shared_ptr<const Game> game_;
+  MatchSettings settings_;
   std::unique_ptr<table::Table> table_;
-  scene::Painter painter_;
+  view::TableView view_;
+  std::vector<std::string> players_;  // who made each role's moves, which in a saved match is not who sits there
   bool keeps_secrets_;
+  bool curtain_ = false;
+  bool played_ = false;
   std::optional<Role> looking_as_;  // always a person while there are secrets
   std::string fault_;               // of the step after the last
 };

@@ -88,6 +88,31 @@ TEST_F(Play, AMistypedMoveChangesNothingAndAHintFindsTheWin) {
   EXPECT_EQ(events(game, "turn").back()["step"], 4);
 }
 
+TEST_F(Play, WhyExplainsAnIllegalMoveByItsLabel) {
+  const Outcome game = play({"backgammon", "human", "human"}, "why 2/1\n");
+  EXPECT_THAT(game.out, HasSubstr("move(2, 1) is not legal for"));
+  EXPECT_THAT(play({"tic_tac_toe", "human", "human"}, "1 1\nmark 1 1\nwhy\n").out,
+              HasSubstr("mark(1, 1) is not legal for o after 1 step\n  "));
+}
+
+TEST_F(Play, ZonesHaveTheirOwnNamesAndNoPlayerHasTheColourOfATile) {
+  folder_.write("tiles.gdl", R"(role(ann)  role(bob)
+    var tile(1..2) : {red, blue}
+    var wall(1..2) : {red, blue}
+    init(tile(1, red))  init(tile(2, blue))
+    phase play by ann { legal(take(F)) :- tile(F)  legal(wait)  take(F) :: wall(F) := tile(F) & ~tile(F) }
+    terminal :- ~tile(_)
+    goal(P, 50) :- role(P)
+    advice {
+      display(cell(spot(F), F, 1)) :- F in 1..2
+      display(piece(spot(F), C)) :- wall(F, C)
+      display(zone(heap(1..2)))  display(piece(heap(F), C)) :- tile(F, C)
+      display(zone(rack(P, 1), P, 1)) :- role(P)
+    })");
+  EXPECT_THAT(play({"tiles.gdl"}, "take 1\n").out,
+              HasSubstr("\nbob:\n  rack 1: empty\nheap 1: empty\nheap 2: blue\n"));
+}
+
 TEST_F(Play, UndoTakesBackTheAgentsReplyTooAndWorksAfterTheEnd) {
   const Outcome game = play({"tic_tac_toe", "--json"}, "undo\n2 2\nundo\n");
   EXPECT_EQ(events(game, "error").at(0)["message"], "There is no move to take back.");

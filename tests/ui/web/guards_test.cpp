@@ -18,7 +18,7 @@ Status status_with(const std::map<std::string, std::string>& changes) {
     request.headers[name] = value;
     if (value.empty()) request.headers.erase(name);
   }
-  return Visitor().site.answer(request).status;
+  return Visitor().site->answer(request).status;
 }
 
 TEST(WebGuards, OnlyLoopbackNamesAreAnswered) {
@@ -40,13 +40,28 @@ TEST(WebGuards, OtherOriginsAreRefused) {
 TEST(WebGuards, ALinkFromElsewhereGetsThePageAndNoPathGetsAFile) {
   Visitor visitor;
   const auto get = [&](const std::string& path) {
-    return visitor.site.answer({"GET", path, {{"host", "localhost"}}, ""}).status;
+    return visitor.site->answer({"GET", "/the-token" + path, {{"host", "localhost"}}, ""}).status;
   };
   EXPECT_EQ(
-      visitor.site.answer({"GET", "/", {{"host", "localhost"}, {"sec-fetch-site", "cross-site"}}, ""}).body,
+      visitor.site->answer({"GET", "/the-token/", {{"host", "localhost"}, {"sec-fetch-site", "cross-site"}}, ""}).body,
       "<p>the page");
-  for (const char* path : {"/pig.gdl", "/../pig.gdl", "/api/files", ""})
+  for (const char* path : {"/pig.gdl", "/../pig.gdl", "/api/files"})
     EXPECT_EQ(get(path), Status::not_found);
+}
+
+TEST(WebGuards, NothingIsAnsweredWithoutTheToken) {
+  Visitor visitor;
+  for (const std::string start : {"", "/", "/the-toke", "/the-tokeN", "/the-token2", "/x/the-token"}) {
+    web::Request request = Visitor::request("read", {{"file", "0/pig.gdl"}});
+    request.path = start + "/api/read";
+    EXPECT_EQ(visitor.site->answer(request).status, Status::forbidden) << start;
+    EXPECT_EQ(visitor.site->answer({"GET", start + "/", {{"host", "localhost"}}, ""}).status, Status::forbidden);
+  }
+}
+
+TEST(WebGuards, EachSiteHasALongTokenOfItsOwn) {
+  EXPECT_THAT(web::SiteSettings().token, testing::MatchesRegex("[0-9a-f]{32}"));
+  EXPECT_NE(web::SiteSettings().token, web::SiteSettings().token);
 }
 
 class WebFiles : public testing::Test {
@@ -78,7 +93,7 @@ TEST_F(WebFiles, OnlyRuleFilesInsideTheFoldersAreListedOrRead) {
   EXPECT_EQ(visitor.ask("read", {{"file", "1/part.gdl"}})["text"], "role(me)");
   forbidden.push_back(std::string("part.gdl") + '\0');
   for (const std::string& name : forbidden) {
-    for (const char* request : {"read", "glimpse"})
+    for (const char* request : {"read", "thumbnail"})
       EXPECT_EQ(visitor.ask(request, {{"file", "1/" + name}})["status"], 404) << name;
   }
 }
@@ -86,13 +101,15 @@ TEST_F(WebFiles, OnlyRuleFilesInsideTheFoldersAreListedOrRead) {
 TEST_F(WebFiles, IncludesStayInsideTheFoldersToo) {
   const auto problems = [&](const std::string& name) {
     return visitor
-        .ask("check", {{"rules", {{"name", "../a.gdl"}, {"text", "% a\ninclude \"" + name + "\""}}}})
+        .ask("check", {{"rules", {{"file", "1/a.gdl"}, {"text", "% a\ninclude \"" + name + "\""}}}})
         .dump();
   };
   EXPECT_THAT(problems("part.gdl"), Not(HasSubstr("no such rule file")));
   for (const std::string& name : forbidden) {
     EXPECT_THAT(problems(name), HasSubstr("no such rule file in the folders")) << name;
     EXPECT_THAT(problems(name), Not(HasSubstr("password"))) << name;
+    const Json rules = {{"file", "1/a.gdl"}, {"text", "include \"" + name + "\""}};
+    EXPECT_EQ(visitor.ask("whole", {{"rules", rules}})["text"], rules["text"]);
   }
 }
 
@@ -111,7 +128,7 @@ TEST(WebGuards, MalformedRequestsAreBadRequests) {
                                   std::string(R"({"rules": {"text": 1}})"), std::string(100'000, '[')}) {
     web::Request request = Visitor::request("check", {});
     request.body = body;
-    EXPECT_EQ(visitor.site.answer(request).status, Status::bad_request) << body.substr(0, 30);
+    EXPECT_EQ(visitor.site->answer(request).status, Status::bad_request) << body.substr(0, 30);
   }
   EXPECT_EQ(visitor.act("show")["status"], 404);
   EXPECT_EQ(visitor.start("0/pig.gdl", {"human"})["error"], "the game has 2 seats");

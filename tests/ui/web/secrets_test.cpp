@@ -92,7 +92,48 @@ TEST(WebSecrets, AFaultOfTheRulesDoesNotQuoteTheState) {
   visitor.go_on();
   EXPECT_EQ(visitor.play("(guess 1)")["fault"],
             "the next step breaks the rules; reveal the match to see how");
+  EXPECT_EQ(visitor.act("why", {{"question", "fault"}})["status"], 400);
   EXPECT_THAT(visitor.act("reveal")["fault"].get<std::string>(), HasSubstr("77"));
+  const Json answer = visitor.act("why", {{"question", "fault"}}).at(0);
+  EXPECT_EQ(answer["holds"], true);
+  EXPECT_THAT(answer.dump(), HasSubstr("secret += 70"));
+}
+
+TEST(WebSecrets, BehindTheCurtainEveryDealGetsTheSameReplies) {
+  std::set<std::string> replies;
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    Visitor visitor(seed);
+    visitor.start("0/kuhn_poker.gdl", {"human", "human"});
+    const Json dealt = visitor.go_on();
+    EXPECT_EQ(dealt["nextViewer"], 0);
+    EXPECT_THAT(visitor.act("look", {{"role", 0}})["log"].dump(), HasSubstr("deal first"));
+    const Json checked = visitor.play("check");
+    EXPECT_EQ(checked["nextViewer"], 1);
+    EXPECT_THAT(checked["log"], testing::IsEmpty());
+    replies.insert(Json{dealt, checked, visitor.act("hint"), visitor.act("beliefs", {{"role", 0}}),
+                        visitor.act("why", {{"question", "call"}}), visitor.act("go", {{"step", 1}}),
+                        visitor.act("look", {{"role", 0}}), visitor.play("bet"), visitor.act("undo")}
+                       .dump());
+  }
+  EXPECT_EQ(replies.size(), 1);
+}
+
+TEST(WebSecrets, OnlyThePersonWhoIsToMoveGetsTheScreen) {
+  Visitor visitor;
+  visitor.start("0/kuhn_poker.gdl", {"human", "human"});
+  visitor.go_on();
+  EXPECT_EQ(visitor.act("look", {{"role", 1}})["status"], 403);
+  visitor.act("look", {{"role", 0}});
+  visitor.play("check");
+  EXPECT_EQ(visitor.act("look", {{"role", 1}})["viewer"], 1);
+  EXPECT_EQ(visitor.act("go", {{"step", 2}})["viewer"], 1);
+  EXPECT_EQ(visitor.act("look", {{"role", 0}})["status"], 403);
+  visitor.act("go", {{"step", 3}});
+  EXPECT_EQ(visitor.act("resume")["snapshot"]["curtain"], true);
+  visitor.act("look", {{"role", 1}});
+  visitor.play("check");
+  EXPECT_EQ(visitor.go_on()["over"], true);
+  EXPECT_EQ(visitor.act("look", {{"role", 0}})["viewer"], 0);
 }
 
 TEST(WebSecrets, AWatcherMaySeeEverythingOrOneRolesView) {

@@ -76,6 +76,7 @@ TEST(WebSite, AnotherRequestCutsAnAgentsThinkingShort) {
   web::SiteSettings settings;
   settings.folders = {rulesets_folder()};
   settings.compiling.engine = Engine::relational;
+  settings.token = Visitor::token;
   web::Site site(settings);
   const auto ask = [&](const std::string& name, const Json& body) {
     return Json::parse(site.answer(Visitor::request(name, body)).body);

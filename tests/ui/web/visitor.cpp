@@ -10,6 +10,7 @@ web::SiteSettings settings_for(const TemporaryFolder& folder, std::uint64_t seed
   web::SiteSettings settings;
   settings.page = {{"index.html", "<p>the page"}};
   settings.folders = {rulesets_folder(), folder.path("given")};
+  settings.token = Visitor::token;
   settings.control.iterations = 20;
   settings.seed = seed;
   settings.compiling.engine = Engine::relational;
@@ -18,18 +19,20 @@ web::SiteSettings settings_for(const TemporaryFolder& folder, std::uint64_t seed
 
 }  // namespace
 
-Visitor::Visitor(std::uint64_t seed) : site(settings_for(folder, seed)) {}
+Visitor::Visitor(std::uint64_t seed) : settings(settings_for(folder, seed)) { restart_server(); }
+
+void Visitor::restart_server() { site.emplace(settings); }
 
 web::Request Visitor::request(const std::string& name, const Json& body) {
   return {
       "POST",
-      "/api/" + name,
+      "/" + std::string(token) + "/api/" + name,
       {{"host", "127.0.0.1:9148"}, {"origin", "http://127.0.0.1:9148"}, {"content-type", "application/json"}},
       body.dump()};
 }
 
 Json Visitor::ask(const std::string& name, const Json& body) {
-  const web::Reply reply = site.answer(request(name, body));
+  const web::Reply reply = site->answer(request(name, body));
   Json value = Json::parse(reply.body);
   if (reply.status != web::Status::ok) value["status"] = static_cast<int>(reply.status);
   return value;
@@ -41,9 +44,9 @@ Json Visitor::rules(const std::string& file) {
 
 Json Visitor::start(const std::string& file, const std::vector<std::string>& seats, Json more) {
   more.update({{"rules", rules(file)}, {"seats", seats}});
-  const Json reply = ask("start", more);
-  match = reply.value("match", "");
-  return reply.value("snapshot", reply);
+  opened = ask("start", more);
+  match = opened.value("match", "");
+  return opened.value("snapshot", opened);
 }
 
 Json Visitor::act(const std::string& name, Json body) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,11 @@ namespace ludex::test {
 // rulesets.
 struct Visitor {
   explicit Visitor(std::uint64_t seed = 1);
+
+  static constexpr std::string_view token = "the-token";
+
+  // With the present settings.
+  void restart_server();
 
   [[nodiscard]] static web::Request request(const std::string& name, const web::Json& body);
   // The reply, which has the fields `status` and `error` if it is a refusal.
@@ -28,7 +34,9 @@ struct Visitor {
   web::Json go_on();
 
   TemporaryFolder folder;
-  web::Site site;
+  web::SiteSettings settings;
+  std::optional<web::Site> site;
+  web::Json opened;  // the reply to the latest start
   std::string match;
 };
 

@@ -1,9 +1,9 @@
 import { attempt, button, html } from "./dom";
 import type { TextFile } from "./protocol";
 
-/** The last part of a file's id. */
+/** The last part of a file's or a game's id. */
 export function nameOf(id: string): string {
-  return id.slice(id.lastIndexOf("/") + 1);
+  return id.replace(/^\+|.*\//gs, "");
 }
 
 /** Such as "Connect Four" for connect_four.gdl. */

@@ -1,5 +1,5 @@
 import { ask } from "./api";
-import { type Child, fill, html } from "./dom";
+import { button, type Child, fill, html } from "./dom";
 import { nameOf, titleOf, uploadButton } from "./files";
 import type { Catalogue, FileEntry, Scene, TextFile } from "./protocol";
 import { noMarks } from "./scene/picking";
@@ -18,7 +18,7 @@ function thumbnailLoader(): IntersectionObserver {
   let queue = Promise.resolve();
   const load = async (frame: Element): Promise<void> => {
     const file = frame.getAttribute("data-file") ?? "";
-    const scene = frame.isConnected ? await ask("glimpse", { file }).catch(() => null) : null;
+    const scene = frame.isConnected ? await ask("thumbnail", { file }).catch(() => null) : null;
     if (scene) fill(frame, thumbnail(scene));
   };
   const loader = new IntersectionObserver((entries) => {
@@ -28,6 +28,23 @@ function thumbnailLoader(): IntersectionObserver {
     }
   });
   return loader;
+}
+
+function looseTile(game: string): HTMLElement {
+  const name = nameOf(game);
+  const forget = async (): Promise<void> => {
+    if (!confirm(`Forget ${name}, with your edits and matches of it?`)) return;
+    await ask("forget", { game });
+    tile.remove();
+  };
+  const link = { href: `#${encodeURIComponent(game)}`, title: game.slice(1) };
+  const tile = html(
+    "li",
+    { class: "loose" },
+    html("a", link, html("h3", {}, titleOf(name))),
+    button("×", forget, { "aria-label": `Forget ${name}`, title: "Forget it" }),
+  );
+  return tile;
 }
 
 /** The games to pick from. */
@@ -58,6 +75,10 @@ export function drawHome(catalogue: Catalogue, onFile: (file: TextFile) => unkno
       search,
       uploadButton("Open a rule file", onFile),
     ),
+    catalogue.loose.length > 0 && [
+      html("h2", {}, "Kept in the page"),
+      html("ul", { class: "shelf" }, catalogue.loose.map(looseTile)),
+    ],
     shelf("Your folders", false),
     shelf("Bundled rulesets", true),
   );

@@ -6,45 +6,43 @@ import "./styles/cards.css";
 import "./styles/panels.css";
 import { ask } from "./api";
 import { attempt, clearComplaint, fill, html } from "./dom";
+import { Draft, hasUnsentEdits, keepUpload } from "./draft";
 import { nameOf } from "./files";
 import { GamePage } from "./game_page";
 import { drawHome } from "./home";
-import { recall, type Remembered } from "./memory";
 import type { Catalogue, TextFile } from "./protocol";
 
 const heading = html("h1");
+const subtitle = html("span");
 const holder = html("div", { class: "holder" });
 const logo = html("img", { src: "icon.svg", alt: "", width: 22, height: 22 });
 document.body.append(
-  html("header", {}, html("a", { href: "#", title: "All games" }, logo, "Ludex"), heading),
+  html("header", {}, html("a", { href: "#", title: "All games" }, logo, "Ludex"), heading, subtitle),
   holder,
 );
 
 let page: GamePage | null = null;
-let upload: TextFile | null = null;
 let visits = 0;
 
-function openUpload(file: TextFile): void {
+// A copy of a file in the folders is that file, which may include its neighbours.
+async function openUpload(file: TextFile, catalogue: Catalogue): Promise<void> {
   if (/\.moves$/i.test(file.name))
     throw new Error("That is a saved match. Pick its game first, and open it there.");
-  upload = file;
-  location.hash = encodeURIComponent("+" + file.name);
+  const copies: string[] = [];
+  for (const { id } of catalogue.files.filter((entry) => nameOf(entry.id) === file.name)) {
+    if ((await ask("read", { file: id })).text === file.text) copies.push(id);
+  }
+  const [copy, another] = copies;
+  location.hash = encodeURIComponent(copy && !another ? copy : await keepUpload(file));
 }
 
-async function memoryFor(key: string, catalogue: Catalogue): Promise<Remembered> {
-  const isUpload = key.startsWith("+");
-  const remembered = upload ? null : recall(key);
-  if (remembered) return remembered;
-  if (isUpload && !upload) throw new Error(`Open ${key.slice(1)} again: this tab no longer has it.`);
-  const { name, text } = upload ?? { name: nameOf(key), ...(await ask("read", { file: key })) };
-  upload = null;
-  const parameters = key === catalogue.game ? catalogue.parameters : {};
-  return {
-    rules: { file: isUpload ? "" : key, name, text, parameters },
-    original: text,
-    seating: null,
-    match: "",
-  };
+function show(next: GamePage | null, catalogue: Catalogue): void {
+  page = next;
+  fill(holder, page?.element ?? drawHome(catalogue, (file) => openUpload(file, catalogue)));
+  fill(heading, page?.title);
+  fill(subtitle, page?.subtitle);
+  heading.hidden = !page;
+  document.title = page ? `${page.title} · Ludex` : "Ludex";
 }
 
 async function route(isFirst: boolean): Promise<void> {
@@ -53,28 +51,32 @@ async function route(isFirst: boolean): Promise<void> {
   const catalogue = await ask("files", {});
   if (isFirst && !location.href.includes("#") && catalogue.game)
     history.replaceState(null, "", `#${encodeURIComponent(catalogue.game)}`);
-  const key = decodeURIComponent(location.hash.slice(1));
-  const show = (next: GamePage | null): void => {
+  const game = decodeURIComponent(location.hash.slice(1));
+  const goHome = (): void => {
     if (visit !== visits) return;
     page?.close();
-    page = next;
-    fill(holder, page?.element ?? drawHome(catalogue, openUpload));
-    fill(heading, page?.title);
-    heading.hidden = !page;
-    document.title = page ? `${page.title} · Ludex` : "Ludex";
+    show(null, catalogue);
   };
-  try {
-    show(key ? new GamePage(key, await memoryFor(key, catalogue), catalogue) : null);
-  } catch (error) {
-    show(null);
+  const fail = (error: unknown): never => {
+    goHome();
     throw error;
+  };
+  if (!game) {
+    goHome();
+    return;
   }
-  if (visit === visits) await page?.open();
+  const kept = await ask("recall", { game }).catch(fail);
+  const draft = await Draft.open(game, kept.draft).catch(fail);
+  if (visit !== visits) return;
+  page?.close();
+  const next = new GamePage(draft, catalogue);
+  show(next, catalogue);
+  await next.open(kept);
 }
 
 addEventListener("hashchange", () => attempt(() => route(false)));
 addEventListener("keydown", (event) => page?.onKey(event));
 addEventListener("beforeunload", (event) => {
-  if (page?.isEdited) event.preventDefault();
+  if (hasUnsentEdits()) event.preventDefault();
 });
 attempt(() => route(true));

@@ -38,20 +38,32 @@ export class Match {
     return this.waiting ? [] : this.now.scene.moves;
   }
 
+  /** It changes whenever what is shown may not be known to the next viewer. */
+  get viewpoint(): string {
+    const { hidden, seesAll, viewer } = this.now;
+    return [this.id, hidden && !seesAll ? (viewer ?? "curtain") : "all"].join();
+  }
+
   get canGoOn(): boolean {
     const now = this.now;
-    if (this.replaying && now.step < now.length) return true;
+    if (this.replaying && now.step < now.length) return !now.curtain;
     return !now.over && !now.fault && now.peopleToMove.length === 0;
   }
 
-  play(move: Move): Promise<void> {
+  async play(move: Move): Promise<void> {
+    const { step, length } = this.now;
+    if (!this.mayDropLaterSteps()) {
+      this.onChange();
+      return;
+    }
     this.recent.clear();
     this.replaying = false;
-    return this.act(ask("play", { match: this.id, step: this.now.step, move: move.move }), true);
+    return this.act(ask("play", { match: this.id, step, move: move.move, dropLater: step < length }), true);
   }
 
-  undo(): Promise<void> {
-    return this.act(ask("undo", { match: this.id }), false);
+  async undo(): Promise<void> {
+    const dropLater = this.now.step < this.now.length;
+    if (this.mayDropLaterSteps()) await this.act(ask("undo", { match: this.id, dropLater }), false);
   }
 
   goTo(step: number): Promise<void> {
@@ -88,6 +100,12 @@ export class Match {
 
   close(): void {
     ++this.turn;
+  }
+
+  private mayDropLaterSteps(): boolean {
+    const { step, length } = this.now;
+    const question = `The match goes on to step ${length}. Drop all that follows step ${step}?`;
+    return step === length || confirm(question);
   }
 
   private async act(reply: Promise<Snapshot>, running: boolean): Promise<void> {

@@ -133,8 +133,13 @@ export interface Snapshot {
   hidden: boolean;
   seesAll: boolean;
   keepsSecrets: boolean;
+  curtain: boolean;
+  nextViewer: number | null;
   peopleToMove: number[];
   over: boolean;
+  played: boolean;
+  /** Why the server could not store the match, if it could not. */
+  unstored: string;
   fault: string;
   canUndo: boolean;
   scene: Scene;
@@ -184,6 +189,8 @@ export interface FileEntry {
 
 export interface Catalogue {
   files: FileEntry[];
+  /** Games that are in no folder. Their ids start with "+". */
+  loose: string[];
   game: string;
   parameters: Record<string, string>;
   setups: Record<string, string>;
@@ -208,19 +215,43 @@ export interface Seating {
   seconds: number;
 }
 
+export interface Kept {
+  draft: { text: string; original: string } | null;
+  /** The game's latest, and whether to go on with it. */
+  match: string;
+  resumes: boolean;
+}
+
+export interface OpenedMatch {
+  match: string;
+  snapshot: Snapshot;
+  /** Of its rules. */
+  text: string;
+  parameters: Record<string, string>;
+  seating: Seating;
+  notice: string;
+  /** The game's other matches in which a person moved. */
+  others: { match: string; started: string; length: number }[];
+}
+
 type OfMatch<Fields = unknown> = Fields & { match: string };
 
 /** Each request's body and its reply. */
 export interface Requests {
   files: [unknown, Catalogue];
   read: [{ file: string }, { text: string }];
-  glimpse: [{ file: string }, Scene];
+  thumbnail: [{ file: string }, Scene];
+  recall: [{ game: string }, Kept];
+  keep: [{ game: string; draft: Kept["draft"]; expected?: string }, { kept: boolean }];
+  forget: [{ game: string }, object];
+  whole: [{ rules: Omit<Rules, "parameters"> }, { text: string }];
   check: [{ rules: Rules }, { diagnostics: Problem[]; game: GameFacts | null }];
-  start: [Seating & { rules: Rules; saved?: TextFile; replaces: string }, OfMatch<{ snapshot: Snapshot }>];
+  start: [Seating & { rules: Rules; saved?: TextFile; replaces: string }, OpenedMatch];
+  resume: [OfMatch, OpenedMatch];
   show: [OfMatch, Snapshot];
   step: [OfMatch<{ step: number }>, Snapshot];
-  play: [OfMatch<{ step: number; move: string }>, Snapshot];
-  undo: [OfMatch, Snapshot];
+  play: [OfMatch<{ step: number; move: string; dropLater: boolean }>, Snapshot];
+  undo: [OfMatch<{ dropLater: boolean }>, Snapshot];
   go: [OfMatch<{ step: number }>, Snapshot];
   look: [OfMatch<{ role: number | null }>, Snapshot];
   reveal: [OfMatch, Snapshot];

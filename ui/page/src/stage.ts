@@ -36,6 +36,11 @@ export class Stage {
   private keyed: Position | null = null;
 
   constructor() {
+    // The second half of a double click would fall on whatever the first had put there.
+    const dropRepeat = (event: MouseEvent): void => {
+      if (event.detail > 1) event.stopPropagation();
+    };
+    this.element.addEventListener("click", dropRepeat, { capture: true });
     this.felt.addEventListener("click", (event) => this.pick(event.target as Element));
     this.element.addEventListener("keydown", (event) => this.onKey(event));
     document.addEventListener("pointerdown", () => (this.keyed = null));
@@ -47,6 +52,7 @@ export class Stage {
 
   show(match: Match): void {
     const isNew = match.now !== this.shown;
+    if (match.now.curtain) this.typed.value = "";
     this.match = match;
     this.shown = match.now;
     if (isNew) this.picking = new Picking(match.moves);
@@ -58,10 +64,17 @@ export class Stage {
     this.draw(match, isNew);
   }
 
-  /** Makes the move that is not on the table, such as a pass, if there is just one. */
-  pass(): void {
+  /** Makes the move that the bar offers for Space, and returns whether there is one. */
+  onSpace(event: KeyboardEvent): boolean {
+    const move = this.spaceMove;
+    if (move && !event.repeat) this.play(move);
+    return move !== undefined;
+  }
+
+  // The move that is not on the table, such as a pass, if there is just one.
+  private get spaceMove(): Move | undefined {
     const [move, other] = this.picking.picked.length === 0 ? this.picking.complete : [];
-    if (move && !other) this.play(move);
+    return other ? undefined : move;
   }
 
   private get targets(): Focusable[] {
@@ -96,7 +109,7 @@ export class Stage {
         picking.moves.length <= 3 &&
         picking.moves.filter((move) => !loose.includes(move)).map(offer),
       loose.slice(0, mostButtons).map(offer),
-      loose.length === 1 && html("kbd", {}, "Space"),
+      this.spaceMove && html("kbd", {}, "Space"),
       more > 0 && html("span", { class: "quiet" }, `and ${more} more, which you can type`),
       picking.picked.length > 0 && button("Cancel", () => this.restart(), { title: "Esc" }),
       now.keepsSecrets && (now.over || now.fault !== "") && button("Reveal all", () => match.reveal()),
@@ -116,8 +129,9 @@ export class Stage {
   // People who share a screen must not see each other's cards.
   private curtain(match: Match): Child {
     const { now } = match;
-    const next = now.peopleToMove[0];
-    if (!now.keepsSecrets || next === undefined || now.peopleToMove.includes(now.viewer ?? -1)) return null;
+    const next = now.nextViewer;
+    if (!now.curtain) return null;
+    if (next === null) return html("div", { class: "curtain" }, html("p", {}, "Nobody has a choice yet."));
     const name = now.roles[next]?.name ?? "";
     const show = button(`Show ${name}'s view`, () => match.lookAs(next), { class: "primary" });
     return html("div", { class: "curtain" }, html("p", {}, `Hand over to ${name}.`), show);
@@ -198,6 +212,12 @@ export class Stage {
     const from = event.target as Element;
     if (from === this.typed) {
       if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) this.playTyped();
+      return;
+    }
+    // A key that is held down would go on to make the next move too.
+    const isHeld = event.repeat && (event.key === "Enter" || event.key === " ");
+    if (isHeld || (event.key === " " && this.onSpace(event))) {
+      event.preventDefault();
       return;
     }
     const isTarget = from.hasAttribute("data-target");

@@ -55,9 +55,10 @@ export class Transport {
   show(match: Match): void {
     const { now } = match;
     this.match = match;
-    this.first.disabled = this.back.disabled = now.step === 0;
-    this.last.disabled = now.step === now.length;
-    this.run.disabled = this.forward.disabled = now.step === now.length && !match.canGoOn;
+    this.slider.disabled = now.curtain;
+    this.first.disabled = this.back.disabled = now.curtain || now.step === 0;
+    this.last.disabled = now.curtain || now.step === now.length;
+    this.run.disabled = this.forward.disabled = this.last.disabled && !match.canGoOn;
     fill(this.run, icon(match.running && match.canGoOn ? "pause" : "run"));
     this.undo.disabled = !now.canUndo;
     this.hint.disabled = now.over || (now.scene.moves.length === 0 && (match.running || now.keepsSecrets));

@@ -109,15 +109,19 @@ void DisplayAdvice::complain(Term term, std::size_t argument, std::string_view m
                          fmt::format(fmt::runtime(message), wording.term(arguments(term)[argument])))});
 }
 
-std::optional<std::string> playing_card_name(Term term, const TermStore& terms) {
-  static const std::map<std::string, std::string> suits = {
+const std::map<std::string, std::string>& suit_signs() {
+  static const std::map<std::string, std::string> signs = {
       {"spades", "♠"}, {"hearts", "♥"}, {"diamonds", "♦"}, {"clubs", "♣"}};
+  return signs;
+}
+
+std::optional<std::string> playing_card_name(Term term, const TermStore& terms) {
   static const std::map<int, std::string> courts = {{1, "A"}, {11, "J"}, {12, "Q"}, {13, "K"}, {14, "A"}};
   const std::span<const Term> parts = terms.arguments(term);
   if (parts.size() != 2 || !is_integer(parts[0]) || terms.text(terms.functor(term)) != "card")
     return std::nullopt;
-  const auto suit = suits.find(terms.text(parts[1]));
-  if (suit == suits.end()) return std::nullopt;
+  const auto suit = suit_signs().find(terms.text(parts[1]));
+  if (suit == suit_signs().end()) return std::nullopt;
   const auto court = courts.find(integer_value(parts[0]));
   return (court != courts.end() ? court->second : terms.text(parts[0])) + suit->second;
 }

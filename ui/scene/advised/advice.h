@@ -61,6 +61,8 @@ class DisplayAdvice {
   std::vector<Mistake> mistakes_;
 };
 
+// The sign of each suit of the French deck, by its name.
+const std::map<std::string, std::string>& suit_signs();
 // Such as "Q♠", if the term is card(Rank, Suit) of the French deck.
 std::optional<std::string> playing_card_name(Term term, const TermStore& terms);
 

@@ -42,10 +42,18 @@ class SceneBuilder {
     std::string id;
   };
 
+  // A zone is drawn beside its owner, so the title need not name them.
+  [[nodiscard]] std::string title_of(Term zone, Term owner) const {
+    if (advice_.value(Word::label, zone)) return advice_.words(zone);
+    std::vector<Term> parts(terms_.arguments(zone).begin(), terms_.arguments(zone).end());
+    if (const auto own = std::ranges::find(parts, owner); own != parts.end()) parts.erase(own);
+    return advice_.words(parts.empty() ? terms_.functor(zone) : terms_.compound(terms_.functor(zone), parts));
+  }
+
   void add_zone(Term term) {
     const std::span<const Term> parts = terms_.arguments(term);
     Zone zone{"zone " + terms_.text(parts[0])};
-    zone.title = advice_.words(advice_.value(Word::label, parts[0]) ? parts[0] : terms_.functor(parts[0]));
+    zone.title = title_of(parts[0], parts.size() == 3 ? parts[1] : no_term);
     zone.small = advice_.name(Word::shape, parts[0]) == "small";
     zone.of_dice = advice_.name(Word::shape, parts[0]) == "die";
     if (parts.size() == 3) {

@@ -32,8 +32,8 @@ class DisplayCheck {
     for (const gdl::Rule* rule : rules_) check_term(*rule, rule->head.arguments.front(), false);
   }
 
-  void check_scenes(const Game& game, const std::vector<Sample>& samples) {
-    Painter painter(game);
+  void check_scenes(const Game& game, const std::vector<Sample>& samples, const std::stop_token& stop) {
+    Painter painter(game, stop);
     const Sample* before = nullptr;
     for (const Sample& sample : samples) {
       const OpenView view =
@@ -123,16 +123,17 @@ class DisplayCheck {
 }  // namespace
 
 void check_display(const std::shared_ptr<const gdl::Program>& program, bool in_play,
-                   gdl::Diagnostics& diagnostics) {
+                   gdl::Diagnostics& diagnostics, const std::stop_token& stop) {
   if (!program->defines(keyword::display)) return;
   DisplayCheck check(*program, diagnostics);
   check.check_text();
   try {
     CompileOptions options;
     options.engine = Engine::relational;
+    options.deadline.stop = stop;
     const std::shared_ptr<const Game> game = compile(program, options).game;
     const State start = with_setup(game->initial_state(), Setups(program, {}).first());
-    check.check_scenes(*game, sample_play(*game, start, in_play ? states_to_draw : 1));
+    check.check_scenes(*game, sample_play(*game, start, in_play ? states_to_draw : 1, stop), stop);
   } catch (const InputError&) {
     // The game itself cannot be started, which is for other checks to say.
     return;

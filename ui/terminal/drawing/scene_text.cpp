@@ -38,6 +38,7 @@ std::string draw_belongings(const Scene& scene, std::optional<Role> owner, const
     std::vector<std::string> items;
     for (const Piece& piece : zone.pieces) items.push_back(describe(piece, style));
     if (zone.face_down > 0) items.push_back(fmt::format("{} face down", zone.face_down));
+    if (items.empty()) items.push_back(style.ink("empty", "faint"));
     zones += style.flow((owner ? "  " : "") + style.ink(zone.title) + ": ", items);
   }
   if (!counters.empty()) return style.flow(owner ? heading + ": " : "", counters) + zones;

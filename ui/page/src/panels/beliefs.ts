@@ -54,10 +54,9 @@ export class BeliefPanel {
 
   show(match: Match): void {
     const { now } = match;
-    const about = [match.id, now.viewer, now.seesAll].join();
-    if (about !== this.about) fill(this.answer);
-    this.about = about;
-    this.element.hidden = !now.hidden;
+    if (match.viewpoint !== this.about) fill(this.answer);
+    this.about = match.viewpoint;
+    this.element.hidden = !now.hidden || now.curtain;
     const buttons = now.roles.map(
       (role, index) =>
         !role.isChance &&

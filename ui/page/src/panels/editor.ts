@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, linter, lintGutter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import type { Text } from "@codemirror/state";
+import { StateEffect, type Text } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { messageOf } from "../api";
 import { button, fill, html } from "../dom";
@@ -21,18 +21,24 @@ function diagnosticFor(problem: Problem, text: Text): Diagnostic {
   return { from, to: advance(text, from, problem.length), severity, message: problem.message };
 }
 
+const recheck = StateEffect.define();
+
 /** The rules, checked as they are typed. */
 export class Editor {
   private readonly view: EditorView;
   private readonly problems = html("ul", { class: "problems", "aria-live": "polite" });
   readonly element = html("div", { class: "editor" });
+  private checking = new AbortController();
 
-  constructor(text: string, check: () => Promise<Problem[]>, onEdit: () => void) {
+  /** A check is aborted when the text changes, so that the server stops working on it. */
+  constructor(text: string, check: (signal: AbortSignal) => Promise<Problem[]>, onEdit: () => void) {
     const lint = async ({ state }: EditorView): Promise<Diagnostic[]> => {
-      const problems = await check().catch((error: unknown): Problem[] => [
+      const { signal } = this.checking;
+      const problems = await check(signal).catch((error: unknown): Problem[] => [
         { severity: "error", line: 1, column: 1, length: 0, message: messageOf(error) },
       ]);
-      if (state.doc === this.view.state.doc) this.list(problems);
+      if (signal.aborted) return [];
+      this.list(problems);
       return problems.map((problem) => diagnosticFor(problem, state.doc));
     };
     // The page uses Ctrl-Enter to restart.
@@ -40,12 +46,20 @@ export class Editor {
     const extensions = [
       [lineNumbers(), history(), drawSelection(), highlightActiveLine(), bracketMatching(), ruleSyntax],
       keymap.of(keys.filter((binding) => binding.key !== "Mod-Enter")),
-      [linter(lint, { delay: 300 }), lintGutter()],
+      linter(lint, {
+        delay: 300,
+        needsRefresh: ({ transactions }) =>
+          transactions.some(({ effects }) => effects.some((effect) => effect.is(recheck))),
+      }),
+      lintGutter(),
       EditorView.lineWrapping,
       EditorView.darkTheme.of(true),
       EditorView.contentAttributes.of({ "aria-label": "Rules" }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) onEdit();
+        if (!update.docChanged) return;
+        this.checking.abort();
+        this.checking = new AbortController();
+        onEdit();
       }),
     ];
     this.view = new EditorView({ doc: text, extensions, parent: this.element });
@@ -59,6 +73,11 @@ export class Editor {
   set text(insert: string) {
     if (insert !== this.text)
       this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+  }
+
+  /** For when something other than the text has changed, such as a parameter. */
+  recheck(): void {
+    this.view.dispatch({ effects: recheck.of(null) });
   }
 
   goTo(line: number, column = 1): void {
@@ -87,6 +106,7 @@ export class Editor {
   }
 
   close(): void {
+    this.checking.abort();
     this.view.destroy();
   }
 }

@@ -24,31 +24,31 @@ function parseParameters(text: string): Record<string, string> {
   );
 }
 
+export function formatParameters(parameters: Record<string, string>): string {
+  return Object.entries(parameters)
+    .map((setting) => setting.join("="))
+    .join(" ");
+}
+
 /** Who plays the next match, and how. */
 export class SetupForm {
   private readonly seatFields = html("div", { class: "fields" });
   private readonly parameterField = html("input", { placeholder: "size=9", spellcheck: "false" });
   private readonly paceField = select(paces, "700", () => undefined);
+  private readonly secondsField = select(
+    times.map((time) => [String(time), `${time} s a move`]),
+    "0.5",
+    (time) => (this.seating.seconds = Number(time)),
+  );
   readonly element: HTMLElement;
-  readonly seating: Seating;
+  /** If it is replaced, `fit` shows it. */
+  seating: Seating;
 
-  constructor(
-    catalogue: Catalogue,
-    seating: Seating | null,
-    parameters: Record<string, string>,
-    restart: () => unknown,
-  ) {
-    this.seating = seating ?? { seats: [], setups: { ...catalogue.setups }, seconds: 0.5 };
-    this.parameterField.value = Object.entries(parameters)
-      .map((setting) => setting.join("="))
-      .join(" ");
-    const seconds = select(
-      times.map((time) => [String(time), `${time} s a move`]),
-      String(this.seating.seconds),
-      (time) => (this.seating.seconds = Number(time)),
-    );
+  constructor(catalogue: Catalogue, parameters: Record<string, string>, restart: () => unknown) {
+    this.seating = { seats: [], setups: { ...catalogue.setups }, seconds: Number(this.secondsField.value) };
+    this.parameters = parameters;
     const others = [
-      !catalogue.hasBudget && field("Thinking time", seconds),
+      !catalogue.hasBudget && field("Thinking time", this.secondsField),
       field("Pace", this.paceField),
       field("Parameters", this.parameterField),
       button("New match", restart, { class: "primary", title: "F2" }),
@@ -71,9 +71,14 @@ export class SetupForm {
     return parseParameters(this.parameterField.value);
   }
 
+  set parameters(parameters: Record<string, string>) {
+    this.parameterField.value = formatParameters(parameters);
+  }
+
   /** Keeps the choices that still make sense for the game. */
   fit(game: GameFacts): void {
     const { seating } = this;
+    this.secondsField.value = String(seating.seconds);
     const players = ["human", ...game.agents];
     seating.seats = game.players.map((_, seat) => {
       const chosen = seating.seats[seat] ?? "";

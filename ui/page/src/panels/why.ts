@@ -5,11 +5,7 @@ import type { Reason } from "../protocol";
 
 /** Asks why a move is or is not legal, or a fact holds, in the state on the table. */
 export class WhyPanel {
-  private readonly question = html("input", {
-    placeholder: "A move or a fact",
-    "aria-label": "A move or a fact",
-    spellcheck: "false",
-  });
+  private readonly question = html("input", { "aria-label": "A move or a fact", spellcheck: "false" });
   private readonly answer = html("div", { class: "reasons", "aria-live": "polite" });
   readonly element = html(
     "section",
@@ -18,37 +14,57 @@ export class WhyPanel {
     this.answer,
   );
   private match: Match | null = null;
+  private viewpoint = "";
+  private reasons: Reason[] = [];
+  private isStale = false;
 
   constructor(private readonly showLine: (line: number) => void) {}
 
   show(match: Match): void {
-    if (match !== this.match) fill(this.answer);
+    if (match.viewpoint !== this.viewpoint) {
+      this.draw([]);
+      // Even the question may name a card.
+      if (match.now.keepsSecrets) this.question.value = "";
+    }
     this.match = match;
-    const example = match.now.scene.moves[0]?.move;
-    if (example) this.question.placeholder = `A move or a fact, such as ${example}`;
+    this.viewpoint = match.viewpoint;
+    const example = match.now.scene.moves[0]?.label;
+    this.question.placeholder = example ? `A move or a fact, such as ${example}` : "A move or a fact";
+  }
+
+  /** Once the editor holds other rules than the match, its lines are not those that an answer names. */
+  setStale(isStale: boolean): void {
+    if (isStale === this.isStale) return;
+    this.isStale = isStale;
+    this.draw(this.reasons);
   }
 
   private submit(event: Event): void {
     event.preventDefault();
-    const { match } = this;
-    if (!match || !this.question.value.trim()) return;
+    const { match, viewpoint } = this;
+    const question = this.question.value.trim();
+    if (!match || !question) return;
     attempt(async () => {
       try {
-        const reasons = await ask("why", { match: match.id, question: this.asTerm(match) });
-        const caveat =
-          !match.now.seesAll && html("p", { class: "quiet" }, "This uses only the facts that you know.");
-        fill(this.answer, this.tree(reasons), caveat);
+        const reasons = await ask("why", { match: match.id, question });
+        if (viewpoint === this.viewpoint) this.draw(reasons);
       } catch (error) {
+        if (viewpoint !== this.viewpoint) return;
+        this.reasons = [];
         fill(this.answer, html("pre", { class: "error" }, messageOf(error)));
       }
     });
   }
 
-  // The page writes moves as words, such as "mark 1 2", so it takes those too.
-  private asTerm(match: Match): string {
-    const text = this.question.value.trim();
-    const legal = match.now.scene.moves.find((move) => move.label === text);
-    return legal?.move ?? (/^[^()=]+\s[^()=]+$/.test(text) ? `(${text})` : text);
+  private draw(reasons: Reason[]): void {
+    this.reasons = reasons;
+    const stale = "This is by the rules with which the match began. Press F2 to use your changes.";
+    const parts = [
+      this.isStale && html("p", { class: "warning" }, stale),
+      this.tree(reasons),
+      !this.match?.now.seesAll && html("p", { class: "quiet" }, "This uses only the facts that you know."),
+    ];
+    fill(this.answer, reasons.length > 0 && parts);
   }
 
   private tree(reasons: Reason[]): Child {
@@ -57,7 +73,7 @@ export class WhyPanel {
         "li",
         {},
         holds !== null && html("b", { class: holds ? "yes" : "no" }, holds ? "yes " : "no "),
-        line === null ? text : button(text, () => this.showLine(line), { class: "link" }),
+        line === null || this.isStale ? text : button(text, () => this.showLine(line), { class: "link" }),
         this.tree(because),
       );
     return reasons.length > 0 && html("ul", {}, reasons.map(item));

@@ -72,7 +72,12 @@ function centre(now: Snapshot, edges: Map<number, Edge>, marks: Marks): HTMLElem
   const { scene } = now;
   const zones = scene.zones.filter((zone) => zone.row === 0 || zone.owner === null);
   const inRing = new Set(edges.values()).size === 4 ? zones.filter((zone) => zone.owner !== null) : [];
-  const titled = (zone: Zone): Zone => ({ ...zone, title: now.roles[zone.owner ?? -1]?.name ?? zone.title });
+  // Its owner's name is enough for a zone, unless the owner has several here.
+  const titled = (zone: Zone): Zone => {
+    const owner = now.roles[zone.owner ?? -1]?.name;
+    const isOnly = zones.filter((other) => other.owner === zone.owner).length === 1;
+    return owner === undefined ? zone : { ...zone, title: isOnly ? owner : `${owner} ${zone.title}` };
+  };
   const closeUps = scene.boards.map((board) => closeUp(board, marks));
   const loose = zones.filter(
     (zone) => !inRing.includes(zone) && (zone.pieces.length > 0 || !closeUps.some(Boolean)),

@@ -1,0 +1,116 @@
+// The server keeps edited rules, since the browser's own storage is lost when the port changes.
+import { ask, messageOf } from "./api";
+import type { Kept, TextFile } from "./protocol";
+
+/** Those with edits that the server does not have yet, by game. */
+const unsent = new Map<string, Draft>();
+
+export function hasUnsentEdits(): boolean {
+  return unsent.size > 0;
+}
+
+/** Keeps a file that was opened here, and returns its game. Earlier edits go only if the user agrees. */
+export async function keepUpload({ name, text }: TextFile): Promise<string> {
+  const game = "+" + name;
+  const { draft } = await ask("recall", { game });
+  const keepsEdits =
+    draft !== null &&
+    ![draft.original, text].includes(draft.text) &&
+    (draft.original === text || !confirm(`You edited an earlier ${name} here. Replace it with this file?`));
+  if (!keepsEdits) await ask("keep", { game, draft: { text, original: text } });
+  return game;
+}
+
+/** The text of one game's rules, with any edits. */
+export class Draft {
+  /** What the user should know of where the text is kept, if anything. */
+  fileNotice = "";
+  failure = "";
+  /** Called when anything but `edit` changes the text or the notices. */
+  onChange: () => void = () => undefined;
+
+  private sent: string;
+  private sending: Promise<void> = Promise.resolve();
+
+  private constructor(
+    readonly game: string,
+    public text: string,
+    private original: string,
+  ) {
+    this.sent = text;
+  }
+
+  static async open(game: string, kept: Kept["draft"]): Promise<Draft> {
+    const draft = unsent.get(game) ?? (kept && new Draft(game, kept.text, kept.original));
+    if (draft) return draft;
+    if (game.startsWith("+")) throw new Error(`Open ${game.slice(1)} again: it is no longer kept.`);
+    const { text } = await ask("read", { file: game });
+    return new Draft(game, text, text);
+  }
+
+  /** Its id in the server's folders, or nothing. */
+  get file(): string {
+    return this.game.startsWith("+") ? "" : this.game;
+  }
+
+  get isEdited(): boolean {
+    return this.text !== this.original;
+  }
+
+  edit(text: string): void {
+    if (text === this.text) return;
+    this.text = text;
+    this.send();
+  }
+
+  async revert(): Promise<void> {
+    this.edit(this.original);
+    await this.followFile();
+  }
+
+  /** Takes the file's present text, unless that would lose edits. */
+  async followFile(): Promise<void> {
+    const file = this.file ? await ask("read", { file: this.file }).catch(() => null) : null;
+    if (file && file.text !== this.original && [this.original, file.text].includes(this.text)) {
+      this.text = this.original = file.text;
+      this.send();
+    }
+    this.fileNotice =
+      file && file.text !== this.original
+        ? "The file has changed since you edited its rules here. Revert, on the Rules tab, takes the file's text."
+        : "";
+    this.onChange();
+  }
+
+  // One at a time, so that they arrive in order.
+  private send(): void {
+    unsent.set(this.game, this);
+    this.sending = this.sending.then(async () => {
+      if (!unsent.has(this.game)) return;
+      try {
+        await this.sendLatest();
+        this.failure = "";
+      } catch (error) {
+        this.failure = `Your edits are only in this tab, so download them. ${messageOf(error)}`;
+      }
+      this.onChange();
+    });
+  }
+
+  private async sendLatest(): Promise<void> {
+    const { game, text, original } = this;
+    const draft = this.file && text === original ? null : { text, original };
+    const { kept } = await ask("keep", { game, draft, expected: this.sent });
+    if (kept) {
+      this.sent = text;
+    } else if (confirm("These rules were edited in another tab too. Keep this tab's text in place of that?")) {
+      await ask("keep", { game, draft });
+      this.sent = text;
+    } else {
+      const other = (await ask("recall", { game })).draft ?? { text: original, original };
+      this.text = this.sent = other.text;
+      this.original = other.original;
+    }
+    if (this.text === this.sent) unsent.delete(game);
+  }
+}

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gdl/load.h"
+#include "interpreter/compile.h"
+#include "match/record_header.h"
+#include "ui/scene/scene.h"
+#include "ui/web/folders.h"
+
+namespace ludex::web {
+
+// Rules as the page holds them, edited or not.
+struct EditedRules {
+  std::string file;  // an id in the folders, or empty for a file that was opened in the page
+  std::string name;  // of such a file
+  std::string text;
+  std::map<std::string, std::string> parameters = {};
+  std::optional<gdl::Source> state = {};  // to start from, as a saved match records it
+};
+
+// Checks and compiles the page's rules, which may include files only from the folders. Threads may share it.
+class GameLoader {
+ public:
+  GameLoader(const Folders& folders, CompileOptions options)
+      : folders_(folders), options_(std::move(options)) {}
+
+  // Throws UsageError for a parameter that the rules don't have.
+  [[nodiscard]] gdl::Checked check(const EditedRules& rules) const;
+  // The latest few games are kept, so that a restart does not wait. Throws SourceError and Cancelled.
+  std::shared_ptr<const Game> compile(const EditedRules& rules, const std::stop_token& stop);
+  // A scene from the middle of a random match, by which to know a file. It does not wait for a circuit.
+  [[nodiscard]] std::pair<std::shared_ptr<const Game>, scene::Scene> thumbnail(
+      const std::string& file, const std::stop_token& stop) const;
+  // The fewest parameters to set for the game that a saved match was played in. Throws SourceError.
+  [[nodiscard]] std::map<std::string, std::string> parameters_for(EditedRules rules,
+                                                                  const RecordHeader& saved) const;
+  // The same game as one file: each included file takes the place of its `include`. The library stays
+  // included, and so does a file that cannot be read.
+  [[nodiscard]] std::string whole_text(const EditedRules& rules) const;
+
+ private:
+  struct CachedGame {
+    std::string name;
+    std::string text;  // with the files that it includes
+    std::map<std::string, std::string> parameters;
+    std::shared_ptr<const Game> game;
+  };
+
+  [[nodiscard]] gdl::Source source_of(const EditedRules& rules) const;
+  [[nodiscard]] gdl::LoadOptions options_for(const EditedRules& rules) const;
+
+  const Folders& folders_;
+  CompileOptions options_;
+  std::mutex caching_;
+  std::deque<CachedGame> cache_;
+};
+
+// Where each `param` sentence is, by its name.
+std::map<std::string, gdl::Span> parameter_sentences(const gdl::Source& source);
+// The names of the lists in the rules' pool.
+std::vector<std::string> pool_lists(const std::shared_ptr<const gdl::Program>& program);
+// The first sentence of the comment at the top of a rule file, if it has one.
+std::string summary_of(const std::filesystem::path& file);
+
+}  // namespace ludex::web
