@@ -28,7 +28,8 @@ struct WebOptions {
 
 // By the XDG Base Directory Specification, which says to ignore a relative path.
 std::filesystem::path usual_store() {
-  for (const auto& [variable, folder] : {std::pair("XDG_STATE_HOME", "ludex"), {"HOME", ".local/state/ludex"}}) {
+  for (const auto& [variable, folder] :
+       {std::pair("XDG_STATE_HOME", "ludex"), {"HOME", ".local/state/ludex"}}) {
     const char* base = std::getenv(variable);
     if (base != nullptr && *base == '/') return std::filesystem::path(base) / folder / "web.db";
   }

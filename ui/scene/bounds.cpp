@@ -10,7 +10,9 @@ namespace ludex::scene {
 
 struct BoundsEvaluator::Engine {
   Engine(const gdl::Program& program, std::span<const gdl::RelationId> relations, const Deadline& deadline)
-      : rules(program, relations), database(rules.program(), deadline) { meter.set_deadline(deadline); }
+      : rules(program, relations), database(rules.program(), deadline) {
+    meter.set_deadline(deadline);
+  }
 
   void add_facts(const std::vector<Term>& facts, Bound bound) {
     auto& codes = codes_of_facts.at(static_cast<std::size_t>(bound));
@@ -37,7 +39,8 @@ struct BoundsEvaluator::Engine {
   std::vector<Term> state;
 };
 
-BoundsEvaluator::BoundsEvaluator(const gdl::Program& program, std::span<const gdl::RelationId> relations, const Deadline& deadline)
+BoundsEvaluator::BoundsEvaluator(const gdl::Program& program, std::span<const gdl::RelationId> relations,
+                                 const Deadline& deadline)
     : engine_(std::make_unique<Engine>(program, relations, deadline)) {}
 
 BoundsEvaluator::~BoundsEvaluator() = default;

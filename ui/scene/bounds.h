@@ -24,7 +24,8 @@ using Candidates = std::vector<std::vector<Move>>;
 class BoundsEvaluator {
  public:
   // Its calls throw LimitError if the rules or the doubt are too large, and Cancelled after the deadline.
-  BoundsEvaluator(const gdl::Program& program, std::span<const gdl::RelationId> relations, const Deadline& deadline = {});
+  BoundsEvaluator(const gdl::Program& program, std::span<const gdl::RelationId> relations,
+                  const Deadline& deadline = {});
   BoundsEvaluator(const BoundsEvaluator&) = delete;
   BoundsEvaluator& operator=(const BoundsEvaluator&) = delete;
   ~BoundsEvaluator();

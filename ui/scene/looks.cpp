@@ -35,7 +35,8 @@ std::vector<std::string> spare_colours(const gdl::Program& program) {
     }
   }
   std::vector<std::string> colours = colour_names();
-  std::ranges::stable_partition(colours, [&](const std::string& name) { return !constants.contains(terms.symbol(name)); });
+  std::ranges::stable_partition(
+      colours, [&](const std::string& name) { return !constants.contains(terms.symbol(name)); });
   return colours;
 }
 

@@ -38,7 +38,9 @@ class LabelReader {
   }
 
   [[nodiscard]] std::optional<Move> move(Tokens tokens) const {
-    const auto is_move = [&](Term term) { return moves_.contains({terms_.functor(term), terms_.arguments(term).size()}); };
+    const auto is_move = [&](Term term) {
+      return moves_.contains({terms_.functor(term), terms_.arguments(term).size()});
+    };
     for (auto [one, end] = labelled_.equal_range(key_for(tokens)); one != end; ++one) {
       if (is_move(one->second)) return one->second;
     }
@@ -48,8 +50,8 @@ class LabelReader {
  private:
   void add_names(const gdl::Literal& literal) {
     for (const gdl::Pattern& argument : literal.arguments) add_names(argument);
-    const bool has_a_move = literal.reads_relation() &&
-                            (literal.relation == gdl::keyword::legal || literal.relation == gdl::keyword::does);
+    const bool has_a_move = literal.reads_relation() && (literal.relation == gdl::keyword::legal ||
+                                                         literal.relation == gdl::keyword::does);
     if (has_a_move && literal.arguments[1].kind != gdl::Pattern::Kind::variable)
       moves_.insert(signature_of(literal.arguments[1]));
   }
@@ -57,7 +59,8 @@ class LabelReader {
   void add_names(const gdl::Pattern& pattern) {
     if (pattern.kind == gdl::Pattern::Kind::variable) return;
     const Signature signature = signature_of(pattern);
-    if (signatures_.insert(signature).second) named_.emplace(key_for(terms_.text(signature.first)), signature);
+    if (signatures_.insert(signature).second)
+      named_.emplace(key_for(terms_.text(signature.first)), signature);
     for (const gdl::Pattern& argument : gdl::arguments_of(pattern, terms_)) add_names(argument);
   }
 
@@ -144,7 +147,8 @@ std::vector<std::string> tokens_of(std::string_view text) {
 std::optional<Move> read_move_label(std::string_view text, const DisplayAdvice& advice) {
   constexpr std::size_t most_tokens = 12;  // since every way to split them may be tried
   const std::vector<std::string> tokens = tokens_without_underscores(std::string(text));
-  if (tokens.empty() || tokens.size() > most_tokens || std::ranges::count(tokens_of(text), "_") > 0) return {};
+  if (tokens.empty() || tokens.size() > most_tokens || std::ranges::count(tokens_of(text), "_") > 0)
+    return {};
   return LabelReader(advice).move(tokens);
 }
 

@@ -61,7 +61,8 @@ FactBounds exactly(const State& state) { return {state.facts(), state.facts()}; 
 }  // namespace
 
 struct Painter::Parts {
-  Parts(const Game& played, std::stop_token stop) : game(played), program(*played.traits().program), deadline{Clock::time_point::max(), std::move(stop)} {
+  Parts(const Game& played, std::stop_token stop)
+      : game(played), program(*played.traits().program), deadline{Clock::time_point::max(), std::move(stop)} {
     FactBounds start = exactly(game.initial_state());
     std::ranges::copy(game.traits().setup_facts, std::back_inserter(start.may));
     start.may = State(start.may).facts();
@@ -131,7 +132,8 @@ struct Painter::Parts {
   std::optional<Knowledge> knowledge;
 };
 
-Painter::Painter(const Game& game, std::stop_token stop) : parts_(std::make_unique<Parts>(game, std::move(stop))) {}
+Painter::Painter(const Game& game, std::stop_token stop)
+    : parts_(std::make_unique<Parts>(game, std::move(stop))) {}
 
 Painter::~Painter() = default;
 

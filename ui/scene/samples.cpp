@@ -4,7 +4,8 @@
 
 namespace ludex::scene {
 
-std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states, const std::stop_token& stop) {
+std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states,
+                                const std::stop_token& stop) {
   constexpr Seconds patience{3};
   const Deadline deadline{Deadline::after(patience).time, stop};
   const std::unique_ptr<StateMachine> machine = game.make_machine();

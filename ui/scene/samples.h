@@ -14,8 +14,9 @@ struct Sample {
   JointMove moves;  // empty if the match ends here, or is not followed further
 };
 
-// Random matches end to end, from the rules alone and always the same. It stops quietly at a fault, on request,
-// or after a few seconds.
-std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states, const std::stop_token& stop = {});
+// Random matches end to end, from the rules alone and always the same. It stops quietly at a fault, on
+// request, or after a few seconds.
+std::vector<Sample> sample_play(const Game& game, const State& start, std::size_t states,
+                                const std::stop_token& stop = {});
 
 }  // namespace ludex::scene

@@ -182,7 +182,8 @@ class TerminalSession {
     const std::string rest = trimmed(line.substr(space));
     const std::string command = command_named(word);
     // So that a mistyped move such as "s 9" or "log 3" is not taken for a command.
-    const bool fits = rest.empty() || (word == command && (command == "save" || command == "moves" || command == "why"));
+    const bool fits =
+        rest.empty() || (word == command && (command == "save" || command == "moves" || command == "why"));
     if (!command.empty() && fits) return obey_command(command, rest, role, menu);
     suggest(line, named, menu);
     return false;

@@ -12,7 +12,9 @@ std::string reasons_as_text(const std::vector<explain::Explanation>& nodes, std:
                             const gdl::Program& program) {
   std::string text;
   for (const explain::Explanation& node : nodes) {
-    const char* verdict = node.kind != explain::Explanation::Kind::condition ? "" : node.holds ? "yes " : "no  ";
+    const char* verdict = node.kind != explain::Explanation::Kind::condition ? ""
+                          : node.holds                                       ? "yes "
+                                                                             : "no  ";
     text += std::string(2 * depth, ' ') + verdict + why::words_for(node, program) + '\n';
     text += reasons_as_text(node.because, depth + 1, program);
   }
@@ -125,7 +127,8 @@ std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& 
 
 std::string question_from(const std::string& text, const scene::Painter& painter, const TermStore& terms) {
   if (const std::optional<Move> move = painter.move_called(text)) return terms.text(*move);
-  const bool is_in_words = text.find_first_of("()=") == std::string::npos && scene::tokens_of(text).size() > 1;
+  const bool is_in_words =
+      text.find_first_of("()=") == std::string::npos && scene::tokens_of(text).size() > 1;
   return is_in_words ? "(" + text + ")" : text;
 }
 

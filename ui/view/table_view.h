@@ -38,8 +38,7 @@ class TableView {
   [[nodiscard]] std::vector<LogEntry> log(Viewpoint viewpoint, std::size_t step, bool only_news) const;
   // The question may name a move as the scene would. Someone who does not see all may ask only about their
   // moves. Throws InputError and Cancelled.
-  std::vector<why::Answer> why(Viewpoint viewpoint, const std::string& question,
-                               const std::stop_token& stop);
+  std::vector<why::Answer> why(Viewpoint viewpoint, const std::string& question, const std::stop_token& stop);
 
  private:
   [[nodiscard]] bool idles(std::size_t step, Role role) const;

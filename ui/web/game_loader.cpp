@@ -42,8 +42,9 @@ std::string inline_includes(const gdl::Source& source, const gdl::LoadOptions& o
     try {
       options.vet_include(path);
       const std::string part = inline_includes(gdl::Source::read(path), options, seen);
-      text += fmt::format("{}% From {}:\n{}\n% End of {}.\n", source.text().substr(copied, sentence.span.offset - copied),
-                          name.text, part, name.text);
+      text += fmt::format("{}% From {}:\n{}\n% End of {}.\n",
+                          source.text().substr(copied, sentence.span.offset - copied), name.text, part,
+                          name.text);
       copied = name.span.offset + name.span.length;
     } catch (const InputError&) {
       continue;
@@ -82,7 +83,8 @@ gdl::Checked GameLoader::check(const EditedRules& rules) const {
   return gdl::check_rules(source_of(rules), options_for(rules));
 }
 
-std::map<std::string, std::string> GameLoader::parameters_for(EditedRules rules, const RecordHeader& saved) const {
+std::map<std::string, std::string> GameLoader::parameters_for(EditedRules rules,
+                                                              const RecordHeader& saved) const {
   if (saved.parameters.empty()) return rules.parameters;
   gdl::LoadOptions options = options_for(rules);
   options.parameters.clear();
@@ -115,7 +117,8 @@ std::shared_ptr<const Game> GameLoader::compile(const EditedRules& rules, const 
   } else {
     const std::scoped_lock lock(caching_);
     for (const CachedGame& cached : cache_) {
-      if (cached.name == source.name() && cached.text == source.text() && cached.parameters == rules.parameters)
+      if (cached.name == source.name() && cached.text == source.text() &&
+          cached.parameters == rules.parameters)
         return cached.game;
     }
   }
@@ -129,8 +132,8 @@ std::shared_ptr<const Game> GameLoader::compile(const EditedRules& rules, const 
   return game;
 }
 
-std::pair<std::shared_ptr<const Game>, scene::Scene> GameLoader::thumbnail(const std::string& file,
-                                                                         const std::stop_token& stop) const {
+std::pair<std::shared_ptr<const Game>, scene::Scene> GameLoader::thumbnail(
+    const std::string& file, const std::stop_token& stop) const {
   constexpr std::size_t longest_match = 80;
   const std::shared_ptr<gdl::Program> program =
       program_of(check({file, "", std::string(gdl::Source::read(folders_.find(file)).text())}));

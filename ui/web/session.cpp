@@ -40,7 +40,8 @@ Session::Session(std::shared_ptr<const Game> game, MatchSettings settings, table
                  const MatchProgress& progress)
     : game_(std::move(game)),
       settings_(std::move(settings)),
-      table_(std::make_unique<table::Table>(*game_, std::move(plan), gdl::Source("the match", progress.moves))),
+      table_(
+          std::make_unique<table::Table>(*game_, std::move(plan), gdl::Source("the match", progress.moves))),
       view_(*table_),
       players_(recorded_players({"the match", progress.moves}, *game_)),
       keeps_secrets_(progress.keeps_secrets),

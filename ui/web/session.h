@@ -93,7 +93,8 @@ class Session {
   MatchSettings settings_;
   std::unique_ptr<table::Table> table_;
   view::TableView view_;
-  std::vector<std::string> players_;  // who made each role's moves, which in a saved match is not who sits there
+  std::vector<std::string>
+      players_;  // who made each role's moves, which in a saved match is not who sits there
   bool keeps_secrets_;
   bool curtain_ = false;
   bool played_ = false;

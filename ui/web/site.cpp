@@ -113,7 +113,11 @@ std::string type_of(const std::string& file) {
 }  // namespace
 
 Site::Site(SiteSettings settings)
-    : settings_(std::move(settings)), folders_(settings_.folders), loader_(folders_, settings_.compiling), store_(settings_.store), sessions_(store_, std::bind_front(&Site::restore, this)) {
+    : settings_(std::move(settings)),
+      folders_(settings_.folders),
+      loader_(folders_, settings_.compiling),
+      store_(settings_.store),
+      sessions_(store_, std::bind_front(&Site::restore, this)) {
   if (!settings_.game.empty() && !folders_.allows(settings_.game))
     throw InputError(fmt::format("{} must be a file named .gdl, .kif or .hrf", settings_.game.string()));
   for (const AgentKind& kind : agent_kinds()) {
@@ -184,11 +188,12 @@ Json Site::answer_about_a_match(const std::string& name, const Json& asked, Stop
   const Action& action = actions().at(name);
   Json result;
   std::optional<MatchSettings> resumed;
-  const std::string failure = sessions_.visit(id, action.manner, stop, [&](Session& match, Stop interruption) {
-    result = action.run(match, asked, interruption);
-    if (result.is_null()) result = json_of(match.snapshot(), match);
-    if (name == "resume") resumed = match.settings();
-  });
+  const std::string failure =
+      sessions_.visit(id, action.manner, stop, [&](Session& match, Stop interruption) {
+        result = action.run(match, asked, interruption);
+        if (result.is_null()) result = json_of(match.snapshot(), match);
+        if (name == "resume") resumed = match.settings();
+      });
   if (result.contains("unstored")) result["unstored"] = failure;
   if (!resumed) return result;
   store_.mark_resumed(id);
@@ -248,7 +253,8 @@ Json Site::recall(const std::string& key) {
 
 Json Site::keep(const std::string& key, const Json& asked) {
   std::optional<Draft> draft;
-  if (const Json& given = asked.at("draft"); !given.is_null()) draft = {given.at("text"), given.at("original")};
+  if (const Json& given = asked.at("draft"); !given.is_null())
+    draft = {given.at("text"), given.at("original")};
   std::optional<std::string> expected;
   if (asked.contains("expected")) expected = asked["expected"].get<std::string>();
   return {{"kept", store_.put_draft(key, draft, expected)}};
@@ -278,8 +284,9 @@ Json Site::check(const EditedRules& rules, Stop stop) const {
     deadline.check();
     for (const auto& [name, span] : parameter_sentences(*checked.source)) {
       if (!rules.parameters.contains(name)) continue;
-      checked.diagnostics.add(gdl::Severity::note, span,
-                              fmt::format("{} is {}, as set on the Match tab", name, rules.parameters.at(name)));
+      checked.diagnostics.add(
+          gdl::Severity::note, span,
+          fmt::format("{} is {}, as set on the Match tab", name, rules.parameters.at(name)));
     }
     game = {{"players", Json::array()}, {"agents", Json::array()}, {"lists", lists_for(checked.program)}};
     for (const Role role : database.traits().players())
@@ -311,7 +318,8 @@ table::TablePlan Site::plan_for(const MatchSettings& match, const Game& game) co
   for (std::size_t seat = 0; seat < players.size(); ++seat) {
     if (match.seats[seat] == "human") continue;
     const auto offered = std::ranges::find(settings_.agents, match.seats[seat], &AgentSpec::text);
-    plan.agents.emplace(players[seat], offered != settings_.agents.end() ? *offered : AgentSpec(match.seats[seat]));
+    plan.agents.emplace(players[seat],
+                        offered != settings_.agents.end() ? *offered : AgentSpec(match.seats[seat]));
   }
   plan.control = settings_.control;
   if (!plan.control.per_move && !plan.control.per_game && !plan.control.iterations)

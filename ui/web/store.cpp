@@ -171,10 +171,11 @@ void Store::add_match(const std::string& id, const StoredMatch& match) {
 }
 
 void Store::put_progress(const std::string& id, const MatchProgress& progress) {
-  execute("UPDATE matches SET (step, length, viewer, keeps_secrets, played, moves) = (?, ?, ?, ?, ?, ?) "
-          "WHERE id = ?",
-          as_column(progress.step), as_column(progress.length), as_column(progress.viewer),
-          progress.keeps_secrets, progress.played, progress.moves, id);
+  execute(
+      "UPDATE matches SET (step, length, viewer, keeps_secrets, played, moves) = (?, ?, ?, ?, ?, ?) "
+      "WHERE id = ?",
+      as_column(progress.step), as_column(progress.length), as_column(progress.viewer),
+      progress.keeps_secrets, progress.played, progress.moves, id);
 }
 
 void Store::mark_resumed(const std::string& id) {

@@ -86,13 +86,15 @@ TEST(WebRules, AFileIsInlinedOnceAndAnOpenedFileIncludesNone) {
 
 TEST(WebRules, AnEditedParameterOverrulesAnEarlierSetting) {
   Visitor visitor;
-  Json rules = {{"text", "param most = 2  role(me)  var done  legal(say(1..most))  say(_) :: done\n"
-                         "terminal :- done  goal(me, 100)"},
+  Json rules = {{"text",
+                 "param most = 2  role(me)  var done  legal(say(1..most))  say(_) :: done\n"
+                 "terminal :- done  goal(me, 100)"},
                 {"parameters", {{"most", "5"}}}};
   const auto moves = [&] { return start_with(visitor, rules, {"human"}).at("scene")["moves"].size(); };
   EXPECT_EQ(moves(), 5);
   EXPECT_EQ(moves(), 5);
-  EXPECT_THAT(visitor.ask("check", {{"rules", rules}}).dump(), HasSubstr("most is 5, as set on the Match tab"));
+  EXPECT_THAT(visitor.ask("check", {{"rules", rules}}).dump(),
+              HasSubstr("most is 5, as set on the Match tab"));
   rules["text"] = rules["text"].get<std::string>().replace(13, 1, "9");
   EXPECT_EQ(moves(), 9);
   EXPECT_EQ(visitor.opened["parameters"], Json::object());
@@ -106,8 +108,9 @@ TEST(WebRules, AnAbandonedRequestIsCancelledAndSpoilsNoOther) {
   const auto abandon = [&](const std::string& name, const Json& body) {
     return Json::parse(visitor.site->answer(Visitor::request(name, body), gone.get_token()).body);
   };
-  const Json slow = {{"text", "role(me)  var done  pair(1..900, 1..900)  legal(go) :- pair(1, 1)  go :: done\n"
-                              "terminal :- done  goal(me, 100)"}};
+  const Json slow = {{"text",
+                      "role(me)  var done  pair(1..900, 1..900)  legal(go) :- pair(1, 1)  go :: done\n"
+                      "terminal :- done  goal(me, 100)"}};
   EXPECT_EQ(abandon("check", {{"rules", slow}})["error"], "that was interrupted");
   EXPECT_EQ(abandon("step", {{"match", visitor.match}, {"step", 0}})["length"], 0);
   EXPECT_EQ(visitor.act("step", {{"step", 0}})["length"], 1);
@@ -115,12 +118,14 @@ TEST(WebRules, AnAbandonedRequestIsCancelledAndSpoilsNoOther) {
 
 TEST(WebWhy, UnderstandsTheLabelsOfIllegalMoves) {
   Visitor visitor;
-  const auto ask = [&](const std::string& file, const std::vector<std::string>& seats, const std::string& question) {
+  const auto ask = [&](const std::string& file, const std::vector<std::string>& seats,
+                       const std::string& question) {
     visitor.start(file, seats);
     return first_line_of_why(visitor, question);
   };
   EXPECT_THAT(ask("0/magic.gdl", {"human", "random"}, "play swamp"), StartsWith("play(lb) is not legal"));
-  EXPECT_THAT(first_line_of_why(visitor, "Cast Wild Growth at north 1"), StartsWith("cast(ig, at(north, 1)) is"));
+  EXPECT_THAT(first_line_of_why(visitor, "Cast Wild Growth at north 1"),
+              StartsWith("cast(ig, at(north, 1)) is"));
   EXPECT_THAT(ask("0/hearts.gdl", {"human", "random", "random", "random"}, "play K♠"),
               StartsWith("play(card(13, spades)) is not legal"));
   EXPECT_THAT(first_line_of_why(visitor, "pass(A♥)"), StartsWith("pass(card(14, hearts)) is not legal"));

@@ -43,10 +43,11 @@ TEST(WebGuards, ALinkFromElsewhereGetsThePageAndNoPathGetsAFile) {
     return visitor.site->answer({"GET", "/the-token" + path, {{"host", "localhost"}}, ""}).status;
   };
   EXPECT_EQ(
-      visitor.site->answer({"GET", "/the-token/", {{"host", "localhost"}, {"sec-fetch-site", "cross-site"}}, ""}).body,
+      visitor.site
+          ->answer({"GET", "/the-token/", {{"host", "localhost"}, {"sec-fetch-site", "cross-site"}}, ""})
+          .body,
       "<p>the page");
-  for (const char* path : {"/pig.gdl", "/../pig.gdl", "/api/files"})
-    EXPECT_EQ(get(path), Status::not_found);
+  for (const char* path : {"/pig.gdl", "/../pig.gdl", "/api/files"}) EXPECT_EQ(get(path), Status::not_found);
 }
 
 TEST(WebGuards, NothingIsAnsweredWithoutTheToken) {
@@ -55,7 +56,8 @@ TEST(WebGuards, NothingIsAnsweredWithoutTheToken) {
     web::Request request = Visitor::request("read", {{"file", "0/pig.gdl"}});
     request.path = start + "/api/read";
     EXPECT_EQ(visitor.site->answer(request).status, Status::forbidden) << start;
-    EXPECT_EQ(visitor.site->answer({"GET", start + "/", {{"host", "localhost"}}, ""}).status, Status::forbidden);
+    EXPECT_EQ(visitor.site->answer({"GET", start + "/", {{"host", "localhost"}}, ""}).status,
+              Status::forbidden);
   }
 }
 
@@ -100,8 +102,7 @@ TEST_F(WebFiles, OnlyRuleFilesInsideTheFoldersAreListedOrRead) {
 
 TEST_F(WebFiles, IncludesStayInsideTheFoldersToo) {
   const auto problems = [&](const std::string& name) {
-    return visitor
-        .ask("check", {{"rules", {{"file", "1/a.gdl"}, {"text", "% a\ninclude \"" + name + "\""}}}})
+    return visitor.ask("check", {{"rules", {{"file", "1/a.gdl"}, {"text", "% a\ninclude \"" + name + "\""}}}})
         .dump();
   };
   EXPECT_THAT(problems("part.gdl"), Not(HasSubstr("no such rule file")));

@@ -84,7 +84,9 @@ TEST_F(WebStore, AMatchKeepsItsRulesWhenTheirFilesChangeAndTheFoldersDiffer) {
 }
 
 TEST_F(WebStore, ANewMatchDropsTheLastOnlyIfNobodyMovedInIt) {
-  const auto restart = [&] { visitor.start("0/tic_tac_toe.gdl", {"human", "human"}, {{"replaces", visitor.match}}); };
+  const auto restart = [&] {
+    visitor.start("0/tic_tac_toe.gdl", {"human", "human"}, {{"replaces", visitor.match}});
+  };
   restart();
   const std::string untouched = visitor.match;
   restart();
