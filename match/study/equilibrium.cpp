@@ -11,10 +11,10 @@ Equilibrium approach_equilibrium(const Game& game, std::uint64_t iterations, std
   constexpr std::uint64_t iterations_between_reports = 1U << 14U;
   if (const std::optional<std::string> reason = regret::objection(game.traits()))
     throw InputError("this game cannot be solved: " + *reason);
-  regret::Strategy strategy(memory_bytes);
   // A game that is too large to measure is refused before the training and not after it.
-  regret::appraise(game, strategy, regret::Payoff::goal);
+  regret::check_size(game);
 
+  regret::Strategy strategy(memory_bytes);
   regret::OutcomeSampling sampling(game, {}, strategy, Random(seed));
   for (std::uint64_t done = 0; done < iterations;) {
     progress(static_cast<double>(done) / static_cast<double>(iterations));

@@ -11,7 +11,7 @@ SearchReport confessing(SearchReport report, const std::string& shown) {
 
 class Cheat final : public CheatingAgent {
  public:
-  Cheat(const Seat& seat, const OptionValues& options) : search_(seat, options) {}
+  Cheat(const Seat& seat, const OptionValues& options) : search_(seat, options), hides_(seat.game.traits().hidden_information) {}
 
   [[nodiscard]] bool wants_the_state() const override { return true; }
 
@@ -19,11 +19,17 @@ class Cheat final : public CheatingAgent {
     if (turn.state == nullptr) throw InputError("cheat needs a referee that shows it the true state");
     const Move move = search_.agent().choose(turn, budget);
     report_ = confessing(search_.agent().report(), "the true state");
+    // A proof for the true state supposes that the other players see it too.
+    if (hides_) {
+      report_.solved = report_.looks_solved = false;
+      for (SearchReport::OfMove& of_move : report_.moves) of_move.proved = false;
+    }
     return move;
   }
 
  private:
   DeterminizedSearch search_;
+  bool hides_;
 };
 
 // Its agent is made once the lists are known, and takes them all for its own set-up.

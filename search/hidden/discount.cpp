@@ -36,7 +36,6 @@ Discount::Discount(mcts::Evaluator& evaluator, const OptionValues& options, Role
 void Discount::set_strength(double strength) {
   constexpr double stragglers = 0.2;
   strength_ = strength;
-  evaluator_.plan().lengths = strength > 0;
   evaluator_.plan().stragglers = strength > 0 && (has_measured_ || !is_automatic_) ? stragglers : 0;
 }
 

@@ -16,9 +16,11 @@ class Discount {
   static AgentOption option();
   static std::optional<std::string> objection(const OptionValues& options);
 
-  // It sets the evaluator's plan to give what it needs.
+  // The evaluator's plan must ask for lengths.
   Discount(mcts::Evaluator& evaluator, const OptionValues& options, Role searcher);
 
+  // It has yet to see whether the game is long. It goes by one batch, which should be a large one.
+  [[nodiscard]] bool is_undecided() const { return is_automatic_ && strength_ > 0 && !has_measured_; }
   void begin_search();
   // After each batch of playouts.
   void measure();

@@ -2,9 +2,11 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "search/batch_size.h"
 #include "search/expander.h"
 #include "search/hidden/discount.h"
 #include "search/hidden/move_history.h"
+#include "search/hidden/nearest_end.h"
 #include "search/mcts/evaluator.h"
 #include "search/prior/prior.h"
 
@@ -22,11 +24,13 @@ class InformationSearch final : public Sampler {
         task_(task),
         settings_(seat, options),
         one_observer_(options.text("observers") == "single" || !game_.traits().hidden_information),
+        has_fixed_batches_(options.has("leaves")),
         random_(random),
         tree_(settings_, random_),
         expander_(*machine_),
         evaluator_(*machine_, settings_, options, false),
         discount_(evaluator_, options, role_) {
+    evaluator_.plan().lengths = true;
     if (options.flag("history")) history_.emplace(game_.terms());
   }
 
@@ -38,10 +42,18 @@ class InformationSearch final : public Sampler {
     discount_.begin_search();
     samples_ = {};
     outlook_ = {};
+    nearest_end_ = {};
+    // Even a first batch may be a full one: its descents share the root's moves, but not a determinization.
+    const std::size_t batch =
+        has_fixed_batches_ ? settings_.leaves : descents_in_batch(settings_.leaves, budget, settings_.leaves, 1);
     try {
+      if (discount_.is_undecided() && batch < settings_.leaves) {
+        begin_descents(settings_.leaves);
+        play_out_leaves();
+      }
       for (iterations_ = 0; iterations_ < budget.iterations && !budget.deadline.passed();
            iterations_ += descents_.size())
-        run_batch(std::min<std::uint64_t>(settings_.leaves, budget.iterations - iterations_));
+        run_batch(std::min<std::uint64_t>(batch, budget.iterations - iterations_));
     } catch (const Cancelled&) {
       descents_.clear();
     }
@@ -59,6 +71,7 @@ class InformationSearch final : public Sampler {
     std::vector<std::uint64_t> keys;  // for each role, its information set
     std::vector<std::pair<Role, InformationTree::Pick>> picks;
     JointMove moves;
+    std::optional<std::size_t> first_arm;  // the searcher's, if it had a choice at the root
     std::size_t depth = 0;
     bool goes_on = true;
     bool faulty = false;
@@ -79,6 +92,7 @@ class InformationSearch final : public Sampler {
       means = history_->steadied_means(root);
       history_->learn(root);
     }
+    nearest_end_.break_ties(root, means);
     for (std::size_t arm = 0; arm < root.size(); ++arm) {
       const auto move = std::ranges::find(task_.legal_moves, root[arm].move);
       const auto visits = static_cast<double>(root[arm].visits);
@@ -92,14 +106,7 @@ class InformationSearch final : public Sampler {
     begin_descents(count);
     for (std::size_t depth = 1; step_down(depth == limits::match_steps); ++depth)
       samples_.report.depth = std::max(samples_.report.depth, depth);
-
-    std::vector<const State*> starts;
-    for (const Descent& descent : descents_) {
-      if (!descent.faulty && !descent.position.terminal) starts.push_back(&descent.state);
-    }
-    samples_.faults += evaluator_.play_out(starts, random_);
-    discount_.measure();
-    samples_.report.playouts += starts.size() * settings_.playouts;
+    play_out_leaves();
 
     std::size_t start = 0;
     std::vector<float> reward(game_.role_count());
@@ -110,14 +117,37 @@ class InformationSearch final : public Sampler {
       } else if (descent.position.terminal) {
         evaluator_.rewards().of_terminal(descent.position, reward);
         discount_.of_terminal(descent.depth, reward);
+        count_length(descent, 0);
       } else {
         evaluator_.select(start, reward);
-        discount_.of_playouts(start++, descent.depth, reward);
+        discount_.of_playouts(start, descent.depth, reward);
+        count_lengths_of_playouts(descent, start++);
         evaluator_.learn();
       }
       for (const auto& [role, pick] : descent.picks) InformationTree::credit(pick, reward[role]);
       outlook_.samples += 1;
       outlook_.reward_sum += reward[role_];
+    }
+  }
+
+  void play_out_leaves() {
+    std::vector<const State*> starts;
+    for (const Descent& descent : descents_) {
+      if (!descent.faulty && !descent.position.terminal) starts.push_back(&descent.state);
+    }
+    samples_.faults += evaluator_.play_out(starts, random_);
+    discount_.measure();
+    samples_.report.playouts += starts.size() * settings_.playouts;
+  }
+
+  void count_length(const Descent& descent, std::size_t steps_below) {
+    if (descent.first_arm) nearest_end_.count(*descent.first_arm, descent.depth + steps_below);
+  }
+
+  void count_lengths_of_playouts(const Descent& descent, std::size_t leaf) {
+    const PlayoutResults& results = evaluator_.results();
+    for (std::size_t playout = leaf * settings_.playouts; playout < (leaf + 1) * settings_.playouts; ++playout) {
+      if (results.ending(playout, role_).goal != no_goal) count_length(descent, results.lengths[playout]);
     }
   }
 
@@ -136,6 +166,7 @@ class InformationSearch final : public Sampler {
       descent.keys.clear();
       for (Role role = 0; role < game_.role_count(); ++role) descent.keys.push_back(key_at_the_root(role));
       descent.picks.clear();
+      descent.first_arm.reset();
       descent.depth = 0;
       descent.goes_on = !descent.position.terminal;
       descent.faulty = false;
@@ -181,6 +212,7 @@ class InformationSearch final : public Sampler {
             tree_.pick(descent.keys[role], choices[role].moves, together, iteration);
         descent.picks.emplace_back(role, pick);
         descent.moves.push_back(pick.move());
+        if (role == role_ && descent.depth == 0) descent.first_arm = pick.arm;
         const InformationTree::Arm& arm = (*pick.node)[pick.arm];
         if (history_ && role == role_ && arm.visits + arm.pending == visits_worth_noting)
           own_nodes_.push_back(pick.node);
@@ -212,11 +244,13 @@ class InformationSearch final : public Sampler {
   const SearchTask& task_;
   mcts::MctsSettings settings_;
   bool one_observer_;
+  bool has_fixed_batches_;
   Random random_;
   InformationTree tree_;
   Expander expander_;
   mcts::Evaluator evaluator_;
   Discount discount_;
+  NearestEnd nearest_end_;
   std::optional<MoveHistory> history_;
   std::vector<const InformationTree::Node*> own_nodes_;  // for it to learn from; some come twice
 

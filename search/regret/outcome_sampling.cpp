@@ -1,5 +1,9 @@
 #include "search/regret/outcome_sampling.h"
 
+#include <cmath>
+
+#include "base/assert.h"
+#include "base/limits.h"
 #include "search/odds.h"
 
 namespace ludex::regret {
@@ -12,36 +16,50 @@ OutcomeSampling::OutcomeSampling(const Game& game, const SamplingSettings& setti
       settings_(settings),
       strategy_(strategy),
       random_(random),
-      expander_(*machine_) {}
+      expander_(*machine_),
+      mean_goals_(game.role_count()) {}
 
 std::uint64_t OutcomeSampling::train(const State& root, const belief::Particles& targets,
                                      const Budget& budget) {
   machine_->set_deadline(budget.deadline);
-  target_weights_.clear();
-  target_depth_ = 0;
-  for (const belief::Particle& particle : targets)
-    target_weights_[particle.now->history_hash] += particle.weight;
-  for (const belief::HistoryNode* node = targets.empty() ? nullptr : targets.front().now->before.get();
-       node != nullptr; node = node->before.get())
-    ++target_depth_;
+  aim(root, targets);
   std::uint64_t done = 0;
   try {
-    for (; done < budget.iterations && !budget.deadline.passed(); done += episodes_.size())
-      run_batch(root, targets,
-                std::min<std::uint64_t>({settings_.batch, game_.lanes(), budget.iterations - done}));
+    for (; done < budget.iterations && !budget.deadline.passed(); done += episodes_.size()) {
+      begin_episodes(root, targets, std::min<std::uint64_t>(batch_size(budget), budget.iterations - done));
+      for (std::size_t depth = 0; depth < limits::match_steps && step(depth);) ++depth;
+      finish_episodes();
+    }
   } catch (const Cancelled&) {
     return done;
   }
   return done;
 }
 
-void OutcomeSampling::run_batch(const State& root, const belief::Particles& targets, std::size_t count) {
+void OutcomeSampling::aim(const State& root, const belief::Particles& targets) {
+  const std::size_t depth = targets.empty() ? 0 : belief::path_to(targets.front().now.get()).size() - 1;
+  if (root != root_ || depth != target_depth_) episodes_here_ = 0;
+  root_ = root;
+  target_depth_ = depth;
+  target_weights_.clear();
+  for (const belief::Particle& target : targets) target_weights_[target.now->history_hash] += target.weight;
+}
+
+// Regrets grow as the square root of the episodes, so a batch of this size moves the strategy only a little.
+// On the clock, small batches would lose more in speed than they gain.
+std::size_t OutcomeSampling::batch_size(const Budget& budget) const {
+  constexpr std::size_t least_on_the_clock = 64;
+  const auto size = static_cast<std::size_t>(std::sqrt(static_cast<double>(episodes_here_)) / 4);
+  const std::size_t least = budget.iterations == Budget::unlimited ? least_on_the_clock : 1;
+  return std::min({std::max(size, least), settings_.largest_batch, game_.lanes()});
+}
+
+void OutcomeSampling::begin_episodes(const State& root, const belief::Particles& targets, std::size_t count) {
   Episode first;
   first.state = root;
   first.position = machine_->inspect(root);
   first.goes_on = !first.position.terminal;
   first.history_hash = quick_hash(root.facts());
-  first.reach.assign(game_.role_count(), 1);
   for (Role role = 0; role < game_.role_count(); ++role)
     first.information_states.push_back(initial_information_state(game_.traits(), role, root));
   episodes_.assign(count, first);
@@ -53,37 +71,19 @@ void OutcomeSampling::run_batch(const State& root, const belief::Particles& targ
     for (const belief::HistoryNode* node = routes[index].now.get(); node->before; node = node->before.get())
       episodes_[index].route.push_back(node);
   }
-  for (std::size_t depth = 0; depth < limits::match_steps && step(depth);) ++depth;
-
-  std::vector<const State*> leaves;
-  for (const Episode& episode : episodes_) {
-    if (!episode.faulty && !episode.position.terminal) leaves.push_back(&episode.state);
-  }
-  PlayoutPlan plan;
-  plan.endings = plan.tolerant = true;
-  const PlayoutResults results = machine_->play_out(leaves, plan, random_);
-  std::size_t leaf = 0;
-  for (const Episode& episode : episodes_) {
-    if (episode.faulty) continue;
-    const int goal = episode.position.terminal ? episode.position.goals[episode.learner]
-                                               : results.ending(leaf++, episode.learner).goal;
-    // Any constant may be taken off, and the middle one leaves the least noise.
-    learn(episode, goal == no_goal ? 0 : goal / 100.0 - 0.5);
-  }
 }
 
-// Returns whether any game made a step.
+// Returns whether any episode made a step.
 bool OutcomeSampling::step(std::size_t depth) {
   std::vector<Episode*> moving;
   expander_.clear();
   for (Episode& episode : episodes_) {
     if (!episode.goes_on) continue;
     episode.moves.clear();
-    for (Role role = 0; role < game_.role_count(); ++role)
-      episode.moves.push_back(choose(episode, role, depth));
+    for (Role role = 0; role < game_.role_count(); ++role) episode.moves.push_back(choose(episode, role));
     if (!episode.route.empty()) episode.route.pop_back();
     for (const Move move : episode.moves) episode.history_hash = hash_step(episode.history_hash, move);
-    if (depth + 1 == target_depth_) {
+    if (++episode.steps == target_depth_) {
       const auto target = target_weights_.find(episode.history_hash);
       episode.targeted = target == target_weights_.end() ? 0 : target->second;
     }
@@ -102,43 +102,67 @@ bool OutcomeSampling::step(std::size_t depth) {
     if (position == nullptr) continue;
     episode.state = expander_.state(index);
     episode.position = *position;
-    for (const Role role : players_)
-      episode.information_states[role] =
-          information_state_after(game_.traits(), role, episode.information_states[role], episode.moves[role],
-                                  expander_.percepts(index, role), episode.state);
+    for (const Role role : players_) {
+      InformationState& known = episode.information_states[role];
+      known = information_state_after(game_.traits(), role, known, episode.moves[role],
+                                      expander_.percepts(index, role), episode.state);
+    }
   }
   return true;
 }
 
-Move OutcomeSampling::choose(Episode& episode, Role role, std::size_t depth) {
+Move OutcomeSampling::choose(Episode& episode, Role role) {
+  // A move that the strategy comes to favour during the batch must have had a chance to be sampled.
+  constexpr double rivals_exploration = 0.02;
   const Choices& choices = episode.position.choices[role];
   const std::size_t count = choices.moves.size();
   if (count == 1) return choices.moves.front();
   const bool is_player = !game_.is_chance(role);
-  InformationSet* set =
-      is_player ? strategy_.enter(episode.information_states[role], choices.moves) : nullptr;
-  std::vector<double> odds;
-  if (set != nullptr) odds = set->current();
-  while (odds.size() < count) odds.push_back(belief::probability_of(choices, odds.size()));
+  InformationSet* set = is_player ? strategy_.enter(episode.information_states[role], choices.moves) : nullptr;
 
-  const double exploration = role == episode.learner ? settings_.exploration : 0;
   std::size_t taken = 0;
-  if (!episode.route.empty()) {
-    taken = static_cast<std::size_t>(std::ranges::find(choices.moves, episode.route.back()->moves[role]) -
-                                     choices.moves.begin());
+  double sampled = 0;
+  if (set == nullptr) {
+    taken = episode.route.empty() ? choices.draw(random_) : belief::index_of(episode.route.back()->moves[role], choices);
+    sampled = belief::probability_of(choices, taken);
+    if (role != episode.learner) episode.fixed_reach *= sampled;
   } else {
-    taken = random_.fraction() < exploration ? random_.below(count) : pick_by_odds(odds, random_.fraction());
+    const double exploration = role == episode.learner ? settings_.exploration : rivals_exploration;
+    set->current(odds_);
+    for (double& odds : odds_) odds += exploration * (1 / static_cast<double>(count) - odds);
+    taken = episode.route.empty() ? pick_by_odds(odds_, random_.fraction()) : belief::index_of(episode.route.back()->moves[role], choices);
+    sampled = odds_[taken];
+    episode.decisions.push_back({role, set, taken, episode.steps, episode.targeted, episode.untargeted});
   }
-  const double sampled = odds[taken] + exploration * (1 / static_cast<double>(count) - odds[taken]);
-  if (set != nullptr)
-    episode.decisions.push_back({role, set, odds, taken, episode.reach[role], episode.untargeted,
-                                 depth >= target_depth_ ? std::optional(episode.targeted) : std::nullopt});
+  LUDEX_ASSERT(taken < count);
   episode.untargeted *= sampled;
-  if (depth >= target_depth_) episode.targeted *= sampled;
-  episode.reach[role] *= odds[taken];
-  if (is_player && depth >= target_depth_ && (set == nullptr || set->visits == 0)) episode.goes_on = false;
-
+  if (episode.steps >= target_depth_) {
+    episode.targeted *= sampled;
+    if (is_player && (set == nullptr || set->visits == 0)) episode.goes_on = false;
+  }
   return choices.moves[taken];
+}
+
+void OutcomeSampling::finish_episodes() {
+  constexpr int goal_of_an_unfinished_game = 50;
+  std::vector<const State*> leaves;
+  for (const Episode& episode : episodes_) {
+    if (!episode.faulty && !episode.position.terminal) leaves.push_back(&episode.state);
+  }
+  PlayoutPlan plan;
+  plan.endings = plan.lengths = plan.tolerant = true;
+  const PlayoutResults results = leaves.empty() ? PlayoutResults(0, 0) : machine_->play_out(leaves, plan, random_);
+  std::size_t leaf = 0;
+  std::vector<int> goals(game_.role_count());
+  for (Episode& episode : episodes_) {
+    if (episode.faulty) continue;
+    for (const Role role : players_) {
+      const int goal = episode.position.terminal ? episode.position.goals[role] : results.ending(leaf, role).goal;
+      goals[role] = goal == no_goal ? goal_of_an_unfinished_game : goal;
+    }
+    if (!episode.position.terminal) episode.steps += results.lengths[leaf++];
+    learn(episode, goals);
+  }
 }
 
 double OutcomeSampling::as_sampled(double targeted, double untargeted) const {
@@ -146,27 +170,49 @@ double OutcomeSampling::as_sampled(double targeted, double untargeted) const {
   return targeting * targeted + (1 - targeting) * untargeted;
 }
 
-// Each update is divided by the probability that it was sampled, which makes it unbiased. The average
-// strategy is left alone before the targets' depth, where the match has already been.
-void OutcomeSampling::learn(const Episode& episode, double reward) const {
+// Returns the probability that chance and the learner's rivals make the episode's moves. The average strategy
+// is left alone before the targets' depth, where the match has already been.
+double OutcomeSampling::update_averages(Episode& episode) {
+  double rivals_reach = episode.fixed_reach;
+  reach_.assign(game_.role_count(), 1);
+  for (Decision& decision : episode.decisions) {
+    InformationSet& set = *decision.set;
+    set.current(odds_);
+    const bool is_learner = decision.role == episode.learner;
+    if (decision.depth >= target_depth_ && (!is_learner || players_.size() == 1)) {
+      const double weight = reach_[decision.role] / as_sampled(decision.targeted, decision.untargeted);
+      for (std::size_t move = 0; move < odds_.size(); ++move) set.strategy_sum[move] += weight * odds_[move];
+    }
+    decision.probability = odds_[decision.taken];
+    reach_[decision.role] *= decision.probability;
+    if (!is_learner) rivals_reach *= decision.probability;
+  }
+  return rivals_reach;
+}
+
+// Each update is divided by the probability that it was sampled, which makes it unbiased.
+void OutcomeSampling::learn(Episode& episode, std::span<const int> goals) {
+  // Dividing by less, as after thousands of steps, could overflow.
+  constexpr double least_probability = 1e-250;
+  ++episodes_here_;
+  for (const Role role : players_)
+    mean_goals_[role] += (goals[role] - mean_goals_[role]) / static_cast<double>(episodes_here_);
   const double sampled = as_sampled(episode.targeted, episode.untargeted);
-  if (sampled <= 0) return;
-  double tail = reward / sampled;
-  for (Role role = 0; role < episode.reach.size(); ++role)
-    tail *= role == episode.learner ? 1 : episode.reach[role];
+  if (sampled < least_probability) return;
+
+  double weight = update_averages(episode) / sampled;
+  LUDEX_ASSERT(std::isfinite(weight));
   for (auto decision = episode.decisions.rbegin(); decision != episode.decisions.rend(); ++decision) {
     InformationSet& set = *decision->set;
-    ++set.visits;
+    const int goal = goals[decision->role];
+    if (set.visits == 0) set.baseline = mean_goals_[decision->role];
     if (decision->role == episode.learner) {
-      set.regrets[decision->taken] += tail;
-      tail *= decision->odds[decision->taken];
-      for (double& regret : set.regrets) regret -= tail;
+      const double surprise = goal - set.baseline;
+      set.regrets[decision->taken] += weight * surprise;
+      weight *= decision->probability;
+      for (double& regret : set.regrets) regret -= weight * surprise;
     }
-    if (!decision->targeted || (decision->role == episode.learner && players_.size() > 1)) continue;
-    const double weight =
-        decision->own_reach / as_sampled(decision->targeted.value_or(0), decision->untargeted);
-    for (std::size_t move = 0; move < set.strategy_sum.size(); ++move)
-      set.strategy_sum[move] += weight * decision->odds[move];
+    set.count_visit(decision->taken, goal, episode.steps - decision->depth);
   }
 }
 

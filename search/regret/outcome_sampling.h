@@ -10,14 +10,19 @@ namespace ludex::regret {
 
 struct SamplingSettings {
   double exploration = 0.6;  // how often the player being updated picks at random
-  double targeting = 0;      // the share of the games that are targeted through the targets
-  std::size_t batch = 256;
+  double targeting = 0;      // the share of the episodes that are steered through the targets
+  std::size_t largest_batch = 256;
 };
 
-// Monte Carlo counterfactual regret minimisation by outcome sampling (Lanctot and others, 2009). With targets
-// it is online outcome sampling (Lisy, Lanctot and Bowling, 2015). A batch of games is played side by side.
-// Each goes as far as one information set that is new, and ends in a random playout. An iteration is one
-// game.
+// Monte Carlo counterfactual regret minimisation by outcome sampling (Lanctot, Waugh, Zinkevich and Bowling,
+// 2009). With targets it is online outcome sampling (Lisy, Lanctot and Bowling, 2015). An iteration is one
+// episode, which goes as far as one information set that is new, and ends in a rollout.
+//
+// It departs from them in two ways:
+// - A batch of episodes is played side by side, under one strategy. They are then learned from one at a time,
+//   each weighted for the strategy as the earlier ones have left it. Without that, a batch would count for
+//   little more than one episode.
+// - Each information set takes its mean reward off the sampled one, which lessens the noise and adds no bias.
 class OutcomeSampling {
  public:
   OutcomeSampling(const Game& game, const SamplingSettings& settings, Strategy& strategy, Random random);
@@ -29,35 +34,40 @@ class OutcomeSampling {
   struct Decision {
     Role role;
     InformationSet* set;
-    std::vector<double> odds;  // of the strategy at the time
     std::size_t taken;
-    // Up to here: the role's own reach, and the probabilities of sampling, as in Episode.
-    double own_reach;
+    std::size_t depth;
+    // The probabilities of sampling up to here, as in Episode.
+    double targeted;
     double untargeted;
-    std::optional<double> targeted;  // none before the targets' depth
+    double probability = 0;  // of the move, under the strategy when it is learned from
   };
   struct Episode {
     State state;
     StateInfo position;
     std::vector<InformationState> information_states;  // for each role
     Role learner = 0;
-    std::vector<const belief::HistoryNode*> route;  // its next steps, from the last, if it is targeted
+    std::vector<const belief::HistoryNode*> route;  // its next steps, from the last, if it is steered
     std::uint64_t history_hash = 0;
     JointMove moves;
+    std::size_t steps = 0;
     std::vector<Decision> decisions;
-    // Of the moves so far: under each role's strategy, and of their being sampled with and without steering.
-    std::vector<double> reach;
+    // Of the moves so far: that they are sampled with and without targeting.
     double targeted = 1;
     double untargeted = 1;
+    double fixed_reach = 1;  // of those that chance made, or a rival without an information set
     bool goes_on = true;
     bool faulty = false;
   };
 
-  void run_batch(const State& root, const belief::Particles& targets, std::size_t count);
+  void aim(const State& root, const belief::Particles& targets);
+  [[nodiscard]] std::size_t batch_size(const Budget& budget) const;
+  void begin_episodes(const State& root, const belief::Particles& targets, std::size_t count);
   bool step(std::size_t depth);
-  Move choose(Episode& episode, Role role, std::size_t depth);
+  Move choose(Episode& episode, Role role);
+  void finish_episodes();
   [[nodiscard]] double as_sampled(double targeted, double untargeted) const;
-  void learn(const Episode& episode, double reward) const;
+  double update_averages(Episode& episode);
+  void learn(Episode& episode, std::span<const int> goals);
 
   const Game& game_;
   std::vector<Role> players_;
@@ -67,8 +77,16 @@ class OutcomeSampling {
   Random random_;
   Expander expander_;
   std::vector<Episode> episodes_;
+
+  State root_;
   std::size_t target_depth_ = 0;
   std::unordered_map<std::uint64_t, double> target_weights_;  // by the hash of the history
+  // Since the root or the depth of the targets last changed:
+  std::uint64_t episodes_here_ = 0;
+  std::vector<double> mean_goals_;  // for each role
+
+  std::vector<double> odds_;   // of the decision in hand
+  std::vector<double> reach_;  // of the episode in hand, for each role
 };
 
 }  // namespace ludex::regret

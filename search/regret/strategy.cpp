@@ -2,10 +2,12 @@
 
 #include <absl/container/node_hash_map.h>
 
+#include "base/assert.h"
+
 namespace ludex::regret {
 namespace {
 
-std::vector<double> in_proportion(std::vector<double> amounts) {
+void normalise(std::vector<double>& amounts) {
   double total = 0;
   for (double& amount : amounts) {
     amount = std::max(amount, 0.0);
@@ -13,6 +15,10 @@ std::vector<double> in_proportion(std::vector<double> amounts) {
   }
   for (double& amount : amounts)
     amount = total > 0 ? amount / total : 1 / static_cast<double>(amounts.size());
+}
+
+std::vector<double> in_proportion(std::vector<double> amounts) {
+  normalise(amounts);
   return amounts;
 }
 
@@ -35,8 +41,34 @@ InformationState with_legal_moves(InformationState known, std::span<const Move> 
   return known;
 }
 
-std::vector<double> InformationSet::current() const { return in_proportion(regrets); }
+void InformationSet::count_visit(std::size_t move, int goal, std::size_t steps) {
+  LUDEX_ASSERT(steps > 0);
+  // The first guess counts as one more visit.
+  baseline += (goal - baseline) / static_cast<double>(++visits + 1);
+  lowest_goal = std::min(lowest_goal, goal);
+  highest_goal = std::max(highest_goal, goal);
+  std::uint16_t& fewest = fewest_steps[move];
+  fewest = static_cast<std::uint16_t>(std::min<std::size_t>(steps, fewest > 0 ? fewest : UINT16_MAX));
+}
+
+void InformationSet::current(std::vector<double>& odds) const {
+  odds = regrets;
+  if (is_decided()) std::ranges::fill(odds, 0);
+  normalise(odds);
+}
+
 std::vector<double> InformationSet::average() const { return in_proportion(strategy_sum); }
+
+bool InformationSet::is_decided() const {
+  return lowest_goal == highest_goal && lowest_goal > 0 && std::ranges::min(fewest_steps) > 0;
+}
+
+std::vector<double> InformationSet::quickest() const {
+  const std::uint16_t fewest = std::ranges::min(fewest_steps);
+  std::vector<double> odds;
+  for (const std::uint16_t steps : fewest_steps) odds.push_back(steps == fewest ? 1 : 0);
+  return in_proportion(std::move(odds));
+}
 
 struct Strategy::Table {
   absl::node_hash_map<InformationState, InformationSet> sets;
@@ -54,14 +86,13 @@ const InformationSet* Strategy::find(InformationState known, std::span<const Mov
 }
 
 InformationSet* Strategy::enter(InformationState known, std::span<const Move> legal) {
-  constexpr std::size_t bytes_per_set = 144;
+  constexpr std::size_t bytes_per_set = 208;
   const InformationState key = with_legal_moves(known, legal);
   if (const auto found = table_->sets.find(key); found != table_->sets.end()) return &found->second;
-  const std::size_t bytes = bytes_per_set + 2 * sizeof(double) * legal.size();
+  const std::size_t bytes = bytes_per_set + (2 * sizeof(double) + sizeof(std::uint16_t)) * legal.size();
   if (bytes > bytes_left_) return nullptr;
   bytes_left_ -= bytes;
-  const std::vector<double> zeros(legal.size());
-  return &(table_->sets[key] = {zeros, zeros});
+  return &table_->sets.try_emplace(key, legal.size()).first->second;
 }
 
 std::vector<double> Strategy::average(InformationState known, std::span<const Move> legal) const {

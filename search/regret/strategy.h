@@ -17,14 +17,29 @@ InformationState information_state_after(const GameTraits& game, Role role, Info
 
 // One decision of one role.
 struct InformationSet {
-  std::vector<double> regrets;       // for each legal move
-  std::vector<double> strategy_sum;  // summed probabilities
-  std::uint64_t visits = 0;
+  explicit InformationSet(std::size_t moves) : regrets(moves), strategy_sum(moves), fewest_steps(moves) {}
 
-  // In proportion to positive regret.
-  [[nodiscard]] std::vector<double> current() const;
+  // For each legal move:
+  std::vector<double> regrets;
+  std::vector<double> strategy_sum;
+  std::vector<std::uint16_t> fewest_steps;  // from here to the end of an episode; 0 until it is tried
+
+  std::uint64_t visits = 0;
+  double baseline = 0;  // about the mean goal
+  int lowest_goal = 100;
+  int highest_goal = 0;
+
+  void count_visit(std::size_t move, int goal, std::size_t steps);
+
+  // Regret matching: in proportion to positive regret.
+  void current(std::vector<double>& odds) const;
   // It is this that nears an equilibrium.
   [[nodiscard]] std::vector<double> average() const;
+
+  // Every move has been tried, and all have always given one goal above 0. The regrets are then only noise.
+  [[nodiscard]] bool is_decided() const;
+  // Evenly among the moves that have ended the game soonest.
+  [[nodiscard]] std::vector<double> quickest() const;
 };
 
 // A strategy for every player. Where it has no entry, it plays uniformly.

@@ -153,7 +153,7 @@ TEST_F(Learn, RunsThePipelineForStratego) {
   EXPECT_EQ(learn(in_threads).json(), found);
 
   const Json played =
-      run({"match", "stratego", "ismcts:worlds=32,prior=" + output,
+      run({"match", "stratego", "ismcts:worlds=32,leaves=32,prior=" + output,
            "pimc:worlds=32,votes=2,model=covariance,prior=" + output, "--setup",
            "red=" + folder.path("held_out.csv"), "--iterations", "32", "--seed", "1", "--json"})
           .json();

@@ -38,9 +38,9 @@ TEST(Discount, HastensAWinAndPutsOffALossInALongGame) {
 }
 
 TEST(Discount, IsLeftOutOfShortGamesUnlessAskedFor) {
-  const Player player = race(20, 100, 100);
+  const Player player = race(20, 0, 0);
   EXPECT_THAT(quick_choices("ismcts", player), testing::AllOf(testing::Gt(0), testing::Lt(8)));
-  EXPECT_EQ(quick_choices("ismcts:discount=1", player), 8);
+  EXPECT_EQ(quick_choices("ismcts:discount=1", player), 0);
 }
 
 TEST(Discount, DoesNotTradePointsForSpeedUnlessAskedTo) {

@@ -63,12 +63,6 @@ TEST_P(HiddenAgents, StillAnswerWhenNoWorldFitsAndSaySo) {
   EXPECT_THAT(agent->report().note, HasSubstr("no consistent world"));
 }
 
-// A batch takes nearly as long with half of the lanes idle.
-TEST(Ismcts, FillsTheLanesWithEachBatch) {
-  const Player player = bundled("phantom_tic_tac_toe");
-  EXPECT_EQ(ask("ismcts", player, {}, 0, {{}, 128}).playouts, player.game->lanes());
-}
-
 TEST(AutoUnderHiddenInformation, PlaysAnEquilibriumOnlyWithRoomToTrain) {
   const Player player = bundled("kuhn_poker");
   const auto note_with = [&](std::uint64_t iterations) {
@@ -96,6 +90,13 @@ TEST(Cheat, SaysWhatItIsAndNeedsTheReferee) {
   EXPECT_EQ(series(player, {"cheat"}, 10, 100).wins, 10U);
   const std::vector<Move> legal = player.parse("wait");
   EXPECT_THROW(AgentSpec("cheat").create({*player.game})->choose({legal}, {{}, 1}), InputError);
+}
+
+TEST(Cheat, ProvesNothingWhereTheOthersSeeLess) {
+  const Verdict found = ask("cheat", Player(hidden_coin), {"wait (toss heads tails)"}, 0, {{}, 100});
+  EXPECT_EQ(found.value, 100);
+  EXPECT_FALSE(found.solved);
+  EXPECT_THAT(found.moves, testing::Each(testing::Field(&SearchReport::OfMove::proved, false)));
 }
 
 TEST(Pimc, RefusesAnAgentThatCannotPlayTheGameFaceUp) {
