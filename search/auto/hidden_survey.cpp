@@ -40,7 +40,8 @@ bool always_knows_the_state(const Game& game, Role role, std::span<const RandomG
   constexpr belief::BeliefSize few_states{1, 64, 0};
   belief::Belief belief({game, role}, few_states);
   for (std::size_t step = 0; step < line.size() && !line[step].position.terminal; ++step) {
-    if (step > 0) belief.observe(observation_of(game.traits(), role, line[step - 1].moves, line[step].percepts));
+    if (step > 0)
+      belief.observe(observation_of(game.traits(), role, line[step - 1].moves, line[step].percepts));
     if (!belief.catch_up({{}, 0}) || !belief.is_exact()) return false;
     if (line[step].position.choices[role].moves.size() > 1 && belief.particles().size() > 1) return false;
   }

@@ -11,7 +11,8 @@ SearchReport confessing(SearchReport report, const std::string& shown) {
 
 class Cheat final : public CheatingAgent {
  public:
-  Cheat(const Seat& seat, const OptionValues& options) : search_(seat, options), hides_(seat.game.traits().hidden_information) {}
+  Cheat(const Seat& seat, const OptionValues& options)
+      : search_(seat, options), hides_(seat.game.traits().hidden_information) {}
 
   [[nodiscard]] bool wants_the_state() const override { return true; }
 

@@ -44,8 +44,9 @@ class InformationSearch final : public Sampler {
     outlook_ = {};
     nearest_end_ = {};
     // Even a first batch may be a full one: its descents share the root's moves, but not a determinization.
-    const std::size_t batch =
-        has_fixed_batches_ ? settings_.leaves : descents_in_batch(settings_.leaves, budget, settings_.leaves, 1);
+    const std::size_t batch = has_fixed_batches_
+                                  ? settings_.leaves
+                                  : descents_in_batch(settings_.leaves, budget, settings_.leaves, 1);
     try {
       if (discount_.is_undecided() && batch < settings_.leaves) {
         begin_descents(settings_.leaves);
@@ -146,7 +147,8 @@ class InformationSearch final : public Sampler {
 
   void count_lengths_of_playouts(const Descent& descent, std::size_t leaf) {
     const PlayoutResults& results = evaluator_.results();
-    for (std::size_t playout = leaf * settings_.playouts; playout < (leaf + 1) * settings_.playouts; ++playout) {
+    for (std::size_t playout = leaf * settings_.playouts; playout < (leaf + 1) * settings_.playouts;
+         ++playout) {
       if (results.ending(playout, role_).goal != no_goal) count_length(descent, results.lengths[playout]);
     }
   }

@@ -28,7 +28,8 @@ void NearestEnd::break_ties(const InformationTree::Node& root, std::span<double>
     if (std::abs(root[arm].mean - root[best].mean) < reward_tolerance) tied.push_back(arm);
   }
   const double value = values[best];
-  const double fewest = mean_steps(std::ranges::min(tied, {}, [&](std::size_t arm) { return mean_steps(arm); }));
+  const double fewest =
+      mean_steps(std::ranges::min(tied, {}, [&](std::size_t arm) { return mean_steps(arm); }));
   for (const std::size_t arm : tied) values[arm] = mean_steps(arm) > fewest ? value - hair : value;
 }
 

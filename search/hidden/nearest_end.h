@@ -7,8 +7,8 @@
 
 namespace ludex::hidden {
 
-// Tells apart moves at the root that are worth the same, by how soon the game ends after them. Otherwise a role
-// that cannot lose might never get round to winning.
+// Tells apart moves at the root that are worth the same, by how soon the game ends after them. Otherwise a
+// role that cannot lose might never get round to winning.
 class NearestEnd {
  public:
   void count(std::size_t arm, std::size_t steps);

@@ -118,19 +118,22 @@ Move OutcomeSampling::choose(Episode& episode, Role role) {
   const std::size_t count = choices.moves.size();
   if (count == 1) return choices.moves.front();
   const bool is_player = !game_.is_chance(role);
-  InformationSet* set = is_player ? strategy_.enter(episode.information_states[role], choices.moves) : nullptr;
+  InformationSet* set =
+      is_player ? strategy_.enter(episode.information_states[role], choices.moves) : nullptr;
 
   std::size_t taken = 0;
   double sampled = 0;
   if (set == nullptr) {
-    taken = episode.route.empty() ? choices.draw(random_) : belief::index_of(episode.route.back()->moves[role], choices);
+    taken = episode.route.empty() ? choices.draw(random_)
+                                  : belief::index_of(episode.route.back()->moves[role], choices);
     sampled = belief::probability_of(choices, taken);
     if (role != episode.learner) episode.fixed_reach *= sampled;
   } else {
     const double exploration = role == episode.learner ? settings_.exploration : rivals_exploration;
     set->current(odds_);
     for (double& odds : odds_) odds += exploration * (1 / static_cast<double>(count) - odds);
-    taken = episode.route.empty() ? pick_by_odds(odds_, random_.fraction()) : belief::index_of(episode.route.back()->moves[role], choices);
+    taken = episode.route.empty() ? pick_by_odds(odds_, random_.fraction())
+                                  : belief::index_of(episode.route.back()->moves[role], choices);
     sampled = odds_[taken];
     episode.decisions.push_back({role, set, taken, episode.steps, episode.targeted, episode.untargeted});
   }
@@ -151,13 +154,15 @@ void OutcomeSampling::finish_episodes() {
   }
   PlayoutPlan plan;
   plan.endings = plan.lengths = plan.tolerant = true;
-  const PlayoutResults results = leaves.empty() ? PlayoutResults(0, 0) : machine_->play_out(leaves, plan, random_);
+  const PlayoutResults results =
+      leaves.empty() ? PlayoutResults(0, 0) : machine_->play_out(leaves, plan, random_);
   std::size_t leaf = 0;
   std::vector<int> goals(game_.role_count());
   for (Episode& episode : episodes_) {
     if (episode.faulty) continue;
     for (const Role role : players_) {
-      const int goal = episode.position.terminal ? episode.position.goals[role] : results.ending(leaf, role).goal;
+      const int goal =
+          episode.position.terminal ? episode.position.goals[role] : results.ending(leaf, role).goal;
       goals[role] = goal == no_goal ? goal_of_an_unfinished_game : goal;
     }
     if (!episode.position.terminal) episode.steps += results.lengths[leaf++];

@@ -30,7 +30,8 @@ Move RegretAgent::choose(const Turn& turn, const Budget& budget) {
                                        ? set->quickest()
                                        : strategy_.average(information_state_, turn.legal_moves);
   for (std::size_t move = 0; move < odds.size(); ++move)
-    report_.moves.push_back({turn.legal_moves[move], {}, set != nullptr ? set->visits : 0, false, odds[move]});
+    report_.moves.push_back(
+        {turn.legal_moves[move], {}, set != nullptr ? set->visits : 0, false, odds[move]});
   return turn.legal_moves[pick_by_odds(odds, random_.fraction())];
 }
 
