@@ -2,22 +2,16 @@
 
 #include <numeric>
 
-#include "interpreter/random_moves.h"
+#include "search/random_games.h"
 
 namespace ludex::mcts {
 
-FixedChance::FixedChance(StateMachine& machine, State state, Random& random) : seed_(random.bits()) {
+FixedChance::FixedChance(StateMachine& machine, const State& state, Random& random) : seed_(random.bits()) {
   const std::optional<Role> chance = machine.game().traits().chance;
-  try {
-    for (std::size_t step = 0; chance && step < limits::match_steps; ++step) {
-      const StateInfo position = machine.inspect(state);
-      if (position.terminal) return;
-      const JointMove moves = draw_joint_move(position.choices, random);
-      if (position.choices[*chance].moves.size() > 1) sequence_.push_back(moves[*chance]);
-      state = machine.advance(state, moves).state;
-    }
-  } catch (const RuleFault&) {
-    return;  // with a shorter run
+  if (!chance) return;
+  for (const RandomGames::Walk& walk : random_game(machine, state, limits::match_steps, random)) {
+    if (!walk.position.terminal && walk.position.choices[*chance].moves.size() > 1)
+      sequence_.push_back(walk.moves[*chance]);
   }
 }
 

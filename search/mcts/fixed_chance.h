@@ -10,7 +10,7 @@ namespace ludex::mcts {
 class FixedChance {
  public:
   // Takes it from a random game that starts at the state.
-  FixedChance(StateMachine& machine, State state, Random& random);
+  FixedChance(StateMachine& machine, const State& state, Random& random);
 
   [[nodiscard]] const std::vector<Move>& sequence() const { return sequence_; }
   // The arm of chance when it has had a choice `made` times. If the run's move is illegal, another stands in.

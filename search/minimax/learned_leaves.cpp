@@ -1,5 +1,6 @@
 #include <absl/container/flat_hash_map.h>
 
+#include "interpreter/random_moves.h"
 #include "search/minimax/leaves.h"
 
 namespace ludex::minimax {
@@ -115,11 +116,10 @@ class LearnedLeaves final : public Leaves {
 
   void propose_moves(std::size_t game) {
     const std::vector<Choices>& choices = positions_[game].choices;
-    JointMove drawn;
+    JointMove drawn = draw_joint_move(choices, random_);
     std::size_t deciding = 0;
     Role mover = 0;
     for (Role role = 0; role < choices.size(); ++role) {
-      drawn.push_back(choices[role].moves[choices[role].draw(random_)]);
       if (choices[role].moves.size() == 1) continue;
       ++deciding;
       mover = role;
