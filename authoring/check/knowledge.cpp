@@ -9,19 +9,6 @@ namespace {
 // Bounds the memory. Later views are still compared with these.
 constexpr std::size_t most_views = 1'000'000;
 
-// Two views with one hash would be a false alarm, so this mixes better than hash_step.
-std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
-  hash += value + 0x9E37'79B9'7F4A'7C15ULL;
-  hash = (hash ^ (hash >> 30U)) * 0xBF58'476D'1CE4'E5B9ULL;
-  hash = (hash ^ (hash >> 27U)) * 0x94D0'49BB'1331'11EBULL;
-  return hash ^ (hash >> 31U);
-}
-
-std::uint64_t mix_all(std::uint64_t hash, const std::vector<Term>& terms) {
-  for (const Term term : terms) hash = mix(hash, bits_of(term));
-  return mix(hash, terms.size());
-}
-
 std::vector<Move> moves_at_end(const PlayedLine& line, Role role, StateMachine& machine) {
   State state = with_setup(machine.game().initial_state(), line.setup);
   for (const JointMove& moves : line.steps) state = machine.advance(state, moves).state;
@@ -51,15 +38,14 @@ KnowledgeCheck::Views KnowledgeCheck::at_start(const Setup& setup) const {
     Setup own = setup;
     std::erase_if(own,
                   [&](Term fact) { return traits_.terms->arguments(fact).front() != traits_.roles[role]; });
-    views.push_back(mix_all(mix(0, role), own));
+    views.push_back(with_terms(with_terms(0, {&traits_.roles[role], 1}), own));
   }
   return views;
 }
 
 void KnowledgeCheck::observe(Views& views, const JointMove& moves, const Successor& successor) const {
   for (Role role = 0; role < views.size(); ++role) {
-    if (role != traits_.chance)
-      views[role] = mix_all(mix(views[role], bits_of(moves[role])), successor.percepts[role]);
+    if (role != traits_.chance) views[role] = after_step(views[role], moves[role], successor.percepts[role]);
   }
 }
 
@@ -68,7 +54,7 @@ void KnowledgeCheck::compare(const Views& views, const std::shared_ptr<const Pla
   for (Role role = 0; role < views.size(); ++role) {
     std::optional<Clash>& shortest = shortest_[role];
     if (role == traits_.chance || (shortest && shortest->steps <= line->steps.size())) continue;
-    const std::uint64_t moves_hash = mix_all(0, position.choices[role].moves);
+    const std::uint64_t moves_hash = with_terms(0, position.choices[role].moves);
     const auto earlier = seen_.find(views[role]);
     if (earlier == seen_.end()) {
       if (seen_.size() < most_views) seen_.emplace(views[role], FirstVisit{moves_hash, line});

@@ -6,14 +6,15 @@
 #include "authoring/check/finding.h"
 #include "gdl/program.h"
 #include "interpreter/game.h"
+#include "search/information_state.h"
 
 namespace ludex::check {
 
 // Looks for two matches that a role cannot tell apart, but in which it has different legal moves.
 class KnowledgeCheck {
  public:
-  // For each role, a hash of all that it has done and seen in one match.
-  using Views = std::vector<std::uint64_t>;
+  // Of one match, for each role.
+  using Views = std::vector<InformationState>;
 
   KnowledgeCheck(const gdl::Program& program, const GameTraits& traits);
 
@@ -38,7 +39,7 @@ class KnowledgeCheck {
 
   const gdl::Program& program_;
   const GameTraits& traits_;
-  std::unordered_map<std::uint64_t, FirstVisit> seen_;
+  std::unordered_map<InformationState, FirstVisit> seen_;
   std::vector<std::optional<Clash>> shortest_;  // for each role
 };
 

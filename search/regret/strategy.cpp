@@ -25,20 +25,13 @@ std::vector<double> in_proportion(std::vector<double> amounts) {
 }  // namespace
 
 InformationState initial_information_state(const GameTraits& game, Role role, const State& state) {
-  return hash_step(game.hidden_information ? 1 : quick_hash(state.facts()), game.roles[role]);
+  return with_terms(game.hidden_information ? 0 : with_terms(0, state.facts()), {&game.roles[role], 1});
 }
 
 InformationState information_state_after(const GameTraits& game, Role role, InformationState before,
                                          Move own_move, std::span<const Term> percepts, const State& state) {
   if (!game.hidden_information) return initial_information_state(game, role, state);
-  InformationState known = hash_step(before, own_move);
-  for (const Term percept : percepts) known = hash_step(known, percept);
-  return hash_step(known, no_term);
-}
-
-InformationState with_legal_moves(InformationState known, std::span<const Move> legal) {
-  for (const Move move : legal) known = hash_step(known, move);
-  return known;
+  return after_step(before, own_move, percepts);
 }
 
 void InformationSet::count_visit(std::size_t move, int goal, std::size_t steps) {
@@ -81,13 +74,13 @@ Strategy::~Strategy() = default;
 std::size_t Strategy::size() const { return table_->sets.size(); }
 
 const InformationSet* Strategy::find(InformationState known, std::span<const Move> legal) const {
-  const auto found = table_->sets.find(with_legal_moves(known, legal));
+  const auto found = table_->sets.find(with_terms(known, legal));
   return found == table_->sets.end() ? nullptr : &found->second;
 }
 
 InformationSet* Strategy::enter(InformationState known, std::span<const Move> legal) {
   constexpr std::size_t bytes_per_set = 208;
-  const InformationState key = with_legal_moves(known, legal);
+  const InformationState key = with_terms(known, legal);
   if (const auto found = table_->sets.find(key); found != table_->sets.end()) return &found->second;
   const std::size_t bytes = bytes_per_set + (2 * sizeof(double) + sizeof(std::uint16_t)) * legal.size();
   if (bytes > bytes_left_) return nullptr;

@@ -5,12 +5,11 @@
 #include <vector>
 
 #include "search/agent.h"
+#include "search/information_state.h"
 
 namespace ludex::regret {
 
-// A hash of all that a role knows: its moves and percepts so far, or the state if the game hides nothing.
-using InformationState = std::uint64_t;
-
+// Where the game hides nothing, the state is all that a role needs to know.
 InformationState initial_information_state(const GameTraits& game, Role role, const State& state);
 InformationState information_state_after(const GameTraits& game, Role role, InformationState before,
                                          Move own_move, std::span<const Term> percepts, const State& state);
@@ -42,7 +41,8 @@ struct InformationSet {
   [[nodiscard]] std::vector<double> quickest() const;
 };
 
-// A strategy for every player. Where it has no entry, it plays uniformly.
+// A strategy for every player. Where it has no entry, it plays uniformly. A role is told its legal moves, so
+// they are part of an information set's key.
 class Strategy {
  public:
   explicit Strategy(std::size_t most_bytes);
@@ -61,8 +61,5 @@ class Strategy {
   std::unique_ptr<Table> table_;
   std::size_t bytes_left_;
 };
-
-// A role that is told its legal moves knows them too.
-InformationState with_legal_moves(InformationState known, std::span<const Move> legal);
 
 }  // namespace ludex::regret
