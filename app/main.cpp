@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "app/command_line.h"
+#include "base/stack.h"
 #include "base/process/suspension.h"
 
 int main(int argc, char** argv) {
@@ -13,5 +14,7 @@ int main(int argc, char** argv) {
                          &std::cin,
                          isatty(STDOUT_FILENO) != 0,
                          isatty(STDIN_FILENO) != 0};
-  return ludex::app::run_command_line({argv + 1, argv + argc}, console);
+  int status = 0;
+  ludex::run_with_usual_stacks([&] { status = ludex::app::run_command_line({argv + 1, argv + argc}, console); });
+  return status;
 }

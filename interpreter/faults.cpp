@@ -24,6 +24,22 @@ std::string list_some(std::vector<Term> terms, const TermStore& store) {
   return text;
 }
 
+std::string name_of_line(gdl::Span span, const gdl::Source& source) {
+  std::string line = fmt::format("line {}", source.line_number(span));
+  if (source.file_name(span) == source.name()) return line;
+  return fmt::format("{} of {}", line, std::filesystem::path(source.file_name(span)).filename().string());
+}
+
+ErrorPlace place_of(const LimitError& limit) {
+  const auto* known = dynamic_cast<const ErrorPlace*>(&limit);
+  return known != nullptr ? *known : ErrorPlace{{}, limit.what()};
+}
+
+void throw_at(gdl::Span span, const LimitError& limit, const gdl::Program& program) {
+  const ErrorPlace known = place_of(limit);
+  throw Placed<LimitError>(known.span.length > 0 ? known.span : span, known.cause, *program.source);
+}
+
 RuleFault endless() {
   return RuleFault{
       fmt::format("the game has not ended after the limit of {} steps; check the rules for terminal",
@@ -36,6 +52,10 @@ RuleFault broken_rule(const Game& game, Term description, Term line) {
   const std::string kind = terms.text(terms.functor(description));
   if (kind == "nobody_acts") {
     return RuleFault("no role acts, but the game is not over; check the phase and its actor, or control");
+  }
+  if (terms.arguments(description).size() == 1 && kind == "assigned_and_changed") {
+    return RuleFault(fmt::format("line {} changes {} by += or -=, but another effect assigns it in the same step",
+                                 terms.text(line), terms.text(terms.arguments(description).front())));
   }
   if (terms.arguments(description).size() == 1 && (kind == "out_of_range" || kind == "two_values")) {
     const std::string subject = terms.text(terms.arguments(description).front());

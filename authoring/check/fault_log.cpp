@@ -3,6 +3,7 @@
 #include "authoring/check/places.h"
 #include "authoring/explain/attempt.h"
 #include "authoring/explain/explainer.h"
+#include "interpreter/faults.h"
 
 namespace ludex::check {
 
@@ -17,12 +18,12 @@ FaultLog::FaultLog(const relational::Database& database)
       wording_(program_) {}
 
 void FaultLog::keep(std::string_view kind, gdl::Span span, std::optional<Role> role, const PlayedLine& line,
-                    std::string message, gdl::Severity severity) {
+                    std::string message) {
   // One mistake in the goals or moves shows in many rules, but each broken rule is a mistake of its own.
   const bool by_place = kind == "broken_rule";
   Finding& known = shortest_[{kind, by_place ? std::nullopt : role, by_place ? span.offset : 0}];
   if (!known.evidence.empty() && known.evidence.front().steps.size() <= line.steps.size()) return;
-  known = {kind, {span, severity, std::move(message)}, role, {line}};
+  known = {kind, {span, gdl::Severity::error, std::move(message)}, role, {line}};
 }
 
 std::vector<Term> FaultLog::values_for(gdl::RelationId relation, Role role) {
@@ -93,6 +94,8 @@ std::string FaultLog::describe_fault(Term description) const {
     return fmt::format("which leads to {}, outside the declared range", wording_.term(subject.front()));
   if (subject.size() == 1 && kind == "two_values")
     return fmt::format("which gives {} two different values in one step", wording_.term(subject.front()));
+  if (subject.size() == 1 && kind == "assigned_and_changed")
+    return fmt::format("which both assigns {} and changes it by += or -=", wording_.term(subject.front()));
   if (kind == "nobody_acts") return "in which no role acts, though the game is not over";
   return "which breaks this rule: " + wording_.term(description);
 }
@@ -147,9 +150,9 @@ void FaultLog::add_endless(const PlayedLine& line) {
 }
 
 void FaultLog::add_limit(const PlayedLine& line, const LimitError& limit) {
-  keep("limit", {}, std::nullopt, line,
-       fmt::format("{}, a random match had to stop: {}", wording_.after(line.steps), limit.what()),
-       gdl::Severity::warning);
+  const faults::ErrorPlace place = faults::place_of(limit);
+  keep("limit", place.span, std::nullopt, line,
+       fmt::format("{}, a random match had to stop: {}", wording_.after(line.steps), place.cause));
 }
 
 void FaultLog::report(std::vector<Finding>& findings) const {

@@ -36,7 +36,7 @@ class FaultLog {
   gdl::Span place_of_fault(const explain::Tuple& fault);
   [[nodiscard]] std::string describe_fault(Term description) const;
   void keep(std::string_view kind, gdl::Span span, std::optional<Role> role, const PlayedLine& line,
-            std::string message, gdl::Severity severity = gdl::Severity::error);
+            std::string message);
 
   const gdl::Program& program_;
   std::optional<Role> chance_;

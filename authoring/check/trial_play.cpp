@@ -7,6 +7,7 @@
 #include "authoring/check/knowledge.h"
 #include "authoring/check/omissions.h"
 #include "interpreter/compile.h"
+#include "interpreter/faults.h"
 #include "interpreter/relational/relational_game.h"
 
 namespace ludex::check {
@@ -38,7 +39,7 @@ class Ration {
   std::uint64_t cost_of_finished_ = 0;
 };
 
-struct Match {
+struct TrialGame {
   std::shared_ptr<PlayedLine> line;
   State state;
   Random random;
@@ -129,7 +130,7 @@ class Trial {
   }
 
   void start_match() {
-    auto match = std::make_unique<Match>(Match{nullptr, {}, seeds_.fork(), {}});
+    auto match = std::make_unique<TrialGame>(TrialGame{nullptr, {}, seeds_.fork(), {}});
     match->line = std::make_shared<PlayedLine>(PlayedLine{plan_.setups.draw(match->random), {}});
     match->state = with_setup(game_->initial_state(), match->line->setup);
     match->views = knowledge_.at_start(match->line->setup);
@@ -139,7 +140,7 @@ class Trial {
   }
 
   void retire_finished(Ration& ration) {
-    std::erase_if(running_, [&](const std::unique_ptr<Match>& match) {
+    std::erase_if(running_, [&](const std::unique_ptr<TrialGame>& match) {
       if (!match->over) return false;
       ++played_;
       ration.finish(match->work);
@@ -148,7 +149,7 @@ class Trial {
     });
   }
 
-  void charge(Match& match, std::uint64_t work) {
+  void charge(TrialGame& match, std::uint64_t work) {
     match.work += work;
     work_ += work;
   }
@@ -175,7 +176,7 @@ class Trial {
     outputs.resize(inputs.size());
     std::vector<Output> one(1);
     for (std::size_t index = 0; index < inputs.size(); ++index) {
-      Match& match = *running_[index];
+      TrialGame& match = *running_[index];
       try {
         std::swap(outputs[index], one.front());
         call(std::span(inputs).subspan(index, 1), one);
@@ -197,12 +198,12 @@ class Trial {
     call_machine(
         states, positions_,
         [&](States some, std::vector<StateInfo>& out) { machine_->inspect_all(some, out); },
-        [&](Match& match, const RuleFault& fault) {
+        [&](TrialGame& match, const RuleFault& fault) {
           faults_.add_bad_state(*match.line, match.state, fault);
           any_ran_its_course_ |= fault.topic == RuleFault::Topic::goals;
         });
     for (std::size_t index = 0; index < running_.size(); ++index) {
-      Match& match = *running_[index];
+      TrialGame& match = *running_[index];
       charge(match, work_per_step + match.state.facts().size());
       omissions_.check_facts(*match.line, match.state);
       if (!match.over) choose_moves(match, positions_[index]);
@@ -213,7 +214,7 @@ class Trial {
     }
   }
 
-  void choose_moves(Match& match, const StateInfo& position) {
+  void choose_moves(TrialGame& match, const StateInfo& position) {
     if (position.terminal) {
       match.over = any_ran_its_course_ = true;
       return;
@@ -240,9 +241,9 @@ class Trial {
         [&](std::span<const Transition> some, std::vector<Successor>& out) {
           machine_->advance_all(some, percepts, out);
         },
-        [&](Match& match, const RuleFault& fault) { faults_.add_bad_step(*match.line, match.state, fault); });
+        [&](TrialGame& match, const RuleFault& fault) { faults_.add_bad_step(*match.line, match.state, fault); });
     for (std::size_t index = 0; index < running_.size(); ++index) {
-      Match& match = *running_[index];
+      TrialGame& match = *running_[index];
       if (match.over) continue;
       knowledge_.observe(match.views, match.line->steps.back(), successors_[index]);
       match.state = std::move(successors_[index].state);
@@ -264,7 +265,7 @@ class Trial {
   Ration watched_;
 
   std::unique_ptr<StateMachine> machine_;
-  std::vector<std::unique_ptr<Match>> running_;
+  std::vector<std::unique_ptr<TrialGame>> running_;
   std::vector<StateInfo> positions_;
   std::vector<Successor> successors_;
 
@@ -276,6 +277,12 @@ class Trial {
   bool stopped_ = false;  // by a fault that is too slow to meet again and again
 };
 
+CheckReport report_of(std::string_view kind, const faults::ErrorPlace& error) {
+  CheckReport report;
+  report.findings.push_back({kind, {error.span, gdl::Severity::error, error.cause}, std::nullopt, {}});
+  return report;
+}
+
 }  // namespace
 
 CheckReport play(const std::shared_ptr<const gdl::Program>& program, const CheckPlan& plan,
@@ -284,10 +291,9 @@ CheckReport play(const std::shared_ptr<const gdl::Program>& program, const Check
   try {
     return Trial(program, plan, progress).run();
   } catch (const LimitError& limit) {
-    CheckReport report;
-    const std::string message = fmt::format("random play had to stop: {}", limit.what());
-    report.findings.push_back({"limit", {{}, gdl::Severity::warning, message}, std::nullopt, {}});
-    return report;
+    return report_of("limit", faults::place_of(limit));
+  } catch (const faults::Placed<RuleFault>& start) {
+    return report_of("bad_start", start);
   }
 }
 

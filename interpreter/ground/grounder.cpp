@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "interpreter/faults.h"
 #include "interpreter/ground/reachability.h"
 
@@ -88,7 +89,9 @@ class Grounder {
     std::vector<std::pair<Row, Signal>> ways;
     for (const std::size_t rule : program_.relations[relation].rules) {
       join_.build_conditions(program_.rules[rule], game_.circuit, [&](const Term* head, Signal condition) {
-        ways.emplace_back(tuples.find(head), condition);
+        const Row row = tuples.find(head);
+        LUDEX_ASSERT(row != no_row);  // reachability found every tuple that can hold
+        ways.emplace_back(row, condition);
       });
     }
     circuit::Signals values = any_by_row(game_.circuit, std::move(ways), tuples.size());

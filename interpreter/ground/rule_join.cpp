@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "gdl/analysis/bindings.h"
+#include "interpreter/faults.h"
 #include "interpreter/ground/ground_aggregate.h"
 #include "interpreter/relational/join_order.h"
 #include "interpreter/relational/planner.h"
@@ -136,6 +138,8 @@ class RuleJoin::Stage {
   Signal literal_condition() {
     if (!changing_ || join_.circuit_ == nullptr) return circuit::always;
     const circuit::Signals& signals = join_.extents_.signals(literal_.relation);
+    // Relations are built from the lowest stratum up.
+    LUDEX_SLOW_ASSERT(signals.size() == join_.extents_.tuples(literal_.relation).size());
     if (literal_.kind != Literal::Kind::fails) return signals[term_as_row(registers_[source_register_])];
     negated_tuple_.clear();
     for (const Operand& operand : negated_) {
@@ -193,7 +197,7 @@ JoinInput measure(const Literal& literal, Extents& extents) {
 }  // namespace
 
 RuleJoin::RuleJoin(const Database& database, Extents& extents, WorkMeter& meter)
-    : terms_(*database.program().terms), extents_(extents), meter_(meter), evaluator_(database, meter) {}
+    : program_(database.program()), terms_(*database.program().terms), extents_(extents), meter_(meter), evaluator_(database, meter) {}
 
 void RuleJoin::find_possible(const gdl::Rule& rule, std::optional<NewRows> only_with, const Sink& sink) {
   circuit_ = nullptr;
@@ -223,7 +227,7 @@ std::vector<const Literal*> RuleJoin::order_body(const gdl::Rule& rule, std::opt
   return order_join(rule, inputs, only_with.has_value(), only_with ? narrow_beam : wide_beam, meter_);
 }
 
-void RuleJoin::join(const gdl::Rule& rule, std::optional<NewRows> only_with, const Sink& sink) {
+void RuleJoin::join(const gdl::Rule& rule, std::optional<NewRows> only_with, const Sink& sink) try {
   const std::vector<const Literal*> order = order_body(rule, only_with);
   Bound bound(rule.variable_count);
   Bindings bindings({});
@@ -242,6 +246,7 @@ void RuleJoin::join(const gdl::Rule& rule, std::optional<NewRows> only_with, con
   }
   if (bindings.rows.size() == 0) return;
 
+  LUDEX_ASSERT(gdl::all_bound(rule.head.needs, bound));
   std::vector<Operand> head;
   for (const gdl::Pattern& argument : rule.head.arguments) head.push_back(compile_operand(argument, bound));
   std::vector<Term> registers(rule.variable_count);
@@ -253,6 +258,8 @@ void RuleJoin::join(const gdl::Rule& rule, std::optional<NewRows> only_with, con
       tuple[column] = build(head[column], registers.data(), terms_);
     sink(tuple.data(), bindings.condition(row));
   }
+} catch (const LimitError& limit) {
+  faults::throw_at(rule.span, limit, program_);
 }
 
 circuit::Signals any_by_row(circuit::Circuit& circuit, std::vector<std::pair<Row, Signal>> ways, Row rows) {

@@ -34,6 +34,7 @@ class RuleJoin {
   void join(const gdl::Rule& rule, std::optional<NewRows> only_with, const Sink& sink);
   std::vector<const gdl::Literal*> order_body(const gdl::Rule& rule, std::optional<NewRows> only_with);
 
+  const gdl::Program& program_;
   TermStore& terms_;
   Extents& extents_;
   WorkMeter& meter_;

@@ -5,6 +5,7 @@
 
 #include "gdl/fingerprint.h"
 #include "interpreter/relational/evaluator.h"
+#include "interpreter/relational/initial_state.h"
 
 namespace ludex::relational {
 namespace {
@@ -48,22 +49,18 @@ Database::Database(std::shared_ptr<const gdl::Program> program, const Deadline& 
   traits_.rules_fingerprint = fingerprints.of_rules;
   traits_.terms = program_->terms;
   traits_.roles = program_->roles;
-  traits_.hidden_information = program_->defines(gdl::keyword::sees);
+  traits_.hidden_information = program_->hidden_information;
   traits_.keeps_score = program_->defines(gdl::keyword::score);
   traits_.has_heuristic = program_->defines(gdl::keyword::heuristic);
   traits_.has_playout_advice =
       program_->defines(gdl::keyword::reply) || program_->defines(gdl::keyword::preference);
-  const auto chance = std::ranges::find(traits_.roles, traits_.terms->symbol("random"));
+  const auto chance = std::ranges::find(traits_.roles, program_->chance);
   if (chance != traits_.roles.end()) traits_.chance = static_cast<Role>(chance - traits_.roles.begin());
 
   WorkMeter meter = meter_for_one_state();
   meter.set_deadline(deadline);
   QueryEvaluator evaluator(*this, meter);
-  std::vector<Term> facts;
-  evaluator.query(evaluator.procedure(gdl::keyword::init, 0), {}, facts);
-  traits_.initial_state = State(std::move(facts));
-  evaluator.query(evaluator.procedure(gdl::keyword::setup, 0), {}, traits_.setup_facts);
-  std::ranges::sort(traits_.setup_facts);
+  derive_initial_state(evaluator, traits_);
 }
 
 void Database::list_fixed_relations(const Deadline& deadline) {
@@ -82,6 +79,7 @@ void Database::list_fixed_relations(const Deadline& deadline) {
       fixed_[id].emplace(std::move(*facts));
       continue;
     }
+    refuse_huge_start(id, *this);
     meter.restart(std::min(work_left, work_per_relation));
     try {
       std::vector<Term> cells;

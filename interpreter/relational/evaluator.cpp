@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <future>
 #include <limits>
 
+#include "base/assert.h"
+#include "base/stack.h"
 #include "gdl/arithmetic.h"
+#include "interpreter/faults.h"
 #include "interpreter/relational/planner.h"
 
 namespace ludex::relational {
@@ -18,11 +20,11 @@ using Status = Procedure::Call::Status;
 
 constexpr auto per_state = static_cast<std::size_t>(gdl::Timing::per_state);
 constexpr std::uint64_t no_visit = std::numeric_limits<std::uint64_t>::max();
-// A quarter of a thread's usual stack.
-constexpr std::size_t bytes_per_stack = std::size_t{2} << 20U;
 
-[[gnu::always_inline]] inline std::uintptr_t stack_position() {
-  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+// Where a proof must move to another stack. The rest is for the conditions of one rule, and for messages.
+std::uintptr_t lowest_position_of_a_call() {
+  constexpr std::size_t reserve = std::size_t{1} << 20U;
+  return std::max(stack_floor() + reserve, stack_position() - usual_stack_bytes);
 }
 
 }  // namespace
@@ -46,6 +48,7 @@ void QueryEvaluator::forget(gdl::Timing from) {
 void QueryEvaluator::set_state(std::span<const Term> facts) {
   // Fixed relations that are derived on demand would otherwise fill the memory during a long search.
   constexpr std::size_t most_fixed_calls = 1'000'000;
+  LUDEX_SLOW_ASSERT(std::ranges::adjacent_find(facts, std::ranges::greater_equal{}) == facts.end());
   FactKinds changed = catalog_.facts().replace(facts);
   if (changed == 0) return;
   forget(fixed_calls_ > most_fixed_calls ? gdl::Timing::fixed : gdl::Timing::per_state);
@@ -54,6 +57,7 @@ void QueryEvaluator::set_state(std::span<const Term> facts) {
 }
 
 void QueryEvaluator::set_moves(std::span<const Move> moves) {
+  LUDEX_ASSERT(moves.size() <= program_.roles.size());
   forget(gdl::Timing::per_move);
   catalog_.moves().clear();
   kinds_of_move_ = 0;
@@ -70,22 +74,42 @@ Procedure& QueryEvaluator::procedure(gdl::RelationId relation, std::size_t known
 
 template <class Body>
 void QueryEvaluator::from_outside(const Body& body) {
-  stack_start_ = stack_position();
+  lowest_call_ = lowest_position_of_a_call();
   try {
     body();
+  } catch (const LimitError& limit) {
+    const gdl::Span place = place_of_current_rule();
+    abandon_calls();
+    faults::throw_at(place, limit, program_);
   } catch (...) {
-    // Half-finished calls must not pass for answers later.
-    forget(gdl::Timing::fixed);
-    open_calls_.clear();
-    depth_ = stacks_ = 0;
+    abandon_calls();
     throw;
   }
 }
 
+// The innermost that the author wrote, or failing that a library's.
+gdl::Span QueryEvaluator::place_of_current_rule() const {
+  gdl::Span place;
+  for (const Frame& frame : std::span(frames_).first(depth_)) {
+    if (frame.rule == nullptr || frame.rule->span.length == 0) continue;
+    if (place.length == 0 || !program_.source->in_library(frame.rule->span)) place = frame.rule->span;
+  }
+  return place;
+}
+
+// Half-finished calls must not pass for answers later.
+void QueryEvaluator::abandon_calls() {
+  forget(gdl::Timing::fixed);
+  open_calls_.clear();
+  depth_ = stacks_ = 0;
+}
+
 std::size_t QueryEvaluator::query(Procedure& procedure, std::span<const Term> known,
                                   std::vector<Term>& answers) {
+  LUDEX_SLOW_ASSERT(known.size() == procedure.keys.table().width());
   Row called = no_row;
   from_outside([&] { called = call(procedure, known.data()); });
+  LUDEX_ASSERT(procedure.calls[called].status == Status::complete && open_calls_.empty());
   answers.clear();
   std::size_t count = 0;
   for (Row row = procedure.calls[called].first_answer; row != no_row;
@@ -215,6 +239,8 @@ Row QueryEvaluator::call(Procedure& procedure, const Term* key) {
     if (procedure.timing == gdl::Timing::fixed) ++fixed_calls_;
   }
   const Procedure::Call& known = procedure.calls[row];
+  // Stratification: only a recursive relation can meet its own unfinished call.
+  LUDEX_SLOW_ASSERT(known.status != Status::open || procedure.recursive);
   if (known.status == Status::open) earliest_open_visit_ = std::min(earliest_open_visit_, known.visit);
   if (known.status == Status::stale) derive_on_any_stack(procedure, row, key);
   return row;
@@ -253,24 +279,24 @@ void QueryEvaluator::prepare(Procedure& procedure) {
 
 // A proof can be as deep as a successor table is long. When the stack runs low, a new thread lends its own.
 void QueryEvaluator::derive_on_any_stack(Procedure& procedure, Row call, const Term* key) {
-  if (stack_start_ - stack_position() < bytes_per_stack) {
+  if (stack_position() > lowest_call_) {
     if (procedure.recursive) return derive_to_fixed_point(procedure, call, key);
     apply_rules(procedure, call, key);
     procedure.calls[call].status = Status::complete;
     return;
   }
-  if (++stacks_ * bytes_per_stack > limits::proof_bytes) {
+  if (++stacks_ * usual_stack_bytes >= limits::proof_bytes) {
     throw LimitError(fmt::format("the proof of {} nests deeper than fits in the limit of {} MiB",
                                  program_.relations[procedure.relation].name, limits::proof_bytes >> 20U));
   }
   constexpr std::uint64_t work_of_a_thread = 1000;
   meter_.spend(work_of_a_thread);
-  const std::uintptr_t old_start = stack_start_;
-  std::async(std::launch::async, [&] {
-    stack_start_ = stack_position();
+  const std::uintptr_t lowest_here = lowest_call_;
+  run_on_new_stack(usual_stack_bytes, [&] {
+    lowest_call_ = lowest_position_of_a_call();
     derive_on_any_stack(procedure, call, key);
-  }).get();
-  stack_start_ = old_start;
+  });
+  lowest_call_ = lowest_here;
   --stacks_;
 }
 
@@ -312,7 +338,9 @@ void QueryEvaluator::derive_to_fixed_point(Procedure& procedure, Row call, const
 void QueryEvaluator::apply_rules(Procedure& procedure, Row call, const Term* key) {
   const std::size_t answer_width = procedure.answers.table().width();
   if (depth_ == frames_.size()) frames_.emplace_back();
-  std::vector<Term>& frame = frames_[depth_++];
+  const std::size_t depth = depth_++;
+  frames_[depth].rule = nullptr;
+  std::vector<Term>& frame = frames_[depth].registers;
   if (frame.size() < procedure.registers + answer_width) frame.resize(procedure.registers + answer_width);
   Term* const registers = frame.data();
   Term* const answer = registers + procedure.registers;
@@ -327,6 +355,7 @@ void QueryEvaluator::apply_rules(Procedure& procedure, Row call, const Term* key
     while (matched < plan.given.size() && match(plan.given[matched], key[matched], registers, terms_))
       ++matched;
     if (matched < plan.given.size()) continue;
+    frames_[depth].rule = plan.rule;
     const bool solved = solve(plan.steps.data(), plan.steps.data() + plan.steps.size(), registers, [&] {
       Term* column = answer;
       for (const Operand& operand : plan.derived) *++column = build(operand, registers, terms_);
@@ -340,6 +369,7 @@ void QueryEvaluator::apply_rules(Procedure& procedure, Row call, const Term* key
 void QueryEvaluator::add_answer(Procedure& procedure, Row call, const Term* answer) {
   const auto [row, added] = procedure.answers.insert(answer);
   if (!added) return;
+  LUDEX_SLOW_ASSERT(row == procedure.next_answer.size() && procedure.calls[call].status != Status::complete);
   procedure.next_answer.push_back(no_row);
   Procedure::Call& known = procedure.calls[call];
   (known.first_answer == no_row ? known.first_answer : procedure.next_answer[known.last_answer]) = row;

@@ -13,7 +13,9 @@ namespace ludex::relational {
 WorkMeter meter_for_one_state();
 
 // Answers queries top-down, with tabling: a call's answers are kept until the facts or moves that they
-// depend on change, and a recursion is run again until it finds nothing new.
+// depend on change. Where SLG resolution (Chen and Warren, 1996) would suspend a recursive call, this runs the
+// recursion again until it finds nothing new, as linear tabling does (Zhou, Sato and Shen, 2008).
+// A LimitError from a query names the rule that was being applied.
 class QueryEvaluator {
  public:
   QueryEvaluator(const Database& database, WorkMeter& meter);
@@ -34,8 +36,15 @@ class QueryEvaluator {
                          const std::function<void()>& visit);
 
  private:
+  struct Frame {
+    std::vector<Term> registers;
+    const gdl::Rule* rule = nullptr;  // that is being applied
+  };
+
   template <class Body>
   void from_outside(const Body& body);
+  [[nodiscard]] gdl::Span place_of_current_rule() const;
+  void abandon_calls();
   template <class Visit>
   bool solve(const JoinStep* step, const JoinStep* end, Term* registers, const Visit& visit);
   template <class Visit>
@@ -66,9 +75,9 @@ class QueryEvaluator {
   std::size_t fixed_calls_ = 0;
   FactKinds kinds_of_move_ = 0;
 
-  std::vector<std::vector<Term>> frames_;
+  std::vector<Frame> frames_;
   std::size_t depth_ = 0;
-  std::uintptr_t stack_start_ = 0;
+  std::uintptr_t lowest_call_ = 0;  // on the stack in use
   std::size_t stacks_ = 0;
 
   // Tarjan's algorithm, run over the calls, finds where each recursion begins.

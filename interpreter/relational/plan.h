@@ -75,6 +75,7 @@ struct JoinStep {
 };
 
 struct JoinPlan {
+  const gdl::Rule* rule = nullptr;
   std::vector<Operand> given;  // the head's arguments that the caller knows
   std::vector<JoinStep> steps;
   std::vector<const TupleTable*> needs_rows;  // of facts; if one is empty, the rule cannot apply

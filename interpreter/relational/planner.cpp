@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "base/assert.h"
 #include "gdl/analysis/bindings.h"
 
 namespace ludex::relational {
@@ -61,6 +62,8 @@ class LiteralOrder {
       const auto rank = rank_of(waiting_[index], bound, author_matches);
       if (rank < best_rank) std::tie(best, best_rank) = std::tie(index, rank);
     }
+    // The rule is safe, so some literal is always ready.
+    LUDEX_ASSERT(best_rank.first != Urgency::not_ready);
     const Literal& literal = *waiting_[best].literal;
     waiting_.erase(waiting_.begin() + static_cast<std::ptrdiff_t>(best));
     return literal;
@@ -181,6 +184,7 @@ JoinStep compile_step(const Literal& literal, Bound& bound, Catalog& catalog) {
 
 JoinPlan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog) {
   JoinPlan plan;
+  plan.rule = &rule;
   plan.registers = rule.variable_count;
   plan.needs_a_move = catalog.moves_needed_by(rule);
   Bound bound(rule.variable_count);

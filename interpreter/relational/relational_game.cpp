@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/assert.h"
 #include "interpreter/faults.h"
 #include "interpreter/relational/evaluator.h"
 
@@ -139,6 +140,7 @@ class RelationalMachine final : public StateMachine {
   }
 
   void advance_one(const Transition& transition, Percepts percepts, Successor& successor) {
+    LUDEX_ASSERT(transition.moves.size() == game().role_count());
     enter(*transition.state);
     evaluator_.set_moves(transition.moves);
     if (program_.defines(keyword::fault) && evaluator_.query(fault_, {}, answers_) > 0) {

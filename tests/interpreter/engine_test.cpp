@@ -326,7 +326,7 @@ TEST(Compile, LeavesTermsThatGrowToTheRelationalEngine) {
   const Player player(program);
   EXPECT_EQ(player.facts(player.after({"grow", "grow"})), "(tree (fork (fork leaf leaf) (fork leaf leaf)))");
   EXPECT_EQ(thrown<LimitError>([&] { return player.after(std::vector<std::string>(20, "grow")); }),
-            "a term (fork ...) has grown past the limit of 10000 symbols");
+            "line 2: a term (fork ...) has grown past the limit of 10000 symbols");
   EXPECT_EQ(player.facts(player.after({"grow", "stop"})), "over");
 }
 
