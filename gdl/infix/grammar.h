@@ -30,7 +30,11 @@ struct Sign : Token<string<Letters...>> {};
 
 struct Letter
     : seq<not_at<Blank>, sor<identifier_other, utf8::range<0xC0, 0x1FFF>, utf8::range<0x3040, 0xD7FF>>> {};
-struct NameText : seq<not_at<sor<upper, one<'_'>>>, plus<Letter>>, Makes<Kind::name> {};
+// Or else 7.5 would be read as 7, a full stop and a fact 5.
+struct NoFraction : not_at<plus<digit>, one<'.'>, digit> {
+  static constexpr const char* expected = "a whole number";
+};
+struct NameText : seq<not_at<sor<upper, one<'_'>>>, must<NoFraction>, plus<Letter>>, Makes<Kind::name> {};
 struct VariableText : seq<sor<upper, one<'_'>>, star<Letter>>, Makes<Kind::variable> {};
 struct ClosingQuote : one<'"'> {
   static constexpr const char* expected = "a closing \"";

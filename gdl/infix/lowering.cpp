@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "base/spelling.h"
+#include "gdl/analysis/checks.h"
+#include "gdl/infix/domains.h"
+#include "gdl/infix/state/increments.h"
 #include "gdl/infix/parameters.h"
-#include "gdl/infix/state.h"
+#include "gdl/infix/state/state.h"
 #include "gdl/infix/unused_names.h"
 #include "gdl/infix/visibility.h"
 
@@ -21,10 +24,14 @@ struct Block {
   [[nodiscard]] bool is(Kind kind) const { return header != nullptr && header->kind == kind; }
 };
 
+// In version 0.1.0 increments did not add up, and no goal was 0 by default.
+enum class Edition : bool { first, current };
+
 class Lowering {
  public:
-  Lowering(const Text& text, Program& program, Diagnostics& diagnostics)
+  Lowering(const Text& text, Edition edition, Program& program, Diagnostics& diagnostics)
       : sentences_(text.sentences),
+        edition_(edition),
         program_(program),
         diagnostics_(diagnostics),
         names_(sentences_, program, diagnostics),
@@ -33,6 +40,7 @@ class Lowering {
         hidden_(program.add_relation("hide", 1)) {}
 
   bool run(const LoadOptions& options) {
+    program_.infix = true;
     Span place;
     try {
       settle_parameters(settings(options), context_);
@@ -42,14 +50,18 @@ class Lowering {
       }
       place = {};
       lower_roles();
-      if (program_.persistent) lower_state(given_, context_);
+      if (program_.persistent) lower_changes();
+      if (names_.has_stanfords_operations() && edition_ == Edition::current) lower_missing_goals();
       if (names_.conceals) lower_public_moves(hidden_, context_);
       if (names_.declares_anything) lower_score();
     } catch (const LimitError& limit) {
       diagnostics_.add(Severity::error, place, limit.what());
       return false;
     }
-    if (context_.names_are_complete && !diagnostics_.has_errors()) warn_of_unused_names(sentences_, context_);
+    if (is_sound_so_far()) {
+      warn_of_unused_names(sentences_, context_);
+      warn_of_names_outside_domains(sentences_, context_);
+    }
     if (context_.names_are_complete) check_required();
     return context_.names_are_complete;
   }
@@ -65,6 +77,37 @@ class Lowering {
         chosen.insert(*recorded);
     }
     return chosen;
+  }
+
+  [[nodiscard]] bool is_sound_so_far() const { return context_.names_are_complete && !diagnostics_.has_errors(); }
+
+  void lower_changes() {
+    lower_mixed_names(context_);
+    if (is_sound_so_far() && edition_ == Edition::current) lower_increments(operations_, actors_, context_);
+    lower_state(given_, context_);
+  }
+
+  // Stanford's manager gives 0 to a role that has no goal. The author's rules go on seeing only their own.
+  void lower_missing_goals() {
+    const RelationId stated = program_.add_relation("goal", 2);
+    std::vector<Rule> copies;
+    for (Rule& rule : program_.rules) {
+      for (Literal& literal : rule.body) {
+        if (literal.reads_relation() && literal.relation == keyword::goal) literal.relation = stated;
+      }
+      if (rule.head.relation != keyword::goal) continue;
+      Rule& copy = copies.emplace_back(rule);
+      copy.generated = true;
+      copy.head.relation = stated;
+      copy.body.push_back({Literal::Kind::holds, keyword::role, {rule.head.arguments.front()}, {}, {}, {}, {}, {}});
+      copy.trace_variables();
+    }
+    std::ranges::move(copies, std::back_inserter(program_.rules));
+    RuleBuilder rule = start_generated();
+    const Pattern role = rule.fresh();
+    rule.holds(context_.players, {role}, {});
+    rule.none({}, [&] { rule.holds(stated, {role, rule.fresh()}, {}); });
+    rule.emit(keyword::goal, {role, Pattern::of_term(integer_term(0))}, {});
   }
 
   void check_required() {
@@ -120,6 +163,7 @@ class Lowering {
     Block block{&header};
     if (header.kind == Kind::phase) {
       block.actors = program_.add_relation(lower_case(header.items.front().text), 1);
+      actors_.push_back(block.actors);
       RuleBuilder rule = start(header, block);
       const Syntax& who = *header.part(Kind::audience);
       if (const Syntax* condition = header.part(Kind::body)) rule.condition(*condition);
@@ -143,6 +187,9 @@ class Lowering {
     const Syntax& head = sentence.items.front();
     const bool is_function = head.is_binary("=");
     const Syntax& atom = is_function ? head.items[0] : head;
+    if (head.is("next", 1) && names_.has_stanfords_operations()) {
+      return diagnostics_.warning(head.span, "this rule is ignored: in a game with ::, only effects change the state");
+    }
     if (!check_head(atom, is_function)) return;
 
     RuleBuilder rule = start(sentence, block);
@@ -176,6 +223,8 @@ class Lowering {
     std::string problem;
     if (!atom.is_atom()) {
       problem = fmt::format("{} cannot be a fact or the head of a rule", context_.quote(atom));
+    } else if (atom.is_number()) {
+      problem = fmt::format("{} stands alone, but a number cannot be a fact; is an operator missing before it?", atom.text);
     } else if (names_.variable(atom) != nullptr ||
                (!is_function && names_.variable_with_value(atom) != nullptr)) {
       problem = fmt::format("{} is a var, so only effects change it; to give it a first value, use init",
@@ -229,17 +278,20 @@ class Lowering {
     const Syntax& head = sentence.items.front();
     if (block.is(Kind::advice)) return diagnostics_.error(head.span, "advice cannot have effects");
     RuleBuilder rule = start(sentence, block);
+    std::optional<std::vector<Pattern>> call;
     if (!block.is(Kind::phase) && head.is_atom() && names_.called.contains(signature_of(head))) {
-      rule.holds(call_relation(head, context_), rule.terms(head.items), head.span);
+      call = rule.terms(head.items);
+      rule.holds(call_relation(head, context_), *call, head.span);
     } else {
       const Pattern move = move_pattern(head, rule);
       rule.holds(keyword::does, {rule.bind_mover(), move}, head.span);
     }
     const Syntax& effects = *sentence.part(Kind::effects);
-    if (const Syntax* condition = sentence.part(Kind::body)) {
-      rule.condition(*condition);
-      if (effects.kind == Kind::conjunction) rule.share_body(effects, lower_case(head.text), condition->span);
-    }
+    const Syntax* condition = sentence.part(Kind::body);
+    if (condition != nullptr) rule.condition(*condition);
+    operations_.push_back({&sentence, block.header, block.actors, std::move(call), rule});
+    if (condition != nullptr && effects.kind == Kind::conjunction)
+      rule.share_body(effects, lower_case(head.text), condition->span);
     lower_effects(effects, rule, context_);
   }
 
@@ -303,19 +355,30 @@ class Lowering {
   }
 
   const std::vector<Syntax>& sentences_;
+  Edition edition_;
   Program& program_;
   Diagnostics& diagnostics_;
   Names names_;
   Context context_;
   RelationId given_;
   RelationId hidden_;
+  std::vector<EffectRule> operations_;
+  std::vector<RelationId> actors_;  // of each phase
 };
 
 }  // namespace
 
-bool lower(const Text& text, const LoadOptions& options, Program& program, Diagnostics& diagnostics) {
-  program.infix = true;
-  return Lowering(text, program, diagnostics).run(options);
+bool lower(Text text, const LoadOptions& options, Program& program, Diagnostics& diagnostics) {
+  const bool whole = Lowering(text, Edition::current, program, diagnostics).run(options);
+  if (!program.persistent) return whole;
+  program.as_first_released = [kept = std::make_shared<const Text>(std::move(text)), options,
+                               source = program.source] {
+    auto first = std::make_shared<Program>(source);
+    Diagnostics reported_already;
+    analyse(*first, Lowering(*kept, Edition::first, *first, reported_already).run(options), reported_already);
+    return first;
+  };
+  return whole;
 }
 
 }  // namespace ludex::gdl::infix

@@ -7,6 +7,6 @@
 namespace ludex::gdl::infix {
 
 // Adds the sentences to the program as rules. Returns false if a malformed one had to be left out.
-bool lower(const Text& text, const LoadOptions& options, Program& program, Diagnostics& diagnostics);
+bool lower(Text text, const LoadOptions& options, Program& program, Diagnostics& diagnostics);
 
 }  // namespace ludex::gdl::infix

@@ -24,6 +24,13 @@ struct StateVariable {
 
   // (arguments, value, line), for what effects put there. Made when the first of them is lowered.
   std::optional<RelationId> assigned;
+
+  // For each += and -=, if they must be added up: (arguments, which time it applies, amount).
+  struct Increments {
+    RelationId relation;
+    Span effect;
+  };
+  std::vector<Increments> increments = {};
 };
 
 // What each name means in one set of rules. Names may be used before they are declared, so this is gathered
@@ -60,6 +67,8 @@ class Names {
   std::set<Signature> called;
   std::set<std::string> role_words;  // the names in the heads of role
   const Syntax* setup = nullptr;
+
+  [[nodiscard]] bool has_stanfords_operations() const { return program_.persistent && !declares_anything; }
 
   bool declares_anything = false;  // so it is not one of Stanford's files
   bool conceals = false;

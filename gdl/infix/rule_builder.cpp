@@ -75,6 +75,25 @@ bool RuleBuilder::is_bound(const Pattern& pattern) const {
                              [&](Variable variable) { return bound.contains(variable); });
 }
 
+std::vector<std::pair<std::string, Pattern>> RuleBuilder::named_variables() const {
+  const VariableSet bound = bound_by(whole_body());
+  std::vector<std::pair<std::string, Pattern>> named;
+  for (const Variable variable : bound) {
+    const std::string& name = variable_names_[variable];
+    if (!name.empty() && name != "_") named.emplace_back(name, Pattern::of_variable(variable, sentence_));
+  }
+  return named;
+}
+
+Formula RuleBuilder::whole_body() const {
+  Formula body = body_;
+  if (mover_ && !mover_is_bound_) {
+    const Literal acts{Literal::Kind::holds, keyword::acts, {*mover_}, {}, {}, sentence_, {}, {}};
+    body.parts.insert(body.parts.begin(), {Formula::Kind::literal, acts, {}});
+  }
+  return body;
+}
+
 void RuleBuilder::share_body(const Syntax& later, const std::string& name, Span span) {
   std::set<std::string> mentioned;
   for_each_node(later, [&](const Syntax& node) { mentioned.insert(node.text); });
@@ -111,13 +130,8 @@ void RuleBuilder::emit(RelationId relation, std::vector<Pattern> arguments, Span
   rule.span = sentence_;
   rule.generated = generated_;
 
-  RuleBuilder finished = *this;
-  if (mover_ && !mover_is_bound_) {
-    finished.holds(keyword::acts, {*mover_}, sentence_);
-    std::rotate(finished.body_.parts.begin(), finished.body_.parts.end() - 1, finished.body_.parts.end());
-  }
   Program& program = context_->program;
-  for (Rule& plain : expand_scopes(rule, std::move(finished.body_), program, context_->diagnostics)) {
+  for (Rule& plain : expand_scopes(rule, whole_body(), program, context_->diagnostics)) {
     context_->literals += plain.body.size() + 1;
     if (resolve_equalities(plain, *program.terms)) program.rules.push_back(std::move(plain));
   }

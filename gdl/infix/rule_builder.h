@@ -72,6 +72,8 @@ class RuleBuilder {
   void mark_generated() { generated_ = true; }
 
   [[nodiscard]] bool is_bound(const Pattern& pattern) const;
+  // The author's variables that have a value in every solution, and the mover if it was mentioned.
+  [[nodiscard]] std::vector<std::pair<std::string, Pattern>> named_variables() const;
   // Moves the body into a helper relation, keeping the variables that `later` mentions, so that several rules
   // can share its work.
   void share_body(const Syntax& later, const std::string& name, Span span);
@@ -87,6 +89,7 @@ class RuleBuilder {
     std::swap(inner, body_);
     return inner;
   }
+  [[nodiscard]] Formula whole_body() const;
   void add_scope(Literal literal, Formula inner, bool only_blanks_are_local);
   Pattern error(const Syntax& syntax, const std::string& cause);
 

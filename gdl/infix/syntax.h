@@ -40,6 +40,9 @@ struct Syntax {
 
   // A name, with or without arguments.
   [[nodiscard]] bool is_atom() const { return kind == Kind::name || kind == Kind::call; }
+  [[nodiscard]] bool is_number() const {
+    return kind == Kind::name && text.find_first_not_of("0123456789") == std::string::npos;
+  }
   [[nodiscard]] bool is(std::string_view atom, std::size_t arity) const {
     return is_atom() && text == atom && items.size() == arity;
   }

@@ -17,6 +17,14 @@ bool is_number(const Pattern& pattern) {
 
 Pattern number_pattern(std::int64_t value, Span span) { return Pattern::of_term(integer_term(value), span); }
 
+// (a, b) parses as a conjunction, since in a body a comma means "and".
+bool is_tuple(const Syntax& group, const Source& source) {
+  const Syntax& inside = group.items.front();
+  if (inside.kind != Kind::conjunction) return false;
+  const std::uint32_t gap = inside.items[0].span.offset + inside.items[0].span.length;
+  return source.text({gap, inside.items[1].span.offset - gap}).find(',') != std::string_view::npos;
+}
+
 Operation operation_named(const std::string& name) {
   static const std::map<std::string, Operation> operations = {
       {"+", Operation::add},          {"-", Operation::subtract},      {"*", Operation::multiply},
@@ -35,7 +43,11 @@ Pattern RuleBuilder::term(const Syntax& syntax) {
     case Kind::symbol: return Pattern::of_term(context_->names.symbol(syntax.text, syntax.span), syntax.span);
     case Kind::name:
     case Kind::call: return atom_as_term(syntax);
-    case Kind::group: return term(syntax.items.front());
+    case Kind::group:
+      if (!is_tuple(syntax, *context_->program.source)) return term(syntax.items.front());
+      return error(syntax, fmt::format("a {0} needs a name, as in {0}{1}",
+                                       syntax.items.front().items.size() == 2 ? "pair" : "tuple",
+                                       context_->quote(syntax)));
     case Kind::minus:
       return calculate(Operation::subtract, number_pattern(0, syntax.span), number(syntax.items.front()),
                        syntax.span);

@@ -116,7 +116,7 @@ TEST_P(Language, LeavingARangeOrAssigningTwiceIsAFault) {
       "legal({up, clash, agree, stray})\n"
       "up :: n += 1\n"
       "clash :: n := 0 & n := 1\n"
-      "agree :: n := 1 & n += 1\n"
+      "agree :: n := 1 & n := n + 1\n"
       "stray :: seen(n + 3)");
   const auto fault_after = [&](const std::vector<std::string>& steps) {
     return thrown<RuleFault>([&] { return game.after(steps); });
@@ -290,7 +290,7 @@ TEST(InfixErrors, EverySyntaxErrorIsFoundInOneRun) {
       findings("legal(go\nvar n : = 0\nphase p by solo {\n  go :: n := 1 & ;\n}\np(X) :- q(X) &" +
                std::string(") ")),
       ElementsAre("1:9 error: expected a comma or a ), but found var",
-                  "2:9 error: expected a term, but found =", "4:18 error: expected a condition, but found ;",
+                  "2:9 error: expected a term, but found =", "4:18 error: expected a condition, but found ; (for or, write |)",
                   "6:15 error: expected a condition, but found )"));
   EXPECT_THAT(findings("role(a)\nphase p by a {\n  legal(go)"),
               testing::Contains("2:1 error: this { is never closed, or the file is cut short"));

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/spelling.h"
-#include "gdl/infix/state.h"
+#include "gdl/infix/state/state.h"
 
 namespace ludex::gdl::infix {
 namespace {
@@ -21,6 +21,9 @@ class Effect {
       return context_.diagnostics.error(
           effect_.span, "{} is not an effect; {}", context_.quote(effect_),
           effect_.is_binary("=") ? "to assign, write :=" : "conditions go before ==>");
+    }
+    if (effect_.is_number() && names_.declares_anything) {
+      return context_.diagnostics.error(effect_.span, "{} is a number, not an effect; a comma means &", effect_.text);
     }
     if (names_.operations.contains(signature_of(effect_))) {
       emit(call_relation(effect_, context_), rule_.terms(effect_.items));
@@ -85,6 +88,7 @@ class Effect {
       arguments.push_back(rule_.term(effect_.items[2]));
       return set(*variable, std::move(arguments));
     }
+    // If the var may get several in one step, lower_increments replaces this.
     Literal change;
     change.kind = symbol == "+=" ? Literal::Kind::add : Literal::Kind::subtract;
     change.arguments = {rule_.fresh(target.span), rule_.number(effect_.items[2])};

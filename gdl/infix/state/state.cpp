@@ -1,4 +1,4 @@
-#include "gdl/infix/state.h"
+#include "gdl/infix/state/state.h"
 
 #include <algorithm>
 
@@ -94,6 +94,7 @@ class VariableRules {
 
     const RelationId proposed = helper("_becomes", columns_.size());
     any_effect.emit(proposed, columns_, span_);
+    if (!variable_.increments.empty()) lower_sum(proposed);
     RuleBuilder accept = start_;
     accept.holds(proposed, columns_, span_);
     // This is what keeps the set of possible facts finite, so that the game can be grounded.
@@ -101,6 +102,51 @@ class VariableRules {
       accept.member(columns_[column], *domains_[column]);
     accept.emit(keyword::added, {fact_}, span_);
     if (variable_.has_value) replace_old_value(proposed);
+  }
+
+  // The new value is the old one plus all the increments.
+  void lower_sum(RelationId proposed) {
+    RuleBuilder start = start_;
+    std::vector<Pattern> increment = key_;
+    increment.push_back(start.fresh(span_));
+    const Pattern amount = increment.emplace_back(start.fresh(span_));
+    std::vector<Pattern> any_increment = key_;
+    std::ranges::copy(start.fresh(2, span_), std::back_inserter(any_increment));
+
+    const RelationId increments = helper("_increments", increment.size());
+    const RelationId summed = helper("_comes_to", columns_.size());
+    for (const StateVariable::Increments& part : variable_.increments) {
+      RuleBuilder rule = start;
+      rule.holds(part.relation, increment, span_);
+      rule.emit(increments, increment, span_);
+      rule.holds(summed, columns_, span_);
+      check_range(rule, context_.line_of(part.effect), keyword::fault);
+    }
+
+    RuleBuilder sum = start;
+    sum.holds(increments, any_increment, span_);
+    std::vector<Pattern> old = key_;
+    old.push_back(sum.fresh(span_));
+    const Pattern total = sum.fresh(span_);
+    sum.holds(keyword::is_true, {fact_of(old)}, span_);
+    sum.add({Test::sum, increments, increment, total, amount, span_, {}, {}});
+    sum.add({Test::add, 0, {old.back(), total}, columns_.back(), {}, span_, {}, {}});
+    sum.emit(summed, columns_, span_);
+    RuleBuilder propose = start;
+    propose.holds(summed, columns_, span_);
+    propose.emit(proposed, columns_, span_);
+
+    // Blanks don't multiply an increment, so they must not leave its amount in doubt.
+    any_increment[key_.size()] = increment[key_.size()];
+    start.holds(increments, any_increment, span_);
+    forbid_several(start, increments, increment);
+  }
+
+  void forbid_several(RuleBuilder rule, RelationId relation, const std::vector<Pattern>& columns) {
+    const Pattern one = Pattern::of_term(integer_term(1));
+    rule.add({Test::several, relation, columns, one, one, span_, {}, {}});
+    rule.emit(keyword::fault, {context_.compound("two_values", {fact_of(key_)}), context_.line_of(span_)},
+              span_);
   }
 
   void replace_old_value(RelationId proposed) {
@@ -111,14 +157,10 @@ class VariableRules {
 
     RuleBuilder remove = start_;
     remove.holds(touched, key_, span_);
-    RuleBuilder clash = remove;
+    const RuleBuilder changed = remove;
     remove.holds(keyword::is_true, {fact_}, span_);
     remove.emit(keyword::deleted, {fact_}, span_);
-
-    const Pattern one = Pattern::of_term(integer_term(1));
-    clash.add({Test::several, proposed, columns_, one, one, span_, {}, {}});
-    clash.emit(keyword::fault, {context_.compound("two_values", {fact_of(key_)}), context_.line_of(span_)},
-               span_);
+    forbid_several(changed, proposed, columns_);
   }
 
   const StateVariable& variable_;
@@ -148,7 +190,8 @@ void lower_frame(RelationId given, Context& context) {
   start.emit(keyword::next, {fact}, {});
 }
 
-// In Stanford's dialect a name may be a fluent and have rules too.
+}  // namespace
+
 void lower_mixed_names(Context& context) {
   for (const auto& [name, arity] : context.names.relations) {
     const Syntax atom{arity == 0 ? Kind::name : Kind::call, name, std::vector<Syntax>(arity), {}};
@@ -161,8 +204,6 @@ void lower_mixed_names(Context& context) {
     rule.emit(context.names.relation(atom, arity), arguments, {});
   }
 }
-
-}  // namespace
 
 void lower_state(RelationId given, Context& context) {
   // A fixed relation, so that it is worked out once and not at every step.
@@ -181,7 +222,6 @@ void lower_state(RelationId given, Context& context) {
   report.holds(bad_start, fault, {});
   if (!context.names.variables.empty()) report.emit(keyword::fault, fault, {});
   lower_frame(given, context);
-  lower_mixed_names(context);
 }
 
 }  // namespace ludex::gdl::infix

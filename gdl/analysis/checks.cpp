@@ -1,0 +1,18 @@
+#include "gdl/analysis/checks.h"
+
+#include "gdl/analysis/demand.h"
+#include "gdl/analysis/dependencies.h"
+
+namespace ludex::gdl {
+
+void analyse(Program& program, bool whole, Diagnostics& diagnostics) {
+  analyse_dependencies(program);
+  if (program.persistent) bind_by_callers(program, diagnostics);
+  check_keywords(program, diagnostics);
+  if (whole) check_definitions(program, diagnostics);
+  stratify(program, diagnostics);
+  check_recursion(program, diagnostics);
+  check_safety(program, diagnostics);
+}
+
+}  // namespace ludex::gdl
