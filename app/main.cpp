@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "app/command_line.h"
-#include "base/stack.h"
 #include "base/process/suspension.h"
+#include "base/stack.h"
 
 int main(int argc, char** argv) {
   ludex::process::watch_for_suspensions();
@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
                          isatty(STDOUT_FILENO) != 0,
                          isatty(STDIN_FILENO) != 0};
   int status = 0;
-  ludex::run_with_usual_stacks([&] { status = ludex::app::run_command_line({argv + 1, argv + argc}, console); });
+  ludex::run_with_usual_stacks([&] {
+    status = ludex::app::run_command_line({argv + 1, argv + argc}, console);
+  });
   return status;
 }

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <functional>
 
-// How large a stack is depends on `ulimit -s`, and when that is unlimited a thread gets only 2 MiB. These make
-// deep recursion independent of it.
+// How large a stack is depends on `ulimit -s`, and when that is unlimited a thread gets only 2 MiB. These
+// make deep recursion independent of it.
 namespace ludex {
 
 // Enough for any recursion that the bounds in limits.h allow, but for a proof.

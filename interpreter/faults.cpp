@@ -54,8 +54,9 @@ RuleFault broken_rule(const Game& game, Term description, Term line) {
     return RuleFault("no role acts, but the game is not over; check the phase and its actor, or control");
   }
   if (terms.arguments(description).size() == 1 && kind == "assigned_and_changed") {
-    return RuleFault(fmt::format("line {} changes {} by += or -=, but another effect assigns it in the same step",
-                                 terms.text(line), terms.text(terms.arguments(description).front())));
+    return RuleFault(
+        fmt::format("line {} changes {} by += or -=, but another effect assigns it in the same step",
+                    terms.text(line), terms.text(terms.arguments(description).front())));
   }
   if (terms.arguments(description).size() == 1 && (kind == "out_of_range" || kind == "two_values")) {
     const std::string subject = terms.text(terms.arguments(description).front());

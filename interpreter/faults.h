@@ -22,7 +22,8 @@ template <class Error>
 class Placed : public Error, public ErrorPlace {
  public:
   Placed(gdl::Span at, const std::string& problem, const gdl::Source& source)
-      : Error(at.length == 0 ? problem : name_of_line(at, source) + ": " + problem), ErrorPlace{at, problem} {}
+      : Error(at.length == 0 ? problem : name_of_line(at, source) + ": " + problem),
+        ErrorPlace{at, problem} {}
 };
 
 // The span is empty if the limit has no place.

@@ -241,7 +241,9 @@ class Trial {
         [&](std::span<const Transition> some, std::vector<Successor>& out) {
           machine_->advance_all(some, percepts, out);
         },
-        [&](TrialGame& match, const RuleFault& fault) { faults_.add_bad_step(*match.line, match.state, fault); });
+        [&](TrialGame& match, const RuleFault& fault) {
+          faults_.add_bad_step(*match.line, match.state, fault);
+        });
     for (std::size_t index = 0; index < running_.size(); ++index) {
       TrialGame& match = *running_[index];
       if (match.over) continue;

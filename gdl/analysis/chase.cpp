@@ -49,7 +49,8 @@ bool may_fit(const std::vector<Pattern>& asked, const std::vector<Pattern>& head
   for (std::size_t column = 0; column < asked.size(); ++column) {
     if (are_different_constants(asked[column], head[column])) return false;
     for (std::size_t earlier = 0; earlier < column; ++earlier) {
-      if (asked[earlier] == asked[column] && are_different_constants(head[earlier], head[column])) return false;
+      if (asked[earlier] == asked[column] && are_different_constants(head[earlier], head[column]))
+        return false;
     }
   }
   return true;
@@ -120,7 +121,8 @@ bool Chase::refute_pair(const Rule& a, const Rule& b, const Columns& given,
                         std::optional<std::size_t> differing) {
   if (!spend(1)) return false;
   for (std::size_t column = 0; column < given.size(); ++column) {
-    if (given[column] && are_different_constants(a.head.arguments[column], b.head.arguments[column])) return true;
+    if (given[column] && are_different_constants(a.head.arguments[column], b.head.arguments[column]))
+      return true;
   }
   Rule assumed;
   const std::vector<Pattern> first = assume(a, assumed);
@@ -128,7 +130,8 @@ bool Chase::refute_pair(const Rule& a, const Rule& b, const Columns& given,
   for (std::size_t column = 0; column < given.size(); ++column) {
     if (given[column]) assumed.body.push_back(test_of(Literal::Kind::same, first[column], second[column]));
   }
-  if (differing) assumed.body.push_back(test_of(Literal::Kind::distinct, first[*differing], second[*differing]));
+  if (differing)
+    assumed.body.push_back(test_of(Literal::Kind::distinct, first[*differing], second[*differing]));
   return refute(std::move(assumed));
 }
 
@@ -179,7 +182,8 @@ bool Chase::is_impossible(const Literal& literal) const {
   return no_rule_gives(literal, 2);
 }
 
-// It looks at the heads of the rules, and passes the literal's constants on to so many `levels` of conditions.
+// It looks at the heads of the rules, and passes the literal's constants on to so many `levels` of
+// conditions.
 bool Chase::no_rule_gives(const Literal& literal, int levels) const {
   constexpr std::size_t most_rules = 256;
   const auto found = literal.kind == Literal::Kind::holds ? rules_.find(literal.relation) : rules_.end();
@@ -194,7 +198,8 @@ bool Chase::no_rule_gives(const Literal& literal, int levels) const {
       }
       return no_rule_gives(condition, levels - 1);
     };
-    return !may_fit(literal.arguments, rule->head.arguments) || (goes_on && std::ranges::any_of(rule->body, fails));
+    return !may_fit(literal.arguments, rule->head.arguments) ||
+           (goes_on && std::ranges::any_of(rule->body, fails));
   });
 }
 

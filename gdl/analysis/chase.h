@@ -11,10 +11,11 @@
 namespace ludex::gdl {
 
 // Proves from the rules alone that solutions of a rule in one step agree, or cannot occur together. It is the
-// chase of Maier, Mendelzon and Sagiv ("Testing implications of data dependencies", 1979): assume two solutions,
-// and equate what functional dependencies force until a contradiction appears. Here the dependencies are that a
-// var has one value, that a role makes one move, and whatever the same method shows of a relation's own rules.
-// It knows little arithmetic and its work is bounded, so "false" means only "not proved".
+// chase of Maier, Mendelzon and Sagiv ("Testing implications of data dependencies", 1979): assume two
+// solutions, and equate what functional dependencies force until a contradiction appears. Here the
+// dependencies are that a var has one value, that a role makes one move, and whatever the same method shows
+// of a relation's own rules. It knows little arithmetic and its work is bounded, so "false" means only "not
+// proved".
 class Chase {
  public:
   using Columns = std::vector<bool>;  // of a head; those left off the end are false

@@ -7,10 +7,12 @@ namespace {
 
 using Kind = Syntax::Kind;
 
-// It reads the text and not the lowered rules, so that a name which only some parameters bring in is no mistake.
+// It reads the text and not the lowered rules, so that a name which only some parameters bring in is no
+// mistake.
 class DomainCheck {
  public:
-  DomainCheck(const std::vector<Syntax>& sentences, Context& context) : context_(context), names_(context.names) {
+  DomainCheck(const std::vector<Syntax>& sentences, Context& context)
+      : context_(context), names_(context.names) {
     for (const Syntax& sentence : sentences) {
       for_each_node(sentence, [&](const Syntax& node) {
         if (node.kind != Kind::rule && node.kind != Kind::param) return;
@@ -62,9 +64,9 @@ class DomainCheck {
 
   // Whether the name stands for itself.
   bool is_constant(const Syntax& name) {
-    return name.kind == Kind::name && !name.is_number() &&
-           name.text != "mover" && name.text != "owner" && !names_.parameters.contains(name.text) &&
-           !names_.functions.contains(signature_of(name)) && names_.variable(name) == nullptr;
+    return name.kind == Kind::name && !name.is_number() && name.text != "mover" && name.text != "owner" &&
+           !names_.parameters.contains(name.text) && !names_.functions.contains(signature_of(name)) &&
+           names_.variable(name) == nullptr;
   }
 
   void check_member(const Syntax& term, const std::string& variable, const Syntax& domain) {
@@ -80,8 +82,8 @@ class DomainCheck {
                                  did_you_mean(term.text, {words.begin(), words.end()}));
   }
 
-  // Every name in the domain and in what defines it, which is more than its members. `any` means that there is
-  // no telling.
+  // Every name in the domain and in what defines it, which is more than its members. `any` means that there
+  // is no telling.
   void gather_words(const Syntax& domain, std::set<std::string>& words) {
     for (std::vector<const Syntax*> waiting = {&domain}; !waiting.empty();) {
       const Syntax& next = *waiting.back();
@@ -89,7 +91,8 @@ class DomainCheck {
       for_each_node(next, [&](const Syntax& node) {
         if (node.is_atom() && (names_.is_fluent(node) || node.is("true", 1))) words.insert("any");
         if (node.kind == Kind::variable || node.text.empty() || !words.insert(node.text).second) return;
-        if (const auto set = context_.program.parameters.find(node.text); set != context_.program.parameters.end())
+        if (const auto set = context_.program.parameters.find(node.text);
+            set != context_.program.parameters.end())
           words.insert(set->second);
         if (const auto found = definitions_.find(node.text); node.is_atom() && found != definitions_.end())
           waiting.insert(waiting.end(), found->second.begin(), found->second.end());

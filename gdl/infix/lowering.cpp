@@ -5,8 +5,8 @@
 #include "base/spelling.h"
 #include "gdl/analysis/checks.h"
 #include "gdl/infix/domains.h"
-#include "gdl/infix/state/increments.h"
 #include "gdl/infix/parameters.h"
+#include "gdl/infix/state/increments.h"
 #include "gdl/infix/state/state.h"
 #include "gdl/infix/unused_names.h"
 #include "gdl/infix/visibility.h"
@@ -79,7 +79,9 @@ class Lowering {
     return chosen;
   }
 
-  [[nodiscard]] bool is_sound_so_far() const { return context_.names_are_complete && !diagnostics_.has_errors(); }
+  [[nodiscard]] bool is_sound_so_far() const {
+    return context_.names_are_complete && !diagnostics_.has_errors();
+  }
 
   void lower_changes() {
     lower_mixed_names(context_);
@@ -99,7 +101,8 @@ class Lowering {
       Rule& copy = copies.emplace_back(rule);
       copy.generated = true;
       copy.head.relation = stated;
-      copy.body.push_back({Literal::Kind::holds, keyword::role, {rule.head.arguments.front()}, {}, {}, {}, {}, {}});
+      copy.body.push_back(
+          {Literal::Kind::holds, keyword::role, {rule.head.arguments.front()}, {}, {}, {}, {}, {}});
       copy.trace_variables();
     }
     std::ranges::move(copies, std::back_inserter(program_.rules));
@@ -188,7 +191,8 @@ class Lowering {
     const bool is_function = head.is_binary("=");
     const Syntax& atom = is_function ? head.items[0] : head;
     if (head.is("next", 1) && names_.has_stanfords_operations()) {
-      return diagnostics_.warning(head.span, "this rule is ignored: in a game with ::, only effects change the state");
+      return diagnostics_.warning(head.span,
+                                  "this rule is ignored: in a game with ::, only effects change the state");
     }
     if (!check_head(atom, is_function)) return;
 
@@ -224,7 +228,8 @@ class Lowering {
     if (!atom.is_atom()) {
       problem = fmt::format("{} cannot be a fact or the head of a rule", context_.quote(atom));
     } else if (atom.is_number()) {
-      problem = fmt::format("{} stands alone, but a number cannot be a fact; is an operator missing before it?", atom.text);
+      problem = fmt::format(
+          "{} stands alone, but a number cannot be a fact; is an operator missing before it?", atom.text);
     } else if (names_.variable(atom) != nullptr ||
                (!is_function && names_.variable_with_value(atom) != nullptr)) {
       problem = fmt::format("{} is a var, so only effects change it; to give it a first value, use init",

@@ -118,13 +118,13 @@ struct Control<grammar::SameLine> : pegtl::normal<grammar::SameLine> {
 // For the signs of other languages. The error may lie at their first character or their second.
 std::string remedy_at(std::string_view text, std::size_t error) {
   static constexpr std::pair<std::string_view, std::string_view> remedies[] = {
-      {"\\+", "for not, write ~"},           {"\\=", "for not equal, write !="},
-      {"<>", "for not equal, write !="},     {"~=", "for not equal, write !="},
-      {"=<", "for at most, write <="},       {"=>", "effects follow ==>"},
-      {"&&", "for and, write &"},            {"||", "for or, write |"},
-      {"//", "a comment starts with %"},     {"/*", "a comment starts with %"},
-      {"#", "a comment starts with %"},      {"!", "for not, write ~"},
-                    {";", "for or, write |"}, {"[", "there are no lists; for each of some values, write {a, b}"}};
+      {"\\+", "for not, write ~"},       {"\\=", "for not equal, write !="},
+      {"<>", "for not equal, write !="}, {"~=", "for not equal, write !="},
+      {"=<", "for at most, write <="},   {"=>", "effects follow ==>"},
+      {"&&", "for and, write &"},        {"||", "for or, write |"},
+      {"//", "a comment starts with %"}, {"/*", "a comment starts with %"},
+      {"#", "a comment starts with %"},  {"!", "for not, write ~"},
+      {";", "for or, write |"},          {"[", "there are no lists; for each of some values, write {a, b}"}};
   for (const auto& [sign, remedy] : remedies) {
     const bool began_earlier = sign.size() == 2 && error > 0 && text.substr(error - 1).starts_with(sign);
     if (began_earlier || text.substr(error).starts_with(sign)) return fmt::format(" ({})", remedy);
@@ -195,7 +195,8 @@ class Parser {
                                             : "found " + source_.quote(span_at(error.offset, length));
     // What is missing belongs after the last token, which may be lines before the next one.
     const bool fraction = error.expected == grammar::NoFraction::expected;
-    const std::string remedy = fraction ? " (to keep a fraction, count in halves or tenths)" : remedy_at(tree_.text, error.offset);
+    const std::string remedy =
+        fraction ? " (to keep a fraction, count in halves or tenths)" : remedy_at(tree_.text, error.offset);
     const bool later_line =
         remedy.empty() && error.offset > at_ && tree_.text.find('\n', tree_.token_end) < error.offset;
     diagnostics_.error(later_line ? span_at(tree_.token_end, 1) : span_at(error.offset, length),

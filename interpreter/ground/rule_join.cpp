@@ -197,7 +197,11 @@ JoinInput measure(const Literal& literal, Extents& extents) {
 }  // namespace
 
 RuleJoin::RuleJoin(const Database& database, Extents& extents, WorkMeter& meter)
-    : program_(database.program()), terms_(*database.program().terms), extents_(extents), meter_(meter), evaluator_(database, meter) {}
+    : program_(database.program()),
+      terms_(*database.program().terms),
+      extents_(extents),
+      meter_(meter),
+      evaluator_(database, meter) {}
 
 void RuleJoin::find_possible(const gdl::Rule& rule, std::optional<NewRows> only_with, const Sink& sink) {
   circuit_ = nullptr;

@@ -13,9 +13,9 @@ namespace ludex::relational {
 WorkMeter meter_for_one_state();
 
 // Answers queries top-down, with tabling: a call's answers are kept until the facts or moves that they
-// depend on change. Where SLG resolution (Chen and Warren, 1996) would suspend a recursive call, this runs the
-// recursion again until it finds nothing new, as linear tabling does (Zhou, Sato and Shen, 2008).
-// A LimitError from a query names the rule that was being applied.
+// depend on change. Where SLG resolution (Chen and Warren, 1996) would suspend a recursive call, this runs
+// the recursion again until it finds nothing new, as linear tabling does (Zhou, Sato and Shen, 2008). A
+// LimitError from a query names the rule that was being applied.
 class QueryEvaluator {
  public:
   QueryEvaluator(const Database& database, WorkMeter& meter);

@@ -16,7 +16,8 @@ namespace {
 std::optional<double> size_of_domain(const gdl::Literal& literal, const Database& database) {
   if (literal.gives.size() != 1) return std::nullopt;
   const std::vector<gdl::Pattern>& arguments = literal.arguments;
-  if (literal.kind == gdl::Literal::Kind::between && is_integer(arguments[0].term) && is_integer(arguments[1].term))
+  if (literal.kind == gdl::Literal::Kind::between && is_integer(arguments[0].term) &&
+      is_integer(arguments[1].term))
     return std::max(0.0, 1.0 + integer_value(arguments[1].term) - integer_value(arguments[0].term));
   const bool is_domain = literal.kind == gdl::Literal::Kind::holds && arguments.size() == 1 &&
                          arguments[0].kind == gdl::Pattern::Kind::variable;
@@ -37,7 +38,8 @@ void refuse_if_plainly_too_large(const gdl::Rule& rule, const Database& database
   if (facts <= static_cast<double>(limits::rows_per_table)) return;
   throw faults::Placed<LimitError>(
       rule.span,
-      fmt::format("this gives the initial state {:.0f} facts, more than the limit of {}", facts, limits::rows_per_table),
+      fmt::format("this gives the initial state {:.0f} facts, more than the limit of {}", facts,
+                  limits::rows_per_table),
       *database.program().source);
 }
 
@@ -62,7 +64,8 @@ gdl::Span place_of_start(std::initializer_list<Term> facts, QueryEvaluator& eval
 
 void check_domains(const gdl::Program& program, QueryEvaluator& evaluator) {
   std::vector<Term> broken;
-  if (!program.bad_start || evaluator.query(evaluator.procedure(*program.bad_start, 0), {}, broken) == 0) return;
+  if (!program.bad_start || evaluator.query(evaluator.procedure(*program.bad_start, 0), {}, broken) == 0)
+    return;
   const Term fact = program.terms->arguments(broken.front()).front();
   throw faults::Placed<RuleFault>(
       place_of_start({fact}, evaluator),
@@ -97,7 +100,8 @@ void check_single_values(const State& state, const gdl::Program& program, QueryE
 
 void refuse_huge_start(gdl::RelationId relation, const Database& database) {
   const gdl::Program& program = database.program();
-  if (relation != gdl::keyword::init && relation != gdl::keyword::setup && relation != program.given_start) return;
+  if (relation != gdl::keyword::init && relation != gdl::keyword::setup && relation != program.given_start)
+    return;
   for (const std::size_t rule : program.relations[relation].rules)
     refuse_if_plainly_too_large(program.rules[rule], database);
 }

@@ -24,18 +24,22 @@ std::string solo(std::string_view sentences) {
 // One step, in which both play go or stop at once.
 std::string duo(std::string_view sentences) {
   return fmt::format(
-      "var n : 0..9 = 0  var coins(role) : 0..9 = 0  var done  phase play by all {{ legal({{go, stop}}) }}\n{}\n"
+      "var n : 0..9 = 0  var coins(role) : 0..9 = 0  var done  phase play by all {{ legal({{go, stop}}) "
+      "}}\n{}\n"
       "role(ann)  role(bob)  stop :: done  go :: done  terminal :- done  goal(P, 0) :- role(P)",
       sentences);
 }
 
-std::shared_ptr<gdl::Program> load_infix(const std::string& rules) { return gdl::load_rules({"game.gdl", rules}); }
+std::shared_ptr<gdl::Program> load_infix(const std::string& rules) {
+  return gdl::load_rules({"game.gdl", rules});
+}
 
 std::vector<std::string> notes_on(const std::string& rules) {
   const gdl::Checked checked = gdl::check_rules({"game.gdl", rules});
   std::vector<std::string> notes;
   for (const gdl::Diagnostic& found : checked.diagnostics.all())
-    notes.push_back(fmt::format("{} {}: {}", checked.source->line_number(found.span), name_of(found.severity), found.message));
+    notes.push_back(fmt::format("{} {}: {}", checked.source->line_number(found.span), name_of(found.severity),
+                                found.message));
   return notes;
 }
 
@@ -67,7 +71,8 @@ constexpr std::pair<std::string_view, std::string_view> sums[] = {
     {"go :: gain({a, b})  gain(_) :: n += 1", "(n 12)"},
     {"go :: stop  stop :: n += 1  go :: n += 1", "(n 12)"},
     // A recursion makes each of its calls once for each call from outside it.
-    {"go :: sow(5)  sow(K) :: K > 0 ==> pile(K mod 3 + 1) += 1 & sow(K - 1)", "(pile 1 2) (pile 2 3) (pile 3 3)"},
+    {"go :: sow(5)  sow(K) :: K > 0 ==> pile(K mod 3 + 1) += 1 & sow(K - 1)",
+     "(pile 1 2) (pile 2 3) (pile 3 3)"},
     {"go :: ping & pong  ping :: n += 1 & pong  pong :: ping", "(n 12)"},
     // Neither an effect without a value nor one on a var without a value applies.
     {"go :: n += spare & n += 1 & n := spare", "(n 11)"},
@@ -119,7 +124,8 @@ TEST_P(Increments, AnAssignmentBesideOneIsAFaultEvenIfTheyAgree) {
 
 TEST_P(Increments, AnAmountWithTwoValuesIsAFault) {
   for (const char* sentences : {"go :: n += {1, 2}", "go :: n += {1, 2} & n += 1"})
-    EXPECT_THAT(fault_after(solo(sentences), "go"), HasSubstr("n, declared on line 1, is given two different"));
+    EXPECT_THAT(fault_after(solo(sentences), "go"),
+                HasSubstr("n, declared on line 1, is given two different"));
 }
 
 TEST(IncrementsInKif, AddUpAsInTheOriginal) {
@@ -131,7 +137,8 @@ TEST(IncrementsInKif, AddUpAsInTheOriginal) {
 }
 
 TEST(IncrementNotes, MarkEveryEffectThatMayCountMoreThanOnce) {
-  EXPECT_THAT(notes_on(duo("go :: n += 1")), ElementsAre("2 note: n += 1 counts once for each mover in a step"));
+  EXPECT_THAT(notes_on(duo("go :: n += 1")),
+              ElementsAre("2 note: n += 1 counts once for each mover in a step"));
   EXPECT_THAT(notes_on(solo("go :: item(X) ==> n += 1")),
               ElementsAre("2 note: n += 1 counts once for each X in a step"));
   EXPECT_THAT(notes_on(solo("go :: gain & gain\ngain :: n += 1")),
@@ -147,8 +154,9 @@ TEST(IncrementNotes, MarkEveryEffectThatMayCountMoreThanOnce) {
 TEST(IncrementNotes, LeaveOutWhatProvablyCountsOnce) {
   for (const char* sentences :
        {"go :: n += 1  stop :: n -= 1", "go :: gain  stop :: gain  gain :: n += 1",
-        "go :: item(X) ==> pile(X) += 1", "go :: X = pile(1) + 1 ==> n += X", "go :: X = count{pile(_)} ==> n += X",
-        "go :: n < 5 ==> n += 1  go :: n >= 5 ==> n := 0", "go :: done ==> n += 1  go :: ~done ==> n += 2",
+        "go :: item(X) ==> pile(X) += 1", "go :: X = pile(1) + 1 ==> n += X",
+        "go :: X = count{pile(_)} ==> n += X", "go :: n < 5 ==> n += 1  go :: n >= 5 ==> n := 0",
+        "go :: done ==> n += 1  go :: ~done ==> n += 2",
         "go :: X = worth(n) ==> n += X  worth(10) = 1  worth(11) = 2", "go :: pile(1) += 1 & pile(2) := 0"})
     EXPECT_THAT(notes_on(solo(sentences)), IsEmpty()) << sentences;
   EXPECT_THAT(notes_on(duo("go :: coins(mover) += 1")), IsEmpty());
@@ -169,7 +177,8 @@ TEST(IncrementsExplained, WhyAndCheckShowTheEffects) {
   folder.write("game.gdl", solo("go :: n := 11\ngo :: n += 1"));
   const Outcome checked = run({"check", game, "--record", folder.path("saved")});
   EXPECT_EQ(checked.status, 1);
-  EXPECT_THAT(checked.out, testing::ContainsRegex("game.gdl:3:7: error: .* both assigns n and changes it by"));
+  EXPECT_THAT(checked.out,
+              testing::ContainsRegex("game.gdl:3:7: error: .* both assigns n and changes it by"));
 }
 
 }  // namespace

@@ -286,12 +286,12 @@ TEST(Includes, AreReadOnceAndReportedInTheirOwnFile) {
 }
 
 TEST(InfixErrors, EverySyntaxErrorIsFoundInOneRun) {
-  EXPECT_THAT(
-      findings("legal(go\nvar n : = 0\nphase p by solo {\n  go :: n := 1 & ;\n}\np(X) :- q(X) &" +
-               std::string(") ")),
-      ElementsAre("1:9 error: expected a comma or a ), but found var",
-                  "2:9 error: expected a term, but found =", "4:18 error: expected a condition, but found ; (for or, write |)",
-                  "6:15 error: expected a condition, but found )"));
+  EXPECT_THAT(findings("legal(go\nvar n : = 0\nphase p by solo {\n  go :: n := 1 & ;\n}\np(X) :- q(X) &" +
+                       std::string(") ")),
+              ElementsAre("1:9 error: expected a comma or a ), but found var",
+                          "2:9 error: expected a term, but found =",
+                          "4:18 error: expected a condition, but found ; (for or, write |)",
+                          "6:15 error: expected a condition, but found )"));
   EXPECT_THAT(findings("role(a)\nphase p by a {\n  legal(go)"),
               testing::Contains("2:1 error: this { is never closed, or the file is cut short"));
   EXPECT_THAT(findings("p(" + std::string(100'000, '(')), ElementsAre(HasSubstr("the limit is 200 levels")));

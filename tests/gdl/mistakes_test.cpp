@@ -25,8 +25,8 @@ std::string game_with(std::string_view sentences) {
 // What `ludex check` says, but for notes, each as "line severity: message".
 std::vector<std::string> check_file(const std::string& rules) {
   TemporaryFolder folder;
-  const Outcome outcome =
-      run({"check", folder.write("game.gdl", rules), "--json", "--matches", "3", "--record", folder.path("saved")});
+  const Outcome outcome = run({"check", folder.write("game.gdl", rules), "--json", "--matches", "3",
+                               "--record", folder.path("saved")});
   std::vector<std::string> found;
   bool any_error = false;
   const Json report = outcome.json();
@@ -34,7 +34,8 @@ std::vector<std::string> check_file(const std::string& rules) {
     const std::string severity = entry.at("severity");
     any_error |= severity == "error";
     if (severity != "note")
-      found.push_back(fmt::format("{} {}: {}", entry.at("line").get<int>(), severity, entry.at("message").get<std::string>()));
+      found.push_back(fmt::format("{} {}: {}", entry.at("line").get<int>(), severity,
+                                  entry.at("message").get<std::string>()));
   }
   EXPECT_EQ(outcome.status, any_error ? 1 : 0) << rules;
   return found;
@@ -43,24 +44,28 @@ std::vector<std::string> check_file(const std::string& rules) {
 std::vector<std::string> check_line(std::string_view sentences) { return check_file(game_with(sentences)); }
 
 TEST(Mistakes, ANumberIsNeverCutInTwo) {
-  for (const char* sentence : {"param komi = 7.5", "half = n * 0.5", "go :: n < 1.5 ==> n := 1", "worth(a) = -2.25"})
+  for (const char* sentence :
+       {"param komi = 7.5", "half = n * 0.5", "go :: n < 1.5 ==> n := 1", "worth(a) = -2.25"})
     EXPECT_THAT(check_line(sentence), ElementsAre(StartsWith("2 error: expected a whole number, but found")));
   EXPECT_THAT(check_line("param prize = 1 000"), ElementsAre(StartsWith("2 error: 000 stands alone")));
-  EXPECT_THAT(check_line("go :: n := 1,000"), ElementsAre(StartsWith("2 error: 000 is a number, not an effect")));
+  EXPECT_THAT(check_line("go :: n := 1,000"),
+              ElementsAre(StartsWith("2 error: 000 is a number, not an effect")));
   EXPECT_THAT(check_line("param komi = 7. param size = 5. fits(1..5)."), IsEmpty());
 }
 
 TEST(Mistakes, SignsOfOtherLanguagesGetOurs) {
   const std::pair<const char*, const char*> cases[] = {
-      {"p :- \\+ kind(a)", "write ~"},   {"p :- !kind(a)", "write ~"},
-      {"p :- n \\= 1", "write !="},      {"p :- n <> 1", "write !="},
-      {"p :- n =< 1", "write <="},       {"p :- n = 1 && n = 2", "write &"},
+      {"p :- \\+ kind(a)", "write ~"},    {"p :- !kind(a)", "write ~"},
+      {"p :- n \\= 1", "write !="},       {"p :- n <> 1", "write !="},
+      {"p :- n =< 1", "write <="},        {"p :- n = 1 && n = 2", "write &"},
       {"p :- n = 1 || n = 2", "write |"}, {"go :: n = 1 => n := 2", "follow ==>"},
-      {"p :- n = 1 ; n = 2", "write |"}, {"# a remark", "starts with %"},   {"p([a, b])", "write {a, b}"}};
+      {"p :- n = 1 ; n = 2", "write |"},  {"# a remark", "starts with %"},
+      {"p([a, b])", "write {a, b}"}};
   for (const auto& [sentence, remedy] : cases)
     EXPECT_THAT(check_line(sentence), testing::Contains(HasSubstr(remedy))) << sentence;
   EXPECT_THAT(check_line("at((a, 1))"), ElementsAre("2 error: a pair needs a name, as in pair(a, 1)"));
-  EXPECT_THAT(check_line("at = (1, 2, 3)"), ElementsAre("2 error: a tuple needs a name, as in tuple(1, 2, 3)"));
+  EXPECT_THAT(check_line("at = (1, 2, 3)"),
+              ElementsAre("2 error: a tuple needs a name, as in tuple(1, 2, 3)"));
 }
 
 TEST(Mistakes, ANameOutsideADomainGetsAWarning) {
@@ -77,7 +82,8 @@ TEST(Mistakes, ANameOutsideADomainGetsAWarning) {
 
 TEST(Mistakes, ANameThatADomainMayHoldGetsNone) {
   EXPECT_THAT(check_line("param many = 0  kind(baron) :- many = 1  p :- hand(ann) = baron"), IsEmpty());
-  EXPECT_THAT(check_line("kind(K) :- cost(K, _)  cost(king, 6)  best = king  p :- hand(ann) in {king, best}"), IsEmpty());
+  EXPECT_THAT(check_line("kind(K) :- cost(K, _)  cost(king, 6)  best = king  p :- hand(ann) in {king, best}"),
+              IsEmpty());
   EXPECT_THAT(check_line("var note : any  p :- note = whatever | does(hand(over))"), IsEmpty());
 }
 
@@ -92,9 +98,9 @@ TEST(Mistakes, ABadStartIsAnErrorAtItsRule) {
 }
 
 TEST(Mistakes, AHugeInitialStateIsRefusedWithoutMakingIt) {
-  for (const char* sentences :
-       {"var huge(1..100000, 1..100000) : 0..9 = 0", "side(1..10000)  var huge(side, side, 1..100) : 0..9 = 0",
-        "var huge(any, any)  init(huge(1..100000, 1..100000))"}) {
+  for (const char* sentences : {"var huge(1..100000, 1..100000) : 0..9 = 0",
+                                "side(1..10000)  var huge(side, side, 1..100) : 0..9 = 0",
+                                "var huge(any, any)  init(huge(1..100000, 1..100000))"}) {
     EXPECT_THAT(check_line(sentences), ElementsAre("2 error: this gives the initial state 10000000000 facts, "
                                                    "more than the limit of 8388608"));
   }
@@ -109,14 +115,16 @@ TEST(Limits, NameTheirLineOnBothEnginesAndInCheck) {
       const Player game(program, runner);
       return game.machine->inspect(game.after({"go", "go"}));
     };
-    EXPECT_THAT(thrown<LimitError>(play), testing::ContainsRegex("line 2: the rules compute .*, beyond the limit"));
+    EXPECT_THAT(thrown<LimitError>(play),
+                testing::ContainsRegex("line 2: the rules compute .*, beyond the limit"));
   }
   EXPECT_THAT(check_file(rules), ElementsAre(StartsWith("2 error: after the moves")));
 }
 
 TEST(Limits, ADeepProofFitsOnAnyStack) {
-  const auto program = gdl::load_rules({"game.gdl", game_with("deep(0) :- n = 0  deep(X) :- X in 1..6000 & deep(X - 1)\n"
-                                                              "legal(dive) :- deep(6000)")});
+  const auto program =
+      gdl::load_rules({"game.gdl", game_with("deep(0) :- n = 0  deep(X) :- X in 1..6000 & deep(X - 1)\n"
+                                             "legal(dive) :- deep(6000)")});
   for (const std::size_t bytes : {std::size_t{256} << 10U, std::size_t{2} << 20U, 4 * usual_stack_bytes}) {
     run_on_new_stack(bytes, [&] {
       const Player game(program);
@@ -148,14 +156,17 @@ TEST_P(StanfordsDialect, AMissingGoalIsZero) {
 }
 
 TEST_P(StanfordsDialect, ElsewhereAMissingGoalIsAFault) {
-  const std::string classic = "role(a) legal(a, quit) next(over) :- does(a, quit) terminal :- true(over) goal(a, 9) :- true(won)";
+  const std::string classic =
+      "role(a) legal(a, quit) next(over) :- does(a, quit) terminal :- true(over) goal(a, 9) :- true(won)";
   EXPECT_THAT(thrown<RuleFault>([&] { return goals_after(classic, "quit"); }), HasSubstr("a has no goal"));
-  EXPECT_THAT(thrown<RuleFault>([&] { return goals_after(race + "var over", "win -"); }), HasSubstr("b has no goal"));
+  EXPECT_THAT(thrown<RuleFault>([&] { return goals_after(race + "var over", "win -"); }),
+              HasSubstr("b has no goal"));
 }
 
 TEST_P(StanfordsDialect, LeftOverNextRulesAreIgnoredWithAWarning) {
   EXPECT_THAT(goals_after(race + "next(won(b)) :- ~over", "win -"), ElementsAre(100, 0));
-  EXPECT_THAT(check_file(race + "next(won(b)) :- ~over"), ElementsAre(StartsWith("3 warning: this rule is ignored")));
+  EXPECT_THAT(check_file(race + "next(won(b)) :- ~over"),
+              ElementsAre(StartsWith("3 warning: this rule is ignored")));
   EXPECT_THAT(check_line("next(won)"), ElementsAre(StartsWith("2 error: state persists")));
 }
 

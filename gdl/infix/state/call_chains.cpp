@@ -25,7 +25,8 @@ std::string shape_of(const Syntax& syntax) {
   for (const Syntax& item : syntax.items) parts.push_back(shape_of(item));
   if (syntax.kind == Syntax::Kind::conjunction || syntax.kind == Syntax::Kind::disjunction)
     std::ranges::sort(parts);
-  return fmt::format("{}({})", syntax.kind == Syntax::Kind::variable ? "_" : syntax.text, fmt::join(parts, ","));
+  return fmt::format("{}({})", syntax.kind == Syntax::Kind::variable ? "_" : syntax.text,
+                     fmt::join(parts, ","));
 }
 
 // New variables, which become columns of the head.
@@ -45,7 +46,8 @@ void prepend_condition(CallChain& chain, RelationId relation, Patterns arguments
 }
 
 // Takes from the program the rules that emitting one makes.
-std::vector<Rule> emit_aside(RuleBuilder& rule, RelationId relation, Patterns head, Span span, Program& program) {
+std::vector<Rule> emit_aside(RuleBuilder& rule, RelationId relation, Patterns head, Span span,
+                             Program& program) {
   const auto before = std::ssize(program.rules);
   rule.emit(relation, std::move(head), span);
   const auto own = std::stable_partition(program.rules.begin() + before, program.rules.end(),
@@ -62,11 +64,13 @@ CallChains::CallChains(const std::vector<EffectRule>& operations, Context& conte
   for (const EffectRule& operation : operations) {
     for (const Syntax* effect : conjuncts_of(*operation.sentence->part(Syntax::Kind::effects))) {
       if (effect->is_atom() && names.operations.contains(signature_of(*effect))) {
-        callers_[signature_of(*effect)].push_back(&sites_.emplace_back(EffectSite{&operation, effect, nullptr}));
+        callers_[signature_of(*effect)].push_back(
+            &sites_.emplace_back(EffectSite{&operation, effect, nullptr}));
         continue;
       }
-      StateVariable* variable = effect->kind == Syntax::Kind::comparison ? names.variable(effect->items.front())
-                                                                         : names.variable_with_value(*effect);
+      StateVariable* variable = effect->kind == Syntax::Kind::comparison
+                                    ? names.variable(effect->items.front())
+                                    : names.variable_with_value(*effect);
       if (variable != nullptr) sites_.push_back({&operation, effect, variable});
     }
   }
@@ -88,7 +92,8 @@ void CallChains::note_terms(const Pattern& pattern) {
 }
 
 void CallChains::find_recursions() {
-  for (const auto& entry : callers_) component_.emplace(entry.first, static_cast<std::uint32_t>(component_.size()));
+  for (const auto& entry : callers_)
+    component_.emplace(entry.first, static_cast<std::uint32_t>(component_.size()));
   std::vector<Dependency> calls;
   for (const EffectSite& site : sites_) {
     if (site.variable != nullptr || !site.operation->call) continue;
@@ -111,8 +116,9 @@ RelationId CallChains::define(EffectSite& site) {
   Patterns results = rule.terms(effect.is_atom() ? effect.items : effect.items.front().items);
   if (site.is_increment()) {
     // What the sentence leaves open matches every such var.
-    const Pattern fact = make_compound(site.variable->functor, concatenated(results, {rule.fresh(effect.span)}),
-                                       effect.span, *context_.program.terms);
+    const Pattern fact =
+        make_compound(site.variable->functor, concatenated(results, {rule.fresh(effect.span)}), effect.span,
+                      *context_.program.terms);
     const Syntax negated{Syntax::Kind::minus, {}, {effect.items[2]}, effect.span};
     const Pattern amount = rule.number(effect.is_binary("+=") ? effect.items[2] : negated);
     if (!std::ranges::all_of(results, [&](const Pattern& argument) { return rule.is_bound(argument); }))
@@ -133,8 +139,8 @@ RelationId CallChains::define(EffectSite& site) {
   return site.relation.emplace(relation);
 }
 
-// (arguments of a call of `entry`, arguments of a call of `inner` that follows from it within their recursion).
-// It is a set, so a recursion that comes back to a call does not make it again.
+// (arguments of a call of `entry`, arguments of a call of `inner` that follows from it within their
+// recursion). It is a set, so a recursion that comes back to a call does not make it again.
 RelationId CallChains::calls_beneath(const Signature& entry, const Signature& inner) {
   const auto [known, added] = calls_beneath_.try_emplace({entry, inner});
   if (!added) return known->second;
@@ -184,8 +190,9 @@ std::vector<CallChain> CallChains::to(const StateVariable& variable) {
 
 void CallChains::extend(CallChain chain, EffectSite& site, const Patterns& results) {
   if (++links_ > limits::call_chains || chain.rule.body.size() > limits::nesting) {
-    throw LimitError(fmt::format("the calls that lead to this var are more than the limit of {}, or nest deeper than {}",
-                                 limits::call_chains, limits::nesting));
+    throw LimitError(
+        fmt::format("the calls that lead to this var are more than the limit of {}, or nest deeper than {}",
+                    limits::call_chains, limits::nesting));
   }
   const EffectRule& operation = *site.operation;
   const Syntax& head = operation.sentence->items.front();
@@ -195,7 +202,8 @@ void CallChains::extend(CallChain chain, EffectSite& site, const Patterns& resul
   for (const std::string& name : site.names) {
     // An increment is for the mover who began the calls. Any other effect is for every role that acts.
     const bool is_first_mover = name == "mover" && (!operation.call || chain.end->is_increment());
-    columns.push_back(is_first_mover ? chain.rule.head.arguments.front() : add_columns(chain, 1, &site == chain.end ? name : "").front());
+    columns.push_back(is_first_mover ? chain.rule.head.arguments.front()
+                                     : add_columns(chain, 1, &site == chain.end ? name : "").front());
     chain.passes_mover |= is_first_mover && operation.call;
   }
   prepend_condition(chain, relation, std::move(columns));
@@ -222,12 +230,14 @@ void CallChains::extend(CallChain chain, EffectSite& site, const Patterns& resul
   }
 }
 
-void CallChains::extend_by_callers(const CallChain& chain, const Signature& called, const Patterns& arguments) {
+void CallChains::extend_by_callers(const CallChain& chain, const Signature& called,
+                                   const Patterns& arguments) {
   // A move of the same name sets it off too.
   if (const Term name = context_.names.symbol(called.first, {}); terms_.contains({name, called.second})) {
     CallChain& played = found_.emplace_back(chain);
-    prepend_condition(played, keyword::does,
-                      {chain.rule.head.arguments.front(), make_compound(name, arguments, {}, *context_.program.terms)});
+    prepend_condition(
+        played, keyword::does,
+        {chain.rule.head.arguments.front(), make_compound(name, arguments, {}, *context_.program.terms)});
   }
   for (EffectSite* call : callers_.at(called)) {
     if (!stays_in_recursion(*call)) extend(chain, *call, arguments);

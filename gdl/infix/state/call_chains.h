@@ -9,8 +9,8 @@
 
 #include "gdl/infix/rule_builder.h"
 
-// The ways in which a move leads to an effect. The rules for calls say only which are made in a step, and these
-// say how often.
+// The ways in which a move leads to an effect. The rules for calls say only which are made in a step, and
+// these say how often.
 namespace ludex::gdl::infix {
 
 // A sentence with effects.
@@ -29,8 +29,9 @@ struct EffectSite {
   const Syntax* effect;
   StateVariable* variable;  // null for a call
 
-  // Set when a chain first passes through it. It has a tuple for each time that the effect applies: the arguments
-  // of the call that it answers; those of its own call or var, and any amount; then the named variables.
+  // Set when a chain first passes through it. It has a tuple for each time that the effect applies: the
+  // arguments of the call that it answers; those of its own call or var, and any amount; then the named
+  // variables.
   std::optional<RelationId> relation = {};
   std::vector<std::string> names = {};
 
@@ -39,8 +40,8 @@ struct EffectSite {
 
 // From a move, through calls, to an effect on a var.
 struct CallChain {
-  // The head has the mover, the var's arguments and an increment's amount. The columns after those tell apart the
-  // times that the chain is followed.
+  // The head has the mover, the var's arguments and an increment's amount. The columns after those tell apart
+  // the times that the chain is followed.
   Rule rule;
   std::vector<std::string> column_names;  // empty for those that belong to the calls
   const EffectSite* end = nullptr;
@@ -72,7 +73,8 @@ class CallChains {
   RelationId define(EffectSite& site);
   RelationId calls_beneath(const Signature& entry, const Signature& inner);
   void extend(CallChain chain, EffectSite& site, const std::vector<Pattern>& results);
-  void extend_by_callers(const CallChain& chain, const Signature& called, const std::vector<Pattern>& arguments);
+  void extend_by_callers(const CallChain& chain, const Signature& called,
+                         const std::vector<Pattern>& arguments);
   [[nodiscard]] bool stays_in_recursion(const EffectSite& call) const;
 
   Context& context_;

@@ -23,7 +23,8 @@ class Effect {
           effect_.is_binary("=") ? "to assign, write :=" : "conditions go before ==>");
     }
     if (effect_.is_number() && names_.declares_anything) {
-      return context_.diagnostics.error(effect_.span, "{} is a number, not an effect; a comma means &", effect_.text);
+      return context_.diagnostics.error(effect_.span, "{} is a number, not an effect; a comma means &",
+                                        effect_.text);
     }
     if (names_.operations.contains(signature_of(effect_))) {
       emit(call_relation(effect_, context_), rule_.terms(effect_.items));

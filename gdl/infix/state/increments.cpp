@@ -114,12 +114,14 @@ class VariableChanges {
       increment.varying.push_back(column);
       names.insert(chain.column_names[column].empty() ? "call" : chain.column_names[column]);
     }
-    if (!names.empty()) note_sum(chain, fmt::format("counts once for each {} in a step", fmt::join(names, " and ")));
+    if (!names.empty())
+      note_sum(chain, fmt::format("counts once for each {} in a step", fmt::join(names, " and ")));
   }
 
   void note(const CallChain& chain, const std::string& remark) {
     const Syntax& effect = *chain.end->effect;
-    context_.diagnostics.add(Severity::note, effect.span, fmt::format("{} {}", context_.quote(effect), remark));
+    context_.diagnostics.add(Severity::note, effect.span,
+                             fmt::format("{} {}", context_.quote(effect), remark));
   }
 
   // One note is enough to find an effect.
@@ -131,7 +133,8 @@ class VariableChanges {
     for (const auto& [chain, other] : {std::pair(&a, b.end), std::pair(&b, a.end)}) {
       note_sum(*chain, chain->end == other
                            ? "counts once for each call in a step"
-                           : fmt::format("adds up with the effect on line {} if both apply in a step", line_of(*other)));
+                           : fmt::format("adds up with the effect on line {} if both apply in a step",
+                                         line_of(*other)));
     }
   }
 
@@ -162,7 +165,8 @@ class VariableChanges {
     rule.body.push_back(increment.condition(assignment.relation.value(), std::move(columns)));
     // An increment of a var that has no value does not apply.
     arguments.push_back(fresh());
-    rule.body.push_back(increment.condition(keyword::is_true, {context_.compound(name_, std::move(arguments))}));
+    rule.body.push_back(
+        increment.condition(keyword::is_true, {context_.compound(name_, std::move(arguments))}));
 
     rule.variable_names.resize(rule.variable_count);
     rule.head.relation = keyword::fault;
