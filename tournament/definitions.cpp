@@ -1,12 +1,9 @@
 #include "tournament/definitions.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <sstream>
-
-#include "base/build.h"
 #include "base/digest.h"
+#include "gdl/program.h"
 #include "protocols/exec/command.h"
 #include "protocols/exec/exec_agent.h"
 
@@ -24,74 +21,54 @@ void add_budget(const TimeControl& control, Properties& properties) {
   if (control.start_clock) properties.emplace_back("start_clock", time_text(*control.start_clock));
 }
 
-std::string joined(const Properties& properties, std::string_view separator) {
-  std::string text;
-  for (const auto& [key, value] : properties)
-    text += fmt::format("{}{}={}", text.empty() ? "" : separator, key, value);
-  return text;
-}
-
-std::map<std::string, std::string> properties_of(const std::string& definition) {
-  std::map<std::string, std::string> properties;
-  std::istringstream lines(definition);
-  for (std::string line; std::getline(lines, line);) {
-    const std::size_t equals = std::min(line.find('='), line.size());
-    properties[line.substr(0, equals)] = line.substr(std::min(equals + 1, line.size()));
+// Each key starts with `prefix`.
+void add_options(const AgentSpec& spec, const std::string& prefix, Properties& properties) {
+  const OptionValues& options = spec.options();
+  const bool is_program = spec.kind().name == exec::kind_name;
+  properties.emplace_back(prefix + "agent", spec.kind().name);
+  for (const AgentOption& option : spec.kind().options) {
+    if (!options.has(option.name) || (is_program && (option.name == "folder" || option.name == "timeout")))
+      continue;
+    const std::string& value = options.text(option.name);
+    if (option.name == inner_agent_option) {
+      add_options(AgentSpec(value), prefix + option.name + ".", properties);
+    } else {
+      properties.emplace_back(prefix + option.name,
+                              option.names_a_file ? in_hex(Digest().add_file(value).value()) : value);
+    }
   }
-  return properties;
+  if (!is_program) return;
+  const auto text_of = [&](const std::string& key) { return options.has(key) ? options.text(key) : ""; };
+  Digest program;
+  for (const auto& file : exec::files_of_command(text_of("command"), text_of("folder"))) program.add_file(file);
+  properties.emplace_back(prefix + "program", in_hex(program.value()));
 }
 
 }  // namespace
 
 PlannedGame define_game(const std::string& name, const ReadyGame& game, std::uint64_t seed) {
-  Properties conditions;
-  add_budget(game.control, conditions);
-  conditions.emplace_back("opening", fmt::to_string(game.opening));
-  conditions.emplace_back("engine", game.game->engine());
-
-  PlannedGame planned{name, {}, in_hex(game.game->traits().fingerprint), joined(conditions, ", "), {}};
-  conditions.emplace_back("rules", planned.rules_hash);
+  const GameTraits& traits = game.game->traits();
+  PlannedGame planned{name, {}, {}};
+  Properties& definition = planned.definition;
+  add_budget(game.control, definition);
+  definition.emplace_back("opening", fmt::to_string(game.opening));
+  definition.emplace_back("engine", game.game->engine());
+  definition.emplace_back("rules", in_hex(traits.fingerprint));
+  for (const auto& [parameter, value] : traits.program->parameters)
+    definition.emplace_back(fmt::format("{}{}", PlannedGame::parameter_prefix, parameter), value);
   if (const std::uint64_t lists = game.setups.digest(*game.game); lists != 0)
-    conditions.emplace_back("setups", in_hex(lists));
-  conditions.emplace_back("seed", fmt::to_string(seed));
-  planned.definition = joined(conditions, "\n");
+    definition.emplace_back("setups", in_hex(lists));
+  definition.emplace_back("seed", fmt::to_string(seed));
   for (const Role role : game.seats) planned.seats.push_back(game.game->role_name(role));
   return planned;
 }
 
 PlannedAgent define_agent(const AgentEntry& entry, const ReadyAgent& agent) {
-  const AgentKind& kind = agent.spec.kind();
-  const OptionValues& options = agent.spec.options();
-  const bool is_program = kind.name == exec::kind_name;
-  Properties properties{{"agent", kind.name}, {"ludex", std::string(program_version())}};
-  for (const AgentOption& option : kind.options) {
-    if (!options.has(option.name) || (is_program && (option.name == "folder" || option.name == "timeout")))
-      continue;
-    const std::string& value = options.text(option.name);
-    properties.emplace_back(option.name,
-                            option.names_a_file ? in_hex(Digest().add_file(value).value()) : value);
-  }
-  if (is_program) {
-    Digest program;
-    const std::string command = options.has("command") ? options.text("command") : "";
-    for (const auto& file : exec::files_of_command(command, options.text("folder"))) program.add_file(file);
-    properties.emplace_back("program", in_hex(program.value()));
-  }
-  if (agent.budget) add_budget(*agent.budget, properties);
-  properties.emplace_back("threads", fmt::to_string(agent.threads));
-  return {entry.name, joined(properties, "\n"), entry.family, entry.grid};
-}
-
-std::string describe_change(const std::string& old_definition, const std::string& new_definition) {
-  auto before = properties_of(old_definition);
-  auto after = properties_of(new_definition);
-  for (const auto& entry : before) after.try_emplace(entry.first, "unset");
-  std::vector<std::string> changes;
-  for (const auto& [key, value] : after) {
-    const std::string& old_value = before.try_emplace(key, "unset").first->second;
-    if (old_value != value) changes.push_back(fmt::format("{}: {} -> {}", key, old_value, value));
-  }
-  return fmt::to_string(fmt::join(changes, ", "));
+  PlannedAgent planned{entry.name, {}, entry.family, entry.grid};
+  add_options(agent.spec, "", planned.definition);
+  if (agent.budget) add_budget(*agent.budget, planned.definition);
+  planned.definition.emplace_back("threads", fmt::to_string(agent.threads));
+  return planned;
 }
 
 }  // namespace ludex::tournament

@@ -7,12 +7,12 @@
 // What makes a game or an agent the same as it was in an earlier run.
 namespace ludex::tournament {
 
+// The option by which one agent names another that searches for it.
+inline constexpr std::string_view inner_agent_option = "agent";
+
 PlannedGame define_game(const std::string& name, const ReadyGame& game, std::uint64_t seed);
 // Its files count by what they hold, so a tournament's folder may be moved. Throws InputError if one is
 // missing.
 PlannedAgent define_agent(const AgentEntry& entry, const ReadyAgent& agent);
-
-// Such as "iterations: 500 -> 1000".
-std::string describe_change(const std::string& old_definition, const std::string& new_definition);
 
 }  // namespace ludex::tournament

@@ -19,6 +19,8 @@ enum class MatchStatus : std::uint8_t { played, crash, timeout, illegal, error, 
 inline constexpr std::array<std::string_view, 6> status_names = {"played",  "crash", "timeout",
                                                                  "illegal", "error", "rule_fault"};
 
+inline std::string_view name_of(MatchStatus status) { return status_names[static_cast<std::size_t>(status)]; }
+
 struct SeatResult {
   std::size_t agent = 0;
   int goal = 0;
@@ -46,9 +48,15 @@ struct MatchResult {
   std::vector<SeatResult> seats = {};
   std::string moves = {};  // a MOVES file
   double seconds = 0;      // of the whole match; not stored
+  std::string build = {};  // of Ludex; set when it is read from a store
 
   // It broke off through no agent's fault, so it has no result.
   [[nodiscard]] bool is_void() const { return status != MatchStatus::played && !forfeit; }
+  [[nodiscard]] std::vector<int> goals() const {
+    std::vector<int> goals;
+    for (const SeatResult& seat : seats) goals.push_back(seat.goal);
+    return goals;
+  }
 
   static void fields(auto& self, auto& visit) {
     visit(self.id, self.seed, self.status, self.forfeit, self.detail, self.first_mover, self.steps,

@@ -1,8 +1,42 @@
 #include "tournament/plan.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <set>
 
 namespace ludex::tournament {
+namespace {
+
+Properties picked(Properties properties, std::initializer_list<std::string_view> keys) {
+  std::erase_if(properties, [&](const auto& property) { return std::ranges::count(keys, property.first) == 0; });
+  return properties;
+}
+
+Properties budget_in(const Properties& definition) { return picked(definition, {"time", "clock", "iterations"}); }
+
+}  // namespace
+
+std::string joined(const Properties& properties, std::string_view separator) {
+  std::string text;
+  for (const auto& [key, value] : properties)
+    text += fmt::format("{}{}={}", text.empty() ? "" : separator, key, value);
+  return text;
+}
+
+std::string PlannedGame::rules_hash() const {
+  const Properties rules = picked(definition, {"rules"});
+  return rules.empty() ? "" : rules.front().second;
+}
+
+Properties PlannedGame::parameters() const {
+  Properties parameters;
+  for (const auto& [key, value] : definition) {
+    if (key.starts_with(parameter_prefix)) parameters.emplace_back(key.substr(parameter_prefix.size()), value);
+  }
+  return parameters;
+}
 
 std::vector<std::size_t> Pairing::agents() const {
   std::vector<std::size_t> distinct = lineup;
@@ -36,6 +70,32 @@ std::string Plan::lineup_text(const Pairing& pairing) const {
   std::string text;
   for (const std::size_t agent : order) text += (text.empty() ? "" : " v ") + agents[agent].name;
   return text;
+}
+
+Properties Plan::budget_of(std::size_t agent, std::optional<std::size_t> game) const {
+  Properties own = budget_in(agents[agent].definition);
+  if (own.empty() && game) return budget_in(games[*game].definition);
+  return own;
+}
+
+std::string Plan::conditions(std::size_t game, const std::vector<std::size_t>& players) const {
+  std::vector<Properties> budgets;
+  for (const std::size_t agent : players) {
+    Properties budget = budget_of(agent, game);
+    if (std::ranges::count(budgets, budget) == 0) budgets.push_back(std::move(budget));
+  }
+  std::vector<std::string> texts;
+  for (const Properties& budget : budgets) texts.push_back(joined(budget, budgets.size() > 1 ? " and " : ", "));
+  return fmt::format("{}, {}", fmt::join(texts, " or "),
+                     joined(picked(games[game].definition, {"start_clock", "opening", "engine"})));
+}
+
+std::string Plan::conditions(std::size_t game) const {
+  std::set<std::size_t> players;
+  for (const Pairing& pairing : pairings) {
+    if (pairing.game == game) players.insert(pairing.lineup.begin(), pairing.lineup.end());
+  }
+  return conditions(game, {players.begin(), players.end()});
 }
 
 }  // namespace ludex::tournament

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -14,19 +15,26 @@ namespace ludex::tournament {
 // Keys and values, in order.
 using Properties = std::vector<std::pair<std::string, std::string>>;
 
-// A definition has a `key=value` line for everything that could change a result. Matches count only while the
+// Such as "size=5, komi=7".
+std::string joined(const Properties& properties, std::string_view separator = ", ");
+
+// A definition holds everything but the build that could change a result. Matches count only while the
 // definitions of their game and agents stay the same.
 struct PlannedGame {
+  // Sets the rules' parameters apart from the other keys.
+  static constexpr std::string_view parameter_prefix = "set.";
+
   std::string name;
-  std::string definition;
-  std::string rules_hash;
-  std::string conditions;          // the budget and the opening, for a reader
+  Properties definition;
   std::vector<std::string> seats;  // the roles but chance
+
+  [[nodiscard]] std::string rules_hash() const;
+  [[nodiscard]] Properties parameters() const;
 };
 
 struct PlannedAgent {
   std::string name;
-  std::string definition;
+  Properties definition;
   std::string family;  // shared by the agents of one grid
   Properties grid;     // its place in that grid
 };
@@ -57,6 +65,12 @@ struct Plan {
   [[nodiscard]] std::uint64_t matches() const;
   // Such as "mcts v flat".
   [[nodiscard]] std::string lineup_text(const Pairing& pairing) const;
+  // The agent's own, or else the game's if one is given.
+  [[nodiscard]] Properties budget_of(std::size_t agent, std::optional<std::size_t> game) const;
+  // For a reader: the budgets that these agents have in the game, its opening and its engine.
+  [[nodiscard]] std::string conditions(std::size_t game, const std::vector<std::size_t>& players) const;
+  // The same for all that play it.
+  [[nodiscard]] std::string conditions(std::size_t game) const;
 };
 
 }  // namespace ludex::tournament

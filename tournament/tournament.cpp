@@ -1,17 +1,18 @@
 #include "tournament/tournament.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
 #include "base/build.h"
 #include "base/digest.h"
 #include "gdl/load.h"
-#include "interpreter/random_moves.h"
 #include "match/seats.h"
 #include "match/state_file.h"
 #include "protocols/exec/exec_agent.h"
 #include "tournament/definitions.h"
+#include "tournament/opening.h"
 #include "tournament/pairings.h"
 
 namespace ludex::tournament {
@@ -20,30 +21,22 @@ namespace {
 // Such an agent is one player elsewhere, which the referee asks itself.
 bool is_remote(const ReadyAgent& agent) { return agent.spec.kind().name == "remote"; }
 
-// Chance varies a game by itself, and in a puzzle or a short game random moves would decide the result.
-std::uint64_t suitable_opening(const Game& game, const SetupPools& setups) {
-  constexpr std::uint64_t opening = 2;
-  constexpr int long_enough = 12;
-  constexpr int trials = 5;
-  if (game.traits().chance || game.traits().hidden_information || game.role_count() < 2) return 0;
-  const std::unique_ptr<StateMachine> machine = game.make_machine();
-  Random random(0);
-  int long_games = 0;
-  try {
-    for (int trial = 0; trial < trials; ++trial) {
-      State state = with_setup(game.initial_state(), setups.draw(game, random));
-      int steps = 0;
-      for (StateInfo position; steps < long_enough && !(position = machine->inspect(state)).terminal;
-           ++steps) {
-        const JointMove moves = draw_joint_move(position.choices, random);
-        state = machine->advance(state, moves).state;
-      }
-      if (steps == long_enough) ++long_games;
-    }
-  } catch (const InputError&) {
-    return 0;  // The matches will show the fault.
+// The same agent, with its files taken from `folder`.
+AgentSpec located_in(const std::filesystem::path& folder, AgentSpec spec) {
+  const OptionValues options = spec.options();
+  for (const AgentOption& option : spec.kind().options) {
+    if (!options.has(option.name)) continue;
+    const std::string& value = options.text(option.name);
+    if (option.names_a_file) spec = spec.with(option.name, (folder / value).string());
+    if (option.name != inner_agent_option) continue;
+    const AgentSpec inner(value);
+    const AgentSpec located = located_in(folder, inner);
+    if (located.options().all() == inner.options().all()) continue;
+    std::vector<std::string> settings;
+    for (const auto& [key, text] : located.options().all()) settings.push_back(fmt::format("{}=({})", key, text));
+    spec = spec.with(option.name, fmt::format("{}:{}", inner.kind().name, fmt::join(settings, ",")));
   }
-  return 2 * long_games > trials ? opening : 0;
+  return spec;
 }
 
 class Preparation {
@@ -92,12 +85,8 @@ class Preparation {
   }
 
   void add_agent(const AgentEntry& entry) {
-    ReadyAgent agent{entry.spec, entry.budget, entry.threads};
+    ReadyAgent agent{located_in(spec_.folder, entry.spec), entry.budget, entry.threads};
     const OptionValues& options = entry.spec.options();
-    for (const AgentOption& option : entry.spec.kind().options) {
-      if (option.names_a_file && options.has(option.name))
-        agent.spec = agent.spec.with(option.name, (spec_.folder / options.text(option.name)).string());
-    }
     if (entry.spec.kind().name == exec::kind_name) {
       const std::filesystem::path folder =
           spec_.folder / (options.has("folder") ? options.text("folder") : ".");
@@ -150,7 +139,8 @@ class Preparation {
           spec_.agents[agent].span, [&] { try_out(ready_.agents[agent], ready); }, "in " + entry.name + ", ");
     }
     if (has_remote && entry.opening.value_or(0) > 0) throw InputError("a remote agent needs opening = 0");
-    if (!has_remote) ready.opening = entry.opening ? *entry.opening : suitable_opening(*game, ready.setups);
+    if (!has_remote) ready.opening = entry.opening ? *entry.opening : suitable_opening(ready);
+    check_opening(ready);
     if (entry.matches % ready.seats.size() != 0) {
       ready_.notices.push_back(fmt::format("{} has {} seats, which {} matches cannot share out evenly",
                                            entry.name, ready.seats.size(), entry.matches));
@@ -187,14 +177,16 @@ class Preparation {
 
 }  // namespace
 
+bool Tournament::is_timed(const Pairing& pairing) const {
+  const TimeControl& of_game = games[pairing.game].control;
+  return of_game.start_clock || std::ranges::any_of(pairing.lineup, [&](std::size_t agent) {
+           const TimeControl control = agents[agent].budget.value_or(of_game);
+           return control.per_move || control.per_game;
+         });
+}
+
 bool Tournament::is_timed() const {
-  return std::ranges::any_of(plan.pairings, [&](const Pairing& pairing) {
-    const TimeControl& of_game = games[pairing.game].control;
-    return of_game.start_clock || std::ranges::any_of(pairing.lineup, [&](std::size_t agent) {
-             const TimeControl control = agents[agent].budget.value_or(of_game);
-             return control.per_move || control.per_game;
-           });
-  });
+  return std::ranges::any_of(plan.pairings, [&](const Pairing& pairing) { return is_timed(pairing); });
 }
 
 bool Tournament::is_serial() const { return std::ranges::any_of(agents, is_remote); }
@@ -206,8 +198,8 @@ std::size_t Tournament::threads_per_match() const {
 std::uint64_t Tournament::digest() const {
   Digest digest;
   digest.add(program_build());
-  for (const PlannedGame& game : plan.games) digest.add(game.name).add(game.definition);
-  for (const PlannedAgent& agent : plan.agents) digest.add(agent.name).add(agent.definition);
+  for (const PlannedGame& game : plan.games) digest.add(game.name).add(joined(game.definition));
+  for (const PlannedAgent& agent : plan.agents) digest.add(agent.name).add(joined(agent.definition));
   for (const Pairing& pairing : plan.pairings) {
     digest.add(pairing.game);
     for (const std::size_t agent : pairing.lineup) digest.add(agent);

@@ -32,6 +32,7 @@ struct Tournament {
   std::vector<std::string> notices;
 
   // Whether any result depends on the clock.
+  [[nodiscard]] bool is_timed(const Pairing& pairing) const;
   [[nodiscard]] bool is_timed() const;
   // Whether an agent can play only one match at a time.
   [[nodiscard]] bool is_serial() const;

@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cerrno>
-#include <fstream>
+#include <csignal>
+#include <map>
+#include <sstream>
 
 #include "app/commands.h"
 #include "app/report_json.h"
 #include "base/spelling.h"
+#include "base/write_file.h"
 #include "tournament/report/formats.h"
 #include "tournament/spec/spec.h"
 
@@ -22,6 +24,7 @@ struct ReportOptions {
   std::optional<std::string> output;
   std::optional<std::string> anchor;
   std::optional<std::string> setting;
+  std::optional<std::string> build;
 };
 
 std::string extension_of(const std::string& file) {
@@ -65,23 +68,14 @@ std::optional<std::size_t> anchor_for(const ReportOptions& options, const tourna
 void run_report(const CommonOptions& common, const ReportOptions& options, Console& console) {
   const std::string format = format_for(common, options);
   const fs::path database = database_for(options);
-  const tournament::Store store(database);
+  const tournament::Store store(database, options.build);
   const report::Report report = report::make_report(store, anchor_for(options, store.plan()));
 
-  std::ofstream file;
-  const auto check_file = [&] {
-    if (!file)
-      throw InputError(
-          fmt::format("cannot write {}: {}", *options.output, std::generic_category().message(errno)));
-  };
-  if (options.output) {
-    std::error_code ignored;
-    if (fs::equivalent(*options.output, database, ignored) ||
-        fs::equivalent(*options.output, options.file, ignored))
-      throw UsageError(fmt::format("--output would overwrite {}", *options.output));
-    file.open(*options.output, std::ios::binary);
-    check_file();
-  }
+  std::error_code ignored;
+  if (options.output &&
+      (fs::equivalent(*options.output, database, ignored) || fs::equivalent(*options.output, options.file, ignored)))
+    throw UsageError(fmt::format("--output would overwrite {}", *options.output));
+  std::ostringstream file;
   std::ostream& out = options.output ? file : console.out;
   if (format == "text") report::write_text(report, out);
   if (format == "json") print_report_as_json(report, std::nullopt, out);
@@ -91,8 +85,9 @@ void run_report(const CommonOptions& common, const ReportOptions& options, Conso
     report::write_csv(report, store, options.table.empty() ? report::csv_tables().front() : options.table,
                       out);
   if (!options.output) return;
-  file.close();
-  check_file();
+  // A limit on the size of files is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  replace_file(*options.output, file.view());
 }
 
 }  // namespace
@@ -108,6 +103,8 @@ void define_report(Command& command) {
   command.add_text("--output", "FILE", options.output, "Write to this file");
   command.add_text("--anchor", "AGENT", options.anchor, "The agent whose rating is 0");
   command.add_text("--setting", "NAME", options.setting, "With a .toml file, the setting that was played");
+  command.add_text("--build", "LABEL", options.build,
+                   "Show the matches of this build of Ludex (default: the one that ran last)");
   command.on_run([&](const CommonOptions& common, Console& console) {
     run_report(common, options, console);
     return done;

@@ -17,6 +17,7 @@ namespace {
 struct TournamentOptions {
   std::string file;
   std::optional<std::string> database;
+  std::optional<std::string> build;
   std::optional<std::size_t> jobs;
   tournament::Overrides overrides;
   bool dry_run = false;
@@ -30,16 +31,8 @@ tournament::Spec read_file(const CommonOptions& common, const TournamentOptions&
 }
 
 void print_plan(const tournament::Plan& plan, std::ostream& out) {
-  report::ReportTable table{
-      fmt::format("{} matches would be played", plan.matches()),
-      {{"", "game"}, {"", "pairing"}, {"", "matches", report::Column::Kind::number}, {"", "conditions"}}};
-  for (const tournament::Pairing& pairing : plan.pairings) {
-    const tournament::PlannedGame& game = plan.games[pairing.game];
-    table.rows.push_back(
-        {game.name, plan.lineup_text(pairing), static_cast<double>(pairing.matches), game.conditions});
-  }
   out << report::printable(plan.title) << ", seed " << plan.seed << '\n';
-  report::write_text(table, out);
+  report::write_text(report::plan_table(plan), out);
 }
 
 ExitStatus run_tournament(const CommonOptions& common, const TournamentOptions& options, Console& console) {
@@ -66,7 +59,7 @@ ExitStatus run_tournament(const CommonOptions& common, const TournamentOptions& 
   // A limit on the size of files is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   RunSummary summary{options.database.value_or(default_database(spec))};
-  tournament::Store store(summary.database, ready.plan, ready.notices);
+  tournament::Store store(summary.database, ready.plan, options.build, ready.notices);
   say_notices();
   if (options.retry_failed) store.forget_failures();
   {
@@ -105,6 +98,8 @@ void define_tournament(Command& command) {
                    "One of the file's [settings] (default: the first)");
   command.add_flag("--dry-run", options.dry_run, "Check the file and list its pairings, but play nothing");
   command.add_flag("--retry-failed", options.retry_failed, "Play again the matches that broke off");
+  command.add_text("--build", "LABEL", options.build,
+                   "Go on with the matches of this earlier build of Ludex, and pool the new ones with them");
   command.add_count("--matches", overrides.matches, 1, tournament::most_matches,
                     "For each game and pairing, in place of the file's");
   command.add_time_control(overrides.control, std::nullopt);

@@ -6,24 +6,43 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
-#include <optional>
+#include <limits>
 #include <thread>
 
 namespace ludex::process {
 namespace {
 
-std::optional<std::size_t> quota_in_cores() {
+namespace fs = std::filesystem;
+
+constexpr std::size_t no_quota = std::numeric_limits<std::size_t>::max();
+
+// In the files of version 2 of cgroups, or else of version 1.
+std::size_t own_quota_of(const fs::path& group) {
   long long quota = 0;
   long long period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
   }
-  if (quota <= 0 || period <= 0) return std::nullopt;
-  return static_cast<std::size_t>(std::max(quota / period, 1LL));
+  return quota > 0 && period > 0 ? static_cast<std::size_t>(std::max(quota / period, 1LL)) : no_quota;
 }
 
 }  // namespace
+
+std::size_t quota_in_cores(const fs::path& membership, const fs::path& mounts) {
+  std::size_t least = no_quota;
+  std::ifstream lines(membership);
+  for (std::string id, controllers, path;
+       std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, path);) {
+    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
+    // A container may have its own group mounted as the root, and then the folders below don't exist.
+    fs::path group = controllers.empty() ? mounts : mounts / "cpu";
+    least = std::min(least, own_quota_of(group));
+    for (const fs::path& name : fs::path(path).relative_path())
+      least = std::min(least, own_quota_of(group /= name));
+  }
+  return least;
+}
 
 Cores available_cores() {
   Cores cores;
@@ -35,7 +54,7 @@ Cores available_cores() {
   for (int core = 0; core < count; ++core) {
     if (!known || CPU_ISSET(core, &allowed)) cores.numbers.push_back(core);
   }
-  cores.usable = std::min(cores.numbers.size(), quota_in_cores().value_or(cores.numbers.size()));
+  cores.usable = std::min(cores.numbers.size(), quota_in_cores("/proc/self/cgroup", "/sys/fs/cgroup"));
   return cores;
 }
 

@@ -1,18 +1,27 @@
 #include "base/statistics/comparisons.h"
 
+#include <algorithm>
+
+#include "base/assert.h"
+
 namespace ludex::statistics {
 
-double score_against(std::span<const Placing> match, std::size_t agent, std::size_t opponent) {
-  double points = 0;
+double lead_over(std::span<const Placing> match, std::size_t agent, std::size_t opponent) {
+  double total = 0;
   double meetings = 0;
   for (const Placing& own : match) {
     for (const Placing& other : match) {
       if (own.agent != agent || other.agent != opponent) continue;
       meetings += 1;
-      if (own.goal >= other.goal) points += own.goal > other.goal ? 1 : 0.5;
+      total += std::clamp(own.goal - other.goal, -100, 100);
     }
   }
-  return points / meetings;
+  LUDEX_ASSERT(meetings > 0);
+  return total / meetings;
+}
+
+double score_against(std::span<const Placing> match, std::size_t agent, std::size_t opponent) {
+  return (100 + lead_over(match, agent, opponent)) / 200;
 }
 
 Comparisons::Comparisons(std::vector<std::size_t> agents)

@@ -15,8 +15,11 @@ struct Placing {
   int goal = 0;
 };
 
-// 1 if `agent` has a higher goal than `opponent`, a half if the same, and otherwise 0, averaged over their
-// seats.
+// How much higher `agent`'s goal is than `opponent`'s, averaged over their seats. It is at most 100 either way.
+double lead_over(std::span<const Placing> match, std::size_t agent, std::size_t opponent);
+
+// That lead as a share from 0 to 1. Goals are what agents play for, so a game of stakes counts by the stakes
+// won, and one with the goals 100, 50 and 0 by its wins and draws.
 double score_against(std::span<const Placing> match, std::size_t agent, std::size_t opponent);
 
 // How the agents of one group did against each other, over rounds in each match of which they all take part.

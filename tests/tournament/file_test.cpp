@@ -52,6 +52,16 @@ TEST_F(TournamentFile, ReportsEachMistakeAtItsLineBeforeAnyMatch) {
   EXPECT_FALSE(std::filesystem::exists(folder.path("cup.db")));
 }
 
+TEST_F(TournamentFile, BlamesOnlyTheBoundsThatItHas) {
+  const auto errors = [&](const std::string& sprt) {
+    return attempt(noughts() + "agents = ['mcts', 'random']\nsprt = " + sprt).err;
+  };
+  EXPECT_THAT(errors("{ elo0 = -1500, elo1 = -500 }"),
+              testing::AllOf(HasSubstr("elo0 must be a number from"), testing::Not(HasSubstr("more than"))));
+  EXPECT_THAT(errors("{ elo0 = 30, elo1 = 5000 }"), testing::Not(HasSubstr("more than")));
+  EXPECT_THAT(errors("{ elo0 = 30 }"), HasSubstr("elo1 (20 by default) must be more than elo0 (30)"));
+}
+
 TEST_F(TournamentFile, ShowsTheErrorsOfRulesThatItNames) {
   folder.write("bad.kif", "(role a)\n(<= (legal a ?m) (true x))");
   const Outcome outcome = attempt("agents = 'random'\ngames = 'bad.kif'");

@@ -6,7 +6,7 @@
 
 #include "tests/app/run_command.h"
 #include "tests/support/files.h"
-#include "tournament/store/sqlite.h"
+#include "tournament/store/query.h"
 
 namespace ludex::test {
 
@@ -24,11 +24,19 @@ class Lab : public testing::Test {
     return last.status == 0 ? last.json() : Json::object();
   }
 
+  std::string report(std::vector<std::string> options = {}) {
+    options.insert(options.begin(), {"report", folder.path("cup.db")});
+    last = run(options);
+    EXPECT_EQ(last.status, 0) << last.err;
+    return last.out;
+  }
+
   // The first column of each row.
   std::vector<std::string> query(const std::string& sql, const std::string& database = "cup.db") {
-    const tournament::Database opened(folder.path(database), false);
+    const SQLite::Database opened(folder.path(database), SQLite::OPEN_READWRITE);
+    tournament::Query statement(opened, sql);
     std::vector<std::string> rows;
-    for (tournament::Statement row(opened, sql.c_str()); row.next();) rows.push_back(row.text(0));
+    for (std::string row; statement.next(row);) rows.push_back(row);
     return rows;
   }
 

@@ -98,7 +98,7 @@ TEST_F(Tournament, SharesDealsAndOpeningsWithinARoundOnly) {
     std::vector<std::string> moves = query(
         "SELECT DISTINCT number || ' ' || moves FROM results WHERE game = '" + game + "' ORDER BY number");
     for (std::string& text : moves) {
-      std::size_t end = text.find('\n');
+      std::size_t end = text.find("\n(");
       const std::size_t start = end;
       for (std::size_t step = 0; step < steps; ++step) end = text.find('\n', end + 1);
       text = text.substr(start, end - start);

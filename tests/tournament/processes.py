@@ -121,6 +121,13 @@ def full_disk(lab: Lab) -> None:
     run(lab.command(200))
     lab.expect_same_as_plain_run(200)
 
+    table = lab.folder / "matches.csv"
+    table.write_text("the old report")
+    done = subprocess.run([lab.ludex, "report", lab.db, "--table", "matches", "--output", table],
+                          capture_output=True, text=True, preexec_fn=limit_files)
+    assert done.returncode == 1 and "cannot write" in done.stderr, done
+    assert table.read_text() == "the old report"
+
 
 def second_writer(lab: Lab) -> None:
     with subprocess.Popen(lab.command(10**6, "--jobs", 1), stdout=subprocess.DEVNULL) as process:
@@ -131,6 +138,56 @@ def second_writer(lab: Lab) -> None:
             assert lab.report()["missing"] > 0
         finally:
             process.kill()
+
+
+def waiting_agent(lab: Lab, wait: str) -> str:
+    """It runs `wait` before each move."""
+    script = lab.folder / "agent.sh"
+    script.write_text(f"""cd '{lab.folder}'
+        while IFS=$(printf '\\t') read -r word state seconds iterations first rest; do
+          case $word in start) echo ready;; go) {wait}; echo "move $first";; esac
+        done""")
+    return f"exec:sh {script},timeout=2s"
+
+
+def await_text(file: Path) -> str:
+    while not file.exists() or not file.read_text():
+        time.sleep(0.005)
+    return file.read_text()
+
+
+def suspended(lab: Lab) -> None:
+    """The job is stopped in the middle of a move, for longer than the agent may take."""
+    agent = waiting_agent(lab, "echo yes > asked; until [ -e resumed ]; do sleep 0.02; done")
+    lab.spec.write_text(f'games = "tic_tac_toe"\nagents = ["{agent}", "random"]')
+    match = [str(lab.ludex), "match", "tic_tac_toe", agent, "random", "--clock", "100ms", "--json"]
+    for command in lab.command(1, "--time", "100ms"), lab.command(1, "--iterations", 1), match:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, process_group=0) as process:
+            await_text(lab.folder / "asked")
+            os.killpg(process.pid, signal.SIGSTOP)
+            time.sleep(2.5)
+            os.killpg(process.pid, signal.SIGCONT)
+            (lab.folder / "resumed").touch()
+            output, _ = process.communicate()
+        assert process.returncode == 0 and not json.loads(output).get("failures"), output
+        for name in "asked", "resumed":
+            (lab.folder / name).unlink()
+
+
+def agents_children(lab: Lab) -> None:
+    agent = waiting_agent(lab, "sh -c 'echo $$ > child; exec sleep 600'")
+    lab.spec.write_text(f'games = "tic_tac_toe"\nagents = ["{agent}", "random"]')
+    for ending in signal.SIGINT, signal.SIGTERM, signal.SIGKILL:
+        with subprocess.Popen(lab.command(1), stdout=subprocess.DEVNULL, process_group=0,
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+            child = Path("/proc") / await_text(lab.folder / "child").strip()
+            (os.killpg if ending == signal.SIGINT else os.kill)(process.pid, ending)
+        give_up = time.monotonic() + 60
+        while child.exists():
+            assert time.monotonic() < give_up, f"{child} outlived {ending.name}"
+            time.sleep(0.01)
+        (lab.folder / "child").unlink()
+    assert not lab.report()["failures"]
 
 
 def mpi(lab: Lab) -> None:
@@ -164,7 +221,8 @@ def example_agent(lab: Lab) -> None:
 
 TESTS: dict[str, Callable[[Lab], None]] = {
     "Kills": kills, "FullDisk": full_disk, "SecondWriter": second_writer, "Mpi": mpi,
-    "KilledRank": killed_rank, "ExampleAgent": example_agent,
+    "KilledRank": killed_rank, "ExampleAgent": example_agent, "Suspended": suspended,
+    "AgentsChildren": agents_children,
 }
 
 if __name__ == "__main__":

@@ -8,13 +8,6 @@ using testing::Not;
 
 class Report : public Lab {
  protected:
-  std::string report(std::vector<std::string> options = {}) {
-    options.insert(options.begin(), {"report", folder.path("cup.db")});
-    last = run(options);
-    EXPECT_EQ(last.status, 0) << last.err;
-    return last.out;
-  }
-
   void expect_within(const Json& object, const std::string& key, double truth) {
     EXPECT_LT(object[key + "_interval"][0], truth) << key;
     EXPECT_GT(object[key + "_interval"][1], truth) << key;
@@ -44,7 +37,7 @@ TEST_F(Report, ComparesAgentsThatPlayAloneOnTheSameDeals) {
   const Json result = play("games = 'one.kif'\nagents = ['flat', 'random']\nmatches = 1500\niterations = 9");
   EXPECT_EQ(result["agents"][0]["wins"], 1500);
   expect_within(result["agents"][1], "mean_goal", 50);
-  expect_within(result["pairs"][0], "score", 5.0 / 6);
+  expect_within(result["pairs"][0], "score", 0.75);
   EXPECT_EQ(result["pairs"][0]["draws"], result["agents"][1]["wins"]);
   EXPECT_TRUE(result["games"][0]["first_mover"].is_null());
 }
@@ -105,6 +98,53 @@ TEST_F(Report, WritesCsvWithAsManyFieldsInEveryRow) {
   }
 }
 
+TEST_F(Report, ShowsTheBudgetsThatAgentsReallyHad) {
+  const std::string game = "games = 'tic_tac_toe'\nmatches = 2\n";
+  play(game + "agents = [{ agent = 'random', iterations = 5 }]");
+  EXPECT_THAT(report(), HasSubstr("tic_tac_toe: iterations=5, opening=0"));
+  const Json result = play(game + "agents = [{ agent = 'random', iterations = 5, clock = 9 }, 'random']");
+  EXPECT_THAT(report(), HasSubstr("tic_tac_toe: clock=9s and iterations=5 or time=100ms, opening=0"));
+  EXPECT_EQ(result["agents"][0]["budget"], "clock=9s, iterations=5");
+  EXPECT_EQ(result["agents"][1]["budget"], "time=100ms");
+}
+
+TEST_F(Report, HasEveryColumnOfItsCsvInItsJson) {
+  const Json result = play("games = 'kuhn_poker'\nagents = ['random', 'random']\nmatches = 2");
+  for (const auto& [table, object] : {std::pair("standings", result["agents"][0]),
+                                      {"pairs", result["pairs"][0]},
+                                      {"games", result["games"][0]}}) {
+    const std::string csv = report({"--table", table});
+    std::istringstream heading(csv.substr(0, csv.find('\n')));
+    for (std::string key; std::getline(heading, key, ',');) {
+      if (key == "game" || key == "agent" || key == "build" || key.ends_with("_high")) continue;
+      if (key.ends_with("_low")) key.replace(key.size() - 3, 3, "interval");
+      EXPECT_TRUE(object.contains(key)) << key;
+    }
+  }
+  EXPECT_TRUE(result["agents"][0]["wins"].is_number_integer());
+}
+
+TEST_F(Report, KeepsLatexWithinItsLimitsOnFloats) {
+  folder.write("two.kif", naming_game(2));
+  std::string games = "'two.kif'";
+  for (int game = 1; game < 40; ++game) games += ", 'two.kif'";
+  play("agents = ['random', 'random']\nmatches = 2\ngames = [" + games + "]");
+  std::istringstream latex(report({"--format", "latex"}));
+  int floats = 0;
+  int waiting = 0;
+  int rows = 0;
+  for (std::string line; std::getline(latex, line);) {
+    if (line == "\\clearpage") waiting = 0;
+    rows += line.ends_with("\\\\") ? 1 : 0;
+    ASSERT_LE(rows, 40);
+    if (!line.starts_with("\\begin{table}")) continue;
+    ASSERT_LE(++waiting, 18);
+    ++floats;
+    rows = 0;
+  }
+  EXPECT_GT(floats, 120);
+}
+
 TEST_F(Report, ShowsAnUnfinishedTournament) {
   play("games = 'tic_tac_toe'\nagents = ['random', 'random', 'random']\nmatches = 4");
   for (const auto& [kept, missing] : {std::pair("pairing = 1 AND number < 3", 9), {"0", 12}}) {
@@ -134,8 +174,8 @@ TEST_F(Report, RefusesFilesThatAreNotItsOwnAndLeavesThemAlone) {
   play(spec);
   EXPECT_EQ(run({"report", folder.path("cup.toml"), "--output", folder.path("cup.db")}).status, 2);
   EXPECT_EQ(run({"report", folder.path("cup.toml"), "--json"}).json()["matches"], 2);
-  query("PRAGMA user_version = 2");
-  EXPECT_THAT(refusal("cup.db"), HasSubstr("has format 2, but this Ludex reads only up to 1"));
+  query("PRAGMA user_version = 3");
+  EXPECT_THAT(refusal("cup.db"), HasSubstr("has format 3, but this Ludex reads only up to 2"));
   EXPECT_EQ(attempt(spec).status, 1);
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "tournament/report/formats.h"
@@ -50,34 +51,33 @@ void write_rows(const ReportTable& table, std::ostream& out) {
 }
 
 // Rows for all games together have no game.
-void write_by_game(const Report& report,
-                   const std::function<ReportTable(const Report&, const Results&)>& table_of,
-                   std::ostream& out) {
-  bool first = true;
+ReportTable by_game(const Report& report, ReportTable (*table_of)(const Report&, const Section&)) {
+  ReportTable all;
   for (const Section& section : sections_of(report)) {
-    ReportTable table = table_of(report, *section.results);
-    table.columns.insert(table.columns.begin(), Column{"game", {}});
-    for (std::vector<Cell>& row : table.rows)
-      row.insert(row.begin(), section.results == &report.overall ? Cell() : Cell(section.title));
-    if (std::exchange(first, false)) write_heading(table.columns, out);
-    write_rows(table, out);
+    ReportTable table = table_of(report, section);
+    all.columns = std::move(table.columns);
+    for (std::vector<Cell>& row : table.rows) {
+      row.insert(row.begin(), section.game ? Cell(section.title) : Cell());
+      all.rows.push_back(std::move(row));
+    }
   }
+  all.columns.insert(all.columns.begin(), Column::text("game", ""));
+  return all;
 }
 
-ReportTable standings_with_costs(const Report& report, const Results& results) {
-  ReportTable table = standings_table(report, results);
-  const ReportTable costs = cost_table(report, results);
-  table.columns.insert(table.columns.end(), costs.columns.begin() + 1, costs.columns.end());
-  for (std::size_t row = 0; row < table.rows.size(); ++row)
-    table.rows[row].insert(table.rows[row].end(), costs.rows[row].begin() + 1, costs.rows[row].end());
-  return table;
+ReportTable table_named(const std::string& name, const Report& report) {
+  if (name == "standings") return by_game(report, standings_with_costs);
+  if (name == "pairs") return by_game(report, pairs_table);
+  const std::map<std::string, ReportTable (*)(const Report&)> others = {
+      {"games", games_table}, {"roles", roles_table}, {"tests", tests_table}, {"failures", failures_table}};
+  return others.at(name)(report);
 }
 
 // A row for each seat of each match.
 void write_matches(const tournament::Store& store, std::ostream& out) {
   const tournament::Plan& plan = store.plan();
   out << "game,pairing,match,round,status,forfeited,steps,role,agent,goal,score,moves,seconds,nodes,"
-         "playouts\n";
+         "playouts,build\n";
   for (std::size_t index = 0; index < plan.pairings.size(); ++index) {
     const tournament::PlannedGame& game = plan.games[plan.pairings[index].game];
     const std::string pairing = field_of(game.name) + "," + field_of(plan.lineup_text(plan.pairings[index]));
@@ -85,12 +85,12 @@ void write_matches(const tournament::Store& store, std::ostream& out) {
       for (std::size_t place = 0; place < match.seats.size(); ++place) {
         const tournament::SeatResult& seat = match.seats[place];
         out << fmt::format(
-            "{},{},{},{},{:d},{},{},{},{},{},{},{:.6g},{},{}\n", pairing, match.id.number,
+            "{},{},{},{},{:d},{},{},{},{},{},{},{:.6g},{},{},{}\n", pairing, match.id.number,
             match.id.number / match.seats.size(),
-            tournament::status_names[static_cast<std::size_t>(match.status)], match.forfeit == place,
+            name_of(match.status), match.forfeit == place,
             match.steps, field_of(game.seats[place]), field_of(plan.agents[seat.agent].name),
             match.is_void() ? "" : fmt::to_string(seat.goal), seat.score ? fmt::to_string(*seat.score) : "",
-            seat.moves, seat.seconds, seat.nodes, seat.playouts);
+            seat.moves, seat.seconds, seat.nodes, seat.playouts, field_of(match.build));
       }
       return out.good();
     });
@@ -106,11 +106,9 @@ std::vector<std::string> csv_tables() {
 void write_csv(const Report& report, const tournament::Store& store, const std::string& table,
                std::ostream& out) {
   if (table == "matches") return write_matches(store, out);
-  if (table == "standings") return write_by_game(report, standings_with_costs, out);
-  if (table == "pairs") return write_by_game(report, pairs_table, out);
-  const std::map<std::string, ReportTable (*)(const Report&)> others = {
-      {"games", design_table}, {"roles", seats_table}, {"tests", tests_table}, {"failures", failures_table}};
-  const ReportTable whole = others.at(table)(report);
+  ReportTable whole = table_named(table, report);
+  whole.columns.push_back(Column::text("build", ""));
+  for (std::vector<Cell>& row : whole.rows) row.emplace_back(builds_text(report));
   write_heading(whole.columns, out);
   write_rows(whole, out);
 }

@@ -1,10 +1,9 @@
 #include "tournament/report/curves.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include "base/duration.h"
 
@@ -20,15 +19,15 @@ std::optional<double> number_in(const std::string& text) {
 }
 
 Curve curve_along(std::size_t key, const tournament::Plan& plan,
-                  const std::vector<const Standing*>& members) {
-  const auto grid_of = [&](const Standing* member) -> const tournament::Properties& {
+                  const std::vector<const AgentResults*>& members) {
+  const auto grid_of = [&](const AgentResults* member) -> const tournament::Properties& {
     return plan.agents[member->agent].grid;
   };
   Curve curve{
       plan.agents[members.front()->agent].family, grid_of(members.front())[key].first, {}, {}, true, {}};
   curve.shows_score =
-      std::ranges::all_of(members, [](const Standing* member) { return member->score.has_value(); });
-  for (const Standing* member : members) {
+      std::ranges::all_of(members, [](const AgentResults* member) { return member->score.has_value(); });
+  for (const AgentResults* member : members) {
     if (std::ranges::count(curve.values, grid_of(member)[key].second) == 0)
       curve.values.push_back(grid_of(member)[key].second);
   }
@@ -37,13 +36,11 @@ Curve curve_along(std::size_t key, const tournament::Plan& plan,
     std::ranges::sort(curve.values, {}, number_in);
     for (const std::string& value : curve.values) curve.numbers.push_back(*number_in(value));
   }
-  for (const Standing* member : members) {
+  for (const AgentResults* member : members) {
     const tournament::Properties& grid = grid_of(member);
-    std::string label;
-    for (std::size_t other = 0; other < grid.size(); ++other) {
-      if (other != key)
-        label += fmt::format("{}{}={}", label.empty() ? "" : ", ", grid[other].first, grid[other].second);
-    }
+    tournament::Properties others = grid;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(key));
+    const std::string label = tournament::joined(others);
     auto series = std::ranges::find(curve.series, label, &Curve::Series::label);
     if (series == curve.series.end()) series = curve.series.insert(series, {label, {}});
     const auto value =
@@ -57,8 +54,8 @@ Curve curve_along(std::size_t key, const tournament::Plan& plan,
 }  // namespace
 
 std::vector<Curve> curves_of(const tournament::Plan& plan, const Results& results) {
-  std::map<std::pair<std::string, std::size_t>, std::vector<const Standing*>> families;
-  for (const Standing& standing : results.standings) {
+  std::map<std::pair<std::string, std::size_t>, std::vector<const AgentResults*>> families;
+  for (const AgentResults& standing : results.standings) {
     const tournament::PlannedAgent& agent = plan.agents[standing.agent];
     if (standing.goal) families[{agent.family, agent.grid.size()}].push_back(&standing);
   }

@@ -96,14 +96,14 @@ void write_section(const Report& report, const Section& section, std::size_t num
   out << fmt::format(R"(<h2 id="part{}">{}</h2><p class="quiet">{}</p>)", number, html_escaped(section.title),
                      html_escaped(section.conditions))
       << '\n';
-  write_table(standings_table(report, results), out);
+  write_table(standings_table(report, section), out);
   out << "<div class=\"figures\">\n";
   write_figure("Ratings", rating_plot(report.plan, results), out);
-  write_table(cross_table(report, results, most_html_columns), out);
+  write_table(cross_table(report, section, most_html_columns), out);
   for (const Curve& curve : curves_of(report.plan, results))
     write_figure(curve.family + " by " + curve.key, curve_plot(curve), out);
   out << "</div>\n";
-  write_table(cost_table(report, results), out);
+  write_table(cost_table(report, section), out);
 }
 
 }  // namespace
@@ -122,7 +122,7 @@ void write_html(const Report& report, std::ostream& out) {
 <h1>{0}</h1>
 <p class="quiet">{2} A score counts a draw as half a win. An arrow marks a rating that the results do not bound.</p>
 )",
-                     html_escaped(report.plan.title), style, summary_line(report));
+                     html_escaped(report.plan.title), style, html_escaped(summary_line(report)));
   for (const std::string& note : report.notes) out << "<p class=\"note\">" << html_escaped(note) << "</p>\n";
   const std::vector<Section> sections = sections_of(report);
   out << "<nav>";

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "tournament/report/formats.h"
 
@@ -49,28 +51,51 @@ std::string cell_text(const Cell& cell, const Column& column) {
                      figure(estimate->low, column), figure(estimate->high, column));
 }
 
-void write_table(const ReportTable& whole, const std::string& subject, std::ostream& out) {
-  if (whole.rows.empty()) return;
-  const ReportTable table = whole.for_reading();
+using Rows = std::span<const std::vector<Cell>>;
+
+void write_float(const std::vector<Column>& columns, Rows rows, const std::string& caption, std::ostream& out) {
   std::string alignment;
   std::vector<std::string> cells;
-  for (const Column& column : table.columns) {
+  for (const Column& column : columns) {
     alignment += column.kind == Column::Kind::text ? 'l' : 'r';
     cells.push_back(escaped(column.heading));
   }
   out << fmt::format(
-      "\n\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{}{}}}\n"
+      "\n\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{}}}\n"
       "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n"
       "\\begin{{tabular}}{{{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
-      escaped(table.title), subject.empty() ? "" : ": " + escaped(subject), alignment,
-      fmt::join(cells, " & "));
-  for (const std::vector<Cell>& row : table.rows) {
+      escaped(caption), alignment, fmt::join(cells, " & "));
+  for (const std::vector<Cell>& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column)
-      cells[column] = cell_text(row[column], table.columns[column]);
+      cells[column] = cell_text(row[column], columns[column]);
     out << fmt::format("{} \\\\\n", fmt::join(cells, " & "));
   }
   out << "\\bottomrule\n\\end{tabular}}\n\\end{table}\n";
 }
+
+// A float cannot be longer than a page, and LaTeX can keep only so many waiting for their place.
+class FloatWriter {
+ public:
+  explicit FloatWriter(std::ostream& out) : out_(out) {}
+
+  void write(const ReportTable& whole, const std::string& subject = "") {
+    const ReportTable table = whole.for_reading();
+    const std::string caption = table.title + (subject.empty() ? "" : ": " + subject);
+    for (std::size_t first = 0; first < table.rows.size(); first += most_rows) {
+      if (floats_ > 0 && floats_ % most_waiting == 0) out_ << "\n\\clearpage\n";
+      ++floats_;
+      write_float(table.columns, Rows(table.rows).subspan(first, std::min(most_rows, table.rows.size() - first)),
+                  first == 0 ? caption : caption + " (continued)", out_);
+    }
+  }
+
+ private:
+  static constexpr std::size_t most_rows = 36;
+  static constexpr std::size_t most_waiting = 15;
+
+  std::ostream& out_;
+  std::size_t floats_ = 0;
+};
 
 }  // namespace
 
@@ -78,13 +103,16 @@ void write_latex(const Report& report, std::ostream& out) {
   out << "% " << escaped(report.plan.title) << ": " << summary_line(report) << '\n';
   for (const std::string& note : report.notes) out << "% " << escaped(note) << '\n';
   out << "% \\input this file after \\usepackage{booktabs,graphicx}.\n";
+  // Comments are not printed, and a reader must be told of pooled builds.
+  const std::string pooled = report.builds.size() > 1 ? ", pooling the builds " + builds_text(report) : "";
+  FloatWriter floats(out);
   for (const Section& section : sections_of(report)) {
     const std::string conditions = section.conditions.empty() ? "" : ", " + section.conditions;
-    write_table(standings_table(report, *section.results), section.title + conditions, out);
-    write_table(cross_table(report, *section.results, most_latex_columns), section.title, out);
-    write_table(cost_table(report, *section.results), section.title, out);
+    floats.write(standings_table(report, section), fmt::format("{}{}{}", section.title, conditions, pooled));
+    floats.write(cross_table(report, section, most_latex_columns), section.title);
+    floats.write(cost_table(report, section), section.title);
   }
-  for (const ReportTable& table : closing_tables(report)) write_table(table, "", out);
+  for (const ReportTable& table : closing_tables(report)) floats.write(table);
 }
 
 }  // namespace ludex::report

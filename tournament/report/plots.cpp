@@ -116,13 +116,13 @@ std::string html_escaped(std::string_view text) {
 std::string rating_plot(const tournament::Plan& plan, const Results& results) {
   constexpr double row_height = 26;
   constexpr double plot_width = 440;
-  std::vector<const Standing*> rated = results.best_first();
-  std::erase_if(rated, [](const Standing* standing) { return !standing->rating; });
+  std::vector<const AgentResults*> rated = results.best_first();
+  std::erase_if(rated, [](const AgentResults* standing) { return !standing->rating; });
   if (rated.empty()) return {};
   double lowest = -10;
   double highest = 10;
   double left = 0;
-  for (const Standing* standing : rated) {
+  for (const AgentResults* standing : rated) {
     const Estimate& elo = standing->rating->elo;
     constexpr double room_for_arrow = 100;
     lowest = std::min(lowest, std::isfinite(elo.low) ? elo.low : elo.value - room_for_arrow);
@@ -137,7 +137,7 @@ std::string rating_plot(const tournament::Plan& plan, const Results& results) {
              label(axis.at(tick), bottom + 12, "middle", fmt::format("{:g}", tick + 0.0));
   }
   double y = row_height / 2;
-  for (const Standing* standing : rated) {
+  for (const AgentResults* standing : rated) {
     const Estimate& elo = standing->rating->elo;
     std::string bar =
         line(axis.at(elo.low), y, axis.at(elo.high), y, "mark") + dot(axis.at(elo.value), y, elo);

@@ -1,6 +1,7 @@
 #include "tournament/report/report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
@@ -48,6 +49,7 @@ class ResultsReader {
     // Matches that were under way when a test ended are left out, since which they are depends on timing.
     store_.read(index, [&](const MatchResult& match) {
       sums.add(match);
+      ++report_.builds[match.build];
       if (match.id.number < pairing.matches) --missing;
       if (match.status != tournament::MatchStatus::played) note_failure(pairing.game, match);
       if (stop) stop->add(match);
@@ -101,15 +103,28 @@ class ResultsReader {
   std::map<std::tuple<std::size_t, std::optional<std::size_t>, tournament::MatchStatus>, Failure> failures_;
 };
 
+void note_what_counts(std::uint64_t outdated, Report& report) {
+  std::vector<std::string>& notes = report.notes;
+  if (report.builds.size() > 1) {
+    std::vector<std::string> shares;
+    for (const auto& [build, matches] : report.builds) shares.push_back(fmt::format("{} by {}", matches, build));
+    notes.push_back(fmt::format("These matches were played by {} different builds of Ludex: {}.", shares.size(),
+                                fmt::join(shares, ", ")));
+  }
+  for (const auto& [build, matches] : report.other_builds) {
+    notes.push_back(fmt::format(
+        "Stored matches of another build of Ludex, left out here: {}. `ludex report --build {}` shows them.",
+        matches, build));
+  }
+  if (outdated > 0)
+    notes.push_back(fmt::format("Stored matches of other rules, agents or pairings, left out here: {}.", outdated));
+}
+
 void add_notes(const tournament::Store& store, Report& report) {
   std::vector<std::string>& notes = report.notes;
   if (report.missing > 0)
     notes.push_back(fmt::format("Unfinished: matches still to be played: {}.", report.missing));
-  if (report.set_aside > 0)
-    notes.push_back(fmt::format("Stored matches of other rules, agents or pairings, left out here: {}.",
-                                report.set_aside));
-  if (const std::uint64_t builds = store.builds(); builds > 1)
-    notes.push_back(fmt::format("These matches were played by {} different builds of Ludex.", builds));
+  note_what_counts(store.outdated(), report);
   if (report.overall.has_several_pools() ||
       std::ranges::any_of(report.games, &Results::has_several_pools, &GameReport::results))
     notes.emplace_back(
@@ -126,7 +141,9 @@ void add_notes(const tournament::Store& store, Report& report) {
 Report make_report(const tournament::Store& store, std::optional<std::size_t> anchor) {
   Report report;
   report.plan = store.plan();
-  report.set_aside = store.matches_set_aside();
+  report.other_builds = store.other_builds();
+  report.set_aside = store.outdated();
+  for (const auto& [build, matches] : report.other_builds) report.set_aside += matches;
   const std::size_t agents = report.plan.agents.size();
   ResultsReader reader(store, report);
   Evidence all;
@@ -138,10 +155,6 @@ Report make_report(const tournament::Store& store, std::optional<std::size_t> an
     all.meetings.insert(all.meetings.end(), game.meetings.begin(), game.meetings.end());
   }
   report.overall = results_from(all, agents, anchor);
-  // The points of different games have no common scale.
-  for (Standing& standing : report.overall.standings) {
-    if (report.games.size() > 1) standing.mean_points.reset();
-  }
   add_notes(store, report);
   return report;
 }

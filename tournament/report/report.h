@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/statistics/ratings.h"
+#include "tournament/report/measures.h"
 #include "tournament/store/store.h"
 
 // What a tournament's matches show. Scores and rates lie from 0 to 1, and agents are numbered as in the plan.
@@ -17,32 +18,16 @@ struct Counts {
   std::uint64_t draws = 0;
   std::uint64_t losses = 0;
 
-  [[nodiscard]] std::uint64_t total() const { return wins + draws + losses; }
   Counts& operator+=(const Counts& more);
 };
 
-// Summed over the moves that an agent thought about.
-struct Cost {
-  std::uint64_t moves = 0;
-  double seconds = 0;
-  double slowest = 0;
-  std::uint64_t nodes = 0;
-  std::uint64_t playouts = 0;
-  std::uint64_t substituted = 0;
-
-  [[nodiscard]] std::optional<double> per_move(double total) const;
-  Cost& operator+=(const Cost& more);
-};
-
-struct Standing {
+struct AgentResults {
   std::size_t agent = 0;
-  Counts counts;  // for each seat that it had
-  std::uint64_t forfeits = 0;
   std::optional<Estimate> goal;
-  std::optional<Estimate> score;      // against other agents
-  std::optional<double> mean_points;  // if the game keeps a score of its own
+  std::optional<Estimate> score;  // against other agents
   std::optional<statistics::Rating> rating;
-  Cost cost;
+  MeasureSums outcomes{standings_measures()};
+  MeasureSums costs{cost_measures()};
 };
 
 struct HeadToHead {
@@ -55,10 +40,10 @@ struct HeadToHead {
 // Of one game, or of all together.
 struct Results {
   std::uint64_t matches = 0;
-  std::vector<Standing> standings;  // in the order of the plan
+  std::vector<AgentResults> standings;  // in the order of the plan
   std::vector<HeadToHead> pairs;    // both ways round
 
-  [[nodiscard]] std::vector<const Standing*> best_first() const;
+  [[nodiscard]] std::vector<const AgentResults*> best_first() const;
   [[nodiscard]] const HeadToHead* find(std::size_t agent, std::size_t opponent) const;
   [[nodiscard]] bool has_several_pools() const;
 };
@@ -75,10 +60,7 @@ struct Design {
   std::vector<Estimate> seats;
   std::optional<Estimate> first_mover;
   std::optional<Estimate> draws;
-  double mean_length = 0;  // in steps
-  std::uint64_t shortest = 0;
-  std::uint64_t longest = 0;
-  std::optional<double> branching;  // where a player had a choice
+  MeasureSums measures{game_measures()};
   std::optional<Skill> skill;
 };
 
@@ -108,7 +90,9 @@ struct Report {
   std::vector<TestReport> tests;
   std::vector<Failure> failures;
   std::uint64_t missing = 0;  // planned, and still to be played
-  std::uint64_t set_aside = 0;
+  std::uint64_t set_aside = 0;  // stored but not counted here, those of other builds included
+  tournament::MatchesByBuild builds;  // of the matches that count
+  tournament::MatchesByBuild other_builds;
   std::vector<std::string> notes;
 };
 

@@ -1,6 +1,7 @@
 #include "tournament/report/results.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <tuple>
 
@@ -44,9 +45,9 @@ std::vector<HeadToHead> pairs_from(const Evidence& evidence) {
 }
 
 std::optional<Skill> skill_from(const Evidence& evidence, const Results& results, std::size_t agents) {
-  std::vector<const Standing*> rated = results.best_first();
+  std::vector<const AgentResults*> rated = results.best_first();
   std::erase_if(rated,
-                [](const Standing* standing) { return !standing->rating || standing->rating->pool != 0; });
+                [](const AgentResults* standing) { return !standing->rating || standing->rating->pool != 0; });
   if (rated.size() < 2) return std::nullopt;
   const std::size_t best = rated.front()->agent;
   const std::size_t worst = rated.back()->agent;
@@ -59,19 +60,10 @@ Counts& Counts::operator+=(const Counts& more) {
   return *this = {wins + more.wins, draws + more.draws, losses + more.losses};
 }
 
-std::optional<double> Cost::per_move(double total) const {
-  return moves > 0 ? std::optional(total / static_cast<double>(moves)) : std::nullopt;
-}
-
-Cost& Cost::operator+=(const Cost& more) {
-  return *this = {moves + more.moves, seconds + more.seconds,   std::max(slowest, more.slowest),
-                  nodes + more.nodes, playouts + more.playouts, substituted + more.substituted};
-}
-
-std::vector<const Standing*> Results::best_first() const {
-  std::vector<const Standing*> order;
-  for (const Standing& standing : standings) order.push_back(&standing);
-  std::ranges::sort(order, {}, [](const Standing* standing) {
+std::vector<const AgentResults*> Results::best_first() const {
+  std::vector<const AgentResults*> order;
+  for (const AgentResults& standing : standings) order.push_back(&standing);
+  std::ranges::sort(order, {}, [](const AgentResults* standing) {
     const statistics::Rating rating = standing->rating.value_or(statistics::Rating{});
     return std::tuple(!standing->rating, rating.pool, -rating.elo.value,
                       -standing->goal.value_or(Estimate{}).value, standing->agent);
@@ -88,16 +80,14 @@ const HeadToHead* Results::find(std::size_t agent, std::size_t opponent) const {
 
 bool Results::has_several_pools() const {
   return std::ranges::any_of(
-      standings, [](const Standing& standing) { return standing.rating && standing.rating->pool > 0; });
+      standings, [](const AgentResults& standing) { return standing.rating && standing.rating->pool > 0; });
 }
 
 Results results_from(const Evidence& evidence, std::size_t agents, std::optional<std::size_t> anchor) {
   struct Gathered {
-    Standing standing;
+    AgentResults standing;
     Strata goals;
     Strata scores;
-    double points = 0;
-    double matches_with_points = 0;
   };
   Results results;
   std::map<std::size_t, Gathered> by_agent;
@@ -106,12 +96,9 @@ Results results_from(const Evidence& evidence, std::size_t agents, std::optional
     for (std::size_t index = 0; index < pairing->agents().size(); ++index) {
       const PairingSums::OfAgent& sums = pairing->of_agent[index];
       Gathered& all = by_agent[pairing->agents()[index]];
-      all.standing.counts += sums.counts;
-      all.standing.forfeits += sums.forfeits;
-      all.standing.cost += sums.cost;
+      all.standing.outcomes += sums.outcomes;
+      all.standing.costs += sums.costs;
       all.goals.push_back(sums.goal);
-      all.points += sums.points;
-      all.matches_with_points += sums.matches_with_points;
     }
   }
   for (const Meetings* meetings : evidence.meetings) {
@@ -121,36 +108,26 @@ Results results_from(const Evidence& evidence, std::size_t agents, std::optional
   }
   const auto ratings = ratings_from(evidence, agents, anchor);
   for (auto& [agent, all] : by_agent) {
-    Standing& standing = results.standings.emplace_back(all.standing);
+    AgentResults& standing = results.standings.emplace_back(all.standing);
     standing.agent = agent;
     standing.goal = mean_of(all.goals);
     standing.score = mean_of(all.scores);
     standing.rating = ratings[agent];
-    if (all.matches_with_points > 0) standing.mean_points = all.points / all.matches_with_points;
   }
   results.pairs = pairs_from(evidence);
   return results;
 }
 
 std::optional<Design> design_from(const Evidence& evidence, const Results& results, std::size_t agents) {
-  const auto sum = [&](std::uint64_t PairingSums::*member) {
-    std::uint64_t total = 0;
-    for (const PairingSums* pairing : evidence.pairings) total += pairing->*member;
-    return static_cast<double>(total);
-  };
   const auto mean = [&](const auto& tally_of) {
     Strata strata;
     for (const PairingSums* pairing : evidence.pairings) strata.push_back(std::invoke(tally_of, *pairing));
     return mean_of(strata);
   };
-  if (sum(&PairingSums::ended) == 0) return std::nullopt;
+  if (std::ranges::none_of(evidence.pairings, &PairingSums::ended)) return std::nullopt;
 
   Design design;
-  design.mean_length = sum(&PairingSums::steps) / sum(&PairingSums::ended);
-  design.shortest = std::ranges::min(evidence.pairings, {}, &PairingSums::shortest)->shortest;
-  design.longest = std::ranges::max(evidence.pairings, {}, &PairingSums::longest)->longest;
-  if (sum(&PairingSums::decisions) > 0)
-    design.branching = sum(&PairingSums::choices) / sum(&PairingSums::decisions);
+  for (const PairingSums* pairing : evidence.pairings) design.measures += pairing->measures;
   design.skill = skill_from(evidence, results, agents);
   const std::size_t seats = evidence.pairings.front()->seat_shares.size();
   if (seats < 2) return design;

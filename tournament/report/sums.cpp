@@ -1,24 +1,12 @@
 #include "tournament/report/sums.h"
 
-#include "match/seats.h"
+#include <algorithm>
+
 #include "tournament/early_stop.h"
 
 namespace ludex::report {
-namespace {
 
 using tournament::MatchResult;
-
-std::vector<int> goals_of(const MatchResult& match) {
-  std::vector<int> goals;
-  for (const tournament::SeatResult& seat : match.seats) goals.push_back(seat.goal);
-  return goals;
-}
-
-void count(Result result, Counts& counts) {
-  ++(result == Result::win ? counts.wins : result == Result::loss ? counts.losses : counts.draws);
-}
-
-}  // namespace
 
 Meetings::Meetings(const std::vector<std::size_t>& agents)
     : comparisons(agents), counts(agents.size() * agents.size()) {}
@@ -29,8 +17,8 @@ void Meetings::add_round(const std::vector<std::vector<statistics::Placing>>& ma
   for (const std::vector<statistics::Placing>& match : matches) {
     for (std::size_t cell = 0; cell < counts.size(); ++cell) {
       if (cell / size == cell % size) continue;
-      const double score = statistics::score_against(match, cell / size, cell % size);
-      count(score > 0.5 ? Result::win : score < 0.5 ? Result::loss : Result::draw, counts[cell]);
+      const double lead = statistics::lead_over(match, cell / size, cell % size);
+      ++(lead > 0 ? counts[cell].wins : lead < 0 ? counts[cell].losses : counts[cell].draws);
     }
   }
 }
@@ -66,18 +54,12 @@ void PairingSums::add_agents_round() {
   std::vector<std::pair<double, double>> goals_and_seats(of_agent.size());
   for (const MatchResult& match : round_) {
     placings.push_back(placings_of(match, agents()));
-    const std::vector<int> goals = goals_of(match);
     for (std::size_t index = 0; index < round_size_; ++index) {
-      const tournament::SeatResult& seat = match.seats[index];
       const std::size_t agent = placings.back()[index].agent;
-      OfAgent& sums = of_agent[agent];
-      count(result_of(goals, index), sums.counts);
-      if (match.forfeit == index) ++sums.forfeits;
-      goals_and_seats[agent].first += seat.goal;
+      of_agent[agent].outcomes.add(match, index);
+      of_agent[agent].costs.add(match, index);
+      goals_and_seats[agent].first += match.seats[index].goal;
       goals_and_seats[agent].second += 1;
-      sums.points += seat.score.value_or(0);
-      sums.matches_with_points += seat.score ? 1 : 0;
-      sums.cost += {seat.moves, seat.seconds, seat.slowest, seat.nodes, seat.playouts, seat.substituted};
     }
   }
   for (std::size_t agent = 0; agent < of_agent.size(); ++agent)
@@ -93,7 +75,7 @@ void PairingSums::add_design_round() {
   double with_first = 0;
   for (const MatchResult& match : round_) {
     if (match.status != tournament::MatchStatus::played) continue;
-    const std::vector<int> goals = goals_of(match);
+    const std::vector<int> goals = match.goals();
     const int best = std::ranges::max(goals);
     const auto at_the_top = static_cast<double>(std::ranges::count(goals, best));
     const auto share_of = [&](std::size_t seat) { return goals[seat] == best ? 1 / at_the_top : 0; };
@@ -105,11 +87,7 @@ void PairingSums::add_design_round() {
       with_first += 1;
     }
     ++ended;
-    steps += match.steps;
-    shortest = std::min(shortest, match.steps);
-    longest = std::max(longest, match.steps);
-    decisions += match.decisions;
-    choices += match.choices;
+    measures.add(match);
     if (distinct_.size() <= round_size_) distinct_.insert(match.moves);
   }
   for (std::size_t seat = 0; seat < round_size_; ++seat) seat_shares[seat].add_round(shares[seat], played);

@@ -21,12 +21,9 @@ struct Meetings {
 class PairingSums {
  public:
   struct OfAgent {
-    Counts counts;
-    std::uint64_t forfeits = 0;
     statistics::Tally goal;
-    double points = 0;
-    double matches_with_points = 0;
-    Cost cost;
+    MeasureSums outcomes{standings_measures()};
+    MeasureSums costs{cost_measures()};
   };
 
   explicit PairingSums(const tournament::Pairing& pairing);
@@ -47,11 +44,7 @@ class PairingSums {
   std::vector<statistics::Tally> seat_shares;
   statistics::Tally first_mover_share;
   statistics::Tally draws;
-  std::uint64_t steps = 0;
-  std::uint64_t shortest = std::numeric_limits<std::uint64_t>::max();
-  std::uint64_t longest = 0;
-  std::uint64_t decisions = 0;
-  std::uint64_t choices = 0;
+  MeasureSums measures{game_measures()};
 
  private:
   void add_agents_round();

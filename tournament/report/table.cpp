@@ -7,6 +7,12 @@
 
 namespace ludex::report {
 
+Column Column::if_any() const { return {key, heading, kind, decimals, scale, Shown::if_any}; }
+
+Column Column::shown_if(bool condition) const {
+  return {key, heading, kind, decimals, scale, condition ? shown : Shown::never};
+}
+
 ReportTable ReportTable::for_reading() const {
   ReportTable shown{title, {}, std::vector<std::vector<Cell>>(rows.size()), is_cross_table};
   for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -14,7 +20,8 @@ ReportTable ReportTable::for_reading() const {
       const double* const number = std::get_if<double>(&row[column]);
       return std::holds_alternative<std::monostate>(row[column]) || (number != nullptr && *number == 0);
     };
-    if (columns[column].optional && std::ranges::all_of(rows, says_nothing)) continue;
+    if (columns[column].shown == Column::Shown::never) continue;
+    if (columns[column].shown == Column::Shown::if_any && std::ranges::all_of(rows, says_nothing)) continue;
     shown.columns.push_back(columns[column]);
     for (std::size_t row = 0; row < rows.size(); ++row) shown.rows[row].push_back(rows[row][column]);
   }

@@ -1,26 +1,28 @@
 #include "tournament/report/tables.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace ludex::report {
 namespace {
 
-using Kind = Column::Kind;
-
-Column text(const std::string& key, const std::string& heading) { return {key, heading}; }
-Column number(const std::string& key, const std::string& heading, int decimals = 0, double scale = 1) {
-  return {key, heading, Kind::number, decimals, scale};
-}
 Column share(const std::string& key, const std::string& heading) {
-  return {key, heading, Kind::estimate, 1, 100};
+  return Column::estimate(key, heading, 1, 100);
 }
-Column elo(const std::string& key, const std::string& heading) { return {key, heading, Kind::estimate}; }
-Column optional(Column column) {
-  column.optional = true;
-  return column;
+// For CSV and JSON alone.
+Column datum(const std::string& key) { return Column::text(key, "").shown_if(false); }
+
+void add_columns(const std::vector<Measure>& measures, ReportTable& table) {
+  for (const Measure& measure : measures) table.columns.push_back(measure.column);
+}
+
+// To the last row.
+void add_cells(const std::vector<Cell>& cells, ReportTable& table) {
+  table.rows.back().insert(table.rows.back().end(), cells.begin(), cells.end());
 }
 
 Cell cell(std::uint64_t count) { return static_cast<double>(count); }
@@ -31,9 +33,14 @@ Cell cell(const std::optional<Value>& value) {
 
 const std::string& name_of(const Report& report, std::size_t agent) { return report.plan.agents[agent].name; }
 
+std::string name_of(statistics::Verdict verdict) {
+  if (verdict == statistics::Verdict::undecided) return "undecided";
+  return verdict == statistics::Verdict::h1 ? "H1" : "H0";
+}
+
 // Agents that between them took part in every pair, taking the busiest first.
-std::vector<const Standing*> covering_agents(const Results& results) {
-  std::vector<const Standing*> chosen = results.best_first();
+std::vector<const AgentResults*> covering_agents(const Results& results) {
+  std::vector<const AgentResults*> chosen = results.best_first();
   std::vector<HeadToHead> open = results.pairs;
   std::vector<std::size_t> cover;
   while (!open.empty()) {
@@ -46,74 +53,89 @@ std::vector<const Standing*> covering_agents(const Results& results) {
     cover.push_back(busiest);
   }
   std::erase_if(chosen,
-                [&](const Standing* standing) { return std::ranges::count(cover, standing->agent) == 0; });
+                [&](const AgentResults* standing) { return std::ranges::count(cover, standing->agent) == 0; });
   return chosen;
 }
 
 }  // namespace
 
+Section game_section(const Report& report, std::size_t game) {
+  const tournament::PlannedGame& planned = report.plan.games[game];
+  const std::string parameters = tournament::joined(planned.parameters());
+  return {planned.name, report.plan.conditions(game) + (parameters.empty() ? "" : "; " + parameters),
+          &report.games[game].results, game};
+}
+
+Section overall_section(const Report& report) {
+  return report.games.size() == 1 ? game_section(report, 0) : Section{"All games", "", &report.overall};
+}
+
 std::vector<Section> sections_of(const Report& report) {
   std::vector<Section> sections;
-  if (report.games.size() > 1) sections.push_back({"All games", "", &report.overall});
+  if (report.games.size() > 1) sections.push_back(overall_section(report));
   for (std::size_t game = 0; game < report.games.size(); ++game)
-    sections.push_back(
-        {report.plan.games[game].name, report.plan.games[game].conditions, &report.games[game].results});
+    sections.push_back(game_section(report, game));
   return sections;
 }
 
-std::string summary_line(const Report& report) {
-  return fmt::format("{} match{}, seed {}. Ranges are 95% intervals.", report.overall.matches,
-                     report.overall.matches == 1 ? "" : "es", report.plan.seed);
+std::string builds_text(const Report& report) {
+  std::vector<std::string> labels;
+  for (const auto& [build, matches] : report.builds) labels.push_back(build);
+  return fmt::to_string(fmt::join(labels, " and "));
 }
 
-ReportTable standings_table(const Report& report, const Results& results) {
+std::string summary_line(const Report& report) {
+  return fmt::format("{} match{}, seed {}{}. Ranges are 95% intervals.", report.overall.matches,
+                     report.overall.matches == 1 ? "" : "es", report.plan.seed,
+                     report.builds.empty() ? "" : ", build " + printable(builds_text(report)));
+}
+
+ReportTable standings_table(const Report& report, const Section& section) {
   ReportTable table{"Standings",
-                    {text("agent", "agent"),
-                     optional(elo("elo", "Elo")),
-                     optional(number("pool", "pool")),
-                     optional(share("score", "score %")),
-                     {"mean_goal", "mean goal", Kind::estimate, 1},
-                     optional(number("mean_score", "points", 1)),
-                     number("wins", "wins"),
-                     number("draws", "draws"),
-                     number("losses", "losses"),
-                     optional(number("forfeits", "forfeits"))}};
-  const bool several_pools = results.has_several_pools();
-  for (const Standing* standing : results.best_first()) {
+                    {Column::text("agent", "agent"), Column::estimate("elo", "Elo").if_any(),
+                     Column::count("pool", "pool").shown_if(section.results->has_several_pools()),
+                     share("score", "score %").if_any(), Column::estimate("mean_goal", "mean goal", 1)}};
+  add_columns(standings_measures(), table);
+  for (const AgentResults* standing : section.results->best_first()) {
     const std::optional<statistics::Rating>& rating = standing->rating;
     table.rows.push_back({name_of(report, standing->agent), rating ? Cell(rating->elo) : Cell(),
-                          rating && several_pools ? cell(rating->pool + 1) : Cell(), cell(standing->score),
-                          standing->goal ? Cell(standing->goal->scaled(100)) : Cell(),
-                          cell(standing->mean_points), cell(standing->counts.wins),
-                          cell(standing->counts.draws), cell(standing->counts.losses),
-                          cell(standing->forfeits)});
+                          rating ? cell(rating->pool + 1) : Cell(), cell(standing->score),
+                          standing->goal ? Cell(standing->goal->scaled(100)) : Cell()});
+    add_cells(standing->outcomes.cells(section.game.has_value()), table);
   }
   return table;
 }
 
-ReportTable cost_table(const Report& report, const Results& results) {
-  ReportTable table{
-      "Cost of a move",
-      {text("agent", "agent"), number("moves", "moves"), number("seconds_per_move", "ms a move", 2, 1000),
-       number("slowest_move_s", "slowest ms", 1, 1000), optional(number("nodes_per_move", "nodes a move")),
-       optional(number("playouts_per_move", "playouts a move")),
-       optional(number("substituted", "substituted"))}};
-  for (const Standing* standing : results.best_first()) {
-    const Cost& cost = standing->cost;
-    table.rows.push_back({name_of(report, standing->agent), cell(cost.moves),
-                          cell(cost.per_move(cost.seconds)), cost.slowest > 0 ? Cell(cost.slowest) : Cell(),
-                          cell(cost.per_move(static_cast<double>(cost.nodes))),
-                          cell(cost.per_move(static_cast<double>(cost.playouts))), cell(cost.substituted)});
+ReportTable cost_table(const Report& report, const Section& section) {
+  ReportTable table{"Cost of a move", {Column::text("agent", "agent")}};
+  add_columns(cost_measures(), table);
+  std::set<std::string> budgets;
+  for (const AgentResults* standing : section.results->best_first()) {
+    table.rows.push_back({name_of(report, standing->agent)});
+    add_cells(standing->costs.cells(section.game.has_value()), table);
+    const std::string budget = tournament::joined(report.plan.budget_of(standing->agent, section.game));
+    table.rows.back().push_back(budget.empty() ? Cell() : Cell(budget));
+    budgets.insert(budget);
   }
+  table.columns.push_back(Column::text("budget", "budget").shown_if(budgets.size() > 1));
   return table;
 }
 
-ReportTable pairs_table(const Report& report, const Results& results) {
-  ReportTable table{
-      "Head to head",
-      {text("agent", "agent"), text("opponent", "opponent"), share("score", "score %"), elo("elo", "Elo"),
-       number("wins", "wins"), number("draws", "draws"), number("losses", "losses")}};
-  for (const HeadToHead& pair : results.pairs) {
+ReportTable standings_with_costs(const Report& report, const Section& section) {
+  ReportTable table = standings_table(report, section);
+  const ReportTable costs = cost_table(report, section);
+  table.columns.insert(table.columns.end(), costs.columns.begin() + 1, costs.columns.end());
+  for (std::size_t row = 0; row < table.rows.size(); ++row)
+    table.rows[row].insert(table.rows[row].end(), costs.rows[row].begin() + 1, costs.rows[row].end());
+  return table;
+}
+
+ReportTable pairs_table(const Report& report, const Section& section) {
+  ReportTable table{"Head to head",
+                    {Column::text("agent", "agent"), Column::text("opponent", "opponent"),
+                     share("score", "score %"), Column::estimate("elo", "Elo"), Column::count("wins", "wins"),
+                     Column::count("draws", "draws"), Column::count("losses", "losses")}};
+  for (const HeadToHead& pair : section.results->pairs) {
     table.rows.push_back({name_of(report, pair.agent), name_of(report, pair.opponent), pair.score,
                           statistics::elo_of_score(pair.score), cell(pair.counts.wins),
                           cell(pair.counts.draws), cell(pair.counts.losses)});
@@ -121,12 +143,13 @@ ReportTable pairs_table(const Report& report, const Results& results) {
   return table;
 }
 
-ReportTable cross_table(const Report& report, const Results& results, std::size_t most_columns) {
-  const std::vector<const Standing*> agents = results.best_first();
-  std::vector<const Standing*> opponents = covering_agents(results);
+ReportTable cross_table(const Report& report, const Section& section, std::size_t most_columns) {
+  const Results& results = *section.results;
+  const std::vector<const AgentResults*> agents = results.best_first();
+  std::vector<const AgentResults*> opponents = covering_agents(results);
   if (agents.size() <= most_columns && 2 * opponents.size() >= agents.size()) opponents = agents;
   if (opponents.size() > most_columns) {
-    ReportTable table = pairs_table(report, results);
+    ReportTable table = pairs_table(report, section);
     std::size_t row = 0;
     std::erase_if(table.rows, [&](const std::vector<Cell>&) {
       const HeadToHead& pair = results.pairs[row++];
@@ -134,22 +157,22 @@ ReportTable cross_table(const Report& report, const Results& results, std::size_
     });
     return table;
   }
-  ReportTable table{"Score % of each row against each column", {text("agent", "")}, {}, true};
+  ReportTable table{"Score % of each row against each column", {Column::text("agent", "")}, {}, true};
   if (results.pairs.empty()) return table;
   // Many long names would make it too wide, so then the columns go by the rows' numbers.
   constexpr std::size_t longest_heading = 14;
-  const bool numbered = opponents.size() > 2 && std::ranges::any_of(opponents, [&](const Standing* opponent) {
+  const bool numbered = opponents.size() > 2 && std::ranges::any_of(opponents, [&](const AgentResults* opponent) {
                           return name_of(report, opponent->agent).size() > longest_heading;
                         });
-  const auto number_of = [&](const Standing* agent) {
+  const auto number_of = [&](const AgentResults* agent) {
     return std::to_string(std::ranges::find(agents, agent) - agents.begin() + 1);
   };
-  for (const Standing* opponent : opponents)
+  for (const AgentResults* opponent : opponents)
     table.columns.push_back(share("", numbered ? number_of(opponent) : name_of(report, opponent->agent)));
-  for (const Standing* agent : agents) {
+  for (const AgentResults* agent : agents) {
     std::vector<Cell>& row =
         table.rows.emplace_back(1, (numbered ? number_of(agent) + ". " : "") + name_of(report, agent->agent));
-    for (const Standing* opponent : opponents) {
+    for (const AgentResults* opponent : opponents) {
       const HeadToHead* pair = results.find(agent->agent, opponent->agent);
       row.push_back(pair != nullptr ? Cell(pair->score) : Cell());
     }
@@ -157,25 +180,33 @@ ReportTable cross_table(const Report& report, const Results& results, std::size_
   return table;
 }
 
-ReportTable design_table(const Report& report) {
+ReportTable games_table(const Report& report) {
   ReportTable table{"The games",
-                    {text("game", "game"), optional(share("first_mover", "first mover %")),
-                     optional(share("draw_rate", "draws %")), number("mean_length", "length", 1),
-                     number("shortest", "shortest"), number("longest", "longest"),
-                     number("branching", "branching", 1), optional(elo("skill", "Elo of best over worst"))}};
+                    {Column::text("game", "game"), share("first_mover", "first mover %").if_any(),
+                     share("draw_rate", "draws %").if_any()}};
+  add_columns(game_measures(), table);
+  table.columns.insert(table.columns.end(),
+                       {Column::estimate("skill", "Elo of best over worst").if_any(), datum("best"),
+                        datum("worst"), datum("parameters"), datum("rules_hash")});
   for (std::size_t game = 0; game < report.games.size(); ++game) {
+    const tournament::PlannedGame& planned = report.plan.games[game];
     const std::optional<Design>& design = report.games[game].design;
     if (!design) continue;
-    table.rows.push_back({report.plan.games[game].name, cell(design->first_mover), cell(design->draws),
-                          design->mean_length, cell(design->shortest), cell(design->longest),
-                          cell(design->branching), design->skill ? Cell(design->skill->elo) : Cell()});
+    table.rows.push_back({planned.name, cell(design->first_mover), cell(design->draws)});
+    add_cells(design->measures.cells(), table);
+    const std::optional<Skill>& skill = design->skill;
+    add_cells(skill ? std::vector<Cell>{skill->elo, name_of(report, skill->best), name_of(report, skill->worst)}
+                    : std::vector<Cell>(3),
+              table);
+    add_cells({tournament::joined(planned.parameters(), " "), planned.rules_hash()},
+              table);
   }
   return table;
 }
 
-ReportTable seats_table(const Report& report) {
+ReportTable roles_table(const Report& report) {
   ReportTable table{"Each role's share of the wins",
-                    {text("game", "game"), text("role", "role"), share("share", "share %")}};
+                    {Column::text("game", "game"), Column::text("role", "role"), share("share", "share %")}};
   for (std::size_t game = 0; game < report.games.size(); ++game) {
     const std::optional<Design>& design = report.games[game].design;
     for (std::size_t seat = 0; design && seat < design->seats.size(); ++seat)
@@ -185,22 +216,17 @@ ReportTable seats_table(const Report& report) {
   return table;
 }
 
-std::string_view name_of(statistics::Verdict verdict) {
-  if (verdict == statistics::Verdict::undecided) return "undecided";
-  return verdict == statistics::Verdict::h1 ? "H1" : "H0";
-}
-
 ReportTable tests_table(const Report& report) {
   const statistics::Hypotheses sprt = report.plan.sprt.value_or(statistics::Hypotheses{});
   ReportTable table{fmt::format("Sequential test: the first agent leads by {:g} Elo (H0) or by {:g} (H1)",
                                 sprt.elo0, sprt.elo1),
-                    {text("game", "game"), text("pairing", "pairing"), text("verdict", "verdict"),
-                     number("rounds", "rounds"), number("llr", "LLR", 2), number("lower", "H0 at", 2),
-                     number("upper", "H1 at", 2)}};
+                    {Column::text("game", "game"), Column::text("pairing", "pairing"), Column::text("verdict", "verdict"),
+                     Column::count("rounds", "rounds"), Column::number("llr", "LLR", 2), Column::number("lower", "H0 at", 2),
+                     Column::number("upper", "H1 at", 2)}};
   for (const auto& [index, test] : report.tests) {
     const tournament::Pairing& pairing = report.plan.pairings[index];
     table.rows.push_back({report.plan.games[pairing.game].name, report.plan.lineup_text(pairing),
-                          std::string(name_of(test.verdict())), cell(test.rounds()),
+                          name_of(test.verdict()), cell(test.rounds()),
                           test.log_likelihood_ratio(), test.lower_bound(), test.upper_bound()});
   }
   return table;
@@ -208,22 +234,33 @@ ReportTable tests_table(const Report& report) {
 
 ReportTable failures_table(const Report& report) {
   ReportTable table{"Matches that broke off",
-                    {text("game", "game"), text("agent", "forfeited by"), text("status", "cause"),
-                     number("matches", "matches"), text("detail", "the first")}};
+                    {Column::text("game", "game"), Column::text("agent", "forfeited by"), Column::text("status", "cause"),
+                     Column::count("matches", "matches"), Column::text("detail", "the first")}};
   for (const Failure& failure : report.failures) {
     table.rows.push_back({report.plan.games[failure.game].name,
                           failure.agent ? Cell(name_of(report, *failure.agent)) : Cell(),
-                          std::string(tournament::status_names[static_cast<std::size_t>(failure.status)]),
+                          std::string(name_of(failure.status)),
                           cell(failure.matches), failure.first_detail});
   }
   return table;
 }
 
 std::vector<ReportTable> closing_tables(const Report& report) {
-  std::vector<ReportTable> tables{design_table(report), seats_table(report), tests_table(report),
+  std::vector<ReportTable> tables{games_table(report), roles_table(report), tests_table(report),
                                   failures_table(report)};
   std::erase_if(tables, [](const ReportTable& table) { return table.rows.empty(); });
   return tables;
+}
+
+ReportTable plan_table(const tournament::Plan& plan) {
+  ReportTable table{fmt::format("{} matches would be played", plan.matches()),
+                    {Column::text("game", "game"), Column::text("pairing", "pairing"),
+                     Column::count("matches", "matches"), Column::text("conditions", "conditions")}};
+  for (const tournament::Pairing& pairing : plan.pairings) {
+    table.rows.push_back({plan.games[pairing.game].name, plan.lineup_text(pairing), cell(pairing.matches),
+                          plan.conditions(pairing.game, pairing.agents())});
+  }
+  return table;
 }
 
 }  // namespace ludex::report

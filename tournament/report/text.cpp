@@ -64,9 +64,9 @@ void write_text(const Report& report, std::ostream& out) {
   for (const Section& section : sections_of(report)) {
     out << "\n== " << printable(section.title) << (section.conditions.empty() ? "" : ": ")
         << section.conditions << '\n';
-    write_text(standings_table(report, *section.results), out);
-    write_text(cross_table(report, *section.results, most_text_columns), out);
-    write_text(cost_table(report, *section.results), out);
+    write_text(standings_table(report, section), out);
+    write_text(cross_table(report, section, most_text_columns), out);
+    write_text(cost_table(report, section), out);
   }
   for (const ReportTable& table : closing_tables(report)) write_text(table, out);
   if (!report.notes.empty()) out << '\n';

@@ -1,6 +1,7 @@
 #include "tournament/run/cluster.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -10,12 +11,9 @@
 namespace ludex::tournament {
 namespace {
 
-// As Open MPI, MPICH and srun tell it.
-std::size_t launched_ranks() {
-  for (const char* const name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* const value = std::getenv(name)) return std::strtoull(value, nullptr, 10);
-  }
-  return 1;
+std::size_t number_in_environment(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? std::strtoull(value, nullptr, 10) : 0;
 }
 
 std::optional<Cluster::Message> unpacked(const std::optional<std::string>& bytes) {
@@ -27,6 +25,18 @@ std::optional<Cluster::Message> unpacked(const std::optional<std::string>& bytes
 }
 
 }  // namespace
+
+// Variables are inherited, so a shell that srun started passes on those of its own step.
+std::size_t launched_ranks() {
+  if (const std::size_t ranks = number_in_environment("OMPI_COMM_WORLD_SIZE"); ranks > 0) return ranks;
+  const std::size_t by_pmi = number_in_environment("PMI_SIZE");
+  const std::size_t by_slurm = number_in_environment("SLURM_STEP_NUM_TASKS");
+  if (number_in_environment("SLURM_TASK_PID") == static_cast<std::size_t>(::getpid())) return by_slurm;
+  const bool by_mpich = number_in_environment("MPI_LOCALNRANKS") > 0;
+  if (number_in_environment("SLURM_PTY_PORT") > 0 && !by_mpich) return 0;
+  // A script may stand between the launcher and this process.
+  return by_pmi > 0 || std::getenv("PMIX_RANK") == nullptr ? by_pmi : by_slurm;
+}
 
 std::unique_ptr<Cluster> Cluster::join(const std::filesystem::path& relay) {
   const std::size_t ranks = launched_ranks();

@@ -8,6 +8,9 @@
 
 namespace ludex::tournament {
 
+// How many of this process mpirun or srun started, or 0 if it was started in another way.
+std::size_t launched_ranks();
+
 // This process's place among the ranks of an MPI job. All MPI calls are made by a small relay program that it
 // starts, so Ludex itself needs no MPI library, and may fork.
 class Cluster {

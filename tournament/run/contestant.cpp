@@ -1,7 +1,5 @@
 #include "tournament/run/contestant.h"
 
-#include <fmt/format.h>
-
 #include "base/digest.h"
 #include "match/seats.h"
 #include "protocols/exec/exec_agent.h"
@@ -17,10 +15,10 @@ constexpr Seconds default_wait{600};
 // One seat's calls into its agent.
 class Watched {
  public:
-  Watched(MatchContext& table, std::size_t seat) : table_(table), seat_(seat) {}
+  Watched(MatchContext& match, std::size_t seat) : match_(match), seat_(seat) {}
 
   [[nodiscard]] const ReadyAgent& agent() const {
-    return table_.tournament.agents[table_.result.seats[seat_].agent];
+    return match_.tournament.agents[match_.result.seats[seat_].agent];
   }
 
   template <class Call>
@@ -32,7 +30,7 @@ class Watched {
   [[nodiscard]] Clock::time_point due_for(const Budget& budget) const {
     // A program has a timeout of its own, which can say more.
     if (agent().spec.kind().name == exec::kind_name) return Clock::time_point::max();
-    const std::optional<Seconds>& timeout = table_.tournament.timeout;
+    const std::optional<Seconds>& timeout = match_.tournament.timeout;
     if (budget.deadline.time == Clock::time_point::max())
       return Deadline::after(timeout.value_or(default_wait)).time;
     return budget.deadline.time +
@@ -43,16 +41,16 @@ class Watched {
   class Scope {
    public:
     Scope(const Watched& watched, Clock::time_point due) : watched_(watched) {
-      watched.table_.watch.seat = static_cast<int>(watched.seat_);
-      watched.table_.watch.due = due;
+      watched.match_.watch.seat = static_cast<int>(watched.seat_);
+      watched.match_.watch.due = due;
     }
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
     ~Scope() {
-      MatchContext& table = watched_.table_;
-      table.watch.due = Clock::time_point::max();
-      table.watch.seat = Watch::nobody;
-      if (std::uncaught_exceptions() > exceptions_) table.thrower = watched_.seat_;
+      MatchContext& match = watched_.match_;
+      match.watch.due = Clock::time_point::max();
+      match.watch.seat = Watch::nobody;
+      if (std::uncaught_exceptions() > exceptions_) match.thrower = watched_.seat_;
     }
 
    private:
@@ -60,19 +58,18 @@ class Watched {
     int exceptions_ = std::uncaught_exceptions();
   };
 
-  MatchContext& table_;
+  MatchContext& match_;
   std::size_t seat_;
 };
 
 // It cheats just as far as its agent does.
 class Contestant final : public hidden::CheatingAgent {
  public:
-  Contestant(MatchContext& table, std::size_t seat, std::unique_ptr<Agent> agent, std::uint64_t opening_seed)
-      : table_(table),
+  Contestant(MatchContext& match, std::size_t seat, std::unique_ptr<Agent> agent)
+      : match_(match),
         seat_(seat),
-        watched_(table, seat),
-        agent_(std::move(agent)),
-        opening_seed_(opening_seed) {}
+        watched_(match, seat),
+        agent_(std::move(agent)) {}
   ~Contestant() override {
     watched_(watched_.due_for({}), [&] { agent_.reset(); });
   }
@@ -91,19 +88,23 @@ class Contestant final : public hidden::CheatingAgent {
     report_.playouts = 0;
     const std::span<const Move> moves = turn.legal_moves;
     if (moves.size() == 1) return moves.front();
+    const std::optional<Move> of_the_opening = match_.opening.move(match_.record.moves.size(), seat_, moves);
     count_decision(moves.size());
-    if (table_.deciding_steps <= table_.game.opening)
-      return moves[Digest().add(opening_seed_).add(table_.deciding_steps).value() % moves.size()];
+    if (of_the_opening) return *of_the_opening;
 
-    SeatResult& result = table_.result.seats[seat_];
+    SeatResult& result = match_.result.seats[seat_];
     const std::optional<TimeControl>& own = watched_.agent().budget;
     const Budget budget =
-        own ? budget_for_move(*own, table_.record.efforts[table_.game.seats[seat_]].time) : of_the_game;
+        own ? budget_for_move(*own, match_.record.efforts[match_.game.seats[seat_]].time) : of_the_game;
     const Clock::time_point asked = Clock::now();
-    const Move move = watched_(watched_.due_for(budget), [&] {
+    const Clock::time_point due = watched_.due_for(budget);
+    const Move move = watched_(due, [&] {
+      using Cause = exec::ProgramFailure::Cause;
       const Move chosen = agent_->choose(turn, budget);
+      // The watch is read only now and then, so it would miss a clock that many short moves overspend.
+      if (Clock::now() > due) throw exec::ProgramFailure(Cause::timeout, "it did not answer in time");
       if (std::ranges::count(moves, chosen) > 0) return chosen;
-      throw exec::ProgramFailure(exec::ProgramFailure::Cause::illegal, "it chose a move that is not legal");
+      throw exec::ProgramFailure(Cause::illegal, "it chose a move that is not legal");
     });
     ++result.moves;
     result.slowest = std::max(result.slowest, Seconds(Clock::now() - asked).count());
@@ -118,39 +119,35 @@ class Contestant final : public hidden::CheatingAgent {
 
  private:
   void count_decision(std::size_t choices) {
-    MatchResult& result = table_.result;
+    MatchResult& result = match_.result;
     ++result.decisions;
     result.choices += choices;
-    const std::size_t step = table_.record.moves.size();
-    const bool new_step = table_.deciding_steps == 0 || step != table_.deciding_step;
-    if (new_step) ++table_.deciding_steps;
-    table_.deciding_step = step;
-    if (table_.deciding_steps == 1) result.first_mover = new_step ? std::optional(seat_) : std::nullopt;
+    if (match_.opening.steps_with_a_choice() == 1)
+      result.first_mover = result.decisions == 1 ? std::optional(seat_) : std::nullopt;
   }
 
-  MatchContext& table_;
+  MatchContext& match_;
   std::size_t seat_;
   Watched watched_;
   std::unique_ptr<Agent> agent_;
-  std::uint64_t opening_seed_;
 };
 
 }  // namespace
 
-std::unique_ptr<Agent> make_contestant(MatchContext& table, std::size_t seat, std::uint64_t seed,
-                                       std::uint64_t opening_seed) {
-  const Watched watched(table, seat);
-  const Game& game = *table.game.game;
-  const Role role = table.game.seats[seat];
+std::unique_ptr<Agent> make_contestant(MatchContext& match, std::size_t seat, std::uint64_t seed) {
+  const Watched watched(match, seat);
+  const Game& game = *match.game.game;
+  const Role role = match.game.seats[seat];
   // Making an agent can compile code, so it has a minute more.
   const Clock::time_point due = watched.due_for(Budget{Deadline::after(Seconds(60))});
   std::unique_ptr<Agent> agent = watched(std::max(due, watched.due_for({})), [&] {
-    return watched.agent().spec.create({game, role, seed, watched.agent().threads,
-                                        own_part(table.record.setup, game, role), table.result.id.number});
+    return watched.agent().spec.create(
+        {game, role, seed, watched.agent().threads, own_part(match.record.setup, game, role),
+ Digest().add(match.result.id.number).add(seat).value()});
   });
   // The referee must see such an agent for what it is.
   if (dynamic_cast<OutsideAgent*>(agent.get()) != nullptr) return agent;
-  return std::make_unique<Contestant>(table, seat, std::move(agent), opening_seed);
+  return std::make_unique<Contestant>(match, seat, std::move(agent));
 }
 
 }  // namespace ludex::tournament

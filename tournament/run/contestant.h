@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "tournament/match_result.h"
+#include "tournament/opening.h"
 #include "tournament/tournament.h"
 
 namespace ludex::tournament {
@@ -24,16 +25,13 @@ struct MatchContext {
   const MatchRecord& record;
   MatchResult& result;
   Watch& watch;
-  // Steps so far in which a player had a choice, and the latest of them.
-  std::uint64_t deciding_steps = 0;
-  std::size_t deciding_step = 0;
+  Opening opening{0, 0};
   // The seat whose call threw.
   std::optional<std::size_t> thrower = {};
 };
 
-// Makes the agent for a seat, inside another that plays the opening for it from `opening_seed`, gives it its
+// Makes the agent for a seat, inside another that plays the opening for it, gives it its
 // own budget, keeps the watch, and notes what the referee does not.
-std::unique_ptr<Agent> make_contestant(MatchContext& table, std::size_t seat, std::uint64_t seed,
-                                       std::uint64_t opening_seed);
+std::unique_ptr<Agent> make_contestant(MatchContext& match, std::size_t seat, std::uint64_t seed);
 
 }  // namespace ludex::tournament

@@ -7,15 +7,11 @@
 namespace ludex::tournament {
 namespace {
 
-// From names and not from places in the file, so that adding a game or an agent changes no other match.
+// From the game's name and not its place in the file, so that adding a game changes no other match. Every
+// pairing gets the same deals and openings, so that they add no noise to a comparison.
 Digest round_identity(const Plan& plan, MatchId id) {
   const Pairing& pairing = plan.pairings[id.pairing];
-  Digest digest;
-  digest.add(plan.seed).add(plan.games[pairing.game].name).add(id.number / pairing.round_size());
-  // In a game for one, all agents get the same deals, and are compared on them.
-  if (pairing.round_size() == 1) return digest;
-  for (const std::size_t agent : pairing.lineup) digest.add(plan.agents[agent].name);
-  return digest;
+  return Digest().add(plan.seed).add(plan.games[pairing.game].name).add(id.number / pairing.round_size());
 }
 
 MatchResult unplayed(const Plan& plan, MatchId id) {
@@ -64,19 +60,17 @@ std::optional<MatchResult> try_to_play(const Tournament& tournament, MatchId id,
                                        Watch& watch, bool may_retry) {
   const Clock::time_point start = Clock::now();
   const ReadyGame& game = tournament.games[tournament.plan.pairings[id.pairing].game];
-  const Digest round = round_identity(tournament.plan, id);
   MatchResult result = unplayed(tournament.plan, id);
   MatchRecord record;
-  MatchContext table{tournament, game, record, result, watch};
+  MatchContext match{tournament, game, record, result, watch};
   try {
-    Random chance(Digest(round).add("chance").value());
-    record.setup = game.setups.draw(*game.game, chance);
+    RoundStart round = draw_round_start(game, machine, round_identity(tournament.plan, id).value());
+    record.setup = std::move(round.setup);
+    match.opening = round.opening;
     std::vector<std::unique_ptr<Agent>> agents(game.game->role_count());
-    for (std::size_t seat = 0; seat < game.seats.size(); ++seat) {
-      agents[game.seats[seat]] = make_contestant(table, seat, Digest().add(result.seed).add(seat).value(),
-                                                 Digest(round).add("opening").add(seat).value());
-    }
-    play_match(machine, agents, game.control, chance, record);
+    for (std::size_t seat = 0; seat < game.seats.size(); ++seat)
+      agents[game.seats[seat]] = make_contestant(match, seat, Digest().add(result.seed).add(seat).value());
+    play_match(machine, agents, game.control, round.chance, record);
     for (std::size_t seat = 0; seat < game.seats.size(); ++seat) {
       const Role role = game.seats[seat];
       if (dynamic_cast<OutsideAgent*>(agents[role].get()) != nullptr)
@@ -86,9 +80,9 @@ std::optional<MatchResult> try_to_play(const Tournament& tournament, MatchId id,
     break_off(result, MatchStatus::rule_fault, std::nullopt, fault.what());
   } catch (const exec::ProgramFailure& failure) {
     if (may_retry && failure.cause == exec::ProgramFailure::Cause::killed) return std::nullopt;
-    break_off(result, status_of(failure.cause), table.thrower, failure.what());
+    break_off(result, status_of(failure.cause), match.thrower, failure.what());
   } catch (const std::exception& error) {
-    break_off(result, MatchStatus::error, table.thrower, error.what());
+    break_off(result, MatchStatus::error, match.thrower, error.what());
   }
   copy_record(record, game, result);
   result.seconds = Seconds(Clock::now() - start).count();

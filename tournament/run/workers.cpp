@@ -3,7 +3,9 @@
 #include <sys/mman.h>
 
 #include <new>
+#include <utility>
 
+#include "base/assert.h"
 #include "base/process/packing.h"
 #include "tournament/run/play.h"
 
@@ -43,6 +45,7 @@ Workers::Worker::Worker() {
 void Workers::give(std::size_t worker, const Batch& batch) {
   while (workers_.size() <= worker) workers_.emplace_back();
   workers_[worker].left = batch;
+  workers_[worker].was_suspended = false;
   send_batch(workers_[worker]);
 }
 
@@ -62,27 +65,47 @@ std::vector<Finished> Workers::collect(process::Channel* also) {
   for (Worker& worker : workers_) {
     if (worker.process) channels.push_back(&worker.process->channel());
   }
+  const Clock::time_point before = Clock::now();
   process::Channel::exchange(channels, watch_interval);
-  const bool was_suspended = Clock::now() - std::exchange(last_look_, Clock::now()) > longest_gap;
+  const Clock::time_point now = Clock::now();
+  // A paused container gets no signal, but its wait is far too long.
+  if (suspensions_.any_new() || now - before > longest_gap) make_up_for_suspension();
 
   std::vector<Finished> finished;
   for (std::size_t index = 0; index < workers_.size(); ++index) {
     Worker& worker = workers_[index];
     if (!worker.process) continue;
-    // As by Ctrl-Z, which stops the workers too, but not the clock.
-    if (was_suspended) worker.excused_deadline = worker.watch->due;
     take_results(index, finished);
-    if (worker.process && (worker.process->channel().closed() || worker.watch->due.load() < Clock::now()))
-      bury(index, finished);
+    if (worker.process && (worker.process->channel().closed() || worker.watch->due.load() < now))
+      bury(index, now, finished);
     if (!worker.process) send_batch(worker);
   }
   return finished;
 }
 
+// A timed match starts again, since one side lost its thinking time or gained some. Any other goes on, as does
+// a match that a remote player holds.
+void Workers::make_up_for_suspension() {
+  for (Worker& worker : workers_) {
+    if (worker.left.count == 0) continue;
+    const Pairing& pairing = tournament_.plan.pairings[worker.left.first.pairing];
+    if (tournament_.is_timed(pairing) && !tournament_.is_serial()) {
+      worker.process.reset();
+      send_batch(worker);
+    } else {
+      worker.was_suspended = true;
+    }
+  }
+}
+
 void Workers::take_results(std::size_t index, std::vector<Finished>& finished) {
   Worker& worker = workers_[index];
   while (const std::optional<std::string> message = worker.process->channel().take_message()) {
-    finished.push_back({index, process::Unpacker(*message).take<MatchResult>()});
+    auto result = process::Unpacker(*message).take<MatchResult>();
+    LUDEX_ASSERT(worker.left.count > 0 && result.id.number == worker.left.first.number);
+    if (result.status == MatchStatus::timeout && std::exchange(worker.was_suspended, false))
+      return worker.process.reset();
+    finished.push_back({index, std::move(result)});
     ++worker.left.first.number;
     --worker.left.count;
     worker.killed_before = false;
@@ -90,10 +113,9 @@ void Workers::take_results(std::size_t index, std::vector<Finished>& finished) {
   }
 }
 
-void Workers::bury(std::size_t index, std::vector<Finished>& finished) {
+void Workers::bury(std::size_t index, Clock::time_point now, std::vector<Finished>& finished) {
   Worker& worker = workers_[index];
   const bool died = worker.process->channel().closed();
-  const Clock::time_point now = Clock::now();
   const process::Exit exit = worker.process->stop(Seconds(died ? 5 : 0));
   for (std::size_t before = -1; before != worker.process->channel().bytes_received();) {
     before = worker.process->channel().bytes_received();
@@ -104,8 +126,8 @@ void Workers::bury(std::size_t index, std::vector<Finished>& finished) {
   worker.process.reset();
 
   // Only now is the watch still. The agent may have answered just before it was killed.
-  const Clock::time_point due = worker.watch->due;
-  if (worker.left.count == 0 || (!died && (due >= now || due == worker.excused_deadline))) return;
+  if (worker.left.count == 0) return;
+  if (!died && (worker.watch->due.load() >= now || std::exchange(worker.was_suspended, false))) return;
   // Nor is it to blame if someone killed the process, unless that happens again, as it does for want of
   // memory.
   if (died && exit.was_killed() && !std::exchange(worker.killed_before, true)) return;

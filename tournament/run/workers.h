@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/process/child.h"
+#include "base/process/suspension.h"
 #include "tournament/run/contestant.h"
 
 namespace ludex::tournament {
@@ -41,16 +42,17 @@ class Workers {
     std::optional<process::Child> process;
     Batch left;
     bool killed_before = false;  // from outside, in the same match
-    Clock::time_point excused_deadline;
+    bool was_suspended = false;  // in this batch, so that one timeout does not count
   };
 
   void send_batch(Worker& worker);
+  void make_up_for_suspension();
   void take_results(std::size_t index, std::vector<Finished>& finished);
-  void bury(std::size_t index, std::vector<Finished>& finished);
+  void bury(std::size_t index, Clock::time_point now, std::vector<Finished>& finished);
 
   const Tournament& tournament_;
   std::deque<Worker> workers_;
-  Clock::time_point last_look_ = Clock::now();
+  process::Suspensions suspensions_;
 };
 
 }  // namespace ludex::tournament

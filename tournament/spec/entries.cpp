@@ -63,10 +63,7 @@ std::vector<const TomlValue*> entries_of(const TomlValue* table) {
 }
 
 std::string labelled(const std::string& name, const Properties& properties) {
-  std::string list;
-  for (const auto& [key, value] : properties)
-    list += fmt::format("{}{}={}", list.empty() ? "" : ", ", key, value);
-  return list.empty() ? name : fmt::format("{} ({})", name, list);
+  return properties.empty() ? name : fmt::format("{} ({})", name, joined(properties));
 }
 
 // A name that is taken gets a number, so that an agent can meet its own kind.

@@ -57,13 +57,18 @@ statistics::Hypotheses read_sprt(const TomlValue& value, gdl::Diagnostics& diagn
   constexpr double most_risk = 0.49;
   TableReader table(value, diagnostics);
   statistics::Hypotheses test;
-  test.elo0 = table.number("elo0", -widest_elo, widest_elo).value_or(test.elo0);
-  test.elo1 = table.number("elo1", -widest_elo, widest_elo).value_or(test.elo1);
+  const std::optional<double> elo0 = table.number("elo0", -widest_elo, widest_elo);
+  const std::optional<double> elo1 = table.number("elo1", -widest_elo, widest_elo);
+  test.elo0 = elo0.value_or(test.elo0);
+  test.elo1 = elo1.value_or(test.elo1);
   test.alpha = table.number("alpha", least_risk, most_risk).value_or(test.alpha);
   test.beta = table.number("beta", least_risk, most_risk).value_or(test.beta);
   table.refuse_rest("sprt");
-  if (test.elo1 <= test.elo0)
-    diagnostics.error(value.key_span, "elo1 ({}) must be more than elo0 ({})", test.elo1, test.elo0);
+  const bool refused = (!elo0 && table.find("elo0") != nullptr) || (!elo1 && table.find("elo1") != nullptr);
+  if (!refused && test.elo1 <= test.elo0) {
+    diagnostics.error(value.key_span, "elo1 ({}{}) must be more than elo0 ({}{})", test.elo1,
+                      elo1 ? "" : " by default", test.elo0, elo0 ? "" : " by default");
+  }
   return test;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <limits>
 #include <map>
 
 #include "tournament/match_result.h"
 #include "tournament/store/stored_plan.h"
+#include "tournament/store/writer_lock.h"
 
 namespace ludex::tournament {
 
@@ -15,55 +17,58 @@ struct MatchRange {
   std::uint64_t end = std::numeric_limits<std::int64_t>::max();
 };
 
-// A tournament's results, in SQLite. Whenever the process dies, a match is in the file whole or not at all.
-// Every call may throw InputError.
+// How many, by the label of a build of Ludex.
+using MatchesByBuild = std::map<std::string, std::uint64_t>;
+
+// The results of one build's tournament, in SQLite. Whenever the process dies, a match is in the file whole
+// or not at all. Every call may throw InputError, and a `build` that the file lacks is a UsageError.
 class Store {
  public:
-  // For reading. It sees the file as it was at this moment.
-  explicit Store(const std::filesystem::path& path);
-  // For playing, by one process at a time. Matches of earlier plans that are no part of this one are kept,
-  // but no longer read.
-  Store(const std::filesystem::path& path, const Plan& plan, std::vector<std::string>& notices);
+  // For reading the matches that are stored by now, by default of the build that ran last. It leaves an older
+  // format as it is, and holds no lock between calls.
+  Store(const std::filesystem::path& path, const std::optional<std::string>& build);
+  // For playing, by one process at a time: into this build's tournament, unless `build` names an earlier one.
+  // Matches of earlier plans that are no part of this one are kept, but no longer read.
+  Store(const std::filesystem::path& path, const Plan& plan, const std::optional<std::string>& build,
+        std::vector<std::string>& notices);
 
   [[nodiscard]] const Plan& plan() const { return stored_.plan; }
 
   // It lasts from the next commit.
   void add(const MatchResult& result);
   void commit();
-  // Removes the plan's matches that broke off, and returns how many.
-  std::uint64_t forget_failures();
+  // Removes the plan's matches that broke off.
+  void forget_failures();
 
   // The planned matches that are not stored.
   [[nodiscard]] std::vector<MatchRange> missing(std::size_t pairing) const;
-  // In the order of their numbers, until `visit` returns false.
+  // In the order of their numbers, until `visit` returns false. The file is not locked during a visit.
   void read(std::size_t pairing, const std::function<bool(const MatchResult&)>& visit,
             MatchRange range = {}) const;
-  [[nodiscard]] std::uint64_t matches_set_aside() const;
-  // How many different builds of Ludex played the plan's matches.
-  [[nodiscard]] std::uint64_t builds() const;
+  // Those that count in the tournaments of other builds.
+  [[nodiscard]] const MatchesByBuild& other_builds() const { return other_builds_; }
+  // Those that count for no build, since their game, agents or pairing changed.
+  [[nodiscard]] std::uint64_t outdated() const { return outdated_; }
 
  private:
-  // Closing any descriptor of a file drops SQLite's locks on it, so this must outlive the database.
-  class WriterLock {
-   public:
-    WriterLock() = default;
-    WriterLock(const WriterLock&) = delete;
-    WriterLock& operator=(const WriterLock&) = delete;
-    ~WriterLock();
-
-    void take(const std::filesystem::path& path);
-
-   private:
-    int descriptor_ = -1;
-  };
-
+  // Turns SQLite's exceptions into messages that name the file and the cause.
+  void guarded(const std::function<void()>& action) const;
+  void open();
   void begin();
+  void choose_build(const std::optional<std::string>& wanted);
+  void count_the_rest();
+  [[nodiscard]] std::vector<MatchResult> read_page(std::size_t pairing, MatchRange range) const;
 
-  WriterLock lock_;
-  Database database_;
+  std::filesystem::path path_;
+  std::optional<WriterLock> lock_;
+  std::optional<SQLite::Database> database_;
+  std::string build_;
   StoredPlan stored_;
-  std::optional<Statement> add_match_;
-  std::optional<Statement> add_seat_;
+  MatchesByBuild other_builds_;
+  std::uint64_t outdated_ = 0;
+  std::int64_t last_row_ = std::numeric_limits<std::int64_t>::max();  // of the matches that it reads
+  std::optional<Query> add_match_;
+  std::optional<Query> add_seat_;
   std::optional<std::int64_t> run_;
   bool writing_ = false;
 };

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "tournament/plan.h"
-#include "tournament/store/sqlite.h"
+#include "tournament/store/query.h"
 
-// A database holds the games, agents and pairings of every plan that was run into it. Only those of the
-// latest plan have a position.
+// A database holds the games, agents and pairings of every plan that was run into it, apart for each build.
 namespace ludex::tournament {
 
 struct StoredPlan {
@@ -14,11 +13,12 @@ struct StoredPlan {
   std::vector<std::int64_t> pairings;
 };
 
-// Makes the tables in an empty database if `may_create`. Refuses any other file, and a later format.
-void check_format(Database& database, bool may_create);
+// Such as "the agent a has changed (c: 1 -> 2)", for each game or agent of the build's latest plan that has a
+// new definition in this one.
+std::vector<std::string> changes_in(const Plan& plan, SQLite::Database& database, const std::string& build);
 
-// Adds a notice for each game or agent that has its old name but a new definition.
-StoredPlan save_plan(Database& database, const Plan& plan, std::vector<std::string>& notices);
-StoredPlan load_plan(Database& database);
+StoredPlan save_plan(const Plan& plan, SQLite::Database& database, const std::string& build);
+// Nothing if its rows do not fit together.
+std::optional<StoredPlan> load_plan(SQLite::Database& database, const std::string& build);
 
 }  // namespace ludex::tournament
