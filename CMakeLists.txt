@@ -60,6 +60,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 find_package(CLI11 REQUIRED)
+find_package(cereal REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # toml++ is used as headers and SQLite is linked in if it can be, so that no command waits for them to load.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
@@ -68,7 +69,7 @@ find_package(SQLite3 3.35 REQUIRED)
 find_library(SQLITECPP_LIBRARY NAMES libSQLiteCpp.a SQLiteCpp REQUIRED)
 set(sqlite ${SQLITECPP_LIBRARY} SQLite::SQLite3 ${CMAKE_DL_LIBS})
 
-ludex_library(protocols COLD LINK PUBLIC ludex_match PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+ludex_library(protocols COLD LINK PUBLIC ludex_match cereal::cereal PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 ludex_library(tournament COLD ALONE spec/toml_value.cpp LINK PUBLIC ludex_protocols
               PRIVATE absl::flat_hash_map Boost::headers ${sqlite})
 target_include_directories(ludex_tournament SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
@@ -92,7 +93,7 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)
   add_executable(ludex-mpi tournament/mpi/main.cpp)
-  target_link_libraries(ludex-mpi PRIVATE ludex_base MPI::MPI_CXX)
+  target_link_libraries(ludex-mpi PRIVATE ludex_base cereal::cereal MPI::MPI_CXX)
   add_dependencies(ludex ludex-mpi)
 endif()
 

@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcadical-dev libcli11-dev libfmt-dev
+build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcadical-dev libcereal-dev libcli11-dev libfmt-dev
   nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libsqlite3-dev libsqlitecpp-dev libtomlplusplus-dev libutf8proc-dev libcsv-dev)
 # They build the web page. Node.js from any other source brings an npm of its own, which Debian's would clash with.
 command -v npm >/dev/null || build_packages+=(nodejs npm)
@@ -23,6 +23,7 @@ sign_of() {
     libboost-dev) echo "header boost/asio.hpp Boost" ;;
     libboost-graph-dev) echo "header boost/graph/adjacency_list.hpp Boost.Graph" ;;
     libcadical-dev) echo "header cadical.hpp CaDiCaL" ;;
+    libcereal-dev) echo "header cereal/cereal.hpp cereal" ;;
     libcli11-dev) echo "header CLI/CLI.hpp CLI11" ;;
     libfmt-dev) echo "header fmt/core.h fmt" ;;
     nlohmann-json3-dev) echo "header nlohmann/json.hpp nlohmann-json" ;;

@@ -12,6 +12,8 @@ namespace ludex::tournament {
 struct MatchId {
   std::size_t pairing = 0;
   std::uint64_t number = 0;  // from 0, within the pairing
+
+  void serialize(auto& archive) { archive(pairing, number); }
 };
 
 enum class MatchStatus : std::uint8_t { played, crash, timeout, illegal, error, rule_fault };
@@ -32,6 +34,8 @@ struct SeatResult {
   std::uint64_t nodes = 0;
   std::uint64_t playouts = 0;
   std::uint64_t substituted = 0;
+
+  void serialize(auto& archive) { archive(agent, goal, score, moves, seconds, slowest, nodes, playouts, substituted); }
 };
 
 struct MatchResult {
@@ -58,9 +62,9 @@ struct MatchResult {
     return goals;
   }
 
-  static void fields(auto& self, auto& visit) {
-    visit(self.id, self.seed, self.status, self.forfeit, self.detail, self.first_mover, self.steps,
-          self.decisions, self.choices, self.seats, self.moves, self.seconds);
+  void serialize(auto& archive) {
+    archive(id, seed, status, forfeit, detail, first_mover, steps,
+          decisions, choices, seats, moves, seconds);
   }
 };
 

@@ -13,7 +13,7 @@ struct Cores {
   std::vector<int> numbers;  // those that its affinity allows
   std::size_t usable = 1;    // fewer than those if a cgroup's quota says so
 
-  static void fields(auto& self, auto& visit) { visit(self.host, self.numbers, self.usable); }
+  void serialize(auto& archive) { archive(host, numbers, usable); }
 };
 
 Cores available_cores();

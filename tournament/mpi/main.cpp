@@ -9,11 +9,13 @@
 
 #include "base/process/channel.h"
 #include "base/process/packing.h"
+#include "tournament/run/cluster.h"
 
 namespace {
 
 using ludex::Seconds;
 using ludex::process::Channel;
+using Message = ludex::tournament::Cluster::Message;
 
 // An empty message says that its sender is leaving. Messages between two ranks keep their order, so it is the
 // last.
@@ -28,7 +30,7 @@ class Relay {
     }
     staying_ = peers_;
     channel_.send_message(
-        ludex::process::pack(static_cast<std::size_t>(rank_), static_cast<std::size_t>(size)));
+        ludex::process::pack(std::pair<std::size_t, std::size_t>(rank_, size)));
   }
 
   // MPI's own waits would spin, and take a core from the matches.
@@ -67,9 +69,8 @@ class Relay {
     while (const std::optional<std::string> message = channel_.take_message()) {
       if (message->empty()) leave();
       if (leaving_) continue;
-      ludex::process::Unpacker unpacker(*message);
-      const auto rank = unpacker.take<std::size_t>();
-      send(static_cast<int>(rank), unpacker.take<std::string>());
+      auto [rank, bytes] = ludex::process::unpack<Message>(*message);
+      send(static_cast<int>(rank), std::move(bytes));
     }
     if (channel_.closed()) leave();
   }
@@ -89,7 +90,7 @@ class Relay {
       if (bytes.empty()) staying_.erase(status.MPI_SOURCE);
       if (bytes.empty() && rank_ != 0) leave();
       if (!leaving_)
-        channel_.send_message(ludex::process::pack(static_cast<std::size_t>(status.MPI_SOURCE), bytes));
+        channel_.send_message(ludex::process::pack(Message{static_cast<std::size_t>(status.MPI_SOURCE), bytes}));
     }
   }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <tuple>
 
 #include "base/errors.h"
 #include "base/process/packing.h"
@@ -18,10 +19,7 @@ std::size_t number_in_environment(const char* name) {
 
 std::optional<Cluster::Message> unpacked(const std::optional<std::string>& bytes) {
   if (!bytes) return std::nullopt;
-  Cluster::Message message;
-  process::Unpacker unpack(*bytes);
-  unpack(message.rank, message.bytes);
-  return message;
+  return process::unpack<Cluster::Message>(*bytes);
 }
 
 }  // namespace
@@ -57,8 +55,7 @@ Cluster::Cluster(const std::filesystem::path& relay, std::size_t expected_size)
   if (!greeting)
     throw InputError(
         fmt::format("cannot start MPI: {} {}", relay.string(), relay_.stop(Seconds(1)).describe()));
-  process::Unpacker unpack(*greeting);
-  unpack(rank_, size_);
+  std::tie(rank_, size_) = process::unpack<std::pair<std::size_t, std::size_t>>(*greeting);
   if (size_ == expected_size) return;
   throw InputError(fmt::format(
       "{} processes were started, but MPI sees {}. Use the mpirun of the MPI that Ludex was built with, "
@@ -75,7 +72,7 @@ Cluster::~Cluster() {
 }
 
 void Cluster::send(std::size_t rank, const std::string& bytes) {
-  channel().send_message(process::pack(rank, bytes));
+  channel().send_message(process::pack(Message{rank, bytes}));
 }
 
 std::optional<Cluster::Message> Cluster::take() { return unpacked(channel().take_message()); }

@@ -18,6 +18,8 @@ class Cluster {
   struct Message {
     std::size_t rank = 0;
     std::string bytes;  // empty if that rank has left
+
+    void serialize(auto& archive) { archive(rank, bytes); }
   };
 
   // Null unless mpirun or srun started several of this process. Throws InputError if the relay does not work.

@@ -18,7 +18,7 @@ struct Greeting {
   std::uint64_t digest = 0;
   process::Cores cores;
 
-  static void fields(auto& self, auto& visit) { visit(self.error, self.digest, self.cores); }
+  void serialize(auto& archive) { archive(error, digest, cores); }
 };
 
 [[noreturn]] void lose_rank(const std::optional<Cluster::Message>& last) {
@@ -33,7 +33,7 @@ std::vector<process::Cores> gather_ranks(const Tournament& tournament, Cluster* 
   for (std::size_t heard = 1; heard < ranks.size(); ++heard) {
     const std::optional<Cluster::Message> message = cluster->await();
     if (!message || message->bytes.empty()) lose_rank(message);
-    const auto greeting = process::Unpacker(message->bytes).take<Greeting>();
+    const auto greeting = process::unpack<Greeting>(message->bytes);
     const std::string who = fmt::format("rank {} on {}", message->rank, greeting.cores.host);
     if (!greeting.error.empty()) throw InputError(fmt::format("{} cannot start: {}", who, greeting.error));
     if (greeting.digest != tournament.digest())
@@ -96,7 +96,7 @@ class Director {
       if (rank == 0) {
         workers_.give(worker, *batch);
       } else {
-        options_.cluster->send(rank, process::pack(worker, *batch));
+        options_.cluster->send(rank, process::pack(std::pair(worker, *batch)));
       }
     }
   }
@@ -107,7 +107,7 @@ class Director {
     if (cluster == nullptr) return;
     std::optional<Cluster::Message> message;
     while ((message = cluster->take()) && !message->bytes.empty())
-      accept(message->rank, process::Unpacker(message->bytes).take<std::vector<Finished>>());
+      accept(message->rank, process::unpack<std::vector<Finished>>(message->bytes));
     if (!message && !cluster->channel().closed()) return;
     store_.commit();
     lose_rank(message);
@@ -173,9 +173,8 @@ void assist(Cluster& cluster, const std::function<Tournament()>& get_ready) {
     const std::vector<Finished> finished = workers.collect(&cluster.channel());
     if (!finished.empty()) cluster.send(0, process::pack(finished));
     while (const std::optional<Cluster::Message> message = cluster.take()) {
-      process::Unpacker unpacker(message->bytes);
-      const auto worker = unpacker.take<std::size_t>();
-      workers.give(worker, unpacker.take<Batch>());
+      const auto [worker, batch] = process::unpack<std::pair<std::size_t, Batch>>(message->bytes);
+      workers.give(worker, batch);
     }
   }
 }

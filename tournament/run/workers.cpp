@@ -20,7 +20,7 @@ static_assert(std::atomic<Clock::time_point>::is_always_lock_free, "a lock would
 void work(const Tournament& tournament, Watch& watch, process::Channel& channel) {
   std::vector<std::unique_ptr<StateMachine>> machines(tournament.games.size());
   while (const std::optional<std::string> message = channel.await_message()) {
-    const auto batch = process::Unpacker(*message).take<Batch>();
+    const auto batch = process::unpack<Batch>(*message);
     const std::size_t game = tournament.plan.pairings[batch.first.pairing].game;
     if (!machines[game]) machines[game] = tournament.games[game].game->make_machine();
     for (MatchId id = batch.first; id.number < batch.first.number + batch.count; ++id.number) {
@@ -101,7 +101,7 @@ void Workers::make_up_for_suspension() {
 void Workers::take_results(std::size_t index, std::vector<Finished>& finished) {
   Worker& worker = workers_[index];
   while (const std::optional<std::string> message = worker.process->channel().take_message()) {
-    auto result = process::Unpacker(*message).take<MatchResult>();
+    auto result = process::unpack<MatchResult>(*message);
     LUDEX_ASSERT(worker.left.count > 0 && result.id.number == worker.left.first.number);
     if (result.status == MatchStatus::timeout && std::exchange(worker.was_suspended, false))
       return worker.process.reset();

@@ -13,13 +13,15 @@ namespace ludex::tournament {
 struct Batch {
   MatchId first;
   std::uint64_t count = 0;
+
+  void serialize(auto& archive) { archive(first, count); }
 };
 
 struct Finished {
   std::size_t worker = 0;
   MatchResult result;
 
-  static void fields(auto& self, auto& visit) { visit(self.worker, self.result); }
+  void serialize(auto& archive) { archive(worker, result); }
 };
 
 // Processes that play matches on this machine. Each is a copy of this one, so it has the compiled games at no

@@ -26,9 +26,9 @@ struct Order {
   std::string last_answer = {};     // what the server really answered to the PLAY before
   News news = {};
 
-  static void fields(auto& self, auto& visit) {
-    visit(self.kind, self.arrival, self.deadline, self.last_answer, self.news.list, self.news.turn,
-          self.news.own_move);
+  void serialize(auto& archive) {
+    archive(kind, arrival, deadline, last_answer, news.list, news.turn,
+          news.own_move);
   }
 };
 
@@ -65,9 +65,9 @@ struct WorkerReport {
   std::optional<double> value = {};
   bool solved = false;
 
-  static void fields(auto& self, auto& visit) {
-    visit(self.kind, self.text, self.order, self.step, self.engine, self.playouts, self.nodes, self.value,
-          self.solved);
+  void serialize(auto& archive) {
+    archive(kind, text, order, step, engine, playouts, nodes, value,
+          solved);
   }
 };
 
@@ -84,12 +84,11 @@ class Inbox {
   void add(std::string_view bytes) { unread_ += bytes; }
 
   std::optional<Item> take() {
-    constexpr std::size_t prefix = sizeof(std::size_t);
+    constexpr std::size_t prefix = sizeof(cereal::size_type);
     if (unread_.size() < prefix) return std::nullopt;
-    process::Unpacker unpacker(unread_);
-    const auto size = unpacker.take<std::size_t>();
+    const auto size = process::unpack<cereal::size_type>(unread_.substr(0, prefix));
     if (unread_.size() - prefix < size) return std::nullopt;
-    std::optional<Item> item = unpacker.take<Item>();
+    std::optional<Item> item = process::unpack<Item>(unread_.substr(prefix, size));
     unread_.erase(0, prefix + size);
     return item;
   }
