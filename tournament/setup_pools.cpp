@@ -35,6 +35,7 @@ SetupPools::SetupPools(const Game& game, const GameEntry& entry, const std::file
     for (const auto& [role, names] : lists)
       one_each[game.role_name(role)] = located(names[row % names.size()], folder);
     of_the_rules_ = Setups(game.traits().program, one_each);
+    notices_.insert(of_the_rules_.notices().begin(), of_the_rules_.notices().end());
     for (const auto& [role, names] : lists) {
       if (row < names.size())
         std::ranges::copy(of_the_rules_.options_of(game.traits().roles[role]),

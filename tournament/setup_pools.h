@@ -18,10 +18,13 @@ class SetupPools {
   [[nodiscard]] Setup draw(const Game& game, Random& random) const;
   // Of the lists that the tournament gives, by what they hold.
   [[nodiscard]] std::uint64_t digest(const Game& game) const;
+  // About the files that were read, such as that a sideboard was left out.
+  [[nodiscard]] const Notices& notices() const { return notices_; }
 
  private:
   Setups of_the_rules_;
   std::map<Role, std::vector<Setup>> given_;
+  Notices notices_;
 };
 
 }  // namespace ludex::tournament

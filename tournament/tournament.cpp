@@ -126,6 +126,9 @@ class Preparation {
     const std::shared_ptr<const Game> game = compiled(index);
     ReadyGame ready{game, game->traits().players(), SetupPools(*game, entry, spec_.folder), 0, entry.control};
     if (ready.seats.empty()) throw InputError("this game has no role but random, so no agent can play it");
+    for (const std::string& notice : ready.setups.notices()) {
+      if (std::ranges::count(ready_.notices, notice) == 0) ready_.notices.push_back(notice);
+    }
 
     std::set<std::size_t> players;
     for (Pairing& pairing : pairings_for(spec_, index, ready.seats.size(), diagnostics_)) {

@@ -1,19 +1,17 @@
 #include "tournament/report/curves.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 
 #include "base/duration.h"
+#include "base/numbers.h"
 
 namespace ludex::report {
 namespace {
 
 std::optional<double> number_in(const std::string& text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && end == text.data() + text.size() && std::isfinite(number)) return number;
+  if (const auto number = read_number<double>(text); number && std::isfinite(*number)) return number;
   const std::optional<Seconds> time = read_duration(text);
   return time ? std::optional(time->count()) : std::nullopt;
 }

@@ -4,31 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "base/duration.h"
 #include "base/spelling.h"
 
 namespace ludex::tournament {
-namespace {
-
-template <class Number>
-std::optional<Number> number_in(const TomlValue& value, Number lowest, Number highest) {
-  Number number = 0;
-  const char* const end = value.text.data() + value.text.size();
-  const auto [stop, error] = std::from_chars(value.text.data(), end, number);
-  const bool valid = error == std::errc() && stop == end && number >= lowest && number <= highest;
-  return valid ? std::optional(number) : std::nullopt;
-}
-
-}  // namespace
-
-std::string plain_word(std::string_view written) {
-  std::string word = gdl::lower_case(written);
-  std::ranges::replace(word, '-', '_');
-  std::ranges::replace(word, ' ', '_');
-  return word;
-}
 
 std::vector<const TomlValue*> items_of(const TomlValue& value) {
   if (value.kind != TomlValue::Kind::list) return {&value};
@@ -44,7 +23,7 @@ const TomlValue* TableReader::find(const std::string& key) {
   if (std::ranges::count(known_, key) == 0) known_.push_back(key);
   const TomlValue* found = nullptr;
   for (const TomlValue& entry : table_.items) {
-    if (plain_word(entry.key) != key) continue;
+    if (gdl::plain_name(entry.key) != key) continue;
     if (found != nullptr) diagnostics_.error(entry.key_span, "{} is given twice", key);
     found = &entry;
   }
@@ -81,41 +60,34 @@ std::vector<const TomlValue*> TableReader::texts(const std::string& key) {
   return {};
 }
 
-std::optional<std::uint64_t> TableReader::count(const std::string& key, std::uint64_t lowest,
-                                                std::uint64_t highest) {
+template <class Value>
+std::optional<Value> TableReader::read(const std::string& key, const OptionType<Value>& type) {
   const TomlValue* value = find(key);
   if (value == nullptr) return std::nullopt;
-  if (const auto number = number_in(*value, lowest, highest)) return number;
-  return refuse(*value, fmt::format("a whole number from {} to {}", lowest, highest));
+  const std::optional<Value> parsed = type.parse(value->text);
+  return parsed ? parsed : refuse(*value, type.expected);
+}
+
+std::optional<std::uint64_t> TableReader::count(const std::string& key, std::uint64_t lowest,
+                                                std::uint64_t highest) {
+  return read(key, option_type::whole(lowest, highest));
 }
 
 std::optional<double> TableReader::number(const std::string& key, double lowest, double highest) {
-  const TomlValue* value = find(key);
-  if (value == nullptr) return std::nullopt;
-  if (const auto number = number_in(*value, lowest, highest)) return number;
-  return refuse(*value, fmt::format("a number from {} to {}", lowest, highest));
+  return read(key, option_type::number(lowest, highest));
 }
 
-std::optional<Seconds> TableReader::duration(const std::string& key) {
-  const TomlValue* value = find(key);
-  if (value == nullptr) return std::nullopt;
-  if (const std::optional<Seconds> time = read_duration(value->text)) return time;
-  return refuse(*value, R"(a time such as "100ms", "2s" or "5min")");
-}
+std::optional<Seconds> TableReader::duration(const std::string& key) { return read(key, option_type::duration()); }
 
 std::optional<std::size_t> TableReader::choice(const std::string& key,
                                                const std::vector<std::string>& choices) {
-  const TomlValue* value = find(key);
-  if (value == nullptr) return std::nullopt;
-  const auto chosen = std::ranges::find(choices, plain_word(value->text));
-  if (chosen != choices.end()) return static_cast<std::size_t>(chosen - choices.begin());
-  return refuse(*value, fmt::format("one of {}", fmt::join(choices, ", ")));
+  return read(key, option_type::choice(choices));
 }
 
 std::vector<const TomlValue*> TableReader::rest() const {
   std::vector<const TomlValue*> entries;
   for (const TomlValue& entry : table_.items) {
-    if (std::ranges::count(known_, plain_word(entry.key)) == 0) entries.push_back(&entry);
+    if (std::ranges::count(known_, gdl::plain_name(entry.key)) == 0) entries.push_back(&entry);
   }
   return entries;
 }
@@ -123,7 +95,7 @@ std::vector<const TomlValue*> TableReader::rest() const {
 void TableReader::refuse_rest(const std::string& what) {
   for (const TomlValue* entry : rest()) {
     diagnostics_.error(entry->key_span, "{} has no key '{}'{}", what, entry->key,
-                       gdl::did_you_mean(plain_word(entry->key), known_,
+                       gdl::did_you_mean(gdl::plain_name(entry->key), known_,
                                          fmt::format("; its keys are {}", fmt::join(known_, ", "))));
   }
 }

@@ -4,14 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "base/deadline.h"
+#include "base/option_type.h"
 #include "gdl/diagnostics.h"
 #include "tournament/spec/toml_value.h"
 
 namespace ludex::tournament {
-
-// In lower case, with _ for -.
-std::string plain_word(std::string_view written);
 
 // A list's items, or else the value itself.
 std::vector<const TomlValue*> items_of(const TomlValue& value);
@@ -41,6 +38,8 @@ class TableReader {
   [[nodiscard]] const std::vector<std::string>& known_keys() const { return known_; }
 
  private:
+  template <class Value>
+  std::optional<Value> read(const std::string& key, const OptionType<Value>& type);
   std::nullopt_t refuse(const TomlValue& value, const std::string& wanted);
 
   const TomlValue& table_;
