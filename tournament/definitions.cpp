@@ -40,7 +40,8 @@ void add_options(const AgentSpec& spec, const std::string& prefix, Properties& p
   if (!is_program) return;
   const auto text_of = [&](const std::string& key) { return options.has(key) ? options.text(key) : ""; };
   Digest program;
-  for (const auto& file : exec::files_of_command(text_of("command"), text_of("folder"))) program.add_file(file);
+  for (const auto& file : exec::files_of_command(text_of("command"), text_of("folder")))
+    program.add_file(file);
   properties.emplace_back(prefix + "program", in_hex(program.value()));
 }
 

@@ -35,7 +35,9 @@ struct SeatResult {
   std::uint64_t playouts = 0;
   std::uint64_t substituted = 0;
 
-  void serialize(auto& archive) { archive(agent, goal, score, moves, seconds, slowest, nodes, playouts, substituted); }
+  void serialize(auto& archive) {
+    archive(agent, goal, score, moves, seconds, slowest, nodes, playouts, substituted);
+  }
 };
 
 struct MatchResult {
@@ -63,8 +65,7 @@ struct MatchResult {
   }
 
   void serialize(auto& archive) {
-    archive(id, seed, status, forfeit, detail, first_mover, steps,
-          decisions, choices, seats, moves, seconds);
+    archive(id, seed, status, forfeit, detail, first_mover, steps, decisions, choices, seats, moves, seconds);
   }
 };
 

@@ -26,8 +26,8 @@ class OpeningPlayer final : public Agent {
   std::size_t seat_;
 };
 
-// The steps after which the game was over, if it ended before any agent had to choose. The referee plays them,
-// so that chance draws just as it will in the match.
+// The steps after which the game was over, if it ended before any agent had to choose. The referee plays
+// them, so that chance draws just as it will in the match.
 std::optional<std::size_t> early_end(const ReadyGame& game, StateMachine& machine, RoundStart start) {
   MatchRecord record;
   record.setup = start.setup;
@@ -57,7 +57,8 @@ RoundStart first_playable_start(const ReadyGame& game, StateMachine& machine, st
     }
   }
   throw InputError(fmt::format(
-      "random moves hardly ever leave this game a choice after opening = {}; use a shorter opening", game.opening));
+      "random moves hardly ever leave this game a choice after opening = {}; use a shorter opening",
+      game.opening));
 }
 
 }  // namespace
@@ -84,7 +85,8 @@ void check_opening(const ReadyGame& game) {
   constexpr std::uint64_t trials = 3;
   if (game.opening == 0) return;
   const std::unique_ptr<StateMachine> machine = game.game->make_machine();
-  for (std::uint64_t trial = 0; trial < trials; ++trial) first_playable_start(game, *machine, trial, patience);
+  for (std::uint64_t trial = 0; trial < trials; ++trial)
+    first_playable_start(game, *machine, trial, patience);
 }
 
 // Chance varies a game by itself, and in a puzzle or a short game random moves would decide the result.

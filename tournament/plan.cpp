@@ -10,11 +10,14 @@ namespace ludex::tournament {
 namespace {
 
 Properties picked(Properties properties, std::initializer_list<std::string_view> keys) {
-  std::erase_if(properties, [&](const auto& property) { return std::ranges::count(keys, property.first) == 0; });
+  std::erase_if(properties,
+                [&](const auto& property) { return std::ranges::count(keys, property.first) == 0; });
   return properties;
 }
 
-Properties budget_in(const Properties& definition) { return picked(definition, {"time", "clock", "iterations"}); }
+Properties budget_in(const Properties& definition) {
+  return picked(definition, {"time", "clock", "iterations"});
+}
 
 }  // namespace
 
@@ -33,7 +36,8 @@ std::string PlannedGame::rules_hash() const {
 Properties PlannedGame::parameters() const {
   Properties parameters;
   for (const auto& [key, value] : definition) {
-    if (key.starts_with(parameter_prefix)) parameters.emplace_back(key.substr(parameter_prefix.size()), value);
+    if (key.starts_with(parameter_prefix))
+      parameters.emplace_back(key.substr(parameter_prefix.size()), value);
   }
   return parameters;
 }
@@ -85,7 +89,8 @@ std::string Plan::conditions(std::size_t game, const std::vector<std::size_t>& p
     if (std::ranges::count(budgets, budget) == 0) budgets.push_back(std::move(budget));
   }
   std::vector<std::string> texts;
-  for (const Properties& budget : budgets) texts.push_back(joined(budget, budgets.size() > 1 ? " and " : ", "));
+  for (const Properties& budget : budgets)
+    texts.push_back(joined(budget, budgets.size() > 1 ? " and " : ", "));
   return fmt::format("{}, {}", fmt::join(texts, " or "),
                      joined(picked(games[game].definition, {"start_clock", "opening", "engine"})));
 }

@@ -33,7 +33,8 @@ AgentSpec located_in(const std::filesystem::path& folder, AgentSpec spec) {
     const AgentSpec located = located_in(folder, inner);
     if (located.options().all() == inner.options().all()) continue;
     std::vector<std::string> settings;
-    for (const auto& [key, text] : located.options().all()) settings.push_back(fmt::format("{}=({})", key, text));
+    for (const auto& [key, text] : located.options().all())
+      settings.push_back(fmt::format("{}=({})", key, text));
     spec = spec.with(option.name, fmt::format("{}:{}", inner.kind().name, fmt::join(settings, ",")));
   }
   return spec;

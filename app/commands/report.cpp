@@ -72,8 +72,8 @@ void run_report(const CommonOptions& common, const ReportOptions& options, Conso
   const report::Report report = report::make_report(store, anchor_for(options, store.plan()));
 
   std::error_code ignored;
-  if (options.output &&
-      (fs::equivalent(*options.output, database, ignored) || fs::equivalent(*options.output, options.file, ignored)))
+  if (options.output && (fs::equivalent(*options.output, database, ignored) ||
+                         fs::equivalent(*options.output, options.file, ignored)))
     throw UsageError(fmt::format("--output would overwrite {}", *options.output));
   std::ostringstream file;
   std::ostream& out = options.output ? file : console.out;

@@ -15,7 +15,8 @@ struct Placing {
   int goal = 0;
 };
 
-// How much higher `agent`'s goal is than `opponent`'s, averaged over their seats. It is at most 100 either way.
+// How much higher `agent`'s goal is than `opponent`'s, averaged over their seats. It is at most 100 either
+// way.
 double lead_over(std::span<const Placing> match, std::size_t agent, std::size_t opponent);
 
 // That lead as a share from 0 to 1. Goals are what agents play for, so a game of stakes counts by the stakes

@@ -15,8 +15,10 @@ struct Hypotheses {
 
 enum class Verdict : std::uint8_t { undecided, h0, h1 };
 
-// The generalised sequential probability ratio test (Li, Liu and Ying, Generalized Sequential Probability Ratio Test for Separate Families of Hypotheses, 2014), on the scores of whole rounds. It compares the likeliest
-// distributions of those scores that have the two means, so it needs no model of draws or of paired games.
+// The generalised sequential probability ratio test (Li, Liu and Ying, Generalized Sequential Probability
+// Ratio Test for Separate Families of Hypotheses, 2014), on the scores of whole rounds. It compares the
+// likeliest distributions of those scores that have the two means, so it needs no model of draws or of paired
+// games.
 class SequentialTest {
  public:
   explicit SequentialTest(const Hypotheses& hypotheses);

@@ -31,14 +31,15 @@ class Stubborn final : public Agent {
 };
 
 void register_stubborn() {
-  register_agent_kind({"stubborn",
-                       "always plays one move",
-                       "tests",
-                       {AgentOption::text("move", "none", "which"), AgentOption::whole("pause", 0, 0, 1000, "ms")},
-                       [](const Seat& seat, const OptionValues& options) {
-                         return std::make_unique<Stubborn>(seat, options);
-                       },
-                       false});
+  register_agent_kind(
+      {"stubborn",
+       "always plays one move",
+       "tests",
+       {AgentOption::text("move", "none", "which"), AgentOption::whole("pause", 0, 0, 1000, "ms")},
+       [](const Seat& seat, const OptionValues& options) {
+         return std::make_unique<Stubborn>(seat, options);
+       },
+       false});
 }
 
 // Against a safe player, a bold one loses 1 chip three times in four, and otherwise wins 15.
@@ -96,15 +97,18 @@ TEST_F(Fairness, LeavesAGameToPlayAfterEveryOpening) {
   folder.write("two.kif", naming_game(2));
   const Outcome outcome = attempt("games = 'two.kif'\nopening = 1" + agents);
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("cup.toml:1:9: error: random moves hardly ever leave this game a choice"));
+  EXPECT_THAT(outcome.err,
+              HasSubstr("cup.toml:1:9: error: random moves hardly ever leave this game a choice"));
 }
 
 TEST_F(Fairness, GivesEveryPairingTheSameOpeningsAndDeals) {
   register_stubborn();
   // These agents all play alike, so their matches differ only by their starts.
-  play("games = ['connect_four', 'leduc_poker']\nagents = ['stubborn', 'stubborn', 'stubborn']\nmatches = 12\n"
-       "iterations = 1\npairing = 'gauntlet'");
-  const std::vector<std::string> starts = query("SELECT count(DISTINCT moves) FROM results GROUP BY game, number");
+  play(
+      "games = ['connect_four', 'leduc_poker']\nagents = ['stubborn', 'stubborn', 'stubborn']\nmatches = 12\n"
+      "iterations = 1\npairing = 'gauntlet'");
+  const std::vector<std::string> starts =
+      query("SELECT count(DISTINCT moves) FROM results GROUP BY game, number");
   EXPECT_THAT(starts, testing::AllOf(testing::SizeIs(24), Each("1")));
   EXPECT_THAT(query("SELECT count(DISTINCT moves) > 3 FROM results GROUP BY game"), ElementsAre("1", "1"));
 }
@@ -117,7 +121,8 @@ TEST_F(Fairness, GivesAClockItsGraceOnlyOnce) {
   for (const std::string slow : {"exec:slow.sh", "stubborn:pause=100"}) {
     const Json result = play(
         "games = 'connect_four'\nmatches = 2\nopening = 0\niterations = 1\ntimeout = '250ms'\n"
-        "agents = [{ agent = '" + slow + "', clock = '10ms' }, 'random']");
+        "agents = [{ agent = '" +
+        slow + "', clock = '10ms' }, 'random']");
     EXPECT_EQ(result["agents"][0]["forfeits"], 2) << slow;
     EXPECT_EQ(result["failures"][0]["status"], "timeout");
   }
@@ -125,12 +130,16 @@ TEST_F(Fairness, GivesAClockItsGraceOnlyOnce) {
 
 TEST_F(Fairness, NoticesRulesThatDifferOnlyInAHelperOrAParameter) {
   const auto write_rules = [&](const std::string& lucky, const std::string& unlucky) {
-    folder.write("luck.gdl", "param stake = 50\nrole(north) role(south) var over legal(go) go :: over terminal :- over\n"
-                             "lucky(" + lucky + ") :- over\nunlucky(" + unlucky + ") :- over\n"
-                             "goal(P, 50 + stake) :- lucky(P)\ngoal(P, 0) :- unlucky(P)");
+    folder.write("luck.gdl",
+                 "param stake = 50\nrole(north) role(south) var over legal(go) go :: over terminal :- over\n"
+                 "lucky(" +
+                     lucky + ") :- over\nunlucky(" + unlucky +
+                     ") :- over\n"
+                     "goal(P, 50 + stake) :- lucky(P)\ngoal(P, 0) :- unlucky(P)");
   };
   const auto spec = [](const std::string& set) {
-    return "agents = 'random'\nmatches = 2\ngames = [{ game = 'luck.gdl', name = 'luck', set = {" + set + "} }]";
+    return "agents = 'random'\nmatches = 2\ngames = [{ game = 'luck.gdl', name = 'luck', set = {" + set +
+           "} }]";
   };
   write_rules("north", "south");
   EXPECT_EQ(play(spec(""))["games"][0]["parameters"]["stake"], "50");
@@ -143,12 +152,14 @@ TEST_F(Fairness, NoticesRulesThatDifferOnlyInAHelperOrAParameter) {
 }
 
 TEST_F(Fairness, NoticesTheFilesOfAnAgentWithinAnAgent) {
-  register_agent_kind({"reader",
-                       "names a file",
-                       "tests",
-                       {AgentOption::file("notes", "any"), AgentOption::text("agent", std::nullopt, "any")},
-                       [](const Seat& seat, const OptionValues&) { return AgentSpec("random").create(seat); }});
-  const std::string spec = "games = 'tic_tac_toe'\nmatches = 2\nagents = 'reader:agent=(reader:notes=notes.txt)'";
+  register_agent_kind(
+      {"reader",
+       "names a file",
+       "tests",
+       {AgentOption::file("notes", "any"), AgentOption::text("agent", std::nullopt, "any")},
+       [](const Seat& seat, const OptionValues&) { return AgentSpec("random").create(seat); }});
+  const std::string spec =
+      "games = 'tic_tac_toe'\nmatches = 2\nagents = 'reader:agent=(reader:notes=notes.txt)'";
   folder.write("notes.txt", "one");
   play(spec);
   folder.write("notes.txt", "two");

@@ -52,7 +52,8 @@ TEST(Launch, KeepsToTheTightestQuotaOfItsCgroups) {
   folder.write("users/ann/job/cpu.max", "50000 100000\n");
   EXPECT_EQ(quota("0::/users/ann/job\n"), 1);
 
-  for (const auto& [group, time] : {std::pair<std::string, std::string>("batch", "200000"), {"idle", "100000"}}) {
+  for (const auto& [group, time] :
+       {std::pair<std::string, std::string>("batch", "200000"), {"idle", "100000"}}) {
     folder.write("cpu/" + group + "/cpu.cfs_quota_us", time);
     folder.write("cpu/" + group + "/cpu.cfs_period_us", "100000");
   }

@@ -30,7 +30,8 @@ class TournamentDatabase : public Lab {
  protected:
   static constexpr const char* sample_build = "c7ffec24e1c0c16b";
   static constexpr const char* sample_spec =
-      "games = ['tic_tac_toe', 'kuhn_poker']\nagents = [{ agent = 'random', iterations = [1, 2] }]\nmatches = 2";
+      "games = ['tic_tac_toe', 'kuhn_poker']\nagents = [{ agent = 'random', iterations = [1, 2] }]\nmatches "
+      "= 2";
 
   void TearDown() override { fs::permissions(folder.path(""), fs::perms::owner_all); }
 
@@ -122,7 +123,8 @@ TEST_F(TournamentDatabase, OpensTheReleasedOne) {
   last = run({"tournament", released / "tournament.toml", "--db", folder.path("cup.db"), "--json"});
   ASSERT_EQ(last.status, 0) << last.err;
   EXPECT_EQ(last.json()["other_builds"], before["builds"]);
-  EXPECT_EQ(Json::parse(report({"--json", "--build", before["builds"][0]["build"]}))["games"], before["games"]);
+  EXPECT_EQ(Json::parse(report({"--json", "--build", before["builds"][0]["build"]}))["games"],
+            before["games"]);
 }
 
 TEST_F(TournamentDatabase, KeepsTheMatchesOfEachBuildApart) {

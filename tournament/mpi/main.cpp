@@ -29,8 +29,7 @@ class Relay {
       if ((other == 0) != (rank_ == 0)) peers_.insert(other);
     }
     staying_ = peers_;
-    channel_.send_message(
-        ludex::process::pack(std::pair<std::size_t, std::size_t>(rank_, size)));
+    channel_.send_message(ludex::process::pack(std::pair<std::size_t, std::size_t>(rank_, size)));
   }
 
   // MPI's own waits would spin, and take a core from the matches.
@@ -90,7 +89,8 @@ class Relay {
       if (bytes.empty()) staying_.erase(status.MPI_SOURCE);
       if (bytes.empty() && rank_ != 0) leave();
       if (!leaving_)
-        channel_.send_message(ludex::process::pack(Message{static_cast<std::size_t>(status.MPI_SOURCE), bytes}));
+        channel_.send_message(
+            ludex::process::pack(Message{static_cast<std::size_t>(status.MPI_SOURCE), bytes}));
     }
   }
 

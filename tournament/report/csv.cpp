@@ -86,9 +86,8 @@ void write_matches(const tournament::Store& store, std::ostream& out) {
         const tournament::SeatResult& seat = match.seats[place];
         out << fmt::format(
             "{},{},{},{},{:d},{},{},{},{},{},{},{:.6g},{},{},{}\n", pairing, match.id.number,
-            match.id.number / match.seats.size(),
-            name_of(match.status), match.forfeit == place,
-            match.steps, field_of(game.seats[place]), field_of(plan.agents[seat.agent].name),
+            match.id.number / match.seats.size(), name_of(match.status), match.forfeit == place, match.steps,
+            field_of(game.seats[place]), field_of(plan.agents[seat.agent].name),
             match.is_void() ? "" : fmt::to_string(seat.goal), seat.score ? fmt::to_string(*seat.score) : "",
             seat.moves, seat.seconds, seat.nodes, seat.playouts, field_of(match.build));
       }

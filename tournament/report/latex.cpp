@@ -53,7 +53,8 @@ std::string cell_text(const Cell& cell, const Column& column) {
 
 using Rows = std::span<const std::vector<Cell>>;
 
-void write_float(const std::vector<Column>& columns, Rows rows, const std::string& caption, std::ostream& out) {
+void write_float(const std::vector<Column>& columns, Rows rows, const std::string& caption,
+                 std::ostream& out) {
   std::string alignment;
   std::vector<std::string> cells;
   for (const Column& column : columns) {
@@ -84,7 +85,8 @@ class FloatWriter {
     for (std::size_t first = 0; first < table.rows.size(); first += most_rows) {
       if (floats_ > 0 && floats_ % most_waiting == 0) out_ << "\n\\clearpage\n";
       ++floats_;
-      write_float(table.columns, Rows(table.rows).subspan(first, std::min(most_rows, table.rows.size() - first)),
+      write_float(table.columns,
+                  Rows(table.rows).subspan(first, std::min(most_rows, table.rows.size() - first)),
                   first == 0 ? caption : caption + " (continued)", out_);
     }
   }

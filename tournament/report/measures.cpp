@@ -72,7 +72,9 @@ const std::vector<Measure>& game_measures() {
       {Column::count("shortest", "shortest"), Fold::smallest, length},
       {Column::count("longest", "longest"), Fold::largest, length},
       {Column::number("branching", "branching", 1), Fold::mean,
-       [](const MatchResult& match, std::size_t /*seat*/) { return weighted(match.choices, match.decisions); }},
+       [](const MatchResult& match, std::size_t /*seat*/) {
+         return weighted(match.choices, match.decisions);
+       }},
   };
   return measures;
 }

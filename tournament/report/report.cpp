@@ -107,9 +107,10 @@ void note_what_counts(std::uint64_t outdated, Report& report) {
   std::vector<std::string>& notes = report.notes;
   if (report.builds.size() > 1) {
     std::vector<std::string> shares;
-    for (const auto& [build, matches] : report.builds) shares.push_back(fmt::format("{} by {}", matches, build));
-    notes.push_back(fmt::format("These matches were played by {} different builds of Ludex: {}.", shares.size(),
-                                fmt::join(shares, ", ")));
+    for (const auto& [build, matches] : report.builds)
+      shares.push_back(fmt::format("{} by {}", matches, build));
+    notes.push_back(fmt::format("These matches were played by {} different builds of Ludex: {}.",
+                                shares.size(), fmt::join(shares, ", ")));
   }
   for (const auto& [build, matches] : report.other_builds) {
     notes.push_back(fmt::format(
@@ -117,7 +118,8 @@ void note_what_counts(std::uint64_t outdated, Report& report) {
         matches, build));
   }
   if (outdated > 0)
-    notes.push_back(fmt::format("Stored matches of other rules, agents or pairings, left out here: {}.", outdated));
+    notes.push_back(
+        fmt::format("Stored matches of other rules, agents or pairings, left out here: {}.", outdated));
 }
 
 void add_notes(const tournament::Store& store, Report& report) {

@@ -41,7 +41,7 @@ struct HeadToHead {
 struct Results {
   std::uint64_t matches = 0;
   std::vector<AgentResults> standings;  // in the order of the plan
-  std::vector<HeadToHead> pairs;    // both ways round
+  std::vector<HeadToHead> pairs;        // both ways round
 
   [[nodiscard]] std::vector<const AgentResults*> best_first() const;
   [[nodiscard]] const HeadToHead* find(std::size_t agent, std::size_t opponent) const;
@@ -89,8 +89,8 @@ struct Report {
   std::vector<GameReport> games;
   std::vector<TestReport> tests;
   std::vector<Failure> failures;
-  std::uint64_t missing = 0;  // planned, and still to be played
-  std::uint64_t set_aside = 0;  // stored but not counted here, those of other builds included
+  std::uint64_t missing = 0;          // planned, and still to be played
+  std::uint64_t set_aside = 0;        // stored but not counted here, those of other builds included
   tournament::MatchesByBuild builds;  // of the matches that count
   tournament::MatchesByBuild other_builds;
   std::vector<std::string> notes;

@@ -46,8 +46,8 @@ std::vector<HeadToHead> pairs_from(const Evidence& evidence) {
 
 std::optional<Skill> skill_from(const Evidence& evidence, const Results& results, std::size_t agents) {
   std::vector<const AgentResults*> rated = results.best_first();
-  std::erase_if(rated,
-                [](const AgentResults* standing) { return !standing->rating || standing->rating->pool != 0; });
+  std::erase_if(
+      rated, [](const AgentResults* standing) { return !standing->rating || standing->rating->pool != 0; });
   if (rated.size() < 2) return std::nullopt;
   const std::size_t best = rated.front()->agent;
   const std::size_t worst = rated.back()->agent;

@@ -52,8 +52,8 @@ std::vector<const AgentResults*> covering_agents(const Results& results) {
                   [&](const HeadToHead& pair) { return pair.agent == busiest || pair.opponent == busiest; });
     cover.push_back(busiest);
   }
-  std::erase_if(chosen,
-                [&](const AgentResults* standing) { return std::ranges::count(cover, standing->agent) == 0; });
+  std::erase_if(
+      chosen, [&](const AgentResults* standing) { return std::ranges::count(cover, standing->agent) == 0; });
   return chosen;
 }
 
@@ -161,9 +161,10 @@ ReportTable cross_table(const Report& report, const Section& section, std::size_
   if (results.pairs.empty()) return table;
   // Many long names would make it too wide, so then the columns go by the rows' numbers.
   constexpr std::size_t longest_heading = 14;
-  const bool numbered = opponents.size() > 2 && std::ranges::any_of(opponents, [&](const AgentResults* opponent) {
-                          return name_of(report, opponent->agent).size() > longest_heading;
-                        });
+  const bool numbered =
+      opponents.size() > 2 && std::ranges::any_of(opponents, [&](const AgentResults* opponent) {
+        return name_of(report, opponent->agent).size() > longest_heading;
+      });
   const auto number_of = [&](const AgentResults* agent) {
     return std::to_string(std::ranges::find(agents, agent) - agents.begin() + 1);
   };
@@ -195,11 +196,11 @@ ReportTable games_table(const Report& report) {
     table.rows.push_back({planned.name, cell(design->first_mover), cell(design->draws)});
     add_cells(design->measures.cells(), table);
     const std::optional<Skill>& skill = design->skill;
-    add_cells(skill ? std::vector<Cell>{skill->elo, name_of(report, skill->best), name_of(report, skill->worst)}
-                    : std::vector<Cell>(3),
+    add_cells(skill
+                  ? std::vector<Cell>{skill->elo, name_of(report, skill->best), name_of(report, skill->worst)}
+                  : std::vector<Cell>(3),
               table);
-    add_cells({tournament::joined(planned.parameters(), " "), planned.rules_hash()},
-              table);
+    add_cells({tournament::joined(planned.parameters(), " "), planned.rules_hash()}, table);
   }
   return table;
 }
@@ -218,29 +219,30 @@ ReportTable roles_table(const Report& report) {
 
 ReportTable tests_table(const Report& report) {
   const statistics::Hypotheses sprt = report.plan.sprt.value_or(statistics::Hypotheses{});
-  ReportTable table{fmt::format("Sequential test: the first agent leads by {:g} Elo (H0) or by {:g} (H1)",
-                                sprt.elo0, sprt.elo1),
-                    {Column::text("game", "game"), Column::text("pairing", "pairing"), Column::text("verdict", "verdict"),
-                     Column::count("rounds", "rounds"), Column::number("llr", "LLR", 2), Column::number("lower", "H0 at", 2),
-                     Column::number("upper", "H1 at", 2)}};
+  ReportTable table{
+      fmt::format("Sequential test: the first agent leads by {:g} Elo (H0) or by {:g} (H1)", sprt.elo0,
+                  sprt.elo1),
+      {Column::text("game", "game"), Column::text("pairing", "pairing"), Column::text("verdict", "verdict"),
+       Column::count("rounds", "rounds"), Column::number("llr", "LLR", 2),
+       Column::number("lower", "H0 at", 2), Column::number("upper", "H1 at", 2)}};
   for (const auto& [index, test] : report.tests) {
     const tournament::Pairing& pairing = report.plan.pairings[index];
     table.rows.push_back({report.plan.games[pairing.game].name, report.plan.lineup_text(pairing),
-                          name_of(test.verdict()), cell(test.rounds()),
-                          test.log_likelihood_ratio(), test.lower_bound(), test.upper_bound()});
+                          name_of(test.verdict()), cell(test.rounds()), test.log_likelihood_ratio(),
+                          test.lower_bound(), test.upper_bound()});
   }
   return table;
 }
 
 ReportTable failures_table(const Report& report) {
-  ReportTable table{"Matches that broke off",
-                    {Column::text("game", "game"), Column::text("agent", "forfeited by"), Column::text("status", "cause"),
-                     Column::count("matches", "matches"), Column::text("detail", "the first")}};
+  ReportTable table{
+      "Matches that broke off",
+      {Column::text("game", "game"), Column::text("agent", "forfeited by"), Column::text("status", "cause"),
+       Column::count("matches", "matches"), Column::text("detail", "the first")}};
   for (const Failure& failure : report.failures) {
     table.rows.push_back({report.plan.games[failure.game].name,
                           failure.agent ? Cell(name_of(report, *failure.agent)) : Cell(),
-                          std::string(name_of(failure.status)),
-                          cell(failure.matches), failure.first_detail});
+                          std::string(name_of(failure.status)), cell(failure.matches), failure.first_detail});
   }
   return table;
 }

@@ -66,10 +66,7 @@ class Watched {
 class Contestant final : public hidden::CheatingAgent {
  public:
   Contestant(MatchContext& match, std::size_t seat, std::unique_ptr<Agent> agent)
-      : match_(match),
-        seat_(seat),
-        watched_(match, seat),
-        agent_(std::move(agent)) {}
+      : match_(match), seat_(seat), watched_(match, seat), agent_(std::move(agent)) {}
   ~Contestant() override {
     watched_(watched_.due_for({}), [&] { agent_.reset(); });
   }
@@ -141,9 +138,9 @@ std::unique_ptr<Agent> make_contestant(MatchContext& match, std::size_t seat, st
   // Making an agent can compile code, so it has a minute more.
   const Clock::time_point due = watched.due_for(Budget{Deadline::after(Seconds(60))});
   std::unique_ptr<Agent> agent = watched(std::max(due, watched.due_for({})), [&] {
-    return watched.agent().spec.create(
-        {game, role, seed, watched.agent().threads, own_part(match.record.setup, game, role),
- Digest().add(match.result.id.number).add(seat).value()});
+    return watched.agent().spec.create({game, role, seed, watched.agent().threads,
+                                        own_part(match.record.setup, game, role),
+                                        Digest().add(match.result.id.number).add(seat).value()});
   });
   // The referee must see such an agent for what it is.
   if (dynamic_cast<OutsideAgent*>(agent.get()) != nullptr) return agent;

@@ -83,8 +83,8 @@ std::vector<Finished> Workers::collect(process::Channel* also) {
   return finished;
 }
 
-// A timed match starts again, since one side lost its thinking time or gained some. Any other goes on, as does
-// a match that a remote player holds.
+// A timed match starts again, since one side lost its thinking time or gained some. Any other goes on, as
+// does a match that a remote player holds.
 void Workers::make_up_for_suspension() {
   for (Worker& worker : workers_) {
     if (worker.left.count == 0) continue;

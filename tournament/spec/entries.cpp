@@ -214,8 +214,8 @@ void read_conditions(TableReader& table, GameEntry& game) {
   control.start_clock = table.duration("start_clock");
   override_control(game.control, control);
   if (const TomlValue* opening = table.find("opening")) {
-    game.opening =
-        gdl::plain_name(opening->text) == "auto" ? std::nullopt : table.count("opening", 0, limits::match_steps);
+    game.opening = gdl::plain_name(opening->text) == "auto" ? std::nullopt
+                                                            : table.count("opening", 0, limits::match_steps);
   }
   if (const std::optional<std::size_t> engine = table.choice("engine", {"auto", "relational", "circuit"}))
     game.engine = static_cast<Engine>(*engine);

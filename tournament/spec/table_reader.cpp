@@ -77,7 +77,9 @@ std::optional<double> TableReader::number(const std::string& key, double lowest,
   return read(key, option_type::number(lowest, highest));
 }
 
-std::optional<Seconds> TableReader::duration(const std::string& key) { return read(key, option_type::duration()); }
+std::optional<Seconds> TableReader::duration(const std::string& key) {
+  return read(key, option_type::duration());
+}
 
 std::optional<std::size_t> TableReader::choice(const std::string& key,
                                                const std::vector<std::string>& choices) {

@@ -59,7 +59,8 @@ Store::Store(const std::filesystem::path& path, const std::optional<std::string>
     choose_build(build);
     std::optional<StoredPlan> stored = load_plan(*database_, build_);
     if (!stored)
-      throw InputError(fmt::format("{} is damaged: a pairing does not fit its game and agents", path_.string()));
+      throw InputError(
+          fmt::format("{} is damaged: a pairing does not fit its game and agents", path_.string()));
     stored_ = std::move(*stored);
     count_the_rest();
     last_row_ = Query(*database_, "SELECT max(rowid) FROM matches").number();
@@ -81,14 +82,16 @@ Store::Store(const std::filesystem::path& path, const Plan& plan, const std::opt
         throw InputError(fmt::format("cannot go on with the matches of build {}, since {}", build_, change));
       notices.push_back(change + ", so its earlier matches are set aside");
     }
-    const bool is_new = Query(*database_, "SELECT count(*) FROM games WHERE build = ?").with(build_).number() == 0;
+    const bool is_new =
+        Query(*database_, "SELECT count(*) FROM games WHERE build = ?").with(build_).number() == 0;
     stored_ = save_plan(plan, *database_, build_);
     count_the_rest();
     commit();
     if (is_new && !other_builds_.empty()) {
-      notices.push_back(fmt::format(
-          "the matches in {} were played by another build of Ludex, so they are set aside and build {} plays its own",
-          path_.string(), build_));
+      notices.push_back(
+          fmt::format("the matches in {} were played by another build of Ludex, so they are set aside and "
+                      "build {} plays its own",
+                      path_.string(), build_));
     }
     add_match_.emplace(*database_, "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     add_seat_.emplace(*database_, "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
@@ -127,9 +130,10 @@ void Store::choose_build(const std::optional<std::string>& wanted) {
 }
 
 void Store::count_the_rest() {
-  Query rows(*database_,
-             "SELECT build, pairings.position IS NULL, count(*) FROM pairings JOIN games ON games.id = game "
-             "JOIN matches ON pairing = pairings.id WHERE pairings.position IS NULL OR build <> ? GROUP BY 1, 2");
+  Query rows(
+      *database_,
+      "SELECT build, pairings.position IS NULL, count(*) FROM pairings JOIN games ON games.id = game "
+      "JOIN matches ON pairing = pairings.id WHERE pairings.position IS NULL OR build <> ? GROUP BY 1, 2");
   std::string build;
   bool is_outdated = false;
   std::uint64_t matches = 0;
@@ -157,7 +161,8 @@ void Store::add(const MatchResult& result) {
     const std::int64_t pairing = stored_.pairings[result.id.pairing];
     add_match_
         ->with(pairing, result.id.number, *run_, result.seed, name_of(result.status), result.forfeit,
-               result.detail, result.first_mover, result.steps, result.decisions, result.choices, result.moves)
+               result.detail, result.first_mover, result.steps, result.decisions, result.choices,
+               result.moves)
         .exec();
     for (std::size_t index = 0; index < result.seats.size(); ++index) {
       const SeatResult& seat = result.seats[index];
@@ -173,10 +178,10 @@ void Store::add(const MatchResult& result) {
 void Store::forget_failures() {
   guarded([&] {
     begin();
-    const std::string failed =
-        fmt::format("FROM matches WHERE status <> 'played' AND pairing IN ({})", fmt::join(stored_.pairings, ","));
-    database_->exec(
-        fmt::format("DELETE FROM seats WHERE (pairing, number) IN (SELECT pairing, number {0}); DELETE {0}", failed));
+    const std::string failed = fmt::format("FROM matches WHERE status <> 'played' AND pairing IN ({})",
+                                           fmt::join(stored_.pairings, ","));
+    database_->exec(fmt::format(
+        "DELETE FROM seats WHERE (pairing, number) IN (SELECT pairing, number {0}); DELETE {0}", failed));
     commit();
   });
 }
@@ -197,10 +202,11 @@ std::vector<MatchRange> Store::missing(std::size_t pairing) const {
 }
 
 std::vector<MatchResult> Store::read_page(std::size_t pairing, MatchRange range) const {
-  Query matches(*database_,
-                "SELECT number, seed, status, forfeit, detail, first_mover, steps, decisions, choices, moves, build "
-                "FROM matches LEFT JOIN runs ON runs.id = run "
-                "WHERE pairing = ? AND number >= ? AND number < ? AND +matches.rowid <= ? ORDER BY number LIMIT 256");
+  Query matches(
+      *database_,
+      "SELECT number, seed, status, forfeit, detail, first_mover, steps, decisions, choices, moves, build "
+      "FROM matches LEFT JOIN runs ON runs.id = run "
+      "WHERE pairing = ? AND number >= ? AND number < ? AND +matches.rowid <= ? ORDER BY number LIMIT 256");
   Query seats(*database_,
               "SELECT goal, score, moves, seconds, slowest, nodes, playouts, substituted FROM seats "
               "WHERE pairing = ? AND number = ? ORDER BY seat");

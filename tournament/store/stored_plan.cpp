@@ -55,7 +55,8 @@ std::vector<std::int64_t> save_games(const Plan& plan, SQLite::Database& databas
   return ids;
 }
 
-std::vector<std::int64_t> save_agents(const Plan& plan, SQLite::Database& database, const std::string& build) {
+std::vector<std::int64_t> save_agents(const Plan& plan, SQLite::Database& database,
+                                      const std::string& build) {
   Query save(database,
              "INSERT INTO agents VALUES (NULL, ?1, ?2, ?3, ?4, ?5) "
              "ON CONFLICT DO UPDATE SET position = ?1, family = ?4 RETURNING id");
@@ -70,8 +71,9 @@ std::vector<std::int64_t> save_agents(const Plan& plan, SQLite::Database& databa
 }
 
 void load_games(SQLite::Database& database, const std::string& build, Plan& plan) {
-  Query games(database,
-              "SELECT id, name, definition FROM games WHERE build = ? AND position IS NOT NULL ORDER BY position");
+  Query games(
+      database,
+      "SELECT id, name, definition FROM games WHERE build = ? AND position IS NOT NULL ORDER BY position");
   Query roles(database, "SELECT name FROM roles WHERE game = ? ORDER BY seat");
   std::int64_t id = 0;
   games.with(build);
@@ -129,7 +131,8 @@ StoredPlan save_plan(const Plan& plan, SQLite::Database& database, const std::st
   for (const char* const sql :
        {"UPDATE pairings SET position = NULL WHERE game IN (SELECT id FROM games WHERE build = ?)",
         "DELETE FROM grids WHERE agent IN (SELECT id FROM agents WHERE build = ?)",
-        "UPDATE games SET position = NULL WHERE build = ?", "UPDATE agents SET position = NULL WHERE build = ?"})
+        "UPDATE games SET position = NULL WHERE build = ?",
+        "UPDATE agents SET position = NULL WHERE build = ?"})
     Query(database, sql).with(build).exec();
   Query(database, "REPLACE INTO tournament (title, seed, build) VALUES (?, ?, ?)")
       .with(plan.title, plan.seed, build)
@@ -157,7 +160,9 @@ StoredPlan save_plan(const Plan& plan, SQLite::Database& database, const std::st
 std::optional<StoredPlan> load_plan(SQLite::Database& database, const std::string& build) {
   StoredPlan stored;
   Plan& plan = stored.plan;
-  Query(database, "SELECT title, seed FROM tournament WHERE build = ?").with(build).next(plan.title, plan.seed);
+  Query(database, "SELECT title, seed FROM tournament WHERE build = ?")
+      .with(build)
+      .next(plan.title, plan.seed);
   Query sprt(database, "SELECT elo0, elo1, alpha, beta FROM tournament WHERE build = ? AND elo0 IS NOT NULL");
   if (statistics::Hypotheses test; sprt.with(build).next(test.elo0, test.elo1, test.alpha, test.beta))
     plan.sprt = test;

@@ -16,7 +16,8 @@ WriterLock::WriterLock(const std::filesystem::path& path)
     : descriptor_(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644)) {
   // SQLite would try again for reading, and then report that the file is missing.
   if (descriptor_ < 0)
-    throw InputError(fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(errno)));
+    throw InputError(
+        fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(errno)));
   // SQLite's own locks are on bytes far from the first.
   struct flock first_byte {};
   first_byte.l_type = F_WRLCK;

@@ -27,8 +27,7 @@ struct Order {
   News news = {};
 
   void serialize(auto& archive) {
-    archive(kind, arrival, deadline, last_answer, news.list, news.turn,
-          news.own_move);
+    archive(kind, arrival, deadline, last_answer, news.list, news.turn, news.own_move);
   }
 };
 
@@ -65,10 +64,7 @@ struct WorkerReport {
   std::optional<double> value = {};
   bool solved = false;
 
-  void serialize(auto& archive) {
-    archive(kind, text, order, step, engine, playouts, nodes, value,
-          solved);
-  }
+  void serialize(auto& archive) { archive(kind, text, order, step, engine, playouts, nodes, value, solved); }
 };
 
 // An Order or a WorkerReport as bytes, which start with their number.
