@@ -80,8 +80,8 @@ add_script_test(Install.RunScript install/run_script)
 add_script_test(Install.AnotherPrefix install/installed ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
                 "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS_${build_type}}")
 
-# These kill a tournament's processes, limit its files, and run it under mpirun if that is installed.
-foreach(name Kills FullDisk SecondWriter Mpi KilledRank ExampleAgent)
+# These kill or suspend a tournament, limit its files, and run it under mpirun if that is installed.
+foreach(name Kills FullDisk SecondWriter Mpi KilledRank ExampleAgent Suspended AgentsChildren)
   add_test(NAME TournamentProcesses.${name}
            COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/tournament/processes.py
                    $<TARGET_FILE:ludex> ${name})
