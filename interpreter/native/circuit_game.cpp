@@ -1,5 +1,6 @@
 #include "interpreter/native/circuit_game.h"
 
+#include "interpreter/circuit/constant_sum.h"
 #include "interpreter/faults.h"
 #include "interpreter/native/lane_playouts.h"
 #include "interpreter/native/state_planes.h"
@@ -239,6 +240,10 @@ class CircuitGame final : public Game {
   }
 
  private:
+  [[nodiscard]] std::optional<int> prove_constant_sum() const override {
+    return circuit::prove_constant_sum(rules_.ground_game(), traits());
+  }
+
   std::shared_ptr<const Game> twin_;
   Backend backend_;
   CompiledRules rules_;

@@ -47,6 +47,7 @@ class CompiledRules {
   CompiledRules(Grounding ground, const GameTraits& traits, const Backend& backend, Passes passes,
                 WorkMeter& meter);
 
+  [[nodiscard]] const circuit::GroundGame& ground_game() const { return game_; }
   [[nodiscard]] const QueryKernels& queries() const { return queries_; }
   [[nodiscard]] const std::vector<circuit::Phase>& phases() const { return phases_; }
   [[nodiscard]] Slot fluents() const { return static_cast<Slot>(game_.fluents.size()); }

@@ -22,6 +22,8 @@ class Exclusions {
   bool is_exclusive(std::size_t set);
   // The circuit's inputs must be the game's fluents.
   bool never_together(const Circuit& circuit, const Signals& signals);
+  // The signals are of the step's circuit, so they may depend on the moves, which are legal.
+  bool never_in_a_step(const Signals& signals) { return never_together(step_.circuit, signals); }
 
   [[nodiscard]] std::vector<std::vector<Slot>> proved_sets() const;
 
