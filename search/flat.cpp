@@ -9,10 +9,14 @@ namespace {
 class FlatSampler final : public Sampler {
  public:
   FlatSampler(const Seat& seat, Random random)
-      : machine_(seat.game.make_machine()), role_(seat.role), random_(random) {}
+      : machine_(seat.game.make_machine()),
+        role_(seat.role),
+        highest_(seat.game.traits().highest_goal(role_) / 100.0),
+        random_(random) {}
 
   Samples search(const State& state, const Budget& budget) override {
     machine_->set_deadline(budget.deadline);
+    streak_ = {};
     Samples samples;
     std::vector<MoveScore>& scores = samples.moves;
     std::uint64_t& done = samples.report.playouts;
@@ -27,6 +31,7 @@ class FlatSampler final : public Sampler {
     } catch (const Cancelled&) {
       samples.report.solved = false;
     }
+    for (MoveScore& score : scores) score.nearness_sum = streak_.holds() ? score.nearness_sum : 0;
     samples.report.nodes = done;
     if (scores.size() == 1 && done > 0) samples.report.value = 100 * scores[0].mean();
     return samples;
@@ -55,18 +60,25 @@ class FlatSampler final : public Sampler {
 
     PlayoutPlan plan;
     plan.playouts_per_start = playouts / starts;
+    plan.lengths = streak_.holds();
     const PlayoutResults results = machine_->play_out(addresses_of(successors_), plan, random_);
     for (std::size_t start = 0; start < starts; ++start) {
       MoveScore& score = scores[next_move_++ % scores.size()];
       score.samples += static_cast<double>(results.finished(start));
       score.reward_sum += static_cast<double>(results.goal_sum(start, role_)) / 100;
+      if (!streak_.holds()) continue;
+      streak_.note(results.mean_goal(start, role_) / 100, highest_);
+      score.nearness_sum +=
+          static_cast<double>(results.finished(start)) * mean_nearness(results, plan, start, 1);
     }
     return starts * plan.playouts_per_start;
   }
 
   std::unique_ptr<StateMachine> machine_;
   Role role_;
+  double highest_;
   Random random_;
+  WinningStreak streak_;
   std::size_t next_move_ = 0;
   std::vector<Successor> successors_;
 };

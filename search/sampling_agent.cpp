@@ -1,21 +1,46 @@
 #include "search/sampling_agent.h"
 
-#include "search/odds.h"
-
+#include <absl/container/flat_hash_set.h>
 #include <fmt/format.h>
 
+#include <cmath>
 #include <future>
 #include <tuple>
 
+#include "search/odds.h"
+
 namespace ludex {
 namespace {
+
+// A higher one is better, and so is the same win sooner.
+std::pair<std::int64_t, std::int64_t> guarantee_of(const MoveScore& score) {
+  return {std::llround(score.lower / reward_tolerance),
+          -static_cast<std::int64_t>(score.steps_to_win.value_or(std::numeric_limits<int>::max()))};
+}
+
+double nearness_of(const MoveScore& score) {
+  return score.samples > 0 ? score.nearness_sum / score.samples : 0;
+}
+
+// The nearness that a move must have to be among the nearest. It is 0 unless the moves win alike.
+double least_nearness(const std::vector<MoveScore>& scores) {
+  constexpr double short_by_rounding = 1 - 1e-9;
+  const MoveScore& nearest = *std::ranges::max_element(scores, {}, nearness_of);
+  const bool win_alike = std::ranges::all_of(scores, [&](const MoveScore& score) {
+    return score.samples == 0 || std::abs(score.mean() - nearest.mean()) < reward_tolerance;
+  });
+  return win_alike ? nearness_of(nearest) * short_by_rounding : 0;
+}
 
 void add_scores(const std::vector<MoveScore>& scores, bool with_proofs, std::vector<MoveScore>& total) {
   for (std::size_t move = 0; move < scores.size(); ++move) {
     total[move].samples += scores[move].samples;
     total[move].reward_sum += scores[move].reward_sum;
     total[move].mix += scores[move].mix;
+    total[move].nearness_sum += scores[move].nearness_sum;
     if (!with_proofs) continue;
+    if (guarantee_of(scores[move]) > guarantee_of(total[move]))
+      total[move].steps_to_win = scores[move].steps_to_win;
     total[move].lower = std::max(total[move].lower, scores[move].lower);
     total[move].upper = std::min(total[move].upper, scores[move].upper);
   }
@@ -56,7 +81,12 @@ class SamplingAgent final : public Agent {
     // What a voter proves holds only for its own run of chance.
     const bool with_proofs = !votes() || !game_.traits().chance;
     for (const Samples& part : parts) add_scores(part.moves, with_proofs, scores);
-    const std::size_t best = votes() ? elect(parts, scores) : pick(scores);
+    std::size_t best = votes() ? elect(parts, scores) : pick(scores);
+    // Hoping for more than a sure win has led round in a circle, and could again.
+    if (!game_.traits().chance && !met_.insert(quick_hash(turn.state->facts())).second) {
+      const auto surest = std::ranges::max_element(scores, {}, guarantee_of);
+      if (surest->steps_to_win) best = static_cast<std::size_t>(surest - scores.begin());
+    }
     write_report(turn, parts, scores, best, with_proofs);
     return turn.legal_moves[best];
   }
@@ -168,6 +198,7 @@ class SamplingAgent final : public Agent {
   std::size_t threads_;
   Random random_;
   std::vector<std::unique_ptr<Sampler>> samplers_;
+  absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has chosen
 };
 
 }  // namespace
@@ -180,11 +211,13 @@ std::size_t best_move(const std::vector<MoveScore>& scores, FinalChoice choice, 
     }
     return best;
   };
+  const double near_enough = least_nearness(scores);
   const auto merit = [&](const MoveScore& score) {
-    return std::pair(choice == FinalChoice::most_samples ? score.samples : 0, score.mean());
+    return std::tuple(nearness_of(score) >= near_enough,
+                      choice == FinalChoice::most_samples ? score.samples : 0, score.mean());
   };
   const std::size_t safest =
-      best_by([&](const MoveScore& score) { return std::pair(score.lower, merit(score)); });
+      best_by([&](const MoveScore& score) { return std::pair(guarantee_of(score), merit(score)); });
   const float guaranteed = scores[safest].lower;
   const auto may_beat_it = [&](const MoveScore& score) {
     return score.upper > guaranteed + reward_tolerance;
@@ -192,7 +225,9 @@ std::size_t best_move(const std::vector<MoveScore>& scores, FinalChoice choice, 
   const std::size_t likeliest =
       best_by([&](const MoveScore& score) { return std::pair(may_beat_it(score), merit(score)); });
   const MoveScore& hope = scores[likeliest];
-  const bool worth_the_risk = hope.lower >= guaranteed || hope.mean() > guaranteed;
+  // A move that risks nothing may still put off a win for ever.
+  const bool worth_the_risk = hope.mean() > guaranteed + reward_tolerance ||
+                              (hope.lower >= guaranteed && !scores[safest].steps_to_win);
   return may_beat_it(hope) && worth_the_risk ? likeliest : safest;
 }
 

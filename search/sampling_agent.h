@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "search/agent.h"
+#include "search/nearness.h"
 
 namespace ludex {
 
@@ -20,12 +21,11 @@ struct MoveScore {
   float lower = -unbounded;
   float upper = unbounded;
   double mix = 0;  // where the role should mix its moves, in proportion to how often it plays this one
+  std::optional<std::size_t> steps_to_win = {};  // if `lower` is a win, the most steps that it takes
+  double nearness_sum = 0;                       // over the samples, if all of them were the same win
 
   [[nodiscard]] double mean() const { return samples > 0 ? reward_sum / samples : -unbounded; }
 };
-
-// Proved rewards that are this close are equal.
-inline constexpr float reward_tolerance = 1e-5F;
 
 struct Samples {
   std::vector<MoveScore> moves;  // for each legal move; or none, if there was no time even to list them
@@ -62,7 +62,8 @@ std::unique_ptr<Agent> make_sampling_agent(
     const Seat& seat, const SamplingPlan& plan,
     const std::function<std::unique_ptr<Sampler>(Random)>& make_sampler);
 
-// The index of the best of these moves, given what has been proved. Ties go to `favourite`.
+// The index of the best of these moves, given what has been proved. Of equal wins it takes the nearest, and
+// other ties go to `favourite`.
 std::size_t best_move(const std::vector<MoveScore>& scores, FinalChoice choice, std::size_t favourite = 0);
 
 }  // namespace ludex

@@ -1,5 +1,7 @@
 #include "search/auto/agent.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include "search/auto/hidden_agent.h"
 #include "search/auto/trials.h"
 #include "search/hidden/believing_agent.h"
@@ -30,14 +32,19 @@ class AutoAgent final : public Agent {
   Move choose(const Turn& turn, const Budget& budget) override {
     report_ = {};
     if (turn.legal_moves.size() == 1 && !turn.analyse) return turn.legal_moves.front();
-    if (prover_) {
-      const std::optional<Move> proved =
-          prove(turn, budget.share(has_proof_ ? 1 - share_for_taste : share_for_proofs));
-      if (proved) return best_of_the_proved(*proved, turn, budget);
-    }
+    const std::optional<Move> proved =
+        prover_ ? prove(turn, budget.share(has_proof_ ? 1 - share_for_taste : share_for_proofs))
+                : std::nullopt;
+    if (has_proof_) return best_of_the_proved(*proved, turn, budget);
     const Move move = searcher_->choose(turn, prover_ && budget.iterations != Budget::unlimited
                                                   ? budget.share(1 - share_for_proofs)
                                                   : budget);
+    // A proof that lacks only the constant sum is still better than an estimate.
+    if (proved && !searcher_->report().solved) {
+      take_report(*prover_, recipes_.prover().value_or(""));
+      report_.playouts += searcher_->report().playouts;
+      return *proved;
+    }
     take_report(*searcher_, searcher_name_);
     return move;
   }
@@ -71,10 +78,11 @@ class AutoAgent final : public Agent {
   std::optional<Move> prove(const Turn& turn, Budget budget) {
     // Until it has a proof, its moves are blind.
     budget.suggest = nullptr;
+    has_proof_ = false;
     try {
       const Move move = prover_->choose(turn, budget);
       has_proof_ = prover_->report().solved;
-      if (has_proof_) return move;
+      if (has_proof_ || prover_->report().looks_solved) return move;
     } catch (const RuleFault&) {
       prover_.reset();
     }
@@ -83,7 +91,8 @@ class AutoAgent final : public Agent {
 
   bool solves(const State& state, const Budget& budget) {
     const StateInfo position = seat_.game.make_machine()->inspect(state);
-    return position.terminal || prove({position.choices[seat_.role].moves, &state, true}, budget);
+    if (position.terminal) return true;
+    return prove({position.choices[seat_.role].moves, &state, true}, budget) && has_proof_;
   }
 
   // Moves that are equal under best play differ against an opponent who errs, so playouts choose among them.
@@ -94,11 +103,14 @@ class AutoAgent final : public Agent {
     const auto is_as_good = [&](const SearchReport::OfMove& move) {
       return move.proved && !move.probability && move.value == report_.value;
     };
-    if (report_.value == 100 || turn.analyse || std::ranges::count_if(report_.moves, is_as_good) < 2)
-      return proved;
+    // The prover's move is the quickest, so it is the one that finishes a won game or leaves a circle.
+    const bool must_finish = report_.value == seat_.game.traits().highest_goal(seat_.role) ||
+                             !met_.insert(quick_hash(turn.state->facts())).second;
+    if (must_finish || turn.analyse || std::ranges::count_if(report_.moves, is_as_good) < 2) return proved;
 
     Budget brief{budget.deadline, std::min(budget.share(share_for_taste).iterations, enough_iterations)};
     searcher_->choose(turn, brief);
+    report_.playouts += searcher_->report().playouts;
     const std::vector<SearchReport::OfMove>& tastes = searcher_->report().moves;
     Move best = proved;
     std::uint64_t most_visits = 0;
@@ -117,6 +129,7 @@ class AutoAgent final : public Agent {
   std::unique_ptr<Agent> searcher_;
   std::string searcher_name_;
   std::unique_ptr<Agent> prover_;
+  absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has had a proof
   bool has_proof_ = false;
   bool has_begun_ = false;
 };

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/assert.h"
+
 namespace ludex::mcts {
 
 BatchRunner::BatchRunner(StateMachine& machine, Role role, const MctsSettings& settings,
@@ -12,11 +14,11 @@ BatchRunner::BatchRunner(StateMachine& machine, Role role, const MctsSettings& s
       settings_(settings),
       tree_(tree),
       random_(random),
-      picker_(game_, settings, random),
       priors_(machine),
       evaluator_(machine, settings, options,
                  settings.amaf != Amaf::off || (settings.uses_priors() && priors_.learns())),
-      solver_(game_, evaluator_.rewards(), tree),
+      solver_(game_, role, settings, evaluator_.rewards(), tree),
+      picker_(game_, settings, solver_.ties_matter(), random),
       expander_(machine),
       moves_(roles_),
       reward_(roles_) {
@@ -39,6 +41,7 @@ Node& BatchRunner::make_node(const State& state, const StateInfo* position) {
 }
 
 void BatchRunner::run(Node& root, std::size_t descents, SearchEffort& effort) {
+  LUDEX_ASSERT(descents > 0 && !root.ends_descents());
   descents_.clear();
   path_.clear();
   picks_.clear();
@@ -152,6 +155,7 @@ void BatchRunner::play_out(SearchEffort& effort) {
                                         : &old_leaves_[starts_.size()]);
     if (fixed_chance_) evaluator_.plan().chance_made.push_back(descent.chance_made);
   }
+  evaluator_.plan().lengths = effort.streak.holds();
   effort.faults += evaluator_.play_out(starts_, random_);
   effort.playouts += starts_.size() * settings_.playouts;
 }
@@ -165,6 +169,7 @@ void BatchRunner::back_up(const Descent& descent, SearchEffort& effort) {
     std::copy_n(child->rewards, roles_, reward_.begin());
     if (tallies_moves) evaluator_.tallies().select(std::nullopt, evaluator_.ids());
   }
+  if (effort.streak.holds()) note_nearness(descent, effort);
   if (tallies_moves) unadjusted_reward_ = reward_;
 
   for (std::size_t step = descent.end_step; step-- > descent.first_step; child = path_[step]) {
@@ -190,6 +195,17 @@ void BatchRunner::back_up(const Descent& descent, SearchEffort& effort) {
   evaluator_.learn();
   if (tallies_moves && settings_.uses_priors())
     priors_.learn(evaluator_.tallies().selected(), evaluator_.ids());
+}
+
+void BatchRunner::note_nearness(const Descent& descent, SearchEffort& effort) {
+  const PlayoutResults& results = evaluator_.results();
+  if (descent.start && results.finished(*descent.start) < settings_.playouts) return effort.streak.end();
+  effort.streak.note(reward_[role_], evaluator_.rewards().highest(role_));
+  const std::size_t depth = descent.end_step - descent.first_step;
+  MoveScore& wins = effort.wins[picks_at(descent.first_step)[role_].arm];
+  wins.samples += 1;
+  wins.nearness_sum += descent.start ? mean_nearness(results, evaluator_.plan(), *descent.start, depth)
+                                     : nearness_after(depth + (*descent.leaf)->steps);
 }
 
 void BatchRunner::tally_moves(Node& node, std::span<const Pick> picks) {

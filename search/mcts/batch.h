@@ -8,7 +8,6 @@
 #include "search/mcts/evaluator.h"
 #include "search/mcts/fixed_chance.h"
 #include "search/mcts/picker.h"
-
 #include "search/mcts/priors.h"
 #include "search/mcts/solver.h"
 
@@ -23,6 +22,9 @@ struct SearchEffort {
   std::size_t depth = 0;
   // For each arm of the root's mover, the rewards of the searching role.
   std::vector<MoveScore> outlook;
+  // For each of that role's moves at the root, how near the wins were, for as long as the streak held.
+  WinningStreak streak;
+  std::vector<MoveScore> wins;
 };
 
 // Runs iterations a batch at a time: many descents under virtual loss, one pass to expand their leaves, the
@@ -61,6 +63,7 @@ class BatchRunner {
   void expand(SearchEffort& effort);
   void play_out(SearchEffort& effort);
   void back_up(const Descent& descent, SearchEffort& effort);
+  void note_nearness(const Descent& descent, SearchEffort& effort);
   void tally_moves(Node& node, std::span<const Pick> picks);
   void discard();
 
@@ -71,10 +74,10 @@ class BatchRunner {
   Tree& tree_;
   Random& random_;
 
-  Picker picker_;
   Priors priors_;
   Evaluator evaluator_;
   MctsSolver solver_;
+  Picker picker_;
   Expander expander_;
   std::optional<FixedChance> fixed_chance_;
   Node expanding_;  // stands for the children that this batch will make

@@ -26,12 +26,16 @@ struct Edge {
 
 // One role's move at a node. Roles keep their statistics apart, which is what simultaneous moves need.
 struct Arm {
+  static constexpr std::uint16_t most_steps = 0x7FFF;
+
   std::uint32_t visits = 0;
-  std::uint32_t pending = 0;  // descents of this batch
+  std::uint16_t pending = 0;     // descents of this batch
+  std::uint16_t steps : 15 = 0;  // within which the searcher gets what this move is proved to give it
+  std::uint16_t solved : 1 = 0;  // its child is
   float mean = 0;
   float variance = 0;
   float prior = 0;  // from 0 to 1
-  // What has been proved of the reward: the role's own, or at a chance node the first player's.
+  // What has been proved of the reward: the role's own, or where no player chooses the searcher's.
   float lower = -MoveScore::unbounded;
   float upper = MoveScore::unbounded;
   MoveId id = 0;
@@ -74,9 +78,10 @@ struct Node {
   bool simultaneous = false;  // several roles have a choice, and chance may be one
   bool has_proofs = false;    // of some arm
   std::uint16_t mover = 0;    // the role with the most moves
+  std::uint16_t steps = 0;    // within which the searcher gets `lower`
   std::uint32_t visits = 0;   // the descents that went on from here, pending ones too
   std::uint32_t last_descent = 0;
-  // What has been proved of the first player's reward, if the game has one player or is a duel.
+  // What has been proved of the searcher's reward.
   float lower = -MoveScore::unbounded;
   float upper = MoveScore::unbounded;
   float amaf_playouts = 0;
@@ -88,6 +93,8 @@ struct Node {
   Node* copy = nullptr;  // while the tree is being collected
 
   [[nodiscard]] bool is_proved() const { return status >= Status::solved; }
+  // For the searcher. The others' rewards may still be unknown.
+  [[nodiscard]] bool has_exact_value() const { return is_proved() || lower >= upper - reward_tolerance; }
   [[nodiscard]] bool ends_descents() const { return status >= Status::faulty; }
 };
 

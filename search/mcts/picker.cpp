@@ -1,5 +1,6 @@
 #include "search/mcts/picker.h"
 
+#include "base/assert.h"
 #include "search/odds.h"
 
 namespace ludex::mcts {
@@ -28,11 +29,12 @@ inline Candidate Picker::appraise(const Arm& arm, std::span<const RewardSum> ama
   return move;
 }
 
-// A move that cannot beat what another is proved to give is left out.
+// A move is left out if it is solved, or if another is proved to be the better.
 void Picker::list_candidates(const Node& node, const RoleArms& side, std::span<const RewardSum> amaf) {
   const std::span<const Arm> arms = side.arms();
   const float guaranteed =
       node.has_proofs ? std::ranges::max(arms, {}, &Arm::lower).lower : -MoveScore::unbounded;
+  const float worthless = guaranteed + (ties_matter_ ? -reward_tolerance : reward_tolerance);
   std::size_t room = arms.size();
   if (side.order != nullptr)
     room = 1 + static_cast<std::size_t>(rounded_power(node.visits, settings_.widening));
@@ -43,7 +45,7 @@ void Picker::list_candidates(const Node& node, const RoleArms& side, std::span<c
   for (std::uint32_t place = 0; place < arms.size() && room > 0; ++place) {
     const std::uint32_t index = side.order != nullptr ? side.order[place] : place;
     const Arm& arm = arms[index];
-    if (arm.upper <= guaranteed + reward_tolerance) continue;
+    if (arm.upper <= worthless || arm.solved != 0) continue;
     --room;
     if (arm.visits == 0 && arm.pending > 0) {
       awaited_.push_back(index);
@@ -96,6 +98,7 @@ void Picker::credit(const RoleArms& side, Pick pick, float reward) {
     settings_.mixing->update(side, probabilities_, pick, reward);
   }
   Arm& arm = side.first_arm[pick.arm];
+  LUDEX_ASSERT(arm.pending > 0);
   --arm.pending;
   add_reward(arm, reward);
 }

@@ -10,8 +10,9 @@ namespace ludex::mcts {
 // Picks a player's arm at a node, and credits it with a reward.
 class Picker {
  public:
-  Picker(const Game& game, const MctsSettings& settings, Random& random)
-      : game_(game), settings_(settings), random_(random) {}
+  // `ties_matter` is the solver's.
+  Picker(const Game& game, const MctsSettings& settings, bool ties_matter, Random& random)
+      : game_(game), settings_(settings), ties_matter_(ties_matter), random_(random) {}
 
   // Counted from 1 in each search.
   void begin_iteration(std::uint64_t number) { bandit_ = settings_.bandit_for(number); }
@@ -31,6 +32,7 @@ class Picker {
 
   const Game& game_;
   const MctsSettings& settings_;
+  bool ties_matter_;
   Random& random_;
   Bandit bandit_;
   std::vector<Candidate> candidates_;

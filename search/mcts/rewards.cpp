@@ -8,7 +8,10 @@ Rewards::Rewards(const GameTraits& game, const MctsSettings& settings)
       keeps_score_(game.keeps_score),
       has_heuristic_(game.has_heuristic),
       players_(game.players()),
-      is_duel_(players_.size() == 2) {}
+      highest_(game.roles.size(), MoveScore::unbounded) {
+  for (Role role = 0; kind_ == RewardKind::goal && role < highest_.size(); ++role)
+    highest_[role] = static_cast<float>(game.highest_goal(role)) / 100;
+}
 
 template <class Points>
 float Rewards::lead_of(Role role, const Points& points) const {
@@ -29,25 +32,16 @@ void Rewards::of_ending(std::span<const Ending> ending, std::span<float> rewards
       case RewardKind::margin: rewards[role] = 0.5F + lead_of(role, points) / scale_; break;
     }
   }
-  note_finished(rewards);
 }
 
 void Rewards::of_goal_sums(const PlayoutResults& results, std::size_t start, std::uint64_t playouts,
-                           std::span<float> rewards) {
+                           std::span<float> rewards) const {
   const std::uint64_t faulty = playouts - results.finished(start);
   for (const Role role : players_) {
     rewards[role] =
         (static_cast<float>(results.goal_sum(start, role)) / 100 + static_cast<float>(faulty) * unknown) /
         static_cast<float>(playouts);
   }
-  if (faulty == 0) note_finished(rewards);
-}
-
-void Rewards::note_finished(std::span<const float> rewards) {
-  if (!is_duel_) return;
-  const float total = rewards[players_[0]] + rewards[players_[1]];
-  is_duel_ = std::abs(total - total_.value_or(total)) < reward_tolerance;
-  total_ = total_.value_or(total);
 }
 
 // For the score and the margin, the heuristic stands for the final points.

@@ -17,25 +17,22 @@ class Rewards {
 
   // The limits of any reward.
   [[nodiscard]] float lowest() const { return kind_ == RewardKind::goal ? 0 : -MoveScore::unbounded; }
-  [[nodiscard]] float highest() const { return kind_ == RewardKind::goal ? 1 : MoveScore::unbounded; }
+  [[nodiscard]] float highest(Role role) const { return highest_[role]; }
 
   // Both have an entry for each role.
   void of_ending(std::span<const Ending> ending, std::span<float> rewards);
   void of_terminal(const StateInfo& position, std::span<float> rewards);
   // The mean over a start's playouts, of which none may have been cut off but by a fault.
   void of_goal_sums(const PlayoutResults& results, std::size_t start, std::uint64_t playouts,
-                    std::span<float> rewards);
+                    std::span<float> rewards) const;
   [[nodiscard]] bool follow_from_goal_sums() const { return kind_ == RewardKind::goal; }
 
   [[nodiscard]] const std::vector<Role>& players() const { return players_; }
-  // The sum of the two players' rewards, for as long as every finished game has had the same.
-  [[nodiscard]] std::optional<float> duel_total() const { return is_duel_ ? total_ : std::nullopt; }
 
  private:
   // Over the best of the other players.
   template <class Points>
   [[nodiscard]] float lead_of(Role role, const Points& points) const;
-  void note_finished(std::span<const float> rewards);
   void of_cut_off(std::span<const Ending> ending, std::span<float> rewards);
 
   RewardKind kind_;
@@ -43,8 +40,7 @@ class Rewards {
   bool keeps_score_;
   bool has_heuristic_;
   std::vector<Role> players_;
-  bool is_duel_;
-  std::optional<float> total_;
+  std::vector<float> highest_;
   // The usual size of a lead by the heuristic, which has no scale of its own.
   double lead_sum_ = 0;
   double lead_count_ = 0;

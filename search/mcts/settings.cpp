@@ -34,6 +34,7 @@ MctsSettings::MctsSettings(const Seat& seat, const OptionValues& options) {
   const std::size_t lanes = std::min(options.whole("lanes"), seat.game.lanes());
   playouts = std::min(options.whole("playouts"), lanes);
   leaves = options.has("leaves") ? options.whole("leaves") : lanes / playouts;
+  leaves_are_fixed = options.has("leaves");
   trees = options.whole("trees");
   memory_bytes = (options.whole("memory") << 20U) / (trees > 1 ? trees : seat.threads);
 
@@ -75,7 +76,8 @@ std::vector<AgentOption> agent_options() {
   std::vector<Option> options = {
       Option::whole("lanes", 512, 1, 512, "playouts at a time; 1 gives one playout to an iteration"),
       Option::whole("playouts", 8, 1, 512, "playouts for each leaf, if there are that many lanes"),
-      Option::whole("leaves", std::nullopt, 1, 512, "descents in a batch; by default lanes/playouts"),
+      Option::whole("leaves", std::nullopt, 1, 512,
+                    "descents in a batch; by default up to lanes/playouts, as the budget allows"),
       Option::choice("reward", reward_names(), "what each role maximises"),
       Option::number("scale", 100, 1e-6, 1e9, "the points of score or margin that count as a goal of 100"),
       Option::number("material", std::nullopt, 0, 1,

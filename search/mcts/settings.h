@@ -19,8 +19,9 @@ struct MctsSettings {
   // Its constants at an iteration, counted from 1.
   [[nodiscard]] Bandit bandit_for(std::uint64_t iteration) const;
 
-  std::size_t playouts;  // for each leaf
-  std::size_t leaves;    // in a batch
+  std::size_t playouts;   // for each leaf
+  std::size_t leaves;     // in a batch, at most
+  bool leaves_are_fixed;  // or else batches follow the budget
   std::size_t trees;
   std::size_t memory_bytes;  // for each tree
 

@@ -1,18 +1,26 @@
 #pragma once
 
+#include <optional>
+
 #include "search/mcts/rewards.h"
 #include "search/mcts/tree.h"
 
 namespace ludex::mcts {
 
-// Score-bounded MCTS (Cazenave and Saffidine, 2010). A node is solved when its mover has a proved move that
-// no other can beat, or when every outcome of chance is solved. Bounds that are not yet exact pass from one
-// player to another only in a duel, where what one gains the other loses. Simultaneous moves are not solved.
+// Score-bounded MCTS (Cazenave and Saffidine, 2010), which passes bounds on the searcher's reward up the
+// tree. It departs from the paper in these ways:
+// - Bounds pass through chance too, and each lower bound has the steps that it takes to get.
+// - One player's bounds are another's only if their rewards are proved to have a constant sum. Otherwise a
+//   node is solved as in max-n: its mover takes its best move, and of equal ones that which gives the others
+//   least.
+// - Simultaneous moves are not solved.
 class MctsSolver {
  public:
-  MctsSolver(const Game& game, const Rewards& rewards, Tree& tree)
-      : game_(game), rewards_(rewards), tree_(tree) {}
+  MctsSolver(const Game& game, Role searcher, const MctsSettings& settings, const Rewards& rewards,
+             Tree& tree);
 
+  // Whether moves that are equal for their mover may differ for others, so that each has to be solved.
+  [[nodiscard]] bool ties_matter() const { return !total_ && rewards_.players().size() > 1; }
   // Takes in what is proved of the child of one arm.
   void update(Node& node, std::uint32_t arm, const Node& child);
 
@@ -22,17 +30,24 @@ class MctsSolver {
     float upper;
   };
 
+  // The role whose reward the bounds of a node's arms are of.
   [[nodiscard]] Role judge_at(const Node& node) const;
-  // Between the first player's bounds and a role's, either way.
-  [[nodiscard]] Bounds translate(Bounds bounds, Role role) const;
+  [[nodiscard]] Bounds clamped(Bounds bounds, Role role) const;
   [[nodiscard]] Bounds bounds_of(const Node& node, Role role) const;
+  [[nodiscard]] Bounds for_searcher(const Arm& arm, Role judge) const;
+  [[nodiscard]] float others_total(const float* rewards, Role role) const;
+  [[nodiscard]] bool prefers(Role role, const float* rewards, const float* rival) const;
+  [[nodiscard]] bool has_best_move(const Node& node, Role judge) const;
   void settle_choice(Node& node, const Node& child);
   void settle_chance(Node& node);
+  void conclude(Node& node, Bounds bounds, std::uint16_t steps) const;
   std::span<float> rewards_of(Node& node);
 
   const Game& game_;
+  Role searcher_;
   const Rewards& rewards_;
   Tree& tree_;
+  std::optional<float> total_;  // of two players' rewards
 };
 
 }  // namespace ludex::mcts

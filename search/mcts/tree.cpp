@@ -119,9 +119,10 @@ Node& Tree::collect(Node& root, std::size_t most_bytes, const Deadline& deadline
   std::priority_queue<Forwarding> links;
   std::uint32_t link_count = 0;
   const auto follow_later = [&](Node*& place, std::uint32_t visits) {
-    // A child that was visited once is cheaper to make again than to keep.
+    // A child that was visited once is cheaper to make again than to keep, unless it holds a proof.
     Node* old_child = std::exchange(place, nullptr);
-    if (old_child != nullptr && visits > 1) links.push({visits, link_count++, &place, old_child});
+    if (old_child != nullptr && (visits > 1 || old_child->has_proofs))
+      links.push({visits, link_count++, &place, old_child});
   };
   const auto keep = [&](Node& node) {
     node.copy = &copy_without_children(node);

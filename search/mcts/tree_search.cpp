@@ -1,5 +1,6 @@
 #include "search/mcts/tree_search.h"
 
+#include "search/batch_size.h"
 #include "search/mcts/batch.h"
 
 namespace ludex::mcts {
@@ -21,7 +22,7 @@ class TreeSearch final : public Sampler {
     effort_ = {};
     try {
       plant_root(state, budget);
-      grow(state, budget);
+      grow(budget);
     } catch (const Cancelled&) {
       if (root_ == nullptr) return {};
     }
@@ -58,7 +59,9 @@ class TreeSearch final : public Sampler {
     } else {
       start_afresh(state);
     }
-    if (root_->sides != nullptr) effort_.outlook.resize(root_->sides[root_->mover].moves.size());
+    if (root_->sides == nullptr) return;
+    effort_.outlook.resize(root_->sides[root_->mover].moves.size());
+    effort_.wins.resize(root_->sides[role_].moves.size());
   }
 
   void start_afresh(const State& state) {
@@ -74,25 +77,28 @@ class TreeSearch final : public Sampler {
     root_ = &tree_.collect(*root_, settings_.memory_bytes / 4, deadline);
   }
 
-  void grow(const State& state, const Budget& budget) {
+  void grow(const Budget& budget) {
     constexpr std::uint32_t most_visits = 1U << 31U;
     constexpr std::chrono::milliseconds time_between_suggestions(20);
     Clock::time_point suggested = Clock::now();
     while (effort_.iterations < budget.iterations && root_->visits < most_visits && !root_->ends_descents() &&
-           !budget.deadline.passed()) {
+           !root_->has_exact_value() && !budget.deadline.passed()) {
       if (tree_.bytes() > settings_.memory_bytes / 4 * 3) collect(budget.deadline);
-
-      runner_.run(*root_, std::min<std::uint64_t>(settings_.leaves, budget.iterations - effort_.iterations),
-                  effort_);
-      // The bounds that passed between the players no longer hold.
-      const bool is_duel = runner_.rewards().duel_total().has_value();
-      if (std::exchange(seemed_a_duel_, is_duel) && !is_duel && settings_.solves) start_afresh(state);
+      runner_.run(*root_, next_batch(budget), effort_);
       if (!budget.suggest || root_->status == Node::Status::leaf ||
           Clock::now() < suggested + time_between_suggestions)
         continue;
       suggested = Clock::now();
       budget.suggest(root_->sides[role_].moves[best_arm(*root_, role_)]);
     }
+  }
+
+  [[nodiscard]] std::size_t next_batch(const Budget& budget) const {
+    const std::size_t wanted = settings_.leaves_are_fixed
+                                   ? settings_.leaves
+                                   : descents_in_batch(settings_.leaves, budget, root_->visits,
+                                                       root_->sides[root_->mover].moves.size());
+    return std::min<std::uint64_t>(wanted, budget.iterations - effort_.iterations);
   }
 
   [[nodiscard]] std::vector<MoveScore> scores_at(const Node& node, Role role) const {
@@ -106,7 +112,12 @@ class TreeSearch final : public Sampler {
       scores[index] = {visits, visits * arm.mean};
       if (game_.is_chance(role)) continue;
       scores[index].lower = std::max(arm.lower, rewards.lowest());
-      scores[index].upper = std::min(arm.upper, rewards.highest());
+      scores[index].upper = std::min(arm.upper, rewards.highest(role));
+      if (role != role_) continue;
+      if (is_a_win(arm.lower, rewards.highest(role))) scores[index].steps_to_win = std::size_t{arm.steps};
+      const MoveScore* wins = &node == root_ && effort_.streak.holds() ? &effort_.wins[index] : nullptr;
+      if (wins != nullptr && wins->samples > 0)
+        scores[index].nearness_sum = visits * wins->nearness_sum / wins->samples;
     }
     return scores;
   }
@@ -147,13 +158,14 @@ class TreeSearch final : public Sampler {
 
   Samples summarise() {
     Samples samples{scores_at(*root_, role_), {}, effort_.faults};
-    if (const RoleArms& side = root_->sides[role_]; side.stakes != nullptr) {
+    // Where every line wins, there is no need to mix.
+    if (const RoleArms& side = root_->sides[role_]; side.stakes != nullptr && !effort_.streak.holds()) {
       const std::vector<double> strategy = runner_.picker().mean_strategy(side);
       for (std::size_t arm = 0; arm < strategy.size(); ++arm) samples.moves[arm].mix = strategy[arm];
     }
     SearchReport& report = samples.report;
-    report.solved = root_->is_proved();
-    report.value = report.solved ? 100.0 * root_->rewards[role_] : outlook();
+    report.solved = root_->has_exact_value();
+    report.value = report.solved ? 100.0 * root_->lower : outlook();
     report.nodes = effort_.nodes;
     report.playouts = effort_.playouts;
     report.depth = effort_.depth;
@@ -170,7 +182,6 @@ class TreeSearch final : public Sampler {
   BatchRunner runner_;
   Node* root_ = nullptr;
   bool moved_on_ = false;
-  bool seemed_a_duel_ = false;
   SearchEffort effort_;
 };
 

@@ -49,7 +49,7 @@ class LearnedLeaves final : public Leaves {
   LearnedLeaves(StateMachine& machine, std::uint64_t seed)
       : machine_(machine),
         game_(machine.game()),
-        range_(game_.traits()),
+        ranges_(goal_ranges(game_.traits())),
         random_(seed),
         weights_(game_.role_count()),
         games_(std::clamp<std::size_t>(game_.lanes() / moves_tried, 1, most_games), {game_.initial_state()}) {
@@ -61,7 +61,8 @@ class LearnedLeaves final : public Leaves {
     values.clear();
     for (const State* state : states) {
       weights_.predict(*state, leads_);
-      for (const double lead : leads_) values.push_back(range_.estimate(lead));
+      for (Role role = 0; role < leads_.size(); ++role)
+        values.push_back(ranges_[role].estimate(leads_[role]));
     }
   }
 
@@ -157,7 +158,8 @@ class LearnedLeaves final : public Leaves {
 
     std::vector<double> returns;
     weights_.predict(line.back(), returns);
-    for (Role role = 0; role < end.goals.size(); ++role) returns[role] = range_.lead_of(end.goals[role]);
+    for (Role role = 0; role < end.goals.size(); ++role)
+      returns[role] = ranges_[role].lead_of(end.goals[role]);
     std::vector<double> changes(returns.size());
     for (auto state = line.rbegin(); state != line.rend(); ++state) {
       weights_.predict(*state, leads_);
@@ -171,7 +173,7 @@ class LearnedLeaves final : public Leaves {
 
   StateMachine& machine_;
   const Game& game_;
-  GoalRange range_;
+  std::vector<GoalRange> ranges_;
   Random random_;
   FactWeights weights_;
   std::vector<std::vector<State>> games_;  // the states so far of each game in play

@@ -5,22 +5,24 @@
 
 #include "gdl/program.h"
 #include "interpreter/random_moves.h"
+#include "search/nearness.h"
 
 namespace ludex::minimax {
 namespace {
 
 class ConstantLeaves final : public Leaves {
  public:
-  explicit ConstantLeaves(const Game& game)
-      : roles_(game.role_count()), value_(GoalRange(game.traits()).estimate(0)) {}
+  explicit ConstantLeaves(const Game& game) : ranges_(goal_ranges(game.traits())) {}
 
   void value_all(States states, std::vector<Value>& values) override {
-    values.assign(states.size() * roles_, value_);
+    values.clear();
+    for (std::size_t state = 0; state < states.size(); ++state) {
+      for (const GoalRange& range : ranges_) values.push_back(range.estimate(0));
+    }
   }
 
  private:
-  std::size_t roles_;
-  Value value_;
+  std::vector<GoalRange> ranges_;
 };
 
 // The states of a few random games. They are played step by step, so that both engines give the same.
@@ -45,7 +47,7 @@ std::vector<State> sample_states(StateMachine& machine) {
 class HeuristicLeaves final : public Leaves {
  public:
   HeuristicLeaves(StateMachine& machine, std::optional<double> scale)
-      : machine_(machine), range_(machine.game().traits()) {
+      : machine_(machine), ranges_(goal_ranges(machine.game().traits())) {
     machine.game().get_ready_to_estimate();
     even_ = mean_of(std::array{&machine.game().initial_state()}, [](double points) { return points; });
     scale_ = scale ? *scale : usual_scale();
@@ -53,7 +55,8 @@ class HeuristicLeaves final : public Leaves {
 
   void value_all(States states, std::vector<Value>& values) override {
     machine_.estimate_all(states, values);
-    for (Value& value : values) value = range_.estimate(squashed((value - even_) / scale_));
+    for (std::size_t index = 0; index < values.size(); ++index)
+      values[index] = ranges_[index % ranges_.size()].estimate(squashed((values[index] - even_) / scale_));
   }
 
  private:
@@ -82,7 +85,7 @@ class HeuristicLeaves final : public Leaves {
   }
 
   StateMachine& machine_;
-  GoalRange range_;
+  std::vector<GoalRange> ranges_;
   double even_ = 0;
   double scale_ = 1;
 };
@@ -91,42 +94,75 @@ class HeuristicLeaves final : public Leaves {
 class PlayoutLeaves final : public Leaves {
  public:
   PlayoutLeaves(StateMachine& machine, std::uint64_t playouts)
-      : machine_(machine), range_(machine.game().traits()), playouts_(playouts) {}
+      : machine_(machine), ranges_(goal_ranges(machine.game().traits())) {
+    plan_.playouts_per_start = playouts;
+    for (Role role = 0; role < machine.game().role_count(); ++role)
+      highest_.push_back(machine.game().traits().highest_goal(role));
+  }
 
   void value_all(States states, std::vector<Value>& values) override {
     values.clear();
     for (const State* state : states) {
-      Random random(state->key(machine_.game().terms()));
-      const PlayoutResults results = machine_.play_out_from(*state, playouts_, random);
-      for (Role role = 0; role < machine_.game().role_count(); ++role)
-        values.push_back(range_.estimate(range_.lead_of(results.mean_goal(0, role))));
+      // Lengths slow the lanes down, and are seldom needed.
+      PlayoutResults results = play_out(*state, machine_.game().lanes() == 1);
+      playouts_ += plan_.playouts_per_start;
+      for (Role role = 0; role < highest_.size(); ++role) {
+        double lead = ranges_[role].lead_of(results.mean_goal(0, role));
+        if (highest_[role] > 0 && results.mean_goal(0, role) == highest_[role]) {
+          if (results.lengths.empty()) results = play_out(*state, true);
+          lead -= cost_of_delay(results);
+        }
+        values.push_back(ranges_[role].estimate(lead));
+      }
     }
   }
 
   [[nodiscard]] bool is_costly() const override { return true; }
+  [[nodiscard]] std::uint64_t playouts() const override { return playouts_; }
 
  private:
+  PlayoutResults play_out(const State& state, bool with_lengths) {
+    plan_.lengths = with_lengths;
+    Random random(state.key(machine_.game().terms()));
+    return machine_.play_out(std::array{&state}, plan_, random);
+  }
+
+  // It puts the nearer of two states whose playouts all win first, but is less than one playout is worth.
+  [[nodiscard]] double cost_of_delay(const PlayoutResults& results) const {
+    constexpr double most = 0.001;
+    // Square roots are the same on every processor.
+    return most * (1 - std::sqrt(std::sqrt(mean_nearness(results, plan_, 0, 0))));
+  }
+
   StateMachine& machine_;
-  GoalRange range_;
-  std::uint64_t playouts_;
+  std::vector<GoalRange> ranges_;
+  PlayoutPlan plan_;
+  std::vector<int> highest_;  // for each role
+  std::uint64_t playouts_ = 0;
 };
 
 }  // namespace
 
-GoalRange::GoalRange(const GameTraits& game) {
-  int lowest = 100;
-  int highest = 0;
+GoalRange::GoalRange(const GameTraits& game, Role role) {
+  const int highest = game.highest_goal(role);
+  int lowest = highest;
   for (const std::size_t rule : game.program->relations[gdl::keyword::goal].rules) {
     const std::vector<gdl::Pattern>& head = game.program->rules[rule].head.arguments;
-    if (game.chance && head[0] == gdl::Pattern::of_term(game.roles[*game.chance])) continue;
+    if (head[0].kind == gdl::Pattern::Kind::ground && head[0].term != game.roles[role]) continue;
     const bool written_out = head[1].kind == gdl::Pattern::Kind::ground;
-    const std::optional<int> goal = written_out ? gdl::goal_value(head[1].term, *game.terms) : std::nullopt;
-    lowest = std::min(lowest, goal.value_or(0));
-    highest = std::max(highest, goal.value_or(100));
+    lowest = std::min(lowest, written_out ? gdl::goal_value(head[1].term, *game.terms).value_or(0) : 0);
   }
-  if (lowest >= highest) return;
+  if (highest == 0) return;
+  // A role with just one goal should still sooner have it than an estimate.
+  if (lowest == highest) lowest = 0;
   middle_ = (lowest + highest) / 2.0;
   reach_ = (highest - lowest) / 2.0;
+}
+
+std::vector<GoalRange> goal_ranges(const GameTraits& game) {
+  std::vector<GoalRange> ranges;
+  for (Role role = 0; role < game.roles.size(); ++role) ranges.emplace_back(game, role);
+  return ranges;
 }
 
 double GoalRange::lead_of(double goal) const { return std::clamp((goal - middle_) / reach_, -1.0, 1.0); }

@@ -21,16 +21,18 @@ class Leaves {
   virtual void value_all(States states, std::vector<Value>& values) = 0;
   // Whether a batch saves nothing, so that a value should be found only when needed, and then kept.
   [[nodiscard]] virtual bool is_costly() const { return false; }
+  // How many random games all the values so far took.
+  [[nodiscard]] virtual std::uint64_t playouts() const { return 0; }
   [[nodiscard]] virtual bool learns() const { return false; }
   // Changes the values, so it must come before any search. An iteration is one step of self-play.
   virtual void learn(const Deadline& /*deadline*/, std::uint64_t /*iterations*/) {}
 };
 
-// The lowest and highest goals that the rules give to a player. Estimates lie strictly between them, so that
+// The lowest and highest goals that the rules give to a role. Estimates lie strictly between them, so that
 // a real win is better than any estimate and a real loss worse.
 class GoalRange {
  public:
-  explicit GoalRange(const GameTraits& game);
+  GoalRange(const GameTraits& game, Role role);
 
   // A lead runs from -1, for the lowest goal, to 1.
   [[nodiscard]] double lead_of(double goal) const;
@@ -40,6 +42,8 @@ class GoalRange {
   double middle_ = 50;
   double reach_ = 50;
 };
+
+std::vector<GoalRange> goal_ranges(const GameTraits& game);
 
 // Maps any number to between -1 and 1, by arithmetic that is the same on every processor.
 inline double squashed(double number) { return number / (1 + (number < 0 ? -number : number)); }

@@ -25,7 +25,10 @@ struct Outcome {
 class MaxN final : public Searcher {
  public:
   MaxN(const MinimaxSettings& settings, PlyStack& tree, TranspositionTable& table)
-      : settings_(settings), tree_(tree), table_(table), roles_(tree.game().role_count()) {}
+      : settings_(settings), tree_(tree), table_(table), roles_(tree.game().role_count()) {
+    for (Role role = 0; role < roles_; ++role)
+      highest_.push_back(tree.game().traits().highest_goal(role) * per_goal);
+  }
 
   Bounds search(const RootTask& task, RootResult& finding) override {
     tree_.count_visit();
@@ -103,7 +106,17 @@ class MaxN final : public Searcher {
     for (const std::int64_t sum : sums)
       mean.goals.push_back(static_cast<Value>(sum / node.shape.total_weight()));
     mean.height = Bounds::proved(0, mean.height).one_step_back().floor_height;
+    if (!mean.proved && !settings_.depth) charge_for_a_step(mean);
     return mean;
+  }
+
+  // A win that leaves the others something is proved only with every other line, and until then it has no
+  // height. So that the nearer is still preferred, it loses a millionth of a point for each step.
+  void charge_for_a_step(Outcome& outcome) const {
+    for (Role role = 0; role < roles_; ++role) {
+      Value& goal = outcome.goals[role];
+      if (goal > 0 && highest_[role] - goal < static_cast<Value>(TranspositionTable::deepest)) --goal;
+    }
   }
 
   Choice decide(const Node& node, std::optional<std::size_t> hint) {
@@ -190,6 +203,7 @@ class MaxN final : public Searcher {
   PlyStack& tree_;
   TranspositionTable& table_;
   std::size_t roles_;
+  std::vector<Value> highest_;  // for each role
   const RootTask* task_ = nullptr;
   RootResult* finding_ = nullptr;
   bool met_simultaneous_step_ = false;

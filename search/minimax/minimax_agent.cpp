@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "search/minimax/root_search.h"
+#include "search/sum_check.h"
 
 namespace ludex::minimax {
 namespace {
@@ -25,7 +26,9 @@ class MinimaxAgent final : public Agent {
         table_(table_for(settings)),
         tree_(*machine_, seat.role, *leaves_),
         searcher_((settings.max_n ? make_max_n : make_negamax)(settings_, tree_, table_)),
-        players_(seat.game.role_count() - (seat.game.traits().chance ? 1 : 0)) {}
+        players_(seat.game.traits().players()),
+        rules_prove_sum_(seat.game.constant_sum().has_value()),
+        sum_check_(*machine_) {}
 
   void prepare(const Budget& budget) override {
     if (leaves_->learns() && !has_searched_) {
@@ -55,6 +58,7 @@ class MinimaxAgent final : public Agent {
       std::swap(order[left - 1], order[random_.below(left)]);
     const double draw = random_.fraction();
 
+    const std::uint64_t earlier_playouts = leaves_->playouts();
     start(*turn.state, budget);
     RootSearch search(settings_, tree_, *searcher_, std::move(order));
     search.run([&] {
@@ -66,7 +70,11 @@ class MinimaxAgent final : public Agent {
         !settings_.deepening) {
       trace_main_line(search, best);
     }
-    write_report(search, turn.legal_moves);
+    report_.nodes = search.nodes();
+    report_.playouts = leaves_->playouts() - earlier_playouts;
+    report_.depth = search.depth();
+    write_values(search.finding(), turn.legal_moves,
+                 judge_rivals(search.finding().value, *turn.state, budget));
     return turn.legal_moves[best];
   }
 
@@ -105,35 +113,37 @@ class MinimaxAgent final : public Agent {
     }
   }
 
-  // Whether a proved value is what best play by all gives, and not just what enemies can hold us to.
-  [[nodiscard]] bool rivals_are_as_assumed() const {
-    return players_ == 1 || !searcher_->assumes_enemies() || (players_ == 2 && tree_.looks_constant_sum());
+  // Whether the others, playing for their own goals, play as the search took them to.
+  enum class Rivals : std::uint8_t { as_assumed, seemingly_so, unknown };
+
+  // Ends of the game that the search pruned may have other sums than those that it saw.
+  Rivals judge_rivals(const Bounds& value, const State& root, const Budget& budget) {
+    if (players_.size() == 1 || !searcher_->assumes_enemies() || rules_prove_sum_) return Rivals::as_assumed;
+    const std::optional<int> total = tree_.sum_seen();
+    if (players_.size() > 2 || !total || !value.is_proved() || needs_no_sum(value)) return Rivals::unknown;
+    const ExhaustiveSumCheck::Answer answer =
+        sum_check_.check(root, *total, budget.iterations - std::min(tree_.visits(), budget.iterations));
+    report_.nodes += sum_check_.steps();
+    if (answer == ExhaustiveSumCheck::Answer::constant) return Rivals::as_assumed;
+    return answer == ExhaustiveSumCheck::Answer::varies ? Rivals::unknown : Rivals::seemingly_so;
   }
 
-  // The rules do not say whether goals are constant-sum. If the ends that a proof saw are, its two strategies
-  // are an equilibrium. Random games also look where the proof had no need to.
-  void look_for_other_sums() {
-    if (players_ != 2 || !searcher_->assumes_enemies() || !tree_.looks_constant_sum()) return;
-    try {
-      tree_.sample_endings();
-    } catch (const Cancelled&) {
-      return;
-    } catch (const RuleFault&) {
-      // Random play need not end in a game whose states repeat.
-      return;
-    }
+  // We can force our highest goal, or our one rival can force its own while leaving us nothing.
+  [[nodiscard]] bool needs_no_sum(const Bounds& value) const {
+    if (settings_.max_n) return false;
+    const GameTraits& game = tree_.game().traits();
+    if (value.floor >= game.highest_goal(tree_.us()) * per_goal) return true;
+    return value.ceiling == 0 && players_.size() == 2 &&
+           tree_.sum_seen() == game.highest_goal(players_[players_[0] == tree_.us() ? 1 : 0]);
   }
 
-  void write_report(const RootSearch& search, std::span<const Move> moves) {
-    const RootResult& finding = search.finding();
-    report_.nodes = search.nodes();
-    report_.depth = search.depth();
+  void write_values(const RootResult& finding, std::span<const Move> moves, Rivals rivals) {
+    const auto is_solved = [&](const Bounds& value) {
+      return value.is_proved() && (rivals == Rivals::as_assumed || needs_no_sum(value));
+    };
     if (finding.value.is_exact()) report_.value = as_goal(finding.value.lower);
-
-    const auto is_sure_win = [&](const Bounds& value) { return value.floor == top && !settings_.max_n; };
-    if (finding.value.is_proved() && !is_sure_win(finding.value)) look_for_other_sums();
-    const bool trusted = rivals_are_as_assumed();
-    report_.solved = finding.value.is_proved() && (trusted || is_sure_win(finding.value));
+    report_.solved = is_solved(finding.value);
+    report_.looks_solved = rivals == Rivals::seemingly_so;
     for (std::size_t index = 0; index < moves.size(); ++index) {
       SearchReport::OfMove& move = report_.moves.emplace_back();
       move.move = moves[index];
@@ -142,23 +152,25 @@ class MinimaxAgent final : public Agent {
       const Bounds& value = finding.moves[index];
       move.value = as_goal(value.lower);
       // Against a mixed strategy, a move's value is only as sure as that strategy is.
-      move.proved =
-          value.is_proved() && (finding.odds.empty() ? trusted || is_sure_win(value) : report_.solved);
+      move.proved = finding.odds.empty() ? is_solved(value) : value.is_proved() && report_.solved;
     }
-    report_.note = note_on(finding.value, trusted);
+    report_.note = note_on(finding.value, rivals);
   }
 
-  [[nodiscard]] std::string note_on(const Bounds& value, bool trusted) const {
+  [[nodiscard]] std::string note_on(const Bounds& value, Rivals rivals) const {
     if (!value.is_exact()) return "the budget ran out before the first depth was finished";
     if (settings_.max_n) {
-      return trusted ? "max-n: a player with equally good moves takes the one that gives the others least"
-                     : "max-n: players who move together each take their safest mixed strategy";
+      return rivals == Rivals::as_assumed
+                 ? "max-n: a player with equally good moves takes the one that gives the others least"
+                 : "max-n: players who move together each take their safest mixed strategy";
     }
-    if (trusted || value.floor == top) return "";
-    return value.is_proved()
-               ? "paranoid: this value is guaranteed, but the others have goals of their own, so "
-                 "best play may give more"
-               : "paranoid: this value supposes that all the others play against this role";
+    if (rivals == Rivals::as_assumed || report_.solved) return "";
+    if (!value.is_proved()) return "paranoid: this value supposes that all the others play against this role";
+    return rivals == Rivals::seemingly_so
+               ? "paranoid: this value is guaranteed, and exact if the goals have a constant sum, which is "
+                 "not proved"
+               : "paranoid: this value is guaranteed, but the others have goals of their own, so "
+                 "best play may give more";
   }
 
   MinimaxSettings settings_;
@@ -168,7 +180,9 @@ class MinimaxAgent final : public Agent {
   TranspositionTable table_;
   PlyStack tree_;
   std::unique_ptr<Searcher> searcher_;
-  std::size_t players_;
+  std::vector<Role> players_;
+  bool rules_prove_sum_;
+  ExhaustiveSumCheck sum_check_;
   bool has_searched_ = false;
 };
 

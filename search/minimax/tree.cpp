@@ -1,5 +1,7 @@
 #include "search/minimax/tree.h"
 
+#include "search/sum_check.h"
+
 namespace ludex::minimax {
 namespace {
 
@@ -95,7 +97,7 @@ const StateInfo& PlyStack::position(NodeAddress place) {
   for (const std::size_t index : chosen_) {
     Node& inspected = ply.nodes[index];
     inspected.inspected = true;
-    if (inspected.position.terminal) note_ending([&](Role role) { return inspected.position.goals[role]; });
+    if (inspected.position.terminal) note_ending(inspected.position);
   }
   return asked.position;
 }
@@ -117,21 +119,10 @@ std::span<const Value> PlyStack::estimates(NodeAddress place) {
   return std::span(ply.estimates).subspan(place.index * roles, roles);
 }
 
-template <class GoalOf>
-void PlyStack::note_ending(const GoalOf& goal_of) {
-  std::int64_t total = 0;
-  for (Role role = 0; role < game_.role_count(); ++role) total += game_.is_chance(role) ? 0 : goal_of(role);
+void PlyStack::note_ending(const StateInfo& ending) {
+  const int total = goal_sum(game_, ending);
   if (!goal_total_) goal_total_ = total;
   if (total != *goal_total_) totals_differ_ = true;
-}
-
-void PlyStack::sample_endings() {
-  constexpr std::size_t fewest = 32;
-  states_.assign(std::max(2 * batch_, fewest), &node({}).state);
-  Random random(key({}));
-  const PlayoutResults results = machine_.play_out(states_, {}, random);
-  for (std::size_t start = 0; start < states_.size(); ++start)
-    note_ending([&](Role role) { return static_cast<int>(results.goal_sum(start, role)); });
 }
 
 }  // namespace ludex::minimax

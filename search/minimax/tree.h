@@ -50,10 +50,8 @@ class PlyStack {
   // Makes room for the children of a node that is not terminal, in place of those held at that ply.
   const StepShape& open(NodeAddress place);
 
-  // Whether the players' goals had the same total at every end of the game seen so far.
-  [[nodiscard]] bool looks_constant_sum() const { return !totals_differ_; }
-  // Sees some more ends, by random play from the root.
-  void sample_endings();
+  // The sum of the players' goals, if it was the same at every end of the game seen so far.
+  [[nodiscard]] std::optional<int> sum_seen() const { return totals_differ_ ? std::nullopt : goal_total_; }
 
  private:
   struct Node {
@@ -83,8 +81,7 @@ class PlyStack {
   // Fills chosen_ and states_ with that node, and the siblings in its batch that are wanted.
   template <class Wanted>
   void gather(Ply& ply, std::size_t index, std::size_t batch, const Wanted& wanted);
-  template <class GoalOf>
-  void note_ending(const GoalOf& goal_of);
+  void note_ending(const StateInfo& ending);
 
   StateMachine& machine_;
   const Game& game_;
@@ -97,7 +94,7 @@ class PlyStack {
   std::size_t plies_allowed_for_ = 0;  // by bringing the deadline forward
   std::uint64_t visits_ = 0;
   std::uint64_t most_visits_ = 0;
-  std::optional<std::int64_t> goal_total_;
+  std::optional<int> goal_total_;
   bool totals_differ_ = false;
 
   std::vector<std::size_t> chosen_;

@@ -31,7 +31,7 @@ class WideningBeam final : public Sampler {
         if (budget.suggest && !best_.moves.empty()) budget.suggest(best_.moves.front());
       }
     } catch (const Cancelled&) {
-      samples.report.solved = false;
+      proved_ = beam_.has_won();
     }
     describe_the_line(position.choices[0].moves, samples);
     return samples;
@@ -59,6 +59,7 @@ class WideningBeam final : public Sampler {
     const auto first =
         static_cast<std::size_t>(std::ranges::find(legal, best_.moves.front()) - legal.begin());
     samples.moves[first] = {1, reward, reward, proved_ ? reward : 1};
+    if (proved_) samples.moves[first].steps_to_win = best_.moves.size();
     samples.report.value = best_.goal;
     samples.report.solved = proved_;
     for (const Move move : best_.moves) samples.report.main_line.push_back({move});

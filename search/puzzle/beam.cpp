@@ -1,11 +1,12 @@
 #include "search/puzzle/beam.h"
 
 namespace ludex::puzzle {
-namespace {
 
-constexpr int highest_goal = 100;
-
-}  // namespace
+// By a line through a state at this depth. A shorter win is worth only a brief search.
+bool Beam::may_improve(std::size_t depth, const SearchReport& report) const {
+  constexpr std::uint64_t nodes_for_a_shorter_win = 10'000;
+  return !has_won() || (depth + 1 < best_.moves.size() && report.nodes < nodes_for_a_shorter_win);
+}
 
 bool Beam::run(const State& root, std::size_t width, std::uint64_t most_nodes, SearchReport& report) {
   width_ = width;
@@ -17,7 +18,7 @@ bool Beam::run(const State& root, std::size_t width, std::uint64_t most_nodes, S
   layer_.clear();
   layer_.add({}, root, machine_.inspect(root).choices.at(0).moves);
   std::size_t origin_count = 0;
-  while (layer_.size() > 0 && best_.goal < highest_goal && origins_.size() < limits::match_steps) {
+  while (layer_.size() > 0 && may_improve(origins_.size(), report) && origins_.size() < limits::match_steps) {
     common_facts_ = layer_.common_facts();
     expand_layer(most_nodes, report);
     std::swap(layer_, next_layer_);
@@ -32,14 +33,14 @@ bool Beam::run(const State& root, std::size_t width, std::uint64_t most_nodes, S
     bytes_ = std::max(bytes_, 6 * layer_.bytes() + 2 * table_bytes + origin_count * sizeof(Origin));
     report.depth = std::max(report.depth, origins_.size());
   }
-  return best_.goal == highest_goal || (!dropped_states_ && layer_.size() == 0);
+  return !may_improve(0, report) || (!dropped_states_ && (layer_.size() == 0 || has_won()));
 }
 
 void Beam::expand_layer(std::uint64_t most_nodes, SearchReport& report) {
   const std::size_t batch = std::max<std::size_t>(machine_.game().lanes(), 16);
   next_layer_.clear();
   rated_ = 0;
-  for (std::uint32_t parent = 0; parent < layer_.size() && best_.goal < highest_goal;) {
+  for (std::uint32_t parent = 0; parent < layer_.size() && may_improve(origins_.size(), report);) {
     if (report.nodes >= most_nodes) throw Cancelled();
     expander_.clear();
     expanding_.clear();
@@ -71,7 +72,7 @@ void Beam::take_in_children() {
     if (position == nullptr) continue;
     if (!position->terminal) {
       next_layer_.add(expanding_[step], expander_.state(step), position->choices[0].moves);
-    } else if (position->goals[0] > best_.goal) {
+    } else if (best_.is_worse_than(position->goals[0], origins_.size() + 1)) {
       best_ = line_through(expanding_[step], position->goals[0]);
     }
   }
@@ -85,7 +86,7 @@ void Beam::narrow(SearchReport& report) {
   }
   if (next_layer_.size() <= width_) return;
   const std::size_t batch = std::max<std::size_t>(machine_.game().lanes() / 2, 1);
-  for (; rated_ < next_layer_.size() && best_.goal < highest_goal; rated_ += batch) {
+  for (; rated_ < next_layer_.size() && may_improve(origins_.size() + 1, report); rated_ += batch) {
     const std::size_t end = std::min(rated_ + batch, next_layer_.size());
     rate(rated_, end);
     report.playouts += (end - rated_) * playouts_;
@@ -110,7 +111,7 @@ void Beam::rate(std::size_t first, std::size_t end) {
   const std::vector<const State*> starts = addresses_of(states);
   PlayoutPlan plan;
   plan.playouts_per_start = playouts_;
-  plan.endings = plan.tolerant = true;
+  plan.endings = plan.lengths = plan.tolerant = true;
   const Random seed = random_.fork();
   Random random = seed;
   const PlayoutResults results = machine_.play_out(starts, plan, random);
@@ -121,14 +122,20 @@ void Beam::rate(std::size_t first, std::size_t end) {
     const double mean =
         static_cast<double>(results.goal_sum(index - first, 0)) / static_cast<double>(playouts_);
     const bool is_new = !seen_timeless_.contains(timeless_hash(states[index - first].facts()));
+    constexpr double novelty = 200;
     constexpr double tie_break = 0.01;
     next_layer_[index].promise =
-        static_cast<float>((is_new ? 2 * highest_goal : 0) + best + mean + tie_break * random_.fraction());
+        static_cast<float>((is_new ? novelty : 0) + best + mean + tie_break * random_.fraction());
   }
-  const auto best = std::ranges::max_element(results.endings, {}, &Ending::goal);
-  if (best->goal <= best_.goal) return;
-  const auto playout = static_cast<std::size_t>(best - results.endings.begin());
-  trace_playout(starts, plan, seed, playout, next_layer_[first + playout / playouts_].origin, best->goal);
+  const auto merit = [&](std::size_t playout) {
+    return std::pair(results.endings[playout].goal, -std::int64_t{results.lengths[playout]});
+  };
+  std::size_t best = 0;
+  for (std::size_t playout = 1; playout < results.endings.size(); ++playout)
+    best = merit(playout) > merit(best) ? playout : best;
+  const int goal = results.endings[best].goal;
+  if (best_.is_worse_than(goal, origins_.size() + 1 + results.lengths[best]) && goal != no_goal)
+    trace_playout(starts, plan, seed, best, next_layer_[first + best / playouts_].origin, goal);
 }
 
 // The lanes keep no moves, so they play the same playouts again, and the moves are told from the states.

@@ -14,23 +14,34 @@ namespace ludex::puzzle {
 struct Line {
   std::deque<Move> moves;
   int goal = no_goal;
+
+  [[nodiscard]] bool is_worse_than(int other_goal, std::size_t other_length) const {
+    return goal != other_goal ? goal < other_goal : moves.size() > other_length;
+  }
 };
 
 // Breadth-first search of a game with one role, in which no state is visited twice. Where a layer is too
 // wide, it keeps the states whose playouts score best. Any better line that it or a playout finds goes into
-// `best`.
+// `best`, and of two with the same goal the shorter is the better.
 class Beam {
  public:
   Beam(StateMachine& machine, std::size_t playouts, Line& best, Random& random)
-      : machine_(machine), playouts_(playouts), best_(best), random_(random), expander_(machine) {}
+      : machine_(machine),
+        highest_goal_(machine.game().traits().highest_goal(0)),
+        playouts_(playouts),
+        best_(best),
+        random_(random),
+        expander_(machine) {}
 
-  // Returns whether the best line is now known to be the best that there is. Throws Cancelled, also when the
-  // nodes in `report` reach `most_nodes`.
+  [[nodiscard]] bool has_won() const { return best_.goal == highest_goal_; }
+  // Returns whether a wider beam would be of no use. Throws Cancelled, also when the nodes in `report` reach
+  // `most_nodes`.
   bool run(const State& root, std::size_t width, std::uint64_t most_nodes, SearchReport& report);
   // The most that the last run needed.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
+  [[nodiscard]] bool may_improve(std::size_t depth, const SearchReport& report) const;
   void expand_layer(std::uint64_t most_nodes, SearchReport& report);
   void take_in_children();
   void narrow(SearchReport& report);
@@ -41,6 +52,7 @@ class Beam {
   [[nodiscard]] Line line_through(Origin origin, int goal) const;
 
   StateMachine& machine_;
+  int highest_goal_;
   std::size_t playouts_;
   Line& best_;
   Random& random_;

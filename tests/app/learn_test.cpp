@@ -154,7 +154,7 @@ TEST_F(Learn, RunsThePipelineForStratego) {
 
   const Json played =
       run({"match", "stratego", "ismcts:worlds=32,leaves=32,prior=" + output,
-           "pimc:worlds=32,votes=2,model=covariance,prior=" + output, "--setup",
+           "pimc:worlds=32,votes=2,agent=(mcts:leaves=16),model=covariance,prior=" + output, "--setup",
            "red=" + folder.path("held_out.csv"), "--iterations", "32", "--seed", "1", "--json"})
           .json();
   for (const Json& agent : played["agents"]) {

@@ -165,7 +165,8 @@ TEST(Mcts, EachTreeOfAnEnsembleKeepsToOneRunOfChance) {
   const Verdict single = think("mcts", player, 3000);
   EXPECT_EQ(single.move, "keep");
   EXPECT_TRUE(single.solved);
-  EXPECT_EQ(single.moves.front().value, 50);
+  EXPECT_EQ(single.value, 70);
+  EXPECT_LE(single.moves.front().value.value_or(100), 50);
   const Verdict ensemble = think("mcts:trees=9", player, 3000);
   EXPECT_NE(ensemble.move, "keep");
   EXPECT_FALSE(ensemble.solved);
