@@ -9,6 +9,7 @@
 #include "gdl/analysis/dependencies.h"
 #include "gdl/infix/includes.h"
 #include "gdl/infix/lowering.h"
+#include "gdl/kif/dialect.h"
 #include "gdl/kif/lowering.h"
 
 namespace ludex::gdl {
@@ -29,9 +30,9 @@ bool is_kif(const Source& source) {
 enum class Reading : std::uint8_t { nothing, part, whole };
 
 Reading read_kif(const LoadOptions& options, Program& program, Diagnostics& diagnostics) {
-  if (!options.parameters.empty()) {
-    throw UsageError(
-        fmt::format("{} cannot be set: a KIF game has no parameters", options.parameters.begin()->first));
+  for (const auto& [name, value] : options.parameters) {
+    if (!is_random_parameter(name))
+      throw UsageError(fmt::format("{} cannot be set: a KIF game has no parameters of its own", name));
   }
   const KifText text = parse_kif(*program.source, diagnostics);
   if (text.sentences.empty()) return Reading::nothing;
@@ -39,9 +40,14 @@ Reading read_kif(const LoadOptions& options, Program& program, Diagnostics& diag
                                                                                          : Reading::part;
 }
 
-Reading read_infix(Source& source, const LoadOptions& options, Program& program, Diagnostics& diagnostics) {
+Reading read_infix(Source& source, LoadOptions options, Program& program, Diagnostics& diagnostics) {
   const infix::Text text = infix::parse_with_includes(source, options, diagnostics);
   if (text.sentences.empty()) return Reading::nothing;
+  const auto declares_random = [](const infix::Syntax& sentence) {
+    return sentence.kind == infix::Syntax::Kind::param && is_random_parameter(sentence.items.front().text);
+  };
+  if (std::ranges::none_of(text.sentences, declares_random))
+    std::erase_if(options.parameters, [](const auto& setting) { return is_random_parameter(setting.first); });
   return infix::lower(text, options, program, diagnostics) ? Reading::whole : Reading::part;
 }
 
@@ -63,13 +69,11 @@ Checked check_rules(Source source, const LoadOptions& options) {
   analyse_dependencies(*program);
   if (program->persistent) bind_by_callers(*program, diagnostics);
   check_keywords(*program, diagnostics);
-  if (reading == Reading::whole) check_definitions(*program, diagnostics);
+  if (reading == Reading::whole && !refuse_gdl3(*program, diagnostics)) check_definitions(*program, diagnostics);
   stratify(*program, diagnostics);
   check_recursion(*program, diagnostics);
   check_safety(*program, diagnostics);
-  const Term random = program->terms->symbol("random");
-  if (std::ranges::count(program->roles, random) > 0) program->chance = random;
-  program->hidden_information = program->defines(keyword::sees);
+  settle_chance_and_sight(*program, options, diagnostics);
   if (!diagnostics.has_errors()) checked.program = std::move(program);
   return checked;
 }

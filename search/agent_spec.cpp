@@ -104,7 +104,7 @@ AgentSpec AgentSpec::with(std::string_view key, std::string_view value) const {
 void AgentSpec::check_suits(const GameTraits& game) const {
   std::optional<std::string> reason;
   if (kind_->needs_the_state && game.hidden_information) {
-    reason = "it searches from the true state, which the game's sees rules hide";
+    reason = "it searches from the true state, which this game hides";
   } else if (kind_->objection) {
     reason = kind_->objection(game, values_);
   }

@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <fstream>
-
 #include "app/commands.h"
 #include "app/open_game.h"
 #include "base/json.h"
+#include "base/write_file.h"
 #include "gdl/load.h"
 #include "ui/terminal/progress_bar.h"
 
@@ -40,9 +38,7 @@ void save(const std::string& kif, const std::string& path, const gdl::Source& so
   std::error_code ignored;
   if (std::filesystem::equivalent(path, source.name(), ignored))
     throw UsageError(fmt::format("--output {} would overwrite the rules being exported", path));
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << kif << std::flush))
-    throw InputError(fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+  replace_file(path, kif);
 }
 
 bool run_export(const CommonOptions& common, const std::optional<std::string>& output_file,

@@ -4,14 +4,21 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
+
 namespace ludex::gdl {
 namespace {
 
 const std::set<std::string>& keywords() {
   static const std::set<std::string> words = {"role", "init",     "true", "does",    "next",  "legal",
                                               "goal", "terminal", "sees", "base",    "input", "not",
-                                              "or",   "and",      "<=",   "distinct"};
+                                              "or",   "and",      "<=",   "distinct", "_"};
   return words;
+}
+
+// Validators refuse these even as constants.
+bool is_reserved_everywhere(const std::string& name) {
+  return name == "not" || name == "or" || name == "distinct";
 }
 
 bool is_letter(char byte) { return byte >= 'a' && byte <= 'z'; }
@@ -25,18 +32,11 @@ bool is_word(const std::string& name) {
   return !name.empty() && name.front() != '?' && name != "<=" && std::ranges::all_of(name, is_word_character);
 }
 
-std::string in_lower_case(std::string name) {
-  for (char& letter : name) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return name;
-}
-
 // The nearest plain word that starts with a letter.
 std::string plain_word(const std::string& name, std::string_view prefix) {
   std::string word;
   bool gap = false;
-  for (const char byte : in_lower_case(name)) {
+  for (const char byte : lower_case(name)) {
     const bool fits = is_word_character(byte) && byte != '?' && byte != '_';
     if (fits && gap && !word.empty()) word += '_';
     if (fits) word += byte;
@@ -88,7 +88,7 @@ KifNames::KifNames(const Program& program)
     visit(rule.head);
     std::ranges::for_each(rule.body, visit);
   }
-  keep_symbols();
+  keep_symbols(program);
   keep_relations(program, mentioned);
 
   for (const Change& use : uses_) {
@@ -96,7 +96,7 @@ KifNames::KifNames(const Program& program)
     if (!name.empty()) continue;
     const std::string wish = terms_.text(use.symbol.name);
     name = take_unused(wish);
-    if (name != in_lower_case(wish)) changes_.push_back(use);
+    if (name != lower_case(wish)) changes_.push_back(use);
   }
   for (const bool helpers : {false, true}) {
     for (RelationId id = 0; id < relations_.size(); ++id) {
@@ -122,10 +122,12 @@ void KifNames::collect(const Pattern& pattern, Span span) {
 }
 
 // Symbols come before relations, since players see them in moves and percepts.
-void KifNames::keep_symbols() {
+void KifNames::keep_symbols(const Program& program) {
   for (const Change& use : uses_) {
     const std::string name = terms_.text(use.symbol.name);
-    if (!is_word(name)) continue;
+    const bool would_be_chance = name == "random" && use.symbol.name != program.chance &&
+                                 std::ranges::count(program.roles, use.symbol.name) > 0;
+    if (!is_word(name) || is_reserved_everywhere(name) || would_be_chance) continue;
     if (use.symbol.arity > 0 && (keywords().contains(name) || !functions_.insert(name).second)) continue;
     symbols_[use.symbol] = name;
     taken_.insert(name);
@@ -145,7 +147,7 @@ void KifNames::keep_relations(const Program& program, const std::vector<bool>& m
 }
 
 std::string KifNames::take_unused(const std::string& wish) {
-  const std::string lower = in_lower_case(wish);
+  const std::string lower = lower_case(wish);
   return take_numbered(is_word(lower) ? lower : plain_word(wish, "name"), taken_);
 }
 
@@ -164,7 +166,7 @@ std::vector<std::string> KifNames::of_variables(const Rule& rule) const {
       if (wish.starts_with('?')) wish = wish.substr(1);
       const bool named = !wish.empty() && wish != "_";
       if (fallbacks[variable].empty() || named != authors) continue;
-      wish = in_lower_case(named ? wish : fallbacks[variable]);
+      wish = lower_case(named ? wish : fallbacks[variable]);
       names[variable] =
           fmt::format("?{}", take_numbered(is_word(wish) ? wish : plain_word(wish, "v"), taken));
     }

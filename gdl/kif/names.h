@@ -42,7 +42,7 @@ class KifNames {
  private:
   void collect(Term term, Span span);
   void collect(const Pattern& pattern, Span span);
-  void keep_symbols();
+  void keep_symbols(const Program& program);
   void keep_relations(const Program& program, const std::vector<bool>& mentioned);
   std::string take_unused(const std::string& wish);
 

@@ -78,8 +78,7 @@ bool Draft::is_read(RelationId relation) const {
 bool Draft::is_role(Term term) const { return std::ranges::count(program.roles, term) > 0; }
 
 std::optional<Term> Draft::chance_role() const {
-  const Term random = terms().symbol("random");
-  return is_role(random) ? std::optional(random) : std::nullopt;
+  return program.chance == no_term ? std::nullopt : std::optional(program.chance);
 }
 
 std::vector<Tuple> Draft::sorted(const Tuples& tuples) const {

@@ -35,12 +35,25 @@ void keep_keywords(const gdl::Program& original, Draft& draft) {
     throw Obstacle(relation.rules.empty() ? Span{} : original.rules[relation.rules.front()].span,
                    fmt::format("no rule for {} can ever hold, and every game needs one", relation.name));
   }
-  if (!original.defines(keyword::sees) || draft.program.defines(keyword::sees)) return;
+}
+
+// Programs disagree on what a game with random and no sees hides, so an export always says.
+void say_what_is_seen(Draft& draft) {
+  const bool has_sees = draft.program.defines(keyword::sees);
   Rule scope;
   const Pattern role = new_variable(scope, "role");
-  draft.add_rule(scope, holds(keyword::sees, {role, role}),
-                 {holds(keyword::role, {role}), distinct(role, role)});
-  draft.remarks[keyword::sees] = "Nobody sees anything. Without a rule for sees, every move would be shown.";
+  if (draft.program.hidden_information) {
+    if (has_sees) return;
+    draft.add_rule(scope, holds(keyword::sees, {role, role}),
+                   {holds(keyword::role, {role}), distinct(role, role)});
+    draft.remarks[keyword::sees] = "Nobody sees anything. Without a rule for sees, some show every move.";
+  } else if (draft.chance_role()) {
+    const Patterns move = {new_variable(scope, "mover"), new_variable(scope, "move")};
+    draft.add_rule(scope, holds(keyword::sees, {role, compound(draft.terms().symbol("did"), move)}),
+                   {holds(keyword::role, {role}), holds(keyword::does, move)});
+    draft.remarks[keyword::sees] = "Nothing is hidden: every role sees every move.";
+  }
+  draft.analyse();
 }
 
 void record_names(const Draft& draft, const gdl::KifNames& names, Exported& exported) {
@@ -74,6 +87,8 @@ void check_result(const std::string& kif) {
 void run(const gdl::Program& program, const ExportLimits& limits, Exported& exported) {
   Draft draft(program, limits, exported.diagnostics);
   report_losses(draft);
+  // Where every move is seen, percepts add nothing.
+  if (!program.hidden_information) draft.set_apart(keyword::sees, "perceives");
   expand_extensions(draft);
   simplify_comparisons(draft);
   place_keywords(draft);
@@ -84,14 +99,13 @@ void run(const gdl::Program& program, const ExportLimits& limits, Exported& expo
   prune(draft, standard_keywords());
   keep_keywords(program, draft);
   exported.has_base_and_input = declare_fluents_and_moves(draft, possible);
+  say_what_is_seen(draft);
 
   const gdl::KifNames names(draft.program);
   record_names(draft, names, exported);
-  exported.gdl2 = program.defines(keyword::sees) || draft.chance_role();
+  exported.gdl2 = draft.program.defines(keyword::sees);
   exported.sentences = draft.program.rules.size();
   std::string kif = fmt::format("; {}, exported by Ludex.\n", exported.gdl2 ? "GDL-II" : "GDL");
-  if (exported.gdl2 && !program.defines(keyword::sees))
-    kif += "; It has chance but hides nothing: the manager must tell every role every move.\n";
   kif += gdl::write_kif(draft.program, names, draft.remarks);
   check_result(kif);
   exported.kif = std::move(kif);

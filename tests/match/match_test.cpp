@@ -130,7 +130,7 @@ TEST(Series, RefusesAWrongLineUp) {
             }),
             "this game needs 1 agent, for guesser, but got 2");
   EXPECT_THAT(thrown<InputError>([&] { return play_series(*player.game, series_of({"mcts"}, 1)); }),
-              HasSubstr("which the game's sees rules hide"));
+              HasSubstr("which this game hides"));
 }
 
 TEST(Series, SaysWhereTheRulesFailed) {

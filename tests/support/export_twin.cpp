@@ -126,7 +126,7 @@ std::optional<State> ExportTwin::compare_step(const State& state, const Options&
   }
   const Successor found = twin.machine->advance(translate(state), twin_moves, Percepts::report);
   bool same = translate(wanted.state) == found.state;
-  for (Role role = 0; role < picks.size(); ++role)
+  for (Role role = 0; role < picks.size() && original.game->traits().hidden_information; ++role)
     same = same && State(translate(wanted.percepts[role])) == State(found.percepts[role]);
   if (same) return std::move(wanted.state);
   throw std::runtime_error(fmt::format("the next states or the percepts differ after {} in the state {}",
