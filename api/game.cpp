@@ -91,6 +91,10 @@ std::optional<Role> Game::chance() const { return parts_->game->traits().chance;
 
 bool Game::has_hidden_information() const { return parts_->game->traits().hidden_information; }
 
+std::vector<std::string> Game::notices() const {
+  return {parts_->setups.notices().begin(), parts_->setups.notices().end()};
+}
+
 Simulator::Simulator(const Game& game, std::uint64_t seed)
     : Simulator(Internals::simulator(*Internals::parts(game).game, seed)) {
   parts_->owner = Internals::parts(game).game;

@@ -59,6 +59,7 @@ OpenGame open_game(const CommonOptions& options, Console& console, const gdl::So
   }
 
   Setups setups(checked.program, options.setups);
+  print_notices(setups.notices(), console);
   CompileOptions how;
   how.engine = options.engine;
   how.passes = options.passes;
@@ -76,6 +77,15 @@ OpenGame open_game(const CommonOptions& options, Console& console, const gdl::So
   }
   note_other_rules(moves, *compiled.game, console);
   return {checked.program, compiled.game, std::move(setups)};
+}
+
+void print_notices(const Notices& notices, Console& console) {
+  constexpr std::size_t most = 10;
+  std::size_t shown = 0;
+  for (const std::string& notice : notices) {
+    if (++shown <= most) console.err << "ludex: " << notice << '\n';
+  }
+  if (notices.size() > most) console.err << fmt::format("ludex: and {} more such notices\n", notices.size() - most);
 }
 
 std::uint64_t seed_for(const CommonOptions& options) { return options.seed ? *options.seed : fresh_seed(); }

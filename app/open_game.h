@@ -37,6 +37,9 @@ struct OpenGame {
 // Reads, checks and compiles the game, and says so if it falls back to the relational engine.
 OpenGame open_game(const CommonOptions& options, Console& console, const gdl::Source& moves = {"", ""});
 
+// The first few, and how many more there are.
+void print_notices(const Notices& notices, Console& console);
+
 // The one given, or else a fresh one.
 std::uint64_t seed_for(const CommonOptions& options);
 

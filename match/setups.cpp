@@ -75,8 +75,8 @@ class Setups::Limits {
     return setup;
   }
 
-  std::vector<Setup> read(const gdl::Source& file, Term role) {
-    const auto is_whole = [&](const ItemList& list) {
+  std::vector<Setup> read(const gdl::Source& file, Term role, Notices& notices) {
+    const auto is_valid = [&](const ItemList& list) {
       try {
         facts_for(role, list, "");
         return true;
@@ -85,7 +85,7 @@ class Setups::Limits {
       }
     };
     std::vector<Setup> setups;
-    for (const auto& [list, origin] : lists::read_lists(file, {items_of(role), terms_}, is_whole))
+    for (const auto& [list, origin] : lists::read_lists(file, {items_of(role), terms_}, is_valid, notices))
       setups.push_back(facts_for(role, list, origin));
     return setups;
   }
@@ -122,7 +122,7 @@ Setups::Setups(std::shared_ptr<const gdl::Program> program, const std::map<std::
     }
     const auto pooled = std::ranges::find(pool, list, &std::pair<std::string, ItemList>::first);
     options_[*role] = pooled != pool.end() ? std::vector<Setup>{limits.facts_for(*role, pooled->second, list)}
-                                           : limits.read(gdl::Source::read(list), *role);
+                                           : limits.read(gdl::Source::read(list), *role, notices_);
   }
   for (const Term role : roles_) {
     const auto [entry, added] = options_.try_emplace(role);
@@ -153,8 +153,8 @@ Setup Setups::first() const {
   return setup;
 }
 
-std::vector<Setup> Setups::read(const gdl::Source& file, Term role, Notices& /*notices*/) const {
-  return Limits(program_).read(file, role);
+std::vector<Setup> Setups::read(const gdl::Source& file, Term role, Notices& notices) const {
+  return Limits(program_).read(file, role, notices);
 }
 
 Setup Setups::complete(const std::vector<Term>& facts, const std::string& origin) const {

@@ -145,6 +145,7 @@ check::CheckReport play(const std::shared_ptr<const gdl::Program>& program, cons
   }
   try {
     plan.setups = Setups(program, common.setups);
+    print_notices(plan.setups.notices(), console);
   } catch (const InputError& bad_list) {
     return not_played(Severity::error, *program, bad_list);
   }

@@ -75,8 +75,10 @@ void run_why(const CommonOptions& common, const WhyOptions& options, Console& co
   const auto database = std::make_shared<const relational::Database>(program);
   const auto game = relational::make_relational_game(database);
   note_other_rules(moves, *game, console);
+  const Setups setups(program, common.setups);
+  print_notices(setups.notices(), console);
   // A fault of the rules is no error here, since it is what an author wants explained.
-  const MatchHistory history(*game, moves, Setups(program, common.setups), MatchHistory::OnFault::break_off);
+  const MatchHistory history(*game, moves, setups, MatchHistory::OnFault::break_off);
 
   why::WhyRequest request{options.fact, options.role, {}};
   if (options.depth) request.depths = {*options.depth, *options.depth, *options.depth};

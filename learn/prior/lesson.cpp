@@ -35,10 +35,11 @@ double mean_goal_of(std::span<const RatedList> lists) {
 
 Lesson learn_prior(const Game& game, const Setups& setups, const LessonPlan& plan, const Progress& progress) {
   constexpr std::size_t fewest_to_split = 10;
+  Lesson lesson;
   Random random(plan.seed);
   const Term role = game.traits().roles[plan.roles.front()];
-  std::vector<Counts> lists = lists_in(plan.files, game, setups, plan.roles);
-  std::vector<Counts> tests = lists_in(plan.test_files, game, setups, plan.roles);
+  std::vector<Counts> lists = lists_in(plan.files, game, setups, plan.roles, lesson.notices);
+  std::vector<Counts> tests = lists_in(plan.test_files, game, setups, plan.roles, lesson.notices);
   if (plan.with_the_pool) {
     const Setups of_the_rules(game.traits().program, {});
     if (!of_the_rules.has_a_list_for(role)) throw InputError("the rules have no pool to learn from");
@@ -50,7 +51,6 @@ Lesson learn_prior(const Game& game, const Setups& setups, const LessonPlan& pla
                                                         : counts_of(game, setups.options_of(role));
   prior::ListSampler uniform({game.traits(), plan.roles.front(), examples}, nullptr);
 
-  Lesson lesson;
   const std::size_t hold_out = plan.hold_out.value_or(plan.pipeline ? plan.keep / share_to_test : 0);
   if (plan.pipeline) {
     if (plan.keep + hold_out > plan.pipeline->lists) {

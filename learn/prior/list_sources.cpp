@@ -42,9 +42,8 @@ std::vector<fs::path> files_among(const std::vector<std::string>& paths) {
 }
 
 std::vector<prior::Counts> lists_in(const std::vector<fs::path>& files, const Game& game,
-                                    const Setups& setups, const std::vector<Role>& roles) {
+                                    const Setups& setups, const std::vector<Role>& roles, Notices& notices) {
   std::vector<prior::Counts> lists;
-  Notices notices;
   const auto add = [&](const Setup& facts) { lists.push_back(prior::counts_of(game.traits(), facts)); };
   for (const fs::path& file : files) {
     const gdl::Source source = gdl::Source::read(file);

@@ -14,6 +14,6 @@ std::vector<std::filesystem::path> files_among(const std::vector<std::string>& p
 // A list file must be valid for the first of `roles`, and a match record gives a list for each of them.
 // Throws InputError.
 std::vector<prior::Counts> lists_in(const std::vector<std::filesystem::path>& files, const Game& game,
-                                    const Setups& setups, const std::vector<Role>& roles);
+                                    const Setups& setups, const std::vector<Role>& roles, Notices& notices);
 
 }  // namespace ludex::learn

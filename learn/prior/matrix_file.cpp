@@ -1,13 +1,15 @@
 #include "learn/prior/matrix_file.h"
 
 #include <cmath>
+#include <span>
 
 #include "gdl/diagnostics.h"
-#include "match/lists/list_table.h"
+#include "match/lists/cells.h"
 
 namespace ludex::learn {
 namespace {
 
+using lists::Cell;
 using lists::Row;
 
 class MatrixReader {
@@ -21,12 +23,12 @@ class MatrixReader {
         moments_{{}, prior::Matrix(lines_.size())} {}
 
   prior::Moments read() {
-    const std::vector<Row> rows = rows_of(source_, lists::Comments::whole_lines);
+    const std::vector<Row> rows = lists::rows_of(source_);
     const auto header =
-        std::ranges::find_if(rows, [&](const Row& row) { return names_.count_among(row.cells) > 1; });
+        std::ranges::find_if(rows, [&](const Row& row) { return row.count_items(names_) > 1; });
     if (header == rows.end()) {
       fail(rows.empty() ? gdl::Span{} : rows.front().line,
-           fmt::format("no line names this game's items, as the top of a matrix must{}", names_.help("")));
+           "no line names this game's items, such as " + names_.example() + ", as the top of a matrix must");
     }
     read_header(*header);
     std::for_each(header + 1, rows.end(), [&](const Row& row) { read_row(row); });
@@ -46,28 +48,26 @@ class MatrixReader {
   [[noreturn]] void fail(gdl::Span span, const std::string& cause) const {
     throw gdl::SourceError(span, cause, source_);
   }
-  [[noreturn]] void fail(std::string_view cell, const std::string& cause) const {
-    fail(lists::span_of(cell, source_), cause);
+  [[noreturn]] void fail(const Cell& cell, const std::string& cause) const {
+    fail(cell.place, cause);
   }
 
   [[nodiscard]] std::string name_of(std::size_t item) const { return terms_.text(space_.items()[item]); }
 
-  [[nodiscard]] std::size_t item_named(std::string_view cell) const {
-    const std::optional<Term> item = names_.find(cell);
-    if (!item) fail(cell, "this names nothing that the game has" + names_.help(cell));
+  [[nodiscard]] std::size_t item_named(const Cell& cell) const {
+    const std::optional<Term> item = names_.find(cell.text);
+    if (!item) fail(cell, names_.complaint("this", cell.text));
     return std::ranges::find(space_.items(), *item) - space_.items().begin();
   }
 
-  static lists::Cells without_empty_ends(lists::Cells cells) {
-    while (cells.back().empty()) cells.pop_back();
-    cells.erase(cells.begin(), std::ranges::find_if_not(cells, &std::string_view::empty));
-    return cells;
+  static std::span<const Cell> without_margin(const Row& row) {
+    return {std::ranges::find_if(row.cells, [](const Cell& cell) { return !cell.text.empty(); }), row.cells.end()};
   }
 
   void read_header(const Row& header) {
-    const lists::Cells cells = without_empty_ends(header.cells);
-    for (const std::string_view& cell : cells) {
-      if (&cell == cells.data() && !names_.find(cell)) continue;  // the corner
+    const std::span<const Cell> cells = without_margin(header);
+    for (const Cell& cell : cells) {
+      if (&cell == cells.data() && !names_.find(cell.text)) continue;  // the corner
       if (std::ranges::count(columns_, item_named(cell)) > 0) fail(cell, "this column comes twice");
       columns_.push_back(item_named(cell));
     }
@@ -78,9 +78,9 @@ class MatrixReader {
   }
 
   void read_row(const Row& row) {
-    const lists::Cells cells = without_empty_ends(row.cells);
-    const std::string label = lists::letters_of(cells.front());
-    if (label == "total" || (cells.size() == 1 && !names_.find(label))) return;
+    if (row.is_a_total() || (row.is_a_title() && row.count_items(names_) == 0)) return;
+    const std::span<const Cell> cells = without_margin(row);
+    const std::string label = lists::letters_of(cells.front().text);
     const bool is_the_mean = label == "mean" || label == "means" || label == "average";
     std::vector<double>& values =
         is_the_mean ? moments_.mean : moments_.covariance[item_named(cells.front())];
@@ -90,7 +90,7 @@ class MatrixReader {
     if (!is_the_mean) lines_[item_named(cells.front())] = row.line;
     values.resize(columns_.size());
     for (std::size_t column = 0; column < columns_.size(); ++column) {
-      const std::optional<double> value = lists::number_in(cells[column + 1]);
+      const std::optional<double> value = lists::number_in(cells[column + 1].text);
       if (!value) fail(cells[column + 1], "this is not a number");
       if (is_the_mean && *value < 0) fail(cells[column + 1], "a mean cannot be negative");
       values[columns_[column]] = *value;

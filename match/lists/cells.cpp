@@ -1,94 +1,133 @@
 #include "match/lists/cells.h"
 
-#include <algorithm>
-#include <array>
-#include <cctype>
-#include <charconv>
-#include <cmath>
-#include <set>
+#include <csv.h>
 
-#include "base/spelling.h"
-#include "interpreter/faults.h"
+#include <algorithm>
+#include <boost/property_tree/xml_parser.hpp>
+#include <cmath>
+#include <sstream>
+
+#include "base/numbers.h"
+#include "gdl/diagnostics.h"
 
 namespace ludex::lists {
 namespace {
 
-Cells split_at(char separator, std::string_view line) {
-  Cells cells;
-  bool quoted = false;
-  std::size_t start = 0;
-  for (std::size_t at = 0; at <= line.size(); ++at) {
-    if (at < line.size() && line[at] == '"') quoted = !quoted;
-    if (at < line.size() && (quoted || line[at] != separator)) continue;
-    cells.push_back(trimmed(line.substr(start, at - start)));
-    start = at + 1;
-  }
-  return cells;
+// Neither library gives places, so the text is looked for from the previous cell on.
+Cell cell_within(gdl::Span area, std::string_view text, const gdl::Source& source) {
+  const std::size_t at = source.text(area).find(text);
+  const gdl::Span place{area.offset + static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(text.size())};
+  return {std::string(trimmed(folded(text))), at == std::string_view::npos ? gdl::Span{area.offset, 0} : place};
 }
 
-// Commas come last, since between semicolons they may be decimal ones.
-constexpr std::array separators = {'\t', ';', ','};
-
-// The one that splits the most lines.
-char usual_separator(const std::vector<gdl::Span>& lines, const gdl::Source& source) {
-  return std::ranges::max(separators, {}, [&](char separator) {
-    return std::ranges::count_if(
-        lines, [&](gdl::Span line) { return split_at(separator, source.text(line)).size() > 1; });
-  });
+// The fields of one row.
+std::vector<std::string> split_fields(std::string_view text, char separator) {
+  std::vector<std::string> fields;
+  const auto add = [](void* bytes, std::size_t size, void* all) {
+    static_cast<std::vector<std::string>*>(all)->emplace_back(size == 0 ? "" : static_cast<char*>(bytes), size);
+  };
+  csv_parser parser{};
+  csv_init(&parser, 0);
+  csv_set_delim(&parser, static_cast<unsigned char>(separator));
+  csv_parse(&parser, text.data(), text.size(), add, nullptr, &fields);
+  csv_fini(&parser, add, nullptr, &fields);
+  csv_free(&parser);
+  return fields;
 }
 
-Cells split_row(std::string_view line, char usual = separators.front()) {
-  Cells cells = split_at(usual, line);
-  for (const char separator : separators) {
-    if (cells.size() == 1) cells = split_at(separator, line);
-  }
-  return cells;
-}
-
-// In a table, a quoted cell may run over several.
-std::vector<gdl::Span> lines_of(const gdl::Source& source, bool is_a_table) {
-  std::vector<gdl::Span> lines;
-  bool is_open = false;
-  for (std::uint32_t offset = 0; offset < source.text().size();) {
-    const gdl::Span line = source.line_around({offset, 0});
-    offset += line.length + 1;
-    const std::string_view text = source.text(line);
-    if (is_open) {
-      lines.back().length += line.length + 1;
-    } else {
-      lines.push_back(line);
-      if (!is_a_table || text.starts_with("# ")) continue;
+std::vector<Row> csv_rows(const gdl::Source& source, char separator, std::size_t most) {
+  std::vector<Row> rows;
+  for (std::uint32_t offset = 0; offset < source.text().size() && rows.size() < most;) {
+    gdl::Span line = source.line_around({offset, 0});
+    // A quoted cell may run over several lines.
+    const std::string_view first = source.text(line);
+    const bool starts_a_quote = first.starts_with('"') || first.find(std::string{separator, '"'}) != first.npos;
+    for (auto quotes = std::ranges::count(first, '"'); starts_a_quote && quotes % 2 == 1;) {
+      if (offset + line.length + 1 >= source.text().size())
+        throw gdl::SourceError({offset, 0}, "a quotation mark on this line is never closed", source);
+      const gdl::Span more = source.line_around({offset + line.length + 1, 0});
+      quotes += std::ranges::count(source.text(more), '"');
+      line.length += more.length + 1;
     }
-    is_open ^= std::ranges::count(text, '"') % 2 == 1;
+    Row& row = rows.emplace_back(Row{line, {}});
+    for (const std::string& field : split_fields(source.text(line), separator)) {
+      row.cells.push_back(cell_within({offset, line.offset + line.length - offset}, field, source));
+      offset = row.cells.back().place.offset + row.cells.back().place.length;
+    }
+    while (!row.cells.empty() && row.cells.back().text.empty()) row.cells.pop_back();
+    offset = line.offset + line.length + 1;
   }
-  return is_open ? lines_of(source, false) : lines;
+  return rows;
 }
 
-// In a table, a column may be headed # and a row named #1.
-bool is_a_comment(std::string_view line, std::size_t mark) {
-  const Cells cells = split_row(line);
-  if (line.find_first_not_of(' ') != mark || letters_of(cells.front()).empty()) return false;
-  const auto is_a_number = [](std::string_view cell) { return number_in(cell).has_value(); };
-  return line[mark] != '#' || line[mark + 1] == ' ' || std::ranges::none_of(cells, is_a_number);
+// MTGO writes <Cards Quantity="4" Sideboard="false" Name="..."/>, and Cockatrice <card number="4" name="..."/>
+// inside <zone name="main">.
+void add_xml_cards(const boost::property_tree::ptree& element, const std::string& board,
+                   const gdl::Source& source, std::vector<Row>& rows) {
+  for (const auto& [tag, child] : element) {
+    const std::string name = child.get("<xmlattr>.Name", child.get("<xmlattr>.name", ""));
+    add_xml_cards(child, tag == "zone" ? name : board, source, rows);
+    if (tag != "Cards" && tag != "card") continue;
+    const std::uint32_t from = rows.back().line.offset + rows.back().line.length;
+    const Cell card = cell_within({from, static_cast<std::uint32_t>(source.text().size()) - from}, name, source);
+    const Cell count{child.get("<xmlattr>.Quantity", child.get("<xmlattr>.number", "")), card.place};
+    const bool is_aside = folded(child.get("<xmlattr>.Sideboard", "")) == "true";
+    rows.push_back({card.place, {count, card, {is_aside ? "sideboard" : board, card.place}}});
+  }
 }
+
+std::vector<Row> xml_rows(const gdl::Source& source) {
+  // The parser recurses as deep as the elements nest.
+  constexpr int most_tags = 5000;
+  if (std::ranges::count(source.text(), '<') > most_tags)
+    throw gdl::SourceError({}, "this XML is too long to be a deck", source);
+  boost::property_tree::ptree tree;
+  std::istringstream text{std::string(source.text())};
+  try {
+    read_xml(text, tree);
+  } catch (const boost::property_tree::xml_parser_error& error) {
+    throw InputError(fmt::format("{}:{}: this XML is damaged: {}", source.name(), error.line(), error.message()));
+  }
+  std::vector<Row> rows = {{{}, {{"count", {}}, {"card", {}}, {"board", {}}}}};
+  add_xml_cards(tree, "", source, rows);
+  return rows;
+}
+
+bool holds_a_number(const Cell& cell) { return number_in(cell.text).has_value(); }
 
 }  // namespace
 
-std::vector<Row> rows_of(const gdl::Source& source, Comments comments) {
-  std::vector<Row> rows;
-  bool after_a_gap = false;
-  const std::vector<gdl::Span> lines = lines_of(source, comments == Comments::whole_lines);
-  const char separator = usual_separator(lines, source);
-  for (const gdl::Span line : lines) {
-    std::string_view text = source.text(line);
-    const std::size_t mark = std::min({text.find('#'), text.find('%'), text.find("//")});
-    if (mark != text.npos && (comments == Comments::anywhere || is_a_comment(text, mark)))
-      text = text.substr(0, mark);
-    const bool is_empty = letters_of(text).empty();
-    if (!is_empty) rows.push_back({source.line_around(line), split_row(text, separator), after_a_gap});
-    after_a_gap = is_empty;
-  }
-  return rows;
+std::size_t Row::filled() const {
+  return std::ranges::count_if(cells, [](const Cell& cell) { return !cell.text.empty(); });
+}
+
+std::size_t Row::count_items(const ItemNames& names) const {
+  return std::ranges::count_if(cells, [&](const Cell& cell) { return names.find(cell.text).has_value(); });
+}
+
+bool Row::has_a_number() const { return std::ranges::any_of(cells, holds_a_number); }
+
+bool Row::is_a_total() const {
+  return std::ranges::any_of(cells, [](const Cell& cell) { return trimmed(cell.text, " :") == "total"; });
+}
+
+bool Row::is_a_title() const {
+  return !has_a_number() && (filled() <= 1 || (*this)[0].starts_with('#') || (*this)[0].starts_with("//"));
+}
+
+std::vector<Row> rows_of(const gdl::Source& source) {
+  if (trimmed(source.text(), " \t\n").starts_with('<')) return xml_rows(source);
+  // The separator is the one that sets the most numbers apart. Commas come last, as they may be decimal ones.
+  const char separator = std::ranges::max({'\t', ';', ','}, {}, [&](char tried) {
+    constexpr std::size_t sample = 100;
+    std::pair<std::size_t, std::size_t> numbers_and_cells;
+    for (const Row& row : csv_rows(source, tried, sample)) {
+      if (row.cells.size() > 1) numbers_and_cells.first += std::ranges::count_if(row.cells, holds_a_number);
+      numbers_and_cells.second += row.cells.size();
+    }
+    return numbers_and_cells;
+  });
+  return csv_rows(source, separator, SIZE_MAX);
 }
 
 std::string_view trimmed(std::string_view text, std::string_view unwanted) {
@@ -96,55 +135,17 @@ std::string_view trimmed(std::string_view text, std::string_view unwanted) {
   return text.substr(0, text.find_last_not_of(unwanted) + 1);
 }
 
-std::string letters_of(std::string_view text) {
-  std::string letters = gdl::lower_case(text);
-  for (std::size_t at = 0; (at = letters.find("\xC2\xA0", at)) != letters.npos;) letters.erase(at, 2);
-  std::erase_if(letters, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
-  return letters;
-}
-
 std::optional<double> number_in(std::string_view cell) {
-  constexpr std::string_view minus_sign = "\xE2\x88\x92";
-  std::string text(trimmed(trimmed(cell), "+ "));
-  if (text.starts_with(minus_sign)) text.replace(0, minus_sign.size(), 1, '-');
+  std::string text(trimmed(cell, " \"+="));
   std::ranges::replace(text, ',', '.');
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_number = error == std::errc() && end == text.data() + text.size();
-  return is_number && std::abs(value) <= largest_integer ? std::optional(value) : std::nullopt;
+  const std::optional<double> value = text.ends_with('.') ? std::nullopt : read_number<double>(text);
+  return value && std::abs(*value) <= largest_integer ? value : std::nullopt;
 }
 
 std::optional<std::int64_t> count_in(std::string_view cell) {
-  const std::optional<double> value = number_in(trimmed(trimmed(cell), "xX "));
+  const std::optional<double> value = number_in(trimmed(cell, "x "));
   if (!value || *value != std::floor(*value)) return std::nullopt;
   return static_cast<std::int64_t>(*value);
-}
-
-bool heads_the_counts(std::string_view cell) {
-  static const std::set<std::string> headings = {"count", "qty", "quantity", "copies", "amount", "number"};
-  return headings.contains(letters_of(cell));
-}
-
-ItemNames::ItemNames(const std::vector<Term>& items, const TermStore& terms)
-    : some_names_(faults::list_some(items, terms)) {
-  for (const Term item : items) by_letters_.emplace(letters_of(names_.emplace_back(terms.text(item))), item);
-}
-
-std::optional<Term> ItemNames::find(std::string_view cell) const {
-  const auto found = by_letters_.find(letters_of(cell));
-  return found == by_letters_.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::size_t ItemNames::count_among(const Cells& cells) const {
-  return std::ranges::count_if(cells, [&](std::string_view cell) { return find(cell).has_value(); });
-}
-
-std::string ItemNames::guess(std::string_view cell) const {
-  return gdl::did_you_mean(letters_of(cell), names_);
-}
-
-std::string ItemNames::help(std::string_view cell) const {
-  return gdl::did_you_mean(letters_of(cell), names_, "; it has " + some_names_);
 }
 
 }  // namespace ludex::lists

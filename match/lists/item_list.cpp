@@ -1,171 +1,208 @@
 #include "match/lists/item_list.h"
 
 #include <algorithm>
-#include <set>
+#include <utility>
 
-#include "base/spelling.h"
 #include "gdl/diagnostics.h"
 #include "match/lists/list_table.h"
 
 namespace ludex::lists {
 namespace {
 
-// Lines that belong together, such as a deck's creatures.
-struct ListBlock {
-  gdl::Span first_line;
+// Lines that stand together, such as a deck's creatures or its sideboard.
+struct Block {
+  gdl::Span place;
+  std::string section = {};  // its heading, if it has one that deck programs write
+  bool aside = false;
+  bool titled = false;    // by a title or a comment
+  bool attached = false;  // it follows a card with no empty line between
+  const DeckLine* title = nullptr;
   ItemList items = {};
+  std::int64_t size = 0;
+  std::vector<const DeckLine*> faulty = {};
+
+  void add(const DeckLine& card) {
+    size += card.count;
+    if (card.item && card.fault.empty()) items[*card.item] += card.count;
+    else faulty.push_back(&card);
+  }
+  [[nodiscard]] bool is_empty() const { return items.empty() && faulty.empty(); }
 };
 
-void add(const ItemList& more, ItemList& list) {
-  for (const auto& [item, count] : more) list[item] += count;
-}
-
-// Reads lines of one item each.
-class LineReader {
+class ListReader {
  public:
-  LineReader(const gdl::Source& source, const ItemNames& names, const IsWhole& is_whole)
-      : source_(source), names_(names), is_whole_(is_whole) {}
+  ListReader(const gdl::Source& source, const ItemNames& names, const IsValid& is_valid, std::set<std::string>& notices)
+      : source_(source), names_(names), is_valid_(is_valid), notices_(notices) {}
 
-  std::vector<FoundList> read() {
-    std::vector<Row> rows = rows_of(source_, Comments::anywhere);
-    if (std::ranges::any_of(rows, [](const Row& row) { return column_of_names(row.cells).has_value(); }))
-      rows = rows_of(source_, Comments::whole_lines);
-    for (const Row& row : rows) {
-      starts_a_block_ |= row.after_a_gap;
-      read_row(row.cells.size() > 1 ? row.cells : split_words(row.cells.front()), row.line);
+  std::vector<FoundList> read(std::vector<DeckLine> lines) {
+    take_doubtful_titles_for_cards(lines);
+    const bool are_named = std::ranges::any_of(lines, [](const DeckLine& line) { return !line.list.empty(); });
+    const std::vector<Block> lists = are_named ? named_lists(lines) : join(split(lines));
+    if (marked_aside_) note(marked_aside_->place, "left out the sideboard, of {} items", marked_aside_->size);
+
+    gdl::Diagnostics errors;
+    std::set<std::string> reported;
+    std::vector<FoundList> found;
+    for (const Block& list : lists) {
+      const gdl::Location place = source_.locate(list.place);
+      const bool side_by_side = lists.size() > 1 && source_.line_number(lists[0].place) == source_.line_number(lists[1].place);
+      found.push_back({list.items, fmt::format("{}:{}{}: this list", source_.name(), place.line,
+                                               side_by_side ? fmt::format(":{}", place.column) : "")});
+      for (const DeckLine* card : list.faulty) {
+        if (!card->fault.empty()) errors.error(card->place, "{}", card->fault);
+        else if (reported.insert(letters_of(card->name)).second)
+          errors.error(card->place, "{}", names_.complaint("this line", card->name));
+      }
     }
-    if (blocks_.empty() && !diagnostics_.has_errors())
-      diagnostics_.error({}, "this file lists nothing; write lines such as: 4 {}", names_.example());
-    if (diagnostics_.has_errors()) throw gdl::SourceError(diagnostics_, source_);
-
-    std::vector<FoundList> lists;
-    for (ListBlock& block : name_column_ ? std::move(blocks_) : joined_blocks())
-      lists.push_back({std::move(block.items), origin_at(block.first_line, source_)});
-    return lists;
+    if (found.empty()) errors.error({}, "this file lists nothing; write lines such as: 4 {}", names_.example());
+    if (errors.has_errors()) throw gdl::SourceError(errors, source_);
+    return found;
   }
 
  private:
-  // In a header that has a column of counts too.
-  static std::optional<std::size_t> column_of_names(const Cells& cells) {
-    static const std::set<std::string> headings = {"deck",     "deckname", "deckid", "decklist", "list",
-                                                   "listname", "listid",   "army",   "player"};
-    const auto found = std::ranges::find_if(
-        cells, [](std::string_view cell) { return headings.contains(letters_of(cell)); });
-    if (cells.size() < 3 || found == cells.end() || std::ranges::none_of(cells, heads_the_counts))
-      return std::nullopt;
-    return found - cells.begin();
+  using Kind = DeckLine::Kind;
+  enum class Fate : std::uint8_t { starts_a_list, joins, left_out };
+
+  template <class... Args>
+  void note(gdl::Span place, fmt::format_string<Args...> format, Args&&... args) {
+    notices_.insert(fmt::format("{}:{}: {}", source_.name(), source_.line_number(place),
+                                fmt::format(format, std::forward<Args>(args)...)));
   }
 
-  // "4 Name", "4 x Name", "Name x4", or a name alone for one of it.
-  [[nodiscard]] Cells split_words(std::string_view text) const {
-    const std::size_t first_gap = text.find_first_of(" \xC2");
-    const std::size_t last_gap = text.find_last_of(" \xA0");
-    if (first_gap != text.npos && count_in(text.substr(0, first_gap))) {
-      std::string_view name = trimmed(text.substr(first_gap));
-      if (!names_.find(name) && gdl::lower_case(name).starts_with("x ")) name.remove_prefix(2);
-      if (names_.find(name) || !names_.find(text)) return {name, text.substr(0, first_gap)};
+  // Those that are written as the file's cards are, and those in the midst or at the end of a list.
+  void take_doubtful_titles_for_cards(std::vector<DeckLine>& lines) const {
+    std::set<DeckLine::Form> forms;
+    for (const DeckLine& line : lines) {
+      if (line.item) forms.insert(line.form);
     }
-    if (names_.find(text)) return {text, "1"};
-    const bool count_last =
-        last_gap != text.npos && count_in(text.substr(last_gap)) && names_.find(text.substr(0, last_gap));
-    return count_last ? Cells{text.substr(0, last_gap), text.substr(last_gap)} : Cells{text};
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+      if (lines[at].kind != Kind::title) continue;
+      const bool heads_something = at + 1 < lines.size() && lines[at + 1].kind != Kind::empty && !lines[at + 1].aside;
+      if (forms.contains(lines[at].form) || (at > 0 && lines[at - 1].kind == Kind::card && !heads_something))
+        lines[at].kind = Kind::card;
+    }
   }
 
-  void read_row(const Cells& cells, gdl::Span line) {
-    std::vector<std::int64_t> counts;
-    std::optional<Term> item;
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      if (column == name_column_) continue;
-      if (!item && column != count_column_ && names_.find(cells[column])) {
-        item = names_.find(cells[column]);
-      } else if (count_in(cells[column]) && column == count_column_.value_or(column)) {
-        counts.push_back(*count_in(cells[column]));
+  void set_aside(const DeckLine& card) {
+    if (!marked_aside_) marked_aside_ = {card.place};
+    marked_aside_->add(card);
+  }
+
+  std::vector<Block> named_lists(const std::vector<DeckLine>& lines) {
+    std::vector<Block> lists;
+    std::map<std::string, std::size_t> by_name;
+    std::optional<std::string> in_sideboard_of;
+    std::string last;
+    for (const DeckLine& line : lines) {
+      if (line.kind == Kind::heading) in_sideboard_of = line.aside ? std::optional(last) : std::nullopt;
+      if (line.kind != Kind::card) continue;
+      last = line.list;
+      if (line.aside || in_sideboard_of == last) {
+        set_aside(line);
+        continue;
+      }
+      const auto [entry, is_new] = by_name.try_emplace(line.list, lists.size());
+      if (is_new) lists.push_back({line.place});
+      lists[entry->second].add(line);
+    }
+    return lists;
+  }
+
+  std::vector<Block> split(const std::vector<DeckLine>& lines) {
+    std::vector<Block> blocks;
+    Block block;
+    for (const DeckLine& line : lines) {
+      if (line.kind != Kind::card && !block.is_empty())
+        blocks.push_back(std::exchange(block, Block{.place = {}, .attached = true}));
+      if (block.place.length == 0 && line.kind != Kind::empty) block.place = line.place;
+      switch (line.kind) {
+        case Kind::empty: block.attached = false; break;
+        case Kind::card: line.aside ? set_aside(line) : block.add(line); break;
+        case Kind::title:
+          // The sideboard before it may be empty.
+          if (std::exchange(block.aside, false)) block.section.clear();
+          block.title = &line;
+          [[fallthrough]];
+        case Kind::comment: block.titled = true; break;
+        case Kind::heading:
+          // A sideboard may have headings such as Creatures too.
+          block.aside = line.aside || (block.aside && line.name != "deck" && line.name != "commander");
+          block.section = line.name;
       }
     }
-    if (!item) return read_other_row(cells, !counts.empty(), line);
-    if (counts.size() != 1) {
-      return diagnostics_.add(gdl::Severity::error, line,
-                              counts.empty() ? "this line has no whole number for the count"
-                                             : "this line has several numbers; head the right column Count");
+    if (!block.is_empty()) {
+      blocks.push_back(std::move(block));
+    } else if (block.title != nullptr) {
+      note(block.title->place, "passed over this line, which names nothing that the game has");
     }
-    if (counts.front() < 0) return diagnostics_.error(line, "a count cannot be negative");
-    block_for(cells, line).items[*item] += counts.front();
+    return blocks;
   }
 
-  ListBlock& block_for(const Cells& cells, gdl::Span line) {
-    // A name that is left out is that of the line above.
-    if (name_column_ && *name_column_ < cells.size() && !cells[*name_column_].empty()) {
-      block_ = named_blocks_.try_emplace(gdl::lower_case(cells[*name_column_]), blocks_.size()).first->second;
-    } else if (starts_a_block_ && !name_column_) {
-      block_ = blocks_.size();
-    }
-    starts_a_block_ = false;
-    if (block_ == blocks_.size()) blocks_.push_back({line});
-    return blocks_[block_];
+  [[nodiscard]] bool is_valid(const Block& block) const { return block.faulty.empty() && is_valid_(block.items); }
+
+  // Of a block that follows a list.
+  [[nodiscard]] Fate fate_of(const Block& block, const Block& list, bool before_a_sideboard) const {
+    const bool is_section = !block.section.empty();
+    if (sections_.contains(block.section)) return Fate::starts_a_list;
+    if (!is_valid(list)) return is_section || !is_valid(block) ? Fate::joins : Fate::starts_a_list;
+    if (is_section && !block.titled && left_out_ == nullptr) return Fate::joins;
+    // One that is nearly as large as the list is more likely another list, with a mistake in it.
+    if (is_valid(block) || 4 * block.size > 3 * list.size) return Fate::starts_a_list;
+    if (block.titled) return block.attached && left_out_ == nullptr ? Fate::joins : Fate::starts_a_list;
+    if (left_out_ != nullptr) return left_out_->aside ? Fate::left_out : Fate::starts_a_list;
+    return before_a_sideboard ? Fate::joins : Fate::left_out;
   }
 
-  // A title, a header, a total, or a mistake.
-  void read_other_row(const Cells& cells, bool has_count, gdl::Span line) {
-    if (std::ranges::count(cells, "total", letters_of) > 0) return;
-    const auto counts = std::ranges::find_if(cells, heads_the_counts);
-    if (counts != cells.end() && !has_count) {
-      count_column_ = counts - cells.begin();
-      name_column_ = column_of_names(cells);
-      return;
-    }
-    const auto slip =
-        std::ranges::find_if(cells, [&](std::string_view cell) { return !names_.guess(cell).empty(); });
-    // In the middle of a list, a word alone may be an item.
-    starts_a_block_ |= !has_count && a_list_has_just_ended();
-    if (starts_a_block_ && !has_count && slip == cells.end()) return;
-    diagnostics_.error(line, "this line names nothing that the game has{}",
-                       names_.help(slip != cells.end() ? *slip : ""));
-  }
-
-  [[nodiscard]] bool a_list_has_just_ended() const {
-    constexpr std::size_t most_blocks = 16;
-    ItemList list;
-    for (std::size_t count = 1; count <= std::min(blocks_.size(), most_blocks); ++count) {
-      add(blocks_[blocks_.size() - count].items, list);
-      if (is_whole_(list)) return true;
-    }
-    return false;
-  }
-
-  // A list takes in the next block unless it is whole, or has one of that block's items already.
-  std::vector<ListBlock> joined_blocks() {
-    ListBlock all{blocks_.front().first_line};
-    for (const ListBlock& block : blocks_) add(block.items, all.items);
-    if (blocks_.size() == 1 || is_whole_(all.items)) return {all};
-    std::vector<ListBlock> lists;
-    for (const ListBlock& block : blocks_) {
-      const auto is_listed = [&](const auto& entry) { return lists.back().items.contains(entry.first); };
-      if (lists.empty() || std::ranges::any_of(block.items, is_listed) ||
-          (is_whole_(lists.back().items) && &block != &blocks_.back()) || is_whole_(block.items))
-        lists.push_back({block.first_line});
-      add(block.items, lists.back().items);
+  std::vector<Block> join(const std::vector<Block>& blocks) {
+    std::vector<Block> lists;
+    for (std::size_t at = 0; at < blocks.size(); ++at) {
+      const Block& block = blocks[at];
+      const Fate fate = block.aside     ? Fate::left_out
+                        : lists.empty() ? Fate::starts_a_list
+                                        : fate_of(block, lists.back(), at + 1 < blocks.size() && blocks[at + 1].aside);
+      if (fate == Fate::left_out) {
+        note(block.place, "left out {}, of {} items", block.aside ? "the sideboard" : "this block as a sideboard", block.size);
+        if (block.aside || left_out_ == nullptr) left_out_ = &block;
+        continue;
+      }
+      left_out_ = nullptr;
+      if (fate == Fate::starts_a_list) {
+        sections_.clear();
+        lists.push_back({block.place});
+      } else if (block.attached && block.title != nullptr) {
+        lists.back().faulty.push_back(block.title);
+      } else if (block.titled && block.section.empty()) {
+        note(block.place, "passed over this line, and took what follows for more of the list above");
+      }
+      sections_.insert(block.section.empty() ? "deck" : block.section);
+      Block& list = lists.back();
+      list.size += block.size;
+      for (const auto& [item, count] : block.items) list.items[item] += count;
+      list.faulty.insert(list.faulty.end(), block.faulty.begin(), block.faulty.end());
     }
     return lists;
   }
 
   const gdl::Source& source_;
   const ItemNames& names_;
-  const IsWhole& is_whole_;
-  std::optional<std::size_t> count_column_;
-  std::optional<std::size_t> name_column_;
-  std::vector<ListBlock> blocks_;
-  std::map<std::string, std::size_t> named_blocks_;
-  std::size_t block_ = 0;
-  bool starts_a_block_ = true;
-  gdl::Diagnostics diagnostics_;
+  const IsValid& is_valid_;
+  std::set<std::string>& notices_;
+  std::optional<Block> marked_aside_;  // the cards that say so themselves
+  std::set<std::string> sections_;     // of the last list; the same again starts the next
+  const Block* left_out_ = nullptr;    // since the last list
 };
 
 }  // namespace
 
-std::vector<FoundList> read_lists(const gdl::Source& source, const ItemNames& names,
-                                  const IsWhole& is_whole) {
-  std::vector<FoundList> lists = read_table(source, names, is_whole);
-  return lists.empty() ? LineReader(source, names, is_whole).read() : lists;
+std::vector<FoundList> read_lists(const gdl::Source& source, const ItemNames& names, const IsValid& is_valid,
+                                  std::set<std::string>& notices) {
+  const std::vector<Row> rows = rows_of(source);
+  std::optional<std::vector<DeckLine>> lines = lines_of_table(rows, source, names);
+  if (!lines) {
+    lines.emplace();
+    for (const Row& row : rows) lines->push_back(read_deck_line(row, source, names));
+  }
+  return ListReader(source, names, is_valid, notices).read(*std::move(lines));
 }
 
 }  // namespace ludex::lists

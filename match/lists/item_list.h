@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
-#include "match/lists/cells.h"
+#include "gdl/source.h"
+#include "match/lists/item_names.h"
 
 namespace ludex::lists {
 
@@ -15,12 +17,11 @@ struct FoundList {
 };
 
 // Whether a list is within the rules' limits.
-using IsWhole = std::function<bool(const ItemList&)>;
+using IsValid = std::function<bool(const ItemList&)>;
 
-// Reads one list, such as a deck, or many. A list has a line for each item, as `4 Name`, `4x Name` or a
-// spreadsheet's `Name,4`, and the next starts after an empty line or a title. Or else the file is a table
-// with a row for each list, a column for each, or a column that names the list of each line. Throws
-// SourceError with every line that is wrong. The lists need not be whole.
-std::vector<FoundList> read_lists(const gdl::Source& source, const ItemNames& names, const IsWhole& is_whole);
+// Reads one list, such as a deck, or many, which need not be valid. It adds a notice for all that it leaves out,
+// and throws SourceError with every line that is wrong. docs/priors.md has the forms.
+std::vector<FoundList> read_lists(const gdl::Source& source, const ItemNames& names, const IsValid& is_valid,
+                                  std::set<std::string>& notices);
 
 }  // namespace ludex::lists

@@ -4,113 +4,165 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
+#include <span>
 
 #include "gdl/diagnostics.h"
 
 namespace ludex::lists {
 namespace {
 
-bool is_a_total(const Row& row) { return std::ranges::count(row.cells, "total", letters_of) > 0; }
+using Rows = std::span<const Row>;
+using Words = std::initializer_list<std::string_view>;
+
+bool is_one_of(std::string_view heading, Words words) { return std::ranges::count(words, letters_of(heading)) > 0; }
+
+bool names_the_list(std::string_view heading) {
+  return is_one_of(heading, {"deck", "deckname", "deckid", "decklist", "list", "listname", "listid", "archetype",
+                             "army", "player", "pilot"});
+}
 
 // Columns of numbers that may stand beside the counts. Any other is taken for an item that the game lacks.
 bool is_about_the_list(std::string_view heading) {
-  constexpr std::array words = {"deck",   "list",    "name",   "id",    "no",   "index", "player",
-                                "total",  "sum",     "size",   "cards", "win",  "wins",  "loss",
-                                "losses", "games",   "score",  "rank",  "year", "note",  "notes",
-                                "number", "winrate", "deckid", "listid"};
-  const std::string letters = letters_of(heading);
-  return letters.empty() || std::ranges::count(words, letters) > 0;
+  return names_the_list(heading) ||
+         is_one_of(heading, {"", "name", "id", "no", "index", "total", "sum", "size", "cards", "win", "wins", "loss",
+                             "losses", "games", "score", "rank", "year", "note", "notes", "number", "winrate"});
 }
 
-class ListTableReader {
- public:
-  ListTableReader(const gdl::Source& source, const ItemNames& names)
-      : source_(source), names_(names), rows_(rows_of(source, Comments::whole_lines)) {}
-
-  std::vector<FoundList> read(const IsWhole& is_whole) {
-    const auto first =
-        std::ranges::find_if(rows_, [&](const Row& row) { return names_.count_among(row.cells) > 0; });
-    if (first == rows_.end()) return {};
-    const auto counts = std::ranges::count_if(
-        first->cells, [&](std::string_view cell) { return count_in(cell) && !names_.find(cell); });
-    if (counts == 0 && names_.count_among(first->cells) > 1) {
-      for (auto row = first + 1; row != rows_.end(); ++row) read_list(*first, *row);
-      if (lists_.empty() && !diagnostics_.has_errors())
-        diagnostics_.error(first->line, "no list follows this header");
-    } else if (!read_columns(first, is_whole)) {
-      return {};
-    }
-    if (diagnostics_.has_errors()) throw gdl::SourceError(diagnostics_, source_);
-    return std::move(lists_);
-  }
-
- private:
-  void read_count(std::string_view cell, Term item, ItemList& list) {
-    const std::optional<std::int64_t> count = cell.empty() ? 0 : count_in(cell);
-    if (count && *count >= 0) {
-      list[item] += *count;
-    } else {
-      diagnostics_.error(span_of(cell, source_), "a count must be a whole number from 0, not '{}'",
-                         source_.quote(span_of(cell, source_)));
-    }
-  }
-
-  void read_list(const Row& header, const Row& row) {
-    // A title or the header again.
-    const bool has_no_number =
-        std::ranges::none_of(row.cells, [](std::string_view cell) { return number_in(cell).has_value(); });
-    const auto filled = std::ranges::count_if(row.cells, std::not_fn(&std::string_view::empty));
-    if ((has_no_number && (filled == 1 || names_.count_among(row.cells) > 1)) || is_a_total(row)) return;
-    ItemList list;
+std::optional<std::size_t> column_of_counts(const Row& row, const ItemNames& names) {
+  if (row.filled() < 2 || row.has_a_number()) return std::nullopt;
+  for (const std::string_view word : {"count", "qty", "quantity", "copies", "amount", "number"}) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      const std::string_view cell = row.cells[column];
-      if (column >= header.cells.size()) {
-        if (!cell.empty()) diagnostics_.error(span_of(cell, source_), "this cell has no heading");
-      } else if (const std::optional<Term> item = names_.find(header.cells[column])) {
-        read_count(cell, *item, list);
-      } else if (const std::string_view heading = header.cells[column];
-                 count_in(cell) && !is_about_the_list(heading)) {
-        diagnostics_.error(span_of(heading, source_), "this column names nothing that the game has{}",
-                           names_.help(heading));
-      }
+      if (letters_of(row[column]) == word && !names.find(word)) return column;
     }
-    lists_.push_back({std::move(list), origin_at(row.line, source_)});
   }
+  return std::nullopt;
+}
 
-  // A single list may have other numbers beside its counts, so two columns must be whole lists.
-  bool read_columns(std::vector<Row>::iterator first, const IsWhole& is_whole) {
-    const Cells header = first == rows_.begin() ? Cells{} : std::prev(first)->cells;
-    if (first->cells.size() < 3 || std::ranges::any_of(header, heads_the_counts)) return false;
-    std::map<std::size_t, ItemList> columns;
-    for (auto row = first; row != rows_.end(); ++row) {
-      if (is_a_total(*row)) continue;
-      const std::optional<Term> item = names_.find(row->cells.front());
-      if (!item)
-        diagnostics_.error(row->line, "this line names nothing that the game has{}",
-                           names_.help(row->cells.front()));
-      for (std::size_t column = 1; item && column < row->cells.size(); ++column) {
-        if (!row->cells[column].empty() && (column >= header.size() || letters_of(header[column]) != "total"))
-          read_count(row->cells[column], *item, columns[column]);
-      }
+std::size_t column_of_cards(const Row& header, Rows rows, std::size_t counts, const ItemNames& names) {
+  constexpr std::size_t sample = 100;
+  std::vector<std::ptrdiff_t> known(header.cells.size(), -1);
+  for (std::size_t column = 0; column < known.size(); ++column) {
+    if (column == counts || names_the_list(header[column])) continue;
+    known[column] = std::ranges::count_if(rows.first(std::min(sample, rows.size())),
+                                          [&](const Row& row) { return names.find(row[column]).has_value(); });
+  }
+  return std::ranges::max_element(known) - known.begin();
+}
+
+// Deck,Card,Count, with any other columns, in any order.
+std::vector<DeckLine> row_for_each_card(const Row& header, Rows rows, std::size_t counts, const gdl::Source& source,
+                                        const ItemNames& names) {
+  const std::size_t cards = column_of_cards(header, rows, counts, names);
+  std::map<std::size_t, std::string> list_names;  // by column; an empty cell repeats the one above
+  std::vector<std::size_t> boards;
+  for (std::size_t column = 0; column < header.cells.size(); ++column) {
+    if (column == cards) continue;
+    if (names_the_list(header[column]) || (header[column] == "name" && header[cards].find("name") == std::string::npos))
+      list_names[column] = "";
+    if (is_one_of(header[column], {"board", "section", "zone", "category", "categories"}) ||
+        names_a_sideboard(header[column]))
+      boards.push_back(column);
+  }
+  std::vector<DeckLine> lines;
+  for (const Row& row : rows) {
+    if (!names.find(row[cards]) && (row.is_a_title() || row.is_a_total() || column_of_counts(row, names))) {
+      lines.push_back(row.is_a_title() ? read_deck_line(row, source, names) : DeckLine{});
+    } else {
+      lines.push_back(card_line(row[cards], row[counts], names));
     }
-    for (const auto& [column, list] : columns)
-      lists_.push_back({list, fmt::format("{}: the list in column {}", source_.name(), column + 1)});
-    return std::ranges::count_if(lists_, is_whole, &FoundList::items) >= 2;
+    DeckLine& line = lines.back();
+    line.place = row.line;
+    // Only in a text does an empty line set a sideboard apart.
+    if (line.kind == DeckLine::Kind::empty) line.kind = DeckLine::Kind::comment;
+    if (line.kind != DeckLine::Kind::card) continue;
+    for (const std::size_t column : boards)
+      line.aside |= names_a_sideboard(row[column]) || (names_a_sideboard(header[column]) &&
+                                                       is_one_of(row[column], {"yes", "true", "y", "x"}));
+    for (auto& [column, name] : list_names) {
+      if (!row[column].empty()) name = row[column];
+      line.list += name + '\n';
+    }
   }
+  return lines;
+}
 
-  const gdl::Source& source_;
-  const ItemNames& names_;
-  std::vector<Row> rows_;
-  std::vector<FoundList> lists_;
-  gdl::Diagnostics diagnostics_;
-};
+// The header has the items. An empty cell is 0.
+std::vector<DeckLine> row_for_each_list(const Row& header, Rows rows, const ItemNames& names) {
+  std::vector<DeckLine> headings;
+  for (const Cell& cell : header.cells) {
+    DeckLine& heading = headings.emplace_back(card_line(cell.text, "0", names));
+    heading.place = cell.place;
+    if (!heading.item) heading.fault = names.complaint("this column", heading.name);
+  }
+  std::vector<DeckLine> lines;
+  for (const Row& row : rows) {
+    if (row.is_a_title() || row.is_a_total() || (!row.has_a_number() && row.count_items(names) > 1)) continue;
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      if (row[column].empty()) continue;
+      DeckLine line{.kind = DeckLine::Kind::card, .fault = "this cell has no heading", .place = row.cells[column].place};
+      if (column < headings.size() && headings[column].item) {
+        line.item = headings[column].item;
+        line.set_count(row[column]);
+      } else if (column < headings.size()) {
+        if (!count_in(row[column]) || is_about_the_list(header[column])) continue;
+        line = headings[column];
+      }
+      line.list = fmt::to_string(&row - rows.data());
+      lines.push_back(std::move(line));
+    }
+  }
+  return lines;
+}
+
+// Empty unless two columns or more have numbers. The items are in the same column as in `sample`.
+std::optional<std::vector<DeckLine>> column_for_each_list(const Row& header, Rows rows, const Row& sample,
+                                                          const ItemNames& names) {
+  std::size_t cards = 0;
+  while (!names.find(sample[cards])) ++cards;
+  std::vector<DeckLine> lines;
+  std::size_t lists = 0;
+  for (std::size_t column = 0; column < std::max(header.cells.size(), sample.cells.size()); ++column) {
+    const bool has_numbers = std::ranges::any_of(rows, [&](const Row& row) { return number_in(row[column]).has_value(); });
+    const bool is_an_index = column < cards && is_about_the_list(header[column]);
+    if (column == cards || !has_numbers || is_an_index || header[column] == "total") continue;
+    ++lists;
+    bool aside = names_a_sideboard(header[column]);
+    for (const Row& row : rows) {
+      const bool is_known = names.find(row[cards]).has_value();
+      aside |= !is_known && names_a_sideboard(row[cards]);
+      if (!is_known && (!count_in(row[column]) || row.is_a_total())) continue;
+      DeckLine& line = lines.emplace_back(card_line(row[cards], row[column].empty() ? "0" : row[column], names));
+      line.place = is_known && column < row.cells.size() ? row.cells[column].place : row.line;
+      line.list = fmt::to_string(column);
+      line.aside |= aside;
+    }
+  }
+  return lists < 2 ? std::nullopt : std::optional(std::move(lines));
+}
 
 }  // namespace
 
-std::vector<FoundList> read_table(const gdl::Source& source, const ItemNames& names,
-                                  const IsWhole& is_whole) {
-  return ListTableReader(source, names).read(is_whole);
+std::optional<std::vector<DeckLine>> lines_of_table(const std::vector<Row>& all_rows, const gdl::Source& source,
+                                                    const ItemNames& names) {
+  const Rows rows = all_rows;
+  std::optional<std::size_t> first_wide_row;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const Row& row = rows[at];
+    const std::size_t items = row.count_items(names);
+    if (items > 1 && !row.has_a_number()) {
+      std::vector<DeckLine> lines = row_for_each_list(row, rows.subspan(at + 1), names);
+      if (lines.empty()) throw gdl::SourceError(row.line, "no list follows this header", source);
+      return lines;
+    }
+    if (const auto counts = column_of_counts(row, names))
+      return row_for_each_card(row, rows.subspan(at + 1), *counts, source, names);
+    if (items == 0 && !first_wide_row && row.cells.size() > 2 && row.filled() > 1) first_wide_row = at;
+    if (items == 0 && read_deck_line(row, source, names).item) break;
+    if (items == 0 || row.filled() == 1) continue;
+    if (!first_wide_row) break;
+    return column_for_each_list(rows[*first_wide_row], rows.subspan(*first_wide_row + 1), row, names);
+  }
+  return std::nullopt;
 }
 
 std::string format_table(const std::vector<std::vector<int>>& lists, const std::vector<Term>& items,
@@ -126,15 +178,6 @@ std::string format_table(const std::vector<std::vector<int>>& lists, const std::
   for (std::size_t index = 0; index < lists.size(); ++index)
     text += fmt::format("\n{},{}", index + 1, fmt::join(lists[index], ","));
   return text + "\n";
-}
-
-std::string origin_at(gdl::Span line, const gdl::Source& source) {
-  return fmt::format("{}:{}: this list", source.name(), source.line_number(line));
-}
-
-gdl::Span span_of(std::string_view cell, const gdl::Source& source) {
-  return {static_cast<std::uint32_t>(cell.data() - source.text().data()),
-          static_cast<std::uint32_t>(cell.size())};
 }
 
 }  // namespace ludex::lists

@@ -62,7 +62,7 @@ class State {
 };
 
 struct GameOptions {
-  std::map<std::string, std::string> parameters = {};  // as --set gives them
+  std::map<std::string, std::string> parameters = {};  // as --set gives them, KIF's `random` too
   std::map<std::string, std::string> setups = {};      // as --setup gives them
   // The bundled games and the standard library. The CMake target defines where they lie.
   std::filesystem::path rulesets =
@@ -83,6 +83,8 @@ class Game {
   // The role named random, if there is one.
   [[nodiscard]] std::optional<Role> chance() const;
   [[nodiscard]] bool has_hidden_information() const;
+  // What reading the set-ups left out, such as a sideboard.
+  [[nodiscard]] std::vector<std::string> notices() const;
 
  private:
   friend Internals;
