@@ -9,6 +9,7 @@
 #include "authoring/explain/attempt.h"
 #include "authoring/explain/proofs.h"
 #include "authoring/explain/remarks.h"
+#include "authoring/explain/switched_off.h"
 #include "authoring/explain/wording.h"
 
 namespace ludex::explain {
@@ -72,7 +73,8 @@ class Explainer {
     if (is_stored(atom.relation)) return;
     const std::vector<Tuple> found = solver_.tuples(atom);
     if (!found.empty()) return add_proof(node, atom.relation, found.front(), depth);
-    if (depth == 0) return;
+    // An internal relation is no level of its own: only its conditions say what failed.
+    if (depth == 0 && !is_internal(atom.relation, program_)) return;
     add_failures(node, atom, depth);
     if (node.because.empty() && !is_internal(atom.relation, program_))
       node.because.push_back(make_node(Kind::remark, false, {}, lack_of_rules(atom.relation)));
@@ -161,7 +163,7 @@ class Explainer {
     for (const std::size_t index : program_.relations[atom.relation].rules) {
       const Rule& rule = program_.rules[index];
       const std::optional<Bindings> given = match_head(rule, atom, solver_.terms());
-      if (!given) continue;
+      if (!given || (depth == 0 && !is_plumbing(rule) && !spells_out(rule, node))) continue;
       if (!is_top && (node.because.size() >= most_inner_rules || ++attempts_ > most_attempts)) {
         ++left_out;
         continue;
@@ -178,9 +180,22 @@ class Explainer {
         add_child(node, std::move(child));
       }
     }
+    add_switched_off(node, atom);
     if (left_out > 0)
       node.because.push_back(
           make_node(Kind::remark, false, {}, "and " + counted(left_out, "more rule", "more rules")));
+  }
+
+  void add_switched_off(Explanation& node, const Atom& atom) {
+    if (!switched_off_) switched_off_ = switched_off_rules(program_);
+    for (const auto& [rule, condition, remark] : *switched_off_) {
+      if (rule.head.relation != atom.relation || !match_head(rule, atom, solver_.terms())) continue;
+      Explanation child = make_node(Kind::rule, false, rule.head.span);
+      child.words = words_at(rule.head.span, program_);
+      child.because.push_back(make_node(Kind::condition, false, condition, remark));
+      child.because.back().words = words_at(condition, program_);
+      add_child(node, std::move(child));
+    }
   }
 
   void add_failure_beneath(Explanation& node, const Rule& rule, const Attempt& tried, std::size_t depth) {
@@ -279,6 +294,7 @@ class Explainer {
   const gdl::Program& program_;
   Proofs proofs_;
   std::set<std::pair<gdl::RelationId, Tuple>> shown_;
+  std::optional<std::vector<SwitchedOff>> switched_off_;
   std::size_t attempts_ = 0;
 };
 

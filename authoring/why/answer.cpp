@@ -7,6 +7,7 @@
 
 #include "authoring/explain/explainer.h"
 #include "authoring/explain/wording.h"
+#include "base/spelling.h"
 
 namespace ludex::why {
 namespace {
@@ -39,6 +40,9 @@ class Inquiry {
 
   std::vector<Answer> run() {
     solver_.set_state(history_.states.back());
+    const bool state_may_be_at_fault = history_.moves.size() < history_.states.size();
+    if (gdl::plain_name(request_.fact) == "fault" && state_may_be_at_fault && answer_faults_of_the_state())
+      return std::move(answers_);
     std::vector<Move> legal_moves;
     for (const Tuple& legal : solver_.tuples({keyword::legal, {any(0), any(1)}}))
       legal_moves.push_back(legal[1]);
@@ -100,6 +104,31 @@ class Inquiry {
     const Pattern& role = legal.arguments.front();
     if (role.kind != Pattern::Kind::ground || acts(role.term)) return "";
     return fmt::format("; {} does not act in this step", wording_.term(role.term));
+  }
+
+  // What keeps the match from going on, or from ending, in its last state. False if nothing does.
+  bool answer_faults_of_the_state() {
+    const auto blame = [&](const Atom& atom, const std::string& cause) {
+      answers_.push_back({Kind::relation, atom, true, fmt::format("fault holds {}: {}", now(), cause), {}, reasons(atom)});
+    };
+    const bool is_over = solver_.holds({keyword::terminal, {}});
+    if (!is_over && std::ranges::none_of(program_.roles, [&](Term role) { return acts(role); }))
+      blame({keyword::acts, {any(0)}}, "nobody acts");
+    for (const Term role : program_.roles) {
+      const std::string name = wording_.term(role);
+      const Atom moves{keyword::legal, {Pattern::of_term(role), any(0)}};
+      if (!is_over && acts(role) && !solver_.holds(moves)) blame(moves, name + " has no legal move");
+      if (!is_over || role == program_.chance) continue;
+      const Atom goal{keyword::goal, {Pattern::of_term(role), any(0)}};
+      const std::vector<Tuple> goals = solver_.tuples(goal);
+      if (goals.empty()) blame(goal, name + " has no goal");
+      for (const Tuple& found : goals) {
+        if (goals.size() == 1 && gdl::goal_value(found[1], *program_.terms)) break;
+        blame(Atom::of(keyword::goal, found),
+              fmt::format("{} must have one goal from 0 to 100, and has {}", name, wording_.term(found[1])));
+      }
+    }
+    return !answers_.empty();
   }
 
   void answer_relation(const Atom& atom) {

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "authoring/explain/switched_off.h"
 #include "authoring/explain/wording.h"
 #include "authoring/why/fact_syntax.h"
 #include "base/spelling.h"
@@ -43,6 +44,7 @@ struct Vocabulary {
       add_literal(rule.head);
       for (const gdl::Literal& literal : rule.body) add_literal(literal);
     }
+    for (const explain::SwitchedOff& off : explain::switched_off_rules(program)) add_literal(off.rule.head);
     std::unordered_set<Term> facts;
     for (const State& state : history.states) facts.insert(state.facts().begin(), state.facts().end());
     for (const Term fact : facts) add_use(Kind::fluent, Pattern::of_term(fact));

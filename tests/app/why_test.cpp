@@ -177,5 +177,49 @@ TEST_F(Why, ExplainsABrokenRange) {
               AllOf(HasSubstr("bank.gdl:9: pot += N"), HasSubstr("3 + 3 is 6")));
 }
 
+TEST_F(Why, AFaultOfTheLastStateIsTracedToTheMissingGoal) {
+  EXPECT_THAT(ask(kif, "((sail c) blow) ((sail b) blow) ((sail b) blow)", "fault").out,
+              AllOf(StartsWith("fault holds after 3 steps: ship has no goal"),
+                    HasSubstr("voyage.kif:11: (goal ship 100)")));
+}
+
+TEST_F(Why, AFaultOfTheLastStateIsTracedToTheMissingMove) {
+  const std::string stuck = folder.write("stuck.gdl", R"(role(ann)  var n : 0..3 = 0
+legal(up) :- n < 1
+up :: n += 1
+terminal :- n = 3  goal(ann, 100))");
+  EXPECT_THAT(ask(stuck, "(up)", "fault").out,
+              AllOf(StartsWith("fault holds after 1 step: ann has no legal move"), HasSubstr("no  n < 1")));
+}
+
+TEST_F(Why, TheConditionThatFailsIsTheSameAtEveryDepth) {
+  const std::string game = folder.write("tidy.gdl", R"(role(ann)  var mess(role) : 0..9 = 0  var tidy(role)
+phase playing by ann { legal(play)  play :: mess(ann) += 5 & goto(tidying) }
+phase tidying by ann { legal(sweep)  sweep :: role(P) ==> mess(P) := 1 & tidy(P) }
+terminal :- tidy(ann)  goal(ann, 100))");
+  for (const char* depth : {"1", "2", "3"}) {
+    EXPECT_THAT(ask(game, "(play)", "mess(ann) = 1", {"--depth", depth}).out,
+                AllOf(HasSubstr("no  phase tidying by ann"), Not(HasSubstr("no  role(P)"))));
+  }
+}
+
+TEST_F(Why, NamesTheParameterThatSwitchesARuleOff) {
+  const std::string game = folder.write("options.gdl", R"(param passing = 0  param bonus = 2
+role(ann)  var n : 0..9 = 0
+legal(up)
+legal(pass) :- n < 5 & passing = 1
+up :: n += 1
+up :: bonus > 5 ==> lucky
+var lucky
+rich(N) :- N = n & bonus = passing
+terminal :- n = 3 | rich(2)  goal(ann, 100))");
+  EXPECT_THAT(ask(game, "", "pass").out,
+              HasSubstr("  options.gdl:4: legal(pass)\n    no  passing = 1  -- passing is 0\n"));
+  EXPECT_THAT(ask(game, "", "pass", {"--set", "passing=1"}).out, StartsWith("pass is legal"));
+  EXPECT_THAT(ask(game, "(up)", "lucky").out, HasSubstr("no  bonus > 5  -- bonus is 2"));
+  EXPECT_THAT(ask(game, "", "terminal").out, HasSubstr("-- bonus is 2 and passing is 0"));
+  EXPECT_THAT(ask(game, "", "up").out, Not(HasSubstr("passing")));
+}
+
 }  // namespace
 }  // namespace ludex::test
