@@ -1,6 +1,7 @@
 #include "app/command.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -17,6 +18,8 @@ bool is_positional(const std::string& name) { return !name.starts_with('-'); }
 CLI::Option* with_form(CLI::Option* option, const std::string& name, const std::string& form) {
   return option->type_name(is_positional(name) ? "" : form);
 }
+
+std::string form_of(const std::vector<std::string>& choices) { return fmt::format("{{{}}}", fmt::join(choices, ",")); }
 
 }  // namespace
 
@@ -53,32 +56,28 @@ void Command::add_game() {
 }
 
 void Command::add_engine_options() {
-  const auto set_engine = [this](const std::string& name) {
-    if (name != "auto") common_.engine = name == "circuit" ? Engine::circuit : Engine::relational;
-  };
-  choices_["--engine"] = {"auto", "relational", "circuit"};
-  parser_
-      .add_option_function<std::string>("--engine", set_engine, "By default the circuit, if it can be built")
-      ->transform(CLI::IsMember(choices_["--engine"], CLI::ignore_case))
-      ->type_name("E");
+  const std::vector<std::string>& names = choices_["--engine"] = {"auto", "relational", "circuit"};
+  add_value("--engine", form_of(names), "By default the circuit, if it can be built", [this, names](const std::string& text) {
+    constexpr std::array engines = {Engine::automatic, Engine::relational, Engine::circuit};
+    common_.engine = engines.at(option_type::choice(names).read("--engine", text));
+  });
   add_circuit_options();
 }
 
 void Command::add_circuit_options() {
   add_choice("--isa", {"avx512", "avx2", "portable"}, common_.instruction_set,
              "The circuit's instruction set; by default the fastest");
-  const auto switch_off = [this](const std::vector<std::string>& names) {
+  const std::vector<std::string> passes(pass_names.begin(), pass_names.end());
+  const auto switch_off = [this, passes](const std::vector<std::string>& names) {
     for (const std::string& name : names)
-      common_.passes.switched_off.set(std::ranges::find(pass_names, name) - pass_names.begin());
+      common_.passes.switched_off.set(option_type::choice(passes).read("--without", name));
   };
   parser_
       .add_option_function<std::vector<std::string>>("--without", switch_off,
                                                      "Switch off these passes of the circuit's optimiser")
-      ->transform(
-          CLI::IsMember(std::vector<std::string>(pass_names.begin(), pass_names.end()), CLI::ignore_case))
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->type_name("PASS");
+      ->type_name("PASS:" + form_of(passes));
 }
 
 void Command::add_state_file() {
@@ -129,21 +128,19 @@ void Command::add_optional_texts(const std::string& name, const std::string& for
 void Command::add_choice(const std::string& name, const std::vector<std::string>& choices,
                          std::string& target, const std::string& help) {
   choices_[name] = choices;
-  parser_.add_option(name, target, help)
-      ->transform(CLI::IsMember(choices, CLI::ignore_case))
-      ->type_name("")
-      ->required(is_positional(name));
+  add_value(name, "", help, [&target, name, choices](const std::string& text) {
+    target = choices[option_type::choice(choices).read(name, text)];
+  });
+  parser_.get_option(name)->type_name(form_of(choices));
 }
 
 void Command::add_assignments(const std::string& name, const std::string& form,
                               std::map<std::string, std::string>& target, const std::string& help) {
   const auto parse = [&target, name, form](const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) {
+    for (const std::string_view text : texts) {
       const std::size_t equals = text.find('=');
-      if (equals == std::string::npos)
-        throw UsageError(fmt::format("{} takes {}, not '{}'", name, form, text));
-      target[CLI::detail::trim_copy(text.substr(0, equals))] =
-          CLI::detail::trim_copy(text.substr(equals + 1));
+      if (equals == std::string_view::npos) throw UsageError(must_be(name, form, text));
+      target[std::string(gdl::without_margins(text.substr(0, equals)))] = gdl::without_margins(text.substr(equals + 1));
     }
   };
   parser_.add_option_function<std::vector<std::string>>(name, parse, help)
