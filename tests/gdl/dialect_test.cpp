@@ -87,7 +87,7 @@ TEST_F(Dialect, ATournamentFileSetsIt) {
   const std::string file = folder.write("cups.toml", R"(agents = ["mcts"]
 iterations = 10
 [[games]]
-rules = "cups.kif"
+game = "cups.kif"
 set = { random = "open" })");
   const Outcome outcome = run({"tournament", file, "--dry-run"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
