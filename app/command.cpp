@@ -19,7 +19,9 @@ CLI::Option* with_form(CLI::Option* option, const std::string& name, const std::
   return option->type_name(is_positional(name) ? "" : form);
 }
 
-std::string form_of(const std::vector<std::string>& choices) { return fmt::format("{{{}}}", fmt::join(choices, ",")); }
+std::string form_of(const std::vector<std::string>& choices) {
+  return fmt::format("{{{}}}", fmt::join(choices, ","));
+}
 
 }  // namespace
 
@@ -57,10 +59,11 @@ void Command::add_game() {
 
 void Command::add_engine_options() {
   const std::vector<std::string>& names = choices_["--engine"] = {"auto", "relational", "circuit"};
-  add_value("--engine", form_of(names), "By default the circuit, if it can be built", [this, names](const std::string& text) {
-    constexpr std::array engines = {Engine::automatic, Engine::relational, Engine::circuit};
-    common_.engine = engines.at(option_type::choice(names).read("--engine", text));
-  });
+  add_value("--engine", form_of(names), "By default the circuit, if it can be built",
+            [this, names](const std::string& text) {
+              constexpr std::array engines = {Engine::automatic, Engine::relational, Engine::circuit};
+              common_.engine = engines.at(option_type::choice(names).read("--engine", text));
+            });
   add_circuit_options();
 }
 
@@ -140,7 +143,8 @@ void Command::add_assignments(const std::string& name, const std::string& form,
     for (const std::string_view text : texts) {
       const std::size_t equals = text.find('=');
       if (equals == std::string_view::npos) throw UsageError(must_be(name, form, text));
-      target[std::string(gdl::without_margins(text.substr(0, equals)))] = gdl::without_margins(text.substr(equals + 1));
+      target[std::string(gdl::without_margins(text.substr(0, equals)))] =
+          gdl::without_margins(text.substr(equals + 1));
     }
   };
   parser_.add_option_function<std::vector<std::string>>(name, parse, help)

@@ -85,7 +85,8 @@ void print_notices(const Notices& notices, Console& console) {
   for (const std::string& notice : notices) {
     if (++shown <= most) console.err << "ludex: " << notice << '\n';
   }
-  if (notices.size() > most) console.err << fmt::format("ludex: and {} more such notices\n", notices.size() - most);
+  if (notices.size() > most)
+    console.err << fmt::format("ludex: and {} more such notices\n", notices.size() - most);
 }
 
 std::uint64_t seed_for(const CommonOptions& options) { return options.seed ? *options.seed : fresh_seed(); }

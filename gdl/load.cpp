@@ -69,7 +69,8 @@ Checked check_rules(Source source, const LoadOptions& options) {
   analyse_dependencies(*program);
   if (program->persistent) bind_by_callers(*program, diagnostics);
   check_keywords(*program, diagnostics);
-  if (reading == Reading::whole && !refuse_gdl3(*program, diagnostics)) check_definitions(*program, diagnostics);
+  if (reading == Reading::whole && !refuse_gdl3(*program, diagnostics))
+    check_definitions(*program, diagnostics);
   stratify(*program, diagnostics);
   check_recursion(*program, diagnostics);
   check_safety(*program, diagnostics);

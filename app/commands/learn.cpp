@@ -136,7 +136,8 @@ void print_learn_as_text(const Game& /*game*/, const LearnOptions& options, cons
 }
 
 // The reference is what every role brings that has no --setup of its own.
-Setups with_the_reference(const OpenGame& opened, const CommonOptions& common, const std::string& reference, Console& console) {
+Setups with_the_reference(const OpenGame& opened, const CommonOptions& common, const std::string& reference,
+                          Console& console) {
   std::map<std::string, std::string> given;
   for (const Role role : prior::roles_with_lists(opened.game->traits()))
     given[opened.game->role_name(role)] = reference;
@@ -169,8 +170,9 @@ void run_learn(CommonOptions common, LearnOptions options, Console& console) {
   plan.with_a_mixture = options.model != "covariance";
   plan.seed = seed_for(common);
   const learn::Lesson lesson = learn::learn_prior(
-      game, options.reference ? with_the_reference(opened, common, *options.reference, console) : opened.setups, plan,
-      ProgressBar(console, "learning").logging_callback());
+      game,
+      options.reference ? with_the_reference(opened, common, *options.reference, console) : opened.setups,
+      plan, ProgressBar(console, "learning").logging_callback());
 
   print_notices(lesson.notices, console);
   prior::save_prior(lesson.prior, game.traits(), options.output);

@@ -53,7 +53,8 @@ Json to_json(const ReplayStep& step, const Game& game) {
   for (const Move move : *step.moves) {
     if (move != no_move) line["move"].push_back(game.terms().text(move));
   }
-  const bool has_percepts = game.traits().hidden_information || game.traits().program->defines(gdl::keyword::sees);
+  const bool has_percepts =
+      game.traits().hidden_information || game.traits().program->defines(gdl::keyword::sees);
   for (Role role = 0; role < game.role_count() && has_percepts; ++role) {
     if (!game.is_chance(role))
       line["sees"][game.role_name(role)] = sorted_texts(step.successor->percepts[role], game);

@@ -14,8 +14,8 @@ class SwitchedOffFinder {
   explicit SwitchedOffFinder(const gdl::Program& program)
       : program_(program),
         scratch_(program),
-        text_(gdl::infix::parse(*program.source, {0, static_cast<std::uint32_t>(program.source->text().size())},
-                                ignored_)),
+        text_(gdl::infix::parse(*program.source,
+                                {0, static_cast<std::uint32_t>(program.source->text().size())}, ignored_)),
         names_(text_.sentences, scratch_, ignored_),
         context_{scratch_, names_, ignored_, false, gdl::keyword::role, 0, {}, {}} {}
 
@@ -31,7 +31,8 @@ class SwitchedOffFinder {
   void visit(const Syntax& sentence, const Syntax* off) {
     if (const Syntax* body = sentence.part(Syntax::Kind::body); body != nullptr && off == nullptr) {
       const std::vector<const Syntax*> conditions = conjuncts_of(*body);
-      const auto first = std::ranges::find_if(conditions, [&](const Syntax* part) { return is_false(*part); });
+      const auto first =
+          std::ranges::find_if(conditions, [&](const Syntax* part) { return is_false(*part); });
       if (first != conditions.end()) off = *first;
     }
     for (const Syntax& inner : sentence.items) {
@@ -40,7 +41,8 @@ class SwitchedOffFinder {
     if (off == nullptr) return;
     if (sentence.kind == Syntax::Kind::rule) add_rule(sentence.items.front(), *off);
     if (sentence.kind != Syntax::Kind::operation) return;
-    for (const Syntax* effect : conjuncts_of(*sentence.part(Syntax::Kind::effects))) add_effect(*effect, *off);
+    for (const Syntax* effect : conjuncts_of(*sentence.part(Syntax::Kind::effects)))
+      add_effect(*effect, *off);
   }
 
   // Whether the front end makes no rule of it.
@@ -51,7 +53,8 @@ class SwitchedOffFinder {
     RuleBuilder rule(context_, condition.span);
     rule.condition(condition);
     rule.emit(probe, {}, condition.span);
-    return std::ranges::none_of(scratch_.rules, [&](const gdl::Rule& made) { return made.head.relation == probe; });
+    return std::ranges::none_of(scratch_.rules,
+                                [&](const gdl::Rule& made) { return made.head.relation == probe; });
   }
 
   void add_rule(const Syntax& head, const Syntax& condition) {
@@ -59,7 +62,8 @@ class SwitchedOffFinder {
     const Syntax& atom = head.is_binary("=") ? head.items[0] : head;
     if (atom.is("legal", 1)) {
       const Syntax& move = atom.items.front();
-      return add(gdl::keyword::legal, {rule.fresh(), move.kind == Syntax::Kind::call ? rule.structure(move) : rule.term(move)},
+      return add(gdl::keyword::legal,
+                 {rule.fresh(), move.kind == Syntax::Kind::call ? rule.structure(move) : rule.term(move)},
                  head, condition);
     }
     std::vector<gdl::Pattern> arguments = rule.terms(atom.items);
@@ -76,8 +80,8 @@ class SwitchedOffFinder {
     if (const auto* variable = names_.variable(target); variable != nullptr && variable->has_value)
       arguments.push_back(rule.fresh());
     add(effect.kind == Syntax::Kind::negation ? gdl::keyword::deleted : gdl::keyword::added,
-        {gdl::make_compound(names_.symbol(target.text, {}), std::move(arguments), {}, *scratch_.terms)}, effect,
-        condition);
+        {gdl::make_compound(names_.symbol(target.text, {}), std::move(arguments), {}, *scratch_.terms)},
+        effect, condition);
   }
 
   void add(gdl::RelationId relation, std::vector<gdl::Pattern> arguments, const Syntax& head,

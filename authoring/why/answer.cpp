@@ -109,7 +109,8 @@ class Inquiry {
   // What keeps the match from going on, or from ending, in its last state. False if nothing does.
   bool answer_faults_of_the_state() {
     const auto blame = [&](const Atom& atom, const std::string& cause) {
-      answers_.push_back({Kind::relation, atom, true, fmt::format("fault holds {}: {}", now(), cause), {}, reasons(atom)});
+      answers_.push_back(
+          {Kind::relation, atom, true, fmt::format("fault holds {}: {}", now(), cause), {}, reasons(atom)});
     };
     const bool is_over = solver_.holds({keyword::terminal, {}});
     if (!is_over && std::ranges::none_of(program_.roles, [&](Term role) { return acts(role); }))

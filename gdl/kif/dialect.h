@@ -21,8 +21,8 @@ void settle_chance_and_sight(Program& program, const LoadOptions& options, Diagn
 // is the only rule for sees, this is the name that it has in place of did.
 std::optional<Term> function_showing_every_move(const Program& program);
 
-// Reports an error and returns true if play depends on GDL-III's keyword knows. A game that defines a relation
-// of that name is plain GDL.
+// Reports an error and returns true if play depends on GDL-III's keyword knows. A game that defines a
+// relation of that name is plain GDL.
 bool refuse_gdl3(const Program& program, Diagnostics& diagnostics);
 
 }  // namespace ludex::gdl

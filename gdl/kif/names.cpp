@@ -10,8 +10,8 @@ namespace ludex::gdl {
 namespace {
 
 const std::set<std::string>& keywords() {
-  static const std::set<std::string> words = {"role", "init",     "true", "does",    "next",  "legal",
-                                              "goal", "terminal", "sees", "base",    "input", "not",
+  static const std::set<std::string> words = {"role", "init",     "true", "does",     "next",  "legal",
+                                              "goal", "terminal", "sees", "base",     "input", "not",
                                               "or",   "and",      "<=",   "distinct", "_"};
   return words;
 }

@@ -9,7 +9,7 @@
 namespace ludex::learn {
 namespace {
 
-using lists::Cell;
+using lists::CsvCell;
 using lists::Row;
 
 class MatrixReader {
@@ -48,25 +48,24 @@ class MatrixReader {
   [[noreturn]] void fail(gdl::Span span, const std::string& cause) const {
     throw gdl::SourceError(span, cause, source_);
   }
-  [[noreturn]] void fail(const Cell& cell, const std::string& cause) const {
-    fail(cell.place, cause);
-  }
+  [[noreturn]] void fail(const CsvCell& cell, const std::string& cause) const { fail(cell.place, cause); }
 
   [[nodiscard]] std::string name_of(std::size_t item) const { return terms_.text(space_.items()[item]); }
 
-  [[nodiscard]] std::size_t item_named(const Cell& cell) const {
+  [[nodiscard]] std::size_t item_named(const CsvCell& cell) const {
     const std::optional<Term> item = names_.find(cell.text);
     if (!item) fail(cell, names_.complaint("this", cell.text));
     return std::ranges::find(space_.items(), *item) - space_.items().begin();
   }
 
-  static std::span<const Cell> without_margin(const Row& row) {
-    return {std::ranges::find_if(row.cells, [](const Cell& cell) { return !cell.text.empty(); }), row.cells.end()};
+  static std::span<const CsvCell> without_margin(const Row& row) {
+    return {std::ranges::find_if(row.cells, [](const CsvCell& cell) { return !cell.text.empty(); }),
+            row.cells.end()};
   }
 
   void read_header(const Row& header) {
-    const std::span<const Cell> cells = without_margin(header);
-    for (const Cell& cell : cells) {
+    const std::span<const CsvCell> cells = without_margin(header);
+    for (const CsvCell& cell : cells) {
       if (&cell == cells.data() && !names_.find(cell.text)) continue;  // the corner
       if (std::ranges::count(columns_, item_named(cell)) > 0) fail(cell, "this column comes twice");
       columns_.push_back(item_named(cell));
@@ -79,7 +78,7 @@ class MatrixReader {
 
   void read_row(const Row& row) {
     if (row.is_a_total() || (row.is_a_title() && row.count_items(names_) == 0)) return;
-    const std::span<const Cell> cells = without_margin(row);
+    const std::span<const CsvCell> cells = without_margin(row);
     const std::string label = lists::letters_of(cells.front().text);
     const bool is_the_mean = label == "mean" || label == "means" || label == "average";
     std::vector<double>& values =

@@ -14,17 +14,20 @@ namespace ludex::lists {
 namespace {
 
 // Neither library gives places, so the text is looked for from the previous cell on.
-Cell cell_within(gdl::Span area, std::string_view text, const gdl::Source& source) {
+CsvCell cell_within(gdl::Span area, std::string_view text, const gdl::Source& source) {
   const std::size_t at = source.text(area).find(text);
-  const gdl::Span place{area.offset + static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(text.size())};
-  return {std::string(trimmed(folded(text))), at == std::string_view::npos ? gdl::Span{area.offset, 0} : place};
+  const gdl::Span place{area.offset + static_cast<std::uint32_t>(at),
+                        static_cast<std::uint32_t>(text.size())};
+  return {std::string(trimmed(folded(text))),
+          at == std::string_view::npos ? gdl::Span{area.offset, 0} : place};
 }
 
 // The fields of one row.
 std::vector<std::string> split_fields(std::string_view text, char separator) {
   std::vector<std::string> fields;
   const auto add = [](void* bytes, std::size_t size, void* all) {
-    static_cast<std::vector<std::string>*>(all)->emplace_back(size == 0 ? "" : static_cast<char*>(bytes), size);
+    static_cast<std::vector<std::string>*>(all)->emplace_back(size == 0 ? "" : static_cast<char*>(bytes),
+                                                              size);
   };
   csv_parser parser{};
   csv_init(&parser, 0);
@@ -41,7 +44,8 @@ std::vector<Row> csv_rows(const gdl::Source& source, char separator, std::size_t
     gdl::Span line = source.line_around({offset, 0});
     // A quoted cell may run over several lines.
     const std::string_view first = source.text(line);
-    const bool starts_a_quote = first.starts_with('"') || first.find(std::string{separator, '"'}) != first.npos;
+    const bool starts_a_quote =
+        first.starts_with('"') || first.find(std::string{separator, '"'}) != first.npos;
     for (auto quotes = std::ranges::count(first, '"'); starts_a_quote && quotes % 2 == 1;) {
       if (offset + line.length + 1 >= source.text().size())
         throw gdl::SourceError({offset, 0}, "a quotation mark on this line is never closed", source);
@@ -60,8 +64,8 @@ std::vector<Row> csv_rows(const gdl::Source& source, char separator, std::size_t
   return rows;
 }
 
-// MTGO writes <Cards Quantity="4" Sideboard="false" Name="..."/>, and Cockatrice <card number="4" name="..."/>
-// inside <zone name="main">.
+// MTGO writes <Cards Quantity="4" Sideboard="false" Name="..."/>, and Cockatrice <card number="4"
+// name="..."/> inside <zone name="main">.
 void add_xml_cards(const boost::property_tree::ptree& element, const std::string& board,
                    const gdl::Source& source, std::vector<Row>& rows) {
   for (const auto& [tag, child] : element) {
@@ -69,8 +73,9 @@ void add_xml_cards(const boost::property_tree::ptree& element, const std::string
     add_xml_cards(child, tag == "zone" ? name : board, source, rows);
     if (tag != "Cards" && tag != "card") continue;
     const std::uint32_t from = rows.back().line.offset + rows.back().line.length;
-    const Cell card = cell_within({from, static_cast<std::uint32_t>(source.text().size()) - from}, name, source);
-    const Cell count{child.get("<xmlattr>.Quantity", child.get("<xmlattr>.number", "")), card.place};
+    const CsvCell card =
+        cell_within({from, static_cast<std::uint32_t>(source.text().size()) - from}, name, source);
+    const CsvCell count{child.get("<xmlattr>.Quantity", child.get("<xmlattr>.number", "")), card.place};
     const bool is_aside = folded(child.get("<xmlattr>.Sideboard", "")) == "true";
     rows.push_back({card.place, {count, card, {is_aside ? "sideboard" : board, card.place}}});
   }
@@ -86,29 +91,30 @@ std::vector<Row> xml_rows(const gdl::Source& source) {
   try {
     read_xml(text, tree);
   } catch (const boost::property_tree::xml_parser_error& error) {
-    throw InputError(fmt::format("{}:{}: this XML is damaged: {}", source.name(), error.line(), error.message()));
+    throw InputError(
+        fmt::format("{}:{}: this XML is damaged: {}", source.name(), error.line(), error.message()));
   }
   std::vector<Row> rows = {{{}, {{"count", {}}, {"card", {}}, {"board", {}}}}};
   add_xml_cards(tree, "", source, rows);
   return rows;
 }
 
-bool holds_a_number(const Cell& cell) { return number_in(cell.text).has_value(); }
+bool holds_a_number(const CsvCell& cell) { return number_in(cell.text).has_value(); }
 
 }  // namespace
 
 std::size_t Row::filled() const {
-  return std::ranges::count_if(cells, [](const Cell& cell) { return !cell.text.empty(); });
+  return std::ranges::count_if(cells, [](const CsvCell& cell) { return !cell.text.empty(); });
 }
 
 std::size_t Row::count_items(const ItemNames& names) const {
-  return std::ranges::count_if(cells, [&](const Cell& cell) { return names.find(cell.text).has_value(); });
+  return std::ranges::count_if(cells, [&](const CsvCell& cell) { return names.find(cell.text).has_value(); });
 }
 
 bool Row::has_a_number() const { return std::ranges::any_of(cells, holds_a_number); }
 
 bool Row::is_a_total() const {
-  return std::ranges::any_of(cells, [](const Cell& cell) { return trimmed(cell.text, " :") == "total"; });
+  return std::ranges::any_of(cells, [](const CsvCell& cell) { return trimmed(cell.text, " :") == "total"; });
 }
 
 bool Row::is_a_title() const {

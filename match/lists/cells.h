@@ -10,14 +10,14 @@
 
 namespace ludex::lists {
 
-struct Cell {
+struct CsvCell {
   std::string text;  // folded
   gdl::Span place;
 };
 
 struct Row {
   gdl::Span line;
-  std::vector<Cell> cells;  // up to the last that holds anything
+  std::vector<CsvCell> cells;  // up to the last that holds anything
 
   // Empty past the end.
   [[nodiscard]] std::string_view operator[](std::size_t column) const {
@@ -31,8 +31,8 @@ struct Row {
   [[nodiscard]] bool is_a_title() const;
 };
 
-// The text as CSV, split at tabs, semicolons or commas, with its empty rows. The XML of a deck program becomes
-// a table too, with the columns count, card and board. Throws SourceError.
+// The text as CSV, split at tabs, semicolons or commas, with its empty rows. The XML of a deck program
+// becomes a table too, with the columns count, card and board. Throws SourceError.
 std::vector<Row> rows_of(const gdl::Source& source);
 
 std::string_view trimmed(std::string_view text, std::string_view unwanted = " \t\"'");

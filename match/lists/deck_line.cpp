@@ -25,11 +25,11 @@ std::string heading_word(std::string_view text) {
 
 std::optional<DeckLine> heading_in(std::string_view text) {
   static const std::set<std::string> sections = {
-      "deck",     "commander", "creature",    "land",         "spell", "otherspell",         "instant",
+      "deck",     "commander", "creature",    "land",         "spell",    "otherspell",          "instant",
       "sorcerie", "sorcery",   "enchantment", "planeswalker", "artifact", "instantsandsorcerie", "battle"};
-  static const std::set<std::string> asides = {"sideboard", "sideboarded", "side",      "sb",    "maybeboard", "maybe",
-                                               "considering", "companion", "token", "avatar",     "plane",
-                                               "scheme",    "conspiracy", "attraction", "sticker"};
+  static const std::set<std::string> asides = {
+      "sideboard", "sideboarded", "side",  "sb",     "maybeboard", "maybe",      "considering", "companion",
+      "token",     "avatar",      "plane", "scheme", "conspiracy", "attraction", "sticker"};
   const std::string word = heading_word(text);
   if (!sections.contains(word) && !asides.contains(word)) return std::nullopt;
   return DeckLine{.kind = Kind::heading, .name = word, .aside = asides.contains(word)};
@@ -67,7 +67,7 @@ DeckLine with_the_count_last(std::string_view text, const ItemNames& names) {
 std::optional<DeckLine> in_cells(const Row& row, const ItemNames& names) {
   std::vector<std::string_view> counts;
   std::optional<std::string_view> name;
-  for (const Cell& cell : row.cells) {
+  for (const CsvCell& cell : row.cells) {
     if (!name && names.find(cell.text)) {
       name = cell.text;
     } else if (count_in(cell.text)) {
@@ -86,18 +86,21 @@ DeckLine card_or_title(std::string_view text, const Row& row, const ItemNames& n
   DeckLine line = with_the_count_last(text, names);
   if (line.item) return line;
   const std::size_t comment = std::min({text.find('#'), text.find('%'), text.rfind(" //")});
-  if (DeckLine shorter = with_the_count_last(trimmed(text.substr(0, comment)), names); shorter.item || line.kind == Kind::title)
+  if (DeckLine shorter = with_the_count_last(trimmed(text.substr(0, comment)), names);
+      shorter.item || line.kind == Kind::title)
     line = std::move(shorter);
   if (line.item) return line;
   if (std::optional<DeckLine> cells = in_cells(row, names)) return *cells;
-  if (row.is_a_total() || heading_word(text) == "total" || (heading_word(text).empty() && text.ends_with("cards")))
+  if (row.is_a_total() || heading_word(text) == "total" ||
+      (heading_word(text).empty() && text.ends_with("cards")))
     return {};
   if (first) return *first;
   if (line.kind == Kind::card) return line;
   if (std::optional<DeckLine> heading = heading_in(text)) return *heading;
   const DeckLine alone = card_line(line.name, "1", names);
   const bool starts_with_a_count = with_the_count_first(trimmed(text, "-*. "), names).has_value();
-  if (starts_with_a_count || (row.cells.size() > 1 && row.has_a_number()) || alone.item || names.nearest(alone.name))
+  if (starts_with_a_count || (row.cells.size() > 1 && row.has_a_number()) || alone.item ||
+      names.nearest(alone.name))
     line.kind = Kind::card;
   if (alone.item) line.fault = "write the count before the name";
   return line;
@@ -122,7 +125,9 @@ DeckLine line_in(std::string_view text, const Row& row, const ItemNames& names) 
 void DeckLine::set_count(std::string_view written) {
   count = count_in(written).value_or(0);
   fault = count < 0 ? "a count cannot be negative" : "";
-  if (!count_in(written)) fault = written.empty() ? "this line has no whole number for the count" : must_be("a count", "a whole number from 0", written);
+  if (!count_in(written))
+    fault = written.empty() ? "this line has no whole number for the count"
+                            : must_be("a count", "a whole number from 0", written);
 }
 
 DeckLine card_line(std::string_view name, std::string_view count, const ItemNames& names) {
@@ -149,7 +154,8 @@ DeckLine read_deck_line(const Row& row, const gdl::Source& source, const ItemNam
 
 bool names_a_sideboard(std::string_view text) {
   const std::string_view first = text.substr(0, text.find(','));
-  return text.find("{nodeck}") != npos || heading_in(first.substr(0, first.find('{'))).value_or(DeckLine{}).aside;
+  return text.find("{nodeck}") != npos ||
+         heading_in(first.substr(0, first.find('{'))).value_or(DeckLine{}).aside;
 }
 
 }  // namespace ludex::lists

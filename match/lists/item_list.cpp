@@ -10,7 +10,7 @@ namespace ludex::lists {
 namespace {
 
 // Lines that stand together, such as a deck's creatures or its sideboard.
-struct Block {
+struct ListBlock {
   gdl::Span place;
   std::string section = {};  // its heading, if it has one that deck programs write
   bool aside = false;
@@ -23,38 +23,45 @@ struct Block {
 
   void add(const DeckLine& card) {
     size += card.count;
-    if (card.item && card.fault.empty()) items[*card.item] += card.count;
-    else faulty.push_back(&card);
+    if (card.item && card.fault.empty())
+      items[*card.item] += card.count;
+    else
+      faulty.push_back(&card);
   }
   [[nodiscard]] bool is_empty() const { return items.empty() && faulty.empty(); }
 };
 
 class ListReader {
  public:
-  ListReader(const gdl::Source& source, const ItemNames& names, const IsValid& is_valid, std::set<std::string>& notices)
+  ListReader(const gdl::Source& source, const ItemNames& names, const IsValid& is_valid,
+             std::set<std::string>& notices)
       : source_(source), names_(names), is_valid_(is_valid), notices_(notices) {}
 
   std::vector<FoundList> read(std::vector<DeckLine> lines) {
     take_doubtful_titles_for_cards(lines);
-    const bool are_named = std::ranges::any_of(lines, [](const DeckLine& line) { return !line.list.empty(); });
-    const std::vector<Block> lists = are_named ? named_lists(lines) : join(split(lines));
+    const bool are_named =
+        std::ranges::any_of(lines, [](const DeckLine& line) { return !line.list.empty(); });
+    const std::vector<ListBlock> lists = are_named ? named_lists(lines) : join(split(lines));
     if (marked_aside_) note(marked_aside_->place, "left out the sideboard, of {} items", marked_aside_->size);
 
     gdl::Diagnostics errors;
     std::set<std::string> reported;
     std::vector<FoundList> found;
-    for (const Block& list : lists) {
+    for (const ListBlock& list : lists) {
       const gdl::Location place = source_.locate(list.place);
-      const bool side_by_side = lists.size() > 1 && source_.line_number(lists[0].place) == source_.line_number(lists[1].place);
+      const bool side_by_side =
+          lists.size() > 1 && source_.line_number(lists[0].place) == source_.line_number(lists[1].place);
       found.push_back({list.items, fmt::format("{}:{}{}: this list", source_.name(), place.line,
                                                side_by_side ? fmt::format(":{}", place.column) : "")});
       for (const DeckLine* card : list.faulty) {
-        if (!card->fault.empty()) errors.error(card->place, "{}", card->fault);
+        if (!card->fault.empty())
+          errors.error(card->place, "{}", card->fault);
         else if (reported.insert(letters_of(card->name)).second)
           errors.error(card->place, "{}", names_.complaint("this line", card->name));
       }
     }
-    if (found.empty()) errors.error({}, "this file lists nothing; write lines such as: 4 {}", names_.example());
+    if (found.empty())
+      errors.error({}, "this file lists nothing; write lines such as: 4 {}", names_.example());
     if (errors.has_errors()) throw gdl::SourceError(errors, source_);
     return found;
   }
@@ -77,7 +84,8 @@ class ListReader {
     }
     for (std::size_t at = 0; at < lines.size(); ++at) {
       if (lines[at].kind != Kind::title) continue;
-      const bool heads_something = at + 1 < lines.size() && lines[at + 1].kind != Kind::empty && !lines[at + 1].aside;
+      const bool heads_something =
+          at + 1 < lines.size() && lines[at + 1].kind != Kind::empty && !lines[at + 1].aside;
       if (forms.contains(lines[at].form) || (at > 0 && lines[at - 1].kind == Kind::card && !heads_something))
         lines[at].kind = Kind::card;
     }
@@ -88,8 +96,8 @@ class ListReader {
     marked_aside_->add(card);
   }
 
-  std::vector<Block> named_lists(const std::vector<DeckLine>& lines) {
-    std::vector<Block> lists;
+  std::vector<ListBlock> named_lists(const std::vector<DeckLine>& lines) {
+    std::vector<ListBlock> lists;
     std::map<std::string, std::size_t> by_name;
     std::optional<std::string> in_sideboard_of;
     std::string last;
@@ -108,12 +116,12 @@ class ListReader {
     return lists;
   }
 
-  std::vector<Block> split(const std::vector<DeckLine>& lines) {
-    std::vector<Block> blocks;
-    Block block;
+  std::vector<ListBlock> split(const std::vector<DeckLine>& lines) {
+    std::vector<ListBlock> blocks;
+    ListBlock block;
     for (const DeckLine& line : lines) {
       if (line.kind != Kind::card && !block.is_empty())
-        blocks.push_back(std::exchange(block, Block{.place = {}, .attached = true}));
+        blocks.push_back(std::exchange(block, ListBlock{.place = {}, .attached = true}));
       if (block.place.length == 0 && line.kind != Kind::empty) block.place = line.place;
       switch (line.kind) {
         case Kind::empty: block.attached = false; break;
@@ -138,10 +146,12 @@ class ListReader {
     return blocks;
   }
 
-  [[nodiscard]] bool is_valid(const Block& block) const { return block.faulty.empty() && is_valid_(block.items); }
+  [[nodiscard]] bool is_valid(const ListBlock& block) const {
+    return block.faulty.empty() && is_valid_(block.items);
+  }
 
   // Of a block that follows a list.
-  [[nodiscard]] Fate fate_of(const Block& block, const Block& list, bool before_a_sideboard) const {
+  [[nodiscard]] Fate fate_of(const ListBlock& block, const ListBlock& list, bool before_a_sideboard) const {
     const bool is_section = !block.section.empty();
     if (sections_.contains(block.section)) return Fate::starts_a_list;
     if (!is_valid(list)) return is_section || !is_valid(block) ? Fate::joins : Fate::starts_a_list;
@@ -153,15 +163,17 @@ class ListReader {
     return before_a_sideboard ? Fate::joins : Fate::left_out;
   }
 
-  std::vector<Block> join(const std::vector<Block>& blocks) {
-    std::vector<Block> lists;
+  std::vector<ListBlock> join(const std::vector<ListBlock>& blocks) {
+    std::vector<ListBlock> lists;
     for (std::size_t at = 0; at < blocks.size(); ++at) {
-      const Block& block = blocks[at];
-      const Fate fate = block.aside     ? Fate::left_out
-                        : lists.empty() ? Fate::starts_a_list
-                                        : fate_of(block, lists.back(), at + 1 < blocks.size() && blocks[at + 1].aside);
+      const ListBlock& block = blocks[at];
+      const Fate fate = block.aside ? Fate::left_out
+                        : lists.empty()
+                            ? Fate::starts_a_list
+                            : fate_of(block, lists.back(), at + 1 < blocks.size() && blocks[at + 1].aside);
       if (fate == Fate::left_out) {
-        note(block.place, "left out {}, of {} items", block.aside ? "the sideboard" : "this block as a sideboard", block.size);
+        note(block.place, "left out {}, of {} items",
+             block.aside ? "the sideboard" : "this block as a sideboard", block.size);
         if (block.aside || left_out_ == nullptr) left_out_ = &block;
         continue;
       }
@@ -175,7 +187,7 @@ class ListReader {
         note(block.place, "passed over this line, and took what follows for more of the list above");
       }
       sections_.insert(block.section.empty() ? "deck" : block.section);
-      Block& list = lists.back();
+      ListBlock& list = lists.back();
       list.size += block.size;
       for (const auto& [item, count] : block.items) list.items[item] += count;
       list.faulty.insert(list.faulty.end(), block.faulty.begin(), block.faulty.end());
@@ -187,9 +199,9 @@ class ListReader {
   const ItemNames& names_;
   const IsValid& is_valid_;
   std::set<std::string>& notices_;
-  std::optional<Block> marked_aside_;  // the cards that say so themselves
-  std::set<std::string> sections_;     // of the last list; the same again starts the next
-  const Block* left_out_ = nullptr;    // since the last list
+  std::optional<ListBlock> marked_aside_;  // the cards that say so themselves
+  std::set<std::string> sections_;         // of the last list; the same again starts the next
+  const ListBlock* left_out_ = nullptr;    // since the last list
 };
 
 }  // namespace

@@ -20,8 +20,9 @@ std::optional<std::string> fold_utf8(std::string_view text) {
   constexpr int how = UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK |
                       UTF8PROC_IGNORE | UTF8PROC_LUMP;
   utf8proc_uint8_t* bytes = nullptr;
-  const auto length = utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
-                                          &bytes, static_cast<utf8proc_option_t>(how), plain_quotes, nullptr);
+  const auto length =
+      utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                          static_cast<utf8proc_option_t>(how), plain_quotes, nullptr);
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
   return length < 0 ? std::nullopt : std::optional(std::string(bytes, bytes + length));
 }
@@ -39,7 +40,8 @@ std::string letters_of(std::string_view text) {
 }
 
 ItemNames::ItemNames(const std::vector<Term>& items, const TermStore& terms) : terms_(terms) {
-  for (const Term item : items) by_letters_.emplace(letters_.emplace_back(letters_of(terms.text(item))), item);
+  for (const Term item : items)
+    by_letters_.emplace(letters_.emplace_back(letters_of(terms.text(item))), item);
 }
 
 std::optional<Term> ItemNames::find(std::string_view text) const {

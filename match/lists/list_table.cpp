@@ -14,18 +14,21 @@ namespace {
 using Rows = std::span<const Row>;
 using Words = std::initializer_list<std::string_view>;
 
-bool is_one_of(std::string_view heading, Words words) { return std::ranges::count(words, letters_of(heading)) > 0; }
+bool is_one_of(std::string_view heading, Words words) {
+  return std::ranges::count(words, letters_of(heading)) > 0;
+}
 
 bool names_the_list(std::string_view heading) {
-  return is_one_of(heading, {"deck", "deckname", "deckid", "decklist", "list", "listname", "listid", "archetype",
-                             "army", "player", "pilot"});
+  return is_one_of(heading, {"deck", "deckname", "deckid", "decklist", "list", "listname", "listid",
+                             "archetype", "army", "player", "pilot"});
 }
 
 // Columns of numbers that may stand beside the counts. Any other is taken for an item that the game lacks.
 bool is_about_the_list(std::string_view heading) {
   return names_the_list(heading) ||
-         is_one_of(heading, {"", "name", "id", "no", "index", "total", "sum", "size", "cards", "win", "wins", "loss",
-                             "losses", "games", "score", "rank", "year", "note", "notes", "number", "winrate"});
+         is_one_of(heading, {"",      "name",  "id",   "no",   "index", "total",  "sum",
+                             "size",  "cards", "win",  "wins", "loss",  "losses", "games",
+                             "score", "rank",  "year", "note", "notes", "number", "winrate"});
 }
 
 std::optional<std::size_t> column_of_counts(const Row& row, const ItemNames& names) {
@@ -43,21 +46,23 @@ std::size_t column_of_cards(const Row& header, Rows rows, std::size_t counts, co
   std::vector<std::ptrdiff_t> known(header.cells.size(), -1);
   for (std::size_t column = 0; column < known.size(); ++column) {
     if (column == counts || names_the_list(header[column])) continue;
-    known[column] = std::ranges::count_if(rows.first(std::min(sample, rows.size())),
-                                          [&](const Row& row) { return names.find(row[column]).has_value(); });
+    known[column] = std::ranges::count_if(rows.first(std::min(sample, rows.size())), [&](const Row& row) {
+      return names.find(row[column]).has_value();
+    });
   }
   return std::ranges::max_element(known) - known.begin();
 }
 
 // Deck,Card,Count, with any other columns, in any order.
-std::vector<DeckLine> row_for_each_card(const Row& header, Rows rows, std::size_t counts, const gdl::Source& source,
-                                        const ItemNames& names) {
+std::vector<DeckLine> row_for_each_card(const Row& header, Rows rows, std::size_t counts,
+                                        const gdl::Source& source, const ItemNames& names) {
   const std::size_t cards = column_of_cards(header, rows, counts, names);
   std::map<std::size_t, std::string> list_names;  // by column; an empty cell repeats the one above
   std::vector<std::size_t> boards;
   for (std::size_t column = 0; column < header.cells.size(); ++column) {
     if (column == cards) continue;
-    if (names_the_list(header[column]) || (header[column] == "name" && header[cards].find("name") == std::string::npos))
+    if (names_the_list(header[column]) ||
+        (header[column] == "name" && header[cards].find("name") == std::string::npos))
       list_names[column] = "";
     if (is_one_of(header[column], {"board", "section", "zone", "category", "categories"}) ||
         names_a_sideboard(header[column]))
@@ -76,8 +81,8 @@ std::vector<DeckLine> row_for_each_card(const Row& header, Rows rows, std::size_
     if (line.kind == DeckLine::Kind::empty) line.kind = DeckLine::Kind::comment;
     if (line.kind != DeckLine::Kind::card) continue;
     for (const std::size_t column : boards)
-      line.aside |= names_a_sideboard(row[column]) || (names_a_sideboard(header[column]) &&
-                                                       is_one_of(row[column], {"yes", "true", "y", "x"}));
+      line.aside |= names_a_sideboard(row[column]) ||
+                    (names_a_sideboard(header[column]) && is_one_of(row[column], {"yes", "true", "y", "x"}));
     for (auto& [column, name] : list_names) {
       if (!row[column].empty()) name = row[column];
       line.list += name + '\n';
@@ -89,7 +94,7 @@ std::vector<DeckLine> row_for_each_card(const Row& header, Rows rows, std::size_
 // The header has the items. An empty cell is 0.
 std::vector<DeckLine> row_for_each_list(const Row& header, Rows rows, const ItemNames& names) {
   std::vector<DeckLine> headings;
-  for (const Cell& cell : header.cells) {
+  for (const CsvCell& cell : header.cells) {
     DeckLine& heading = headings.emplace_back(card_line(cell.text, "0", names));
     heading.place = cell.place;
     if (!heading.item) heading.fault = names.complaint("this column", heading.name);
@@ -99,7 +104,9 @@ std::vector<DeckLine> row_for_each_list(const Row& header, Rows rows, const Item
     if (row.is_a_title() || row.is_a_total() || (!row.has_a_number() && row.count_items(names) > 1)) continue;
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       if (row[column].empty()) continue;
-      DeckLine line{.kind = DeckLine::Kind::card, .fault = "this cell has no heading", .place = row.cells[column].place};
+      DeckLine line{.kind = DeckLine::Kind::card,
+                    .fault = "this cell has no heading",
+                    .place = row.cells[column].place};
       if (column < headings.size() && headings[column].item) {
         line.item = headings[column].item;
         line.set_count(row[column]);
@@ -122,7 +129,8 @@ std::optional<std::vector<DeckLine>> column_for_each_list(const Row& header, Row
   std::vector<DeckLine> lines;
   std::size_t lists = 0;
   for (std::size_t column = 0; column < std::max(header.cells.size(), sample.cells.size()); ++column) {
-    const bool has_numbers = std::ranges::any_of(rows, [&](const Row& row) { return number_in(row[column]).has_value(); });
+    const bool has_numbers =
+        std::ranges::any_of(rows, [&](const Row& row) { return number_in(row[column]).has_value(); });
     const bool is_an_index = column < cards && is_about_the_list(header[column]);
     if (column == cards || !has_numbers || is_an_index || header[column] == "total") continue;
     ++lists;
@@ -131,7 +139,8 @@ std::optional<std::vector<DeckLine>> column_for_each_list(const Row& header, Row
       const bool is_known = names.find(row[cards]).has_value();
       aside |= !is_known && names_a_sideboard(row[cards]);
       if (!is_known && (!count_in(row[column]) || row.is_a_total())) continue;
-      DeckLine& line = lines.emplace_back(card_line(row[cards], row[column].empty() ? "0" : row[column], names));
+      DeckLine& line =
+          lines.emplace_back(card_line(row[cards], row[column].empty() ? "0" : row[column], names));
       line.place = is_known && column < row.cells.size() ? row.cells[column].place : row.line;
       line.list = fmt::to_string(column);
       line.aside |= aside;
@@ -142,8 +151,8 @@ std::optional<std::vector<DeckLine>> column_for_each_list(const Row& header, Row
 
 }  // namespace
 
-std::optional<std::vector<DeckLine>> lines_of_table(const std::vector<Row>& all_rows, const gdl::Source& source,
-                                                    const ItemNames& names) {
+std::optional<std::vector<DeckLine>> lines_of_table(const std::vector<Row>& all_rows,
+                                                    const gdl::Source& source, const ItemNames& names) {
   const Rows rows = all_rows;
   std::optional<std::size_t> first_wide_row;
   for (std::size_t at = 0; at < rows.size(); ++at) {

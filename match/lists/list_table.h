@@ -4,8 +4,8 @@
 
 namespace ludex::lists {
 
-// The cards of a table, if the rows are one: if they have a header with a column of counts, or a row or a column
-// for each list.
+// The cards of a table, if the rows are one: if they have a header with a column of counts, or a row or a
+// column for each list.
 std::optional<std::vector<DeckLine>> lines_of_table(const std::vector<Row>& rows, const gdl::Source& source,
                                                     const ItemNames& names);
 

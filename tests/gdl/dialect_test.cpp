@@ -47,8 +47,9 @@ TEST_F(Dialect, WithRandomAndNoSeesNothingIsSeen) {
 }
 
 TEST_F(Dialect, TheSameHoldsOfStandardGdlInInfix) {
-  const std::string rules = "role(me) role(random) legal(R, wait) :- role(R)  next(over) :- does(me, wait)  "
-                            "terminal :- true(over)  goal(me, 100)";
+  const std::string rules =
+      "role(me) role(random) legal(R, wait) :- role(R)  next(over) :- does(me, wait)  "
+      "terminal :- true(over)  goal(me, 100)";
   EXPECT_TRUE(load_with(rules)->hidden_information);
   EXPECT_FALSE(load_with(rules, "open")->hidden_information);
 }
@@ -77,9 +78,10 @@ TEST_F(Dialect, TheSwitchIsRefusedWhereItMeansNothing) {
 }
 
 TEST_F(Dialect, AnAuthorMayHaveAParameterOfThatName) {
-  const auto program = load_with("param random = 1  role(a)  var n : 0..9 = random  legal(go)  go :: n := 0  "
-                                 "terminal :- n = 0  goal(a, 100)",
-                                 "4");
+  const auto program = load_with(
+      "param random = 1  role(a)  var n : 0..9 = random  legal(go)  go :: n := 0  "
+      "terminal :- n = 0  goal(a, 100)",
+      "4");
   EXPECT_EQ(program->parameters.at("random"), "4");
 }
 

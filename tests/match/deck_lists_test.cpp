@@ -23,7 +23,8 @@ using testing::SizeIs;
 class DeckLists : public testing::Test {
  protected:
   DeckLists() {
-    for (const char* name : {"scout", "bo_the_bold", "ebb_flow", "eclair_golem", "aether_moth", "hill", "wood"})
+    for (const char* name :
+         {"scout", "bo_the_bold", "ebb_flow", "eclair_golem", "aether_moth", "hill", "wood"})
       items.push_back(terms.symbol(name));
   }
 
@@ -35,7 +36,8 @@ class DeckLists : public testing::Test {
     };
     notices.clear();
     std::vector<std::string> found;
-    for (const lists::FoundList& list : lists::read_lists({"deck", text}, {items, terms}, is_valid, notices)) {
+    for (const lists::FoundList& list :
+         lists::read_lists({"deck", text}, {items, terms}, is_valid, notices)) {
       std::map<std::string, std::string> by_name;
       for (const auto& [item, count] : list.items)
         if (count > 0) by_name[terms.text(item)] = fmt::format("{} {}", count, terms.text(item));
@@ -89,7 +91,8 @@ TEST_F(DeckLists, ReadsWhatDeckProgramsExportAndLeavesTheSideboardOut) {
       {"Deckstats",
        "//Main\n2 [ABC#31] Bo, the Bold #!Commander\n4 [ABC] Ebb // Flow\n6 Hill # sideboard one out\n\n"
        "//Sideboard\nSB: 3 Wood\n\n//Maybeboard\n1 Scout\n"},
-      {"MTGGoldfish", "2 Bo, the Bold <showcase> [ABC] (F)\n4 Ebb // Flow [ABC]\n6 Hill <113> [XYZ]\n\n3 Wood [XYZ]\n"},
+      {"MTGGoldfish",
+       "2 Bo, the Bold <showcase> [ABC] (F)\n4 Ebb // Flow [ABC]\n6 Hill <113> [XYZ]\n\n3 Wood [XYZ]\n"},
       {"TappedOut text", "2x Bo, the Bold *CMDR*\n4x Ebb / Flow (ABC)\n6x Hill\n\nSideboard:\n3x Wood\n"},
       {"TappedOut CSV",
        "Board,Qty,Name,Printing,Foil\nmain,2,\"Bo, the Bold\",ABC,\nmain,4,Ebb / Flow,,\nmain,6,Hill,,foil\n"
@@ -111,7 +114,8 @@ TEST_F(DeckLists, ReadsWhatDeckProgramsExportAndLeavesTheSideboardOut) {
 TEST_F(DeckLists, ReadsThemAsPeopleTypeThem) {
   for (const char* text :
        {"Bo, the Bold x2\nEbb // Flow x 4\nHill (6) # enough?", "Bo, the Bold,2\nEbb // Flow,4\nHill,6",
-        "Bold Tide\n\nCreatures (2)\n2 Bo the Bold\n\nSpells:\n4\u00D7 Ebb & Flow\n\nLands: 6\n6\u00A0Hill\n12 cards",
+        "Bold Tide\n\nCreatures (2)\n2 Bo the Bold\n\nSpells:\n4\u00D7 Ebb & Flow\n\nLands: "
+        "6\n6\u00A0Hill\n12 cards",
         "Commander: Bo, the Bold\n1 Bo, the Bold // Bo Unbound\n4 Ebb // Flow // too few?\n\n6 Hill",
         "Card;Count\nBo, the Bold;2\nEbb // Flow;4,0\nHill;6\nTotal;12"}) {
     EXPECT_EQ(refusal(text), std::string("read as ") + usual_deck) << text;
@@ -132,7 +136,9 @@ TEST_F(DeckLists, AColumnForEachListMayStandAmongOthers) {
 TEST_F(DeckLists, FoldsAccents) {
   EXPECT_THAT(read("4 \u00C9clair Golem\n4 E\u0301CLAIR GOLEM\n4 \u00C6ther Moth"),
               ElementsAre("4 aether_moth, 8 eclair_golem"));
-  EXPECT_THAT(refusal("12 \xC9" "clair Golem"), HasSubstr("is not UTF-8"));
+  EXPECT_THAT(refusal("12 \xC9"
+                      "clair Golem"),
+              HasSubstr("is not UTF-8"));
 }
 
 TEST_F(DeckLists, NamesThatDifferOnlyInPunctuationStayApart) {
@@ -142,9 +148,11 @@ TEST_F(DeckLists, NamesThatDifferOnlyInPunctuationStayApart) {
 
 TEST_F(DeckLists, BlocksThatAreEachValidAreSeparateLists) {
   for (const char* text :
-       {"4 scout\n8 hill\n\n12 wood", "Red\n4 scout\n8 hill\nGreen\n12 wood", "# a\n4 scout\n8 hill\n# b\n12 wood",
-        "4 scout\n8 hill\n\n3 wood\n\n12 wood\n\n2 hill", "Deck\n4 scout\n8 hill\nSideboard\n3 wood\nDeck\n12 wood",
-        "Creatures\n4 scout\nLands\n8 hill\n\nLands\n12 wood", "4 scout\n\n8 hill\n\nGreen\n6 wood\n\n6 wood"})
+       {"4 scout\n8 hill\n\n12 wood", "Red\n4 scout\n8 hill\nGreen\n12 wood",
+        "# a\n4 scout\n8 hill\n# b\n12 wood", "4 scout\n8 hill\n\n3 wood\n\n12 wood\n\n2 hill",
+        "Deck\n4 scout\n8 hill\nSideboard\n3 wood\nDeck\n12 wood",
+        "Creatures\n4 scout\nLands\n8 hill\n\nLands\n12 wood",
+        "4 scout\n\n8 hill\n\nGreen\n6 wood\n\n6 wood"})
     EXPECT_THAT(read(text), ElementsAre("8 hill, 4 scout", "12 wood")) << text;
 }
 
@@ -161,8 +169,8 @@ TEST_F(DeckLists, AListThatIsShortIsNeitherMergedNorTakenForASideboard) {
 }
 
 TEST_F(DeckLists, ALineThatCouldBeACardIsNeverATitle) {
-  for (const char* line : {"Scuot x4", "Scuot", "Unheard Of x4", "2 Unheard, Of", "Unheard Of,4", "- 4 Unheard Of",
-                           "Scout (ABC) 3", "Commander: Unheard Of"})
+  for (const char* line : {"Scuot x4", "Scuot", "Unheard Of x4", "2 Unheard, Of", "Unheard Of,4",
+                           "- 4 Unheard Of", "Scout (ABC) 3", "Commander: Unheard Of"})
     EXPECT_THAT(refusal(line + std::string("\n12 hill")), HasSubstr("deck:1:1: error")) << line;
   EXPECT_THAT(refusal("Unheard Of 4\nHill 12"), HasSubstr("deck:1:1: error"));
   EXPECT_THAT(refusal("Unheard Of\nScout\n12 hill"), HasSubstr("deck:1:1: error"));
@@ -177,8 +185,11 @@ TEST_F(DeckLists, WhatIsPassedOverInsideAListGetsANotice) {
 
 TEST_F(DeckLists, SaysTheNearestNameOnce) {
   const std::string said = refusal("2 Bo, the Bald (ABC) 31\n2 Unheard Of\n2 Bo the Bald\n12 hill");
-  EXPECT_THAT(said, AllOf(HasSubstr("deck:1:1: error: this line names nothing that the game has; did you mean bo_the_bold?"),
-                          HasSubstr("deck:2:1"), Not(HasSubstr("deck:3")), Not(HasSubstr("wood"))));
+  EXPECT_THAT(
+      said,
+      AllOf(
+          HasSubstr("deck:1:1: error: this line names nothing that the game has; did you mean bo_the_bold?"),
+          HasSubstr("deck:2:1"), Not(HasSubstr("deck:3")), Not(HasSubstr("wood"))));
 }
 
 TEST_F(DeckLists, DamagedFilesGetTheirCause) {
