@@ -9,7 +9,8 @@ namespace ludex {
 // Returns false if the file is there.
 bool write_new_file(const std::filesystem::path& path, std::string_view text);
 
-// After a failure or a crash the file is whole, either old or new. A link keeps pointing at it.
+// After a failure or a crash the file is whole, either old or new. It keeps its mode, and a symbolic link
+// keeps pointing at it. A pipe, a device or an open descriptor such as /dev/stdout is written to instead.
 void replace_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace ludex
