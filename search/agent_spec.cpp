@@ -120,7 +120,8 @@ std::unique_ptr<Agent> AgentSpec::create(const Seat& seat) const {
   check_suits(seat.game.traits());
   std::unique_ptr<Agent> agent = kind_->create(seat, values_);
   if (!book_) return agent;
-  return book::with_book(std::move(agent), book_->book_for(seat.game.traits()), seat);
+  const auto use = kind_->name == "random" ? book::BookUse::follow : book::BookUse::check_the_search;
+  return book::with_book(std::move(agent), book_->book_for(seat.game.traits()), use, seat);
 }
 
 }  // namespace ludex

@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "app/open_game.h"
+#include "base/build.h"
 #include "base/json.h"
 #include "learn/book/book_builder.h"
 #include "ui/terminal/progress_bar.h"
@@ -43,6 +44,7 @@ void print_book_as_json(const Game& game, const BookPlan& plan, const BuiltBook&
               {"games_added", built.games_added},
               {"positions", built.book.entries.size()},
               {"advised_positions", built.book.advised_positions()},
+              {"games_by_build", built.book.games_by_build},
               {"first_moves", moves},
               {"agent", plan.agent.text()},
               {"seed", plan.seed}},
@@ -56,6 +58,9 @@ void print_book_as_text(const Game& game, const BookPlan& plan, const BuiltBook&
       << (built.games_added == 0 ? "No game was added; raise --games to extend it\n"
                                  : fmt::format("{} played {} of the games now, with seed {}\n",
                                                plan.agent.text(), built.games_added, plan.seed));
+  for (const auto& [build, games] : built.book.games_by_build) {
+    if (build != program_build()) out << fmt::format("Another build, {}, played {} of them\n", build, games);
+  }
   for (Role role = 0; role < game.role_count(); ++role) {
     const std::vector<book::Option> options = first_moves(game, built.book, role);
     if (!options.empty())

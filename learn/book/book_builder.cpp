@@ -5,8 +5,8 @@
 #include <atomic>
 #include <future>
 
+#include "learn/book/explorer.h"
 #include "search/book/book_file.h"
-#include "search/book/explorer.h"
 
 namespace ludex {
 namespace {
@@ -15,15 +15,15 @@ book::Book open_or_start(const GameTraits& game, const std::filesystem::path& fi
   std::error_code ignored;
   const bool is_blank =
       std::filesystem::is_regular_file(file, ignored) && std::filesystem::is_empty(file, ignored);
+  if (std::filesystem::is_other(file, ignored))
+    throw UsageError(fmt::format("{} is not a file, and a book is read and saved many times", file.string()));
   if (is_blank || !std::filesystem::exists(file, ignored)) {
     // Saving it now finds a file that cannot be written before any game is played.
     book::Book book = book::Book::empty_for(game);
     book::save_book(book, file);
     return book;
   }
-  book::Book book = book::read_book(file);
-  book::check_is_for(game, book, file);
-  return book;
+  return book::read_book(file, game);
 }
 
 class BookBuilder {
@@ -62,7 +62,8 @@ class BookBuilder {
     std::vector<std::unique_ptr<Agent>> agents(game_.role_count());
     for (Role role = 0; role < agents.size(); ++role) {
       if (game_.is_chance(role)) continue;
-      const Seat seat{game_, role, random.bits()};
+      Seat seat{game_, role, random.bits()};
+      seat.public_seed = number;
       agents[role] = book::make_explorer(plan_.agent.create(seat), growing_, plan_.depth, seat);
     }
     MatchRecord record;

@@ -13,8 +13,6 @@ constexpr double doubt_of_one_game = 50;
 // How much a position's own mean counts for, beside the value that is backed up to it.
 constexpr double games_of_the_mean = 8;
 
-using Moves = std::vector<std::string>;
-
 // The steps in which the players made the same moves.
 struct JointOutcome {
   std::vector<double> values;  // for each role
@@ -39,10 +37,10 @@ std::vector<double> mean_goals(const Entry& entry) {
   return means;
 }
 
-std::map<Moves, JointOutcome> cells_of(const Entry& entry, const Book& book) {
-  std::map<Moves, JointOutcome> cells;
-  for (const BookStep& step : entry.steps) {
-    Moves moves = step.moves;
+std::map<MoveTexts, JointOutcome> cells_of(const Entry& entry, const Book& book) {
+  std::map<MoveTexts, JointOutcome> cells;
+  for (const auto& [made, step] : entry.steps) {
+    MoveTexts moves = made;
     const bool by_chance = book.chance && !std::exchange(moves[*book.chance], {}).empty();
     const Entry& next = book.entries.at(step.next);
     const std::vector<double> values = next.values.empty() ? mean_goals(next) : next.values;
@@ -63,10 +61,10 @@ std::map<Moves, JointOutcome> cells_of(const Entry& entry, const Book& book) {
 }
 
 // The role's tried moves, with the strategy that guarantees it most against the others' tried moves.
-std::vector<Option> options_of(Role role, const std::map<Moves, JointOutcome>& cells, double mean_goal) {
+std::vector<Option> options_of(Role role, const std::map<MoveTexts, JointOutcome>& cells, double mean_goal) {
   std::map<std::string, std::size_t> rows;
-  std::map<Moves, std::size_t> columns;
-  const auto others = [&](Moves moves) {
+  std::map<MoveTexts, std::size_t> columns;
+  const auto others = [&](MoveTexts moves) {
     moves[role].clear();
     return moves;
   };
@@ -84,10 +82,15 @@ std::vector<Option> options_of(Role role, const std::map<Moves, JointOutcome>& c
     options[row].move = moves[role];
     options[row].games += cell.games;
     options[row].value += static_cast<double>(cell.games) * cell.values[role];
+    // Where others move too, even an ending is one draw of what they might do.
+    const double spread = static_cast<double>(cell.games) * doubt_of_one_game;
+    if (!cell.certain || columns.size() > 1) options[row].variance += spread * spread / cell.visits;
   }
   const std::vector<double> odds = minimax::solve_matrix_game(payoffs, columns.size()).rows;
   for (std::size_t row = 0; row < options.size(); ++row) {
-    options[row].value /= static_cast<double>(options[row].games);
+    const auto games = static_cast<double>(options[row].games);
+    options[row].value /= games;
+    options[row].variance /= games * games;
     options[row].odds = odds[row];
   }
   return options;
@@ -96,9 +99,10 @@ std::vector<Option> options_of(Role role, const std::map<Moves, JointOutcome>& c
 }  // namespace
 
 void back_up_entry(Entry& entry, const Book& book) {
-  const std::map<Moves, JointOutcome> cells = cells_of(entry, book);
+  const std::map<MoveTexts, JointOutcome> cells = cells_of(entry, book);
   entry.values = mean_goals(entry);
   entry.support = static_cast<double>(entry.games);
+  entry.games_since_back_up = 0;
   entry.options.assign(book.roles, {});
   if (cells.empty()) return;
   for (Role role = 0; role < book.roles; ++role)

@@ -2,23 +2,47 @@
 
 #include <set>
 
+#include "base/assert.h"
+#include "base/build.h"
+#include "gdl/program.h"
 #include "search/book/back_up.h"
 
 namespace ludex::book {
 namespace {
 
-BookStep describe_step(const Game& game, const StateInfo& position, const JointMove& moves) {
-  BookStep step;
-  for (Role role = 0; role < moves.size(); ++role) {
-    const Choices& choices = position.choices[role];
-    step.moves.push_back(choices.moves.size() > 1 ? game.terms().text(moves[role]) : "");
-    if (!choices.weights.empty())
-      step.weight = choices.weights[std::ranges::find(choices.moves, moves[role]) - choices.moves.begin()];
-  }
-  return step;
+// A back-up reads every step of a position. One with many steps waits for this share of as many games, so
+// that a game costs the same however large the book is.
+constexpr std::size_t steps_per_game = 16;
+
+MoveTexts texts_of(const JointMove& moves, const StateInfo& position, const TermStore& terms) {
+  MoveTexts texts;
+  for (Role role = 0; role < moves.size(); ++role)
+    texts.push_back(position.choices[role].moves.size() > 1 ? terms.text(moves[role]) : "");
+  return texts;
 }
 
 }  // namespace
+
+std::uint64_t weight_of(const JointMove& moves, const StateInfo& position) {
+  for (Role role = 0; role < moves.size(); ++role) {
+    const Choices& choices = position.choices[role];
+    if (!choices.weights.empty())
+      return choices.weights[std::ranges::find(choices.moves, moves[role]) - choices.moves.begin()];
+  }
+  return 1;
+}
+
+// Bayes' rule for normal distributions, with the prior that the searched move is 10 points better, give or
+// take 10.
+bool Option::overrules(const Option& searched) const {
+  constexpr double prior_lead = 10;
+  constexpr double prior_variance = 100;
+  return (value - searched.value) * prior_variance > prior_lead * (variance + searched.variance);
+}
+
+Book Book::empty_for(const GameTraits& game) {
+  return {game.fingerprint, game.roles.size(), game.chance, gdl::settings_of(*game.program)};
+}
 
 const Entry* Book::find(std::uint64_t key) const {
   const auto found = entries.find(key);
@@ -28,16 +52,20 @@ const Entry* Book::find(std::uint64_t key) const {
 void Book::add_game(StateMachine& machine, const std::vector<JointMove>& moves, const std::vector<int>& goals,
                     std::size_t depth) {
   // The rules are asked first, so that a fault in them leaves the book whole.
+  LUDEX_ASSERT(goals.size() == roles);
+  const TermStore& terms = machine.game().terms();
   State state = machine.game().initial_state();
-  std::vector<std::uint64_t> keys = {state.key(machine.game().terms())};
-  std::vector<BookStep> steps;
+  std::vector<std::uint64_t> keys = {state.key(terms)};
+  std::vector<std::pair<MoveTexts, BookStep>> steps;
   for (const JointMove& made : std::span(moves).first(std::min(depth, moves.size()))) {
-    steps.push_back(describe_step(machine.game(), machine.inspect(state), made));
+    const StateInfo position = machine.inspect(state);
     state = machine.advance(state, made).state;
-    steps.back().next = keys.emplace_back(state.key(machine.game().terms()));
+    keys.push_back(state.key(terms));
+    steps.emplace_back(texts_of(made, position, terms), BookStep{keys.back(), 0, weight_of(made, position)});
   }
 
   ++games;
+  ++games_by_build[std::string(program_build())];
   for (const std::uint64_t key : std::set(keys.begin(), keys.end())) {
     Entry& entry = entries[key];
     ++entry.games;
@@ -45,12 +73,12 @@ void Book::add_game(StateMachine& machine, const std::vector<JointMove>& moves, 
     for (Role role = 0; role < roles; ++role) entry.goal_sums[role] += std::max(goals[role], 0);
   }
   if (steps.size() == moves.size()) entries[keys.back()].terminal = true;
-  for (std::size_t index = 0; index < steps.size(); ++index) {
-    std::vector<BookStep>& known = entries[keys[index]].steps;
-    const auto same = std::ranges::find(known, steps[index].moves, &BookStep::moves);
-    ++(same != known.end() ? *same : known.emplace_back(steps[index])).games;
+  for (std::size_t index = 0; index < steps.size(); ++index)
+    ++entries[keys[index]].steps.insert(steps[index]).first->second.games;
+  for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
+    Entry& entry = entries[*key];
+    if (++entry.games_since_back_up * steps_per_game >= entry.steps.size()) back_up_entry(entry, *this);
   }
-  for (auto key = keys.rbegin(); key != keys.rend(); ++key) back_up_entry(entries[*key], *this);
 }
 
 // Children first, without recursion. A position met again on the way down counts as the mean of its games.
@@ -59,13 +87,14 @@ void Book::back_up() {
   std::set<std::uint64_t> met;
   for (auto& [key, first] : entries) {
     if (!met.insert(key).second) continue;
-    for (std::vector<std::pair<Entry*, std::size_t>> path = {{&first, 0}}; !path.empty();) {
-      auto& [entry, steps_done] = path.back();
-      if (steps_done == entry->steps.size()) {
+    for (std::vector path{std::pair(&first, first.steps.begin())}; !path.empty();) {
+      auto& [entry, step] = path.back();
+      if (step == entry->steps.end()) {
         back_up_entry(*entry, *this);
         path.pop_back();
-      } else if (const std::uint64_t next = entry->steps[steps_done++].next; met.insert(next).second) {
-        path.emplace_back(&entries.at(next), 0);
+      } else if (const std::uint64_t next = (step++)->second.next; met.insert(next).second) {
+        Entry& child = entries.at(next);
+        path.emplace_back(&child, child.steps.begin());
       }
     }
   }

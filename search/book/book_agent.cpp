@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 #include "search/book/book_file.h"
 #include "search/odds.h"
@@ -12,32 +13,54 @@ namespace {
 
 class BookAgent final : public AgentInFront {
  public:
-  BookAgent(std::unique_ptr<Agent> agent, std::shared_ptr<const Book> book, const Seat& seat)
+  BookAgent(std::unique_ptr<Agent> agent, std::shared_ptr<const Book> book, BookUse use, const Seat& seat)
       : AgentInFront(std::move(agent)),
         book_(std::move(book)),
+        use_(use),
         terms_(seat.game.terms()),
         role_(seat.role),
         random_(Random(seat.seed).fork()) {}
 
   Move choose(const Turn& turn, const Budget& budget) override {
-    if (turn.state == nullptr) return AgentInFront::choose(turn, budget);
+    const Move chosen = AgentInFront::choose(turn, budget);
+    if (turn.state == nullptr) return chosen;
     const std::uint64_t key = turn.state->key(terms_);
     const Entry* entry = book_->find(key);
     // Where states repeat, following the book each time could go round for ever.
-    if (entry == nullptr || !entry->advises(role_) || !followed_.insert(key).second)
-      return AgentInFront::choose(turn, budget);
-    const std::optional<Move> move =
-        move_of(draw_option(entry->options[role_], random_), turn.legal_moves, terms_);
-    if (!move) return AgentInFront::choose(turn, budget);
+    if (entry == nullptr || !entry->advises(role_) || !followed_.insert(key).second) return chosen;
+    const Option& advised = draw_option(entry->options[role_], random_);
+    const std::optional<Move> move = move_of(advised.move, turn.legal_moves, terms_);
+    if (!move) return chosen;
+    if (use_ == BookUse::check_the_search && (is_proved(*move) || !overrules(advised, chosen, *entry))) {
+      report_.note += fmt::format("{}{}", report_.note.empty() ? "" : "; ",
+                                  *move == chosen ? "the opening book agrees"
+                                                  : "the opening book has no clear case for " + advised.move);
+      return chosen;
+    }
     write_report(*entry, turn.legal_moves);
     return *move;
   }
 
  private:
+  // The search then knows more of it than any number of games can show.
+  [[nodiscard]] bool is_proved(Move move) const {
+    const auto listed = std::ranges::find(report_.moves, move, &SearchReport::OfMove::move);
+    return report_.solved || (listed != report_.moves.end() && listed->proved);
+  }
+
+  // A move that the book has not tried may be better than all that it has.
+  [[nodiscard]] bool overrules(const Option& advised, Move chosen, const Entry& entry) const {
+    const std::vector<Option>& options = entry.options[role_];
+    const auto tried = std::ranges::find(options, terms_.text(chosen), &Option::move);
+    return tried != options.end() && tried->odds == 0 && advised.overrules(*tried);
+  }
+
   void write_report(const Entry& entry, std::span<const Move> legal_moves) {
     const std::vector<Option>& options = entry.options[role_];
     const bool mixed = std::ranges::max(options, {}, &Option::odds).odds < 1;
-    report_ = {};
+    const SearchReport search = std::exchange(report_, {});
+    report_.nodes = search.nodes;
+    report_.playouts = search.playouts;
     report_.value = entry.values[role_];
     report_.note =
         fmt::format("from the opening book, which has {} games through this position", entry.games);
@@ -53,6 +76,7 @@ class BookAgent final : public AgentInFront {
   }
 
   std::shared_ptr<const Book> book_;
+  BookUse use_;
   const TermStore& terms_;
   Role role_;
   Random random_;
@@ -63,14 +87,15 @@ class BookAgent final : public AgentInFront {
 
 std::shared_ptr<const Book> BookFile::book_for(const GameTraits& game) {
   const std::scoped_lock lock(reading_);
-  if (!book_) book_ = std::make_shared<const Book>(read_book(path_));
+  if (!book_) book_ = std::make_shared<const Book>(read_book(path_, game));
   check_is_for(game, *book_, path_);
   return book_;
 }
 
-std::optional<Move> move_of(const Option& option, std::span<const Move> legal_moves, const TermStore& terms) {
+std::optional<Move> move_of(std::string_view text, std::span<const Move> legal_moves,
+                            const TermStore& terms) {
   for (const Move move : legal_moves) {
-    if (move != no_move && terms.text(move) == option.move) return move;
+    if (move != no_move && terms.text(move) == text) return move;
   }
   return std::nullopt;
 }
@@ -81,9 +106,9 @@ const Option& draw_option(const std::vector<Option>& options, Random& random) {
   return options[pick_by_odds(odds, random.fraction())];
 }
 
-std::unique_ptr<Agent> with_book(std::unique_ptr<Agent> agent, std::shared_ptr<const Book> book,
+std::unique_ptr<Agent> with_book(std::unique_ptr<Agent> agent, std::shared_ptr<const Book> book, BookUse use,
                                  const Seat& seat) {
-  return std::make_unique<BookAgent>(std::move(agent), std::move(book), seat);
+  return std::make_unique<BookAgent>(std::move(agent), std::move(book), use, seat);
 }
 
 }  // namespace ludex::book

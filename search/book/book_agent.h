@@ -41,13 +41,19 @@ class AgentInFront : public Agent {
   std::unique_ptr<Agent> behind_;
 };
 
-// The legal move that the option names, if there is one.
-std::optional<Move> move_of(const Option& option, std::span<const Move> legal_moves, const TermStore& terms);
+// The legal move with this text, if there is one.
+std::optional<Move> move_of(std::string_view text, std::span<const Move> legal_moves, const TermStore& terms);
 // By their odds.
 const Option& draw_option(const std::vector<Option>& options, Random& random);
 
-// Plays the book's move where it has one, and otherwise asks the agent.
-std::unique_ptr<Agent> with_book(std::unique_ptr<Agent> agent, std::shared_ptr<const Book> book,
+enum class BookUse : bool {
+  // The book overrules a choice only if its games show that its own move is clearly better.
+  check_the_search,
+  // For an agent that has no opinion: the book moves wherever it has a move.
+  follow
+};
+
+std::unique_ptr<Agent> with_book(std::unique_ptr<Agent> agent, std::shared_ptr<const Book> book, BookUse use,
                                  const Seat& seat);
 
 }  // namespace ludex::book

@@ -101,8 +101,8 @@ TEST_F(BookCommand, RefusesADamagedBookAtItsLineAndLeavesItAlone) {
   EXPECT_THAT(refusal_of(whole.substr(0, fourth_line) + whole.substr(fifth_line)),
               HasSubstr("lines have been lost"));
   EXPECT_THAT(refusal_of(whole + whole), HasSubstr("there is more after the book's end"));
-  EXPECT_THAT(refusal_of("ludex book 2\n"),
-              HasSubstr(":1: this book has format 2, but this Ludex reads only up to 1"));
+  EXPECT_THAT(refusal_of("ludex book 3\n"),
+              HasSubstr(":1: this book has format 3, but this Ludex reads only up to 2"));
   EXPECT_THAT(refusal_of("(role robot)\n"), HasSubstr(":1: this is not an opening book"));
 }
 
@@ -126,6 +126,58 @@ TEST_F(BookCommand, RefusesWhatItCannotDo) {
   build("tic_tac_toe", "5");
   EXPECT_THAT(use("connect_four").err, HasSubstr("openings.book:2: this book is for another game"));
   EXPECT_THAT(build("connect_four", "9").err, HasSubstr("this book is for another game"));
+}
+
+TEST_F(BookCommand, NamesTheParametersThatItWasMadeWith) {
+  build("pig", "2", {"--set", "target=7", "--engine", "relational"});
+  EXPECT_THAT(build("pig", "3", {"--engine", "relational"}).err,
+              HasSubstr("it was made with target=7, and this game has target=100"));
+}
+
+// A search of one ply sees nothing of the reply, and its heuristic leads it into the trap.
+class BookOfATrap : public BookCommand {
+ protected:
+  Json choice_after(const std::string& games,
+                    const std::string& agent = "expectimax:depth=1,leaves=heuristic") {
+    EXPECT_EQ(build(game, games).status, 0);
+    return run({"analyze", game, "--agent", agent + ",book=" + file, "--iterations", "1000", "--json"})
+        .json();
+  }
+
+  std::string game = folder.write("trap.gdl", R"(role(me)  role(you)
+    var door : {left, right}
+    var won : role
+    phase entering by me { legal(open({left, right}))  open(D) :: door := D & goto(fighting) }
+    phase fighting by random {
+      legal(win(me)) weight 1 + 8 * count{door(right)}
+      legal(win(you)) weight 3
+      win(P) :: won := P
+    }
+    terminal :- won
+    goal(P, 100) :- won = P
+    goal(P, 0) :- P in {me, you} & won != P
+    advice { heuristic(me) = 1000 * count{door(left)}  heuristic(you) = 0 })");
+};
+
+TEST_F(BookOfATrap, OverrulesASearchOnlyOnceItHasEnoughGames) {
+  const Json early = choice_after("7");
+  EXPECT_EQ(early["move"], "(open left)");
+  EXPECT_THAT(early["note"].get<std::string>(), HasSubstr("the opening book"));
+  const Json late = choice_after("400");
+  EXPECT_EQ(late["move"], "(open right)");
+  EXPECT_THAT(late["note"].get<std::string>(), HasSubstr("from the opening book"));
+}
+
+TEST_F(BookCommand, NeverOverrulesAProof) {
+  build("tic_tac_toe", "2000", {"--depth", "1"});
+  const auto choice = [](const std::string& agent) {
+    return run({"analyze", "tic_tac_toe", "--agent", agent, "--iterations", "1000000", "--seed", "1",
+                "--json"})
+        .json();
+  };
+  const Json with_book = choice("alphabeta:leaves=none,book=" + file);
+  EXPECT_EQ(with_book["solved"], true);
+  EXPECT_EQ(with_book["value"], 50);
 }
 
 TEST_F(BookCommand, IsReadOnceForAllMatches) {

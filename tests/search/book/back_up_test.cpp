@@ -20,6 +20,10 @@ class Openings {
 
   const book::Entry& start() {
     book_.back_up();
+    return start_as_it_is();
+  }
+
+  const book::Entry& start_as_it_is() {
     return book_.entries.at(player_.game->initial_state().key(player_.game->terms()));
   }
 
@@ -84,6 +88,33 @@ TEST(BookBackUp, MixesSimultaneousMoves) {
   EXPECT_NEAR(openings.odds_of("up"), 0.2, 1e-9);
   EXPECT_NEAR(openings.odds_of("left", 1), 0.2, 1e-9);
   EXPECT_NEAR(openings.start().values[0], 20, 1e-9);
+}
+
+TEST(BookBackUp, TakesASmallLeadForLuck) {
+  const auto trap_beats_safe_after = [](int tens_of_games) {
+    Openings openings(trap);
+    openings.add(2, {"safe -"});
+    openings.add(7 * tens_of_games, {"trap -", "- fall"}, 1);
+    openings.add(3 * tens_of_games, {"trap -", "- refute"}, 1);
+    const std::vector<book::Option>& options = openings.start().options[0];
+    return options.back().overrules(options.front());
+  };
+  EXPECT_FALSE(trap_beats_safe_after(1));
+  EXPECT_TRUE(trap_beats_safe_after(2));
+}
+
+// Each back-up reads every step, so doing one after each game would take quadratic time.
+TEST(BookBackUp, GrowsRarerAsAPositionGainsSteps) {
+  Openings openings(R"(
+    (role me) (init start) (<= (legal me ?n) ($between 1 2000 ?n)) (<= terminal (not (true start))) (goal me 100))");
+  std::size_t steps_read = 0;
+  for (int game = 1; game <= 2000; ++game) {
+    openings.add(1, {std::to_string(game)});
+    if (openings.start_as_it_is().games_since_back_up == 0)
+      steps_read += openings.start_as_it_is().steps.size();
+  }
+  EXPECT_LT(steps_read, 20 * 2000U);
+  EXPECT_EQ(openings.start().options[0].size(), 2000U);
 }
 
 TEST(BookBackUp, EndsWhereStatesRepeat) {

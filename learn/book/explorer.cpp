@@ -1,4 +1,4 @@
-#include "search/book/explorer.h"
+#include "learn/book/explorer.h"
 
 #include <bit>
 #include <cmath>
@@ -24,24 +24,31 @@ class Explorer final : public AgentInFront {
   }
 
   Move choose(const Turn& turn, const Budget& budget) override {
-    const std::optional<Entry> entry = established_entry(*turn.state);
+    const std::optional<Experience> entry = experience_of(*turn.state);
     if (!entry) return AgentInFront::choose(turn, budget);
-    const std::vector<Option>& tried = entry->options[role_];
+    const std::vector<Option>& tried = entry->tried;
     const bool widens = tried.size() < turn.legal_moves.size() && tried.size() * tried.size() < entry->games;
     if (widens) return new_move(tried, turn, budget);
-    const auto deciders =
-        std::ranges::count_if(entry->options, [](const auto& options) { return !options.empty(); });
-    const Option& option = deciders > 1 ? mixed_option(tried) : most_promising(tried, entry->games);
-    return move_of(option, turn.legal_moves, terms_).value_or(turn.legal_moves.front());
+    const Option& option = entry->others_choose ? mixed_option(tried) : most_promising(tried, entry->games);
+    return move_of(option.move, turn.legal_moves, terms_).value_or(turn.legal_moves.front());
   }
 
  private:
-  std::optional<Entry> established_entry(const State& state) {
+  // A copy of what the book knows of a position, since other threads add to it.
+  struct Experience {
+    std::uint64_t games;
+    std::vector<Option> tried;
+    bool others_choose;
+  };
+
+  std::optional<Experience> experience_of(const State& state) {
     if (steps_left_ == 0) return std::nullopt;
     const std::scoped_lock lock(growing_.lock);
     const Entry* entry = growing_.book.find(state.key(terms_));
-    return entry != nullptr && entry->is_established() && entry->advises(role_) ? std::optional(*entry)
-                                                                                : std::nullopt;
+    if (entry == nullptr || !entry->is_established() || !entry->advises(role_)) return std::nullopt;
+    const auto deciders =
+        std::ranges::count_if(entry->options, [](const auto& options) { return !options.empty(); });
+    return Experience{entry->games, entry->options[role_], deciders > 1};
   }
 
   // Of the moves not yet tried, the agent's choice, or else the one that it thinks most of, or else any.
