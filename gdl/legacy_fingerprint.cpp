@@ -1,4 +1,5 @@
 #include "gdl/fingerprint.h"
+#include "gdl/load.h"
 
 namespace ludex::gdl {
 namespace {
@@ -43,9 +44,7 @@ class LegacyDigest {
   std::uint64_t value_ = 1;
 };
 
-}  // namespace
-
-std::uint64_t legacy_fingerprint(const Program& program) {
+std::uint64_t legacy_hash(const Program& program) {
   LegacyDigest roles(program);
   for (const Term role : program.roles) roles.add(program.terms->stable_hash(role));
   std::uint64_t sum = roles.value();
@@ -58,6 +57,15 @@ std::uint64_t legacy_fingerprint(const Program& program) {
     sum += digest.value();
   }
   return sum;
+}
+
+}  // namespace
+
+std::uint64_t legacy_fingerprint(const Program& program) {
+  if (!program.as_first_released) return legacy_hash(program);
+  const std::shared_ptr<Program> released = program.as_first_released();
+  if (program.replaced_start) replace_initial_state(*released, {"", *program.replaced_start});
+  return legacy_hash(*released);
 }
 
 }  // namespace ludex::gdl
