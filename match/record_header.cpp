@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <sstream>
 
@@ -20,11 +21,18 @@ constexpr std::uint64_t moves_format = 2;
 class HeaderLine {
  public:
   HeaderLine(const gdl::Source& source, gdl::Span span) : source_(source), span_(span) {
-    const std::string_view line = source.text(span);
+    if (source.text(span).find(';') == std::string_view::npos) return;
+    // Text that is copied from a web page may have no-break spaces.
+    const std::string line = boost::replace_all_copy(std::string(source.text(span)), "\xC2\xA0", " ");
     const std::size_t start = line.find_first_not_of("; \t");
-    if (start == line.npos || line.find(';') > start) return;
-    words_.str(std::string(line.substr(start)));
+    if (start == std::string::npos || line.find(';') > start) return;
+    words_.str(line.substr(start));
     if (gdl::lower_case(word()) == "ludex") keyword_ = gdl::lower_case(word());
+  }
+
+  [[nodiscard]] bool is_about_the_game() const {
+    return keyword_ == "moves" || keyword_ == "rules" || keyword_ == "build" || keyword_ == "set" ||
+           keyword_ == "state";
   }
 
   void add_to(RecordHeader& header) {
@@ -91,14 +99,19 @@ State state_of(const gdl::Source& source, TermStore& terms) {
   return State(std::move(facts));
 }
 
+template <class Visit>
+void for_each_line(const gdl::Source& source, const Visit& visit) {
+  for (std::uint32_t offset = 0; offset < source.text().size();) {
+    const gdl::Span line = source.line_around({offset, 0});
+    visit(line);
+    offset += line.length + 1;
+  }
+}
+
 }  // namespace
 
 RecordHeader::RecordHeader(const gdl::Source& moves) : file(moves.name()) {
-  for (std::uint32_t offset = 0; offset < moves.text().size();) {
-    const gdl::Span line = moves.line_around({offset, 0});
-    HeaderLine(moves, line).add_to(*this);
-    offset += line.length + 1;
-  }
+  for_each_line(moves, [&](gdl::Span line) { HeaderLine(moves, line).add_to(*this); });
 }
 
 void RecordHeader::check_fits(const GameTraits& game) const {
@@ -128,6 +141,14 @@ std::string format_record_header(const GameTraits& game) {
   if (const std::string settings = gdl::settings_of(*game.program); !settings.empty())
     text += fmt::format("; ludex set {}\n", settings);
   if (game.program->replaced_start) text += fmt::format("; ludex state {}\n", *game.program->replaced_start);
+  return text;
+}
+
+std::string without_record_header(const gdl::Source& moves) {
+  std::string text;
+  for_each_line(moves, [&](gdl::Span line) {
+    if (!HeaderLine(moves, line).is_about_the_game()) text += moves.text({line.offset, line.length + 1});
+  });
   return text;
 }
 

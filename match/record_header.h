@@ -31,5 +31,7 @@ struct RecordHeader {
 
 // The first lines of a MOVES file, up to its players.
 std::string format_record_header(const GameTraits& game);
+// All the other lines, which don't depend on the build that saved the match.
+std::string without_record_header(const gdl::Source& moves);
 
 }  // namespace ludex

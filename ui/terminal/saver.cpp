@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/write_file.h"
+#include "match/record_header.h"
 #include "ui/table/table.h"
 
 namespace ludex::terminal {
@@ -45,8 +46,8 @@ fs::path Saver::save_new_in(const fs::path& folder, const std::string& text) {
 fs::path Saver::save(const std::string& text) {
   // Read again, since another run may have saved there.
   const auto only_adds_to = [&](const fs::path& path) {
-    const gdl::Source old = gdl::Source::read(path);
-    return text.starts_with(old.text().substr(0, old.text().find(table::chosen_prefix)));
+    const std::string old = without_record_header(gdl::Source::read(path));
+    return without_record_header({"", text}).starts_with(old.substr(0, old.find(table::chosen_prefix)));
   };
   try {
     if (!own_files_.empty() && only_adds_to(own_files_.back())) {
