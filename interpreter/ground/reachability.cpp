@@ -11,7 +11,7 @@ using gdl::RelationId;
 
 enum class Negations : bool { ignore, follow };
 
-std::vector<RelationId> relations_beneath(const gdl::Program& program, std::vector<RelationId> found,
+std::vector<RelationId> changing_relations_beneath(const gdl::Program& program, std::vector<RelationId> found,
                                           Negations negations) {
   std::vector<bool> seen(program.relations.size());
   for (const RelationId relation : found) seen[relation] = true;
@@ -31,7 +31,7 @@ std::vector<RelationId> relations_beneath(const gdl::Program& program, std::vect
   return found;
 }
 
-// Semi-naive evaluation, in which what `next` and `legal` derive flows back into `true` and `does`.
+// Semi-naive evaluation (Bancilhon and Ramakrishnan, 1986) with negations ignored, in which what `next` and `legal` derive flows back into `true` and `does`.
 class Saturation {
  public:
   Saturation(const gdl::Program& program, Extents& extents, RuleJoin& join, WorkMeter& meter)
@@ -104,7 +104,7 @@ std::vector<RelationId> relations_to_ground(const gdl::Program& program, circuit
   if (advice == circuit::GroundAdvice::heuristic) wanted.push_back(keyword::heuristic);
   if (advice == circuit::GroundAdvice::playouts)
     wanted.insert(wanted.end(), {keyword::reply, keyword::preference});
-  return relations_beneath(program, std::move(wanted), Negations::follow);
+  return changing_relations_beneath(program, std::move(wanted), Negations::follow);
 }
 
 void find_reachable(const Database& database, const std::vector<RelationId>& relations, Extents& extents,
@@ -115,7 +115,7 @@ void find_reachable(const Database& database, const std::vector<RelationId>& rel
   for (const Term& fact : database.traits().setup_facts) extents.tuples(keyword::is_true).insert(&fact);
   Saturation saturation(program, extents, join, meter);
   // The rest cannot add a fluent or a move, so it is spared the many rounds that these take.
-  saturation.saturate(relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));
+  saturation.saturate(changing_relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));
   saturation.saturate(relations);
 }
 

@@ -21,6 +21,13 @@ using Status = Procedure::Call::Status;
 constexpr auto per_state = static_cast<std::size_t>(gdl::Timing::per_state);
 constexpr std::uint64_t no_visit = std::numeric_limits<std::uint64_t>::max();
 
+[[gnu::always_inline]] inline bool fits_head(const JoinPlan& plan, const Term* key, Term* registers, const TermStore& terms) {
+  for (const Operand& given : plan.given) {
+    if (!match(given, *key++, registers, terms)) return false;
+  }
+  return true;
+}
+
 // Where a proof must move to another stack. The rest is for the conditions of one rule, and for messages.
 std::uintptr_t lowest_position_of_a_call() {
   constexpr std::size_t reserve = std::size_t{1} << 20U;
@@ -120,6 +127,19 @@ std::size_t QueryEvaluator::query(Procedure& procedure, std::span<const Term> kn
     }
   }
   return count;
+}
+
+gdl::Span QueryEvaluator::place_of(gdl::RelationId relation, std::span<const Term> tuple) {
+  for (const std::size_t index : program_.relations[relation].rules) {
+    const gdl::Rule& rule = program_.rules[index];
+    const JoinPlan plan = plan_rule(rule, Bound(tuple.size(), true), catalog_);
+    std::vector<Term> registers(plan.registers);
+    bool gives = false;
+    if (rule.span.length > 0 && fits_head(plan, tuple.data(), registers.data(), terms_))
+      for_each_solution(plan.steps, registers.data(), [&] { gives = true; });
+    if (gives) return rule.span;
+  }
+  return {};
 }
 
 void QueryEvaluator::for_each_solution(std::span<const JoinStep> steps, Term* registers,
@@ -351,10 +371,7 @@ void QueryEvaluator::apply_rules(Procedure& procedure, Row call, const Term* key
     if (plan.needs_a_move != every_kind && (plan.needs_a_move & kinds_of_move_) == 0) continue;
     if (std::ranges::any_of(plan.needs_rows, [](const TupleTable* table) { return table->size() == 0; }))
       continue;
-    std::size_t matched = 0;
-    while (matched < plan.given.size() && match(plan.given[matched], key[matched], registers, terms_))
-      ++matched;
-    if (matched < plan.given.size()) continue;
+    if (!fits_head(plan, key, registers, terms_)) continue;
     frames_[depth].rule = plan.rule;
     const bool solved = solve(plan.steps.data(), plan.steps.data() + plan.steps.size(), registers, [&] {
       Term* column = answer;

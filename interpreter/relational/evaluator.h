@@ -30,6 +30,9 @@ class QueryEvaluator {
   // Sets `answers` to the other arguments of each tuple, one after another, and returns the number of tuples.
   std::size_t query(Procedure& procedure, std::span<const Term> known, std::vector<Term>& answers);
 
+  // For a message: where the first rule that gives this tuple is written, or an empty span.
+  gdl::Span place_of(gdl::RelationId relation, std::span<const Term> tuple);
+
   // For the grounder, which makes its own plans.
   Catalog& catalog() { return catalog_; }
   void for_each_solution(std::span<const JoinStep> steps, Term* registers,

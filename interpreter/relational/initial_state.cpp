@@ -7,7 +7,6 @@
 #include <set>
 
 #include "interpreter/faults.h"
-#include "interpreter/relational/planner.h"
 
 namespace ludex::relational {
 namespace {
@@ -43,23 +42,11 @@ void refuse_if_plainly_too_large(const gdl::Rule& rule, const Database& database
       *database.program().source);
 }
 
-// The last of the rules for init that gives one of these facts. One from a state file has no place.
-gdl::Span place_of_start(std::initializer_list<Term> facts, QueryEvaluator& evaluator) {
-  const gdl::Program& program = evaluator.catalog().database().program();
-  gdl::Span place;
-  for (const gdl::RelationId relation : {program.given_start, gdl::RelationId{gdl::keyword::init}}) {
-    for (const std::size_t index : program.relations[relation].rules) {
-      const gdl::Rule& rule = program.rules[index];
-      if (rule.span.length == 0) continue;
-      const JoinPlan plan = plan_rule(rule, {true}, evaluator.catalog());
-      std::vector<Term> registers(plan.registers);
-      for (const Term fact : facts) {
-        if (match(plan.given.front(), fact, registers.data(), *program.terms))
-          evaluator.for_each_solution(plan.steps, registers.data(), [&] { place = rule.span; });
-      }
-    }
-  }
-  return place;
+// A fact from a state file has no place.
+gdl::Span place_of_start(Term fact, QueryEvaluator& evaluator) {
+  const gdl::RelationId given = evaluator.catalog().database().program().given_start;
+  const gdl::Span place = evaluator.place_of(given, {&fact, 1});
+  return place.length > 0 ? place : evaluator.place_of(gdl::keyword::init, {&fact, 1});
 }
 
 void check_domains(const gdl::Program& program, QueryEvaluator& evaluator) {
@@ -68,7 +55,7 @@ void check_domains(const gdl::Program& program, QueryEvaluator& evaluator) {
     return;
   const Term fact = program.terms->arguments(broken.front()).front();
   throw faults::Placed<RuleFault>(
-      place_of_start({fact}, evaluator),
+      place_of_start(fact, evaluator),
       fmt::format("the game starts with {}, which is outside its declared range", program.terms->text(fact)),
       *program.source);
 }
@@ -87,7 +74,8 @@ void check_single_values(const State& state, const gdl::Program& program, QueryE
     auto& [keys, facts] = variable->second;
     const auto [row, added] = keys.insert(terms.arguments(fact).data());
     if (!added) {
-      throw faults::Placed<RuleFault>(place_of_start({facts[row], fact}, evaluator),
+      const gdl::Span later = std::ranges::max(place_of_start(facts[row], evaluator), place_of_start(fact, evaluator), {}, &gdl::Span::offset);
+      throw faults::Placed<RuleFault>(later,
                                       fmt::format("a var has one value, but the game starts with both of {}",
                                                   faults::list_some({facts[row], fact}, terms)),
                                       *program.source);

@@ -124,7 +124,14 @@ class RelationalMachine final : public StateMachine {
   std::uint32_t weight_of(Procedure& weights, Role role, Move move) {
     std::uint32_t weight =
         evaluator_.query(weights, std::array{program_.roles[role], move}, answers_) > 0 ? 0 : 1;
-    for (const Term part : answers_) weight += faults::weight_value(part, game().terms());
+    for (const Term part : answers_) {
+      try {
+        weight += faults::weight_value(part, game().terms());
+      } catch (const RuleFault& fault) {
+        const gdl::Span place = evaluator_.place_of(weights.relation, std::array{program_.roles[role], move, part});
+        throw faults::Placed<RuleFault>(place, fault.what(), *program_.source);
+      }
+    }
     return weight;
   }
 

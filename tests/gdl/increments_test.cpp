@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "gdl/fingerprint.h"
 #include "tests/app/run_command.h"
 #include "tests/support/export_twin.h"
 #include "tests/support/files.h"
@@ -160,6 +161,12 @@ TEST(IncrementNotes, LeaveOutWhatProvablyCountsOnce) {
         "go :: X = worth(n) ==> n += X  worth(10) = 1  worth(11) = 2", "go :: pile(1) += 1 & pile(2) := 0"})
     EXPECT_THAT(notes_on(solo(sentences)), IsEmpty()) << sentences;
   EXPECT_THAT(notes_on(duo("go :: coins(mover) += 1")), IsEmpty());
+}
+
+// The value is the fingerprint that version 0.1.0 gives.
+TEST(IncrementsInStoredFiles, KeepTheFingerprintOfTheFirstRelease) {
+  const auto program = load_infix(duo("go :: n += 1  stop :: gain  gain :: coins(mover) += 2"));
+  EXPECT_EQ(gdl::legacy_fingerprint(*program->as_first_released()), 0x028B'02DE'6328'21AEU);
 }
 
 TEST(IncrementLimits, CallsThatDoubleAtEachLevelAreRefusedAtTheVar) {
