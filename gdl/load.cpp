@@ -5,7 +5,6 @@
 #include <set>
 
 #include "gdl/analysis/checks.h"
-#include "gdl/analysis/demand.h"
 #include "gdl/analysis/dependencies.h"
 #include "gdl/infix/includes.h"
 #include "gdl/infix/lowering.h"
@@ -41,14 +40,14 @@ Reading read_kif(const LoadOptions& options, Program& program, Diagnostics& diag
 }
 
 Reading read_infix(Source& source, LoadOptions options, Program& program, Diagnostics& diagnostics) {
-  const infix::Text text = infix::parse_with_includes(source, options, diagnostics);
+  infix::Text text = infix::parse_with_includes(source, options, diagnostics);
   if (text.sentences.empty()) return Reading::nothing;
   const auto declares_random = [](const infix::Syntax& sentence) {
     return sentence.kind == infix::Syntax::Kind::param && is_random_parameter(sentence.items.front().text);
   };
   if (std::ranges::none_of(text.sentences, declares_random))
     std::erase_if(options.parameters, [](const auto& setting) { return is_random_parameter(setting.first); });
-  return infix::lower(text, options, program, diagnostics) ? Reading::whole : Reading::part;
+  return infix::lower(std::move(text), options, program, diagnostics) ? Reading::whole : Reading::part;
 }
 
 }  // namespace
@@ -67,13 +66,7 @@ Checked check_rules(Source source, const LoadOptions& options) {
     return checked;
   }
   analyse_dependencies(*program);
-  if (program->persistent) bind_by_callers(*program, diagnostics);
-  check_keywords(*program, diagnostics);
-  if (reading == Reading::whole && !refuse_gdl3(*program, diagnostics))
-    check_definitions(*program, diagnostics);
-  stratify(*program, diagnostics);
-  check_recursion(*program, diagnostics);
-  check_safety(*program, diagnostics);
+  check_all(*program, reading == Reading::whole && !refuse_gdl3(*program, diagnostics), diagnostics);
   settle_chance_and_sight(*program, options, diagnostics);
   if (!diagnostics.has_errors()) checked.program = std::move(program);
   return checked;

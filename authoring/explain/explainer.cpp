@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "authoring/explain/attempt.h"
@@ -11,6 +10,7 @@
 #include "authoring/explain/remarks.h"
 #include "authoring/explain/switched_off.h"
 #include "authoring/explain/wording.h"
+#include "interpreter/faults.h"
 
 namespace ludex::explain {
 namespace {
@@ -81,12 +81,7 @@ class Explainer {
   }
 
  private:
-  [[nodiscard]] std::string line_of(Span span) const {
-    const gdl::Source& source = *program_.source;
-    std::string line = fmt::format("line {}", source.line_number(span));
-    if (source.file_name(span) == source.name()) return line;
-    return fmt::format("{} of {}", line, std::filesystem::path(source.file_name(span)).filename().string());
-  }
+  [[nodiscard]] std::string line_of(Span span) const { return faults::name_of_line(span, *program_.source); }
 
   [[nodiscard]] std::string lack_of_rules(gdl::RelationId id) const {
     const gdl::Relation& relation = program_.relations[id];

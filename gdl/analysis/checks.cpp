@@ -5,8 +5,7 @@
 
 namespace ludex::gdl {
 
-void analyse(Program& program, bool whole, Diagnostics& diagnostics) {
-  analyse_dependencies(program);
+void check_all(Program& program, bool whole, Diagnostics& diagnostics) {
   if (program.persistent) bind_by_callers(program, diagnostics);
   check_keywords(program, diagnostics);
   if (whole) check_definitions(program, diagnostics);

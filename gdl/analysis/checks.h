@@ -3,11 +3,11 @@
 #include "gdl/diagnostics.h"
 #include "gdl/program.h"
 
-// The validity rules of GDL. But for `analyse`, each expects analysed dependencies, and leaves them so.
+// The validity rules of GDL. Each expects analysed dependencies, and leaves them so.
 namespace ludex::gdl {
 
 // Runs all of these on a program as it was lowered. It is not `whole` if a sentence had to be left out.
-void analyse(Program& program, bool whole, Diagnostics& diagnostics);
+void check_all(Program& program, bool whole, Diagnostics& diagnostics);
 
 // Fills Program::roles, and checks where each keyword stands and what it depends on.
 void check_keywords(Program& program, Diagnostics& diagnostics);

@@ -4,6 +4,7 @@
 
 #include "base/spelling.h"
 #include "gdl/analysis/checks.h"
+#include "gdl/analysis/dependencies.h"
 #include "gdl/infix/domains.h"
 #include "gdl/infix/parameters.h"
 #include "gdl/infix/state/increments.h"
@@ -380,7 +381,9 @@ bool lower(Text text, const LoadOptions& options, Program& program, Diagnostics&
                                source = program.source] {
     auto first = std::make_shared<Program>(source);
     Diagnostics reported_already;
-    analyse(*first, Lowering(*kept, Edition::first, *first, reported_already).run(options), reported_already);
+    Lowering(*kept, Edition::first, *first, reported_already).run(options);
+    analyse_dependencies(*first);
+    check_all(*first, true, reported_already);
     return first;
   };
   return whole;

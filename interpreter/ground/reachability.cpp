@@ -12,7 +12,7 @@ using gdl::RelationId;
 enum class Negations : bool { ignore, follow };
 
 std::vector<RelationId> changing_relations_beneath(const gdl::Program& program, std::vector<RelationId> found,
-                                          Negations negations) {
+                                                   Negations negations) {
   std::vector<bool> seen(program.relations.size());
   for (const RelationId relation : found) seen[relation] = true;
   seen[keyword::is_true] = seen[keyword::does] = true;
@@ -31,7 +31,8 @@ std::vector<RelationId> changing_relations_beneath(const gdl::Program& program, 
   return found;
 }
 
-// Semi-naive evaluation (Bancilhon and Ramakrishnan, 1986) with negations ignored, in which what `next` and `legal` derive flows back into `true` and `does`.
+// Semi-naive evaluation (Bancilhon and Ramakrishnan, 1986) with negations ignored, in which what `next` and
+// `legal` derive flows back into `true` and `does`.
 class Saturation {
  public:
   Saturation(const gdl::Program& program, Extents& extents, RuleJoin& join, WorkMeter& meter)
@@ -115,7 +116,8 @@ void find_reachable(const Database& database, const std::vector<RelationId>& rel
   for (const Term& fact : database.traits().setup_facts) extents.tuples(keyword::is_true).insert(&fact);
   Saturation saturation(program, extents, join, meter);
   // The rest cannot add a fluent or a move, so it is spared the many rounds that these take.
-  saturation.saturate(changing_relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));
+  saturation.saturate(
+      changing_relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));
   saturation.saturate(relations);
 }
 

@@ -21,7 +21,8 @@ using Status = Procedure::Call::Status;
 constexpr auto per_state = static_cast<std::size_t>(gdl::Timing::per_state);
 constexpr std::uint64_t no_visit = std::numeric_limits<std::uint64_t>::max();
 
-[[gnu::always_inline]] inline bool fits_head(const JoinPlan& plan, const Term* key, Term* registers, const TermStore& terms) {
+[[gnu::always_inline]] inline bool fits_head(const JoinPlan& plan, const Term* key, Term* registers,
+                                             const TermStore& terms) {
   for (const Operand& given : plan.given) {
     if (!match(given, *key++, registers, terms)) return false;
   }

@@ -74,7 +74,8 @@ void check_single_values(const State& state, const gdl::Program& program, QueryE
     auto& [keys, facts] = variable->second;
     const auto [row, added] = keys.insert(terms.arguments(fact).data());
     if (!added) {
-      const gdl::Span later = std::ranges::max(place_of_start(facts[row], evaluator), place_of_start(fact, evaluator), {}, &gdl::Span::offset);
+      const gdl::Span later = std::ranges::max(place_of_start(facts[row], evaluator),
+                                               place_of_start(fact, evaluator), {}, &gdl::Span::offset);
       throw faults::Placed<RuleFault>(later,
                                       fmt::format("a var has one value, but the game starts with both of {}",
                                                   faults::list_some({facts[row], fact}, terms)),

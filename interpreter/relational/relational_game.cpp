@@ -128,7 +128,8 @@ class RelationalMachine final : public StateMachine {
       try {
         weight += faults::weight_value(part, game().terms());
       } catch (const RuleFault& fault) {
-        const gdl::Span place = evaluator_.place_of(weights.relation, std::array{program_.roles[role], move, part});
+        const gdl::Span place =
+            evaluator_.place_of(weights.relation, std::array{program_.roles[role], move, part});
         throw faults::Placed<RuleFault>(place, fault.what(), *program_.source);
       }
     }

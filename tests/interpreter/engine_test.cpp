@@ -334,7 +334,8 @@ TEST(Compile, LeavesABadWeightToBeFoundInPlay) {
   const auto program = load(std::string(loaded_die) + "($weight random 10 1000001)");
   const std::shared_ptr<const Game> game = compile(program).game;
   EXPECT_EQ(thrown<RuleFault>([&] { return game->make_machine()->inspect(game->initial_state()); }),
-            fmt::format("line {}: the weight 1000001 is not a whole number from 0 to 1000000", std::ranges::count(loaded_die, '\n') + 1));
+            fmt::format("line {}: the weight 1000001 is not a whole number from 0 to 1000000",
+                        std::ranges::count(loaded_die, '\n') + 1));
 }
 
 }  // namespace
