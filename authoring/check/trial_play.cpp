@@ -8,6 +8,7 @@
 #include "authoring/check/omissions.h"
 #include "interpreter/compile.h"
 #include "interpreter/faults.h"
+#include "interpreter/random_moves.h"
 #include "interpreter/relational/relational_game.h"
 
 namespace ludex::check {
@@ -50,6 +51,8 @@ struct TrialGame {
   std::uint64_t coverage_work = 0;
 };
 
+// Unlike RandomGames, it starts each match as a lane comes free, meters every call of the engine, and keeps each
+// fault with its match.
 class Trial {
  public:
   Trial(const std::shared_ptr<const gdl::Program>& program, const CheckPlan& plan, const Progress& progress)
@@ -221,11 +224,9 @@ class Trial {
     }
     omissions_.check_moves(*match.line, position);
     knowledge_.compare(match.views, match.line, position);
-    JointMove& moves = match.line->steps.emplace_back();
-    for (const Choices& choices : position.choices) {
-      moves.push_back(choices.moves[choices.draw(match.random)]);
+    match.line->steps.push_back(draw_joint_move(position.choices, match.random));
+    for (const Choices& choices : position.choices)
       charge(match, choices.moves.size() * (on_circuit() ? 1 : work_to_sort_a_move));
-    }
     longest_ = std::max(longest_, match.line->steps.size());
     if (match.line->steps.size() <= limits::match_steps) return;
     faults_.add_endless(*match.line);

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "gdl/program.h"
-#include "interpreter/random_moves.h"
+#include "search/random_games.h"
 #include "search/nearness.h"
 
 namespace ludex::minimax {
@@ -32,13 +32,8 @@ std::vector<State> sample_states(StateMachine& machine) {
   std::vector<State> states;
   for (std::size_t game = 0; game < games; ++game) {
     Random random(game);
-    State state = machine.game().initial_state();
-    for (std::size_t step = 0; step < steps_per_game; ++step) {
-      const StateInfo position = machine.inspect(state);
-      if (position.terminal) break;
-      const JointMove moves = draw_joint_move(position.choices, random);
-      states.push_back(std::move(state));
-      state = machine.advance(states.back(), moves).state;
+    for (RandomGames::Walk& walk : random_game(machine, machine.game().initial_state(), steps_per_game - 1, random)) {
+      if (!walk.position.terminal) states.push_back(std::move(walk.state));
     }
   }
   return states;
