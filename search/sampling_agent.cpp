@@ -22,14 +22,14 @@ double nearness_of(const MoveScore& score) {
   return score.samples > 0 ? score.nearness_sum / score.samples : 0;
 }
 
-// The nearness that a move must have to be among the nearest. It is 0 unless the moves win alike.
+// The nearness that a move must have to be among the nearest. It is 0 if another move is better.
 double least_nearness(const std::vector<MoveScore>& scores) {
   constexpr double short_by_rounding = 1 - 1e-9;
   const MoveScore& nearest = *std::ranges::max_element(scores, {}, nearness_of);
-  const bool win_alike = std::ranges::all_of(scores, [&](const MoveScore& score) {
-    return score.samples == 0 || std::abs(score.mean() - nearest.mean()) < reward_tolerance;
+  const bool is_among_the_best = std::ranges::all_of(scores, [&](const MoveScore& score) {
+    return score.samples == 0 || score.mean() < nearest.mean() + reward_tolerance;
   });
-  return win_alike ? nearness_of(nearest) * short_by_rounding : 0;
+  return is_among_the_best ? nearness_of(nearest) * short_by_rounding : 0;
 }
 
 void add_scores(const std::vector<MoveScore>& scores, bool with_proofs, std::vector<MoveScore>& total) {

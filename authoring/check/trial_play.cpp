@@ -51,8 +51,8 @@ struct TrialGame {
   std::uint64_t coverage_work = 0;
 };
 
-// Unlike RandomGames, it starts each match as a lane comes free, meters every call of the engine, and keeps each
-// fault with its match.
+// Unlike RandomGames, it starts each match as a lane comes free, meters every call of the engine, and keeps
+// each fault with its match.
 class Trial {
  public:
   Trial(const std::shared_ptr<const gdl::Program>& program, const CheckPlan& plan, const Progress& progress)

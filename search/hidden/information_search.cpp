@@ -6,7 +6,6 @@
 #include "search/expander.h"
 #include "search/hidden/discount.h"
 #include "search/hidden/move_history.h"
-#include "search/hidden/nearest_end.h"
 #include "search/mcts/evaluator.h"
 #include "search/prior/prior.h"
 
@@ -21,6 +20,7 @@ class InformationSearch final : public Sampler {
       : game_(seat.game),
         machine_(game_.make_machine()),
         role_(seat.role),
+        highest_(game_.traits().highest_goal(role_) / 100.0),
         task_(task),
         settings_(seat, options),
         one_observer_(options.text("observers") == "single" || !game_.traits().hidden_information),
@@ -42,7 +42,7 @@ class InformationSearch final : public Sampler {
     discount_.begin_search();
     samples_ = {};
     outlook_ = {};
-    nearest_end_ = {};
+    nearness_sums_.clear();
     // Even a first batch may be a full one: its descents share the root's moves, but not a determinization.
     const std::size_t batch = has_fixed_batches_
                                   ? settings_.leaves
@@ -93,14 +93,27 @@ class InformationSearch final : public Sampler {
       means = history_->steadied_means(root);
       history_->learn(root);
     }
-    nearest_end_.break_ties(root, means);
+    const auto best = static_cast<std::size_t>(std::ranges::max_element(means) - means.begin());
+    const auto ties = [&](const InformationTree::Arm& arm) {
+      return std::abs(arm.mean - root[best].mean) < reward_tolerance;
+    };
+    const bool some_win_alike = is_a_win(root[best].mean, highest_) && std::ranges::count_if(root, ties) > 1;
+    nearness_sums_.resize(root.size());
     for (std::size_t arm = 0; arm < root.size(); ++arm) {
       const auto move = std::ranges::find(task_.legal_moves, root[arm].move);
-      const auto visits = static_cast<double>(root[arm].visits);
-      if (move != task_.legal_moves.end())
-        samples_.moves[move - task_.legal_moves.begin()] = {visits,
-                                                            visits * (means[arm] + discount_.offset())};
+      if (move == task_.legal_moves.end()) continue;
+      const bool wins_alike = some_win_alike && ties(root[arm]);
+      MoveScore& score = samples_.moves[move - task_.legal_moves.begin()];
+      score.samples = root[arm].visits;
+      score.reward_sum = score.samples * (means[wins_alike ? best : arm] + discount_.offset());
+      score.nearness_sum = wins_alike ? nearness_sums_[arm] : 0;
     }
+  }
+
+  void add_nearness(const Descent& descent, double nearness) {
+    if (!descent.first_arm) return;
+    nearness_sums_.resize(std::max(nearness_sums_.size(), *descent.first_arm + 1));
+    nearness_sums_[*descent.first_arm] += nearness;
   }
 
   void run_batch(std::size_t count) {
@@ -118,11 +131,11 @@ class InformationSearch final : public Sampler {
       } else if (descent.position.terminal) {
         evaluator_.rewards().of_terminal(descent.position, reward);
         discount_.of_terminal(descent.depth, reward);
-        count_length(descent, 0);
+        add_nearness(descent, nearness_after(descent.depth));
       } else {
         evaluator_.select(start, reward);
         discount_.of_playouts(start, descent.depth, reward);
-        count_lengths_of_playouts(descent, start++);
+        add_nearness(descent, mean_nearness(evaluator_.results(), evaluator_.plan(), start++, descent.depth));
         evaluator_.learn();
       }
       for (const auto& [role, pick] : descent.picks) InformationTree::credit(pick, reward[role]);
@@ -139,18 +152,6 @@ class InformationSearch final : public Sampler {
     samples_.faults += evaluator_.play_out(starts, random_);
     discount_.measure();
     samples_.report.playouts += starts.size() * settings_.playouts;
-  }
-
-  void count_length(const Descent& descent, std::size_t steps_below) {
-    if (descent.first_arm) nearest_end_.count(*descent.first_arm, descent.depth + steps_below);
-  }
-
-  void count_lengths_of_playouts(const Descent& descent, std::size_t leaf) {
-    const PlayoutResults& results = evaluator_.results();
-    for (std::size_t playout = leaf * settings_.playouts; playout < (leaf + 1) * settings_.playouts;
-         ++playout) {
-      if (results.ending(playout, role_).goal != no_goal) count_length(descent, results.lengths[playout]);
-    }
   }
 
   void begin_descents(std::size_t count) {
@@ -243,6 +244,7 @@ class InformationSearch final : public Sampler {
   const Game& game_;
   std::unique_ptr<StateMachine> machine_;
   Role role_;
+  double highest_;
   const SearchTask& task_;
   mcts::MctsSettings settings_;
   bool one_observer_;
@@ -252,7 +254,6 @@ class InformationSearch final : public Sampler {
   Expander expander_;
   mcts::Evaluator evaluator_;
   Discount discount_;
-  NearestEnd nearest_end_;
   std::optional<MoveHistory> history_;
   std::vector<const InformationTree::Node*> own_nodes_;  // for it to learn from; some come twice
 
@@ -261,6 +262,7 @@ class InformationSearch final : public Sampler {
   std::uint64_t iterations_ = 0;
   Samples samples_;
   MoveScore outlook_;
+  std::vector<double> nearness_sums_;  // for each of the root's arms
 };
 
 }  // namespace

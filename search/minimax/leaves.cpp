@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "gdl/program.h"
-#include "search/random_games.h"
 #include "search/nearness.h"
+#include "search/random_games.h"
 
 namespace ludex::minimax {
 namespace {
@@ -32,7 +32,8 @@ std::vector<State> sample_states(StateMachine& machine) {
   std::vector<State> states;
   for (std::size_t game = 0; game < games; ++game) {
     Random random(game);
-    for (RandomGames::Walk& walk : random_game(machine, machine.game().initial_state(), steps_per_game - 1, random)) {
+    for (RandomGames::Walk& walk :
+         random_game(machine, machine.game().initial_state(), steps_per_game - 1, random)) {
       if (!walk.position.terminal) states.push_back(std::move(walk.state));
     }
   }

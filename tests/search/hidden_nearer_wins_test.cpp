@@ -49,11 +49,29 @@ double mean_climb(const std::string& spec, const Player& player) {
 
 class NearerWins : public testing::TestWithParam<std::string> {};
 
-INSTANTIATE_TEST_SUITE_P(HiddenAgents, NearerWins, testing::Values("ismcts", "oos", "mccfr"));
+INSTANTIATE_TEST_SUITE_P(HiddenAgents, NearerWins,
+                         testing::Values("ismcts", "ismcts:final=visits", "pimc", "oos", "mccfr"));
 
 TEST_P(NearerWins, AreTakenWhereNothingIsHidden) { EXPECT_LT(mean_climb(GetParam(), ladder(100, false)), 7); }
 TEST_P(NearerWins, AreTakenWhereSomethingIs) { EXPECT_LT(mean_climb(GetParam(), ladder(100, true)), 7); }
 TEST_P(NearerWins, NeedNotBeWorthAllThePoints) { EXPECT_LT(mean_climb(GetParam(), ladder(30, true)), 7); }
+
+// Not every move wins here, but two of them win alike.
+TEST(Ismcts, TakesTheNearerOfTwoWinsBesideALoss) {
+  const Player player(gdl::load_rules(gdl::Source("roads.gdl", R"(role(me)
+    var left : 0..9 = 9
+    var lost
+    phase choosing by me {
+      legal({road(1..8), ditch})
+      road(N) :: left := N & goto(walking)
+      ditch :: lost & left := 0
+    }
+    phase walking by me { legal({hop, skip})  hop :: left -= 1  skip :: left -= 1 }
+    terminal :- left = 0
+    goal(me, 100) :- ~lost
+    goal(me, 0) :- lost)")));
+  EXPECT_EQ(think("ismcts", player, 100).move, "(road 1)");
+}
 
 }  // namespace
 }  // namespace ludex::test
