@@ -132,7 +132,8 @@ def play(server: Server, game: Path, options: argparse.Namespace, outcome: Outco
     roles = list(states[0]["legal"])
     role = draw.choice([name for name in roles if name != "random"] or roles)
     rules = re.sub(r";.*", "", game.read_text(encoding="utf-8-sig", errors="replace"))
-    hidden = re.search(r"\(\s*sees\s", rules, re.IGNORECASE) is not None
+    any_step = [states[0]["legal"][name][0] for name in roles]
+    hidden = any("sees" in state for state in replay(options.ludex, game, [any_step]))
     clocks = f"{options.start_clock} {options.play_clock}"
     if (reply := ask(f"(START soak {role} ({rules}) {clocks})", options.start_clock, "START")) != "ready":
         outcome.faults.append(f"START got {reply}")

@@ -1,8 +1,11 @@
 #include "protocols/ggp/wording.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/spelling.h"
+#include "gdl/kif/dialect.h"
 #include "protocols/ggp/message.h"
 
 namespace ludex::ggp {
@@ -75,7 +78,7 @@ PublishedRules publish(const gdl::Program& program) {
   const std::vector<gdl::Expression>& sentences = wrapped ? all.front().items : all;
   std::string kif;
   for (const gdl::Expression& sentence : sentences) (kif += source.text(sentence.span)) += '\n';
-  return {on_one_line(kif), Wording(sentences, source)};
+  return {on_one_line(kif), Wording(sentences, source), gdl::function_showing_every_move(program)};
 }
 
 bool is_connective(const gdl::Expression& expression) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -37,6 +38,8 @@ class Wording {
 struct PublishedRules {
   std::string kif;  // on one line, without comments
   Wording wording;
+  // An open game that was written in GDL-II shows each move as (did ROLE MOVE). This is that name, if so.
+  std::optional<Term> did = {};
 };
 
 // A KIF game as it was written, and any other as it is exported. Throws InputError if it cannot be.

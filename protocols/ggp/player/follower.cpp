@@ -87,7 +87,9 @@ std::optional<Sight> Follower::follow(const Order& order) {
 std::optional<Sight> Follower::follow_moves(const Order& order, std::vector<Term> items) {
   const News& news = order.news;
   const bool shows_moves = rules_.did != no_term;
-  if (news.turn && !shows_moves && may_reread_ && steps_.empty()) return Sight::percepts;
+  // With chance and no `sees`, GDL-II shows nothing, so the PLAY after the first is as empty as that one.
+  const bool shows_nothing = items.empty() && last_news_ && game_->traits().chance;
+  if ((news.turn || shows_nothing) && !shows_moves && may_reread_ && steps_.empty()) return Sight::percepts;
   if (!is_list(news.list) || (items.empty() && !last_news_)) return std::nullopt;
   if (news.turn && news == last_news_) return std::nullopt;
   const JointMove moves = moves_shown_by(items).value_or(std::move(items));
@@ -128,7 +130,9 @@ std::optional<Sight> Follower::follow_percepts(const Order& order, std::vector<T
     own_move = read_term(news.own_move, terms_);
     check_own_move(own_move, order);
   } else {
-    if (steps_.empty() && may_reread_ && is_first_joint_move(percepts)) return Sight::moves;
+    // A first PLAY that was only repeated may have been taken for one that shows nothing.
+    const bool may_be_first = may_reread_ ? steps_.empty() : last_news_ && !is_list(last_news_->list);
+    if (may_be_first && is_first_joint_move(percepts)) return Sight::moves;
     if (!order.last_answer.empty()) own_move = read_term(order.last_answer, terms_);
   }
   terms_.sort(percepts);
@@ -157,8 +161,7 @@ std::optional<JointMove> Follower::moves_shown_by(const std::vector<Term>& perce
 bool Follower::look_like_percepts(const std::vector<Term>& items) const {
   const std::optional<LikeSees>& sees = rules_.like_sees;
   if (sees && !sees->is_read) return true;
-  if (!steps_.empty()) return false;
-  if (!sees) return items.empty() && game_->traits().chance;
+  if (!sees || !steps_.empty()) return false;
   return std::ranges::all_of(items, [&](Term item) { return sees->percepts.contains(terms_.functor(item)); });
 }
 

@@ -35,6 +35,15 @@ std::optional<std::string> function_showing_all_moves(const Expression& sentence
   return matches ? std::optional(percept.name()) : std::nullopt;
 }
 
+std::optional<std::string> function_showing_all_moves(const std::vector<Expression>& sentences,
+                                                      const std::string& sees) {
+  std::optional<std::string> did;
+  for (const Expression& sentence : sentences) {
+    if (!did && head_of(sentence).name() == sees) did = function_showing_all_moves(sentence);
+  }
+  return did;
+}
+
 // Whether the head's first argument must be a role.
 bool speaks_of_a_role(const gdl::Rule& rule, const gdl::Program& program) {
   const gdl::Pattern& first = rule.head.arguments.front();
@@ -59,7 +68,8 @@ std::optional<LikeSees> relation_like_sees(const gdl::Program& program) {
     const gdl::Relation& relation = program.relations[id];
     if (relation.arity != 2 || relation.helper || relation.timing == gdl::Timing::fixed) continue;
     LikeSees candidate{relation.name, read.contains(id)};
-    bool fits = true;
+    // That scrambler renames `random` too, so where chance has its name an ordinary relation is just that.
+    bool fits = !candidate.is_read || program.chance == no_term;
     for (const std::size_t index : relation.rules) {
       const gdl::Rule& rule = program.rules[index];
       const std::vector<gdl::Pattern>& head = rule.head.arguments;
@@ -93,10 +103,11 @@ std::string with_relation_renamed(const std::vector<Expression>& sentences, cons
   return text += source.text().substr(copied);
 }
 
-std::shared_ptr<const gdl::Program> load(const std::string& kif) {
+std::shared_ptr<const gdl::Program> load(const std::string& kif, gdl::RandomRole random_role) {
   gdl::LoadOptions options;
   options.notation = gdl::Notation::kif;
   options.may_include_files = false;
+  options.random_role = random_role;
   return gdl::load_rules(gdl::Source("rules", kif), options);
 }
 
@@ -108,26 +119,25 @@ ReceivedRules read_rules(std::string_view line, Sight sight) {
   for (const std::string_view sentence : split_terms(line)) (kif += sentence) += '\n';
   const gdl::Source source("rules", kif);
   const std::vector<Expression> sentences = gdl::parse_kif_data(source);
-  ReceivedRules rules{load(kif), Wording(sentences, source)};
+  const bool has_sees = std::ranges::any_of(
+      sentences, [](const Expression& sentence) { return has_form(head_of(sentence), "sees", 2); });
+  std::optional<std::string> did = function_showing_all_moves(sentences, "sees");
+  // Most managers send every move, so rules without `sees` are open until a PLAY shows otherwise.
+  const bool is_hidden = has_sees && !did && sight != Sight::moves;
+  ReceivedRules rules{load(kif, is_hidden ? gdl::RandomRole::hidden : gdl::RandomRole::open),
+                      Wording(sentences, source)};
 
-  const bool has_sees = rules.program->defines(gdl::keyword::sees);
-  const std::optional<LikeSees> like_sees = has_sees ? std::nullopt : relation_like_sees(*rules.program);
-  const std::string sees = has_sees ? "sees" : like_sees.value_or(LikeSees{}).name;
-  std::optional<std::string> did;
-  for (const Expression& sentence : sentences) {
-    if (!did && head_of(sentence).name() == sees) did = function_showing_all_moves(sentence);
-  }
-
-  if (sight == Sight::percepts && !has_sees) {
+  if (!has_sees) rules.like_sees = relation_like_sees(*rules.program);
+  if (!has_sees && sight == Sight::percepts) {
     constexpr std::string_view nobody_sees = "(<= (sees ?r ?r) (role ?r) (distinct ?r ?r))\n";
-    rules.program = load(sees.empty() ? kif + std::string(nobody_sees)
-                                      : with_relation_renamed(sentences, source, sees, "sees"));
-    return rules;
+    rules.program =
+        load(rules.like_sees ? with_relation_renamed(sentences, source, rules.like_sees->name, "sees")
+                             : kif + std::string(nobody_sees),
+             gdl::RandomRole::hidden);
+    return {rules.program, rules.wording};
   }
-  if (has_sees && (did || sight == Sight::moves))
-    rules.program = load(with_relation_renamed(sentences, source, "sees", "unused_sees"));
+  if (rules.like_sees) did = function_showing_all_moves(sentences, rules.like_sees->name);
   if (did) rules.did = rules.program->terms->symbol(*did);
-  rules.like_sees = like_sees;
   return rules;
 }
 

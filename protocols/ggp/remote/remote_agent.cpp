@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <future>
 
 #include "base/fresh_seed.h"
@@ -57,8 +58,9 @@ class RemoteAgent final : public OutsideAgent {
         options_(options),
         player_{options.text("host"), static_cast<std::uint16_t>(options.whole("port")), term_framing()},
         grace_(options.duration("grace")),
-        numbers_turns_(game_.traits().hidden_information && options.text("percepts") == "numbered"),
         rules_(publish(*game_.traits().program)),
+        numbers_turns_((game_.traits().hidden_information || rules_.did) &&
+                       options.text("percepts") == "numbered"),
         match_id_(fmt::format("ludex.{:x}", fresh_seed())),
         news_(numbers_turns_ ? "0 NIL NIL" : "NIL") {
     if (options.flag("scramble")) scrambler_.emplace(fresh_seed());
@@ -107,8 +109,7 @@ class RemoteAgent final : public OutsideAgent {
   }
 
   void observe(const Observation& seen) override {
-    const bool hidden = game_.traits().hidden_information;
-    news_ = disguise(rules_.wording.list(hidden ? seen.percepts : seen.all_moves, game_.terms()));
+    news_ = disguise(rules_.wording.list(terms_to_tell(seen), game_.terms()));
     if (numbers_turns_) news_ = fmt::format("{} {} {}", ++turn_, on_the_wire(seen.own_move), news_);
   }
 
@@ -121,6 +122,14 @@ class RemoteAgent final : public OutsideAgent {
   }
 
  private:
+  [[nodiscard]] std::vector<Term> terms_to_tell(const Observation& seen) const {
+    if (game_.traits().hidden_information) return seen.percepts;
+    std::vector<Term> terms = seen.all_moves;
+    for (Role role = 0; rules_.did && role < terms.size(); ++role)
+      terms[role] = game_.terms().compound(*rules_.did, std::array{game_.traits().roles[role], terms[role]});
+    return terms;
+  }
+
   Answer read_answer(const http::Exchange& reply, std::span<const Move> legal_moves) {
     if (const std::optional<Miss> miss = miss_in(reply)) return {no_move, miss, reply.time};
     const std::string answer = normal_form(reply.text);
@@ -164,8 +173,8 @@ class RemoteAgent final : public OutsideAgent {
   OptionValues options_;
   http::Peer player_;
   Seconds grace_;
-  bool numbers_turns_;
   PublishedRules rules_;
+  bool numbers_turns_;
   std::optional<Scrambler> scrambler_;
   std::string match_id_;
 

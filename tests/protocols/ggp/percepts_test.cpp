@@ -80,6 +80,37 @@ TEST_F(GgpPercepts, MayBeAllThatAGameWithoutSeesGets) {
   EXPECT_EQ(server.ask("(play m ())"), "quit");
 }
 
+// Without its rule for sees, and with an ordinary relation that might be taken for that.
+std::string key_unseen() {
+  return replaced(std::string(hidden_key), "(sees finder (glint ?b))", "(holds finder ?b)") +
+         "(<= (holds finder none) (true (time 0))) (<= (next calm) (holds finder none))";
+}
+
+TEST_F(GgpPercepts, MayBeEmptyInEveryFormWhereChanceHasNoSees) {
+  const std::vector<std::array<std::string, 3>> forms = {{"nil", "()", "()"},
+                                                         {"()", "()", "()"},
+                                                         {"nil", "nil", "nil"},
+                                                         {"0 nil nil", "1 idle nil", "2 shrug ()"}};
+  for (const auto& [first, second, third] : forms) {
+    EXPECT_EQ(server.start("finder", key_unseen()), "ready");
+    EXPECT_EQ(server.ask("(play m " + first + ")"), "idle");
+    EXPECT_EQ(server.ask("(play m " + second + ")"), "shrug") << second;
+    EXPECT_EQ(server.ask("(play m " + third + ")"), "quit") << third;
+    EXPECT_EQ(server.ask("(abort m)"), "aborted");
+  }
+  EXPECT_THAT(server.log(), testing::Not(HasSubstr("no history fits")));
+}
+
+TEST_F(GgpPercepts, AreNotExpectedWhereChanceHasNoSeesAndEveryMoveIsSent) {
+  for (const int first_plays : {1, 2}) {
+    EXPECT_EQ(server.start("finder", key_unseen()), "ready");
+    for (int play = 0; play < first_plays; ++play) EXPECT_NE(server.ask("(play m nil)"), "busy");
+    EXPECT_EQ(server.ask("(play m (idle (hide b)))"), "shrug");
+    EXPECT_EQ(server.ask("(play m (look idle))"), "(open b)") << first_plays;
+    EXPECT_EQ(server.ask("(abort m)"), "aborted");
+  }
+}
+
 TEST_F(GgpPercepts, GiveWayToAManagerThatShowsEveryMove) {
   // If sees stopped holding, the rogue's last move would be zap.
   const std::string rules = std::string(hidden_key) +

@@ -119,6 +119,12 @@ TEST_F(RemoteAgent, SendsOnlyPerceptsInEitherForm) {
   EXPECT_THAT(bare.finish(), ElementsAre(StartsWith("(START"), EndsWith(" NIL)"), nothing, nothing, nothing));
 }
 
+TEST_F(RemoteAgent, SendsPerceptsIfTheRulesShowEveryMoveBySees) {
+  ScriptedPlayer player({"ready", "(go 0)", "(go 1)", "(go 2)"});
+  play(std::string(three_steps) + "(<= (sees ?p (made ?r ?m)) (role ?p) (does ?r ?m))", {player.agent()});
+  EXPECT_THAT(player.finish().at(2), EndsWith(" 1 (go 0) ((made me (go 0))))"));
+}
+
 TEST_F(RemoteAgent, AbortsAMatchThatBreaksOff) {
   ScriptedPlayer player({"ready", "go"});
   const Outcome outcome = play(
