@@ -1,8 +1,10 @@
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <ctime>
 
 #include "app/commands.h"
 #include "app/open_game.h"
@@ -54,7 +56,8 @@ class LogPrinter {
   void print(const ggp::Event& event) {
     const std::time_t now = std::time(nullptr);
     if (!json_) {
-      out_ << fmt::format("{:%H:%M:%S} {}\n", fmt::localtime(now), event.text);
+      std::tm local{};
+      out_ << fmt::format("{:%H:%M:%S} {}\n", *localtime_r(&now, &local), event.text);
       return;
     }
     Json line{
