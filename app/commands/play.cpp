@@ -7,6 +7,7 @@
 
 #include "app/commands.h"
 #include "app/open_game.h"
+#include "base/fresh_seed.h"
 #include "base/spelling.h"
 #include "match/seats.h"
 #include "ui/terminal/session.h"
@@ -76,8 +77,9 @@ void run_play(const CommonOptions& common, const PlayOptions& options, Console& 
 
   const OpenGame opened = open_game(common, console, resumed.value_or(gdl::Source("", "")));
   const Game& game = *opened.game;
-  const table::TablePlan plan{seat_agents(game, options), options.control, AgentSpec("auto"), options.threads,
-                              seed_for(common),           opened.setups};
+  table::TablePlan plan{seat_agents(game, options), options.control, AgentSpec("auto"), options.threads,
+                        seed_for(common),           opened.setups};
+  plan.public_seed = common.seed ? 0 : fresh_seed();
   table::Table table = resumed ? table::Table(game, plan, *resumed) : table::Table(game, plan);
   const std::unique_ptr<terminal::Display> display =
       common.json ? terminal::json_display(table, console.out)
