@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <thread>
 
 #include "search/agent_spec.h"
@@ -129,13 +131,19 @@ TEST_F(Fairness, GivesAClockItsGraceOnlyOnce) {
 }
 
 TEST_F(Fairness, NoticesRulesThatDifferOnlyInAHelperOrAParameter) {
+  // The conditions of a count become a helper relation, which has no name of its own.
   const auto write_rules = [&](const std::string& lucky, const std::string& unlucky) {
-    folder.write("luck.gdl",
-                 "param stake = 50\nrole(north) role(south) var over legal(go) go :: over terminal :- over\n"
-                 "lucky(" +
-                     lucky + ") :- over\nunlucky(" + unlucky +
-                     ") :- over\n"
-                     "goal(P, 50 + stake) :- lucky(P)\ngoal(P, 0) :- unlucky(P)");
+    folder.write("luck.gdl", fmt::format(R"(param stake = 50
+        role(north) role(south)
+        var owner(1..2) : role
+        legal(go)
+        go :: owner(1) := north
+        terminal :- owner(1, north)
+        lucky(north) :- count{{owner(_, {})}} > 0
+        lucky(south) :- count{{owner(_, {})}} > 0
+        goal(P, 50 + stake) :- lucky(P)
+        goal(P, 0) :- role(P) & ~lucky(P))",
+                                         lucky, unlucky));
   };
   const auto spec = [](const std::string& set) {
     return "agents = 'random'\nmatches = 2\ngames = [{ game = 'luck.gdl', name = 'luck', set = {" + set +
