@@ -184,6 +184,7 @@ class StateReader {
   [[nodiscard]] std::shared_ptr<gdl::Program> unchecked_copy() const {
     auto copy = std::make_shared<gdl::Program>(program_);
     copy->bad_start.reset();
+    copy->declared_variables.clear();
     return copy;
   }
 
