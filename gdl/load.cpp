@@ -4,6 +4,7 @@
 #include <cctype>
 #include <set>
 
+#include "base/spelling.h"
 #include "gdl/analysis/checks.h"
 #include "gdl/analysis/dependencies.h"
 #include "gdl/infix/includes.h"
@@ -50,6 +51,21 @@ Reading read_infix(Source& source, LoadOptions options, Program& program, Diagno
   return infix::lower(std::move(text), options, program, diagnostics) ? Reading::whole : Reading::part;
 }
 
+// A file that was reworded since version 0.1.0 may keep its former text in a folder of that name beside it.
+void find_former_wording(Program& program, LoadOptions options) {
+  const std::filesystem::path file = program.source->name();
+  const std::filesystem::path former = file.parent_path() / "0.1.0" / file.filename();
+  std::error_code ignored;
+  const bool may_read = options.may_include_files && !options.vet_include;
+  if (!may_read || !std::filesystem::is_regular_file(former, ignored)) return;
+  options.parameters.clear();
+  for (const auto& [name, value] : program.parameters) options.recorded_parameters[lower_case(name)] = value;
+  program.as_first_released = [former, options] {
+    const std::shared_ptr<Program> worded = load_rules(Source::read(former), options);
+    return worded->as_first_released ? worded->as_first_released() : worded;
+  };
+}
+
 }  // namespace
 
 Checked check_rules(Source source, const LoadOptions& options) {
@@ -68,6 +84,7 @@ Checked check_rules(Source source, const LoadOptions& options) {
   analyse_dependencies(*program);
   check_all(*program, reading == Reading::whole && !refuse_gdl3(*program, diagnostics), diagnostics);
   settle_chance_and_sight(*program, options, diagnostics);
+  find_former_wording(*program, options);
   if (!diagnostics.has_errors()) checked.program = std::move(program);
   return checked;
 }

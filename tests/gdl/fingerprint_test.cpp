@@ -97,6 +97,15 @@ TEST(Fingerprint, SurvivesTheOrderOfSentencesAndEffects) {
   EXPECT_EQ(fingerprint_of(moved), fingerprint_of(claims));
 }
 
+TEST(Fingerprint, SurvivesTheOrderOfIncrementsThatAddUp) {
+  std::array<std::string, 3> bonuses = {"claim(1) :: claims += 1\n", "claim(X) :: X > 1 ==> claims += 2\n",
+                                        "claim(_) :: cell(Y, turn) ==> claims += Y\n"};
+  const auto with_bonuses = [&] { return fingerprint_of(claims + bonuses[0] + bonuses[1] + bonuses[2]); };
+  const std::uint64_t first = with_bonuses();
+  while (std::ranges::next_permutation(bonuses).found)
+    EXPECT_EQ(with_bonuses(), first) << bonuses[0] << bonuses[1];
+}
+
 // Colour refinement alone sees no difference between these two.
 TEST(Fingerprint, TellsARingFromTwoTriangles) {
   const auto ending_on = [](const std::string& links) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <map>
 
 #include "tests/app/run_command.h"
 #include "tests/support/files.h"
@@ -89,6 +90,33 @@ TEST_F(OwnReleasedFiles, ABookIsRefusedAfterAChangeThatItsHashMisses) {
   rules.replace(rules.rfind("(_, bob)"), 8, "(_, ann)");
   folder.write("claims.gdl", rules);
   EXPECT_THAT(extend("claims.gdl", "claims.book", 10).err, HasSubstr("this book is for another game"));
+}
+
+TEST_F(OwnReleasedFiles, ABookOutlivesAnEditIfTheFormerWordingIsKeptAndPlaysAlike) {
+  std::string rules = folder.read("race.gdl");
+  fs::create_directory(folder.path("0.1.0"));
+  folder.write("0.1.0/race.gdl", rules);
+  folder.write("race.gdl", std::string(rules).replace(rules.find("weight 2"), 8, "weight 3"));
+  EXPECT_EQ(extend("race.gdl", "race.book", 12, {"--set", "length=5"}).status, 1);
+  folder.write("race.gdl", "% Each line has moved.\n" + rules);
+  EXPECT_EQ(extend("race.gdl", "race.book", 12, {"--set", "length=50"}).status, 1);
+  expect_a_book_of(12, "race.gdl", "race.book", {"--set", "length=5"});
+}
+
+TEST_F(OwnReleasedFiles, BooksOutliveTheRewordingOfBundledGames) {
+  const std::map<std::string, std::string> settings = {{"backgammon", ""},
+                                                       {"carcassonne", "tiles_drawn=4"},
+                                                       {"goofspiel", "cards=5"},
+                                                       {"rock_paper_scissors", "rounds=3"}};
+  for (const auto& [game, setting] : settings) {
+    std::vector<std::string> arguments = {"book",    game, "--output", folder.path(game + ".book"),
+                                          "--games", "2",  "--engine", "relational",
+                                          "--json"};
+    if (!setting.empty()) arguments.insert(arguments.end(), {"--set", setting});
+    const Outcome outcome = run(arguments);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.json()["games_by_build"], Json({{"0.1.0", 2}}));
+  }
 }
 
 TEST_F(OwnReleasedFiles, APriorGivesItsBeliefs) {
