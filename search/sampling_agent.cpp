@@ -7,6 +7,7 @@
 #include <future>
 #include <tuple>
 
+#include "base/assert.h"
 #include "search/odds.h"
 
 namespace ludex {
@@ -33,6 +34,7 @@ double least_nearness(const std::vector<MoveScore>& scores) {
 }
 
 void add_scores(const std::vector<MoveScore>& scores, bool with_proofs, std::vector<MoveScore>& total) {
+  LUDEX_ASSERT(scores.size() <= total.size());
   for (std::size_t move = 0; move < scores.size(); ++move) {
     total[move].samples += scores[move].samples;
     total[move].reward_sum += scores[move].reward_sum;

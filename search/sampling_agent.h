@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "search/agent.h"
-#include "search/nearness.h"
+#include "search/eval/nearness.h"
 
 namespace ludex {
 

@@ -4,7 +4,8 @@
 #include <future>
 
 #include "search/agent_spec.h"
-#include "search/mcts/evaluator.h"
+#include "search/eval/rollout_evaluator.h"
+#include "search/mcts/settings.h"
 
 namespace ludex::learn {
 namespace {
@@ -50,16 +51,13 @@ PlayoutStyle style_of(const Game& game, std::string policy, const std::vector<Li
   const OptionValues options = AgentSpec("mcts:mast=1").options();
   const mcts::MctsSettings settings({game}, options);
   const std::unique_ptr<StateMachine> machine = game.make_machine();
-  mcts::Evaluator evaluator(*machine, settings, options, false);
-  std::vector<float> rewards(game.role_count());
+  eval::RolloutEvaluator evaluator(*machine, settings, options, random);
+  std::vector<double> values;
   std::vector<const State*> starts(std::max<std::size_t>(settings.leaves, 16));
   for (int batch = 0; batch < batches_to_learn; ++batch) {
     for (const State*& start : starts) start = &trials[random.below(trials.size())].start;
-    evaluator.play_out(starts, random);
-    for (std::size_t start = 0; start < starts.size(); ++start) {
-      evaluator.select(start, rewards);
-      evaluator.learn();
-    }
+    evaluator.evaluate(starts, values);
+    for (std::size_t start = 0; start < starts.size(); ++start) evaluator.learn_from(start);
   }
   return evaluator.plan().style;
 }

@@ -1,5 +1,7 @@
 #include "search/hidden/discount.h"
 
+#include "search/eval/rounded_math.h"
+
 namespace ludex::hidden {
 namespace {
 
@@ -26,7 +28,7 @@ std::optional<std::string> Discount::objection(const OptionValues& options) {
   return "discount needs reward=goal, with no cutoff and no material";
 }
 
-Discount::Discount(mcts::Evaluator& evaluator, const OptionValues& options, Role searcher)
+Discount::Discount(eval::RolloutEvaluator& evaluator, const OptionValues& options, Role searcher)
     : evaluator_(evaluator), searcher_(searcher), is_automatic_(!options.has("discount")) {
   constexpr double usual_strength = 0.7;
   if (rewards_are_goals(options)) set_strength(is_automatic_ ? usual_strength : options.number("discount"));
@@ -60,7 +62,7 @@ void Discount::measure() {
 // It is 1 for a playout of the mean length, so that exploration constants keep their scale.
 float Discount::factor_after(std::size_t steps) const {
   if (steps_ == 0) return 1;
-  return mcts::rounded_exp(strength_ * (1 - static_cast<double>(steps) * playouts_ / steps_));
+  return rounded_exp(strength_ * (1 - static_cast<double>(steps) * playouts_ / steps_));
 }
 
 void Discount::of_playouts(std::size_t leaf, std::size_t depth, std::span<float> rewards) {

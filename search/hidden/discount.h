@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "search/mcts/evaluator.h"
+#include "search/eval/rollout_evaluator.h"
 #include "search/sampling_agent.h"
 
 namespace ludex::hidden {
@@ -17,7 +17,7 @@ class Discount {
   static std::optional<std::string> objection(const OptionValues& options);
 
   // The evaluator's plan must ask for lengths.
-  Discount(mcts::Evaluator& evaluator, const OptionValues& options, Role searcher);
+  Discount(eval::RolloutEvaluator& evaluator, const OptionValues& options, Role searcher);
 
   // It has yet to see whether the game is long. It goes by one batch, which should be a large one.
   [[nodiscard]] bool is_undecided() const { return is_automatic_ && strength_ > 0 && !has_measured_; }
@@ -36,7 +36,7 @@ class Discount {
   void set_strength(double strength);
   [[nodiscard]] float factor_after(std::size_t steps) const;
 
-  mcts::Evaluator& evaluator_;
+  eval::RolloutEvaluator& evaluator_;
   Role searcher_;
   bool is_automatic_;
   bool has_measured_ = false;

@@ -2,11 +2,11 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include "search/batch_size.h"
+#include "search/eval/rollout_evaluator.h"
 #include "search/expander.h"
 #include "search/hidden/discount.h"
 #include "search/hidden/move_history.h"
-#include "search/mcts/evaluator.h"
+#include "search/mcts/batch_size.h"
 #include "search/prior/prior.h"
 
 namespace ludex::hidden {
@@ -28,7 +28,7 @@ class InformationSearch final : public Sampler {
         random_(random),
         tree_(settings_, random_),
         expander_(*machine_),
-        evaluator_(*machine_, settings_, options, false),
+        evaluator_(*machine_, settings_, options, random_),
         discount_(evaluator_, options, role_) {
     evaluator_.plan().lengths = true;
     if (options.flag("history")) history_.emplace(game_.terms());
@@ -126,17 +126,17 @@ class InformationSearch final : public Sampler {
     std::vector<float> reward(game_.role_count());
     for (const Descent& descent : descents_) {
       if (descent.faulty) {
-        std::ranges::fill(reward, mcts::Rewards::unknown);
+        std::ranges::fill(reward, eval::Rewards::unknown);
         ++samples_.faults;
       } else if (descent.position.terminal) {
         evaluator_.rewards().of_terminal(descent.position, reward);
         discount_.of_terminal(descent.depth, reward);
         add_nearness(descent, nearness_after(descent.depth));
       } else {
-        evaluator_.select(start, reward);
+        eval::read_rewards(values_, start, reward);
         discount_.of_playouts(start, descent.depth, reward);
-        add_nearness(descent, mean_nearness(evaluator_.results(), evaluator_.plan(), start++, descent.depth));
-        evaluator_.learn();
+        add_nearness(descent, mean_nearness(evaluator_.results(), evaluator_.plan(), start, descent.depth));
+        evaluator_.learn_from(start++);
       }
       for (const auto& [role, pick] : descent.picks) InformationTree::credit(pick, reward[role]);
       outlook_.samples += 1;
@@ -149,7 +149,8 @@ class InformationSearch final : public Sampler {
     for (const Descent& descent : descents_) {
       if (!descent.faulty && !descent.position.terminal) starts.push_back(&descent.state);
     }
-    samples_.faults += evaluator_.play_out(starts, random_);
+    evaluator_.evaluate(starts, values_);
+    samples_.faults += evaluator_.results().faults;
     discount_.measure();
     samples_.report.playouts += starts.size() * settings_.playouts;
   }
@@ -252,13 +253,14 @@ class InformationSearch final : public Sampler {
   Random random_;
   InformationTree tree_;
   Expander expander_;
-  mcts::Evaluator evaluator_;
+  eval::RolloutEvaluator evaluator_;
   Discount discount_;
   std::optional<MoveHistory> history_;
   std::vector<const InformationTree::Node*> own_nodes_;  // for it to learn from; some come twice
 
   std::vector<Descent> descents_;
   std::vector<StateInfo> positions_;
+  std::vector<double> values_;
   std::uint64_t iterations_ = 0;
   Samples samples_;
   MoveScore outlook_;

@@ -35,7 +35,7 @@ InformationTree::Pick InformationTree::pick(std::uint64_t key, std::span<const M
     const auto visits = static_cast<float>(arm.visits + arm.pending);
     if (visits == 0) untried_.push_back(index);
     // The rules take one count for the node, so each move's own, its availability, is folded into its visits.
-    const float log_available = mcts::rounded_log(++arm.available + 1);
+    const float log_available = rounded_log(++arm.available + 1);
     const float value =
         arm.mean - std::abs(arm.mean) * static_cast<float>(arm.pending) / std::max(visits, 1.0F);
     candidates_.push_back({index++, value, visits / log_available, arm.variance});

@@ -1,6 +1,6 @@
 #include "search/mcts/agent.h"
 
-#include "search/mcts/policies/ignored_advice.h"
+#include "search/mcts/ignored_advice.h"
 #include "search/mcts/settings.h"
 #include "search/mcts/tree_search.h"
 

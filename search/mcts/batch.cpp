@@ -3,8 +3,22 @@
 #include <numeric>
 
 #include "base/assert.h"
+#include "search/eval/evaluators.h"
 
 namespace ludex::mcts {
+namespace {
+
+// As they must between batches, when no virtual loss is left.
+bool visits_add_up(const Node& node) {
+  std::uint64_t visits = 0;
+  for (const Arm& arm : node.sides[node.mover].arms()) {
+    if (arm.pending > 0) return false;
+    visits += arm.visits;
+  }
+  return visits == node.visits;
+}
+
+}  // namespace
 
 BatchRunner::BatchRunner(StateMachine& machine, Role role, const MctsSettings& settings,
                          const OptionValues& options, Tree& tree, Random& random)
@@ -14,15 +28,20 @@ BatchRunner::BatchRunner(StateMachine& machine, Role role, const MctsSettings& s
       settings_(settings),
       tree_(tree),
       random_(random),
-      priors_(machine),
-      evaluator_(machine, settings, options,
-                 settings.amaf != Amaf::off || (settings.uses_priors() && priors_.learns())),
+      evaluator_(machine, settings, options, random,
+                 settings.amaf != Amaf::off || (settings.uses_priors() && !game_.traits().has_heuristic)),
       solver_(game_, role, settings, evaluator_.rewards(), tree),
-      picker_(game_, settings, solver_.ties_matter(), random),
+      tree_policy_(game_, settings, solver_.ties_matter(), random),
       expander_(machine),
       moves_(roles_),
       reward_(roles_) {
-  if (settings.uses_priors() && !priors_.learns()) game_.get_ready_to_estimate();
+  // Priors do not depend on the heuristic's scale.
+  if (settings.uses_priors() && game_.traits().has_heuristic)
+    prior_source_ = eval::heuristic_evaluator(machine, 1);
+  if (settings.trees == 1 || !game_.traits().chance) return;
+  PlayoutPlan with_fixed_chance = evaluator_.plan();
+  with_fixed_chance.chance_sequence = {no_move};
+  game_.get_ready_for(with_fixed_chance);
 }
 
 void BatchRunner::fix_chance(FixedChance chance) {
@@ -34,7 +53,7 @@ Node& BatchRunner::make_node(const State& state, const StateInfo* position) {
   Node& node = tree_.add(state, position);
   if (!node.ends_descents()) return node;
   const std::span<float> rewards = tree_.memory().allocate<float>(roles_);
-  std::ranges::fill(rewards, Rewards::unknown);
+  std::ranges::fill(rewards, eval::Rewards::unknown);
   if (position != nullptr) evaluator_.rewards().of_terminal(*position, rewards);
   node.rewards = rewards.data();
   return node;
@@ -48,7 +67,7 @@ void BatchRunner::run(Node& root, std::size_t descents, SearchEffort& effort) {
   expander_.clear();
   try {
     while (descents_.size() < descents) {
-      picker_.begin_iteration(effort.iterations + descents_.size() + 1);
+      tree_policy_.begin_iteration(effort.iterations + descents_.size() + 1);
       descend(root);
     }
     expand(effort);
@@ -59,6 +78,7 @@ void BatchRunner::run(Node& root, std::size_t descents, SearchEffort& effort) {
   }
   for (const Descent& descent : descents_) back_up(descent, effort);
   effort.iterations += descents;
+  LUDEX_SLOW_ASSERT(std::ranges::all_of(path_, [](const Node* node) { return visits_add_up(*node); }));
 }
 
 void BatchRunner::descend(Node& root) {
@@ -88,28 +108,35 @@ void BatchRunner::descend(Node& root) {
   descent.expansion = expander_.add(moves_);
 }
 
-void BatchRunner::open(Node& node) {
-  const auto chooses = [&](Role role) { return node.sides[role].moves.size() > 1 && !game_.is_chance(role); };
-  // First, since it may be cancelled.
-  std::vector<std::vector<float>> priors(settings_.uses_priors() ? roles_ : 0);
-  for (Role role = 0; role < priors.size(); ++role) {
-    if (chooses(role)) priors[role] = priors_.of(node, role, evaluator_.ids());
-  }
-  tree_.add_arms(node);
+void BatchRunner::rate_moves(const Node& node) {
+  std::vector<eval::Decision> decisions;
   for (Role role = 0; role < roles_; ++role) {
-    if (!chooses(role)) continue;
+    moves_[role] = node.sides[role].moves.front();
+    if (chooses(node, role)) decisions.push_back({node.facts, role, node.sides[role].moves, moves_});
+  }
+  (prior_source_ ? *prior_source_ : evaluator_).rate_moves(decisions, priors_);
+}
+
+void BatchRunner::open(Node& node) {
+  // First, since it may be cancelled.
+  if (settings_.uses_priors()) rate_moves(node);
+  tree_.add_arms(node);
+  auto prior = priors_.begin();
+  for (Role role = 0; role < roles_; ++role) {
+    if (!chooses(node, role)) continue;
     RoleArms& side = node.sides[role];
     const std::size_t count = side.moves.size();
     for (std::size_t arm = 0; evaluator_.plan().moves_played && arm < count; ++arm)
       side.first_arm[arm].id = evaluator_.ids().of(role, side.moves[arm]);
-    for (std::size_t arm = 0; !priors.empty() && arm < count; ++arm)
-      side.first_arm[arm].prior = priors[role][arm];
-    if (settings_.mixing != nullptr && picker_.faces_a_rival(node, role))
+    for (std::size_t arm = 0; settings_.uses_priors() && arm < count; ++arm)
+      side.first_arm[arm].prior = *prior++;
+    if (settings_.mixing != nullptr && tree_policy_.faces_a_rival(node, role))
       side.stakes = tree_.memory().allocate<Stake>(count).data();
     if (settings_.widening == 0) continue;
     const std::span<std::uint32_t> order = tree_.memory().allocate<std::uint32_t>(count);
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t arm) { return priors[role][arm]; });
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::uint32_t arm) { return side.first_arm[arm].prior; });
     side.order = order.data();
   }
 }
@@ -123,7 +150,7 @@ void BatchRunner::take_step(Node& node, std::span<const RewardSum> amaf) {
       std::size_t& made = descents_.back().chance_made;
       pick.arm = fixed_chance_ ? fixed_chance_->arm_at(side, made++) : draw_chance(side, random_.bits());
     } else if (side.moves.size() > 1) {
-      pick = picker_.pick(node, role, amaf);
+      pick = tree_policy_.pick(node, role, amaf);
     }
     if (side.first_arm != nullptr) ++side.first_arm[pick.arm].pending;
   }
@@ -156,7 +183,8 @@ void BatchRunner::play_out(SearchEffort& effort) {
     if (fixed_chance_) evaluator_.plan().chance_made.push_back(descent.chance_made);
   }
   evaluator_.plan().lengths = effort.streak.holds();
-  effort.faults += evaluator_.play_out(starts_, random_);
+  evaluator_.evaluate(starts_, values_);
+  effort.faults += evaluator_.results().faults;
   effort.playouts += starts_.size() * settings_.playouts;
 }
 
@@ -164,19 +192,22 @@ void BatchRunner::back_up(const Descent& descent, SearchEffort& effort) {
   const Node* child = *descent.leaf;
   const bool tallies_moves = evaluator_.plan().moves_played;
   if (descent.start) {
-    evaluator_.select(*descent.start, reward_);
+    eval::read_rewards(values_, *descent.start, reward_);
   } else {
     std::copy_n(child->rewards, roles_, reward_.begin());
-    if (tallies_moves) evaluator_.tallies().select(std::nullopt, evaluator_.ids());
   }
   if (effort.streak.holds()) note_nearness(descent, effort);
-  if (tallies_moves) unadjusted_reward_ = reward_;
+  if (tallies_moves) {
+    evaluator_.tallies().select(descent.start, evaluator_.ids());
+    unadjusted_reward_ = reward_;
+  }
 
   for (std::size_t step = descent.end_step; step-- > descent.first_step; child = path_[step]) {
     Node& node = *path_[step];
     const std::span<const Pick> picks = picks_at(step);
     for (Role role = 0; role < roles_; ++role) {
-      if (node.sides[role].first_arm != nullptr) picker_.credit(node.sides[role], picks[role], reward_[role]);
+      if (node.sides[role].first_arm != nullptr)
+        tree_policy_.credit(node.sides[role], picks[role], reward_[role]);
     }
     if (step == descent.first_step) {
       MoveScore& outlook = effort.outlook[picks[node.mover].arm];
@@ -192,9 +223,9 @@ void BatchRunner::back_up(const Descent& descent, SearchEffort& effort) {
       std::copy_n(node.rewards, roles_, reward_.begin());
   }
   effort.depth = std::max(effort.depth, descent.end_step - descent.first_step);
-  evaluator_.learn();
-  if (tallies_moves && settings_.uses_priors())
-    priors_.learn(evaluator_.tallies().selected(), evaluator_.ids());
+  if (!tallies_moves) return;
+  evaluator_.learn_from_tallies();
+  if (settings_.uses_priors() && !prior_source_) evaluator_.learn_priors_from_tallies();
 }
 
 void BatchRunner::note_nearness(const Descent& descent, SearchEffort& effort) {
@@ -228,7 +259,7 @@ void BatchRunner::tally_moves(Node& node, std::span<const Pick> picks) {
     node.amaf = larger;
   }
   node.amaf_playouts += playouts;
-  for (const MoveTally& move : evaluator_.tallies().selected()) {
+  for (const eval::MoveTally& move : evaluator_.tallies().selected()) {
     node.amaf[move.id].count += move.tally.count;
     node.amaf[move.id].reward_sum += move.tally.reward_sum;
   }

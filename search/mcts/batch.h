@@ -4,12 +4,11 @@
 #include <optional>
 #include <vector>
 
+#include "search/eval/rollout_evaluator.h"
 #include "search/expander.h"
-#include "search/mcts/evaluator.h"
 #include "search/mcts/fixed_chance.h"
-#include "search/mcts/picker.h"
-#include "search/mcts/priors.h"
 #include "search/mcts/solver.h"
+#include "search/mcts/tree_policy.h"
 
 namespace ludex::mcts {
 
@@ -27,15 +26,16 @@ struct SearchEffort {
   std::vector<MoveScore> wins;
 };
 
-// Runs iterations a batch at a time: many descents under virtual loss, one pass to expand their leaves, the
-// playouts of all of them side by side, and then the back-ups.
+// Runs iterations a batch at a time: many descents under virtual loss (Chaslot, Winands and van den Herik,
+// 2008), one pass to expand their leaves, one call to evaluate them, and then the back-ups. Unlike in the
+// paper, the descents take turns on one thread.
 class BatchRunner {
  public:
   BatchRunner(StateMachine& machine, Role role, const MctsSettings& settings, const OptionValues& options,
               Tree& tree, Random& random);
 
-  [[nodiscard]] const Picker& picker() const { return picker_; }
-  [[nodiscard]] const Rewards& rewards() const { return evaluator_.rewards(); }
+  [[nodiscard]] const TreePolicy& tree_policy() const { return tree_policy_; }
+  [[nodiscard]] const eval::Rewards& rewards() const { return evaluator_.rewards(); }
   // The search has moved on to a later state.
   void age() { evaluator_.age(); }
   void fix_chance(FixedChance chance);
@@ -58,6 +58,10 @@ class BatchRunner {
     return std::span(picks_).subspan(step * roles_, roles_);
   }
   void descend(Node& root);
+  [[nodiscard]] bool chooses(const Node& node, Role role) const {
+    return node.sides[role].moves.size() > 1 && !game_.is_chance(role);
+  }
+  void rate_moves(const Node& node);
   void open(Node& node);
   void take_step(Node& node, std::span<const RewardSum> amaf);
   void expand(SearchEffort& effort);
@@ -74,10 +78,10 @@ class BatchRunner {
   Tree& tree_;
   Random& random_;
 
-  Priors priors_;
-  Evaluator evaluator_;
+  eval::RolloutEvaluator evaluator_;
+  std::unique_ptr<eval::Evaluator> prior_source_;  // null if the playouts give the priors, or none are needed
   MctsSolver solver_;
-  Picker picker_;
+  TreePolicy tree_policy_;
   Expander expander_;
   std::optional<FixedChance> fixed_chance_;
   Node expanding_;  // stands for the children that this batch will make
@@ -89,7 +93,9 @@ class BatchRunner {
   JointMove moves_;
   std::vector<State> old_leaves_;
   std::vector<const State*> starts_;
-  std::vector<float> reward_;  // of one iteration, for each role
+  std::vector<double> values_;  // of those
+  std::vector<float> priors_;   // of the node being opened
+  std::vector<float> reward_;   // of one iteration, for each role
   std::vector<float> unadjusted_reward_;
 };
 

@@ -3,19 +3,15 @@
 #include <cstdint>
 #include <span>
 
+#include "search/eval/move_tallies.h"
 #include "search/sampling_agent.h"
 
 namespace ludex::mcts {
 
 struct Node;
 
-// Numbers the pairs of a role and a move.
-using MoveId = std::uint32_t;
-
-struct RewardSum {
-  float count = 0;
-  float reward_sum = 0;
-};
+using eval::MoveId;
+using eval::RewardSum;
 
 // Leads to the child of one joint move, at a node where several roles have a choice.
 struct Edge {

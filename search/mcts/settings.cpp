@@ -1,7 +1,7 @@
 #include "search/mcts/settings.h"
 
+#include "search/eval/playout_policies.h"
 #include "search/material/material.h"
-#include "search/mcts/policies/policy.h"
 
 namespace ludex::mcts {
 namespace {
@@ -38,7 +38,7 @@ MctsSettings::MctsSettings(const Seat& seat, const OptionValues& options) {
   trees = options.whole("trees");
   memory_bytes = (options.whole("memory") << 20U) / (trees > 1 ? trees : seat.threads);
 
-  reward = named<RewardKind>(reward_names(), options.text("reward"));
+  reward = named<eval::RewardKind>(reward_names(), options.text("reward"));
   scale = number("scale");
 
   selection = rule_named(selection_rules(), options.text("select"));
@@ -110,7 +110,7 @@ std::vector<AgentOption> agent_options() {
       Option::whole("memory", 1024, 1, 1 << 20,
                     "MiB for the trees; when it is full, their least visited parts go"),
   };
-  for (const PolicyKind& policy : policy_kinds())
+  for (const eval::PolicyKind& policy : eval::policy_kinds())
     std::ranges::copy(policy.options, std::back_inserter(options));
   return options;
 }

@@ -3,15 +3,15 @@
 #include <vector>
 
 #include "search/agent_options.h"
-#include "search/mcts/selection/selection.h"
+#include "search/eval/rewards.h"
+#include "search/mcts/selection.h"
 
 namespace ludex::mcts {
 
-enum class RewardKind : std::uint8_t { goal, score, margin };
 enum class Amaf : std::uint8_t { off, amaf, rave, grave };
 
 // The agent's options, read for one seat. docs/mcts.md explains each.
-struct MctsSettings {
+struct MctsSettings : eval::RolloutSettings {
   MctsSettings(const Seat& seat, const OptionValues& options);
 
   [[nodiscard]] bool uses_priors() const { return bias > 0 || widening > 0 || !selection->tries_each_first; }
@@ -19,14 +19,10 @@ struct MctsSettings {
   // Its constants at an iteration, counted from 1.
   [[nodiscard]] Bandit bandit_for(std::uint64_t iteration) const;
 
-  std::size_t playouts;   // for each leaf
   std::size_t leaves;     // in a batch, at most
   bool leaves_are_fixed;  // or else batches follow the budget
   std::size_t trees;
   std::size_t memory_bytes;  // for each tree
-
-  RewardKind reward;
-  float scale;
 
   const SelectionRule* selection;
   const MixingRule* mixing;  // null for decoupled selection

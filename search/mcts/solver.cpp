@@ -16,12 +16,12 @@ bool is_better_guarantee(float lower, std::uint16_t steps, float old_lower, std:
 
 }  // namespace
 
-MctsSolver::MctsSolver(const Game& game, Role searcher, const MctsSettings& settings, const Rewards& rewards,
-                       Tree& tree)
+MctsSolver::MctsSolver(const Game& game, Role searcher, const MctsSettings& settings,
+                       const eval::Rewards& rewards, Tree& tree)
     : game_(game), searcher_(searcher), rewards_(rewards), tree_(tree) {
   if (!settings.solves || rewards.players().size() != 2) return;
-  if (settings.reward == RewardKind::margin) total_ = 1;
-  if (settings.reward == RewardKind::goal && game.constant_sum())
+  if (settings.reward == eval::RewardKind::margin) total_ = 1;
+  if (settings.reward == eval::RewardKind::goal && game.constant_sum())
     total_ = static_cast<float>(*game.constant_sum()) / 100;
 }
 

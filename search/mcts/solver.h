@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "search/mcts/rewards.h"
+#include "search/mcts/settings.h"
 #include "search/mcts/tree.h"
 
 namespace ludex::mcts {
@@ -16,7 +16,7 @@ namespace ludex::mcts {
 // - Simultaneous moves are not solved.
 class MctsSolver {
  public:
-  MctsSolver(const Game& game, Role searcher, const MctsSettings& settings, const Rewards& rewards,
+  MctsSolver(const Game& game, Role searcher, const MctsSettings& settings, const eval::Rewards& rewards,
              Tree& tree);
 
   // Whether moves that are equal for their mover may differ for others, so that each has to be solved.
@@ -45,7 +45,7 @@ class MctsSolver {
 
   const Game& game_;
   Role searcher_;
-  const Rewards& rewards_;
+  const eval::Rewards& rewards_;
   Tree& tree_;
   std::optional<float> total_;  // of two players' rewards
 };

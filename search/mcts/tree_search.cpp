@@ -1,7 +1,7 @@
 #include "search/mcts/tree_search.h"
 
-#include "search/batch_size.h"
 #include "search/mcts/batch.h"
+#include "search/mcts/batch_size.h"
 
 namespace ludex::mcts {
 namespace {
@@ -105,7 +105,7 @@ class TreeSearch final : public Sampler {
     const RoleArms& side = node.sides[role];
     std::vector<MoveScore> scores(side.moves.size());
     if (scores.size() == 1) return scores;
-    const Rewards& rewards = runner_.rewards();
+    const eval::Rewards& rewards = runner_.rewards();
     for (std::size_t index = 0; index < side.arms().size(); ++index) {
       const Arm& arm = side.first_arm[index];
       const auto visits = static_cast<double>(arm.visits);
@@ -160,7 +160,7 @@ class TreeSearch final : public Sampler {
     Samples samples{scores_at(*root_, role_), {}, effort_.faults};
     // Where every line wins, there is no need to mix.
     if (const RoleArms& side = root_->sides[role_]; side.stakes != nullptr && !effort_.streak.holds()) {
-      const std::vector<double> strategy = runner_.picker().mean_strategy(side);
+      const std::vector<double> strategy = runner_.tree_policy().mean_strategy(side);
       for (std::size_t arm = 0; arm < strategy.size(); ++arm) samples.moves[arm].mix = strategy[arm];
     }
     SearchReport& report = samples.report;

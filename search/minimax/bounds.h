@@ -11,6 +11,7 @@ using Value = std::int32_t;
 inline constexpr Value per_goal = 1'000'000;
 inline constexpr Value top = 100 * per_goal;
 
+constexpr Value in_millionths(double goal) { return static_cast<Value>(goal * per_goal); }
 constexpr double as_goal(Value value) { return static_cast<double>(value) / per_goal; }
 
 // How many steps of lookahead a proof needs.
@@ -32,7 +33,7 @@ struct Window {
   }
 };
 
-// What is known of a state's value. Always floor <= lower <= upper <= ceiling.
+// What is known of a state's value.
 struct Bounds {
   // At the depth searched, trusting the leaves.
   Value lower = 0;
@@ -48,6 +49,9 @@ struct Bounds {
     return {value, value, value, value, height, height};
   }
 
+  [[nodiscard]] bool is_ordered() const {
+    return 0 <= floor && floor <= lower && lower <= upper && upper <= ceiling && ceiling <= top;
+  }
   [[nodiscard]] bool is_exact() const { return lower == upper; }
   [[nodiscard]] bool is_proved() const { return floor == ceiling; }
   [[nodiscard]] bool settles(Window window) const {

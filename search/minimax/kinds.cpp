@@ -1,5 +1,6 @@
 #include "search/minimax/kinds.h"
 
+#include "search/eval/evaluators.h"
 #include "search/minimax/minimax_agent.h"
 
 namespace ludex::minimax {
@@ -77,15 +78,16 @@ MinimaxSettings with_options(MinimaxSettings settings, const OptionValues& value
   return settings;
 }
 
-std::unique_ptr<Leaves> make_leaves(StateMachine& machine, const OptionValues& values, std::uint64_t seed) {
+std::unique_ptr<eval::Evaluator> make_evaluator(StateMachine& machine, const OptionValues& values,
+                                                std::uint64_t seed) {
   const std::string& kind = values.text("leaves");
-  if (kind == "none") return constant_leaves(machine);
-  if (kind == "learned") return learned_leaves(machine, seed);
+  if (kind == "none") return eval::constant_evaluator(machine.game());
+  if (kind == "learned") return eval::td_evaluator(machine, seed);
   if (kind == "playouts" || !machine.game().traits().has_heuristic)
-    return playout_leaves(machine,
-                          values.has("playouts") ? std::optional(values.whole("playouts")) : std::nullopt);
-  return heuristic_leaves(machine,
-                          values.has("scale") ? std::optional(values.number("scale")) : std::nullopt);
+    return eval::seeded_playout_evaluator(
+        machine, values.has("playouts") ? std::optional(values.whole("playouts")) : std::nullopt);
+  return eval::heuristic_evaluator(
+      machine, values.has("scale") ? std::optional(values.number("scale")) : std::nullopt);
 }
 
 enum class Chance : bool { refused, handled };
@@ -98,7 +100,7 @@ AgentKind kind_of(std::string name, std::string summary, Chance chance, const Mi
                  std::move(options), [settings](const Seat& seat, const OptionValues& values) {
                    return make_minimax_agent(
                        seat, with_options(settings, values),
-                       [&](StateMachine& machine) { return make_leaves(machine, values, seat.seed); });
+                       [&](StateMachine& machine) { return make_evaluator(machine, values, seat.seed); });
                  }};
   kind.objection = [chance](const GameTraits& game,
                             const OptionValues& values) -> std::optional<std::string> {

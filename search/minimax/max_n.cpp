@@ -21,7 +21,7 @@ struct Outcome {
   }
 };
 
-// Luckhardt and Irani's max-n. Nothing bounds the sum of the goals, so the only pruning is immediate.
+// Nothing bounds the sum of the goals, so the only pruning is immediate.
 class MaxN final : public Searcher {
  public:
   MaxN(const MinimaxSettings& settings, PlyStack& tree, TranspositionTable& table)

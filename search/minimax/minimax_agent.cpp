@@ -18,21 +18,21 @@ TranspositionTable table_for(const MinimaxSettings& settings) {
 
 class MinimaxAgent final : public Agent {
  public:
-  MinimaxAgent(const Seat& seat, const MinimaxSettings& settings, const LeafMaker& make_leaves)
+  MinimaxAgent(const Seat& seat, const MinimaxSettings& settings, const EvaluatorMaker& make_evaluator)
       : settings_(settings),
         random_(seat.seed),
         machine_(seat.game.make_machine()),
-        leaves_(make_leaves(*machine_)),
+        evaluator_(make_evaluator(*machine_)),
         table_(table_for(settings)),
-        tree_(*machine_, seat.role, *leaves_),
+        tree_(*machine_, seat.role, *evaluator_),
         searcher_((settings.max_n ? make_max_n : make_negamax)(settings_, tree_, table_)),
         players_(seat.game.traits().players()),
         rules_prove_sum_(seat.game.constant_sum().has_value()),
         sum_check_(*machine_) {}
 
   void prepare(const Budget& budget) override {
-    if (leaves_->learns() && !has_searched_) {
-      leaves_->learn(budget.deadline, budget.iterations);
+    if (evaluator_->trains() && !has_searched_) {
+      evaluator_->train(budget.deadline, budget.iterations);
     } else {
       ponder(&tree_.game().initial_state(), budget);
     }
@@ -58,7 +58,7 @@ class MinimaxAgent final : public Agent {
       std::swap(order[left - 1], order[random_.below(left)]);
     const double draw = random_.fraction();
 
-    const std::uint64_t earlier_playouts = leaves_->playouts();
+    const std::uint64_t earlier_playouts = evaluator_->playouts();
     start(*turn.state, budget);
     RootSearch search(settings_, tree_, *searcher_, std::move(order));
     search.run([&] {
@@ -71,7 +71,7 @@ class MinimaxAgent final : public Agent {
       trace_main_line(search, best);
     }
     report_.nodes = search.nodes();
-    report_.playouts = leaves_->playouts() - earlier_playouts;
+    report_.playouts = evaluator_->playouts() - earlier_playouts;
     report_.depth = search.depth();
     write_values(search.finding(), turn.legal_moves,
                  judge_rivals(search.finding().value, *turn.state, budget));
@@ -176,7 +176,7 @@ class MinimaxAgent final : public Agent {
   MinimaxSettings settings_;
   Random random_;
   std::unique_ptr<StateMachine> machine_;
-  std::unique_ptr<Leaves> leaves_;
+  std::unique_ptr<eval::Evaluator> evaluator_;
   TranspositionTable table_;
   PlyStack tree_;
   std::unique_ptr<Searcher> searcher_;
@@ -189,8 +189,8 @@ class MinimaxAgent final : public Agent {
 }  // namespace
 
 std::unique_ptr<Agent> make_minimax_agent(const Seat& seat, const MinimaxSettings& settings,
-                                          const LeafMaker& make_leaves) {
-  return std::make_unique<MinimaxAgent>(seat, settings, make_leaves);
+                                          const EvaluatorMaker& make_evaluator) {
+  return std::make_unique<MinimaxAgent>(seat, settings, make_evaluator);
 }
 
 }  // namespace ludex::minimax

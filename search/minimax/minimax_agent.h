@@ -7,9 +7,9 @@
 
 namespace ludex::minimax {
 
-using LeafMaker = std::function<std::unique_ptr<Leaves>(StateMachine&)>;
+using EvaluatorMaker = std::function<std::unique_ptr<eval::Evaluator>(StateMachine&)>;
 
 std::unique_ptr<Agent> make_minimax_agent(const Seat& seat, const MinimaxSettings& settings,
-                                          const LeafMaker& make_leaves);
+                                          const EvaluatorMaker& make_evaluator);
 
 }  // namespace ludex::minimax

@@ -2,13 +2,14 @@
 
 #include <deque>
 
-#include "search/minimax/table.h"
-#include "search/minimax/tree.h"
+#include "search/minimax/ply_stack.h"
+#include "search/minimax/transposition_table.h"
 
 namespace ludex::minimax {
 
 // Puts first the moves that are likeliest to cause a cut-off: any whose child is already known to, then the
-// table's move, the ply's killer move, and the rest by the history heuristic. Known failures go last.
+// table's move, the ply's killer move, and the rest by the history heuristic (Schaeffer, 1989). Known
+// failures go last.
 class MoveOrder {
  public:
   // A node that has just been opened, in which one side chooses.

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "base/assert.h"
 #include "search/minimax/best_of.h"
 #include "search/minimax/chance.h"
 #include "search/minimax/move_order.h"
@@ -61,6 +62,7 @@ class Negamax final : public Searcher {
   }
 
   Bounds visit(NodeAddress place, std::size_t depth, Window window, Effort effort = Effort::full) {
+    LUDEX_SLOW_ASSERT(window.alpha < window.beta);
     tree_.count_visit();
     const TranspositionTable::Memory memory =
         settings_.table ? table_.recall(tree_.key(place) + salt(), depth) : TranspositionTable::Memory{};

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "base/assert.h"
 #include "search/odds.h"
 
 namespace ludex::minimax {
@@ -78,7 +79,6 @@ void RootSearch::search_in(std::size_t depth, Window window) {
   attempt_.value = searcher_.search(task, attempt_).within(attempt_.value);
 }
 
-// MTD(f), by Plaat, Schaeffer, Pijls and de Bruin.
 void RootSearch::search_by_null_windows(std::size_t depth) {
   // Goals of chance or of playouts are so finely graded that the bounds can creep. Then halve the gap
   // instead.
@@ -118,6 +118,7 @@ std::size_t RootSearch::best_in(const RootResult& finding) const {
 }
 
 void RootSearch::accept(std::size_t depth) {
+  LUDEX_ASSERT(attempt_.value.is_ordered() && attempt_.moves.size() == order_.size());
   depth_ = depth;
   finding_ = std::exchange(attempt_, {});
   best_ = best_in(finding_);

@@ -6,7 +6,9 @@
 
 namespace ludex::minimax {
 
-// Drives one search of a tree's root: iterative deepening, and the windows of aspiration search and MTD(f).
+// Drives one search of a tree's root: iterative deepening, and the windows of aspiration search and
+// MTD(f) (Plaat, Schaeffer, Pijls and de Bruin, 1996). Unlike the paper's, this MTD(f) bisects once its
+// bounds have crept for a while.
 class RootSearch {
  public:
   // `order` lists our moves, in the order to try them at first.

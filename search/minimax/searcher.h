@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "search/minimax/table.h"
-#include "search/minimax/tree.h"
+#include "search/minimax/ply_stack.h"
+#include "search/minimax/transposition_table.h"
 
 namespace ludex::minimax {
 
@@ -59,10 +59,13 @@ class Searcher {
   [[nodiscard]] virtual bool assumes_enemies() const = 0;
 };
 
-// Minimax, alpha-beta, NegaScout and expectimax, with all other players as one side.
+// Minimax, alpha-beta (Knuth and Moore, 1975), NegaScout (Reinefeld, 1983) and expectimax with Star1 and
+// Star2 (Ballard, 1983). All other players are one side, as in paranoid search (Sturtevant and Korf, 2000).
+// Beside the papers' values it backs up the bounds that ends of the game prove.
 std::unique_ptr<Searcher> make_negamax(const MinimaxSettings& settings, PlyStack& tree,
                                        TranspositionTable& table);
-// Each player maximises its own goal.
+// Max-n (Luckhardt and Irani, 1986): each player maximises its own goal, and of equal moves takes the one
+// that gives the others least.
 std::unique_ptr<Searcher> make_max_n(const MinimaxSettings& settings, PlyStack& tree,
                                      TranspositionTable& table);
 

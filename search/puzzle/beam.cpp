@@ -1,5 +1,7 @@
 #include "search/puzzle/beam.h"
 
+#include "base/assert.h"
+
 namespace ludex::puzzle {
 
 // By a line through a state at this depth. A shorter win is worth only a brief search.
@@ -155,6 +157,7 @@ void Beam::trace_playout(States starts, PlayoutPlan plan, Random random, std::si
     while (made < moves.size() && (steps.faulty(made) || steps.state(made) != trace[step + 1])) ++made;
     line.moves.push_back(moves.at(made));
   }
+  LUDEX_ASSERT(best_.is_worse_than(line.goal, line.moves.size()));
   best_ = std::move(line);
 }
 

@@ -20,9 +20,9 @@ struct Line {
   }
 };
 
-// Breadth-first search of a game with one role, in which no state is visited twice. Where a layer is too
-// wide, it keeps the states whose playouts score best. Any better line that it or a playout finds goes into
-// `best`, and of two with the same goal the shorter is the better.
+// Beam search (Lowerre, 1976): breadth-first search of a game with one role, in which no state is visited
+// twice. Where a layer is too wide, it keeps the states whose playouts score best. Any better line that it or
+// a playout finds goes into `best`, and of two with the same goal the shorter is the better.
 class Beam {
  public:
   Beam(StateMachine& machine, std::size_t playouts, Line& best, Random& random)

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "search/batch_size.h"
+#include "search/mcts/batch_size.h"
 #include "tests/support/agents.h"
 
 namespace ludex::test {

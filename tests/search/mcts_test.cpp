@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "search/mcts/selection/selection.h"
+#include "search/mcts/selection.h"
 #include "tests/support/agents.h"
 #include "tests/support/files.h"
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <numeric>
 
+#include "search/minimax/bounds.h"
 #include "search/minimax/matrix_game.h"
 #include "tests/support/property.h"
 
@@ -104,10 +105,10 @@ std::string generate_tree_game(const TreeShape& shape) {
 
 std::vector<double> BruteForce::at_the_horizon(const State& state, const StateInfo& position) {
   if (position.terminal) return {position.goals.begin(), position.goals.end()};
-  std::vector<minimax::Value> values;
-  leaves_->value_all(std::array{&state}, values);
+  std::vector<double> values;
+  evaluator_->evaluate(std::array{&state}, values);
   std::vector<double> goals;
-  for (const minimax::Value value : values) goals.push_back(minimax::as_goal(value));
+  for (const double value : values) goals.push_back(minimax::as_goal(minimax::in_millionths(value)));
   return goals;
 }
 

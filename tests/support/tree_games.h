@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "interpreter/game.h"
-#include "search/minimax/leaves.h"
+#include "search/eval/evaluator.h"
 
 namespace ludex::test {
 
@@ -21,12 +21,12 @@ struct TreeShape {
 // running, and states that lines of different lengths reach.
 std::string generate_tree_game(const TreeShape& shape);
 
-// Values by definition, in goal points and without pruning. The leaves are needed only if the depth cuts play
-// short.
+// Values by definition, in goal points and without pruning. The evaluator is needed only if the depth cuts
+// play short.
 class BruteForce {
  public:
-  explicit BruteForce(StateMachine& machine, minimax::Leaves* leaves = nullptr)
-      : machine_(machine), leaves_(leaves) {}
+  explicit BruteForce(StateMachine& machine, eval::Evaluator* evaluator = nullptr)
+      : machine_(machine), evaluator_(evaluator) {}
 
   // When all the other players are against the role.
   double paranoid(const State& state, Role role, std::size_t depth);
@@ -41,7 +41,7 @@ class BruteForce {
   std::vector<double> at_the_horizon(const State& state, const StateInfo& position);
 
   StateMachine& machine_;
-  minimax::Leaves* leaves_;
+  eval::Evaluator* evaluator_;
   std::map<std::tuple<std::vector<Term>, Role, std::size_t>, double> known_;
 };
 

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "search/minimax/matrix_game.h"
 #include "search/minimax/simultaneous.h"
-#include "search/minimax/table.h"
+#include "search/minimax/transposition_table.h"
 
 namespace ludex::minimax {
 namespace {

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "interpreter/random_moves.h"
+#include "search/eval/evaluators.h"
 #include "tests/support/analyse.h"
 #include "tests/support/files.h"
 #include "tests/support/game_generator.h"
@@ -77,7 +78,7 @@ void check_tree_games(int cases, const TreeShape& shape) {
     const Role role = pick(shape.players);
     const std::size_t depth = 1 + pick(4);
     const Random random(pick(1000));
-    const auto leaves = minimax::heuristic_leaves(*player.machine, 5);
+    const auto leaves = eval::heuristic_evaluator(*player.machine, 5);
     BruteForce truth(*player.machine, leaves.get());
     const bool is_exact_game = shape.players == 1 || (shape.players == 2 && shape.constant_sum);
     try {
@@ -114,7 +115,7 @@ TEST(MinimaxValues, OfMaxN) {
   for_all(25, [] {
     const std::string rules = generate_tree_game({.players = 2 + pick(2), .constant_sum = false});
     const Player player(rules, pick_from(both_engines()));
-    const auto leaves = minimax::heuristic_leaves(*player.machine, 5);
+    const auto leaves = eval::heuristic_evaluator(*player.machine, 5);
     BruteForce truth(*player.machine, leaves.get());
     const Role role = pick(2);
     const std::size_t depth = 1 + pick(4);
@@ -171,7 +172,7 @@ TEST(MinimaxValues, OfGeneratedRules) {
 
 TEST(MinimaxValues, OfRealGamesAtAFixedDepth) {
   const Player player(ruleset("connect_four"), circuit_runners().front());
-  const auto leaves = minimax::playout_leaves(*player.machine, 8);
+  const auto leaves = eval::seeded_playout_evaluator(*player.machine, 8);
   BruteForce truth(*player.machine, leaves.get());
   const std::vector<std::string> steps = {"(drop 4) noop", "noop (drop 4)", "(drop 3) noop"};
   const double value = truth.paranoid(player.after(steps), 1, 4);

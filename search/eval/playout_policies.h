@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "interpreter/game.h"
+#include "search/agent_options.h"
+#include "search/eval/move_tallies.h"
+
+// How playouts are played. A new policy goes in playout_policies.cpp, and in its list of kinds.
+namespace ludex::eval {
+
+// A policy describes playouts in their plan, and does not make their moves, so they stay in the lanes.
+class PlayoutPolicy {
+ public:
+  PlayoutPolicy() = default;
+  PlayoutPolicy(const PlayoutPolicy&) = delete;
+  PlayoutPolicy& operator=(const PlayoutPolicy&) = delete;
+  virtual ~PlayoutPolicy() = default;
+
+  // Before each batch. The plan is as this call last left it.
+  virtual void shape(PlayoutPlan& plan, const MoveIds& ids) = 0;
+  // The moves of one iteration, if the plan asks for the moves played.
+  virtual void learn(std::span<const MoveTally> /*moves*/, const MoveIds& /*ids*/) {}
+  // The search has moved on to a later state.
+  virtual void age() {}
+};
+
+// Policies combine. The first option of each switches it on: it is a flag, or has no default.
+struct PolicyKind {
+  std::vector<AgentOption> options;
+  std::unique_ptr<PlayoutPolicy> (*create)(const GameTraits&, const OptionValues&);
+};
+
+const std::vector<PolicyKind>& policy_kinds();
+std::vector<std::unique_ptr<PlayoutPolicy>> create_policies(const GameTraits& game,
+                                                            const OptionValues& options);
+
+PolicyKind mast_policy();
+
+}  // namespace ludex::eval

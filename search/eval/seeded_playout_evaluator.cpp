@@ -1,0 +1,72 @@
+#include <array>
+#include <cmath>
+
+#include "search/eval/evaluators.h"
+#include "search/eval/goal_range.h"
+#include "search/eval/nearness.h"
+
+namespace ludex::eval {
+namespace {
+
+// Each state has the lanes to itself, since in a shared batch its games would depend on its neighbours.
+class SeededPlayoutEvaluator final : public Evaluator {
+ public:
+  SeededPlayoutEvaluator(StateMachine& machine, std::uint64_t playouts)
+      : machine_(machine), ranges_(goal_ranges(machine.game().traits())) {
+    plan_.playouts_per_start = playouts;
+    for (Role role = 0; role < machine.game().role_count(); ++role)
+      highest_.push_back(machine.game().traits().highest_goal(role));
+  }
+
+  void evaluate(States states, std::vector<double>& values) override {
+    values.clear();
+    for (const State* state : states) {
+      // Lengths slow the lanes down, and are seldom needed.
+      PlayoutResults results = play_out(*state, machine_.game().lanes() == 1);
+      playouts_ += plan_.playouts_per_start;
+      for (Role role = 0; role < highest_.size(); ++role) {
+        double lead = ranges_[role].lead_of(results.mean_goal(0, role));
+        if (highest_[role] > 0 && results.mean_goal(0, role) == highest_[role]) {
+          if (results.lengths.empty()) results = play_out(*state, true);
+          lead -= cost_of_delay(results);
+        }
+        values.push_back(ranges_[role].estimate(lead));
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_costly() const override { return true; }
+  [[nodiscard]] std::uint64_t playouts() const override { return playouts_; }
+
+ private:
+  PlayoutResults play_out(const State& state, bool with_lengths) {
+    plan_.lengths = with_lengths;
+    Random random(state.key(machine_.game().terms()));
+    return machine_.play_out(std::array{&state}, plan_, random);
+  }
+
+  // It puts the nearer of two states whose playouts all win first, but is less than one playout is worth.
+  [[nodiscard]] double cost_of_delay(const PlayoutResults& results) const {
+    constexpr double most = 0.001;
+    // Square roots are the same on every processor.
+    return most * (1 - std::sqrt(std::sqrt(mean_nearness(results, plan_, 0, 0))));
+  }
+
+  StateMachine& machine_;
+  std::vector<GoalRange> ranges_;
+  PlayoutPlan plan_;
+  std::vector<int> highest_;  // for each role
+  std::uint64_t playouts_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Evaluator> seeded_playout_evaluator(StateMachine& machine,
+                                                    std::optional<std::uint64_t> playouts) {
+  // On the circuit, half of the lanes cost no more than one.
+  constexpr std::uint64_t fewest = 4;
+  return std::make_unique<SeededPlayoutEvaluator>(
+      machine, playouts.value_or(std::max<std::uint64_t>(machine.game().lanes() / 2, fewest)));
+}
+
+}  // namespace ludex::eval

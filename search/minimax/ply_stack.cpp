@@ -1,0 +1,133 @@
+#include "search/minimax/ply_stack.h"
+
+#include "base/assert.h"
+#include "search/sum_check.h"
+
+namespace ludex::minimax {
+namespace {
+
+constexpr std::size_t plies_per_allowance = 64;
+
+}  // namespace
+
+PlyStack::PlyStack(StateMachine& machine, Role us, eval::Evaluator& evaluator)
+    : machine_(machine), game_(machine.game()), us_(us), evaluator_(evaluator), batch_(game_.lanes()) {
+  plies_.push_back(std::make_unique<Ply>());
+}
+
+void PlyStack::start(const State& root, const Budget& budget) {
+  deadline_ = budget.deadline;
+  machine_.set_deadline(deadline_);
+  plies_allowed_for_ = plies_per_allowance;
+  visits_ = 0;
+  most_visits_ = budget.iterations;
+  plies_.front()->nodes = {Node{root, root.key(game_.terms()), {}, true}};
+}
+
+// Cancelling a very deep search takes milliseconds, since the exception passes through every ply.
+void PlyStack::allow_for_unwinding() {
+  constexpr std::chrono::microseconds time_per_ply(15);
+  plies_allowed_for_ += plies_per_allowance;
+  if (deadline_.time == Clock::time_point::max()) return;
+  deadline_.time -= time_per_ply * static_cast<int>(plies_per_allowance);
+  machine_.set_deadline(deadline_);
+}
+
+const StepShape& PlyStack::open(NodeAddress place) {
+  if (place.ply >= plies_allowed_for_) allow_for_unwinding();
+  if (plies_.size() == place.ply + 1) plies_.push_back(std::make_unique<Ply>());
+  Ply& below = *plies_[place.ply + 1];
+  below.shape.describe(game_, us_, position(place));
+  below.parent = &node(place).state;
+  below.size = below.shape.children();
+  for (Node& child : std::span(below.nodes).first(std::min(below.size, below.nodes.size())))
+    child.made = false;
+  return below.shape;
+}
+
+template <class Wanted>
+void PlyStack::gather(Ply& ply, std::size_t index, std::size_t batch, const Wanted& wanted) {
+  const std::size_t first = index - index % batch;
+  const std::size_t end = std::min(first + batch, ply.size);
+  chosen_.clear();
+  states_.clear();
+  for (std::size_t sibling = first; sibling < end; ++sibling) {
+    if (sibling != index && !wanted(ply.nodes[sibling])) continue;
+    chosen_.push_back(sibling);
+    states_.push_back(&ply.nodes[sibling].state);
+  }
+}
+
+void PlyStack::make(Ply& ply, std::size_t index, std::size_t batch) {
+  const std::size_t room = std::min(index - index % batch_ + batch_, ply.size);
+  if (ply.nodes.size() < room) ply.nodes.resize(room);
+  gather(ply, index, batch, [](const Node& sibling) { return !sibling.made; });
+  const std::size_t roles = game_.role_count();
+  moves_.resize(chosen_.size() * roles);
+  transitions_.clear();
+  for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
+    const std::span<Move> moves = std::span(moves_).subspan(lane * roles, roles);
+    ply.shape.write_moves(chosen_[lane], moves);
+    transitions_.push_back({ply.parent, moves});
+  }
+  machine_.advance_all(transitions_, Percepts::skip, successors_);
+  for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
+    Node& made = ply.nodes[chosen_[lane]];
+    std::swap(made.state, successors_[lane].state);
+    made.key = made.state.key(game_.terms());
+    made.made = true;
+    made.inspected = made.estimated = made.put_off = false;
+  }
+}
+
+const StateInfo& PlyStack::position(NodeAddress place) {
+  const Node& asked = node(place);
+  if (asked.inspected) return asked.position;
+  Ply& ply = *plies_[place.ply];
+  gather(ply, place.index, batch_,
+         [](const Node& sibling) { return sibling.made && !sibling.inspected && !sibling.put_off; });
+  // The machine fills the nodes' old positions, which saves it from allocating.
+  const auto swap_positions = [&] {
+    for (std::size_t lane = 0; lane < chosen_.size(); ++lane)
+      std::swap(positions_[lane], ply.nodes[chosen_[lane]].position);
+  };
+  positions_.resize(chosen_.size());
+  swap_positions();
+  machine_.inspect_all(states_, positions_);
+  swap_positions();
+  for (const std::size_t index : chosen_) {
+    Node& inspected = ply.nodes[index];
+    inspected.inspected = true;
+    if (inspected.position.terminal) note_ending(inspected.position);
+  }
+  return asked.position;
+}
+
+std::span<const Value> PlyStack::estimates(NodeAddress place) {
+  Ply& ply = *plies_[place.ply];
+  const std::size_t roles = game_.role_count();
+  if (!node(place).estimated) {
+    gather(ply, place.index, evaluator_.is_costly() ? 1 : batch_, [](const Node& sibling) {
+      return sibling.made && !sibling.estimated && !(sibling.inspected && sibling.position.terminal);
+    });
+    evaluator_.evaluate(states_, values_);
+    ply.estimates.resize(ply.nodes.size() * roles);
+    for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
+      for (Role role = 0; role < roles; ++role) {
+        const Value value = in_millionths(values_[lane * roles + role]);
+        LUDEX_ASSERT(value >= 0 && value <= top);
+        ply.estimates[chosen_[lane] * roles + role] = value;
+      }
+      ply.nodes[chosen_[lane]].estimated = true;
+    }
+  }
+  return std::span(ply.estimates).subspan(place.index * roles, roles);
+}
+
+void PlyStack::note_ending(const StateInfo& ending) {
+  const int total = goal_sum(game_, ending);
+  if (!goal_total_) goal_total_ = total;
+  if (total != *goal_total_) totals_differ_ = true;
+}
+
+}  // namespace ludex::minimax

@@ -1,0 +1,71 @@
+#include <gmock/gmock.h>
+
+#include "search/eval/evaluators.h"
+#include "search/eval/rollout_evaluator.h"
+#include "search/minimax/minimax_agent.h"
+#include "tests/support/agents.h"
+
+namespace ludex::test {
+namespace {
+
+using testing::ElementsAre;
+
+// Three numbers are picked, and the game pays 40 whatever they are. The heuristic likes a high last one.
+constexpr std::string_view three_picks = R"(
+  (role me) (init (at 0 0)) (<= (legal me ?n) ($between 1 5 ?n))
+  (<= (next (at ?t ?n)) (true (at ?s ?m)) ($less ?s 3) ($add ?s 1 ?t) (does me ?n))
+  (<= terminal (true (at 3 ?n))) (goal me 40) (<= ($heuristic me ?n) (true (at ?s ?n))))";
+
+// It stands for one from outside, such as a network.
+class FondOfOneFact final : public eval::Evaluator {
+ public:
+  explicit FondOfOneFact(Term fact) : fact_(fact) {}
+
+  void evaluate(States states, std::vector<double>& values) override {
+    values.clear();
+    for (const State* state : states)
+      values.push_back(std::ranges::count(state->facts(), fact_) > 0 ? 30 : 10);
+  }
+
+ private:
+  Term fact_;
+};
+
+TEST(Evaluator, ServesMinimaxAndMonteCarloSearchAlike) {
+  const Player player(three_picks, circuit_runners().front());
+  const auto fond = [&] { return std::make_unique<FondOfOneFact>(player.parse("(at 1 2)").front()); };
+  minimax::MinimaxSettings one_ply;
+  one_ply.depth = 1;
+  const auto agent =
+      minimax::make_minimax_agent({*player.game}, one_ply, [&](StateMachine&) { return fond(); });
+  const Verdict verdict = ask(*agent, player, player.after({}), 0);
+  EXPECT_EQ(verdict.move, "2");
+  EXPECT_EQ(verdict.value, 30);
+
+  Random random(1);
+  eval::RolloutEvaluator rollouts(*player.machine, {.playouts = 8}, AgentSpec("mcts").options(), random);
+  rollouts.blend_with(fond(), 0.5F);
+  const std::vector<State> states = {player.after({"2"}), player.after({"3"})};
+  std::vector<double> values;
+  rollouts.evaluate(addresses_of(states), values);
+  EXPECT_THAT(values, ElementsAre(testing::DoubleNear(35, 1e-4), testing::DoubleNear(25, 1e-4)));
+  EXPECT_EQ(rollouts.playouts(), 16U);
+}
+
+TEST(Evaluator, RatesTheMovesOfSeveralDecisionsInOneCall) {
+  const Player player(three_picks);
+  const std::vector<Move> all = player.parse("1 2 3 4 5");
+  const std::vector<Move> joint_move = {all.front()};
+  const State first = player.after({});
+  const State last = player.after({"1", "1"});
+  const std::vector<eval::Decision> decisions = {{first.facts(), 0, all, joint_move},
+                                                 {last.facts(), 0, std::span(all).first(2), joint_move}};
+  std::vector<float> priors;
+  eval::heuristic_evaluator(*player.machine, 1)->rate_moves(decisions, priors);
+  EXPECT_THAT(priors, ElementsAre(0, 0.25F, 0.5F, 0.75F, 1, 0.4F, 0.4F));
+  eval::constant_evaluator(*player.game)->rate_moves(decisions, priors);
+  EXPECT_EQ(priors, std::vector<float>(7, 0.5F));
+}
+
+}  // namespace
+}  // namespace ludex::test
