@@ -70,10 +70,14 @@ export class Draft {
 
   /** Takes the file's present text, unless that would lose edits. */
   async followFile(): Promise<void> {
+    if (unsent.has(this.game)) this.send();
+    await this.sending;
     const file = this.file ? await ask("read", { file: this.file }).catch(() => null) : null;
     if (file && file.text !== this.original && [this.original, file.text].includes(this.text)) {
+      const wasEdited = this.isEdited;
       this.text = this.original = file.text;
-      this.send();
+      if (wasEdited) this.send();
+      else this.sent = file.text;
     }
     this.fileNotice =
       file && file.text !== this.original

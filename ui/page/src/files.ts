@@ -15,7 +15,7 @@ export function titleOf(name: string): string {
   return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join(" ");
 }
 
-export async function readUpload(file: File): Promise<TextFile> {
+async function readUpload(file: File): Promise<TextFile> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encodings: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
   const text = new TextDecoder(encodings[bytes.slice(0, 2).join()] ?? "utf-8").decode(bytes);

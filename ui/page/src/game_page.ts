@@ -99,8 +99,10 @@ export class GamePage {
       this.showNotices();
       return;
     }
-    // With no move of a person's in it, it is not worth playing by old rules.
-    if (this.isStale && this.match?.now.played === false) await this.restart();
+    // A match that is still waiting for a person's first move is not worth playing by old rules.
+    const now = this.match?.now;
+    const isUnplayed = now && !now.played && now.step === now.length && now.peopleToMove.length > 0;
+    if (this.isStale && isUnplayed) await this.restart();
   }
 
   close(): void {
