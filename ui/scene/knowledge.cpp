@@ -42,21 +42,21 @@ FactBounds supposing(const FactBounds& facts, std::span<const Term> some, bool v
 
 Knowledge::Knowledge(const GameTraits& game) : game_(game), rules_(*game.program, relations_of_a_step) {}
 
-const Knowledge::Moment& Knowledge::after(const Experience& experience) {
-  if (moments_.empty() || experience.role != followed_.role || experience.setup != followed_.setup) {
-    followed_ = {experience.role, experience.setup, {}};
-    moments_.assign(1, {start()});
+const Knowledge::StepBounds& Knowledge::after(const ObservationHistory& observations) {
+  if (steps_.empty() || observations.role != followed_.role || observations.setup != followed_.setup) {
+    followed_ = {observations.role, observations.setup, {}};
+    steps_.assign(1, {start()});
   }
-  const auto alike = static_cast<std::size_t>(std::ranges::mismatch(experience.steps, followed_.steps).in1 -
-                                              experience.steps.begin());
-  if (alike == experience.steps.size()) return moments_[alike];
+  const auto alike = static_cast<std::size_t>(std::ranges::mismatch(observations.steps, followed_.steps).in1 -
+                                              observations.steps.begin());
+  if (alike == observations.steps.size()) return steps_[alike];
   followed_.steps.resize(alike);
-  moments_.resize(alike + 1);
-  for (const Observation& step : std::span(experience.steps).subspan(alike)) {
-    moments_.push_back(advance(moments_.back().facts, step));
+  steps_.resize(alike + 1);
+  for (const Observation& step : std::span(observations.steps).subspan(alike)) {
+    steps_.push_back(advance(steps_.back().facts, step));
     followed_.steps.push_back(step);
   }
-  return moments_.back();
+  return steps_.back();
 }
 
 FactBounds Knowledge::start() const {
@@ -68,7 +68,7 @@ FactBounds Knowledge::start() const {
   return {std::move(known), std::move(possible)};
 }
 
-Knowledge::Moment Knowledge::advance(FactBounds facts, const Observation& step) {
+Knowledge::StepBounds Knowledge::advance(FactBounds facts, const Observation& step) {
   percepts_ = State(step.percepts).facts();
   questions_left_ = questions_per_step;
   Candidates moves = find_candidates(facts, step.own_move);

@@ -41,7 +41,7 @@ std::vector<std::string> spare_colours(const gdl::Program& program) {
 }
 
 // What the look's own name says, before any advice.
-Piece suggested_by(Term look, Lying lying, const std::vector<std::string>& colours_of_roles,
+Piece suggested_by(Term look, Placement placement, const std::vector<std::string>& colours_of_roles,
                    const DisplayAdvice& advice) {
   const TermStore& terms = advice.terms();
   const std::string name = terms.text(terms.functor(look));
@@ -59,7 +59,7 @@ Piece suggested_by(Term look, Lying lying, const std::vector<std::string>& colou
   } else if (name == "die" && parts.size() == 1) {
     piece = {"", "die", "", advice.plain_words(parts[0])};
   } else {
-    piece.shape = lying == Lying::in_a_zone ? "card" : "disc";
+    piece.shape = placement == Placement::in_a_zone ? "card" : "disc";
     const std::string shape = advice.name(Word::shape, look);
     // A shape of the author's choosing speaks for itself.
     if (shape.empty() || shape == "card" || shape == "text") piece.label = advice.plain_words(look);
@@ -82,9 +82,9 @@ void add_regions(Word word, Term look, const DisplayAdvice& advice, Piece& piece
     std::ranges::sort(region.sides, {}, [](char side) { return std::string_view("nesw").find(side); });
 }
 
-Piece without_emblems(Term look, Lying lying, const std::vector<std::string>& colours_of_roles,
+Piece without_emblems(Term look, Placement placement, const std::vector<std::string>& colours_of_roles,
                       DisplayAdvice& advice) {
-  Piece piece = suggested_by(advice.original(look), lying, colours_of_roles, advice);
+  Piece piece = suggested_by(advice.original(look), placement, colours_of_roles, advice);
   const auto spell = [&](Word word, std::string& target) {
     if (const auto value = advice.value(word, look)) target = advice.plain_words(*value);
   };
@@ -132,12 +132,12 @@ std::vector<std::string> role_colours(const DisplayAdvice& advice) {
   return colours;
 }
 
-Piece piece_for(Term look, Lying lying, const std::vector<std::string>& colours_of_roles,
+Piece piece_for(Term look, Placement placement, const std::vector<std::string>& colours_of_roles,
                 DisplayAdvice& advice) {
-  Piece piece = without_emblems(look, lying, colours_of_roles, advice);
+  Piece piece = without_emblems(look, placement, colours_of_roles, advice);
   for (const Term emblem : advice.about(Word::emblem, look))
     piece.emblems.push_back(
-        without_emblems(advice.arguments(emblem).back(), Lying::on_a_cell, colours_of_roles, advice));
+        without_emblems(advice.arguments(emblem).back(), Placement::on_a_cell, colours_of_roles, advice));
   return piece;
 }
 

@@ -42,7 +42,7 @@ Grids grids_of(const Game& game, const std::stop_token& stop) {
     for (Sample& sample : samples) names.spread(sample, terms);
     grids = recognise_grids(samples, terms);
   }
-  Grids found = find_pointers(std::move(grids), samples, terms);
+  Grids found = find_move_coordinates(std::move(grids), samples, terms);
   found.names = std::move(names);
   return found;
 }
@@ -76,16 +76,16 @@ struct Painter::Parts {
   }
 
   // Only what must be displayed is, so no advice can show what is in doubt.
-  DisplayAdvice advice_for(const Knowledge::Moment& moment, std::string& note) {
+  DisplayAdvice advice_for(const Knowledge::StepBounds& bounds, std::string& note) {
     if (!program.defines(keyword::display)) return {program, {}};
     try {
       if (!display) display.emplace(program, std::array<gdl::RelationId, 1>{keyword::display}, deadline);
       std::vector<Term> of_step;
-      if (!moment.moves.empty()) {
-        display->assume(moment.before, moment.moves);
+      if (!bounds.moves.empty()) {
+        display->assume(bounds.before, bounds.moves);
         of_step = display->ask(keyword::display, Bound::must);
       }
-      display->assume(moment.facts);
+      display->assume(bounds.facts);
       return {program, display->ask(keyword::display, Bound::must), of_step};
     } catch (const InputError& error) {
       note = std::string("the display advice cannot be worked out: ") + error.what();
@@ -95,15 +95,15 @@ struct Painter::Parts {
 
   [[nodiscard]] const DisplayAdvice& latest_advice() const { return latest ? *latest : *labels; }
 
-  const Knowledge::Moment& after(const Experience& experience) {
+  const Knowledge::StepBounds& after(const ObservationHistory& observations) {
     if (!knowledge) knowledge.emplace(game.traits());
-    return knowledge->after(experience);
+    return knowledge->after(observations);
   }
 
-  Scene paint(const Knowledge::Moment& moment, std::optional<Role> role, std::span<const Move> legal_moves) {
+  Scene paint(const Knowledge::StepBounds& bounds, std::optional<Role> role, std::span<const Move> legal_moves) {
     std::string note;
-    DisplayAdvice& advice = latest.emplace(advice_for(moment, note));
-    std::vector<Term> facts = moment.facts.must;
+    DisplayAdvice& advice = latest.emplace(advice_for(bounds, note));
+    std::vector<Term> facts = bounds.facts.must;
     game.terms().sort(facts);
     std::vector<Term> drawn;
     Scene scene = grids ? build_grid_scene(*grids, advice, facts, legal_moves, drawn)
@@ -138,17 +138,17 @@ Painter::Painter(const Game& game, std::stop_token stop)
 Painter::~Painter() = default;
 
 Scene Painter::paint(const OpenView& view, std::optional<Role> role, std::span<const Move> legal_moves) {
-  Knowledge::Moment moment{exactly(view.state)};
+  Knowledge::StepBounds bounds{exactly(view.state)};
   if (view.before != nullptr) {
-    moment.before = exactly(*view.before);
-    for (const Move move : view.moves) moment.moves.push_back({move});
+    bounds.before = exactly(*view.before);
+    for (const Move move : view.moves) bounds.moves.push_back({move});
   }
-  return parts_->paint(moment, role, legal_moves);
+  return parts_->paint(bounds, role, legal_moves);
 }
 
-Scene Painter::paint(const Experience& experience, std::span<const Move> legal_moves) {
+Scene Painter::paint(const ObservationHistory& observations, std::span<const Move> legal_moves) {
   try {
-    return parts_->paint(parts_->after(experience), experience.role, legal_moves);
+    return parts_->paint(parts_->after(observations), observations.role, legal_moves);
   } catch (const LimitError& limit) {
     parts_->latest.reset();
     Scene scene;
@@ -159,8 +159,8 @@ Scene Painter::paint(const Experience& experience, std::span<const Move> legal_m
   }
 }
 
-State Painter::known_facts(const Experience& experience) {
-  return State(parts_->after(experience).facts.must);
+State Painter::known_facts(const ObservationHistory& observations) {
+  return State(parts_->after(observations).facts.must);
 }
 
 std::vector<std::string> Painter::role_colours() const { return scene::role_colours(*parts_->labels); }

@@ -8,7 +8,7 @@
 
 #include "interpreter/game.h"
 #include "ui/scene/advised/advice.h"
-#include "ui/scene/experience.h"
+#include "ui/scene/observation_history.h"
 #include "ui/scene/scene.h"
 
 namespace ludex::scene {
@@ -33,11 +33,11 @@ class Painter {
   // For a game without hidden information, or someone who may see everything. The moves are the role's.
   Scene paint(const OpenView& view, std::optional<Role> role, std::span<const Move> legal_moves);
   // For a seat in a game with hidden information. It shows only what must hold, and is never given the state.
-  // Work is shared with earlier calls whose experience began alike.
-  Scene paint(const Experience& experience, std::span<const Move> legal_moves);
+  // Work is shared with earlier calls whose observations began alike.
+  Scene paint(const ObservationHistory& observations, std::span<const Move> legal_moves);
 
   // The facts behind such a scene. Throws LimitError if they cannot be worked out.
-  State known_facts(const Experience& experience);
+  State known_facts(const ObservationHistory& observations);
 
   // For each role, as at the start.
   [[nodiscard]] std::vector<std::string> role_colours() const;

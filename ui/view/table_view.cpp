@@ -21,14 +21,20 @@ std::string reasons_as_text(const std::vector<explain::Explanation>& nodes, std:
   return text;
 }
 
+std::string as_question(const std::string& text, std::optional<Move> named, const TermStore& terms) {
+  if (named) return terms.text(*named);
+  const bool is_in_words = text.find_first_of("()=") == std::string::npos && scene::tokens_of(text).size() > 1;
+  return is_in_words ? "(" + text + ")" : text;
+}
+
 }  // namespace
 
-scene::Experience TableView::experience(Role role) const {
-  return scene::experience_of(table_.history(), role, table_.step());
+scene::ObservationHistory TableView::observations(Role role) const {
+  return scene::observations_of(table_.history(), role, table_.step());
 }
 
 scene::Scene TableView::scene(Viewpoint viewpoint, std::span<const Move> moves) {
-  if (!viewpoint.sees_all) return painter_.paint(experience(viewpoint.role.value()), moves);
+  if (!viewpoint.sees_all) return painter_.paint(observations(viewpoint.role.value()), moves);
   scene::OpenView open{table_.state()};
   if (const std::size_t step = table_.step(); step > 0) {
     open.before = &table_.history().states[step - 1];
@@ -96,7 +102,7 @@ std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& 
                                         const std::stop_token& stop) {
   const Game& game = table_.game();
   scene(viewpoint, {});  // for its labels
-  why::WhyRequest request{question_from(question, painter_, game.terms()), std::nullopt, {}};
+  why::WhyRequest request{as_question(question, painter_.move_called(question), game.terms()), std::nullopt, {}};
   const relational::Database rules(game.traits().program, {Clock::time_point::max(), stop});
   MatchHistory history = table_.history();
   history.cut_after(table_.step());
@@ -115,7 +121,7 @@ std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& 
   request.role = game.role_name(role);
   history.setup.clear();
   history.percepts.clear();
-  std::ranges::fill(history.states, painter_.known_facts(experience(role)));
+  std::ranges::fill(history.states, painter_.known_facts(observations(role)));
   std::ranges::fill(history.positions, StateInfo());
   std::ranges::fill(history.moves, JointMove(game.role_count(), no_move));
   std::vector<why::Answer> answers = why::answer(request, rules, history);
@@ -125,11 +131,12 @@ std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& 
   return answers;
 }
 
-std::string question_from(const std::string& text, const scene::Painter& painter, const TermStore& terms) {
-  if (const std::optional<Move> move = painter.move_called(text)) return terms.text(*move);
-  const bool is_in_words =
-      text.find_first_of("()=") == std::string::npos && scene::tokens_of(text).size() > 1;
-  return is_in_words ? "(" + text + ")" : text;
+std::string question_from(const std::string& text, const MatchHistory& history) {
+  const Game& game = history.game;
+  if (!game.traits().program->defines(gdl::keyword::display)) return as_question(text, {}, game.terms());
+  scene::Painter painter(game);
+  painter.paint({history.last()}, std::nullopt, {});  // for its labels
+  return as_question(text, painter.move_called(text), game.terms());
 }
 
 std::string as_text(const std::vector<why::Answer>& answers, const gdl::Program& program) {

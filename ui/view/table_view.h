@@ -31,7 +31,7 @@ class TableView {
 
   [[nodiscard]] scene::Painter& painter() { return painter_; }
   [[nodiscard]] std::string words(Term term) const { return painter_.words(term); }
-  [[nodiscard]] scene::Experience experience(Role role) const;
+  [[nodiscard]] scene::ObservationHistory observations(Role role) const;
 
   scene::Scene scene(Viewpoint viewpoint, std::span<const Move> moves);
   // Of the step with this index. With `only_news` it leaves out what was also seen a step earlier.
@@ -49,8 +49,9 @@ class TableView {
   scene::Painter painter_;
 };
 
-// A question for `why`, from words such as "play swamp" or "cell 1 2 x". Other text is left as it is.
-std::string question_from(const std::string& text, const scene::Painter& painter, const TermStore& terms);
+// A question for `why` at the end of the history, from words such as "play swamp" or "cell 1 2 x". Other text
+// is left as it is.
+std::string question_from(const std::string& text, const MatchHistory& history);
 
 // A line for each answer, with its reasons indented beneath it.
 std::string as_text(const std::vector<why::Answer>& answers, const gdl::Program& program);

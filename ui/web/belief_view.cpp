@@ -13,26 +13,26 @@ namespace ludex::web {
 namespace {
 
 constexpr Seconds belief_time{6};
-constexpr std::size_t worlds_to_draw = 192;
+constexpr std::size_t particles_to_draw = 192;
 constexpr std::size_t histories_to_try = 6;
 
-// Sums the scenes of weighted worlds.
+// Sums the scenes of weighted particles.
 class SceneSum {
  public:
   SceneSum(scene::Painter& painter, BeliefView& view) : painter_(painter), view_(view) {}
 
-  // Only what differs between the worlds of one belief is a doubt.
-  void add(const belief::Particles& worlds, double share) {
-    if (!worlds.empty()) total_ += share;
+  // Only what differs between the particles of one belief is a doubt.
+  void add(const belief::Particles& particles, double share) {
+    if (!particles.empty()) total_ += share;
     std::map<Key, double> chances;
-    for (const belief::Particle& world : worlds) {
-      const scene::Scene scene = painter_.paint({world.now->state}, std::nullopt, {});
+    for (const belief::Particle& particle : particles) {
+      const scene::Scene scene = painter_.paint({particle.now->state}, std::nullopt, {});
       const auto count = [&](const std::string& id, const BeliefView::Place& place,
                              std::vector<scene::Piece> pieces) {
         places_.try_emplace(id, place);
         for (scene::Piece& piece : pieces) {
           piece.count = 1;
-          chances[{id, piece.id}] += world.weight;
+          chances[{id, piece.id}] += particle.weight;
           pieces_.try_emplace({id, piece.id}, std::move(piece));
         }
       };
@@ -84,17 +84,17 @@ class SceneSum {
   std::map<Key, std::pair<double, bool>> sums_;  // with whether it was ever in doubt
 };
 
-belief::Belief first_belief(const Game& game, const scene::Experience& experience) {
-  return {{game, experience.role, 0, 1, experience.setup}, {}};
+belief::Belief first_belief(const Game& game, const scene::ObservationHistory& observations) {
+  return {{game, observations.role, 0, 1, observations.setup}, {}};
 }
 
 // None if no history that fits was found in time.
-belief::Particles worlds_after(belief::Belief& belief, const scene::Experience& experience, std::size_t most,
+belief::Particles particles_after(belief::Belief& belief, const scene::ObservationHistory& observations, std::size_t most,
                                const Deadline& deadline, BeliefView& view) {
   constexpr std::uint64_t most_repairs = 2000;
   constexpr double share_for_rejuvenation = 0.1;
   constexpr std::uint64_t rejuvenations = 16;
-  for (const Observation& step : experience.steps) belief.observe(step);
+  for (const Observation& step : observations.steps) belief.observe(step);
   const Budget budget{deadline, most_repairs};
   if (!belief.catch_up(budget)) return {};
   belief.rejuvenate({budget.share(share_for_rejuvenation).deadline, rejuvenations});
@@ -104,42 +104,42 @@ belief::Particles worlds_after(belief::Belief& belief, const scene::Experience& 
                                            : belief::resample(belief.particles(), most, random);
 }
 
-scene::Experience experience_in(const belief::Particle& world, Setup setup, const Game& game, Role role) {
-  const belief::Path path = belief::path_to(world.now.get());
+scene::ObservationHistory observations_in(const belief::Particle& particle, Setup setup, const Game& game, Role role) {
+  const belief::Path path = belief::path_to(particle.now.get());
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   MatchHistory history(*machine, std::move(setup));
   for (std::size_t step = 1; step < path.size(); ++step) history.add(*machine, path[step]->moves);
-  return scene::experience_of(history, role, history.moves.size());
+  return scene::observations_of(history, role, history.moves.size());
 }
 
 Deadline deadline_for(const std::stop_token& stop) { return {Deadline::after(belief_time).time, stop}; }
 
 }  // namespace
 
-BeliefView own_beliefs(const Game& game, const scene::Experience& experience, scene::Painter& painter,
+BeliefView own_beliefs(const Game& game, const scene::ObservationHistory& observations, scene::Painter& painter,
                        const std::stop_token& stop) {
   BeliefView view;
-  view.role = experience.role;
+  view.role = observations.role;
   SceneSum tally(painter, view);
-  belief::Belief own = first_belief(game, experience);
-  tally.add(worlds_after(own, experience, worlds_to_draw, deadline_for(stop), view), 1);
+  belief::Belief own = first_belief(game, observations);
+  tally.add(particles_after(own, observations, particles_to_draw, deadline_for(stop), view), 1);
   tally.finish();
   return view;
 }
 
-BeliefView guess_beliefs(const Game& game, const scene::Experience& experience, Role other,
+BeliefView guess_beliefs(const Game& game, const scene::ObservationHistory& observations, Role other,
                          scene::Painter& painter, const std::stop_token& stop) {
   BeliefView view;
   view.role = other;
   view.guessed = true;
   SceneSum tally(painter, view);
   const Deadline deadline = deadline_for(stop);
-  belief::Belief own = first_belief(game, experience);
-  for (const belief::Particle& world : worlds_after(own, experience, histories_to_try, deadline, view)) {
+  belief::Belief own = first_belief(game, observations);
+  for (const belief::Particle& particle : particles_after(own, observations, histories_to_try, deadline, view)) {
     if (deadline.passed()) break;
-    const scene::Experience theirs = experience_in(world, own.setup_of(world), game, other);
+    const scene::ObservationHistory theirs = observations_in(particle, own.setup_of(particle), game, other);
     belief::Belief guessed = first_belief(game, theirs);
-    tally.add(worlds_after(guessed, theirs, worlds_to_draw / 3, deadline, view), world.weight);
+    tally.add(particles_after(guessed, theirs, particles_to_draw / 3, deadline, view), particle.weight);
   }
   tally.finish();
   return view;

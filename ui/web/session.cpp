@@ -250,7 +250,7 @@ BeliefView Session::beliefs(Role role, const std::stop_token& stop) {
   if (!is_hidden()) throw InputError("nothing is hidden in this game");
   if (role >= game_->role_count() || game_->is_chance(role)) throw InputError("that is not a player");
   const Role knower = looking_as_.value_or(role);
-  scene::Experience known = view_.experience(knower);
+  scene::ObservationHistory known = view_.observations(knower);
   // Nobody acts on what the last step showed.
   if (table_->over() && !known.steps.empty()) known.steps.pop_back();
   return knower == role ? own_beliefs(*game_, known, view_.painter(), stop)

@@ -34,7 +34,7 @@ struct Snapshot {
 };
 
 // A match as the page may see it. The table is private, so this is the one place that decides what is told.
-// While it keeps secrets, all that it returns is made from the viewer's own experience.
+// While it keeps secrets, all that it returns is made from the viewer's own observations.
 class Session {
  public:
   // Whether to drop the steps after the present one, if there are any.

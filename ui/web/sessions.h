@@ -18,7 +18,7 @@ class Sessions {
   using Visit = std::function<void(Session&, const std::stop_token&)>;
   enum class Manner : bool { wait, interrupt };
 
-  Sessions(Store& store, Restore restore) : store_(store), restore_(std::move(restore)) {}
+  Sessions(WorkStore& store, Restore restore) : store_(store), restore_(std::move(restore)) {}
 
   // Returns its id.
   std::string add(std::unique_ptr<Session> session);
@@ -41,7 +41,7 @@ class Sessions {
   // It goes to the front, and is made if it is not there. The caller holds listing_.
   std::shared_ptr<Entry> entry_for(const std::string& id);
 
-  Store& store_;
+  WorkStore& store_;
   Restore restore_;
   std::mutex listing_;
   std::list<std::shared_ptr<Entry>> entries_;  // the latest first

@@ -238,7 +238,7 @@ std::string Site::command_line_for(const std::string& key) const {
 // A match of an earlier run goes on, unless it had not begun or the command line now asks for another.
 Json Site::recall(const std::string& key) {
   Json kept = {{"draft", nullptr}, {"match", ""}, {"resumes", false}};
-  if (const std::optional<Draft> draft = store_.draft(key))
+  if (const std::optional<RuleDraft> draft = store_.draft(key))
     kept["draft"] = {{"text", draft->text}, {"original", draft->original}};
   const std::vector<MatchListing> matches = store_.matches_of(key);
   const std::optional<StoredMatch> latest = matches.empty() ? std::nullopt : store_.match(matches.front().id);
@@ -252,7 +252,7 @@ Json Site::recall(const std::string& key) {
 }
 
 Json Site::keep(const std::string& key, const Json& asked) {
-  std::optional<Draft> draft;
+  std::optional<RuleDraft> draft;
   if (const Json& given = asked.at("draft"); !given.is_null())
     draft = {given.at("text"), given.at("original")};
   std::optional<std::string> expected;
@@ -358,6 +358,9 @@ Json Site::start(const Json& asked, Stop stop) {
   check_is_offered(match, *game);
   table::TablePlan plan = plan_for(match, *game);
   plan.setups = Setups(game->traits().program, match.setups);
+  Notices notices = plan.setups.notices();
+  if (const auto notice = header ? header->notice_of_other_rules(game->traits()) : std::nullopt)
+    notices.insert(*notice);
   auto session = std::make_unique<Session>(game, match, std::move(plan), saved);
   Json snapshot = json_of(session->snapshot(), *session);
   const std::string id = sessions_.add(std::move(session));
@@ -365,7 +368,7 @@ Json Site::start(const Json& asked, Stop stop) {
   if (const std::optional<StoredMatch> last = store_.match(replaces); last && !last->progress.played)
     sessions_.remove(replaces);
   Json opened = introduce(id, match, std::move(snapshot));
-  if (header) opened["notice"] = header->notice_of_other_rules(game->traits()).value_or("");
+  opened["notices"] = notices;
   return opened;
 }
 
@@ -393,7 +396,7 @@ Json Site::introduce(const std::string& id, const MatchSettings& match, Json sna
           {"text", match.text},
           {"parameters", match.parameters},
           {"seating", {{"seats", match.seats}, {"setups", match.setups}, {"seconds", match.seconds}}},
-          {"notice", ""},
+          {"notices", Json::array()},
           {"others", others}};
 }
 

@@ -69,7 +69,7 @@ class Site {
   SiteSettings settings_;
   Folders folders_;
   GameLoader loader_;
-  Store store_;
+  WorkStore store_;
   Sessions sessions_;
   std::atomic<std::uint64_t> matches_ = 0;
 };

@@ -62,7 +62,7 @@ std::size_t size_in(const SQLite::Column& column) { return static_cast<std::size
 }  // namespace
 
 template <class Work>
-auto Store::with_database(const Work& work) const {
+auto WorkStore::with_database(const Work& work) const {
   const std::scoped_lock lock(in_use_);
   try {
     return work();
@@ -73,7 +73,7 @@ auto Store::with_database(const Work& work) const {
 }
 
 template <class... Values>
-void Store::execute(const char* sql, const Values&... values) {
+void WorkStore::execute(const char* sql, const Values&... values) {
   with_database([&] {
     SQLite::Statement statement(*database_, sql);
     SQLite::bind(statement, values...);
@@ -81,7 +81,7 @@ void Store::execute(const char* sql, const Values&... values) {
   });
 }
 
-Store::Store(const std::filesystem::path& file) : file_(file) {
+WorkStore::WorkStore(const std::filesystem::path& file) : file_(file) {
   with_database([&] {
     if (!file.empty()) create_private_file(file);
     database_ = std::make_unique<SQLite::Database>(
@@ -91,18 +91,18 @@ Store::Store(const std::filesystem::path& file) : file_(file) {
   });
 }
 
-Store::~Store() = default;
+WorkStore::~WorkStore() = default;
 
-std::optional<Draft> Store::draft(const std::string& game) const {
-  return with_database([&]() -> std::optional<Draft> {
+std::optional<RuleDraft> WorkStore::draft(const std::string& game) const {
+  return with_database([&]() -> std::optional<RuleDraft> {
     SQLite::Statement row(*database_, "SELECT text, original FROM drafts WHERE game = ?");
     row.bind(1, game);
     if (!row.executeStep()) return std::nullopt;
-    return Draft{row.getColumn(0).getString(), row.getColumn(1).getString()};
+    return RuleDraft{row.getColumn(0).getString(), row.getColumn(1).getString()};
   });
 }
 
-std::vector<std::string> Store::games_with_drafts() const {
+std::vector<std::string> WorkStore::games_with_drafts() const {
   return with_database([&] {
     std::vector<std::string> games;
     for (SQLite::Statement row(*database_, "SELECT game FROM drafts ORDER BY game"); row.executeStep();)
@@ -111,7 +111,7 @@ std::vector<std::string> Store::games_with_drafts() const {
   });
 }
 
-bool Store::put_draft(const std::string& game, const std::optional<Draft>& draft,
+bool WorkStore::put_draft(const std::string& game, const std::optional<RuleDraft>& draft,
                       const std::optional<std::string>& expected) {
   return with_database([&] {
     SQLite::Transaction transaction(*database_, SQLite::TransactionBehavior::IMMEDIATE);
@@ -130,7 +130,7 @@ bool Store::put_draft(const std::string& game, const std::optional<Draft>& draft
   });
 }
 
-std::optional<StoredMatch> Store::match(const std::string& id) const {
+std::optional<StoredMatch> WorkStore::match(const std::string& id) const {
   return with_database([&]() -> std::optional<StoredMatch> {
     SQLite::Statement row(
         *database_,
@@ -145,7 +145,7 @@ std::optional<StoredMatch> Store::match(const std::string& id) const {
   });
 }
 
-std::vector<MatchListing> Store::matches_of(const std::string& game) const {
+std::vector<MatchListing> WorkStore::matches_of(const std::string& game) const {
   return with_database([&] {
     SQLite::Statement row(*database_,
                           "SELECT id, strftime('%Y-%m-%d %H:%M', started, 'localtime'), length, played "
@@ -160,7 +160,7 @@ std::vector<MatchListing> Store::matches_of(const std::string& game) const {
   });
 }
 
-void Store::add_match(const std::string& id, const StoredMatch& match) {
+void WorkStore::add_match(const std::string& id, const StoredMatch& match) {
   const MatchProgress& progress = match.progress;
   execute(
       "INSERT INTO matches VALUES (?1, ?2, (SELECT ifnull(max(recency), 0) + 1 FROM matches WHERE game = ?2),"
@@ -170,7 +170,7 @@ void Store::add_match(const std::string& id, const StoredMatch& match) {
       nlohmann::json(match.settings).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
-void Store::put_progress(const std::string& id, const MatchProgress& progress) {
+void WorkStore::put_progress(const std::string& id, const MatchProgress& progress) {
   execute(
       "UPDATE matches SET (step, length, viewer, keeps_secrets, played, moves) = (?, ?, ?, ?, ?, ?) "
       "WHERE id = ?",
@@ -178,10 +178,10 @@ void Store::put_progress(const std::string& id, const MatchProgress& progress) {
       progress.keeps_secrets, progress.played, progress.moves, id);
 }
 
-void Store::mark_resumed(const std::string& id) {
+void WorkStore::mark_resumed(const std::string& id) {
   execute("UPDATE matches SET recency = (SELECT max(recency) + 1 FROM matches) WHERE id = ?", id);
 }
 
-void Store::remove_match(const std::string& id) { execute("DELETE FROM matches WHERE id = ?", id); }
+void WorkStore::remove_match(const std::string& id) { execute("DELETE FROM matches WHERE id = ?", id); }
 
 }  // namespace ludex::web

@@ -20,7 +20,7 @@ namespace ludex::web {
 using Assignments = std::map<std::string, std::string>;
 
 // Rules that were edited or opened in the page.
-struct Draft {
+struct RuleDraft {
   std::string text;
   std::string original;  // before the edits
 };
@@ -64,19 +64,19 @@ struct MatchListing {
 
 // What people have made in the page, in an SQLite file that outlasts the server. Threads and servers may
 // share it. Every call throws InputError if the file cannot be read or written.
-class Store {
+class WorkStore {
  public:
   // A new file is for its owner alone, since it holds rules and hidden cards. With no path, it is in memory.
-  explicit Store(const std::filesystem::path& file);
-  Store(const Store&) = delete;
-  Store& operator=(const Store&) = delete;
-  ~Store();
+  explicit WorkStore(const std::filesystem::path& file);
+  WorkStore(const WorkStore&) = delete;
+  WorkStore& operator=(const WorkStore&) = delete;
+  ~WorkStore();
 
-  [[nodiscard]] std::optional<Draft> draft(const std::string& game) const;
+  [[nodiscard]] std::optional<RuleDraft> draft(const std::string& game) const;
   [[nodiscard]] std::vector<std::string> games_with_drafts() const;
   // With no draft, it removes the one that is there. It does nothing, and returns false, if that one's text
   // is not `expected`, as when another tab has changed it.
-  bool put_draft(const std::string& game, const std::optional<Draft>& draft,
+  bool put_draft(const std::string& game, const std::optional<RuleDraft>& draft,
                  const std::optional<std::string>& expected);
 
   [[nodiscard]] std::optional<StoredMatch> match(const std::string& id) const;

@@ -13,7 +13,7 @@ using testing::Not;
 
 std::string certain_facts(const Viewed& match, Role role) {
   scene::Knowledge knowledge(match.player.game->traits());
-  return match.player.facts(State(knowledge.after(match.experience(role)).facts.must));
+  return match.player.facts(State(knowledge.after(match.observations(role)).facts.must));
 }
 
 void expect_truth_within_bounds(Viewed& match, std::size_t most_steps) {
@@ -22,7 +22,7 @@ void expect_truth_within_bounds(Viewed& match, std::size_t most_steps) {
   const Role role = match.player.game->traits().players().front();
   while (!match.history.position().terminal && match.history.moves.size() < most_steps) {
     match.play_at_random(random);
-    const scene::FactBounds& bounds = knowledge.after(match.experience(role)).facts;
+    const scene::FactBounds& bounds = knowledge.after(match.observations(role)).facts;
     const std::vector<Term>& truth = match.history.last().facts();
     ASSERT_TRUE(std::ranges::includes(truth, bounds.must)) << "step " << match.history.moves.size();
     ASSERT_TRUE(std::ranges::includes(bounds.may, truth)) << "step " << match.history.moves.size();

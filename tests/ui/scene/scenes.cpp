@@ -58,12 +58,12 @@ scene::Scene Viewed::open(std::optional<Role> role) {
   return painter.paint(view, role, legal_moves(history.position(), role));
 }
 
-scene::Experience Viewed::experience(Role role) const {
-  return scene::experience_of(history, role, history.moves.size());
+scene::ObservationHistory Viewed::observations(Role role) const {
+  return scene::observations_of(history, role, history.moves.size());
 }
 
 scene::Scene Viewed::seen_by(Role role) {
-  return painter.paint(experience(role), legal_moves(history.position(), role));
+  return painter.paint(observations(role), legal_moves(history.position(), role));
 }
 
 std::string contents(const scene::Scene& scene, const std::string& place_id) {

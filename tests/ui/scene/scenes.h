@@ -25,7 +25,7 @@ struct Viewed {
 
   // With everything in sight.
   scene::Scene open(std::optional<Role> role = {});
-  [[nodiscard]] scene::Experience experience(Role role) const;
+  [[nodiscard]] scene::ObservationHistory observations(Role role) const;
   scene::Scene seen_by(Role role);
 
   Player player;

@@ -224,7 +224,7 @@ export class GamePage {
       draft.failure,
       unstored && `This match will be lost when the server stops: ${unstored}`,
       this.resumeFailure,
-      this.opened?.notice,
+      ...(this.opened?.notices ?? []),
       draft.fileNotice,
       isStale && "The rules have changed since this match began. F2 starts a match by the new ones.",
     ].filter(Boolean);

@@ -229,7 +229,7 @@ export interface OpenedMatch {
   text: string;
   parameters: Record<string, string>;
   seating: Seating;
-  notice: string;
+  notices: string[];
   /** The game's other matches in which a person moved. */
   others: { match: string; started: string; length: number }[];
 }

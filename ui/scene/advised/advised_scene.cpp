@@ -72,7 +72,7 @@ class SceneBuilder {
     if (!on_board && zone == zones_.end()) return false;
     if (count == 0) return true;
     Piece piece =
-        piece_for(look, on_board ? Lying::on_a_cell : Lying::in_a_zone, scene_.role_colours, advice_);
+        piece_for(look, on_board ? Placement::on_a_cell : Placement::in_a_zone, scene_.role_colours, advice_);
     piece.id = "piece " + terms_.text(place) + " " + terms_.text(look);
     piece.count = count;
     placed_[look].push_back({place, piece.id});
@@ -203,7 +203,7 @@ class SceneBuilder {
     SceneMove& shown = scene_.moves.emplace_back(SceneMove{move, advice_.words(move)});
     shown.clicks = advised != advised_clicks_.end() ? clicks_from(advised->second) : clicks_named_by(move);
     if (const auto look = advice_.value(Word::preview, move))
-      shown.preview = piece_for(*look, Lying::on_a_cell, scene_.role_colours, advice_);
+      shown.preview = piece_for(*look, Placement::on_a_cell, scene_.role_colours, advice_);
   }
 
   DisplayAdvice& advice_;

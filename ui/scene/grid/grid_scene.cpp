@@ -153,17 +153,17 @@ void for_each_layer_of(Term fact, Grids& found, TermStore& terms, const Visit& v
 std::vector<Click> clicks_for(Move move, const Grids& found, std::vector<GridBoard>& boards,
                               TermStore& terms) {
   const std::vector<Term> leaves = leaves_of(found.names.spread(move, terms), terms);
-  const auto pointers = found.pointers.find({terms.functor(move), leaves.size()});
-  if (pointers == found.pointers.end()) return {};
+  const auto coordinates = found.coordinates.find({terms.functor(move), leaves.size()});
+  if (coordinates == found.coordinates.end()) return {};
   std::vector<Click> clicks;
-  for (const Pointer& pointer : pointers->second) {
-    const Grid& grid = found.grids[pointer.grid];
-    GridBoard& board = boards[pointer.grid];
-    const std::size_t axis = pointer.kind == Pointer::Kind::row ? 1 : 0;
+  for (const MoveCoordinate& coordinate : coordinates->second) {
+    const Grid& grid = found.grids[coordinate.grid];
+    GridBoard& board = boards[coordinate.grid];
+    const std::size_t axis = coordinate.kind == MoveCoordinate::Kind::row ? 1 : 0;
     Click ids;
-    if (pointer.kind != Pointer::Kind::square) {
-      ids = board.line(axis, grid.axes[axis].index_of(leaves[pointer.first], terms));
-    } else if (const Cell* cell = board.cell_at(grid.square_at(leaves, pointer.first, terms))) {
+    if (coordinate.kind != MoveCoordinate::Kind::square) {
+      ids = board.line(axis, grid.axes[axis].index_of(leaves[coordinate.first], terms));
+    } else if (const Cell* cell = board.cell_at(grid.square_at(leaves, coordinate.first, terms))) {
       ids = {cell->id};
     }
     if (!ids.empty()) clicks.push_back(std::move(ids));

@@ -36,24 +36,24 @@ struct Grid {
 };
 
 // Where in a move's leaves a square is named, or just a column or a row.
-struct Pointer {
+struct MoveCoordinate {
   enum class Kind : std::uint8_t { square, column, row };
 
   Kind kind = Kind::square;
   std::size_t grid = 0;
   std::size_t first = 0;
 
-  friend auto operator<=>(const Pointer&, const Pointer&) = default;
+  friend auto operator<=>(const MoveCoordinate&, const MoveCoordinate&) = default;
 };
 
 struct Grids {
   std::vector<Grid> grids;
-  std::map<Family, std::vector<Pointer>> pointers;  // for each family of moves, in order
+  std::map<Family, std::vector<MoveCoordinate>> coordinates;  // for each family of moves, in order
   SquareNames names = {};  // to spread a fact or a move by, before its leaves are read
 };
 
 std::vector<Grid> recognise_grids(const std::vector<Sample>& samples, const TermStore& terms);
 // A move points at a square if that square often changes with it. The grids grow to all that moves point at.
-Grids find_pointers(std::vector<Grid> grids, const std::vector<Sample>& samples, const TermStore& terms);
+Grids find_move_coordinates(std::vector<Grid> grids, const std::vector<Sample>& samples, const TermStore& terms);
 
 }  // namespace ludex::scene

@@ -5,10 +5,10 @@
 namespace ludex::scene {
 namespace {
 
-// How often the moves of one family were played, and how often each pointer met a square that changed.
-struct PointerCounts {
+// How often the moves of one family were played, and how often each coordinate met a square that changed.
+struct CoordinateCounts {
   std::size_t played = 0;
-  std::map<Pointer, std::size_t> hits;
+  std::map<MoveCoordinate, std::size_t> hits;
 };
 
 std::set<Square> changed_squares(const Grid& grid, const State& before, const State& after,
@@ -27,21 +27,21 @@ std::set<Square> changed_squares(const Grid& grid, const State& before, const St
 }
 
 void count_hits(const Grid& grid, std::size_t index, const std::set<Square>& changed,
-                const std::vector<Term>& leaves, const TermStore& terms, PointerCounts& tally) {
+                const std::vector<Term>& leaves, const TermStore& terms, CoordinateCounts& tally) {
   for (std::size_t first = 0; first < leaves.size(); ++first) {
     const std::optional<Square> square = grid.square_at(leaves, first, terms);
-    if (square && changed.contains(*square)) ++tally.hits[{Pointer::Kind::square, index, first}];
+    if (square && changed.contains(*square)) ++tally.hits[{MoveCoordinate::Kind::square, index, first}];
     for (std::size_t axis = 0; axis < 2 && grid.axes.size() == 2; ++axis) {
       const std::optional<int> line = grid.axes[axis].index_of(leaves[first], terms);
       if (std::ranges::any_of(changed, [&](const Square& one) { return one.at(axis) == line; }))
-        ++tally.hits[{axis == 0 ? Pointer::Kind::column : Pointer::Kind::row, index, first}];
+        ++tally.hits[{axis == 0 ? MoveCoordinate::Kind::column : MoveCoordinate::Kind::row, index, first}];
     }
   }
 }
 
-std::map<Family, PointerCounts> tally_moves(const std::vector<Grid>& grids,
+std::map<Family, CoordinateCounts> tally_moves(const std::vector<Grid>& grids,
                                             const std::vector<Sample>& samples, const TermStore& terms) {
-  std::map<Family, PointerCounts> tallies;
+  std::map<Family, CoordinateCounts> tallies;
   for (std::size_t step = 0; step + 1 < samples.size(); ++step) {
     for (std::size_t index = 0; index < grids.size(); ++index) {
       const std::set<Square> changed =
@@ -49,7 +49,7 @@ std::map<Family, PointerCounts> tally_moves(const std::vector<Grid>& grids,
       for (const Move move : samples[step].moves) {
         if (move == no_move) continue;
         const std::vector<Term> leaves = leaves_of(move, terms);
-        PointerCounts& tally = tallies[{terms.functor(move), leaves.size()}];
+        CoordinateCounts& tally = tallies[{terms.functor(move), leaves.size()}];
         tally.played += index == 0 ? 1 : 0;
         count_hits(grids[index], index, changed, leaves, terms, tally);
       }
@@ -59,47 +59,47 @@ std::map<Family, PointerCounts> tally_moves(const std::vector<Grid>& grids,
 }
 
 // The surest squares that do not share leaves. Failing those, a column or a row that nearly always changed.
-std::vector<Pointer> choose(const PointerCounts& tally, const std::vector<Grid>& grids) {
-  std::vector<std::pair<Pointer, std::size_t>> ranked(tally.hits.begin(), tally.hits.end());
+std::vector<MoveCoordinate> choose(const CoordinateCounts& tally, const std::vector<Grid>& grids) {
+  std::vector<std::pair<MoveCoordinate, std::size_t>> ranked(tally.hits.begin(), tally.hits.end());
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) {
-    return std::pair(entry.first.kind == Pointer::Kind::square, entry.second);
+    return std::pair(entry.first.kind == MoveCoordinate::Kind::square, entry.second);
   });
-  std::vector<Pointer> chosen;
+  std::vector<MoveCoordinate> chosen;
   for (const auto& entry : ranked) {
-    const Pointer& pointer = entry.first;
-    const auto shares_leaves = [&](const Pointer& other) {
-      return pointer.first < other.first + grids[other.grid].axes.size() &&
-             other.first < pointer.first + grids[pointer.grid].axes.size();
+    const MoveCoordinate& coordinate = entry.first;
+    const auto shares_leaves = [&](const MoveCoordinate& other) {
+      return coordinate.first < other.first + grids[other.grid].axes.size() &&
+             other.first < coordinate.first + grids[coordinate.grid].axes.size();
     };
-    if (pointer.kind != Pointer::Kind::square) {
-      if (chosen.empty() && 10 * entry.second >= 9 * tally.played) return {pointer};
+    if (coordinate.kind != MoveCoordinate::Kind::square) {
+      if (chosen.empty() && 10 * entry.second >= 9 * tally.played) return {coordinate};
     } else if (3 * entry.second >= tally.played && std::ranges::none_of(chosen, shares_leaves)) {
-      chosen.push_back(pointer);
+      chosen.push_back(coordinate);
     }
   }
-  std::ranges::sort(chosen, {}, &Pointer::first);
+  std::ranges::sort(chosen, {}, &MoveCoordinate::first);
   return chosen;
 }
 
 void grow_to(Move move, Grids& found, const TermStore& terms) {
   const std::vector<Term> leaves = leaves_of(move, terms);
-  const auto pointers = found.pointers.find({terms.functor(move), leaves.size()});
-  if (pointers == found.pointers.end()) return;
-  for (const Pointer& pointer : pointers->second) {
-    Grid& grid = found.grids[pointer.grid];
+  const auto coordinates = found.coordinates.find({terms.functor(move), leaves.size()});
+  if (coordinates == found.coordinates.end()) return;
+  for (const MoveCoordinate& coordinate : coordinates->second) {
+    Grid& grid = found.grids[coordinate.grid];
     if (!grid.squares.empty() || grid.axes.size() > 2) continue;
-    if (pointer.kind != Pointer::Kind::row) grid.axes[0].reach(leaves[pointer.first], terms);
-    if (pointer.kind != Pointer::Kind::column)
-      grid.axes[1].reach(leaves[pointer.first + (pointer.kind == Pointer::Kind::square ? 1 : 0)], terms);
+    if (coordinate.kind != MoveCoordinate::Kind::row) grid.axes[0].reach(leaves[coordinate.first], terms);
+    if (coordinate.kind != MoveCoordinate::Kind::column)
+      grid.axes[1].reach(leaves[coordinate.first + (coordinate.kind == MoveCoordinate::Kind::square ? 1 : 0)], terms);
   }
 }
 
 }  // namespace
 
-Grids find_pointers(std::vector<Grid> grids, const std::vector<Sample>& samples, const TermStore& terms) {
+Grids find_move_coordinates(std::vector<Grid> grids, const std::vector<Sample>& samples, const TermStore& terms) {
   Grids found{std::move(grids), {}};
   for (const auto& [family, tally] : tally_moves(found.grids, samples, terms))
-    found.pointers[family] = choose(tally, found.grids);
+    found.coordinates[family] = choose(tally, found.grids);
   std::set<Move> legal;
   for (const Sample& sample : samples) {
     for (const Choices& choices : sample.position.choices)
