@@ -6,6 +6,7 @@
 #include "authoring/why/answer.h"
 #include "base/json.h"
 #include "interpreter/relational/relational_game.h"
+#include "ui/view/table_view.h"
 
 namespace ludex::app {
 namespace {
@@ -60,15 +61,6 @@ void print_as_json(const std::vector<why::Answer>& answers, const MatchHistory& 
   print_json(whole, out);
 }
 
-void print_tree(const std::vector<Explanation>& nodes, std::size_t depth, const gdl::Program& program,
-                std::ostream& out) {
-  for (const Explanation& node : nodes) {
-    const char* verdict = node.kind != Explanation::Kind::condition ? "" : node.holds ? "yes " : "no  ";
-    out << std::string(2 * depth, ' ') << verdict << why::words_for(node, program) << '\n';
-    print_tree(node.because, depth + 1, program, out);
-  }
-}
-
 void run_why(const CommonOptions& common, const WhyOptions& options, Console& console) {
   const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
   const std::shared_ptr<gdl::Program> program = load_program(common, moves).program;
@@ -80,15 +72,12 @@ void run_why(const CommonOptions& common, const WhyOptions& options, Console& co
   // A fault of the rules is no error here, since it is what an author wants explained.
   const MatchHistory history(*game, moves, setups, MatchHistory::OnFault::break_off);
 
-  why::WhyRequest request{options.fact, options.role, {}};
+  why::WhyRequest request{view::question_from(options.fact, history), options.role, {}};
   if (options.depth) request.depths = {*options.depth, *options.depth, *options.depth};
   const std::vector<why::Answer> answers = why::answer(request, *database, history);
   if (common.json) return print_as_json(answers, history, *program, console.out);
   if (!history.fault.empty()) console.err << "ludex: the match breaks off, since " << history.fault << '\n';
-  for (const why::Answer& answer : answers) {
-    console.out << answer.summary << '\n';
-    print_tree(answer.because, 1, *program, console.out);
-  }
+  console.out << view::as_text(answers, *program);
 }
 
 }  // namespace
@@ -101,7 +90,7 @@ void define_why(Command& command) {
   command.add_game();
   command.add_text("MOVES", "", options.moves_file, "The match so far; leave it out for the initial state");
   command.add_text("FACT", "", second_argument,
-                   "An atom, a move or a fluent, in KIF or infix; _ is any value");
+                   "An atom, a move or a fluent, in KIF or infix, or a move's label; _ is any value");
   command.add_text("--role", "R", options.role, "Whose move, goal or percept is meant");
   command.add_count("--depth", options.depth, 1, limits::nesting,
                     "Levels of rules to show (default 25, and 3 of a failure)");

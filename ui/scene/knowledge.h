@@ -40,7 +40,7 @@ class Knowledge {
   BoundsEvaluator rules_;
   ObservationHistory followed_;
   std::vector<StepBounds> steps_;  // the start, and one for each step followed
-  std::vector<Term> percepts_;   // of the step in hand, sorted
+  std::vector<Term> percepts_;     // of the step in hand, sorted
   std::uint64_t questions_left_ = 0;
 };
 

@@ -100,7 +100,8 @@ struct Painter::Parts {
     return knowledge->after(observations);
   }
 
-  Scene paint(const Knowledge::StepBounds& bounds, std::optional<Role> role, std::span<const Move> legal_moves) {
+  Scene paint(const Knowledge::StepBounds& bounds, std::optional<Role> role,
+              std::span<const Move> legal_moves) {
     std::string note;
     DisplayAdvice& advice = latest.emplace(advice_for(bounds, note));
     std::vector<Term> facts = bounds.facts.must;

@@ -23,7 +23,8 @@ std::string reasons_as_text(const std::vector<explain::Explanation>& nodes, std:
 
 std::string as_question(const std::string& text, std::optional<Move> named, const TermStore& terms) {
   if (named) return terms.text(*named);
-  const bool is_in_words = text.find_first_of("()=") == std::string::npos && scene::tokens_of(text).size() > 1;
+  const bool is_in_words =
+      text.find_first_of("()=") == std::string::npos && scene::tokens_of(text).size() > 1;
   return is_in_words ? "(" + text + ")" : text;
 }
 
@@ -102,7 +103,8 @@ std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& 
                                         const std::stop_token& stop) {
   const Game& game = table_.game();
   scene(viewpoint, {});  // for its labels
-  why::WhyRequest request{as_question(question, painter_.move_called(question), game.terms()), std::nullopt, {}};
+  why::WhyRequest request{
+      as_question(question, painter_.move_called(question), game.terms()), std::nullopt, {}};
   const relational::Database rules(game.traits().program, {Clock::time_point::max(), stop});
   MatchHistory history = table_.history();
   history.cut_after(table_.step());

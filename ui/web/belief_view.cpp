@@ -89,8 +89,8 @@ belief::Belief first_belief(const Game& game, const scene::ObservationHistory& o
 }
 
 // None if no history that fits was found in time.
-belief::Particles particles_after(belief::Belief& belief, const scene::ObservationHistory& observations, std::size_t most,
-                               const Deadline& deadline, BeliefView& view) {
+belief::Particles particles_after(belief::Belief& belief, const scene::ObservationHistory& observations,
+                                  std::size_t most, const Deadline& deadline, BeliefView& view) {
   constexpr std::uint64_t most_repairs = 2000;
   constexpr double share_for_rejuvenation = 0.1;
   constexpr std::uint64_t rejuvenations = 16;
@@ -104,7 +104,8 @@ belief::Particles particles_after(belief::Belief& belief, const scene::Observati
                                            : belief::resample(belief.particles(), most, random);
 }
 
-scene::ObservationHistory observations_in(const belief::Particle& particle, Setup setup, const Game& game, Role role) {
+scene::ObservationHistory observations_in(const belief::Particle& particle, Setup setup, const Game& game,
+                                          Role role) {
   const belief::Path path = belief::path_to(particle.now.get());
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   MatchHistory history(*machine, std::move(setup));
@@ -116,8 +117,8 @@ Deadline deadline_for(const std::stop_token& stop) { return {Deadline::after(bel
 
 }  // namespace
 
-BeliefView own_beliefs(const Game& game, const scene::ObservationHistory& observations, scene::Painter& painter,
-                       const std::stop_token& stop) {
+BeliefView own_beliefs(const Game& game, const scene::ObservationHistory& observations,
+                       scene::Painter& painter, const std::stop_token& stop) {
   BeliefView view;
   view.role = observations.role;
   SceneSum tally(painter, view);
@@ -135,7 +136,8 @@ BeliefView guess_beliefs(const Game& game, const scene::ObservationHistory& obse
   SceneSum tally(painter, view);
   const Deadline deadline = deadline_for(stop);
   belief::Belief own = first_belief(game, observations);
-  for (const belief::Particle& particle : particles_after(own, observations, histories_to_try, deadline, view)) {
+  for (const belief::Particle& particle :
+       particles_after(own, observations, histories_to_try, deadline, view)) {
     if (deadline.passed()) break;
     const scene::ObservationHistory theirs = observations_in(particle, own.setup_of(particle), game, other);
     belief::Belief guessed = first_belief(game, theirs);

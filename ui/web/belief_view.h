@@ -30,8 +30,8 @@ struct BeliefView {
 };
 
 // Both take a few seconds at most.
-BeliefView own_beliefs(const Game& game, const scene::ObservationHistory& observations, scene::Painter& painter,
-                       const std::stop_token& stop);
+BeliefView own_beliefs(const Game& game, const scene::ObservationHistory& observations,
+                       scene::Painter& painter, const std::stop_token& stop);
 // What `other` would believe, on average over the histories that the observations leave open.
 BeliefView guess_beliefs(const Game& game, const scene::ObservationHistory& observations, Role other,
                          scene::Painter& painter, const std::stop_token& stop);

@@ -112,7 +112,7 @@ std::vector<std::string> WorkStore::games_with_drafts() const {
 }
 
 bool WorkStore::put_draft(const std::string& game, const std::optional<RuleDraft>& draft,
-                      const std::optional<std::string>& expected) {
+                          const std::optional<std::string>& expected) {
   return with_database([&] {
     SQLite::Transaction transaction(*database_, SQLite::TransactionBehavior::IMMEDIATE);
     SQLite::Statement old(*database_, "DELETE FROM drafts WHERE game = ? RETURNING text");

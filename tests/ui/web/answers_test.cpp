@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "tests/app/run_command.h"
 #include "tests/ui/web/visitor.h"
 
 namespace ludex::test {
@@ -133,6 +134,11 @@ TEST(WebWhy, UnderstandsTheLabelsOfIllegalMoves) {
   EXPECT_THAT(first_line_of_why(visitor, "move 6 5"), StartsWith("move(6, 5) is not legal"));
   EXPECT_THAT(ask("0/tic_tac_toe.gdl", {"human", "human"}, "mark(1, _)"), HasSubstr("as well as"));
   EXPECT_THAT(first_line_of_why(visitor, "goal x 50"), StartsWith("goal(x, 50)"));
+}
+
+TEST(WhyCommand, UnderstandsLabelsToo) {
+  EXPECT_THAT(run({"why", "backgammon", "6/1"}).out, StartsWith("move(6, 5) is not legal"));
+  EXPECT_THAT(run({"why", "tic_tac_toe", "mark 1 2"}).out, StartsWith("mark(1, 2) is legal"));
 }
 
 TEST(WebHint, ASearchThatWeighedNothingGivesNone) {

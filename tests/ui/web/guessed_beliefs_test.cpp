@@ -48,7 +48,8 @@ TEST(GuessedBeliefs, FollowTheListsThatAHistoryEndsWith) {
   }
 
   scene::Painter painter(game);
-  const web::BeliefView view = web::guess_beliefs(game, scene::observations_of(history, 0, 5), 1, painter, {});
+  const web::BeliefView view =
+      web::guess_beliefs(game, scene::observations_of(history, 0, 5), 1, painter, {});
   EXPECT_TRUE(view.found);
   EXPECT_THAT(view.places, testing::Not(testing::IsEmpty()));
 }

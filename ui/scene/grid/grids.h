@@ -54,6 +54,7 @@ struct Grids {
 
 std::vector<Grid> recognise_grids(const std::vector<Sample>& samples, const TermStore& terms);
 // A move points at a square if that square often changes with it. The grids grow to all that moves point at.
-Grids find_move_coordinates(std::vector<Grid> grids, const std::vector<Sample>& samples, const TermStore& terms);
+Grids find_move_coordinates(std::vector<Grid> grids, const std::vector<Sample>& samples,
+                            const TermStore& terms);
 
 }  // namespace ludex::scene

@@ -40,7 +40,7 @@ void count_hits(const Grid& grid, std::size_t index, const std::set<Square>& cha
 }
 
 std::map<Family, CoordinateCounts> tally_moves(const std::vector<Grid>& grids,
-                                            const std::vector<Sample>& samples, const TermStore& terms) {
+                                               const std::vector<Sample>& samples, const TermStore& terms) {
   std::map<Family, CoordinateCounts> tallies;
   for (std::size_t step = 0; step + 1 < samples.size(); ++step) {
     for (std::size_t index = 0; index < grids.size(); ++index) {
@@ -90,13 +90,15 @@ void grow_to(Move move, Grids& found, const TermStore& terms) {
     if (!grid.squares.empty() || grid.axes.size() > 2) continue;
     if (coordinate.kind != MoveCoordinate::Kind::row) grid.axes[0].reach(leaves[coordinate.first], terms);
     if (coordinate.kind != MoveCoordinate::Kind::column)
-      grid.axes[1].reach(leaves[coordinate.first + (coordinate.kind == MoveCoordinate::Kind::square ? 1 : 0)], terms);
+      grid.axes[1].reach(leaves[coordinate.first + (coordinate.kind == MoveCoordinate::Kind::square ? 1 : 0)],
+                         terms);
   }
 }
 
 }  // namespace
 
-Grids find_move_coordinates(std::vector<Grid> grids, const std::vector<Sample>& samples, const TermStore& terms) {
+Grids find_move_coordinates(std::vector<Grid> grids, const std::vector<Sample>& samples,
+                            const TermStore& terms) {
   Grids found{std::move(grids), {}};
   for (const auto& [family, tally] : tally_moves(found.grids, samples, terms))
     found.coordinates[family] = choose(tally, found.grids);
