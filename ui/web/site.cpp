@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fresh_seed.h"
+#include "interpreter/faults.h"
 #include "protocols/exec/exec_agent.h"
 #include "protocols/ggp/remote/remote_agent.h"
 #include "ui/scene/advised/display_check.h"
@@ -278,8 +279,13 @@ Json Site::check(const EditedRules& rules, Stop stop) const {
   const Deadline deadline{Clock::time_point::max(), stop};
   gdl::Checked checked = loader_.check(rules);
   Json game;
-  if (checked.program) {
-    const relational::Database database(checked.program, deadline);
+  std::optional<relational::Database> database;
+  try {
+    if (checked.program) database.emplace(checked.program, deadline);
+  } catch (const faults::ErrorPlace& error) {
+    checked.diagnostics.add(gdl::Severity::error, error.span, error.cause);
+  }
+  if (database) {
     scene::check_display(checked.program, false, checked.diagnostics, stop);
     deadline.check();
     for (const auto& [name, span] : parameter_sentences(*checked.source)) {
@@ -289,10 +295,10 @@ Json Site::check(const EditedRules& rules, Stop stop) const {
           fmt::format("{} is {}, as set on the Match tab", name, rules.parameters.at(name)));
     }
     game = {{"players", Json::array()}, {"agents", Json::array()}, {"lists", lists_for(checked.program)}};
-    for (const Role role : database.traits().players())
+    for (const Role role : database->traits().players())
       game["players"].push_back(checked.program->terms->text(checked.program->roles[role]));
     for (const AgentSpec& agent : settings_.agents) {
-      if (suits(agent, database.traits())) game["agents"].push_back(agent.text());
+      if (suits(agent, database->traits())) game["agents"].push_back(agent.text());
     }
   }
   return {{"diagnostics", json_of(checked.diagnostics, *checked.source)}, {"game", game}};

@@ -101,6 +101,16 @@ TEST(WebRules, AnEditedParameterOverrulesAnEarlierSetting) {
   EXPECT_EQ(visitor.opened["parameters"], Json::object());
 }
 
+TEST(WebRules, AVarThatIsTooLargeIsAnErrorAtItsLine) {
+  const Json rules = {{"text",
+                       "role(me)  var done  legal(go)  go :: done & huge(1, 1) := 1\n"
+                       "var huge(1..100000, 1..100000) : 0..9 = 0\n"
+                       "terminal :- done  goal(me, 100)"}};
+  const Json checked = Visitor().ask("check", {{"rules", rules}});
+  EXPECT_EQ(checked.at("game"), nullptr);
+  EXPECT_THAT(checked.at("diagnostics").dump(), HasSubstr(R"("line":2)"));
+}
+
 TEST(WebRules, AnAbandonedRequestIsCancelledAndSpoilsNoOther) {
   Visitor visitor;
   visitor.start("0/tic_tac_toe.gdl", {"random", "random"});
