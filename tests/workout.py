@@ -68,7 +68,7 @@ def competition(ludex: Ludex) -> None:
 
 
 def page(ludex: Ludex) -> None:
-    with server(ludex, "web", "tic_tac_toe") as started:
+    with server(ludex, "web", "tic_tac_toe", "--store", "web.db") as started:
         expect(urllib.request.urlopen(started["url"], timeout=TIMEOUT_S).read(), "the page is empty")
 
 

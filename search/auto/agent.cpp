@@ -35,7 +35,7 @@ class AutoAgent final : public Agent {
     const std::optional<Move> proved =
         prover_ ? prove(turn, budget.share(has_proof_ ? 1 - share_for_taste : share_for_proofs))
                 : std::nullopt;
-    if (has_proof_) return best_of_the_proved(*proved, turn, budget);
+    if (proved && has_proof_) return best_of_the_proved(*proved, turn, budget);
     const Move move = searcher_->choose(turn, prover_ && budget.iterations != Budget::unlimited
                                                   ? budget.share(1 - share_for_proofs)
                                                   : budget);
