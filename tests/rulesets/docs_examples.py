@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks and plays every `gdl` block of the docs and the README, and runs the tutorial's commands.
+"""Follows the manual's links, checks and plays its `gdl` blocks, and runs the tutorial's commands.
 
 The tutorial is followed in order, in an empty folder. Each `gdl` block is saved as the reader's file.
 In a `console` block, a line that starts with "$ " is a command, and the lines under it are its whole output,
@@ -32,6 +32,22 @@ def blocks_of(page: Path) -> list[Block]:
     text = page.read_text()
     return [Block(text.count("\n", 0, found.start()) + 1, found[2], found[3])
             for found in FENCED.finditer(text)]
+
+
+def anchors_of(page: Path) -> list[str]:
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def follow_links(pages: list[Path]) -> None:
+    broken = []
+    for page in pages:
+        for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', FENCED.sub("", page.read_text())):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {link}")
+    expect_equal("broken links", broken, [])
 
 
 def check_and_play(ludex: Ludex, rules: str) -> None:
@@ -78,10 +94,11 @@ def main() -> int:
     skip_without(docs)
 
     ludex = Ludex(arguments.ludex)
-    pages = [*arguments.root.glob("README.md"), *sorted(docs.glob("*.md"))]
+    pages = [*arguments.root.glob("*.md"), *sorted(docs.rglob("*.md"))]
     tests: list[Test] = [(f"{page.name}:{block.line}", partial(check_and_play, ludex, block.text))
                          for page in pages for block in blocks_of(page) if block.language == "gdl"]
     tests.append(("the tutorial's commands", partial(follow_tutorial, ludex, docs / "tutorial.md")))
+    tests.append(("the links", partial(follow_links, pages)))
     return run_tests(tests)
 
 
