@@ -11,7 +11,8 @@ class ConstantEvaluator final : public Evaluator {
   void evaluate(States states, std::vector<double>& values) override {
     values.clear();
     for (std::size_t state = 0; state < states.size(); ++state) {
-      for (const GoalRange& range : ranges_) values.push_back(range.estimate(0));
+      // A real win must beat it, even if it is low among the role's goals.
+      for (const GoalRange& range : ranges_) values.push_back(std::min(range.estimate(0), 50.0));
     }
   }
 

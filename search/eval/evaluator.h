@@ -26,7 +26,7 @@ class Evaluator {
   virtual ~Evaluator() = default;
 
   // For each of these states, which are not terminal, and then each role, on the scale of goals. Minimax
-  // needs a state always to get the same values, strictly within the role's GoalRange.
+  // needs a state always to get the same values, below the role's highest goal.
   virtual void evaluate(States states, std::vector<double>& values) = 0;
   // For each decision and then each of its moves, from 0 for the worst to 1 for the best.
   virtual void rate_moves(std::span<const Decision> decisions, std::vector<float>& priors) {

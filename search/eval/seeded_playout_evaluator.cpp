@@ -25,12 +25,15 @@ class SeededPlayoutEvaluator final : public Evaluator {
       PlayoutResults results = play_out(*state, machine_.game().lanes() == 1);
       playouts_ += plan_.playouts_per_start;
       for (Role role = 0; role < highest_.size(); ++role) {
-        double lead = ranges_[role].lead_of(results.mean_goal(0, role));
-        if (highest_[role] > 0 && results.mean_goal(0, role) == highest_[role]) {
+        const double mean = results.mean_goal(0, role);
+        double lead = ranges_[role].lead_of(mean);
+        if (highest_[role] > 0 && mean == highest_[role]) {
           if (results.lengths.empty()) results = play_out(*state, true);
           lead -= cost_of_delay(results);
         }
-        values.push_back(ranges_[role].estimate(lead));
+        // A real win must beat the prospect of the same, even if it is low among the role's goals.
+        const double most = is_a_win(mean / 100, 1) ? mean - 0.001 : 100;
+        values.push_back(std::min(ranges_[role].estimate(lead), most));
       }
     }
   }

@@ -94,10 +94,13 @@ class TreeSearch final : public Sampler {
   }
 
   [[nodiscard]] std::size_t next_batch(const Budget& budget) const {
-    const std::size_t wanted = settings_.leaves_are_fixed
-                                   ? settings_.leaves
-                                   : descents_in_batch(settings_.leaves, budget, root_->visits,
-                                                       root_->sides[root_->mover].moves.size());
+    // In Connect Four a search in 16 batches scores 30% against single descents, and one in 128 about 46%.
+    constexpr std::uint64_t fewest_batches = 256;
+    const std::size_t wanted =
+        settings_.leaves_are_fixed
+            ? settings_.leaves
+            : descents_in_batch(settings_.leaves, budget, root_->visits,
+                                root_->sides[root_->mover].moves.size(), fewest_batches);
     return std::min<std::uint64_t>(wanted, budget.iterations - effort_.iterations);
   }
 

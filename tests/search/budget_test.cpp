@@ -8,16 +8,16 @@ namespace {
 
 TEST(Batches, FillTheLanesOnceTheBudgetAndTheTreeAllow) {
   EXPECT_EQ(descents_in_batch(64, {{}, 100}, 50, 7), 1U);
-  EXPECT_EQ(descents_in_batch(64, {{}, 1024}, 500, 7), 8U);
+  EXPECT_EQ(descents_in_batch(64, {{}, 1024}, 500, 7, 256), 4U);
   EXPECT_EQ(descents_in_batch(64, {{}, 100'000}, 500, 7), 64U);
   EXPECT_EQ(descents_in_batch(64, {}, 0, 7), 7U);
   EXPECT_EQ(descents_in_batch(64, {}, 500, 7), 64U);
 }
 
-// With 64 leaves in every batch it gets under 20.
+// With 64 leaves in every batch it loses most games.
 TEST(Batches, LeaveMctsAsStrongAsSingleDescentsOnASmallBudget) {
   const Player player = bundled("connect_four");
-  EXPECT_GT(series(player, {"mcts:solver=0", "mcts:solver=0,leaves=1"}, 60, 256).mean_goal(), 37);
+  EXPECT_GT(series(player, {"mcts:solver=0", "mcts:solver=0,leaves=1"}, 60, 512).mean_goal(), 37);
 }
 
 TEST(Reports, CountThePlayoutsThatValuedTheLeavesOfOneSearch) {

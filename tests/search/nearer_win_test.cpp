@@ -61,7 +61,8 @@ TEST(NearerWin, IsTakenWhereTheRulesNameAGoalThatCannotBeReached) {
                       circuit_runners().front());
   for (const char* agent : {"mcts", "mcts:transpositions=1", "auto"})
     EXPECT_LE(mean_steps(player, agent, 200), 21) << agent;
-  EXPECT_LE(mean_steps(player, "alphabeta", 2000), 21);
+  for (const char* agent : {"alphabeta", "alphabeta:leaves=none"})
+    EXPECT_LE(mean_steps(player, agent, 2000), 21) << agent;
 }
 
 TEST(NearerWin, IsPreferredOnTheRelationalEngine) {
