@@ -8,8 +8,10 @@ namespace ludex::explain {
 
 using gdl::Pattern;
 
-GoalSolver::GoalSolver(const relational::Database& database)
-    : program_(database.program()), evaluator_(database, meter_) {}
+GoalSolver::GoalSolver(const relational::Database& database, const Deadline& deadline)
+    : program_(database.program()), evaluator_(database, meter_) {
+  meter_.set_deadline(deadline);
+}
 
 void GoalSolver::set_state(const State& state) {
   allow(limits::work_per_state);

@@ -16,13 +16,13 @@ struct Instance {
 };
 
 // Asks of single rules and atoms what the engines ask only of whole relations.
-// Every question may throw LimitError.
+// Every question may throw LimitError, or Cancelled once the deadline has passed.
 class GoalSolver {
  public:
   // A rule's body, compiled to be tried in many states.
   using Probe = relational::JoinPlan;
 
-  explicit GoalSolver(const relational::Database& database);
+  explicit GoalSolver(const relational::Database& database, const Deadline& deadline = {});
 
   [[nodiscard]] const gdl::Program& program() const { return program_; }
   [[nodiscard]] TermStore& terms() const { return *program_.terms; }

@@ -33,7 +33,7 @@ class Inquiry {
         program_(database.program()),
         history_(history),
         last_(history.states.size() - 1),
-        solver_(database),
+        solver_(database, request.deadline),
         wording_(program_) {
     if (request.role) role_ = role_named(*request.role, program_);
   }

@@ -25,10 +25,11 @@ struct WhyRequest {
   std::string fact;
   std::optional<std::string> role;
   explain::Depths depths;
+  Deadline deadline = {};
 };
 
 // Why the fact holds at the end of the history, or why not. A move gets an answer for each role concerned.
-// Throws InputError if the request makes no sense in this game.
+// Throws InputError if the request makes no sense in this game, and Cancelled at its deadline.
 std::vector<Answer> answer(const WhyRequest& request, const relational::Database& database,
                            const MatchHistory& history);
 

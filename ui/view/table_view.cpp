@@ -105,7 +105,8 @@ std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& 
   scene(viewpoint, {});  // for its labels
   why::WhyRequest request{
       as_question(question, painter_.move_called(question), game.terms()), std::nullopt, {}};
-  const relational::Database rules(game.traits().program, {Clock::time_point::max(), stop});
+  request.deadline.stop = stop;
+  const relational::Database rules(game.traits().program, request.deadline);
   MatchHistory history = table_.history();
   history.cut_after(table_.step());
   if (viewpoint.sees_all) {

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "tests/app/run_command.h"
+#include "tests/support/games.h"
 #include "tests/ui/web/visitor.h"
 
 namespace ludex::test {
@@ -144,6 +145,17 @@ TEST(WebWhy, UnderstandsTheLabelsOfIllegalMoves) {
   EXPECT_THAT(first_line_of_why(visitor, "move 6 5"), StartsWith("move(6, 5) is not legal"));
   EXPECT_THAT(ask("0/tic_tac_toe.gdl", {"human", "human"}, "mark(1, _)"), HasSubstr("as well as"));
   EXPECT_THAT(first_line_of_why(visitor, "goal x 50"), StartsWith("goal(x, 50)"));
+}
+
+TEST(WebWhy, StopsReasoningWhenItIsCancelled) {
+  const Player coin(hidden_coin);
+  const relational::Database rules(coin.game->traits().program);
+  const MatchHistory history(*coin.machine, {});
+  std::stop_source gone;
+  const why::WhyRequest request{"terminal", {}, {}, {Clock::time_point::max(), gone.get_token()}};
+  EXPECT_EQ(why::answer(request, rules, history).size(), 1);
+  gone.request_stop();
+  EXPECT_THROW(why::answer(request, rules, history), Cancelled);
 }
 
 TEST(WhyCommand, UnderstandsLabelsToo) {
