@@ -62,6 +62,15 @@ test("a restart reads a file that was saved elsewhere", async () => {
   await page.getByRole("button", { name: "take 4" }).waitFor();
 });
 
+test("a reload reads an included file that was saved elsewhere", async () => {
+  writeFileSync(join(folder, "most.gdl"), "param most = 2");
+  writeFileSync(join(folder, "parts.gdl"), 'include "most.gdl"\n' + sticks.replace("1..2", "1..most"));
+  await openGame("1/parts.gdl");
+  writeFileSync(join(folder, "most.gdl"), "param most = 3");
+  await page.reload();
+  await page.getByRole("button", { name: "take 3" }).waitFor();
+});
+
 test("edits and a match outlast the server, and Revert asks first", async () => {
   writeFileSync(join(folder, "kept.gdl"), sticks);
   await openGame("1/kept.gdl");

@@ -8,8 +8,7 @@ namespace ludex::web {
 namespace {
 
 std::string header(const Request& request, const std::string& name) {
-  const auto found = request.headers.find(name);
-  return found != request.headers.end() ? gdl::lower_case(found->second) : "";
+  return gdl::lower_case(request.header(name));
 }
 
 // Any port will do, since a tunnel may have changed it.

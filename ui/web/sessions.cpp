@@ -33,12 +33,13 @@ std::string Sessions::add(std::unique_ptr<Session> session) {
 }
 
 void Sessions::remove(const std::string& id) {
-  store_.remove_match(id);
   const std::scoped_lock lock(listing_);
   if (const auto found = std::ranges::find(entries_, id, &Entry::id); found != entries_.end()) {
+    (*found)->removed = true;
     (*found)->interruption.request_stop();
     entries_.erase(found);
   }
+  store_.remove_match(id);
 }
 
 bool Sessions::is_in_memory(const std::string& id) {
@@ -62,9 +63,12 @@ std::string Sessions::visit(const std::string& id, Manner manner, const std::sto
 
   const std::scoped_lock lock(entry->in_use);
   const std::optional<StoredMatch> match = store_.match(id);
-  if (!match) throw Refusal(Status::not_found, "that match is no longer open; start another");
-  // Another server may have played on in it.
-  if (!entry->session || match->progress != entry->stored) {
+  if (entry->removed || (!match && !entry->session))
+    throw Refusal(Status::not_found, "that match is no longer open; start another");
+  // Another server may have dropped it as unplayed, or played on in it.
+  if (!match) {
+    store_.add_match(id, {entry->session->settings(), entry->stored});
+  } else if (!entry->session || match->progress != entry->stored) {
     entry->session = restore_(*match, stop);
     entry->stored = match->progress;
   }
@@ -72,7 +76,7 @@ std::string Sessions::visit(const std::string& id, Manner manner, const std::sto
 
   MatchProgress progress = entry->session->progress();
   try {
-    if (progress != entry->stored) store_.put_progress(id, progress);
+    if (progress != entry->stored) store_.put_progress(id, progress, entry->stored.moves);
   } catch (const InputError& error) {
     return error.what();
   }

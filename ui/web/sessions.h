@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <list>
 #include <memory>
@@ -33,6 +34,7 @@ class Sessions {
   struct Entry {
     std::string id;
     std::stop_source interruption;  // guarded by listing_
+    std::atomic<bool> removed = false;
     std::mutex in_use;
     std::unique_ptr<Session> session;  // null until it is restored
     MatchProgress stored;              // as this server last read or wrote it

@@ -378,17 +378,21 @@ Json Site::start(const Json& asked, Stop stop) {
   return opened;
 }
 
-// It keeps the rules with which it began, whatever has become of their files.
+// Those with which it began, whatever has become of their files.
+EditedRules Site::rules_of(const MatchSettings& match) const {
+  const bool is_a_path = std::filesystem::path(match.game).is_absolute();
+  EditedRules rules{is_a_path ? folders_.id_of(match.game) : "", match.game, match.text, match.parameters};
+  if (loader_.whole_text(rules) != match.whole_text) rules.text = match.whole_text;
+  return rules;
+}
+
 std::unique_ptr<Session> Site::restore(const StoredMatch& match, Stop stop) {
-  MatchSettings settings = match.settings;
-  const bool is_a_path = std::filesystem::path(settings.game).is_absolute();
-  EditedRules rules{is_a_path ? folders_.id_of(settings.game) : "", settings.game, settings.text,
-                    settings.parameters, RecordHeader({"the match", match.progress.moves}).state};
-  if (loader_.whole_text(rules) != settings.whole_text) rules.text = settings.text = settings.whole_text;
+  EditedRules rules = rules_of(match.settings);
+  rules.state = RecordHeader({"the match", match.progress.moves}).state;
   const std::shared_ptr<const Game> game = loader_.compile(rules, stop);
-  table::TablePlan plan = plan_for(settings, *game);
+  table::TablePlan plan = plan_for(match.settings, *game);
   plan.setups = Setups(game->traits().program, {});
-  return std::make_unique<Session>(game, std::move(settings), std::move(plan), match.progress);
+  return std::make_unique<Session>(game, match.settings, std::move(plan), match.progress);
 }
 
 Json Site::introduce(const std::string& id, const MatchSettings& match, Json snapshot) const {
@@ -399,7 +403,7 @@ Json Site::introduce(const std::string& id, const MatchSettings& match, Json sna
   }
   return {{"match", id},
           {"snapshot", std::move(snapshot)},
-          {"text", match.text},
+          {"text", rules_of(match).text},
           {"parameters", match.parameters},
           {"seating", {{"seats", match.seats}, {"setups", match.setups}, {"seconds", match.seconds}}},
           {"notices", Json::array()},

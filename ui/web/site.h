@@ -63,6 +63,7 @@ class Site {
   void check_is_offered(const MatchSettings& match, const Game& game) const;
   [[nodiscard]] table::TablePlan plan_for(const MatchSettings& match, const Game& game) const;
   Json start(const Json& asked, const std::stop_token& stop);
+  [[nodiscard]] EditedRules rules_of(const MatchSettings& match) const;
   std::unique_ptr<Session> restore(const StoredMatch& match, const std::stop_token& stop);
   [[nodiscard]] Json introduce(const std::string& id, const MatchSettings& match, Json snapshot) const;
 

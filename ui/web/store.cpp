@@ -30,10 +30,10 @@ constexpr const char* store_schema = R"(
     keeps_secrets INTEGER NOT NULL, played INTEGER NOT NULL, moves TEXT NOT NULL, settings TEXT NOT NULL);
   CREATE INDEX matches_by_game ON matches (game, recency);)";
 
-// SQLite would make it readable by all. Its journal takes the same mode.
-void create_private_file(const std::filesystem::path& file) {
+// SQLite would make a new one readable by all, and open a read-only one in silence. Its journal takes the
+// same mode.
+void ensure_writable_file(const std::filesystem::path& file) {
   std::error_code failure;
-  if (std::filesystem::exists(file, failure)) return;
   if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path(), failure);
   if (failure) throw std::system_error(failure);
   const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -44,14 +44,14 @@ void create_private_file(const std::filesystem::path& file) {
 void create_or_check_schema(SQLite::Database& database) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   const auto number = [&](const char* sql) { return database.execAndGet(sql).getInt(); };
-  if (number("SELECT count(*) FROM sqlite_master") == 0) {
-    database.exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", store_schema,
-                              store_application_id, store_version));
-  }
+  if (number("SELECT count(*) FROM sqlite_master") == 0)
+    database.exec(fmt::format("{} PRAGMA application_id = {}", store_schema, store_application_id));
   if (number("PRAGMA application_id") != store_application_id)
     throw std::runtime_error("it is a database of another kind");
   if (number("PRAGMA user_version") > store_version)
     throw std::runtime_error("a later version of Ludex wrote it");
+  // Written every time, so that a folder that cannot take the journal is found before anyone plays.
+  database.exec(fmt::format("PRAGMA user_version = {}", store_version));
   transaction.commit();
 }
 
@@ -83,7 +83,7 @@ void WorkStore::execute(const char* sql, const Values&... values) {
 
 WorkStore::WorkStore(const std::filesystem::path& file) : file_(file) {
   with_database([&] {
-    if (!file.empty()) create_private_file(file);
+    if (!file.empty()) ensure_writable_file(file);
     database_ = std::make_unique<SQLite::Database>(
         file.empty() ? ":memory:" : std::filesystem::absolute(file).string(), SQLite::OPEN_READWRITE,
         milliseconds_to_wait_for_a_lock);
@@ -170,12 +170,13 @@ void WorkStore::add_match(const std::string& id, const StoredMatch& match) {
       nlohmann::json(match.settings).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
-void WorkStore::put_progress(const std::string& id, const MatchProgress& progress) {
+void WorkStore::put_progress(const std::string& id, const MatchProgress& progress,
+                             const std::string& expected_moves) {
   execute(
       "UPDATE matches SET (step, length, viewer, keeps_secrets, played, moves) = (?, ?, ?, ?, ?, ?) "
-      "WHERE id = ?",
+      "WHERE id = ? AND moves = ?",
       as_column(progress.step), as_column(progress.length), as_column(progress.viewer),
-      progress.keeps_secrets, progress.played, progress.moves, id);
+      progress.keeps_secrets, progress.played, progress.moves, id, expected_moves);
 }
 
 void WorkStore::mark_resumed(const std::string& id) {

@@ -83,7 +83,8 @@ class WorkStore {
   // The one that was last added or resumed comes first.
   [[nodiscard]] std::vector<MatchListing> matches_of(const std::string& game) const;
   void add_match(const std::string& id, const StoredMatch& match);
-  void put_progress(const std::string& id, const MatchProgress& progress);
+  // It does nothing if the stored moves are not those expected, as when another server has played on.
+  void put_progress(const std::string& id, const MatchProgress& progress, const std::string& expected_moves);
   void mark_resumed(const std::string& id);
   void remove_match(const std::string& id);
 

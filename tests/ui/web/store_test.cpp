@@ -76,6 +76,8 @@ TEST_F(WebStore, AMatchKeepsItsRulesWhenTheirFilesChangeAndTheFoldersDiffer) {
   visitor.start("1/count.gdl", {"human"});
   const Json before = play_first_moves(1);
   visitor.folder.write("given/size.gdl", "param size = 2");
+  // By this text the page tells that the rules have changed.
+  EXPECT_THAT(visitor.act("resume")["text"].get<std::string>(), HasSubstr("size = 3"));
   fs::create_directory(visitor.folder.path("other"));
   visitor.settings.folders.insert(visitor.settings.folders.begin() + 1, visitor.folder.path("other"));
   visitor.restart_server();
@@ -123,6 +125,32 @@ TEST_F(WebStore, TwoServersPlayOneMatch) {
   other.match = visitor.match;
   other.play("(mark 2 2)");
   EXPECT_EQ(visitor.play("(mark 3 3)")["length"], 3);
+}
+
+TEST_F(WebStore, AnUnplayedMatchGoesOnThoughAnotherServerReplacedIt) {
+  visitor.start("0/tic_tac_toe.gdl", {"human", "human"});
+  Visitor other;
+  other.settings = visitor.settings;
+  other.restart_server();
+  other.start("0/tic_tac_toe.gdl", {"human", "human"}, {{"replaces", visitor.match}});
+  const Json before = play_first_moves(2);
+  visitor.restart_server();
+  EXPECT_EQ(come_back_to("0/tic_tac_toe.gdl"), before);
+}
+
+TEST_F(WebStore, ASlowServerDoesNotOverwriteTheMovesMadeOnAnother) {
+  visitor.start("0/tic_tac_toe.gdl", {"human", "human"});
+  web::WorkStore slow(visitor.settings.store);
+  const web::MatchProgress read = slow.match(visitor.match).value().progress;
+  const Json before = play_first_moves(2);
+  slow.put_progress(visitor.match, read, read.moves);
+  EXPECT_EQ(come_back_to("0/tic_tac_toe.gdl"), before);
+}
+
+TEST_F(WebStore, AStoreThatCannotTakeAJournalIsRefusedAtTheStart) {
+  // Unlike a read-only folder, this stops root too.
+  fs::create_symlink("absent/journal", visitor.settings.store.string() + "-journal");
+  EXPECT_THAT([&] { visitor.restart_server(); }, testing::ThrowsMessage<InputError>(HasSubstr("--store")));
 }
 
 TEST_F(WebStore, EditsOutlastTheServerAndTheirFileAndAreNotOverwrittenUnseen) {
