@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""An agent for `exec:`. It takes the move whose random playouts score best. See docs/exec.md.
+"""An agent for `exec:`. It takes the move whose random playouts score best. See docs/agents/exec.md.
 
     ludex match connect_four exec:examples/flat_agent.py random --iterations 1000
 """

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds the source to the layout in docs/architecture.md."""
+"""Holds the source to the layout in docs/internals/architecture.md."""
 
 import re
 import sys

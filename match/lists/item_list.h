@@ -20,7 +20,7 @@ struct FoundList {
 using IsValid = std::function<bool(const ItemList&)>;
 
 // Reads one list, such as a deck, or many, which need not be valid. It adds a notice for all that it leaves
-// out, and throws SourceError with every line that is wrong. docs/priors.md has the forms.
+// out, and throws SourceError with every line that is wrong. docs/agents/priors.md has the forms.
 std::vector<FoundList> read_lists(const gdl::Source& source, const ItemNames& names, const IsValid& is_valid,
                                   std::set<std::string>& notices);
 

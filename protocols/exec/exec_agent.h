@@ -16,7 +16,7 @@ class ProgramFailure : public InputError {
   Cause cause;
 };
 
-// Runs a program for each match, and speaks the protocol of docs/exec.md with it.
+// Runs a program for each match, and speaks the protocol of docs/agents/exec.md with it.
 AgentKind exec_agent_kind();
 
 }  // namespace ludex::exec

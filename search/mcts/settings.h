@@ -10,7 +10,7 @@ namespace ludex::mcts {
 
 enum class Amaf : std::uint8_t { off, amaf, rave, grave };
 
-// The agent's options, read for one seat. docs/mcts.md explains each.
+// The agent's options, read for one seat. docs/agents/mcts.md explains each.
 struct MctsSettings : eval::RolloutSettings {
   MctsSettings(const Seat& seat, const OptionValues& options);
 

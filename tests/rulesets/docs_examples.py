@@ -97,7 +97,7 @@ def main() -> int:
     pages = [*arguments.root.glob("*.md"), *sorted(docs.rglob("*.md"))]
     tests: list[Test] = [(f"{page.name}:{block.line}", partial(check_and_play, ludex, block.text))
                          for page in pages for block in blocks_of(page) if block.language == "gdl"]
-    tests.append(("the tutorial's commands", partial(follow_tutorial, ludex, docs / "tutorial.md")))
+    tests.append(("the tutorial's commands", partial(follow_tutorial, ludex, docs / "writing/tutorial.md")))
     tests.append(("the links", partial(follow_links, pages)))
     return run_tests(tests)
 

@@ -19,7 +19,7 @@ struct Region {
   friend bool operator==(const Region&, const Region&) = default;
 };
 
-// Anything that lies on a cell or in a zone. docs/display.md lists the shapes and the colours.
+// Anything that lies on a cell or in a zone. docs/writing/display.md lists the shapes and the colours.
 struct Piece {
   std::string id;
   std::string shape = "disc";

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-// The terms that display advice may use. docs/display.md says what each means.
+// The terms that display advice may use. docs/writing/display.md says what each means.
 namespace ludex::scene {
 
 // clang-format off
