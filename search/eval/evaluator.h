@@ -39,6 +39,9 @@ class Evaluator {
   // How many games all its values so far took.
   [[nodiscard]] virtual std::uint64_t playouts() const { return 0; }
 
+  // If its values are samples, it draws others from now on, and returns true.
+  virtual bool resample() { return false; }
+
   [[nodiscard]] virtual bool trains() const { return false; }
   // Changes the values, so it must come before any search. An iteration is one step of self-play.
   virtual void train(const Deadline& /*deadline*/, std::uint64_t /*iterations*/) {}

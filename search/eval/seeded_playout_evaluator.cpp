@@ -40,11 +40,15 @@ class SeededPlayoutEvaluator final : public Evaluator {
 
   [[nodiscard]] bool is_costly() const override { return true; }
   [[nodiscard]] std::uint64_t playouts() const override { return playouts_; }
+  bool resample() override {
+    ++sample_;
+    return true;
+  }
 
  private:
   PlayoutResults play_out(const State& state, bool with_lengths) {
     plan_.lengths = with_lengths;
-    Random random(state.key(machine_.game().terms()));
+    Random random(state.key(machine_.game().terms()) + sample_);
     return machine_.play_out(std::array{&state}, plan_, random);
   }
 
@@ -60,6 +64,7 @@ class SeededPlayoutEvaluator final : public Evaluator {
   PlayoutPlan plan_;
   std::vector<int> highest_;  // for each role
   std::uint64_t playouts_ = 0;
+  std::uint64_t sample_ = 0;
 };
 
 }  // namespace

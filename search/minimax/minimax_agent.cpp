@@ -1,5 +1,7 @@
 #include "search/minimax/minimax_agent.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <numeric>
 
 #include "search/minimax/root_search.h"
@@ -58,6 +60,7 @@ class MinimaxAgent final : public Agent {
       std::swap(order[left - 1], order[random_.below(left)]);
     const double draw = random_.fraction();
 
+    if (!turn.analyse) leave_circles(*turn.state);
     const std::uint64_t earlier_playouts = evaluator_->playouts();
     start(*turn.state, budget);
     RootSearch search(settings_, tree_, *searcher_, std::move(order));
@@ -83,6 +86,14 @@ class MinimaxAgent final : public Agent {
     std::vector<std::size_t> order(count);
     std::iota(order.begin(), order.end(), 0);
     return order;
+  }
+
+  // A leaf whose playouts were lucky would draw the search back for ever, unless the table lets it look
+  // further each time.
+  void leave_circles(const State& state) {
+    if (settings_.table && !settings_.depth) return;
+    if (!met_.insert(quick_hash(state.facts())).second && evaluator_->resample())
+      table_ = table_for(settings_);
   }
 
   void start(const State& state, const Budget& budget) {
@@ -183,6 +194,7 @@ class MinimaxAgent final : public Agent {
   std::vector<Role> players_;
   bool rules_prove_sum_;
   ExhaustiveSumCheck sum_check_;
+  absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has chosen
   bool has_searched_ = false;
 };
 

@@ -65,6 +65,13 @@ TEST(NearerWin, IsTakenWhereTheRulesNameAGoalThatCannotBeReached) {
     EXPECT_LE(mean_steps(player, agent, 2000), 21) << agent;
 }
 
+// With so few playouts, some state on the way looks nearer to the end than the next does.
+TEST(NearerWin, IsNotPutOffForEverByLuckyPlayouts) {
+  const Player player(corridor_paying(100, 0), circuit_runners().front());
+  for (const char* agent : {"greedy:playouts=1", "alphabeta:depth=2,playouts=1", "minimax:playouts=1"})
+    EXPECT_LE(mean_steps(player, agent, 10), 200) << agent;
+}
+
 TEST(NearerWin, IsPreferredOnTheRelationalEngine) {
   EXPECT_LE(mean_steps(Player(corridor_paying(100, 0)), "mcts:transpositions=1", 100), 30);
 }
