@@ -44,11 +44,12 @@ gdl::Checked load_program(const CommonOptions& options, const gdl::Source& moves
   return checked;
 }
 
-void note_other_rules(const gdl::Source& moves, const Game& game, Console& console) {
+bool note_other_rules(const gdl::Source& moves, const Game& game, Console& console) {
   const RecordHeader header(moves);
   header.check_fits(game.traits());
-  if (const auto notice = header.notice_of_other_rules(game.traits()))
-    console.err << "ludex: " << *notice << '\n';
+  const std::optional<std::string> notice = header.notice_of_other_rules(game.traits());
+  if (notice) console.err << "ludex: " << *notice << '\n';
+  return notice.has_value();
 }
 
 OpenGame open_game(const CommonOptions& options, Console& console, const gdl::Source& moves) {
@@ -75,8 +76,8 @@ OpenGame open_game(const CommonOptions& options, Console& console, const gdl::So
     console.err
         << "ludex: this system forbids making machine code, so the circuit runs about 14 times slower\n";
   }
-  note_other_rules(moves, *compiled.game, console);
-  return {checked.program, compiled.game, std::move(setups)};
+  return {checked.program, compiled.game, std::move(setups),
+          note_other_rules(moves, *compiled.game, console)};
 }
 
 void print_notices(const Notices& notices, Console& console) {

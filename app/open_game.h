@@ -25,13 +25,14 @@ gdl::LoadOptions load_options(const CommonOptions& options);
 // that the saved match records.
 gdl::Checked load_program(const CommonOptions& options, const gdl::Source& moves);
 
-// Says so if the saved match was played under other rules.
-void note_other_rules(const gdl::Source& moves, const Game& game, Console& console);
+// Whether the saved match was played under other rules. If so, it says so.
+bool note_other_rules(const gdl::Source& moves, const Game& game, Console& console);
 
 struct OpenGame {
   std::shared_ptr<const gdl::Program> program;
   std::shared_ptr<const Game> game;
   Setups setups;
+  bool other_rules = false;  // than those of the saved match
 };
 
 // Reads, checks and compiles the game, and says so if it falls back to the relational engine.

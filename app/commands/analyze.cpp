@@ -41,8 +41,7 @@ std::vector<std::string> main_line(const SearchReport& report, const Game& game)
   return steps;
 }
 
-void print_analyze_as_json(const Game& game, const AnalysisPlan& plan, const Analysis& analysis,
-                           std::ostream& out) {
+Json analysis_to_json(const Game& game, const AnalysisPlan& plan, const Analysis& analysis) {
   const SearchReport& report = analysis.report;
   Json moves = Json::array();
   for (const SearchReport::OfMove& entry : ranked_moves(analysis)) {
@@ -52,22 +51,21 @@ void print_analyze_as_json(const Game& game, const AnalysisPlan& plan, const Ana
                      {"proved", entry.proved}});
     if (entry.probability) moves.back()["probability"] = *entry.probability;
   }
-  print_json({{"move", move_to_json(analysis.move, game)},
-              {"value", or_null(report.value)},
-              {"solved", report.solved},
-              {"nodes", report.nodes},
-              {"playouts", report.playouts},
-              {"depth", report.depth},
-              {"role", game.role_name(analysis.role)},
-              {"terminal", analysis.over},
-              {"moves", moves},
-              {"main_line", main_line(report, game)},
-              {"note", report.note},
-              {"seconds", analysis.elapsed.count()},
-              {"agent", plan.agent.text()},
-              {"engine", game.engine()},
-              {"seed", plan.seed}},
-             out);
+  return {{"move", move_to_json(analysis.move, game)},
+          {"value", or_null(report.value)},
+          {"solved", report.solved},
+          {"nodes", report.nodes},
+          {"playouts", report.playouts},
+          {"depth", report.depth},
+          {"role", game.role_name(analysis.role)},
+          {"terminal", analysis.over},
+          {"moves", moves},
+          {"main_line", main_line(report, game)},
+          {"note", report.note},
+          {"seconds", analysis.elapsed.count()},
+          {"agent", plan.agent.text()},
+          {"engine", game.engine()},
+          {"seed", plan.seed}};
 }
 
 void print_moves(const Game& game, const Analysis& analysis, std::ostream& out) {
@@ -108,7 +106,10 @@ void run_analyze(const CommonOptions& common, const AnalyzeOptions& options, Con
   const OpenGame opened = open_game(common, console, moves);
   plan.setups = opened.setups;
   const Analysis analysis = analyse(*opened.game, moves, plan);
-  (common.json ? print_analyze_as_json : print_analyze_as_text)(*opened.game, plan, analysis, console.out);
+  if (!common.json) return print_analyze_as_text(*opened.game, plan, analysis, console.out);
+  Json result = analysis_to_json(*opened.game, plan, analysis);
+  if (opened.other_rules) result["other_rules"] = true;
+  print_json(result, console.out);
 }
 
 }  // namespace

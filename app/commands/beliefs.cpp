@@ -18,8 +18,7 @@ struct BeliefsOptions {
   BeliefPlan plan;
 };
 
-void print_beliefs_as_json(const MatchHistory& history, const BeliefPlan& plan, const Beliefs& beliefs,
-                           std::ostream& out) {
+Json beliefs_to_json(const MatchHistory& history, const BeliefPlan& plan, const Beliefs& beliefs) {
   const Game& game = history.game;
   Json facts = Json::object();
   for (const auto& [fact, probability] : beliefs.facts) facts[game.terms().text(fact)] = probability;
@@ -36,7 +35,7 @@ void print_beliefs_as_json(const MatchHistory& history, const BeliefPlan& plan, 
     result["list_history"].push_back(
         {{"step", estimate.step}, {"role", game.role_name(estimate.role)}, {"counts", counts}});
   }
-  print_json(result, out);
+  return result;
 }
 
 void print_estimates(const MatchHistory& history, Role viewer, Role owner, const Beliefs& beliefs,
@@ -94,7 +93,10 @@ void run_beliefs(const CommonOptions& common, const BeliefsOptions& options, Con
     const ProgressBar bar(console, "sampling");
     return find_beliefs(history, plan);
   }();
-  (common.json ? print_beliefs_as_json : print_beliefs_as_text)(history, plan, beliefs, console.out);
+  if (!common.json) return print_beliefs_as_text(history, plan, beliefs, console.out);
+  Json result = beliefs_to_json(history, plan, beliefs);
+  if (opened.other_rules) result["other_rules"] = true;
+  print_json(result, console.out);
 }
 
 }  // namespace

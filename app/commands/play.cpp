@@ -82,7 +82,7 @@ void run_play(const CommonOptions& common, const PlayOptions& options, Console& 
   plan.public_seed = common.seed ? 0 : fresh_seed();
   table::Table table = resumed ? table::Table(game, plan, *resumed) : table::Table(game, plan);
   const std::unique_ptr<terminal::Display> display =
-      common.json ? terminal::json_display(table, console.out)
+      common.json ? terminal::json_display(table, opened.other_rules, console.out)
                   : terminal::text_display(table, style_for(console), console.out);
   terminal::Saver saver(common.game, resumed ? &*resumed : nullptr);
   terminal::run_session(table, *display, saver, {options.save_file, common.json}, console);

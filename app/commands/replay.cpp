@@ -105,13 +105,15 @@ void replay_all(std::span<const gdl::Source> matches, const CommonOptions& commo
   const std::unique_ptr<StateMachine> machine = opened.game->make_machine();
   std::optional<Advisor> advisor;
   if (with_advice) advisor.emplace(opened.program);
+  bool other_rules = opened.other_rules;
   const auto print = [&](const ReplayStep& step) {
     Json line = to_json(step, *opened.game);
     if (advisor) add_advice(step, *machine, *advisor, line);
+    if (other_rules) line["other_rules"] = true;
     (common.json ? print_json : print_replay_as_text)(line, console.out);
   };
   for (const gdl::Source& match : matches) {
-    if (&match != &matches.front()) note_other_rules(match, *opened.game, console);
+    if (&match != &matches.front()) other_rules = note_other_rules(match, *opened.game, console);
     if (with_names) console.out << match.name() << '\n';
     replay(*machine, match, print, opened.setups);
   }

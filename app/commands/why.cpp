@@ -42,7 +42,7 @@ Json to_json(const std::vector<Explanation>& nodes, const gdl::Program& program)
 }
 
 void print_as_json(const std::vector<why::Answer>& answers, const MatchHistory& history,
-                   const gdl::Program& program, std::ostream& out) {
+                   const gdl::Program& program, bool other_rules, std::ostream& out) {
   constexpr std::array kinds = {"relation", "fluent", "move"};
   Json list = Json::array();
   for (const why::Answer& answer : answers) {
@@ -58,6 +58,7 @@ void print_as_json(const std::vector<why::Answer>& answers, const MatchHistory& 
                 {"steps", history.states.size() - 1},
                 {"answers", list}};
   if (!history.fault.empty()) whole["fault"] = history.fault;
+  if (other_rules) whole["other_rules"] = true;
   print_json(whole, out);
 }
 
@@ -66,7 +67,7 @@ void run_why(const CommonOptions& common, const WhyOptions& options, Console& co
   const std::shared_ptr<gdl::Program> program = load_program(common, moves).program;
   const auto database = std::make_shared<const relational::Database>(program);
   const auto game = relational::make_relational_game(database);
-  note_other_rules(moves, *game, console);
+  const bool other_rules = note_other_rules(moves, *game, console);
   const Setups setups(program, common.setups);
   print_notices(setups.notices(), console);
   // A fault of the rules is no error here, since it is what an author wants explained.
@@ -75,7 +76,7 @@ void run_why(const CommonOptions& common, const WhyOptions& options, Console& co
   why::WhyRequest request{view::question_from(options.fact, history), options.role, {}};
   if (options.depth) request.depths = {*options.depth, *options.depth, *options.depth};
   const std::vector<why::Answer> answers = why::answer(request, *database, history);
-  if (common.json) return print_as_json(answers, history, *program, console.out);
+  if (common.json) return print_as_json(answers, history, *program, other_rules, console.out);
   if (!history.fault.empty()) console.err << "ludex: the match breaks off, since " << history.fault << '\n';
   console.out << view::as_text(answers, *program);
 }

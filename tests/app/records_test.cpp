@@ -71,10 +71,23 @@ TEST_F(SavedMatches, OutliveNewDefaultsCommentsAndAdvice) {
 
 TEST_F(SavedMatches, SayWhenTheRulesHaveChanged) {
   const std::string saved = record({});
+  const std::vector<std::vector<std::string>> commands = {
+      {"replay", game, saved, "--json"},
+      {"analyze", game, saved, "--json"},
+      {"why", game, saved, "terminal", "--json"},
+      {"beliefs", game, saved, "--json"},
+      {"play", game, "random", "--resume", saved, "--json"}};
+  for (const auto& command : commands) EXPECT_FALSE(run(command).json_lines().back().contains("other_rules"));
   edit_rules("goal(ann, prize)", "goal(ann, prize + 1)");
-  const Outcome outcome = replay_of({saved});
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("match-0001.moves was played under other rules"));
+  for (const auto& command : commands) {
+    const Outcome outcome = run(command);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("match-0001.moves was played under other rules"));
+    for (const Json& line : outcome.json_lines()) EXPECT_TRUE(line.value("other_rules", false)) << line;
+  }
+  const std::vector<Json> both = replay_of({saved, record({})}).json_lines();
+  EXPECT_TRUE(both.front().contains("other_rules"));
+  EXPECT_FALSE(both.back().contains("other_rules"));
 }
 
 TEST_F(SavedMatches, BringTheStateThatTheyBeganFrom) {

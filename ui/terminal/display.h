@@ -43,8 +43,8 @@ class Display {
                       const MoveMenu::Entries& suggestions) = 0;
 };
 
-// The table must outlive them.
+// The table must outlive them. `other_rules` says that its match was saved under other rules.
 std::unique_ptr<Display> text_display(const table::Table& table, const Style& style, std::ostream& out);
-std::unique_ptr<Display> json_display(const table::Table& table, std::ostream& out);
+std::unique_ptr<Display> json_display(const table::Table& table, bool other_rules, std::ostream& out);
 
 }  // namespace ludex::terminal

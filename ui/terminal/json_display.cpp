@@ -6,7 +6,8 @@ namespace {
 
 class JsonDisplay final : public Display {
  public:
-  JsonDisplay(const table::Table& table, std::ostream& out) : table_(table), game_(table.game()), out_(out) {}
+  JsonDisplay(const table::Table& table, bool other_rules, std::ostream& out)
+      : table_(table), game_(table.game()), other_rules_(other_rules), out_(out) {}
 
   void introduce() override {
     Json players = Json::object();
@@ -100,20 +101,22 @@ class JsonDisplay final : public Display {
     return {{"event", name}, {"role", viewer ? Json(game_.role_name(*viewer)) : Json()}, {"step", step}};
   }
 
-  void print(const Json& line) {
+  void print(Json line) {
+    if (other_rules_) line["other_rules"] = true;
     print_json(line, out_);
     out_.flush();
   }
 
   const table::Table& table_;
   const Game& game_;
+  bool other_rules_;
   std::ostream& out_;
 };
 
 }  // namespace
 
-std::unique_ptr<Display> json_display(const table::Table& table, std::ostream& out) {
-  return std::make_unique<JsonDisplay>(table, out);
+std::unique_ptr<Display> json_display(const table::Table& table, bool other_rules, std::ostream& out) {
+  return std::make_unique<JsonDisplay>(table, other_rules, out);
 }
 
 }  // namespace ludex::terminal
