@@ -66,18 +66,18 @@ std::vector<Row> csv_rows(const gdl::Source& source, char separator, std::size_t
 
 // MTGO writes <Cards Quantity="4" Sideboard="false" Name="..."/>, and Cockatrice <card number="4"
 // name="..."/> inside <zone name="main">.
-void add_xml_cards(const boost::property_tree::ptree& element, const std::string& board,
-                   const gdl::Source& source, std::vector<Row>& rows) {
+void add_xml_cards(const boost::property_tree::ptree& element, bool in_side_zone, const gdl::Source& source,
+                   std::vector<Row>& rows) {
   for (const auto& [tag, child] : element) {
     const std::string name = child.get("<xmlattr>.Name", child.get("<xmlattr>.name", ""));
-    add_xml_cards(child, tag == "zone" ? name : board, source, rows);
+    add_xml_cards(child, tag == "zone" && name != "main", source, rows);
     if (tag != "Cards" && tag != "card") continue;
     const std::uint32_t from = rows.back().line.offset + rows.back().line.length;
     const CsvCell card =
         cell_within({from, static_cast<std::uint32_t>(source.text().size()) - from}, name, source);
     const CsvCell count{child.get("<xmlattr>.Quantity", child.get("<xmlattr>.number", "")), card.place};
-    const bool is_aside = folded(child.get("<xmlattr>.Sideboard", "")) == "true";
-    rows.push_back({card.place, {count, card, {is_aside ? "sideboard" : board, card.place}}});
+    const bool is_aside = in_side_zone || folded(child.get("<xmlattr>.Sideboard", "")) == "true";
+    rows.push_back({card.place, {count, card, {is_aside ? "sideboard" : "", card.place}}});
   }
 }
 
@@ -95,7 +95,7 @@ std::vector<Row> xml_rows(const gdl::Source& source) {
         fmt::format("{}:{}: this XML is damaged: {}", source.name(), error.line(), error.message()));
   }
   std::vector<Row> rows = {{{}, {{"count", {}}, {"card", {}}, {"board", {}}}}};
-  add_xml_cards(tree, "", source, rows);
+  add_xml_cards(tree, false, source, rows);
   return rows;
 }
 

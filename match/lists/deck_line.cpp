@@ -27,12 +27,12 @@ std::optional<DeckLine> heading_in(std::string_view text) {
   static const std::set<std::string> sections = {
       "deck",     "commander", "creature",    "land",         "spell",    "otherspell",          "instant",
       "sorcerie", "sorcery",   "enchantment", "planeswalker", "artifact", "instantsandsorcerie", "battle"};
-  static const std::set<std::string> asides = {
-      "sideboard", "sideboarded", "side",  "sb",     "maybeboard", "maybe",      "considering", "companion",
-      "token",     "avatar",      "plane", "scheme", "conspiracy", "attraction", "sticker"};
+  static const std::set<std::string> other_decks_of_forge = {"avatar",     "plane",      "scheme",
+                                                             "conspiracy", "attraction", "sticker"};
   const std::string word = heading_word(text);
-  if (!sections.contains(word) && !asides.contains(word)) return std::nullopt;
-  return DeckLine{.kind = Kind::heading, .name = word, .aside = asides.contains(word)};
+  const bool aside = names_a_sideboard(word) || other_decks_of_forge.contains(word);
+  if (!aside && !sections.contains(word)) return std::nullopt;
+  return DeckLine{.kind = Kind::heading, .name = word, .aside = aside};
 }
 
 std::optional<DeckLine> with_the_count_first(std::string_view text, const ItemNames& names) {
@@ -109,7 +109,8 @@ DeckLine card_or_title(std::string_view text, const Row& row, const ItemNames& n
 DeckLine line_in(std::string_view text, const Row& row, const ItemNames& names) {
   if (letters_of(text).empty()) return {};
   if (text.starts_with('#') || text.starts_with('%') || text.starts_with("//"))
-    return heading_in(text).value_or(DeckLine{.kind = Kind::comment});
+    return heading_in(letters_of(text).starts_with("sideboard") ? "sideboard" : text)
+        .value_or(DeckLine{.kind = Kind::comment});
   const std::size_t colon = text.find(':');
   const std::optional<DeckLine> label = colon == npos ? std::nullopt : heading_in(text.substr(0, colon));
   if (!label || names.find(text) || heading_in(text)) return card_or_title(text, row, names);
@@ -141,8 +142,8 @@ DeckLine card_line(std::string_view name, std::string_view count, const ItemName
     line.item = names.find(name.substr(0, end));
     if (line.item || (name[end] != '/' && end > 0)) line.name = name.substr(0, end);
   }
-  const std::string_view categories = name.substr(std::min(name.find('[', line.name.size()), name.size()));
-  line.aside = names_a_sideboard(categories.substr(0, categories.find(']')));
+  for (std::size_t at = line.name.size(); (at = name.find_first_of("([#", at)) != npos; ++at)
+    line.aside |= names_a_sideboard(name.substr(at, name.find_first_of(")]#", at + 1) - at));
   return line;
 }
 
@@ -153,9 +154,10 @@ DeckLine read_deck_line(const Row& row, const gdl::Source& source, const ItemNam
 }
 
 bool names_a_sideboard(std::string_view text) {
-  const std::string_view first = text.substr(0, text.find(','));
+  static const std::set<std::string> words = {"sideboard",  "sideboarded", "sidedeck",    "side",     "sb",
+                                              "maybeboard", "maybe",       "considering", "companion"};
   return text.find("{nodeck}") != npos ||
-         heading_in(first.substr(0, first.find('{'))).value_or(DeckLine{}).aside;
+         words.contains(heading_word(text.substr(0, text.find_first_of(",{"))));
 }
 
 }  // namespace ludex::lists

@@ -158,8 +158,9 @@ class ListReader {
     if (is_section && !block.titled && left_out_ == nullptr) return Fate::joins;
     // One that is nearly as large as the list is more likely another list, with a mistake in it.
     if (is_valid(block) || 4 * block.size > 3 * list.size) return Fate::starts_a_list;
-    if (block.titled) return block.attached && left_out_ == nullptr ? Fate::joins : Fate::starts_a_list;
-    if (left_out_ != nullptr) return left_out_->aside ? Fate::left_out : Fate::starts_a_list;
+    if (left_out_ != nullptr)
+      return left_out_->aside && block.title == nullptr ? Fate::left_out : Fate::starts_a_list;
+    if (block.titled) return block.attached ? Fate::joins : Fate::starts_a_list;
     return before_a_sideboard ? Fate::joins : Fate::left_out;
   }
 

@@ -123,6 +123,21 @@ TEST_F(DeckLists, ReadsThemAsPeopleTypeThem) {
   }
 }
 
+TEST_F(DeckLists, ASideboardMayBeMarkedByARemarkAndHoldComments) {
+  for (const char* sideboard :
+       {"3 Wood (sideboard)", "3 Wood (XYZ) 114 #Sideboard", "Side Deck:\n3 Wood",
+        "// Sideboard options\n3 Wood", "Sideboard\n# slow decks\n1 Scout\n# fast\n2 Wood"}) {
+    EXPECT_THAT(read(std::string("12 Hill\n") + sideboard), ElementsAre("12 hill")) << sideboard;
+    EXPECT_THAT(notices, testing::Contains(HasSubstr("sideboard"))) << sideboard;
+  }
+}
+
+TEST_F(DeckLists, ACategoryOrASetStartsNoSideboard) {
+  for (const char* text : {"12 Hill\n4x Scout (abc) 3 [Tokens]", "12 Hill\n4 Scout [Conspiracy]",
+                           "//Tokens\n4 Scout\n\n//Lands\n12 Hill"})
+    EXPECT_THAT(read(text), ElementsAre("12 hill, 4 scout")) << text;
+}
+
 TEST_F(DeckLists, AnEmptyRowOfASpreadsheetStartsNoSideboard) {
   EXPECT_THAT(read("Card,Count\nScout,12\n,\nHill,4"), ElementsAre("4 hill, 12 scout"));
 }
