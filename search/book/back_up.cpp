@@ -8,11 +8,6 @@
 namespace ludex::book {
 namespace {
 
-// The largest standard deviation that a goal can have.
-constexpr double doubt_of_one_game = 50;
-// How much a position's own mean counts for, beside the value that is backed up to it.
-constexpr double games_of_the_mean = 8;
-
 // The steps in which the players made the same moves.
 struct JointOutcome {
   std::vector<double> values;  // for each role

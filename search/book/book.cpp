@@ -32,12 +32,21 @@ std::uint64_t weight_of(const JointMove& moves, const StateInfo& position) {
   return 1;
 }
 
-// Bayes' rule for normal distributions, with the prior that the searched move is 10 points better, give or
-// take 10.
-bool Option::overrules(const Option& searched) const {
-  constexpr double prior_lead = 10;
-  constexpr double prior_variance = 100;
-  return (value - searched.value) * prior_variance > prior_lead * (variance + searched.variance);
+// A book spends few games on a poor move, so the search's move is taken for an ordinary one here until its
+// own games say more. The lead that is asked for falls with the games behind the advice.
+bool Entry::overrules(Role role, const Option& advised, const std::string& searched) const {
+  constexpr double points_per_variance = 0.1;
+  constexpr double variance_of_one_game = doubt_of_one_game * doubt_of_one_game;
+  const auto all_games = static_cast<double>(games);
+  double value = static_cast<double>(goal_sums[role]) / all_games;
+  const auto tried = std::ranges::find(options[role], searched, &Option::move);
+  if (tried != options[role].end()) {
+    if (tried->odds > 0) return false;
+    const double trust = variance_of_one_game / (variance_of_one_game + games_of_the_mean * tried->variance);
+    value += trust * (tried->value - value);
+  }
+  return advised.value - value >
+         points_per_variance * std::max(advised.variance, variance_of_one_game / all_games);
 }
 
 Book Book::empty_for(const GameTraits& game) {

@@ -30,9 +30,6 @@ struct Option {
   double value = 0;     // for that role
   double variance = 0;  // of that value, at most
   double odds = 0;      // how often to play it
-
-  // Whether its lead outweighs the fact that a search preferred the other.
-  [[nodiscard]] bool overrules(const Option& searched) const;
 };
 
 struct Entry {
@@ -52,6 +49,8 @@ struct Entry {
   [[nodiscard]] bool is_established() const { return games >= 8; }
   // One game says no more than the agent would.
   [[nodiscard]] bool advises(Role role) const { return games >= 2 && !options[role].empty(); }
+  // Whether the option's lead outweighs the fact that a search preferred another move.
+  [[nodiscard]] bool overrules(Role role, const Option& advised, const std::string& searched) const;
 };
 
 // The openings of some games of self-play, as a graph of positions.

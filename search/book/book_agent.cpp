@@ -31,7 +31,8 @@ class BookAgent final : public AgentInFront {
     const Option& advised = draw_option(entry->options[role_], random_);
     const std::optional<Move> move = move_of(advised.move, turn.legal_moves, terms_);
     if (!move) return chosen;
-    if (use_ == BookUse::check_the_search && (is_proved(*move) || !overrules(advised, chosen, *entry))) {
+    if (use_ == BookUse::check_the_search &&
+        (is_proved(*move) || !entry->overrules(role_, advised, terms_.text(chosen)))) {
       report_.note += fmt::format("{}{}", report_.note.empty() ? "" : "; ",
                                   *move == chosen ? "the opening book agrees"
                                                   : "the opening book has no clear case for " + advised.move);
@@ -46,13 +47,6 @@ class BookAgent final : public AgentInFront {
   [[nodiscard]] bool is_proved(Move move) const {
     const auto listed = std::ranges::find(report_.moves, move, &SearchReport::OfMove::move);
     return report_.solved || (listed != report_.moves.end() && listed->proved);
-  }
-
-  // A move that the book has not tried may be better than all that it has.
-  [[nodiscard]] bool overrules(const Option& advised, Move chosen, const Entry& entry) const {
-    const std::vector<Option>& options = entry.options[role_];
-    const auto tried = std::ranges::find(options, terms_.text(chosen), &Option::move);
-    return tried != options.end() && tried->odds == 0 && advised.overrules(*tried);
   }
 
   void write_report(const Entry& entry, std::span<const Move> legal_moves) {

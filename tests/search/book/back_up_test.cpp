@@ -96,11 +96,28 @@ TEST(BookBackUp, TakesASmallLeadForLuck) {
     openings.add(2, {"safe -"});
     openings.add(7 * tens_of_games, {"trap -", "- fall"}, 1);
     openings.add(3 * tens_of_games, {"trap -", "- refute"}, 1);
-    const std::vector<book::Option>& options = openings.start().options[0];
-    return options.back().overrules(options.front());
+    const book::Entry& start = openings.start();
+    return start.overrules(0, start.options[0].back(), "safe");
   };
   EXPECT_FALSE(trap_beats_safe_after(1));
   EXPECT_TRUE(trap_beats_safe_after(2));
+}
+
+TEST(BookBackUp, TakesAMoveThatItHardlyTriedForAnOrdinaryOne) {
+  const auto trap_beats_waiting = [](int wins, int lost_waits) {
+    Openings openings(
+        std::string(trap) +
+        "(legal me wait) (<= (next (turn you)) (does me wait)) (<= (next late) (does me wait))");
+    openings.add(wins, {"trap -", "- fall"}, 1);
+    openings.add(wins, {"safe -"});
+    openings.add(lost_waits, {"wait -", "- refute"}, 1);
+    const book::Entry& start = openings.start();
+    return start.overrules(0, *std::ranges::find(start.options[0], "trap", &book::Option::move), "wait");
+  };
+  for (const int lost_waits : {0, 1}) {
+    EXPECT_FALSE(trap_beats_waiting(4, lost_waits));
+    EXPECT_TRUE(trap_beats_waiting(16, lost_waits));
+  }
 }
 
 // Each back-up reads every step, so doing one after each game would take quadratic time.
