@@ -40,10 +40,15 @@ void throw_at(gdl::Span span, const LimitError& limit, const gdl::Program& progr
   throw Placed<LimitError>(known.span.length > 0 ? known.span : span, known.cause, *program.source);
 }
 
-RuleFault endless() {
+RuleFault endless(const Game& game) {
+  const gdl::Program& program = *game.traits().program;
+  // Parameters may have switched every one off.
+  const std::vector<std::size_t>& rules = program.relations[gdl::keyword::terminal].rules;
+  const std::string place =
+      rules.empty() ? "" : ", from " + name_of_line(program.rules[rules.front()].span, *program.source);
   return RuleFault{
-      fmt::format("the game has not ended after the limit of {} steps; check the rules for terminal",
-                  limits::match_steps),
+      fmt::format("the game has not ended after the limit of {} steps; check the rules for terminal{}",
+                  limits::match_steps, place),
       RuleFault::Topic::ending};
 }
 

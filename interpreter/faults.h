@@ -31,7 +31,7 @@ ErrorPlace place_of(const LimitError& limit);
 // Throws the limit as a Placed<LimitError>, at `span` unless it has a place already.
 [[noreturn]] void throw_at(gdl::Span span, const LimitError& limit, const gdl::Program& program);
 
-RuleFault endless();
+RuleFault endless(const Game& game);
 // `description` and `line` are the arguments of a fault tuple.
 RuleFault broken_rule(const Game& game, Term description, Term line);
 

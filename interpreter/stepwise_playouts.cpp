@@ -117,7 +117,7 @@ class StepwisePlayouts {
   }
 
   void choose(Playout& playout, const StateInfo& position) {
-    if (playout.depth == limits::match_steps) throw faults::endless();
+    if (playout.depth == limits::match_steps) throw faults::endless(game_);
     playout.move.clear();
     for (Role role = 0; role < position.choices.size(); ++role) {
       const Move forced = forced_move(playout, role);

@@ -29,7 +29,7 @@ MatchHistory::MatchHistory(const Game& played, const gdl::Source& source, const 
 }
 
 void MatchHistory::add(StateMachine& machine, JointMove step) {
-  if (moves.size() == limits::match_steps) throw faults::endless();
+  if (moves.size() == limits::match_steps) throw faults::endless(machine.game());
   moves.push_back(std::move(step));
   Successor next = machine.advance(last(), moves.back(), Percepts::report);
   percepts.push_back(std::move(next.percepts));

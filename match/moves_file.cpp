@@ -121,7 +121,7 @@ void replay(StateMachine& machine, const gdl::Source& moves,
   StateInfo position = machine.inspect(state);
   for (std::size_t number = 0; number < reader.steps(); ++number) {
     try {
-      if (number == limits::match_steps) throw faults::endless();
+      if (number == limits::match_steps) throw faults::endless(machine.game());
       const JointMove step = reader.step(number, position);
       Successor next = machine.advance(state, step, Percepts::report);
       visit({number, state, position, &step, &next});

@@ -48,7 +48,10 @@ void check_condition(const Rule& rule, const Literal& literal, const Program& pr
                      Diagnostics& diagnostics) {
   const Relation& head = program.relations[rule.head.relation];
   const Relation& used = program.relations[literal.relation];
-  if (used.timing > allowed_timing(rule.head.relation)) {
+  // The author's rules for init are a relation of their own, which generated ones only pass on.
+  const bool is_start = rule.head.relation == keyword::init || rule.head.relation == program.given_start;
+  const bool passes_on = is_start && rule.generated && literal.span.offset == rule.span.offset;
+  if (!passes_on && used.timing > allowed_timing(is_start ? keyword::init : rule.head.relation)) {
     const bool direct = literal.relation == keyword::does || literal.relation == keyword::is_true;
     const bool on_moves = used.timing == Timing::per_move;
     diagnostics.add(head.used_in_play ? Severity::error : Severity::warning, literal.span,

@@ -28,6 +28,10 @@ void RuleBuilder::condition(const Syntax& syntax) {
     case Kind::comparison: return comparison(syntax);
     case Kind::name:
     case Kind::call:
+      if (syntax.is_number() && !context_->names.is_defined(syntax)) {
+        return context_->diagnostics.error(syntax.span, "{} is a number, not a condition; a comma means &",
+                                           syntax.text);
+      }
       if (!built_in_condition(syntax)) atom_as_condition(syntax, terms(syntax.items));
       return;
     default:

@@ -115,7 +115,7 @@ class LanePlayouts::Batch {
   void end_endless_games() {
     const Lanes unending = since_review_ & active_;
     if (unending.any()) {
-      if (!plan_.tolerant) throw faults::endless();
+      if (!plan_.tolerant) throw faults::endless(owner_.machine_.game());
       results_.faults += unending.count();
       abandon(unending);
     }

@@ -50,6 +50,8 @@ TEST(Mistakes, ANumberIsNeverCutInTwo) {
   EXPECT_THAT(check_line("param prize = 1 000"), ElementsAre(StartsWith("2 error: 000 stands alone")));
   EXPECT_THAT(check_line("go :: n := 1,000"),
               ElementsAre(StartsWith("2 error: 000 is a number, not an effect")));
+  EXPECT_THAT(check_line("terminal :- n >= 1,000"),
+              ElementsAre(StartsWith("2 error: 000 is a number, not a condition")));
   EXPECT_THAT(check_line("param komi = 7. param size = 5. fits(1..5)."), IsEmpty());
 }
 
@@ -94,6 +96,8 @@ TEST(Mistakes, ABadStartIsAnErrorAtItsRule) {
   EXPECT_THAT(check_line("var die : 1..6 = {1, 2}"), ElementsAre(StartsWith("2 error: a var has one value")));
   EXPECT_THAT(check_line("init(n(4))"),
               ElementsAre("2 error: the game starts with (n 4), which is outside its declared range"));
+  for (const char* sentences : {"var m : 0..3  init(m(n))", "var m : 0..3 = n"})
+    EXPECT_THAT(check_line(sentences), ElementsAre(StartsWith("2 error: init depends on true"))) << sentences;
   EXPECT_THAT(check_line("init(n(1))  init(n(1))"), IsEmpty());
 }
 
@@ -119,6 +123,16 @@ TEST(Limits, NameTheirLineOnBothEnginesAndInCheck) {
                 testing::ContainsRegex("line 2: the rules compute .*, beyond the limit"));
   }
   EXPECT_THAT(check_file(rules), ElementsAre(StartsWith("2 error: after the moves")));
+}
+
+TEST(Limits, AnEndlessGameNamesTheLineOfTerminal) {
+  TemporaryFolder folder;
+  const std::string game = folder.write(
+      "game.gdl", "role(ann)  var over  legal(wait)  wait :: ~over\nterminal :- over  goal(ann, 0)");
+  for (const char* engine : {"relational", "circuit"}) {
+    EXPECT_THAT(run({"match", game, "random", "--engine", engine}).err, HasSubstr("terminal, from line 2"));
+    EXPECT_THAT(run({"bench", game, "--engine", engine}).err, HasSubstr("terminal, from line 2"));
+  }
 }
 
 TEST(Limits, ADeepProofFitsOnAnyStack) {
