@@ -151,6 +151,11 @@ TEST(IncrementNotes, MarkEveryEffectThatMayCountMoreThanOnce) {
               ElementsAre("2 note: n += 1 is an error if the assignment on line 3 applies in the same step"));
 }
 
+TEST(IncrementNotes, MarkThoseThatARecursionMayMerge) {
+  EXPECT_THAT(notes_on(solo("go :: use(twice(coin))  use(twice(E)) :: use(E) & use(E)\nuse(coin) :: n += 1")),
+              ElementsAre("3 note: n += 1 counts equal calls within a recursion as one"));
+}
+
 // These keep the plain rules, which cost no adder.
 TEST(IncrementNotes, LeaveOutWhatProvablyCountsOnce) {
   for (const char* sentences :

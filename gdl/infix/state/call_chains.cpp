@@ -225,6 +225,7 @@ void CallChains::extend(CallChain chain, EffectSite& site, const Patterns& resul
   for (const auto& [entry, component] : component_) {
     if (component != component_.at(called)) continue;
     CallChain entered = chain;
+    entered.recurs = true;
     const Patterns first = add_columns(entered, entry.second);
     prepend_condition(entered, calls_beneath(entry, called), concatenated(first, inputs));
     extend_by_callers(entered, entry, first);

@@ -47,6 +47,7 @@ struct CallChain {
   const EffectSite* end = nullptr;
   RelationId actors = keyword::acts;  // of the phase in which it starts
   bool passes_mover = false;          // a called sentence of it mentions mover
+  bool recurs = false;                // it passes through a recursion, in which equal calls are one
   std::string shape;                  // orders chains in a way that the order of the file does not change
 
   [[nodiscard]] Literal condition(RelationId relation, std::vector<Pattern> arguments) const {

@@ -49,6 +49,7 @@ class VariableChanges {
       find_varying(*next, same_var(chain, chain), chase);
       if (chain.passes_mover && !lone_actors.contains(chain.actors))
         note_sum(chain, "counts only for the mover who made the call");
+      if (chain.recurs) note(chain, "counts equal calls within a recursion as one");
 
       std::set<std::size_t> taken;
       for (auto earlier = increments_.begin(); earlier != next; ++earlier) {
