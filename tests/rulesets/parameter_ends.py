@@ -14,6 +14,8 @@ RANGE = re.compile(r"^param (\w+) : ([^=]+?)\.\.([^=]+?) =", re.MULTILINE)
 CONSTANT = re.compile(r"^param (\w+) = \d+ *(?:%.*)?$", re.MULTILINE)
 # A list of pieces that costs more than the budget is refused, so any budget is in order.
 NEEDS_NO_RANGE = {"budget"}
+# On their largest boards one match takes longer than building the circuit.
+QUICKER_AS_CIRCUITS = {"hex", "reversi", "y"}
 CHEAPEST_PIECES = ["spy", "scout", "miner", "bomb", "captain", "marshal"]
 
 Settings = dict[str, int]
@@ -44,7 +46,8 @@ def test_corner(ludex: Ludex, game: Path, settings: Settings) -> None:
         if game.stem == "stratego":
             options += stratego_armies(settings["width"], Path(folder))
         agents = ["random"] * settings.get("players", {"hearts": 4, "peg_solitaire": 1}.get(game.stem, 2))
-        report = ludex.json("match", game, *agents, "--seed", 1, "--engine", "relational", *options)
+        engine = "circuit" if game.stem in QUICKER_AS_CIRCUITS else "relational"
+        report = ludex.json("match", game, *agents, "--seed", 1, "--engine", engine, *options)
     results = report["agents"]
     if len(results) != 2:
         return
