@@ -143,8 +143,7 @@ void Command::add_assignments(const std::string& name, const std::string& form,
     for (const std::string_view text : texts) {
       const std::size_t equals = text.find('=');
       if (equals == std::string_view::npos) throw UsageError(must_be(name, form, text));
-      target[std::string(gdl::without_margins(text.substr(0, equals)))] =
-          gdl::without_margins(text.substr(equals + 1));
+      target[std::string(without_margins(text.substr(0, equals)))] = without_margins(text.substr(equals + 1));
     }
   };
   parser_.add_option_function<std::vector<std::string>>(name, parse, help)

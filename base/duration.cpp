@@ -16,7 +16,7 @@ std::optional<Seconds> read_duration(std::string_view text) {
   double value = 0;
   std::string unit_name(std::from_chars(text.begin(), text.end(), value).ptr, text.end());
   std::erase(unit_name, ' ');
-  const auto unit = units.find(gdl::lower_case(unit_name));
+  const auto unit = units.find(lower_case(unit_name));
   const double seconds = unit == units.end() ? 0 : value * unit->second;
   if (std::isnan(seconds) || seconds <= 0 || seconds > longest) return std::nullopt;
   return Seconds(seconds);

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// Bounds that turn a crash or a hang into a message. docs/limits.md lists them for users.
+// Bounds that turn a crash or a hang into a message. docs/writing/limits.md lists them for users.
 namespace ludex::limits {
 
 inline constexpr std::size_t file_bytes = std::size_t{16} << 20;

@@ -48,7 +48,7 @@ OptionType<Seconds> duration() { return {"a time such as 100ms, 2s or 5min", rea
 
 OptionType<bool> flag() {
   return {"0 or 1", [](std::string_view text) -> std::optional<bool> {
-            const std::string word = gdl::lower_case(text);
+            const std::string word = lower_case(text);
             if (word == "1" || word == "on" || word == "true" || word == "yes") return true;
             if (word == "0" || word == "off" || word == "false" || word == "no") return false;
             return std::nullopt;
@@ -59,7 +59,7 @@ OptionType<std::size_t> choice(std::vector<std::string> choices) {
   std::string expected = fmt::format("one of {}", fmt::join(choices, ", "));
   return {std::move(expected),
           [choices = std::move(choices)](std::string_view text) -> std::optional<std::size_t> {
-            const auto chosen = std::ranges::find(choices, gdl::plain_name(text), gdl::plain_name);
+            const auto chosen = std::ranges::find(choices, plain_name(text), plain_name);
             if (chosen == choices.end()) return std::nullopt;
             return static_cast<std::size_t>(chosen - choices.begin());
           }};

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ludex::gdl {
+namespace ludex {
 namespace {
 
 // Insertions, deletions, substitutions and swaps of neighbours, if no more than `most`; otherwise more than
@@ -65,4 +65,4 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string>& 
   return closest ? "; did you mean " + *closest + "?" : std::move(otherwise);
 }
 
-}  // namespace ludex::gdl
+}  // namespace ludex

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ludex::gdl {
+namespace ludex {
 
 // ASCII letters only, so that it does not depend on the locale.
 std::string lower_case(std::string_view text);
@@ -23,4 +23,4 @@ std::optional<std::string> closest_name(std::string_view name, const std::vector
 std::string did_you_mean(std::string_view name, const std::vector<std::string>& known,
                          std::string otherwise = "");
 
-}  // namespace ludex::gdl
+}  // namespace ludex

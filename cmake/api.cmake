@@ -3,7 +3,7 @@ file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
 add_library(ludex_api STATIC ${api_sources} $<TARGET_OBJECTS:ludex_match> $<TARGET_OBJECTS:ludex_search>
                              $<TARGET_OBJECTS:ludex_interpreter> $<TARGET_OBJECTS:ludex_gdl>
                              $<TARGET_OBJECTS:ludex_base>)
-set_target_properties(ludex_api PROPERTIES UNITY_BUILD ${LUDEX_UNITY})
+ludex_group_by_folder(ludex_api)
 add_library(ludex::ludex ALIAS ludex_api)
 set_target_properties(ludex_api PROPERTIES OUTPUT_NAME ludex EXPORT_NAME ludex)
 target_compile_features(ludex_api PUBLIC cxx_std_20)

@@ -27,7 +27,7 @@ class HeaderLine {
     const std::size_t start = line.find_first_not_of("; \t");
     if (start == std::string::npos || line.find(';') > start) return;
     words_.str(line.substr(start));
-    if (gdl::lower_case(word()) == "ludex") keyword_ = gdl::lower_case(word());
+    if (lower_case(word()) == "ludex") keyword_ = lower_case(word());
   }
 
   [[nodiscard]] bool is_about_the_game() const {
@@ -74,7 +74,7 @@ class HeaderLine {
       if (equals == 0 || equals >= setting.size() - 1)
         throw gdl::SourceError(span_, fmt::format("a parameter is written NAME=VALUE, not '{}'", setting),
                                source_);
-      parameters[gdl::lower_case(setting.substr(0, equals))] = gdl::lower_case(setting.substr(equals + 1));
+      parameters[lower_case(setting.substr(0, equals))] = lower_case(setting.substr(equals + 1));
     }
   }
 
@@ -116,7 +116,7 @@ RecordHeader::RecordHeader(const gdl::Source& moves) : file(moves.name()) {
 
 void RecordHeader::check_fits(const GameTraits& game) const {
   for (const auto& [name, value] : game.program->parameters) {
-    const auto recorded = parameters.find(gdl::lower_case(name));
+    const auto recorded = parameters.find(lower_case(name));
     if (recorded == parameters.end() || recorded->second == value) continue;
     throw InputError(fmt::format("{0} was played with {1}={2}, but this game has {1}={3}", file, name,
                                  recorded->second, value));

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 // So that Connect-Four and connectFour both find connect_four.
 std::string letters_of(const std::string& name) {
-  std::string letters = gdl::lower_case(name);
+  std::string letters = lower_case(name);
   std::erase_if(letters, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
   return letters;
 }

@@ -10,7 +10,7 @@ Role player_named(const GameTraits& game, const std::string& name) {
   std::string names;
   for (const Role role : game.players()) {
     const std::string known = game.terms->text(game.roles[role]);
-    if (known == gdl::lower_case(name)) return role;
+    if (known == lower_case(name)) return role;
     names += (names.empty() ? "" : ", ") + known;
   }
   throw UsageError(fmt::format("there is no player '{}'; the players are {}", name, names));

@@ -115,7 +115,7 @@ Setups::Setups(std::shared_ptr<const gdl::Program> program, const std::map<std::
   const auto pool = limits.pool();
   for (const auto& [name, list] : given) {
     const auto role =
-        std::ranges::find(roles_, gdl::lower_case(name), [&](Term known) { return terms.text(known); });
+        std::ranges::find(roles_, lower_case(name), [&](Term known) { return terms.text(known); });
     if (role == roles_.end()) {
       throw UsageError(fmt::format("{} is not a role that brings a list; those are {}", name,
                                    faults::list_some(roles_, terms)));

@@ -48,7 +48,7 @@ class FactShapes {
     const auto namesake = of_facts_.lower_bound({name, 0});
     if (namesake == of_facts_.end() || namesake->first != name) {
       return fmt::format("no state of this game holds {}{}", terms_.text(name),
-                         gdl::did_you_mean(terms_.text(name), names_in(of_facts_)));
+                         did_you_mean(terms_.text(name), names_in(of_facts_)));
     }
     return fmt::format("{} has {} argument{} in a state of this game, not {}", terms_.text(name),
                        namesake->second, namesake->second == 1 ? "" : "s", arity);
@@ -60,7 +60,7 @@ class FactShapes {
       if (is_integer(part) && program_.infix) continue;
       if (!of_terms_.contains(shape_of(part, terms_))) {
         return fmt::format("the rules never mention {}{}", terms_.text(part),
-                           is_integer(part) ? "" : gdl::did_you_mean(terms_.text(part), names_in(of_terms_)));
+                           is_integer(part) ? "" : did_you_mean(terms_.text(part), names_in(of_terms_)));
       }
       if (std::string cause = stranger_in(part); !cause.empty()) return cause;
     }

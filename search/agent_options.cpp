@@ -9,7 +9,7 @@ namespace {
 
 // `spell` makes the standard form from a value and the text that gave it.
 template <class Value, class Spell>
-OptionType<std::string> spelt(const OptionType<Value>& type, Spell spell) {
+OptionType<std::string> spelt(const OptionType<Value>& type, const Spell& spell) {
   return {type.expected, [parse = type.parse, spell](std::string_view text) -> std::optional<std::string> {
             if (const std::optional<Value> value = parse(text)) return spell(*value, text);
             return std::nullopt;

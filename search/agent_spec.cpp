@@ -49,7 +49,7 @@ AgentKind with_common_options(AgentKind kind) {
 
 AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
   const std::size_t colon = std::min(text_.find(':'), text_.size());
-  const std::string name = gdl::plain_name(std::string_view(text_).substr(0, colon));
+  const std::string name = plain_name(std::string_view(text_).substr(0, colon));
   const auto kind = std::ranges::find(agent_kinds(), name, &AgentKind::name);
   if (kind == agent_kinds().end()) {
     throw UsageError(fmt::format("there is no agent '{}'; the agents are {}", name, names_of(agent_kinds())));
@@ -60,10 +60,10 @@ AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
     rest.remove_prefix(1);
     const std::string_view setting = rest.substr(0, find_outside_groups(rest, ','));
     rest.remove_prefix(setting.size());
-    if (gdl::without_margins(setting).empty()) continue;
+    if (without_margins(setting).empty()) continue;
     const std::size_t equals = find_outside_groups(setting, '=');
-    const std::string_view written_key = gdl::without_margins(setting.substr(0, equals));
-    const std::string key = gdl::plain_name(written_key);
+    const std::string_view written_key = without_margins(setting.substr(0, equals));
+    const std::string key = plain_name(written_key);
     const bool keyless =
         !kind_->main_option.empty() && !values_.has(kind_->main_option) &&
         std::ranges::count(kind_->options, key, &AgentOption::name) == 0 &&
@@ -71,8 +71,9 @@ AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
     const AgentOption& option = option_named(keyless ? kind_->main_option : key);
     if (values_.has(option.name))
       throw UsageError(fmt::format("in {}, {} is given twice", text_, option.name));
-    set_option(option, ungrouped(gdl::without_margins(
-                           keyless ? setting : setting.substr(std::min(equals + 1, setting.size())))));
+    set_option(
+        option,
+        ungrouped(without_margins(keyless ? setting : setting.substr(std::min(equals + 1, setting.size())))));
   }
   for (const AgentOption& option : kind_->options) {
     if (option.fallback && !values_.has(option.name)) values_.set(option.name, *option.fallback);
@@ -80,7 +81,7 @@ AgentSpec::AgentSpec(std::string text) : text_(std::move(text)) {
 }
 
 const AgentOption& AgentSpec::option_named(std::string_view key) const {
-  const auto option = std::ranges::find(kind_->options, gdl::plain_name(key), &AgentOption::name);
+  const auto option = std::ranges::find(kind_->options, plain_name(key), &AgentOption::name);
   if (option != kind_->options.end()) return *option;
   throw UsageError(
       fmt::format("{} has no option '{}'; {}", kind_->name, key,

@@ -25,8 +25,7 @@ Agents agents_named(const Spec& spec, const std::vector<Mention>& mentions, gdl:
       const AgentEntry& agent = spec.agents[index];
       const std::string& group = agent.family.empty() ? agent.name : agent.family;
       if (std::ranges::count(names, group) == 0) names.push_back(group);
-      if (gdl::lower_case(mention.name) != gdl::lower_case(agent.name) &&
-          gdl::lower_case(mention.name) != gdl::lower_case(group))
+      if (lower_case(mention.name) != lower_case(agent.name) && lower_case(mention.name) != lower_case(group))
         continue;
       chosen.insert(index);
       found = true;

@@ -27,7 +27,7 @@ struct PlayOptions {
 
 // None for a person.
 std::optional<AgentSpec> player_from(const std::string& text) {
-  if (gdl::lower_case(text) == "human") return std::nullopt;
+  if (lower_case(text) == "human") return std::nullopt;
   return AgentSpec(text);
 }
 

@@ -27,9 +27,7 @@ struct ReportOptions {
   std::optional<std::string> build;
 };
 
-std::string extension_of(const std::string& file) {
-  return gdl::lower_case(fs::path(file).extension().string());
-}
+std::string extension_of(const std::string& file) { return lower_case(fs::path(file).extension().string()); }
 
 std::string format_for(const CommonOptions& common, const ReportOptions& options) {
   const std::map<std::string, std::string> by_extension = {

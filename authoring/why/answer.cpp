@@ -41,7 +41,7 @@ class Inquiry {
   std::vector<Answer> run() {
     solver_.set_state(history_.states.back());
     const bool state_may_be_at_fault = history_.moves.size() < history_.states.size();
-    if (gdl::plain_name(request_.fact) == "fault" && state_may_be_at_fault && answer_faults_of_the_state())
+    if (plain_name(request_.fact) == "fault" && state_may_be_at_fault && answer_faults_of_the_state())
       return std::move(answers_);
     std::vector<Move> legal_moves;
     for (const Tuple& legal : solver_.tuples({keyword::legal, {any(0), any(1)}}))

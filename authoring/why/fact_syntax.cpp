@@ -46,7 +46,7 @@ class InfixReader {
     const auto end =
         static_cast<std::uint32_t>(std::min(text_.find_first_of(" \t\n(),=", at_), text_.size()));
     if (end == at_) fail("expected a name or a number here");
-    Expression word{gdl::lower_case(text_.substr(at_, end - at_)), {}, {at_, end - at_}};
+    Expression word{lower_case(text_.substr(at_, end - at_)), {}, {at_, end - at_}};
     at_ = end;
     return word;
   }

@@ -15,7 +15,6 @@ namespace {
 
 namespace keyword = gdl::keyword;
 using gdl::Expression;
-using gdl::lower_case;
 using gdl::Pattern;
 using Kind = Question::Kind;
 
@@ -24,7 +23,7 @@ std::string suggestion(const std::string& name, const std::map<std::string, Valu
                        std::string otherwise = "") {
   std::vector<std::string> names;
   for (const auto& entry : known) names.push_back(entry.first);
-  return gdl::did_you_mean(name, names, std::move(otherwise));
+  return did_you_mean(name, names, std::move(otherwise));
 }
 
 // What a name may mean at the start of a question.

@@ -29,7 +29,7 @@ std::optional<std::string> fold_utf8(std::string_view text) {
 
 }  // namespace
 
-std::string folded(std::string_view text) { return fold_utf8(text).value_or(gdl::lower_case(text)); }
+std::string folded(std::string_view text) { return fold_utf8(text).value_or(lower_case(text)); }
 
 std::string letters_of(std::string_view text) {
   std::string letters = folded(text);
@@ -48,7 +48,7 @@ std::optional<Term> ItemNames::find(std::string_view text) const {
   const auto [first, last] = by_letters_.equal_range(letters_of(text));
   // Names that differ only in punctuation must be written with it.
   for (auto item = first; item != last; ++item) {
-    if (std::next(first) == last || gdl::plain_name(terms_.text(item->second)) == gdl::plain_name(text))
+    if (std::next(first) == last || plain_name(terms_.text(item->second)) == plain_name(text))
       return item->second;
   }
   return std::nullopt;
@@ -56,7 +56,7 @@ std::optional<Term> ItemNames::find(std::string_view text) const {
 
 std::optional<std::string> ItemNames::nearest(std::string_view text) const {
   const std::string letters = letters_of(text);
-  const auto item = by_letters_.find(gdl::closest_name(letters, letters_).value_or(letters));
+  const auto item = by_letters_.find(closest_name(letters, letters_).value_or(letters));
   return item == by_letters_.end() ? std::nullopt : std::optional(terms_.text(item->second));
 }
 

@@ -53,6 +53,11 @@ std::size_t column_of_cards(const Row& header, Rows rows, std::size_t counts, co
   return std::ranges::max_element(known) - known.begin();
 }
 
+bool marks_a_sideboard(std::string_view heading, std::string_view cell) {
+  return names_a_sideboard(cell) ||
+         (names_a_sideboard(heading) && is_one_of(cell, {"yes", "true", "y", "x"}));
+}
+
 // Deck,Card,Count, with any other columns, in any order.
 std::vector<DeckLine> row_for_each_card(const Row& header, Rows rows, std::size_t counts,
                                         const gdl::Source& source, const ItemNames& names) {
@@ -80,9 +85,7 @@ std::vector<DeckLine> row_for_each_card(const Row& header, Rows rows, std::size_
     // Only in a text does an empty line set a sideboard apart.
     if (line.kind == DeckLine::Kind::empty) line.kind = DeckLine::Kind::comment;
     if (line.kind != DeckLine::Kind::card) continue;
-    for (const std::size_t column : boards)
-      line.aside |= names_a_sideboard(row[column]) ||
-                    (names_a_sideboard(header[column]) && is_one_of(row[column], {"yes", "true", "y", "x"}));
+    for (const std::size_t column : boards) line.aside |= marks_a_sideboard(header[column], row[column]);
     for (auto& [column, name] : list_names) {
       if (!row[column].empty()) name = row[column];
       line.list += name + '\n';

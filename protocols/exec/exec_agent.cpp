@@ -145,7 +145,7 @@ class ExecAgent final : public Agent {
       std::string_view rest =
           line.text().substr(std::min(line.text().find_first_not_of(blanks), line.text().size()));
       if (rest.empty() || rest.starts_with('#')) continue;
-      const std::string word = gdl::lower_case(rest.substr(0, rest.find_first_of(blanks)));
+      const std::string word = lower_case(rest.substr(0, rest.find_first_of(blanks)));
       rest.remove_prefix(std::min(rest.find_first_not_of(blanks, word.size()), rest.size()));
       if (word == wanted) return std::string(rest);
       if (word == "move" || word == "ready")

@@ -82,7 +82,7 @@ Message read_message(std::string_view text) {
   if (is_list(terms[0])) terms = split_terms(inside(terms[0]), most_terms);
   require(!terms.empty(), "a message, not ()");
 
-  const std::string name = gdl::lower_case(excerpt(terms[0]));
+  const std::string name = lower_case(excerpt(terms[0]));
   const Terms arguments = Terms(terms).subspan(1);
   if (name == "info") return {Kind::info};
   if (name == "ping") return {Kind::ping};

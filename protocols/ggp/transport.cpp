@@ -14,7 +14,8 @@ class TermFraming {
       in_comment_ = byte == ';' || (in_comment_ && byte != '\n' && byte != '\r');
       if (in_comment_) continue;
       if (byte == '(') ++depth_;
-      if (byte == ')' && depth_ > 0 && --depth_ == 0) return http::BodyEnd::reached;
+      if (byte != ')' || depth_ == 0) continue;
+      if (--depth_ == 0) return http::BodyEnd::reached;
     }
     if (!stated_length) return depth_ == 0 ? http::BodyEnd::if_no_more_comes : http::BodyEnd::not_yet;
     const bool is_whole = body.size() >= *stated_length && (all_ascii_ || depth_ == 0);

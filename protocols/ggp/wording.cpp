@@ -54,7 +54,7 @@ std::string Wording::text(Term term, const TermStore& terms) const {
   const std::string name = terms.text(terms.functor(term));
   const std::span<const Term> arguments = terms.arguments(term);
   const auto known = names_.find({name, arguments.size()});
-  std::string written = known != names_.end() ? known->second : gdl::lower_case(name);
+  std::string written = known != names_.end() ? known->second : lower_case(name);
   if (arguments.empty()) return written;
   for (const Term argument : arguments) written += " " + text(argument, terms);
   return "(" + written + ")";

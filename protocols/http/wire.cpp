@@ -28,7 +28,7 @@ Refusal too_large(std::size_t most_bytes) {
 Headers headers_of(const beast::fields& fields) {
   Headers headers;
   for (const auto& field : fields) {
-    std::string& value = headers[gdl::lower_case(std::string(field.name_string()))];
+    std::string& value = headers[lower_case(std::string(field.name_string()))];
     value += (value.empty() ? "" : ", ") + std::string(field.value());
   }
   return headers;

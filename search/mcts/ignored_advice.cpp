@@ -18,7 +18,7 @@ namespace {
 
 std::vector<std::string> ignored_names(const OptionValues& options) {
   if (!options.has("ignore")) return {};
-  std::string text = gdl::lower_case(options.text("ignore"));
+  std::string text = lower_case(options.text("ignore"));
   std::ranges::replace_if(
       text, [](char letter) { return letter == '+' || letter == ','; }, ' ');
   std::istringstream words(text);

@@ -108,7 +108,7 @@ std::vector<GameEntry> read_game(const TomlValue& item, GameEntry game, gdl::Dia
   if (const TomlValue* setups = table.table("setup")) {
     TableReader roles(*setups, diagnostics);
     for (const TomlValue& role : setups->items)
-      game.setups[gdl::lower_case(role.key)] = names_in(roles.texts(gdl::plain_name(role.key)));
+      game.setups[lower_case(role.key)] = names_in(roles.texts(plain_name(role.key)));
   }
   game.pool = names_in(table.texts("pool"));
   game.state_file = table.text("state");
@@ -140,9 +140,9 @@ void apply(const TomlValue& settings, AgentEntry& agent, gdl::Diagnostics& diagn
       agent.spec = agent.spec.with(option->key, option->text);
     } catch (const UsageError& error) {
       const bool known =
-          std::ranges::count(agent.spec.kind().options, gdl::plain_name(option->key), &AgentOption::name) > 0;
+          std::ranges::count(agent.spec.kind().options, plain_name(option->key), &AgentOption::name) > 0;
       diagnostics.error(known ? option->span : option->key_span, "{}{}", error.what(),
-                        known ? "" : gdl::did_you_mean(gdl::plain_name(option->key), table.known_keys()));
+                        known ? "" : did_you_mean(plain_name(option->key), table.known_keys()));
     }
   }
 }
@@ -214,8 +214,8 @@ void read_conditions(TableReader& table, GameEntry& game) {
   control.start_clock = table.duration("start_clock");
   override_control(game.control, control);
   if (const TomlValue* opening = table.find("opening")) {
-    game.opening = gdl::plain_name(opening->text) == "auto" ? std::nullopt
-                                                            : table.count("opening", 0, limits::match_steps);
+    game.opening =
+        plain_name(opening->text) == "auto" ? std::nullopt : table.count("opening", 0, limits::match_steps);
   }
   if (const std::optional<std::size_t> engine = table.choice("engine", {"auto", "relational", "circuit"}))
     game.engine = static_cast<Engine>(*engine);

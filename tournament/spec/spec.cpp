@@ -26,7 +26,7 @@ void check_version(const TomlValue& file, const gdl::Source& source) {
 }
 
 bool is_budget(const TomlValue& entry) {
-  const std::string key = gdl::plain_name(entry.key);
+  const std::string key = plain_name(entry.key);
   return key == "time" || key == "iterations" || key == "clock";
 }
 
@@ -34,7 +34,7 @@ TomlValue with_setting(TomlValue file, const TomlValue& setting) {
   const bool new_budget = std::ranges::any_of(setting.items, is_budget);
   std::erase_if(file.items, [&](const TomlValue& old) {
     const auto same_key = [&](const TomlValue& entry) {
-      return gdl::plain_name(entry.key) == gdl::plain_name(old.key);
+      return plain_name(entry.key) == plain_name(old.key);
     };
     return (new_budget && is_budget(old)) || std::ranges::any_of(setting.items, same_key);
   });
@@ -126,9 +126,9 @@ Spec read_spec(gdl::Source source, const Overrides& overrides) {
     }
     names.push_back(setting.key);
     Spec variant = spec;
-    variant.setting = gdl::plain_name(setting.key);
+    variant.setting = plain_name(setting.key);
     read_keys(with_setting(file, setting), overrides, variant, diagnostics);
-    if (!chosen && gdl::plain_name(overrides.setting.value_or(setting.key)) == variant.setting)
+    if (!chosen && plain_name(overrides.setting.value_or(setting.key)) == variant.setting)
       chosen = std::move(variant);
   }
   if (names.empty()) read_keys(file, overrides, spec, diagnostics);

@@ -23,7 +23,7 @@ const TomlValue* TableReader::find(const std::string& key) {
   if (std::ranges::count(known_, key) == 0) known_.push_back(key);
   const TomlValue* found = nullptr;
   for (const TomlValue& entry : table_.items) {
-    if (gdl::plain_name(entry.key) != key) continue;
+    if (plain_name(entry.key) != key) continue;
     if (found != nullptr) diagnostics_.error(entry.key_span, "{} is given twice", key);
     found = &entry;
   }
@@ -89,7 +89,7 @@ std::optional<std::size_t> TableReader::choice(const std::string& key,
 std::vector<const TomlValue*> TableReader::rest() const {
   std::vector<const TomlValue*> entries;
   for (const TomlValue& entry : table_.items) {
-    if (std::ranges::count(known_, gdl::plain_name(entry.key)) == 0) entries.push_back(&entry);
+    if (std::ranges::count(known_, plain_name(entry.key)) == 0) entries.push_back(&entry);
   }
   return entries;
 }
@@ -97,8 +97,8 @@ std::vector<const TomlValue*> TableReader::rest() const {
 void TableReader::refuse_rest(const std::string& what) {
   for (const TomlValue* entry : rest()) {
     diagnostics_.error(entry->key_span, "{} has no key '{}'{}", what, entry->key,
-                       gdl::did_you_mean(gdl::plain_name(entry->key), known_,
-                                         fmt::format("; its keys are {}", fmt::join(known_, ", "))));
+                       did_you_mean(plain_name(entry->key), known_,
+                                    fmt::format("; its keys are {}", fmt::join(known_, ", "))));
   }
 }
 

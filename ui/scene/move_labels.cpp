@@ -21,7 +21,7 @@ std::vector<std::string> tokens_without_underscores(std::string text) {
   return tokens_of(text);
 }
 
-std::string key_for(Tokens tokens) { return gdl::lower_case(fmt::to_string(fmt::join(tokens, " "))); }
+std::string key_for(Tokens tokens) { return lower_case(fmt::to_string(fmt::join(tokens, " "))); }
 std::string key_for(const std::string& text) { return key_for(tokens_without_underscores(text)); }
 
 class LabelReader {

@@ -78,7 +78,7 @@ std::string complaint_about(std::string_view name, std::size_t arity) {
     names.emplace_back(form.name());
     if (form.name() == name) right.push_back(form.written);
   }
-  if (right.empty()) return fmt::format("display has no word {}{}", name, gdl::did_you_mean(name, names));
+  if (right.empty()) return fmt::format("display has no word {}{}", name, did_you_mean(name, names));
   return fmt::format("{} has {} argument{} here; write {}", name, arity, arity == 1 ? "" : "s",
                      fmt::join(right, " or "));
 }
@@ -123,7 +123,7 @@ std::string complaint_about_choice(Word word, const std::string& value) {
   const std::vector<std::string>& choices = *choices_for(word);
   const std::string_view name = std::ranges::find(forms, word, &Form::word)->name();
   return fmt::format("{} cannot be {}{}", word == Word::area || word == Word::path ? "a side" : name, value,
-                     gdl::did_you_mean(value, choices, fmt::format("; use {}", fmt::join(choices, ", "))));
+                     did_you_mean(value, choices, fmt::format("; use {}", fmt::join(choices, ", "))));
 }
 
 }  // namespace ludex::scene

@@ -15,7 +15,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-Words words_of(std::string_view text) { return scene::tokens_of(gdl::lower_case(text)); }
+Words words_of(std::string_view text) { return scene::tokens_of(lower_case(text)); }
 
 std::string joined(const Words& words) { return fmt::to_string(fmt::join(words, " ")); }
 
@@ -47,7 +47,7 @@ bool holds_in_order(const Words& whole, const Words& part) {
 }
 
 void add_values(Term term, const TermStore& terms, Words& values) {
-  if (terms.arguments(term).empty()) values.push_back(gdl::lower_case(terms.text(term)));
+  if (terms.arguments(term).empty()) values.push_back(lower_case(terms.text(term)));
   for (const Term argument : terms.arguments(term)) add_values(argument, terms, values);
 }
 
@@ -131,11 +131,11 @@ MoveMenu::Entries MoveMenu::named(std::string_view typed) const {
   const Words words = words_of(typed);
   if (words.empty()) return {};
   const bool is_bare = typed.find('(') == std::string_view::npos;
-  const std::string whole = without_spaces(gdl::lower_case(typed));
+  const std::string whole = without_spaces(lower_case(typed));
   const std::vector<std::function<bool(const Entry&)>> ways = {
       [&](const Entry& entry) { return is_bare && words == Words{std::to_string(entry.number)}; },
       [&](const Entry& entry) {
-        return entry.words == words && (whole == without_spaces(gdl::lower_case(entry.text)) ||
+        return entry.words == words && (whole == without_spaces(lower_case(entry.text)) ||
                                         whole == without_spaces(game_.terms().text(entry.move)));
       },
       [&](const Entry& entry) { return entry.words == words; },

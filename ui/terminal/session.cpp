@@ -178,7 +178,7 @@ class TerminalSession {
     }
     const std::size_t start = line.starts_with(':') ? 1 : 0;
     const std::size_t space = std::min(line.find_first_of(" \t"), line.size());
-    const std::string word = gdl::lower_case(line.substr(start, space - start));
+    const std::string word = lower_case(line.substr(start, space - start));
     const std::string rest = trimmed(line.substr(space));
     const std::string command = command_named(word);
     // So that a mistyped move such as "s 9" or "log 3" is not taken for a command.
@@ -195,7 +195,7 @@ class TerminalSession {
     if (const MoveMenu::Entries some = menu->holding(line); !some.empty())
       return display_.refuse("That is only part of a move:", menu, some);
     refused_ = line;
-    const auto command = gdl::closest_name(line, {"hint", "undo", "moves", "board", "save", "quit", "help"});
+    const auto command = closest_name(line, {"hint", "undo", "moves", "board", "save", "quit", "help"});
     display_.refuse(fmt::format("That is not a legal move{}. The nearest are:",
                                 command ? ", nor `" + *command + "`" : ""),
                     menu, menu->nearest(line));

@@ -18,7 +18,7 @@ constexpr int deepest = 3;
 constexpr std::size_t most_entries = 20'000;
 constexpr std::size_t most_files = 2000;
 
-std::string extension_of(const fs::path& file) { return gdl::lower_case(file.extension().string()); }
+std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
 
 bool has_known_extension(const fs::path& file) {
   constexpr std::array extensions = {".gdl", ".kif", ".hrf", ".moves"};

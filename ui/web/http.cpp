@@ -8,7 +8,7 @@ namespace ludex::web {
 namespace {
 
 std::string header(const Request& request, const std::string& name) {
-  return gdl::lower_case(request.header(name));
+  return lower_case(request.header(name));
 }
 
 // Any port will do, since a tunnel may have changed it.

@@ -21,7 +21,7 @@ Role find_role(const Game& game, const std::string& name) {
                                faults::list_some(roles, game.terms())));
 }
 
-bool is_nil(const std::string& word) { return word.empty() || gdl::lower_case(word) == "nil"; }
+bool is_nil(const std::string& word) { return word.empty() || lower_case(word) == "nil"; }
 
 // Any atom stands for the empty list.
 std::vector<Term> read_list(const std::string& list, TermStore& terms) {

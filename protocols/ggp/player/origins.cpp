@@ -15,8 +15,7 @@ std::optional<std::string> origin_of(std::string_view address) {
   constexpr std::string_view separator = "://";
   const std::size_t scheme = address.find(separator);
   if (scheme == std::string_view::npos) return std::nullopt;
-  std::string origin =
-      gdl::lower_case(address.substr(0, address.find_first_of("/?#", scheme + separator.size())));
+  std::string origin = lower_case(address.substr(0, address.find_first_of("/?#", scheme + separator.size())));
   if (origin.starts_with("file:")) return "null";
   if (origin.ends_with(origin.starts_with("https:") ? ":443" : ":80")) origin.erase(origin.rfind(':'));
   return origin.ends_with(separator) ? std::nullopt : std::optional(origin);
@@ -26,7 +25,7 @@ std::optional<std::string> origin_of(std::string_view address) {
 // an image, which has no Origin and need not have a Referer. Browsers then add Sec-Fetch-Site, but only for
 // loopback and HTTPS.
 std::optional<std::string> sending_page(const http::Request& request) {
-  if (request.headers.contains("origin")) return gdl::lower_case(request.header("origin"));
+  if (request.headers.contains("origin")) return lower_case(request.header("origin"));
   if (request.headers.contains("referer")) return origin_of(request.header("referer")).value_or("null");
   const std::string site = request.header("sec-fetch-site");
   const bool may_be_a_page = site.empty() ? request.method == "GET" && request.path != "/" &&

@@ -156,7 +156,7 @@ class RemoteAgent final : public OutsideAgent {
 
   // Some players heed letter case, so a name must reach them in one spelling.
   std::string disguise(const std::string& text) {
-    return scrambler_ ? scrambler_->scramble(text) : gdl::lower_case(text);
+    return scrambler_ ? scrambler_->scramble(text) : lower_case(text);
   }
 
   std::string on_the_wire(Term term) { return disguise(rules_.wording.text(term, game_.terms())); }

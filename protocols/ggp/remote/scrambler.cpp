@@ -24,7 +24,7 @@ std::string Scrambler::scramble(std::string_view line) {
       scrambled += line.front();
       line.remove_prefix(1);
     } else {
-      const std::string name = gdl::lower_case(line.substr(0, length));
+      const std::string name = lower_case(line.substr(0, length));
       scrambled += stays(name) && !scrambled.ends_with('?') ? name : word_for(name);
       line.remove_prefix(length);
     }

@@ -91,7 +91,7 @@ class DisplayCheck {
       std::ranges::for_each(other.body, add);
     }
     if (std::ranges::count(names, name) == 0)
-      warn(rule, span, fmt::format("{} is not a var{}", name, gdl::did_you_mean(name, names)));
+      warn(rule, span, fmt::format("{} is not a var{}", name, did_you_mean(name, names)));
   }
 
   void report(const Scene& scene, const Painter& painter) {

@@ -59,7 +59,7 @@ std::string Legend::take_key(const Style& style) {
     const auto& [name, colour] = kind;
     const std::string& mark = marks_.at(kind);
     const bool is_shared = std::ranges::count(used_, name, &Kind::first) > 1;
-    if (gdl::lower_case(mark) == gdl::lower_case(name) && !is_shared) continue;
+    if (lower_case(mark) == lower_case(name) && !is_shared) continue;
     entries.push_back(style.fill(mark, colour) + " " +
                       style.ink(is_shared ? fmt::format("{} {}", colour, name) : name));
   }
