@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "interpreter/faults.h"
 #include "interpreter/ground/grounder.h"
 #include "interpreter/native/circuit_game.h"
 #include "interpreter/relational/relational_game.h"
@@ -11,20 +12,28 @@ namespace {
 
 std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relational::Database>& database,
                                             const CompileOptions& options) {
-  WorkMeter meter(
-      options.circuit_work,
-      fmt::format("building it takes more than the limit of {} units of work", options.circuit_work),
-      options.deadline);
+  const std::string excess =
+      fmt::format("building it takes more than the limit of {} units of work", options.circuit_work);
+  WorkMeter meter(options.circuit_work, excess, options.deadline);
   const native::Backend& backend =
       options.backend != nullptr ? *options.backend : native::available_backends().front();
+  const auto costs = std::make_shared<relational::RuleCosts>(database->program());
   try {
-    const auto ground = [database](circuit::GroundAdvice advice, WorkMeter& work) {
-      return relational::ground(*database, advice, work);
+    // It is called again in play, perhaps by several threads, and then notes no costs.
+    const auto ground = [database, noted = std::weak_ptr(costs)](circuit::GroundAdvice advice,
+                                                                 WorkMeter& work) {
+      return relational::ground(*database, advice, work, noted.lock().get());
     };
     return native::make_circuit_game(ground, relational::make_relational_game(database), backend,
                                      options.passes, meter);
   } catch (const LimitError& limit) {
-    throw LimitError(fmt::format("the game is too large for the circuit engine: {}", limit.what()));
+    // The rule at which the work happened to run out may be a cheap one.
+    const bool out_of_work = faults::place_of(limit).cause == excess;
+    // Any other limit that is met early is the fault of its own line, as when a number may overflow.
+    const bool is_large = out_of_work || meter.spent() > options.circuit_work / 20;
+    throw relational::TooLargeForCircuit(
+        fmt::format("the game is too large for the circuit engine: {}", out_of_work ? excess : limit.what()),
+        is_large ? costs->by_work() : std::vector<relational::CostlySentence>{}, *database->program().source);
   }
 }
 

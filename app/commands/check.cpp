@@ -25,6 +25,7 @@ using gdl::Severity;
 struct CheckOptions {
   std::optional<std::uint64_t> matches;
   std::optional<std::string> record_folder;
+  bool costs = false;
 };
 
 std::filesystem::path make_temporary_folder() {
@@ -52,6 +53,7 @@ class CheckOutcome {
       gdl::Diagnostic diagnostic = finding.diagnostic;
       Json fields = {{"kind", finding.kind}};
       if (finding.role) fields["role"] = play.game->role_name(*finding.role);
+      if (finding.percent) fields["percent"] = *finding.percent;
       if (!finding.evidence.empty()) diagnostic.message += save(finding.evidence, *play.game, fields);
       checked_.diagnostics.add(diagnostic.severity, diagnostic.span, diagnostic.message);
       fields_of_play_[diagnostic] = std::move(fields);
@@ -139,6 +141,7 @@ check::CheckReport play(const std::shared_ptr<const gdl::Program>& program, cons
                         const CheckOptions& options, Console& console) {
   check::CheckPlan plan;
   plan.seed = common.seed.value_or(0);
+  plan.costs = options.costs;
   if (options.matches) {
     plan.matches = *options.matches;
     plan.work.reset();
@@ -181,6 +184,7 @@ void define_check(Command& command) {
                     "Random matches to play (default 2000, or as many as take a few seconds)");
   command.add_text("--record", "FOLDER", options.record_folder,
                    "Save the matches that show faults here, not in a temporary folder");
+  command.add_flag("--costs", options.costs, "Name the rules that cost most, even if the game is fast");
   command.add_seed();
   command.on_run([&](const CommonOptions& common, Console& console) {
     return run_check(common, options, console) ? done : bad_input;

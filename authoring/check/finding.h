@@ -23,6 +23,7 @@ struct Finding {
   gdl::Diagnostic diagnostic;
   std::optional<Role> role;
   std::vector<PlayedLine> evidence;  // the matches that reproduce it
+  std::optional<int> percent = {};   // of a cost
 };
 
 }  // namespace ludex::check

@@ -2,11 +2,11 @@
 
 #include <limits>
 
+#include "authoring/check/costs.h"
 #include "authoring/check/coverage.h"
 #include "authoring/check/fault_log.h"
 #include "authoring/check/knowledge.h"
 #include "authoring/check/omissions.h"
-#include "interpreter/compile.h"
 #include "interpreter/faults.h"
 #include "interpreter/random_moves.h"
 #include "interpreter/relational/relational_game.h"
@@ -69,15 +69,14 @@ class Trial {
         coverage_(*database_) {}
 
   CheckReport run() {
-    // Most small games are done before a circuit could be built.
+    // The relational engine goes first, since it meets a fault with no wait for a circuit.
     const std::uint64_t usual = std::min(budget_, CheckPlan::usual_work);
     play_on(*game_, usual / 8);
-    if (wants_more()) {
-      const std::shared_ptr<const Game> circuit = faults_.empty() ? try_circuit(usual / 2) : nullptr;
-      play_on(circuit ? *circuit : *game_, budget_);
-    }
+    const CircuitCosts costs =
+        faults_.empty() || plan_.costs ? weigh_circuit(*database_, plan_.costs) : CircuitCosts{};
+    if (wants_more()) play_on(costs.circuit && faults_.empty() ? *costs.circuit : *game_, budget_);
 
-    CheckReport report{{}, played_, wants_more(), game_};
+    CheckReport report{costs.findings, played_, wants_more(), game_};
     faults_.report(report.findings);
     knowledge_.report(*game_->make_machine(), report.findings);
     omissions_.report(report.findings);
@@ -98,14 +97,6 @@ class Trial {
         "no random match ended in the work allowed, which lasted {}; with --matches there is no such bound",
         explain::counted(longest_, "step", "steps"));
     return {"unfinished", {{}, gdl::Severity::note, message}, std::nullopt, {}};
-  }
-
-  [[nodiscard]] std::shared_ptr<const Game> try_circuit(std::uint64_t work) const {
-    try {
-      return compile(program_, {Engine::circuit, nullptr, work, {}, {}}).game;
-    } catch (const InputError&) {
-      return nullptr;
-    }
   }
 
   // Starts matches while they fit in the budget. Those under way may overrun it, since faults gather at the
@@ -290,8 +281,10 @@ CheckReport report_of(std::string_view kind, const faults::ErrorPlace& error) {
 
 CheckReport play(const std::shared_ptr<const gdl::Program>& program, const CheckPlan& plan,
                  const Progress& progress) {
-  if (plan.matches == 0) return {};
+  if (plan.matches == 0 && !plan.costs) return {};
   try {
+    if (plan.matches == 0)
+      return {weigh_circuit(relational::Database(program), true).findings, 0, false, nullptr};
     return Trial(program, plan, progress).run();
   } catch (const LimitError& limit) {
     return report_of("limit", faults::place_of(limit));

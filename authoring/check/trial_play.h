@@ -21,6 +21,7 @@ struct CheckPlan {
   std::optional<std::uint64_t> work = usual_work;
   std::uint64_t seed = 0;
   Setups setups = {};
+  bool costs = false;  // name the costliest sentences even of a game that is fast
 };
 
 struct CheckReport {

@@ -20,6 +20,13 @@ struct Outcomes {
   }
 };
 
+// The one whole number that a relation gives a role, or else 0, as `lowest` plus the bits.
+struct PointBits {
+  Signals bits;
+  std::int32_t lowest = 0;
+  Signal given;  // there is just one, and nothing else
+};
+
 // Which advice is grounded with the rules.
 enum class GroundAdvice : std::uint8_t { none, heuristic, playouts };
 
@@ -29,10 +36,10 @@ struct GroundRole {
   Slot first_move_slot = 0;
   std::vector<Number> weights;  // for each move, if the role is chance and its odds are unequal
   Outcomes goals;
-  Outcomes scores;
+  PointBits scores;
   Outcomes percepts;
 
-  Outcomes heuristics;
+  PointBits heuristics;
   // For each move, if the advice has any:
   Signals replies;
   std::vector<Number> preferences;

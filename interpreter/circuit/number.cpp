@@ -92,6 +92,32 @@ Number one_of(Circuit& circuit, const std::vector<Number>& numbers) {
   return result;
 }
 
+Number one_of_constants(Circuit& circuit, const std::vector<std::pair<Signal, std::uint64_t>>& constants) {
+  Number result;
+  for (const auto& [signal, value] : constants) result.widen_to(value);
+  // Values that agree in a digit of this many bits are joined first, so that each is read once for each
+  // digit.
+  constexpr std::size_t widest_digit = 4;
+  const std::size_t digits = (result.bits.size() + widest_digit - 1) / widest_digit;
+  for (std::size_t digit = 0; digit < digits; ++digit) {
+    const std::size_t first = digit * result.bits.size() / digits;
+    const std::size_t width = (digit + 1) * result.bits.size() / digits - first;
+    std::vector<Signals> by_digit(std::size_t{1} << width);
+    for (const auto& [signal, value] : constants)
+      by_digit[(value >> first) % by_digit.size()].push_back(signal);
+    std::vector<Signals> by_bit(width);
+    for (std::size_t value = 1; value < by_digit.size(); ++value) {
+      const Signal has_digit = circuit.any(std::move(by_digit[value]));
+      for (std::size_t bit = 0; bit < width; ++bit) {
+        if ((value >> bit) % 2 != 0) by_bit[bit].push_back(has_digit);
+      }
+    }
+    for (std::size_t bit = 0; bit < width; ++bit)
+      result.bits[first + bit] = circuit.any(std::move(by_bit[bit]));
+  }
+  return result;
+}
+
 Signal several(Circuit& circuit, const Signals& signals) {
   Signal one = never;
   Signal two = never;
@@ -112,6 +138,17 @@ Signal equals(Circuit& circuit, const Number& number, std::uint64_t value) {
   return equal;
 }
 
+Signal at_least(Circuit& circuit, const Number& number, std::int64_t value) {
+  if (value <= 0) return always;
+  if (static_cast<std::uint64_t>(value) > number.largest) return never;
+  Signal enough = always;
+  for (std::size_t index = 0; index < number.bits.size(); ++index) {
+    const Signal bit = number.bits[index];
+    enough = (value >> index) % 2 != 0 ? circuit.both(bit, enough) : circuit.either(bit, enough);
+  }
+  return enough;
+}
+
 Difference subtract(Circuit& circuit, const Number& a, const Number& b) {
   Difference difference{{{}, a.largest}, never};
   for (std::size_t index = 0; index < std::max(a.bits.size(), b.bits.size()); ++index) {
@@ -121,6 +158,22 @@ Difference subtract(Circuit& circuit, const Number& a, const Number& b) {
   }
   difference.value.limit_to(a.largest);
   return difference;
+}
+
+// Long division.
+std::pair<Number, Number> divide(Circuit& circuit, const Number& dividend, const Number& divisor) {
+  Number quotient = dividend;
+  Number rest;
+  for (std::size_t index = dividend.bits.size(); index-- > 0;) {
+    rest.bits.insert(rest.bits.begin(), dividend.bits[index]);
+    rest.largest = 2 * rest.largest + 1;
+    const Difference less = subtract(circuit, rest, divisor);
+    quotient.bits[index] = !less.negative;
+    rest.limit_to(divisor.largest - 1);
+    for (std::size_t bit = 0; bit < rest.bits.size(); ++bit)
+      rest.bits[bit] = circuit.choose(less.negative, rest.bits[bit], less.value.bit(bit));
+  }
+  return {std::move(quotient), std::move(rest)};
 }
 
 Number scale(Circuit& circuit, const Number& number, const Signals& fraction) {

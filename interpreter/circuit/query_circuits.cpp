@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "interpreter/circuit/outcome_bits.h"
-
 namespace ludex::circuit {
 
 QueryCircuits build_query_circuits(const GroundGame& game, const Optimiser& optimiser) {
@@ -29,7 +27,9 @@ QueryCircuits build_query_circuits(const GroundGame& game, const Optimiser& opti
       slots.weights.push_back({write(result.choices, weight.bits), static_cast<Slot>(weight.bits.size())});
     }
     slots.goals = write_terms(result.goals, role.goals);
-    slots.scores = write_terms(result.goals, role.scores);
+    slots.score = {{write(result.goals, role.scores.bits), static_cast<Slot>(role.scores.bits.size())},
+                   role.scores.lowest};
+    slots.has_score = write(result.goals, {role.scores.given});
     slots.percepts = write_terms(result.percepts, role.percepts);
   }
   layout.faults = write_terms(result.advance, game.faults);
@@ -46,11 +46,11 @@ QueryCircuits build_query_circuits(const GroundGame& game, const Optimiser& opti
   return result;
 }
 
-HeuristicCircuit build_heuristic_circuit(GroundGame game, const Optimiser& optimiser) {
+HeuristicCircuit build_heuristic_circuit(const GroundGame& game, const Optimiser& optimiser) {
   HeuristicCircuit result;
   result.slots = static_cast<Slot>(game.fluents.size());
   for (const GroundRole& role : game.roles) {
-    const PointBits value = encode_points(game.circuit, role.heuristics);
+    const PointBits& value = role.heuristics;
     result.values.push_back({{result.slots, static_cast<Slot>(value.bits.size())}, value.lowest});
     result.kernel.write_from(result.slots, value.bits);
     result.slots += result.values.back().bits.count;

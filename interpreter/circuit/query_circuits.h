@@ -31,7 +31,8 @@ struct QueryLayout {
     TermSlots legal;
     std::vector<SlotRange> weights;  // the bits of each move's weight, if it has one
     TermSlots goals;
-    TermSlots scores;
+    NumberSlots score;
+    Slot has_score = 0;
     TermSlots percepts;
   };
 
@@ -61,6 +62,6 @@ struct HeuristicCircuit {
   Slot slots = 0;
 };
 
-HeuristicCircuit build_heuristic_circuit(GroundGame game, const Optimiser& optimiser);
+HeuristicCircuit build_heuristic_circuit(const GroundGame& game, const Optimiser& optimiser);
 
 }  // namespace ludex::circuit

@@ -18,7 +18,8 @@ struct Possibilities::Search {
   relational::RuleJoin join{database, extents, meter};
   bool reached = false;
   // The extents know literals by their addresses, so these must stay.
-  std::deque<Rule> questions;
+  relational::NumericRules rules;
+  std::deque<relational::NumericRule> questions;
 };
 
 Possibilities::Possibilities(const Draft& draft)
@@ -33,18 +34,25 @@ Tuples Possibilities::values(const Rule& rule, Patterns wanted) {
     Search& search = *search_;
     const auto changes = [&](const Literal& literal) { return search.extents.changes_in_play(literal); };
     if (!search.reached && std::ranges::any_of(rule.body, changes)) {
-      relational::find_reachable(search.database,
-                                 relational::relations_to_ground(*program_, circuit::GroundAdvice::none),
-                                 search.extents, search.join, search.meter);
+      const std::vector<RelationId> relations =
+          relational::relations_to_ground(*program_, circuit::GroundAdvice::none);
+      for (const RelationId relation : relations) {
+        for (const std::size_t index : program_->relations[relation].rules)
+          search.rules.emplace(index, relational::list_every_value(program_->rules[index], *program_));
+      }
+      relational::RuleCosts unread(*program_);
+      relational::find_reachable(search.database, relations, search.rules, search.extents, search.join,
+                                 search.meter, unread);
       search.reached = true;
       search.meter.restart(work_);
     }
     // The body keeps its trace, so that its aggregates group as they do in the rule.
-    Rule& question = search.questions.emplace_back(rule);
+    Rule question = rule;
     question.head.arguments = std::move(wanted);
     question.head.needs = gdl::variables_of(question.head.arguments);
     Tuples found;
-    search.join.find_possible(question, std::nullopt, [&](const Term* tuple, circuit::Signal) {
+    const auto& listing = search.questions.emplace_back(relational::list_every_value(question, *program_));
+    search.join.find_possible(listing, std::nullopt, [&](const Term* tuple, circuit::Signal) {
       found.emplace(tuple, tuple + question.head.arguments.size());
     });
     return found;

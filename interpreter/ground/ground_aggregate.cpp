@@ -2,74 +2,80 @@
 
 #include <algorithm>
 
-#include "interpreter/circuit/number.h"
+#include "interpreter/relational/table.h"
 
 namespace ludex::relational {
 namespace {
 
-using circuit::Circuit;
-using circuit::Signal;
-using Results = std::map<std::int64_t, Signal>;
-
-Results ground_extreme(std::vector<AggregateItem> items, bool largest, Circuit* circuit) {
-  std::ranges::stable_sort(items, {},
-                           [&](const AggregateItem& item) { return largest ? -item.value : item.value; });
-  Results results;
-  Signal none_better = circuit::always;
-  for (const AggregateItem& item : items) {
-    Signal& result = results[item.value];
-    result = circuit == nullptr ? circuit::always
-                                : circuit->either(result, circuit->both(none_better, item.condition));
-    if (circuit != nullptr) none_better = circuit->both(none_better, !item.condition);
-  }
-  return results;
-}
-
-Results ground_several(const std::vector<AggregateItem>& items, Circuit* circuit) {
-  if (items.size() < 2) return {{0, circuit::always}};
-  if (circuit == nullptr) return {{0, circuit::always}, {1, circuit::always}};
-  circuit::Signals conditions;
-  for (const AggregateItem& item : items) conditions.push_back(item.condition);
-  const Signal two = circuit::several(*circuit, conditions);
-  return {{0, !two}, {1, two}};
-}
-
-Results ground_sum(const std::vector<AggregateItem>& items, Circuit* circuit, WorkMeter& meter) {
-  std::vector<std::int64_t> totals = {0};
-  for (const AggregateItem& item : items) {
-    meter.spend(1 + totals.size() / 4);
-    std::vector<std::int64_t> with_item = totals;
-    for (std::int64_t& total : with_item) total += item.value;
-    std::vector<std::int64_t> merged;
-    std::ranges::set_union(totals, with_item, std::back_inserter(merged));
-    totals = std::move(merged);
-  }
-  Results results;
-  for (const std::int64_t total : totals) results[total] = circuit::always;
-  if (circuit == nullptr) return results;
-
-  // Adders are unsigned, so count from the lowest total: a negative item adds to it by being absent.
-  std::vector<circuit::Number> parts;
-  parts.reserve(items.size());
-  for (const AggregateItem& item : items) {
-    parts.push_back(circuit::Number::constant_if(item.condition.inverted_if(item.value < 0),
-                                                 static_cast<std::uint64_t>(std::abs(item.value))));
-  }
-  const circuit::Number excess = circuit::sum(*circuit, parts);
-  for (auto& [total, signal] : results) {
-    signal = circuit::equals(*circuit, excess, static_cast<std::uint64_t>(total - totals.front()));
-  }
-  return results;
+// That `earlier` holds, and is the same tuple as the item.
+circuit::Signal repeats(const AggregateItem& item, const AggregateItem& earlier, NumberGates& gates) {
+  circuit::Signals conditions = {earlier.condition};
+  for (std::size_t part = 0; part < item.numeric_key.size(); ++part)
+    conditions.push_back(
+        gates.compare(gdl::Literal::Kind::same, item.numeric_key[part], earlier.numeric_key[part]));
+  return gates.circuit().all(std::move(conditions));
 }
 
 }  // namespace
 
-Results ground_aggregate(gdl::Literal::Kind kind, std::vector<AggregateItem> items, Circuit* circuit,
-                         WorkMeter& meter) {
-  using Kind = gdl::Literal::Kind;
-  if (kind == Kind::min || kind == Kind::max)
-    return ground_extreme(std::move(items), kind == Kind::max, circuit);
-  return kind == Kind::several ? ground_several(items, circuit) : ground_sum(items, circuit, meter);
+std::vector<Contribution> tuples_of(const std::vector<AggregateItem>& items, NumberGates* gates,
+                                    WorkMeter& meter) {
+  if (items.empty()) return {};
+  const std::size_t key_size = items.front().key.size();
+  TupleSet keys(key_size);
+  TupleSet groups(key_size + items.front().numeric_key.size());
+  std::vector<std::vector<std::size_t>> items_of_key;
+  std::vector<Contribution> tuples;
+  std::vector<Term> whole_key;
+  for (const AggregateItem& item : items) {
+    whole_key = item.key;
+    whole_key.insert(whole_key.end(), item.numeric_key.begin(), item.numeric_key.end());
+    Contribution tuple{item.value, item.condition, groups.insert(whole_key.data()).first};
+    if (gates != nullptr && !item.numeric_key.empty()) {
+      const Row key = keys.insert(item.key.data()).first;
+      items_of_key.resize(keys.size());
+      meter.spend(items_of_key[key].size());
+      for (const std::size_t earlier : items_of_key[key]) {
+        if (tuples[earlier].group != tuple.group)
+          tuple.condition = gates->circuit().both(tuple.condition, !repeats(item, items[earlier], *gates));
+      }
+      items_of_key[key].push_back(tuples.size());
+    }
+    tuples.push_back(tuple);
+  }
+  std::ranges::stable_sort(tuples, {}, &Contribution::group);
+  return tuples;
+}
+
+std::vector<Contribution> results_of_several(const std::vector<Contribution>& tuples, NumberGates* gates) {
+  if (tuples.empty() || tuples.back().group == 0) return {{integer_term(0)}};
+  if (gates == nullptr) return {{integer_term(0)}, {integer_term(1)}};
+  circuit::Signals present;
+  for_each_group(tuples, [&](std::span<const Contribution> group) {
+    present.push_back(gates->circuit().any(conditions_of(group)));
+  });
+  const circuit::Signal two = circuit::several(gates->circuit(), present);
+  return {{integer_term(0), !two}, {integer_term(1), two}};
+}
+
+std::vector<Contribution> results_of_extreme(std::vector<Contribution> items, bool largest,
+                                             NumberGates* gates) {
+  std::ranges::stable_sort(items, {}, [&](const Contribution& item) {
+    return largest ? -integer_value(item.value) : integer_value(item.value);
+  });
+  std::vector<Contribution> results;
+  circuit::Signal none_better = circuit::always;
+  for (const Contribution& item : items) {
+    if (results.empty() || results.back().value != item.value)
+      results.push_back({item.value, gates == nullptr ? circuit::always : circuit::never});
+    if (gates == nullptr) continue;
+    circuit::Circuit& circuit = gates->circuit();
+    results.back().condition =
+        circuit.either(results.back().condition, circuit.both(none_better, item.condition));
+    none_better = circuit.both(none_better, !item.condition);
+  }
+  std::ranges::sort(results, {}, [](const Contribution& result) { return integer_value(result.value); });
+  return results;
 }
 
 }  // namespace ludex::relational

@@ -1,25 +1,29 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <vector>
 
-#include "base/deadline.h"
-#include "gdl/program.h"
-#include "interpreter/circuit/circuit.h"
+#include "interpreter/ground/numbers/number_gates.h"
 
 namespace ludex::relational {
 
-// A value that an aggregate takes in, where its condition holds.
+// A tuple that an aggregate ranges over.
 struct AggregateItem {
-  std::int64_t value;
+  Term value;  // numeric
   circuit::Signal condition;
+  // Items that hold and agree on both of these are one tuple.
+  std::vector<Term> key;
+  std::vector<Term> numeric_key;  // where terms that differ may still be equal
 };
 
-// Every result that some subset of the items gives, with the signal for it.
-// Without a circuit it only lists the results, and each signal is `always`.
-std::map<std::int64_t, circuit::Signal> ground_aggregate(gdl::Literal::Kind kind,
-                                                         std::vector<AggregateItem> items,
-                                                         circuit::Circuit* circuit, WorkMeter& meter);
+// In all of these, `gates` is null during reachability, when every condition is `always`.
+
+// What a count or a sum takes in, so that each tuple counts once.
+std::vector<Contribution> tuples_of(const std::vector<AggregateItem>& items, NumberGates* gates,
+                                    WorkMeter& meter);
+
+// Every result that `several` or an extreme of whole numbers can have, with its condition.
+std::vector<Contribution> results_of_several(const std::vector<Contribution>& tuples, NumberGates* gates);
+std::vector<Contribution> results_of_extreme(std::vector<Contribution> items, bool largest,
+                                             NumberGates* gates);
 
 }  // namespace ludex::relational

@@ -18,18 +18,22 @@ using gdl::RelationId;
 
 class Grounder {
  public:
-  Grounder(const Database& database, circuit::GroundAdvice advice, WorkMeter& meter)
+  Grounder(const Database& database, circuit::GroundAdvice advice, WorkMeter& meter, RuleCosts& costs)
       : database_(database),
         advice_(advice),
         program_(database.program()),
         terms_(*program_.terms),
         meter_(meter),
+        costs_(costs),
         extents_(database, meter),
-        join_(database, extents_, meter) {}
+        join_(database, extents_, meter),
+        // With all the advice, so that the fluents and moves do not depend on which is asked for.
+        rules_(make_numeric_rules(database, relations_with_any_advice(program_), meter)),
+        gates_(extents_.numbers(), game_.circuit, meter) {}
 
   GroundGame run() {
     const std::vector<RelationId> relations = relations_to_ground(program_, advice_);
-    find_reachable(database_, relations, extents_, join_, meter_);
+    find_reachable(database_, relations, rules_, extents_, join_, meter_, costs_);
     assign_inputs();
     // A recursive rule reads tuples before they are built, so each starts as a recall.
     for (const RelationId relation : relations) {
@@ -88,11 +92,14 @@ class Grounder {
     const TupleSet& tuples = extents_.tuples(relation);
     std::vector<std::pair<Row, Signal>> ways;
     for (const std::size_t rule : program_.relations[relation].rules) {
-      join_.build_conditions(program_.rules[rule], game_.circuit, [&](const Term* head, Signal condition) {
+      const RuleCosts::Charge charge(costs_, rule, meter_);
+      const auto first_gate = static_cast<circuit::Node>(game_.circuit.size());
+      join_.build_conditions(rules_.at(rule), gates_, [&](const Term* head, Signal condition) {
         const Row row = tuples.find(head);
         LUDEX_ASSERT(row != no_row);  // reachability found every tuple that can hold
         ways.emplace_back(row, condition);
       });
+      costs_.note_gates(rule, first_gate, game_.circuit);
     }
     circuit::Signals values = any_by_row(game_.circuit, std::move(ways), tuples.size());
     if (!program_.relations[relation].recursive) {
@@ -110,6 +117,15 @@ class Grounder {
     return result;
   }
 
+  circuit::PointBits points(RelationId relation, Role role) {
+    const TupleSet& tuples = extents_.tuples(relation);
+    circuit::Outcomes given;
+    for (Row row = 0; row < tuples.size(); ++row) {
+      if (tuples[row][0] == program_.roles[role]) given.add(tuples[row][1], extents_.signals(relation)[row]);
+    }
+    return gates_.encode_points(given);
+  }
+
   void collect_outputs() {
     for (const Term fluent : game_.fluents) game_.next.push_back(signal_of(keyword::next, {fluent}));
     game_.terminal = signal_of(keyword::terminal, {});
@@ -123,11 +139,11 @@ class Grounder {
             move == no_move ? !acts : game_.circuit.both(acts, signal_of(keyword::legal, {name, move})));
       }
       ground.goals = outcomes(keyword::goal, role);
-      ground.scores = outcomes(keyword::score, role);
+      ground.scores = points(keyword::score, role);
       ground.percepts = outcomes(keyword::sees, role);
       if (database_.traits().chance == role && program_.defines(keyword::weight))
         ground.weights = weights_of(keyword::weight, name, ground);
-      if (advice_ == circuit::GroundAdvice::heuristic) ground.heuristics = outcomes(keyword::heuristic, role);
+      if (advice_ == circuit::GroundAdvice::heuristic) ground.heuristics = points(keyword::heuristic, role);
       if (advice_ == circuit::GroundAdvice::playouts) collect_playout_advice(name, ground);
     }
     const TupleSet& faults = extents_.tuples(keyword::fault);
@@ -179,15 +195,20 @@ class Grounder {
   const gdl::Program& program_;
   TermStore& terms_;
   WorkMeter& meter_;
+  RuleCosts& costs_;
   Extents extents_;
   RuleJoin join_;
+  NumericRules rules_;
   GroundGame game_;
+  NumberGates gates_;
 };
 
 }  // namespace
 
-GroundGame ground(const Database& database, circuit::GroundAdvice advice, WorkMeter& meter) {
-  return Grounder(database, advice, meter).run();
+GroundGame ground(const Database& database, circuit::GroundAdvice advice, WorkMeter& meter,
+                  RuleCosts* costs) {
+  RuleCosts unread(database.program());
+  return Grounder(database, advice, meter, costs != nullptr ? *costs : unread).run();
 }
 
 }  // namespace ludex::relational

@@ -1,6 +1,11 @@
 #include "interpreter/ground/reachability.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "base/errors.h"
+#include "interpreter/ground/numbers/endless_counters.h"
 
 namespace ludex::relational {
 namespace {
@@ -31,16 +36,25 @@ std::vector<RelationId> changing_relations_beneath(const gdl::Program& program, 
   return found;
 }
 
+std::vector<RelationId> keywords_of_play() {
+  return {keyword::next, keyword::legal,  keyword::goal,  keyword::terminal, keyword::sees,
+          keyword::acts, keyword::weight, keyword::fault, keyword::score};
+}
+
 // Semi-naive evaluation (Bancilhon and Ramakrishnan, 1986) with negations ignored, in which what `next` and
 // `legal` derive flows back into `true` and `does`.
 class Saturation {
  public:
-  Saturation(const gdl::Program& program, Extents& extents, RuleJoin& join, WorkMeter& meter)
+  Saturation(const gdl::Program& program, const NumericRules& rules, Extents& extents, RuleJoin& join,
+             WorkMeter& meter, RuleCosts& costs)
       : program_(program),
+        rules_(rules),
         extents_(extents),
         join_(join),
         meter_(meter),
-        rows_joined_(program.rules.size()) {}
+        costs_(costs),
+        rows_joined_(program.rules.size()),
+        endless_counters_(program.rules.size()) {}
 
   void saturate(const std::vector<RelationId>& relations) {
     for (grew_ = true; grew_;) {
@@ -60,12 +74,25 @@ class Saturation {
       add(keyword::does, tuple);
   }
 
+  // Without this, it would take all the work allowed to find out.
+  void refuse_new_value(const gdl::Pattern& counter, const Term* arguments) {
+    const std::span<const Term> head(arguments, counter.arguments.size());
+    if (std::ranges::any_of(head, is_symbolic)) return;
+    const Term fact = program_.terms->compound(counter.term, head);
+    if (extents_.tuples(keyword::is_true).find(&fact) != no_row) return;
+    throw LimitError(fmt::format("{} is added to with no bound; declare a range for it, such as 0..100",
+                                 program_.terms->text(counter.term)));
+  }
+
   // Derives what follows from the tuples that are new to this rule.
   void catch_up(std::size_t index) {
-    const gdl::Rule& rule = program_.rules[index];
+    const NumericRule& numeric = rules_.at(index);
+    const gdl::Rule& rule = numeric.rule;
+    const RuleCosts::Charge charge(costs_, index, meter_);
     meter_.spend(1 + rule.body.size());
     std::vector<Row>& joined = rows_joined_[index];
     bool afresh = joined.empty();
+    if (afresh) endless_counters_[index] = find_endless_counter(program_.rules[index], program_);
     joined.resize(rule.body.size() + 1);
 
     std::vector<RuleJoin::NewRows> news;
@@ -74,7 +101,7 @@ class Saturation {
     for (std::size_t place = 0; place < rule.body.size(); ++place) {
       const Literal& literal = rule.body[place];
       if (!extents_.changes_in_play(literal) || literal.kind == Literal::Kind::fails) continue;
-      const Row rows = extents_.view(literal)->rows.size();
+      const Row rows = extents_.view(literal, numeric.role_of(literal))->rows.size();
       impossible |= rows == 0 && !literal.is_aggregate();
       if (rows == joined[place]) continue;
       afresh |= literal.is_aggregate();
@@ -83,38 +110,54 @@ class Saturation {
     }
     if (impossible) return;
 
-    const auto sink = [&](const Term* head, circuit::Signal) { add(rule.head.relation, head); };
-    if (afresh || new_share >= 1) return join_.find_possible(rule, std::nullopt, sink);
-    for (const RuleJoin::NewRows& rows : news) join_.find_possible(rule, rows, sink);
+    const std::optional<gdl::Pattern>& counter = endless_counters_[index];
+    const auto sink = [&](const Term* head, circuit::Signal) {
+      if (counter) refuse_new_value(*counter, head);
+      add(rule.head.relation, head);
+    };
+    if (afresh || new_share >= 1) {
+      join_.find_possible(numeric, std::nullopt, sink);
+    } else {
+      for (const RuleJoin::NewRows& rows : news) join_.find_possible(numeric, rows, sink);
+    }
+    join_.find_with_new_values(numeric, sink);
   }
 
   const gdl::Program& program_;
+  const NumericRules& rules_;
   Extents& extents_;
   RuleJoin& join_;
   WorkMeter& meter_;
+  RuleCosts& costs_;
   std::vector<std::vector<Row>> rows_joined_;  // for each rule that has run, and each of its literals
+  std::vector<std::optional<gdl::Pattern>> endless_counters_;  // for each rule
   bool grew_ = false;
 };
 
 }  // namespace
 
 std::vector<RelationId> relations_to_ground(const gdl::Program& program, circuit::GroundAdvice advice) {
-  std::vector<RelationId> wanted = {keyword::next,     keyword::legal, keyword::goal,
-                                    keyword::terminal, keyword::sees,  keyword::acts,
-                                    keyword::weight,   keyword::fault, keyword::score};
+  std::vector<RelationId> wanted = keywords_of_play();
   if (advice == circuit::GroundAdvice::heuristic) wanted.push_back(keyword::heuristic);
   if (advice == circuit::GroundAdvice::playouts)
     wanted.insert(wanted.end(), {keyword::reply, keyword::preference});
   return changing_relations_beneath(program, std::move(wanted), Negations::follow);
 }
 
-void find_reachable(const Database& database, const std::vector<RelationId>& relations, Extents& extents,
-                    RuleJoin& join, WorkMeter& meter) {
+std::vector<RelationId> relations_with_any_advice(const gdl::Program& program) {
+  std::vector<RelationId> wanted = keywords_of_play();
+  wanted.insert(wanted.end(), {keyword::heuristic, keyword::reply, keyword::preference});
+  return changing_relations_beneath(program, std::move(wanted), Negations::follow);
+}
+
+void find_reachable(const Database& database, const std::vector<RelationId>& relations,
+                    const NumericRules& rules, Extents& extents, RuleJoin& join, WorkMeter& meter,
+                    RuleCosts& costs) {
   const gdl::Program& program = database.program();
   for (const Term& fact : database.traits().initial_state.facts())
     extents.tuples(keyword::is_true).insert(&fact);
   for (const Term& fact : database.traits().setup_facts) extents.tuples(keyword::is_true).insert(&fact);
-  Saturation saturation(program, extents, join, meter);
+  Saturation saturation(program, rules, extents, join, meter, costs);
   // The rest cannot add a fluent or a move, so it is spared the many rounds that these take.
   saturation.saturate(
       changing_relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));

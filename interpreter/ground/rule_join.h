@@ -1,11 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
-#include "interpreter/circuit/circuit.h"
-#include "interpreter/ground/extents.h"
-#include "interpreter/relational/evaluator.h"
+#include "interpreter/ground/settled_heads.h"
 
 namespace ludex::relational {
 
@@ -18,32 +15,23 @@ class RuleJoin {
     const gdl::Literal* literal;
     Row first_row;
   };
-  using Sink = std::function<void(const Term* head, circuit::Signal condition)>;
 
   RuleJoin(const Database& database, Extents& extents, WorkMeter& meter);
 
   // The heads that might hold, taking negations of changing relations to be true.
-  void find_possible(const gdl::Rule& rule, std::optional<NewRows> only_with, const Sink& sink);
+  void find_possible(const NumericRule& rule, std::optional<NewRows> only_with, const HeadSink& sink);
+  // Those that follow from values which the rule's symbolic numbers have gained since it was last joined.
+  void find_with_new_values(const NumericRule& rule, const HeadSink& sink);
   // The heads with their conditions. The signals of the relations in the body must be ready.
-  void build_conditions(const gdl::Rule& rule, circuit::Circuit& circuit, const Sink& sink);
+  void build_conditions(const NumericRule& rule, NumberGates& gates, const HeadSink& sink);
 
  private:
-  struct Bindings;
-  class Stage;
-
-  void join(const gdl::Rule& rule, std::optional<NewRows> only_with, const Sink& sink);
-  std::vector<const gdl::Literal*> order_body(const gdl::Rule& rule, std::optional<NewRows> only_with);
+  void join(const NumericRule& numeric, std::optional<NewRows> only_with, const HeadSink& sink);
+  void give_heads(const NumericRule& numeric, const JoinRows& bindings, Bound& bound, const HeadSink& sink);
+  std::vector<const gdl::Literal*> order_body(const NumericRule& rule, std::optional<NewRows> only_with);
 
   const gdl::Program& program_;
-  TermStore& terms_;
-  Extents& extents_;
-  WorkMeter& meter_;
-  QueryEvaluator evaluator_;
-  circuit::Circuit* circuit_ = nullptr;
+  JoinContext context_;
 };
-
-// The disjunction of the conditions given for each row.
-circuit::Signals any_by_row(circuit::Circuit& circuit, std::vector<std::pair<Row, circuit::Signal>> ways,
-                            Row rows);
 
 }  // namespace ludex::relational

@@ -142,7 +142,7 @@ class CircuitMachine final : public StateMachine {
       gather(layout_.roles[role].goals, over, states.size());
       for (std::size_t lane = 0; lane < states.size(); ++lane) {
         if (positions[lane].terminal) {
-          positions[lane].goals[role] = faults::settle_goal(game(), *states[lane], role, found_[lane]);
+          positions[lane].goals[role] = settle_goal(*states[lane], role, found_[lane]);
         } else {
           faults::check_choices(game(), *states[lane], role, positions[lane].choices[role]);
         }
@@ -151,11 +151,22 @@ class CircuitMachine final : public StateMachine {
     }
   }
 
+  int settle_goal(const State& state, Role role, std::span<Term> values) try {
+    return faults::settle_goal(game(), state, role, values);
+  } catch (const RuleFault&) {
+    // The circuit may know only that the goal is wrong. The relational engine says what it is.
+    static_cast<void>(relational().inspect(state));
+    throw;
+  }
+
   void read_scores(Role role, const Lanes& lanes, std::span<StateInfo> positions) {
-    gather(layout_.roles[role].scores, lanes, positions.size());
-    for (std::size_t lane = 0; lane < positions.size(); ++lane) {
-      if (positions[lane].terminal) positions[lane].scores[role] = faults::settle_score(found_[lane]);
-    }
+    const circuit::QueryLayout::OfRole& slots = layout_.roles[role];
+    lanes.for_each([&](std::size_t lane) { positions[lane].scores[role] = 0; });
+    workspace_.planes.read_numbers(slots.score, lanes,
+                                   [&](std::size_t lane) -> int& { return *positions[lane].scores[role]; });
+    (lanes & ~workspace_.planes.get(slots.has_score)).for_each([&](std::size_t lane) {
+      positions[lane].scores[role].reset();
+    });
   }
 
   void read_choices(Role role, const Lanes& lanes, std::span<StateInfo> positions) const {
@@ -193,7 +204,10 @@ class CircuitMachine final : public StateMachine {
       }
     }
     workspace_.run(*rules_.queries().advance, used);
-    read(layout_.faults, used, [&](std::size_t /*lane*/, Slot index) {
+    read(layout_.faults, used, [&](std::size_t lane, Slot index) {
+      // The circuit may know only that some value is wrong. The relational engine says which.
+      std::vector<Successor> unused;
+      relational().advance_all(transitions.subspan(lane, 1), Percepts::skip, unused);
       const std::span<const Term> fault = game().terms().arguments(layout_.faults.terms[index]);
       throw faults::broken_rule(game(), fault[0], fault[1]);
     });

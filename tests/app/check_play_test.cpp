@@ -226,6 +226,40 @@ TEST(TrialPlay, FindsARareFaultAmongManyMatches) {
           "after the moves ((dial 7)) ((dial 7)) ((dial 7)) ((dial 7)), the game is over and a has no"));
 }
 
+TEST_F(CheckPlay, NamesTheRulesThatMakeACircuitLarge) {
+  const auto with_piles_of = [&](int most) {
+    return folder.write("piles.gdl", fmt::format(R"(role(a) goal(a, 100) var pile(1..3) : 0..{} = 0
+      legal(put(1..3)) put(K) :: pile(K) += 1
+      piles(pile(1), pile(2), pile(3))
+      terminal :- piles(A, B, C) & A + B + C >= 3)",
+                                                 most));
+  };
+  const auto costs = [&](int most, const Words& options) {
+    std::vector<Json> found = check(with_piles_of(most), 0, options).at("diagnostics");
+    int percent = 0;
+    Words places;
+    for (const Json& one : found) {
+      percent += one.value("percent", 0);
+      if (one.value("percent", 100) > 20) places.push_back(brief(one));
+    }
+    EXPECT_TRUE(found.empty() || (percent > 85 && percent <= 102)) << percent;
+    return places;
+  };
+  EXPECT_THAT(costs(20, {}), IsEmpty());
+  EXPECT_THAT(costs(20, {"--costs", "--matches", "0"}),
+              ElementsAre("1 note circuit_size -", "3 note costly -", "4 note costly -"));
+}
+
+TEST_F(CheckPlay, SaysWhyAGameGetsNoCircuit) {
+  const Json report = check(folder.write("free.gdl", R"(role(a) goal(a, 100) legal(go) var steps : any = 0
+    go :: steps += 1
+    terminal :- steps = 3)"),
+                            0);
+  ASSERT_THAT(briefly(report), ElementsAre("1 note too_large -"));
+  EXPECT_THAT(report.at("diagnostics").at(0).value("message", ""),
+              HasSubstr("line 2: steps is added to with no bound"));
+}
+
 TEST_F(CheckPlay, TheSharedFilesThatFailOnlyInPlay) {
   if (!std::filesystem::exists(shared_folder())) GTEST_SKIP() << shared_folder() << " is absent";
   const std::vector<std::pair<std::string, std::string>> expected = {

@@ -22,7 +22,8 @@ using Census = std::map<std::string, int>;
 
 // The players share one program, and so their terms can be compared directly.
 struct Subject {
-  explicit Subject(const std::string& rules) : program(load(rules)), reference(program) {
+  explicit Subject(std::shared_ptr<const gdl::Program> rules)
+      : program(std::move(rules)), reference(program) {
     // Half of the games have every pass, and the rest lose some at random.
     const std::size_t switched_off = one_in(2) ? 0 : pick(std::size_t{1} << pass_names.size());
     for (Runner runner : circuit_runners()) {
@@ -53,7 +54,7 @@ Census for_all_games(int cases, GameSize size, void (*check)(const Subject&, Ran
     const std::string rules = generate_game(size);
     Random random(pick(1000));
     try {
-      const Subject subject(rules);
+      const Subject subject(load(rules));
       count_structure(subject, census);
       check(subject, random, census);
     } catch (const std::exception& error) {
@@ -172,6 +173,36 @@ TEST(GeneratedGames, EnginesAgreeAlongRandomMatches) {
                            {"weights", 8},
                            {"percepts", 60},
                            {"faults", 5}});
+}
+
+void hold_to_estimates(const Player& player, const Player& reference, const std::vector<State>& states) {
+  std::vector<std::int32_t> expected;
+  std::vector<std::int32_t> found;
+  reference.machine->estimate_all(addresses_of(states), expected);
+  player.machine->estimate_all(addresses_of(states), found);
+  demand(found == expected, "the heuristic differs");
+}
+
+TEST(GeneratedGames, EnginesAgreeOnArithmetic) {
+  Census census;
+  for_all(40, [&] {
+    const std::string rules = generate_number_game();
+    Random random(pick(1000));
+    try {
+      const auto program = gdl::load_rules(gdl::Source("game.gdl", rules), gdl::Notation::infix);
+      const Player reference(program);
+      const Player player(program, both_engines().back());
+      const Trace trace(reference, 20, random);
+      hold_to_trace(player, trace);
+      hold_to_estimates(player, reference, trace.states);
+      count_play(trace, census);
+    } catch (const LimitError&) {
+      ++census["numbers that may overflow"];
+    } catch (const std::exception& error) {
+      demand(false, fmt::format("{}\nin the game\n{}", error.what(), rules));
+    }
+  });
+  expect_at_least(census, {{"many states", 30}, {"several outcomes", 15}, {"percepts", 30}, {"faults", 12}});
 }
 
 // The first two moments of a quantity over random play.

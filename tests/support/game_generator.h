@@ -10,4 +10,8 @@ enum class GameSize : bool { enumerable, larger };
 // unless it meets a $fault.
 std::string generate_game(GameSize size);
 
+// Random rules in the infix syntax, full of arithmetic, comparisons and totals over vars. A step may be a
+// fault.
+std::string generate_number_game();
+
 }  // namespace ludex::test

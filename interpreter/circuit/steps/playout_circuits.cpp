@@ -146,7 +146,7 @@ class PlayoutBuilder {
       if (traits_.chance != role) add_alarm(goal.none, name + " has no goal in a terminal state");
       add_alarm(goal.several, name + " has more than one goal in a terminal state");
       add_alarm(goal.invalid, name + " has a goal that is not a whole number from 0 to 100");
-      const PointBits score = encode_points(circuit_, game_.roles[role].scores);
+      const PointBits& score = game_.roles[role].scores;
       layout_.scores.push_back(add_number(score.bits, score.lowest));
     }
 
