@@ -1,6 +1,7 @@
 #include "interpreter/ground/ground_aggregate.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "interpreter/relational/table.h"
 
@@ -14,6 +15,26 @@ circuit::Signal repeats(const AggregateItem& item, const AggregateItem& earlier,
     conditions.push_back(
         gates.compare(gdl::Literal::Kind::same, item.numeric_key[part], earlier.numeric_key[part]));
   return gates.circuit().all(std::move(conditions));
+}
+
+// Two places in a grid differ in row or in column. That takes two gates for each signal, and a chain three.
+circuit::Signal several_in_a_grid(circuit::Circuit& circuit, const circuit::Signals& signals) {
+  constexpr std::size_t fewest = 16;
+  if (signals.size() < fewest) return circuit::several(circuit, signals);
+  const auto width = static_cast<std::size_t>(std::sqrt(static_cast<double>(signals.size())));
+  std::vector<circuit::Signals> rows((signals.size() + width - 1) / width);
+  std::vector<circuit::Signals> columns(width);
+  for (std::size_t place = 0; place < signals.size(); ++place) {
+    rows[place / width].push_back(signals[place]);
+    columns[place % width].push_back(signals[place]);
+  }
+  circuit::Signals two;
+  for (const std::vector<circuit::Signals>* lines : {&rows, &columns}) {
+    circuit::Signals used;
+    for (const circuit::Signals& line : *lines) used.push_back(circuit.any(line));
+    two.push_back(several_in_a_grid(circuit, used));
+  }
+  return circuit.any(std::move(two));
 }
 
 }  // namespace
@@ -54,7 +75,7 @@ std::vector<Contribution> results_of_several(const std::vector<Contribution>& tu
   for_each_group(tuples, [&](std::span<const Contribution> group) {
     present.push_back(gates->circuit().any(conditions_of(group)));
   });
-  const circuit::Signal two = circuit::several(gates->circuit(), present);
+  const circuit::Signal two = several_in_a_grid(gates->circuit(), present);
   return {{integer_term(0), !two}, {integer_term(1), two}};
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/assert.h"
 #include "interpreter/faults.h"
+#include "interpreter/ground/numbers/exclusive_rows.h"
 #include "interpreter/ground/reachability.h"
 
 namespace ludex::relational {
@@ -168,15 +169,20 @@ class Grounder {
     for (Row row = 0; row < tuples.size(); ++row) {
       if (tuples[row][0] == role) rows_of_move[tuples[row][1]].push_back(row);
     }
+    const bool exclusive = ExclusiveRows(program_).gives_one_weight(relation);
     for (const Move move : ground.legal.terms) {
-      std::vector<Number> parts;
+      std::vector<std::pair<Signal, std::uint64_t>> values;
       circuit::Signals given;
       for (const Row row : rows_of_move[move]) {
         given.push_back(extents_.signals(relation)[row]);
-        parts.push_back(Number::constant_if(given.back(), weight_value(tuples[row][2])));
+        values.emplace_back(given.back(), weight_value(tuples[row][2]));
       }
-      parts.push_back(Number::constant_if(!game_.circuit.any(std::move(given)), 1));
-      weights.push_back(circuit::sum(game_.circuit, parts));
+      values.emplace_back(!game_.circuit.any(std::move(given)), 1);
+      std::erase_if(values, [](const auto& value) { return value.first == circuit::never; });
+      std::vector<Number> parts;
+      for (const auto& [signal, value] : values) parts.push_back(Number::constant_if(signal, value));
+      weights.push_back(exclusive ? circuit::one_of_constants(game_.circuit, values)
+                                  : circuit::sum(game_.circuit, parts));
     }
     return weights;
   }

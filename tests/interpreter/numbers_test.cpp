@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <bit>
-
 #include "interpreter/circuit/traversal.h"
 #include "interpreter/ground/grounder.h"
+#include "tests/support/files.h"
 #include "tests/support/games.h"
 
 namespace ludex::test {
@@ -29,10 +28,10 @@ std::string with_counters(const std::string& rules) {
   )" + rules;
 }
 
-circuit::GroundGame ground_quickly(const std::string& rules,
-                                   circuit::GroundAdvice advice = circuit::GroundAdvice::none) {
+circuit::GroundGame ground_quickly(const std::string& rules) {
   WorkMeter meter(limits::circuit_work / 100, "it takes too much work");
-  return relational::ground(relational::Database(load_infix(with_counters(rules))), advice, meter);
+  return relational::ground(relational::Database(load_infix(with_counters(rules))),
+                            circuit::GroundAdvice::none, meter);
 }
 
 // Each of these has thousands of values on both sides, and so millions of pairs.
@@ -47,19 +46,19 @@ TEST(Numbers, GoalsFromLargeSumsTakeFewGates) {
   }
 }
 
-TEST(Numbers, BothRolesReadADifferenceFromOneSum) {
-  const circuit::GroundGame game = ground_quickly(R"(goal(P, 0) :- role(P)
-    var owner(1..9) : role
-    put(_, N) :: owner(N) := turn
-    advice {
-      land(P) = sum{N : owner(N, P)} :- role(P)
-      heuristic(P) = land(P) - land(rival(P))
-    })",
-                                                  circuit::GroundAdvice::heuristic);
-  circuit::Signals inverted = game.roles[1].heuristics.bits;
-  for (circuit::Signal& bit : inverted) bit = !bit;
-  EXPECT_EQ(inverted.size(), std::bit_width(2U * 45U));
-  EXPECT_EQ(game.roles[0].heuristics.bits, inverted);
+// A heuristic that was decoded, or summed once for each role, would have gates of its own.
+TEST(Numbers, BothRolesReadTheBundledHeuristicsFromOneSum) {
+  for (const std::string name : {"connect_four", "reversi", "breakthrough"}) {
+    const gdl::LoadOptions options{gdl::Notation::automatic, {}, rulesets_folder() / "library", true};
+    const relational::Database database(
+        gdl::load_rules(gdl::Source::read(rulesets_folder() / (name + ".gdl")), options));
+    WorkMeter meter(limits::circuit_work, "");
+    const circuit::GroundGame game = relational::ground(database, circuit::GroundAdvice::heuristic, meter);
+    circuit::Signals inverted = game.roles[1].heuristics.bits;
+    for (circuit::Signal& bit : inverted) bit = !bit;
+    EXPECT_GE(inverted.size(), 8U) << name;
+    EXPECT_EQ(game.roles[0].heuristics.bits, inverted) << name;
+  }
 }
 
 TEST(Numbers, AComparisonStillBoundsTheMovesAndFacts) {
@@ -86,6 +85,24 @@ TEST(Numbers, FaultsNameTheValueOnEveryEngine) {
                 HasSubstr("makes (bank 202),"));
     EXPECT_THAT(fault_after("goal(ann, 0) put(_, _) :: bank := worth(_) / 9", steps),
                 HasSubstr("two different values"));
+  }
+}
+
+TEST(Numbers, WeightsAddUpUnlessTheyExcludeEachOther) {
+  const std::string rules = R"(role(a) goal(a, 0) terminal :- bag = 1
+    var bag : 0..9 = 6
+    phase play by random {
+      legal(take) weight bag
+      legal(wait) weight 3
+      take :: bag -= 1
+  )";
+  for (const Runner& runner : both_engines()) {
+    const auto weights = [&](const std::string& more) {
+      const Player player(load_infix(rules + more + "}"), runner);
+      return player.machine->inspect(player.after({"- take"})).choices[1].weights;
+    };
+    EXPECT_THAT(weights(""), testing::ElementsAre(5, 3));
+    EXPECT_THAT(weights("legal(take) weight bag + 2"), testing::ElementsAre(12, 3));
   }
 }
 

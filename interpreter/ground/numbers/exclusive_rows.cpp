@@ -40,8 +40,21 @@ bool ExclusiveRows::determines(const gdl::Literal& literal, const std::vector<gd
   });
   gdl::Chase::Columns given;
   for (const gdl::Pattern& argument : arguments) given.push_back(follows_from(argument, key));
-  if (!chase_) chase_.emplace(program_, vars_with_values(program_));
-  return chase_->determines(literal.relation, given, static_cast<std::size_t>(column - arguments.begin()));
+  return chase().determines(literal.relation, given, static_cast<std::size_t>(column - arguments.begin()));
+}
+
+bool ExclusiveRows::gives_one_weight(gdl::RelationId keyword) {
+  return program_.infix && chase().determines(keyword, {true, true}, 2);
+}
+
+gdl::Chase& ExclusiveRows::chase() {
+  if (chase_) return *chase_;
+  chase_.emplace(program_, vars_with_values(program_));
+  for (const gdl::Rule& rule : program_.rules) {
+    if (rule.head.relation == gdl::keyword::weight || rule.head.relation == gdl::keyword::preference)
+      chase_->add_rule(rule);
+  }
+  return *chase_;
 }
 
 }  // namespace ludex::relational

@@ -16,7 +16,11 @@ class ExclusiveRows {
   // Whether two tuples that fit the literal in one step, and agree on the `key`, agree on the `variable` too.
   bool determines(const gdl::Literal& literal, const std::vector<gdl::Variable>& key, gdl::Variable variable);
 
+  // Whether the keyword `weight` or `preference` never gives a move two weights at once.
+  bool gives_one_weight(gdl::RelationId keyword);
+
  private:
+  gdl::Chase& chase();
   [[nodiscard]] bool is_value_of_a_var(const gdl::Pattern& fact, const std::vector<gdl::Variable>& key) const;
 
   const gdl::Program& program_;
