@@ -1,6 +1,7 @@
 #include "interpreter/game.h"
 
 #include <array>
+#include <set>
 
 #include "gdl/program.h"
 #include "interpreter/stepwise_playouts.h"
@@ -15,18 +16,23 @@ std::vector<Role> GameTraits::players() const {
   return players;
 }
 
-int GameTraits::highest_goal(Role role) const {
+std::vector<int> GameTraits::possible_goals(Role role) const {
   const auto is_written_out = [](const gdl::Pattern& part) {
     return part.kind == gdl::Pattern::Kind::ground;
   };
-  int highest = 0;
+  std::set<int> goals;
   for (const std::size_t rule : program->relations[gdl::keyword::goal].rules) {
     const std::vector<gdl::Pattern>& head = program->rules[rule].head.arguments;
     if (is_written_out(head[0]) && head[0].term != roles[role]) continue;
-    if (!is_written_out(head[1])) return 100;
-    highest = std::max(highest, gdl::goal_value(head[1].term, *terms).value_or(0));
+    if (is_written_out(head[1])) goals.insert(gdl::goal_value(head[1].term, *terms).value_or(0));
+    for (int goal = 0; !is_written_out(head[1]) && goal <= 100; ++goal) goals.insert(goal);
   }
-  return highest;
+  return {goals.begin(), goals.end()};
+}
+
+int GameTraits::highest_goal(Role role) const {
+  const std::vector<int> goals = possible_goals(role);
+  return goals.empty() ? 0 : goals.back();
 }
 
 std::optional<int> Game::constant_sum() const {
@@ -52,6 +58,21 @@ std::vector<const State*> addresses_of(std::span<const Successor> successors) {
 
 PlayoutResults StateMachine::play_out(States starts, const PlayoutPlan& plan, Random& random) {
   return play_out_stepwise(*this, starts, plan, random);
+}
+
+void StateMachine::inspect_into(const State& state, StateInfo& position) {
+  inspect_all(std::array{&state}, one_position_);
+  std::swap(position, one_position_.front());
+}
+
+void StateMachine::advance_into(const State& state, std::span<const Move> moves, State& next) {
+  advance_all(std::array{Transition{&state, moves}}, Percepts::skip, one_successor_);
+  std::swap(next, one_successor_.front().state);
+}
+
+bool StateMachine::is_terminal(const State& state) {
+  inspect_into(state, probed_);
+  return probed_.terminal;
 }
 
 StateInfo StateMachine::inspect(const State& state) {

@@ -32,7 +32,7 @@ class RuleFault : public InputError {
   Topic topic;
 };
 
-// What holds of a game on either engine.
+// What holds of a game throughout its matches.
 struct GameTraits {
   std::shared_ptr<const gdl::Program> program;
   // Of that program, with and without its advice; see gdl/fingerprint.h.
@@ -45,13 +45,15 @@ struct GameTraits {
   bool keeps_score = false;
   bool has_heuristic = false;
   bool has_playout_advice = false;
+  std::shared_ptr<const Vocabulary> vocabulary;  // null on the relational engine, whose facts have no bound
   State initial_state;
   // The facts that private set-ups might add to the initial state, sorted by value.
   std::vector<Term> setup_facts;
 
   // Every role but chance.
   [[nodiscard]] std::vector<Role> players() const;
-  // No rule gives the role more. It is 100 if one of them computes the goal.
+  // From the lowest. They are all from 0 to 100 if a rule computes the goal.
+  [[nodiscard]] std::vector<int> possible_goals(Role role) const;
   [[nodiscard]] int highest_goal(Role role) const;
 };
 
@@ -76,6 +78,9 @@ class Game {
   [[nodiscard]] virtual std::string_view instruction_set() const = 0;
   // How many games a call handles for the price of one.
   [[nodiscard]] virtual std::size_t lanes() const = 0;
+  // Whether one state costs so much less than a pass of the lanes that a search should ask for just those it
+  // needs.
+  [[nodiscard]] virtual bool has_cheap_single_steps() const { return true; }
   // The machine must not outlive the game.
   [[nodiscard]] virtual std::unique_ptr<StateMachine> make_machine() const = 0;
 
@@ -134,12 +139,20 @@ class StateMachine {
   // Every playout that starts is finished, since dropping the slow ones would favour short games.
   virtual PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random);
 
+  // One state at a time, as a depth-first search goes. `next` is not `state`.
+  virtual void inspect_into(const State& state, StateInfo& position);
+  virtual void advance_into(const State& state, std::span<const Move> moves, State& next);
+  virtual bool is_terminal(const State& state);
+
   StateInfo inspect(const State& state);
   Successor advance(const State& state, std::span<const Move> moves, Percepts percepts = Percepts::skip);
   PlayoutResults play_out_from(const State& start, std::uint64_t playouts, Random& random);
 
  private:
   const Game& game_;
+  std::vector<StateInfo> one_position_{1};
+  std::vector<Successor> one_successor_{1};
+  StateInfo probed_;
 };
 
 }  // namespace ludex

@@ -10,10 +10,21 @@
 namespace ludex {
 
 // The circuit engine's optimisations, in the order in which they run. None changes what a game means.
-enum class Pass : std::uint8_t { phases, carry, simplify, exclusion, tables, share, order, addressing, hot };
+enum class Pass : std::uint8_t {
+  phases,
+  carry,
+  simplify,
+  exclusion,
+  tables,
+  share,
+  order,
+  addressing,
+  hot,
+  words
+};
 
-inline constexpr std::array<std::string_view, 9> pass_names = {
-    "phases", "carry", "simplify", "exclusion", "tables", "share", "order", "addressing", "hot"};
+inline constexpr std::array<std::string_view, 10> pass_names = {
+    "phases", "carry", "simplify", "exclusion", "tables", "share", "order", "addressing", "hot", "words"};
 
 // What a pass left of one part of the game.
 struct PassResult {

@@ -106,6 +106,8 @@ class PlayoutResults {
   // Returns its first word.
   std::size_t add_played(Role role, Move move);
   void sort_played(const TermStore& terms);
+  // Of a playout that reached the end of the game.
+  void add_ending(std::size_t start, std::uint64_t playout, std::size_t length, const StateInfo& end);
   void add_finished(std::size_t start, std::uint64_t count) { finished_[start] += count; }
   void add_goals(std::size_t start, Role role, std::uint64_t sum) {
     goal_sums_[start * roles_ + role] += sum;

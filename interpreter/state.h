@@ -1,12 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "base/random.h"
 #include "gdl/term.h"
+#include "interpreter/vocabulary.h"
 
 // The values that pass between engines and agents. They mean the same on both engines.
 namespace ludex {
@@ -20,40 +23,85 @@ inline constexpr Move no_move = no_term;
 // One move for each role.
 using JointMove = std::vector<Move>;
 
-// A set of facts.
+using Word = std::uint64_t;
+
+// A State in memory that something else owns, such as a search's tree.
+struct StateView {
+  const Vocabulary* vocabulary = nullptr;
+  std::span<const Word> words;
+
+  // In no meaningful order.
+  template <class Visit>
+  void for_each_fact(const Visit& visit) const {
+    for (std::size_t index = 0; index < words.size(); ++index) {
+      if (vocabulary == nullptr) {
+        for (const Term fact : std::bit_cast<std::array<Term, 2>>(words[index])) {
+          if (fact != no_term) visit(fact);
+        }
+        continue;
+      }
+      for (Word rest = words[index]; rest != 0; rest &= rest - 1)
+        visit(vocabulary->facts().terms()[index * 64 + static_cast<std::size_t>(std::countr_zero(rest))]);
+    }
+  }
+  // Sorted by value. It takes time, so searches go by the words.
+  [[nodiscard]] std::vector<Term> facts() const;
+  void list_facts(std::vector<Term>& facts) const;
+
+  // For the states of one game. Without a vocabulary it differs between runs.
+  [[nodiscard]] std::uint64_t hash() const {
+    const auto fold = [](std::uint64_t value) {
+      const auto product = static_cast<unsigned __int128>(value) * 0x9E37'79B9'7F4A'7C15ULL;
+      return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
+    };
+    std::uint64_t hash = 0x243F'6A88'85A3'08D3ULL;
+    for (const Word word : words) hash = fold(hash ^ word);
+    return fold(hash);
+  }
+};
+
+// A set of facts. With a vocabulary, which must outlive it, it has a bit for each fact of that. Without, as
+// on the relational engine, it lists its facts, two to a word.
 class State {
  public:
   State() = default;
-  explicit State(std::vector<Term> facts) : facts_(std::move(facts)) {
-    if (!std::is_sorted(facts_.begin(), facts_.end())) std::sort(facts_.begin(), facts_.end());
-    facts_.erase(std::unique(facts_.begin(), facts_.end()), facts_.end());
+  // Throws std::invalid_argument for a fact that the vocabulary lacks.
+  explicit State(std::vector<Term> facts, const Vocabulary* vocabulary = nullptr);
+  explicit State(StateView view) { assign(view); }
+
+  // These reuse its memory.
+  void assign(StateView view) {
+    vocabulary_ = view.vocabulary;
+    words_.assign(view.words.begin(), view.words.end());
+  }
+  void assign_sorted(std::span<const Term> facts);
+  // For an engine, which sets the words itself.
+  Word* overwrite(const Vocabulary& vocabulary) {
+    words_.resize(vocabulary.words_per_state());
+    vocabulary_ = &vocabulary;
+    return words_.data();
   }
 
-  // From the facts of a State.
-  void assign_sorted(std::span<const Term> facts) { facts_.assign(facts.begin(), facts.end()); }
-
-  // In no meaningful order.
-  [[nodiscard]] const std::vector<Term>& facts() const { return facts_; }
-
+  [[nodiscard]] const Vocabulary* vocabulary() const { return vocabulary_; }
+  [[nodiscard]] std::span<const Word> words() const { return words_; }
+  [[nodiscard]] StateView view() const { return {vocabulary_, words_}; }
+  [[nodiscard]] std::vector<Term> facts() const { return view().facts(); }
+  [[nodiscard]] std::uint64_t hash() const { return view().hash(); }
+  // The same in every run.
+  [[nodiscard]] std::uint64_t repeatable_hash(const TermStore& terms) const {
+    return vocabulary_ != nullptr ? hash() : key(terms);
+  }
   // The same in every run and on both engines, so it may be stored.
-  [[nodiscard]] std::uint64_t key(const TermStore& terms) const {
-    std::uint64_t key = 0;
-    for (const Term fact : facts_) key += terms.stable_hash(fact);
-    return key;
-  }
+  [[nodiscard]] std::uint64_t key(const TermStore& terms) const;
 
-  friend bool operator==(const State&, const State&) = default;
+  friend bool operator==(const State& a, const State& b) {
+    return a.vocabulary_ == b.vocabulary_ ? a.words_ == b.words_ : a.facts() == b.facts();
+  }
 
  private:
-  std::vector<Term> facts_;
+  const Vocabulary* vocabulary_ = nullptr;
+  std::vector<Word> words_;
 };
-
-// Of a State's facts. It is quicker than the key, but differs between runs.
-inline std::uint64_t quick_hash(std::span<const Term> facts) {
-  std::uint64_t hash = 0;
-  for (const Term fact : facts) hash = hash_step(hash, fact);
-  return hash;
-}
 
 // What one role may do in a state.
 struct Choices {

@@ -97,16 +97,7 @@ class StepwisePlayouts {
   void finish(Playout& playout, const StateInfo& position) {
     playout.over = true;
     PlayoutRecord& record = playout.record;
-    if (position.terminal) results_.add_finished(record.start, 1);
-    if (position.terminal && plan_.lengths)
-      results_.lengths[playout.number] = static_cast<std::uint32_t>(playout.depth);
-    for (Role role = 0; role < position.goals.size(); ++role) {
-      const int goal = std::max(position.goals[role], 0);
-      results_.add_goals(record.start, role, static_cast<std::uint64_t>(goal));
-      if (!plan_.endings) continue;
-      results_.ending(playout.number, role) = {
-          goal, position.scores.empty() ? 0 : position.scores[role].value_or(0)};
-    }
+    if (position.terminal) results_.add_ending(record.start, playout.number, playout.depth, position);
     if (!position.terminal && plan_.endings && game_.traits().has_heuristic) {
       cut_off_states_.push_back(record.last);
       cut_off_playouts_.push_back(playout.number);

@@ -5,7 +5,7 @@
 #include "base/errors.h"
 #include "base/spelling.h"
 #include "interpreter/faults.h"
-#include "interpreter/rule_queries.h"
+#include "interpreter/queries/rule_queries.h"
 #include "match/lists/item_list.h"
 
 namespace ludex {
@@ -97,9 +97,10 @@ class Setups::Limits {
 };
 
 State with_setup(const State& initial_state, const Setup& setup) {
+  if (setup.empty()) return initial_state;
   std::vector<Term> facts = initial_state.facts();
   facts.insert(facts.end(), setup.begin(), setup.end());
-  return State(std::move(facts));
+  return State(std::move(facts), initial_state.vocabulary());
 }
 
 Setups::Setups(std::shared_ptr<const gdl::Program> program, const std::map<std::string, std::string>& given)

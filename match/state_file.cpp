@@ -10,7 +10,7 @@
 #include "gdl/analysis/dependencies.h"
 #include "gdl/kif/parser.h"
 #include "gdl/load.h"
-#include "interpreter/rule_queries.h"
+#include "interpreter/queries/rule_queries.h"
 
 namespace ludex {
 namespace {

@@ -10,9 +10,9 @@ void Expander::clear() {
   moves_.clear();
 }
 
-void Expander::from(std::span<const Term> facts) {
+void Expander::from(StateView state) {
   if (parent_count_ == parents_.size()) parents_.emplace_back();
-  parents_[parent_count_++].assign_sorted(facts);
+  parents_[parent_count_++].assign(state);
 }
 
 std::size_t Expander::add(std::span<const Move> moves) {
@@ -43,7 +43,7 @@ void Expander::advance(Percepts percepts) {
 
 void Expander::inspect(std::span<const std::size_t> steps) {
   inspected_.clear();
-  inspected_as_.resize(size());
+  inspected_as_.assign(size(), not_inspected);
   for (const std::size_t step : steps) {
     if (faulty_[step]) continue;
     inspected_as_[step] = inspected_.size();
@@ -65,9 +65,21 @@ void Expander::inspect(std::span<const std::size_t> steps) {
 
 void Expander::advance_and_inspect(Percepts percepts) {
   advance(percepts);
-  std::vector<std::size_t> steps(size());
-  std::iota(steps.begin(), steps.end(), 0);
-  inspect(steps);
+  steps_.resize(size());
+  std::iota(steps_.begin(), steps_.end(), 0);
+  inspect(steps_);
+}
+
+void Expander::inspect_endings() {
+  steps_.clear();
+  for (std::size_t step = 0; step < size(); ++step) {
+    try {
+      if (!faulty_[step] && machine_.is_terminal(state(step))) steps_.push_back(step);
+    } catch (const RuleFault&) {
+      faulty_[step] = true;
+    }
+  }
+  inspect(steps_);
 }
 
 }  // namespace ludex

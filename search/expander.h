@@ -14,7 +14,7 @@ class Expander {
 
   void clear();
   // Adds a state for the steps that follow to start from.
-  void from(std::span<const Term> facts);
+  void from(StateView state);
   // Returns the step's number.
   std::size_t add(std::span<const Move> moves);
   [[nodiscard]] std::size_t size() const { return origins_.size(); }
@@ -24,6 +24,8 @@ class Expander {
   // Inspects just these steps, so that known states can be left out.
   void inspect(std::span<const std::size_t> steps);
   void advance_and_inspect(Percepts percepts = Percepts::skip);
+  // Inspects just the steps that end the game, which it finds one at a time.
+  void inspect_endings();
 
   [[nodiscard]] const State& state(std::size_t step) const { return successors_[step].state; }
   [[nodiscard]] const std::vector<Term>& percepts(std::size_t step, Role role) const {
@@ -33,9 +35,12 @@ class Expander {
   [[nodiscard]] const StateInfo* position(std::size_t step) const {
     return faulty_[step] ? nullptr : &positions_[inspected_as_[step]];
   }
+  [[nodiscard]] bool is_inspected(std::size_t step) const { return inspected_as_[step] != not_inspected; }
   [[nodiscard]] bool faulty(std::size_t step) const { return faulty_[step]; }
 
  private:
+  static constexpr std::size_t not_inspected = ~std::size_t{0};
+
   StateMachine& machine_;
   std::size_t roles_;
   std::vector<State> parents_;  // beyond the count, they are kept for their memory
@@ -44,6 +49,7 @@ class Expander {
   std::vector<Move> moves_;
   std::vector<Transition> transitions_;
   std::vector<Successor> successors_;
+  std::vector<std::size_t> steps_;
   std::vector<const State*> inspected_;
   std::vector<std::size_t> inspected_as_;
   std::vector<StateInfo> positions_;

@@ -15,7 +15,7 @@ RandomGames::RandomGames(StateMachine& machine, const State& start, std::size_t 
 void RandomGames::step() {
   expander_.clear();
   for (const Walk& walk : walks_) {
-    expander_.from(walk.state.facts());
+    expander_.from(walk.state.view());
     expander_.add(walk.moves);
   }
   expander_.advance_and_inspect(percepts_);

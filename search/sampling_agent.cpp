@@ -85,7 +85,7 @@ class SamplingAgent final : public Agent {
     for (const Samples& part : parts) add_scores(part.moves, with_proofs, scores);
     std::size_t best = votes() ? elect(parts, scores) : pick(scores);
     // Hoping for more than a sure win has led round in a circle, and could again.
-    if (!game_.traits().chance && !met_.insert(quick_hash(turn.state->facts())).second) {
+    if (!game_.traits().chance && !met_.insert(turn.state->hash()).second) {
       const auto surest = std::ranges::max_element(scores, {}, guarantee_of);
       if (surest->steps_to_win) best = static_cast<std::size_t>(surest - scores.begin());
     }

@@ -4,7 +4,7 @@
 #include "app/commands.h"
 #include "app/open_game.h"
 #include "base/json.h"
-#include "interpreter/advisor.h"
+#include "interpreter/queries/advisor.h"
 #include "match/moves_file.h"
 #include "match/record_header.h"
 

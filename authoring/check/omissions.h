@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "authoring/check/finding.h"
-#include "interpreter/declarations.h"
+#include "interpreter/queries/declarations.h"
 
 namespace ludex::check {
 

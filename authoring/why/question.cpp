@@ -36,8 +36,8 @@ struct Meaning {
 };
 
 // All the names of a game, in lower case.
-struct Vocabulary {
-  Vocabulary(const gdl::Program& program, const MatchHistory& history, const std::vector<Move>& legal_moves)
+struct KnownNames {
+  KnownNames(const gdl::Program& program, const MatchHistory& history, const std::vector<Move>& legal_moves)
       : terms(*program.terms) {
     for (const gdl::Rule& rule : program.rules) {
       add_literal(rule.head);
@@ -45,7 +45,8 @@ struct Vocabulary {
     }
     for (const explain::SwitchedOff& off : explain::switched_off_rules(program)) add_literal(off.rule.head);
     std::unordered_set<Term> facts;
-    for (const State& state : history.states) facts.insert(state.facts().begin(), state.facts().end());
+    for (const State& state : history.states)
+      state.view().for_each_fact([&](Term fact) { facts.insert(fact); });
     for (const Term fact : facts) add_use(Kind::fluent, Pattern::of_term(fact));
     for (const Move move : legal_moves) add_use(Kind::move, Pattern::of_term(move));
     for (const JointMove& step : history.moves) {
@@ -109,7 +110,7 @@ struct Vocabulary {
 
 class QuestionReader {
  public:
-  QuestionReader(const gdl::Source& text, TermStore& terms, const Vocabulary& vocabulary)
+  QuestionReader(const gdl::Source& text, TermStore& terms, const KnownNames& vocabulary)
       : text_(text), terms_(terms), vocabulary_(vocabulary) {}
 
   std::vector<Question> read(const Expression& fact) {
@@ -203,7 +204,7 @@ class QuestionReader {
 
   const gdl::Source& text_;
   TermStore& terms_;
-  const Vocabulary& vocabulary_;
+  const KnownNames& vocabulary_;
   std::map<std::string, Pattern> variables_;
   gdl::Variable variable_count_ = 0;
 };
@@ -212,7 +213,7 @@ class QuestionReader {
 
 std::vector<Question> read_question(const gdl::Source& text, const gdl::Program& program,
                                     const MatchHistory& history, const std::vector<Move>& legal_moves) {
-  const Vocabulary vocabulary(program, history, legal_moves);
+  const KnownNames vocabulary(program, history, legal_moves);
   return QuestionReader(text, *program.terms, vocabulary).read(parse_fact(text));
 }
 

@@ -46,6 +46,13 @@ enum class Gate : std::uint8_t {
   recall,
 };
 
+// What some adders come to: the total weight of the terms that hold.
+struct WeightedSum {
+  std::vector<std::pair<Signal, std::uint64_t>> terms;
+  Signals bits;         // from the lowest
+  Node first_gate = 0;  // that was made for it
+};
+
 // A Boolean circuit that folds constants and never holds the same gate twice.
 // A gate's fanins have lower numbers than it has, except for that of a recall.
 class Circuit {
@@ -61,7 +68,10 @@ class Circuit {
   Signal choose(Signal test, Signal if_true, Signal if_false);
   Signal recall();
   void define(Signal recall, Signal value) { fanins_[nodes_[recall.node()].first] = value; }
+  // For a back end that can count bits. Copies of the circuit keep only the adders.
+  void note(WeightedSum sum) { sums_.push_back(std::move(sum)); }
 
+  [[nodiscard]] const std::vector<WeightedSum>& sums() const { return sums_; }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] std::size_t wires() const { return fanins_.size(); }
   [[nodiscard]] Gate gate(Node node) const { return nodes_[node].gate; }
@@ -87,6 +97,7 @@ class Circuit {
   Signals fanins_;
   Signals inputs_;
   std::vector<Node> buckets_;
+  std::vector<WeightedSum> sums_;
 };
 
 }  // namespace ludex::circuit

@@ -18,6 +18,18 @@ SumAndCarry add_bits(Circuit& circuit, Signal a, Signal b, Signal c) {
   return {circuit.differ(odd, c), carry};
 }
 
+// Short sums, such as those over each cell's neighbours, do better as adders that share words.
+void note_if_long(Circuit& circuit, const std::vector<Number>& parts, const Number& total, Node first_gate) {
+  constexpr std::size_t longest_short_sum = 9;
+  WeightedSum noted{{}, total.bits, first_gate};
+  for (const Number& part : parts) {
+    for (std::size_t index = 0; index < part.bits.size(); ++index) {
+      if (part.bits[index] != never) noted.terms.emplace_back(part.bits[index], std::uint64_t{1} << index);
+    }
+  }
+  if (noted.terms.size() > longest_short_sum && circuit.size() > first_gate) circuit.note(std::move(noted));
+}
+
 }  // namespace
 
 Number Number::constant_if(Signal condition, std::uint64_t value) {
@@ -51,6 +63,7 @@ Number add(Circuit& circuit, const Number& a, const Number& b) {
 
 // Carry-save addition: about one full adder for each bit, with few values alive at a time.
 Number sum(Circuit& circuit, const std::vector<Number>& numbers) {
+  const auto first_gate = static_cast<Node>(circuit.size());
   Number total;
   for (const Number& number : numbers) total.largest += number.largest;
   std::vector<Signals> columns(std::bit_width(total.largest));
@@ -72,6 +85,7 @@ Number sum(Circuit& circuit, const std::vector<Number>& numbers) {
     total.bits.push_back(added.sum);
     put(index + 1, added.carry);
   }
+  note_if_long(circuit, numbers, total, first_gate);
   return total;
 }
 

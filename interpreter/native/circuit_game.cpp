@@ -3,7 +3,7 @@
 #include "interpreter/circuit/constant_sum.h"
 #include "interpreter/faults.h"
 #include "interpreter/native/lane_playouts.h"
-#include "interpreter/native/state_planes.h"
+#include "interpreter/native/words/single_playouts.h"
 
 namespace ludex::native {
 namespace {
@@ -27,26 +27,52 @@ class CircuitMachine final : public StateMachine {
         twin_(twin),
         rules_(rules),
         layout_(rules.queries().layout),
-        workspace_(rules.queries().footprint),
-        state_planes_(layout_.fluents.terms, rules.fluent_slots()) {}
+        workspace_(rules.queries().footprint) {
+    if (rules.words() == nullptr) return;
+    stepper_.emplace(game, rules, *rules.words());
+    single_playouts_.emplace(*this, *stepper_);
+  }
 
   void set_deadline(const Deadline& deadline) override { deadline_ = deadline; }
 
   void inspect_all(States states, std::vector<StateInfo>& positions) override {
-    in_batches(states, positions, [&](States some, std::span<StateInfo> out) { inspect_batch(some, out); });
+    in_batches(states, positions, [&](States some, std::span<StateInfo> out) {
+      const auto singly = [&](std::size_t index) { return stepper_->inspect(*some[index], out[index]); };
+      if (!is_done_singly(some.size(), singly)) inspect_batch(some, out);
+    });
+  }
+
+  void inspect_into(const State& state, StateInfo& position) override {
+    if (!stepper_ || !stepper_->inspect(state, position)) inspect_batch(std::array{&state}, {&position, 1});
+  }
+
+  bool is_terminal(const State& state) override {
+    const std::optional<bool> over = stepper_ ? stepper_->is_terminal(state) : std::nullopt;
+    return over ? *over : StateMachine::is_terminal(state);
+  }
+
+  void advance_into(const State& state, std::span<const Move> moves, State& next) override {
+    if (!stepper_ || !stepper_->advance(state, moves, next)) StateMachine::advance_into(state, moves, next);
   }
 
   void advance_all(std::span<const Transition> transitions, Percepts percepts,
                    std::vector<Successor>& successors) override {
     in_batches(transitions, successors, [&](std::span<const Transition> some, std::span<Successor> out) {
-      advance_batch(some, percepts, out);
+      const auto singly = [&](std::size_t index) {
+        out[index].percepts.clear();
+        return stepper_->advance(*some[index].state, some[index].moves, out[index].state);
+      };
+      if (percepts == Percepts::report || !is_done_singly(some.size(), singly))
+        advance_batch(some, percepts, out);
     });
   }
 
   void estimate_all(States states, std::vector<std::int32_t>& values) override {
     // The gates that take as long as the relational engine does over one state, roughly.
     constexpr std::size_t gates_per_state = 20'000;
-    const HeuristicKernel* heuristic = rules_.heuristic();
+    if (heuristic_ == nullptr) heuristic_ = rules_.heuristic();
+    const HeuristicKernel* heuristic = heuristic_;
+    if (heuristic != nullptr && heuristic->words && estimate_singly(states, values)) return;
     if (heuristic == nullptr ||
         heuristic->operations > std::min(states.size(), lane_count / 2) * gates_per_state)
       return relational().estimate_all(states, values);
@@ -71,6 +97,9 @@ class CircuitMachine final : public StateMachine {
   }
 
   PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random) override {
+    if (stepper_ && plan.is_plain() &&
+        starts.size() * plan.playouts_per_start <= rules_.most_single_playouts())
+      return single_playouts_->play(starts, plan, random, deadline_);
     const PlayoutKernels* kernels = rules_.playouts_for(plan);
     if (kernels == nullptr) return StateMachine::play_out(starts, plan, random);
     try {
@@ -87,6 +116,33 @@ class CircuitMachine final : public StateMachine {
   }
 
  private:
+  template <class Step>
+  bool is_done_singly(std::size_t count, const Step& step) {
+    if (count > rules_.most_single_states()) return false;
+    deadline_.check();
+    for (std::size_t index = 0; index < count; ++index) {
+      if (!step(index)) return false;
+    }
+    return true;
+  }
+
+  bool estimate_singly(States states, std::vector<std::int32_t>& values) {
+    const LoadedWords& code = *heuristic_->words;
+    if (states.size() * code.cost > heuristic_->operations + std::size_t{12} * rules_.fluents()) return false;
+    const std::size_t roles = game().role_count();
+    heuristic_frame_.resize(code.frame_words + roles);
+    Word* const results = heuristic_frame_.data() + code.frame_words;
+    values.resize(states.size() * roles);
+    for (std::size_t index = 0; index < states.size(); ++index) {
+      if (states[index]->vocabulary() != game().traits().vocabulary.get()) return false;
+      code.kernel->run(states[index]->words().data(), heuristic_frame_.data(), nullptr, results);
+      for (Role role = 0; role < roles; ++role)
+        values[index * roles + role] =
+            heuristic_->values[role].lowest + static_cast<std::int32_t>(results[role]);
+    }
+    return true;
+  }
+
   StateMachine& relational() {
     if (!relational_) relational_ = twin_.make_machine();
     relational_->set_deadline(deadline_);
@@ -96,7 +152,7 @@ class CircuitMachine final : public StateMachine {
   // Returns their lanes.
   Lanes load_all(States states, Planes& planes) {
     deadline_.check();
-    state_planes_.load(states, planes);
+    rules_.state_planes().load(states, planes);
     return Lanes::first(states.size());
   }
 
@@ -211,7 +267,9 @@ class CircuitMachine final : public StateMachine {
       const std::span<const Term> fault = game().terms().arguments(layout_.faults.terms[index]);
       throw faults::broken_rule(game(), fault[0], fault[1]);
     });
-    state_planes_.read_back(parents_, workspace_.planes, successors);
+    children_.clear();
+    for (Successor& successor : successors) children_.push_back(&successor.state);
+    rules_.state_planes().read(workspace_.planes, children_);
   }
 
   const Game& twin_;
@@ -219,26 +277,39 @@ class CircuitMachine final : public StateMachine {
   const CompiledRules& rules_;
   const circuit::QueryLayout& layout_;
   Workspace workspace_;
-  StatePlanes state_planes_;
+  std::optional<WordStepper> stepper_;
+  std::optional<SinglePlayouts> single_playouts_;
   std::vector<const State*> parents_;
+  std::vector<State*> children_;
+  const HeuristicKernel* heuristic_ = nullptr;
+  std::vector<Word> heuristic_frame_;
   std::optional<Workspace> estimates_;
   std::map<const PlayoutKernels*, LanePlayouts> playouts_;
   Deadline deadline_;
   std::array<std::vector<Term>, lane_count> found_;
 };
 
+GameTraits with_vocabulary(GameTraits traits, const circuit::GroundGame& game) {
+  std::vector<std::vector<Move>> moves;
+  for (const circuit::GroundRole& role : game.roles) moves.push_back(role.legal.terms);
+  traits.vocabulary = std::make_shared<const Vocabulary>(*traits.program, game.fluents, std::move(moves));
+  traits.initial_state = State(traits.initial_state.facts(), traits.vocabulary.get());
+  return traits;
+}
+
 class CircuitGame final : public Game {
  public:
-  CircuitGame(Grounding ground, std::shared_ptr<const Game> twin, const Backend& backend,
-              const Passes& passes, WorkMeter& meter)
-      : Game(twin->traits()),
+  CircuitGame(circuit::GroundGame game, Grounding ground, std::shared_ptr<const Game> twin,
+              const Backend& backend, const Passes& passes, WorkMeter& meter)
+      : Game(with_vocabulary(twin->traits(), game)),
         twin_(std::move(twin)),
         backend_(backend),
-        rules_(std::move(ground), traits(), backend_, passes, meter) {}
+        rules_(std::move(game), std::move(ground), traits(), backend_, passes, meter) {}
 
   [[nodiscard]] std::string_view engine() const override { return "circuit"; }
   [[nodiscard]] std::string_view instruction_set() const override { return backend_.name; }
   [[nodiscard]] std::size_t lanes() const override { return lane_count; }
+  [[nodiscard]] bool has_cheap_single_steps() const override { return rules_.most_single_states() >= 3; }
   [[nodiscard]] std::unique_ptr<StateMachine> make_machine() const override {
     return std::make_unique<CircuitMachine>(*this, rules_, *twin_);
   }
@@ -268,7 +339,9 @@ class CircuitGame final : public Game {
 std::shared_ptr<const Game> make_circuit_game(Grounding ground, std::shared_ptr<const Game> twin,
                                               const Backend& backend, const Passes& passes,
                                               WorkMeter& meter) {
-  return std::make_shared<CircuitGame>(std::move(ground), std::move(twin), backend, passes, meter);
+  circuit::GroundGame game = ground(circuit::GroundAdvice::none, meter);
+  return std::make_shared<CircuitGame>(std::move(game), std::move(ground), std::move(twin), backend, passes,
+                                       meter);
 }
 
 }  // namespace ludex::native

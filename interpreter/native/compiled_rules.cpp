@@ -17,6 +17,21 @@ circuit::RolloutPolicy rollout_policy_for(const PlayoutStyle& style, const GameT
   return {style.decisive, style.advice && traits.has_playout_advice, odds_bits};
 }
 
+// As WordProgram::cost counts them.
+std::size_t operations_run(const circuit::KernelCircuit& kernel) {
+  const circuit::Cone cone(kernel.netlist.circuit, kernel.netlist.outputs);
+  std::size_t in_loops = 0;
+  for (const std::vector<circuit::Node>& loop : cone.loops) {
+    for (const circuit::Node node : loop) in_loops += kernel.netlist.circuit.fanins(node).size() - 1;
+  }
+  return cone.operations + (circuit::rounds_of_a_loop - 1) * in_loops + kernel.destinations.size();
+}
+
+std::uint64_t word_work(std::uint64_t work_for_the_lanes) {
+  constexpr std::uint64_t least = 200'000;
+  return std::min(least + 2 * work_for_the_lanes, limits::extra_circuit_work);
+}
+
 // Building them must be brief, since it happens in play and cannot be cancelled.
 bool suits_hot_kernels(const circuit::PlayoutLayout& layout) {
   constexpr std::size_t most_gates = 400'000;
@@ -43,19 +58,19 @@ std::vector<Slot> fluents_read_by(const circuit::PlayoutCircuits& circuits, Slot
 
 }  // namespace
 
-CompiledRules::CompiledRules(Grounding ground, const GameTraits& traits, const Backend& backend,
-                             Passes passes, WorkMeter& meter)
+CompiledRules::CompiledRules(circuit::GroundGame game, Grounding ground, const GameTraits& traits,
+                             const Backend& backend, Passes passes, WorkMeter& meter)
     : ground_(std::move(ground)),
       traits_(traits),
       backend_(backend),
       passes_(std::move(passes)),
-      game_(ground_(circuit::GroundAdvice::none, meter)),
-      fluent_slots_(game_.fluents) {
-  for (const circuit::GroundRole& role : game_.roles) move_numbers_.emplace_back(role.legal.terms);
+      game_(std::move(game)),
+      state_planes_(*traits.vocabulary, game_.fluents) {
   const circuit::Optimiser optimiser{passes_, meter, "game"};
   circuit::QueryCircuits circuits = circuit::build_query_circuits(game_, optimiser);
   queries_.layout = std::move(circuits.layout);
   queries_.footprint.slots = queries_.layout.slots;
+  queries_.step_operations = operations_run(circuits.choices) + operations_run(circuits.advance);
   queries_.choices = load(circuits.choices, queries_.footprint, meter);
   queries_.goals = load(circuits.goals, queries_.footprint, meter);
   queries_.percepts = load(circuits.percepts, queries_.footprint, meter);
@@ -66,6 +81,25 @@ CompiledRules::CompiledRules(Grounding ground, const GameTraits& traits, const B
   phases_ = circuit::find_phases(game_, step, traits, optimiser);
   plain_playouts_ = load(circuit::build_plain_playouts(game_, traits, phases_, step, optimiser), meter);
   work_ = meter.spent();
+  if (passes_.has(Pass::words)) build_words(meter);
+}
+
+// The game plays without them, so they have an allowance of their own.
+void CompiledRules::build_words(const WorkMeter& earlier) {
+  // In instructions, as measured roughly.
+  constexpr std::size_t per_slot = 12;
+  constexpr std::size_t around_a_pass = 1500;
+  constexpr std::size_t around_a_step = 100;
+  const std::size_t pass = queries_.step_operations + per_slot * game_.input_slots + around_a_pass;
+  WorkMeter meter(word_work(work_), "", earlier.deadline());
+  try {
+    words_.emplace(circuit::build_game_words(game_, traits_, pass / 2, {passes_, meter, ""}), backend_);
+  } catch (const LimitError&) {
+    return;
+  }
+  most_single_states_ = pass / (words_->step_cost + around_a_step);
+  const std::size_t random_step = plain_playouts_.layout.step_operations() / phases_.size();
+  most_single_playouts_ = (2 * random_step + 10 * around_a_step) / (words_->step_cost + around_a_step);
 }
 
 std::unique_ptr<Kernel> CompiledRules::load(const circuit::KernelCircuit& kernel, Footprint& footprint,
@@ -116,10 +150,18 @@ PlayoutKernels CompiledRules::build_with_policy(const circuit::RolloutPolicy& po
 }
 
 HeuristicKernel CompiledRules::build_heuristic(WorkMeter& meter) const {
-  const circuit::HeuristicCircuit built = circuit::build_heuristic_circuit(
-      ground_(circuit::GroundAdvice::heuristic, meter), {passes_, meter, ""});
-  HeuristicKernel heuristic{built.values, built.kernel.operations(), {built.slots}, nullptr};
+  const circuit::GroundGame game = ground_(circuit::GroundAdvice::heuristic, meter);
+  const circuit::HeuristicCircuit built = circuit::build_heuristic_circuit(game, {passes_, meter, ""});
+  HeuristicKernel heuristic{built.values, built.kernel.operations(), {built.slots}, nullptr, {}};
   heuristic.kernel = load(built.kernel, heuristic.footprint, meter);
+  if (!words_) return heuristic;
+  WorkMeter for_words(word_work(meter.spent()), "");
+  try {
+    heuristic.words.emplace(circuit::build_heuristic_words(game, traits_, {passes_, for_words, ""}),
+                            backend_);
+  } catch (const LimitError&) {
+    heuristic.words.reset();
+  }
   return heuristic;
 }
 

@@ -8,7 +8,8 @@
 
 #include "interpreter/circuit/steps/playout_circuits.h"
 #include "interpreter/native/code/backend.h"
-#include "interpreter/native/slot_map.h"
+#include "interpreter/native/state_planes.h"
+#include "interpreter/native/words/word_rules.h"
 #include "interpreter/native/workspace.h"
 
 namespace ludex::native {
@@ -17,6 +18,7 @@ struct QueryKernels {
   circuit::QueryLayout layout;
   Footprint footprint;
   std::unique_ptr<Kernel> choices, goals, percepts, advance;
+  std::size_t step_operations = 0;  // of listing the moves and making one
 };
 
 struct PlayoutKernels {
@@ -35,6 +37,7 @@ struct HeuristicKernel {
   std::size_t operations = 0;
   Footprint footprint;
   std::unique_ptr<Kernel> kernel;
+  std::optional<LoadedWords> words;  // the result has each role's bits
 };
 
 // Grounds the game. Its fluents and moves are the same whatever advice is asked for.
@@ -43,17 +46,21 @@ using Grounding = std::function<circuit::GroundGame(circuit::GroundAdvice, WorkM
 // A game's kernels, and where they keep things. Threads may share it.
 class CompiledRules {
  public:
-  // The traits and the backend must outlive it.
-  CompiledRules(Grounding ground, const GameTraits& traits, const Backend& backend, Passes passes,
-                WorkMeter& meter);
+  // `game` is grounded without advice. The traits and the backend must outlive it.
+  CompiledRules(circuit::GroundGame game, Grounding ground, const GameTraits& traits, const Backend& backend,
+                Passes passes, WorkMeter& meter);
 
   [[nodiscard]] const circuit::GroundGame& ground_game() const { return game_; }
   [[nodiscard]] const QueryKernels& queries() const { return queries_; }
   [[nodiscard]] const std::vector<circuit::Phase>& phases() const { return phases_; }
   [[nodiscard]] Slot fluents() const { return static_cast<Slot>(game_.fluents.size()); }
-  [[nodiscard]] const SlotMap& fluent_slots() const { return fluent_slots_; }
-  // A move's number among its role's, in the order of moves.
-  [[nodiscard]] const SlotMap& move_numbers(Role role) const { return move_numbers_[role]; }
+  [[nodiscard]] const StatePlanes& state_planes() const { return state_planes_; }
+  [[nodiscard]] const Numbering& move_numbers(Role role) const { return traits_.vocabulary->moves(role); }
+  // Null if the game folds too badly to gain by it.
+  [[nodiscard]] const WordRules* words() const { return words_ ? &*words_ : nullptr; }
+  // Up to how many states cost less one at a time than in the lanes.
+  [[nodiscard]] std::size_t most_single_states() const { return most_single_states_; }
+  [[nodiscard]] std::size_t most_single_playouts() const { return most_single_playouts_; }
 
   // These two are built at the first call. They are null if they would be too large.
   [[nodiscard]] const PlayoutKernels* playouts_for(const PlayoutPlan& plan) const;
@@ -68,6 +75,7 @@ class CompiledRules {
   PlayoutKernels load(circuit::PlayoutCircuits circuits, WorkMeter& meter) const;
   PlayoutKernels build_with_policy(const circuit::RolloutPolicy& policy, WorkMeter& meter) const;
   HeuristicKernel build_heuristic(WorkMeter& meter) const;
+  void build_words(const WorkMeter& earlier);
   template <class Build>
   auto if_small_enough(const Build& build) const;
 
@@ -76,8 +84,10 @@ class CompiledRules {
   const Backend& backend_;
   Passes passes_;
   circuit::GroundGame game_;
-  SlotMap fluent_slots_;
-  std::vector<SlotMap> move_numbers_;
+  StatePlanes state_planes_;
+  std::optional<WordRules> words_;
+  std::size_t most_single_states_ = 0;
+  std::size_t most_single_playouts_ = 0;
   std::vector<circuit::Phase> phases_;
   QueryKernels queries_;
   PlayoutKernels plain_playouts_;

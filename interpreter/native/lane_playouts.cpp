@@ -57,13 +57,10 @@ class LanePlayouts::Batch {
   void load(States starts) {
     Planes& loaded = owner_.starts_.planes;
     wanted_ = Lanes::first(shares_.back().end_lane);
-    loaded.clear({0, rules_.fluents()}, shares_.back().end_lane);
-    for (const Share& share : shares_) {
-      share.for_each_word([&](std::size_t word, std::uint64_t lanes) {
-        for (const Term fact : starts[share.start]->facts())
-          loaded.word(rules_.fluent_slots()[fact], word) |= lanes;
-      });
-    }
+    std::array<const State*, lane_count> in_lane{};
+    for (const Share& share : shares_)
+      std::fill(in_lane.begin() + share.first_lane, in_lane.begin() + share.end_lane, starts[share.start]);
+    rules_.state_planes().load(std::span(in_lane).first(shares_.back().end_lane), loaded);
     if (kernels_.enter) owner_.starts_.run(*kernels_.enter, wanted_);
     Lanes unplaced = wanted_;
     for (std::size_t phase = 0; phase < phases_ && unplaced.any(); ++phase) {
@@ -200,17 +197,20 @@ class LanePlayouts::Batch {
   }
 
   [[nodiscard]] std::vector<State> states_in(const Lanes& lanes) const {
-    const std::vector<Term>& fluents = rules_.queries().layout.fluents.terms;
-    std::vector<std::vector<Term>> facts(lane_count);
-    for (Slot slot = 0; slot < fluents.size(); ++slot) {
-      const std::optional<bool> known = rules_.phases()[phase_].known[slot];
-      if (!known.value_or(true)) continue;
-      (known ? lanes : lanes & planes_.get(slot)).for_each([&](std::size_t lane) {
-        facts[lane].push_back(fluents[slot]);
-      });
+    std::vector<State> states(lanes.count());
+    std::array<State*, lane_count> in_lane{};
+    State* next = states.data();
+    lanes.for_each([&](std::size_t lane) { in_lane[lane] = next++; });
+    const StatePlanes& planes = rules_.state_planes();
+    planes.read(planes_, in_lane);
+    // A kernel does not write what is certain in the next phase.
+    for (State& state : states) {
+      Word* const words = state.overwrite(planes.vocabulary());
+      for (const Slot slot : owner_.present_[phase_])
+        words[planes.bit_of(slot) / 64] |= Word{1} << planes.bit_of(slot) % 64;
+      for (const Slot slot : owner_.absent_[phase_])
+        words[planes.bit_of(slot) / 64] &= ~(Word{1} << planes.bit_of(slot) % 64);
     }
-    std::vector<State> states;
-    lanes.for_each([&](std::size_t lane) { states.emplace_back(std::move(facts[lane])); });
     return states;
   }
 

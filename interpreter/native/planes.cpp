@@ -86,6 +86,21 @@ void for_each_half(const Lanes& lanes, const Visit& visit) {
 
 }  // namespace
 
+// It swaps ever smaller blocks across the diagonal (Warren, Hacker's Delight, 7-3).
+LUDEX_VECTORISED void transpose(BitSquares& squares) {
+  HalfPlane* const rows = half_at(squares.front().data());
+  std::uint64_t mask = 0xFFFF'FFFF;
+#pragma GCC unroll 6
+  for (unsigned width = 32; width > 0; width /= 2) {
+    for (unsigned row = 0; row < 64; row = (row + width + 1) & ~width) {
+      const HalfPlane swapped = ((rows[row] >> width) ^ rows[row + width]) & mask;
+      rows[row] ^= swapped << width;
+      rows[row + width] ^= swapped;
+    }
+    mask ^= mask << width / 2;
+  }
+}
+
 // SplitMix64 spreads one draw over the state, since a call for a single playout would notice 24.
 LaneRandom::LaneRandom(Random& seeds) {
   std::uint64_t seed = seeds.bits();
@@ -104,12 +119,6 @@ Planes::Planes(Slot slots, std::size_t words_per_vector) : width_(words_per_vect
   for (std::size_t index = 0; index < lane_words; ++index) {
     offsets_[index] = index / width_ * lines_.size() * width_ + index % width_;
   }
-}
-
-void Planes::put_word(std::size_t index, std::span<const std::uint64_t> words) {
-  std::uint64_t* const first = &word(0, index);
-  const std::size_t stride = width_;
-  for (std::size_t slot = 0; slot < words.size(); ++slot) first[slot * stride] = words[slot];
 }
 
 void Planes::clear(circuit::SlotRange slots, std::size_t lanes) {

@@ -78,6 +78,10 @@ struct Lanes {
   }
 };
 
+// Four squares of 64 by 64 bits, side by side.
+using BitSquares = std::array<std::array<std::uint64_t, half_words>, 64>;
+void transpose(BitSquares& squares);
+
 // The SFC64 generator, once for each word of a plane.
 struct LaneRandom {
   explicit LaneRandom(Random& seeds);
@@ -118,8 +122,6 @@ class Planes {
       std::memcpy(&word(slot, index), &lanes.words[index], sizeof(Lanes) / 2);
   }
 
-  // Sets one word of each of the first slots.
-  void put_word(std::size_t index, std::span<const std::uint64_t> words);
   // Clears the slots, in at least the first lanes.
   void clear(circuit::SlotRange slots, std::size_t lanes = lane_count);
   // Copies just these lanes. Both must have the same vector width.

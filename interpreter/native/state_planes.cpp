@@ -1,50 +1,87 @@
 #include "interpreter/native/state_planes.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "base/assert.h"
 
 namespace ludex::native {
+namespace {
 
-// A word at a time, since the words of all fluents then lie together in the cache.
-void StatePlanes::load(std::span<const State* const> states, Planes& planes) {
-  LUDEX_ASSERT(states.size() <= lane_count);
-  const auto count = static_cast<Slot>(fluents_.size());
-  loaded_.assign((states.size() + 63) / 64 * count, 0);
-  for (std::size_t word = 0; word * 64 < states.size(); ++word) {
-    std::uint64_t* const words = loaded_.data() + word * count;
-    const std::size_t end = std::min(states.size(), (word + 1) * 64);
-    for (std::size_t lane = word * 64; lane < end;) {
-      const State* state = states[lane];
-      std::uint64_t lanes = 0;
-      for (; lane < end && states[lane] == state; ++lane) lanes |= std::uint64_t{1} << lane % 64;
-      slots_.for_each_slot(state->facts(), [words, lanes](Slot slot) { words[slot] |= lanes; });
-    }
-    planes.put_word(word, {words, count});
+// For fewer, visiting the bits costs less than a transposition does.
+constexpr std::size_t fewest_to_transpose = 5;
+constexpr std::size_t half_lanes = lane_count / 2;
+
+}  // namespace
+
+StatePlanes::StatePlanes(const Vocabulary& vocabulary, const std::vector<Term>& fluents)
+    : vocabulary_(vocabulary), slot_of_bit_(vocabulary.facts().terms().size(), gap) {
+  for (const Term fluent : fluents) {
+    slot_of_bit_[vocabulary.facts()[fluent]] = static_cast<Slot>(bit_of_slot_.size());
+    bit_of_slot_.push_back(vocabulary.facts()[fluent]);
   }
 }
 
-void StatePlanes::read_back(std::span<const State* const> states, const Planes& planes,
-                            std::span<Successor> successors) {
-  const auto count = static_cast<Slot>(fluents_.size());
-  const std::size_t stride = planes.words_per_block();
-  for (std::size_t word = 0; word * 64 < states.size(); ++word) {
-    const std::uint64_t used = Lanes::range_in_word(0, states.size(), word);
-    const std::uint64_t* const before = loaded_.data() + word * count;
-    const std::uint64_t* const after = planes.first_of(word);
-    for (Slot slot = 0; slot < count; ++slot) {
-      for_each_lane(0, (before[slot] ^ after[slot * stride]) & used,
-                    [&](std::size_t lane) { changes_[lane].push_back(fluents_[slot]); });
+void StatePlanes::load(std::span<const State* const> states, Planes& planes) const {
+  LUDEX_ASSERT(states.size() <= lane_count);
+  const auto is_packed = [&](const State* state) { return state->vocabulary() == &vocabulary_; };
+  if (std::ranges::all_of(states, is_packed)) return load_packed(states, planes);
+  std::deque<State> packed;
+  std::vector<const State*> addresses;
+  for (const State* state : states) addresses.push_back(&packed.emplace_back(state->facts(), &vocabulary_));
+  load_packed(addresses, planes);
+}
+
+void StatePlanes::load_packed(std::span<const State* const> states, Planes& planes) const {
+  const std::size_t words = vocabulary_.words_per_state();
+  if (states.size() < fewest_to_transpose || std::ranges::count(states, states[0]) == std::ssize(states)) {
+    planes.clear({0, static_cast<Slot>(bit_of_slot_.size())}, states.size());
+    const bool all_alike = states.size() >= fewest_to_transpose;
+    for (std::size_t lane = 0; lane < (all_alike ? 1 : states.size()); ++lane) {
+      for (std::size_t word = 0; word < words; ++word) {
+        for_each_lane(word, states[lane]->words()[word], [&](std::size_t bit) {
+          if (all_alike) return planes.put(slot_of_bit_[bit], ~Lanes{});
+          planes.set(slot_of_bit_[bit], lane);
+        });
+      }
     }
-    for_each_lane(word, used, [&](std::size_t lane) {
-      const std::vector<Term>& old = states[lane]->facts();
-      std::vector<Term>& changes = changes_[lane % 64];
-      if (facts_.size() < old.size() + changes.size()) facts_.resize(old.size() + changes.size());
-      const auto end = std::ranges::set_symmetric_difference(old, changes, facts_.begin()).out;
-      successors[lane].state.assign_sorted({facts_.begin(), end});
-      LUDEX_SLOW_ASSERT(std::is_sorted(facts_.begin(), end));
-      changes.clear();
-    });
+    return;
+  }
+  for (std::size_t first = 0; first < states.size(); first += half_lanes) {
+    const std::span<const State* const> half =
+        states.subspan(first, std::min(half_lanes, states.size() - first));
+    for (std::size_t word = 0; word < words; ++word) {
+      BitSquares squares{};
+      for (std::size_t lane = 0; lane < half.size(); ++lane)
+        squares[lane % 64][lane / 64] = half[lane]->words()[word];
+      transpose(squares);
+      for (std::size_t bit = 0; bit < 64; ++bit) {
+        if (const Slot slot = slot_of_bit_[64 * word + bit]; slot != gap)
+          std::ranges::copy(squares[bit], &planes.word(slot, first / 64));
+      }
+    }
+  }
+}
+
+void StatePlanes::read(const Planes& planes, std::span<State* const> states) const {
+  std::array<Word*, half_lanes> targets;  // NOLINT(*-member-init): it is set below
+  for (std::size_t first = 0; first < states.size(); first += half_lanes) {
+    const std::size_t count = std::min(half_lanes, states.size() - first);
+    for (std::size_t lane = 0; lane < count; ++lane)
+      targets[lane] =
+          states[first + lane] != nullptr ? states[first + lane]->overwrite(vocabulary_) : nullptr;
+    for (std::size_t word = 0; word < vocabulary_.words_per_state(); ++word) {
+      BitSquares squares{};
+      for (std::size_t bit = 0; bit < 64; ++bit) {
+        if (const Slot slot = slot_of_bit_[64 * word + bit]; slot != gap)
+          std::copy_n(planes.first_of(first / 64) + slot * planes.words_per_block(), half_words,
+                      squares[bit].begin());
+      }
+      transpose(squares);
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        if (targets[lane] != nullptr) targets[lane][word] = squares[lane % 64][lane / 64];
+      }
+    }
   }
 }
 

@@ -1,32 +1,35 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
 #include "interpreter/native/planes.h"
-#include "interpreter/native/slot_map.h"
 #include "interpreter/state.h"
 
 namespace ludex::native {
 
-// Takes states into the lanes and out again, which can cost more than the kernel in between.
+// Takes packed states into the lanes and out again, by transposing their bits.
 class StatePlanes {
  public:
-  // The fluents are sorted, and have the first slots.
-  StatePlanes(const std::vector<Term>& fluents, const SlotMap& slots) : fluents_(fluents), slots_(slots) {}
+  // The fluents have the first slots. The vocabulary must outlive it.
+  StatePlanes(const Vocabulary& vocabulary, const std::vector<Term>& fluents);
+
+  [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
+  [[nodiscard]] std::uint32_t bit_of(Slot fluent) const { return bit_of_slot_[fluent]; }
 
   // One to a lane. Throws std::invalid_argument for a fact that play cannot reach.
-  void load(std::span<const State* const> states, Planes& planes);
-  // What the same states have become. A step changes few facts, so only the changes are read.
-  void read_back(std::span<const State* const> states, const Planes& planes, std::span<Successor> successors);
+  void load(std::span<const State* const> states, Planes& planes) const;
+  // From the first lanes. A null state is left out.
+  void read(const Planes& planes, std::span<State* const> states) const;
 
  private:
-  const std::vector<Term>& fluents_;
-  const SlotMap& slots_;
-  std::vector<std::uint64_t> loaded_;  // for each word of lanes and each fluent
-  std::array<std::vector<Term>, 64> changes_;
-  std::vector<Term> facts_;
+  static constexpr Slot gap = ~Slot{0};
+
+  void load_packed(std::span<const State* const> states, Planes& planes) const;
+
+  const Vocabulary& vocabulary_;
+  std::vector<std::uint32_t> bit_of_slot_;
+  std::vector<Slot> slot_of_bit_;
 };
 
 }  // namespace ludex::native

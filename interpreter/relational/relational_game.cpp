@@ -51,6 +51,12 @@ class RelationalMachine final : public StateMachine {
     }
   }
 
+  bool is_terminal(const State& state) override {
+    deadline_.check();
+    enter(state);
+    return evaluator_.query(terminal_, {}, answers_) > 0;
+  }
+
   void estimate_all(States states, std::vector<std::int32_t>& values) override {
     values.clear();
     for (const State* state : states) {
@@ -81,7 +87,8 @@ class RelationalMachine final : public StateMachine {
   void enter(const State& state) {
     earlier_work_ += meter_.spent();
     meter_.restart(limits::work_per_state);
-    evaluator_.set_state(state.facts());
+    state.view().list_facts(entered_);
+    evaluator_.set_state(entered_);
   }
 
   std::size_t ask_of_role(Procedure& procedure, Role role, std::vector<Term>& answers) {
@@ -137,11 +144,11 @@ class RelationalMachine final : public StateMachine {
   }
 
   // The same as asking for `next`, but it spends nothing on the facts that stay.
-  void apply_effects(const State& state, State& next) {
+  void apply_effects(State& next) {
     evaluator_.query(deleted_, {}, answers_);
     std::ranges::sort(answers_);
     kept_.clear();
-    copy_around(state.facts(), answers_, kept_, [](Term) {});
+    copy_around(entered_, answers_, kept_, [](Term) {});
     evaluator_.query(added_, {}, answers_);
     std::ranges::sort(answers_);
     facts_.clear();
@@ -157,7 +164,7 @@ class RelationalMachine final : public StateMachine {
       throw faults::broken_rule(game(), answers_[0], answers_[1]);
     }
     if (program_.persistent) {
-      apply_effects(*transition.state, successor.state);
+      apply_effects(successor.state);
     } else {
       evaluator_.query(next_, {}, answers_);
       successor.state = State(answers_);
@@ -174,6 +181,7 @@ class RelationalMachine final : public StateMachine {
   WorkMeter meter_ = meter_for_one_state();
   std::uint64_t earlier_work_ = 0;
   QueryEvaluator evaluator_;
+  std::vector<Term> entered_;
   std::vector<Term> answers_;
   std::vector<Term> kept_;
   std::vector<Term> facts_;

@@ -21,7 +21,7 @@ class AutoAgent final : public Agent {
   void prepare(const Budget& budget) override {
     constexpr double share_for_trials = 0.7;
     if (has_begun_) return;
-    if (!prover_ || !solves(seat_.game.initial_state(), budget.share(share_for_proofs))) {
+    if (!solves(seat_.game.initial_state(), budget.share(share_for_proofs))) {
       const std::string winner =
           winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);
       if (winner != searcher_name_) hire(winner);
@@ -32,13 +32,16 @@ class AutoAgent final : public Agent {
   Move choose(const Turn& turn, const Budget& budget) override {
     report_ = {};
     if (turn.legal_moves.size() == 1 && !turn.analyse) return turn.legal_moves.front();
-    const std::optional<Move> proved =
-        prover_ ? prove(turn, budget.share(has_proof_ ? 1 - share_for_taste : share_for_proofs))
-                : std::nullopt;
+    const double share = has_proof_    ? 1 - share_for_taste
+                         : has_failed_ ? share_after_a_failure
+                                       : share_for_proofs;
+    const Budget for_proof = budget.share(share);
+    const bool tries_proof = is_worth_proving(*turn.state, for_proof);
+    const std::optional<Move> proved = tries_proof ? prove(turn, for_proof) : std::nullopt;
+    has_failed_ = tries_proof && !proved && !recipes_.survey().looks_small;
     if (proved && has_proof_) return best_of_the_proved(*proved, turn, budget);
-    const Move move = searcher_->choose(turn, prover_ && budget.iterations != Budget::unlimited
-                                                  ? budget.share(1 - share_for_proofs)
-                                                  : budget);
+    const Move move = searcher_->choose(
+        turn, tries_proof && budget.iterations != Budget::unlimited ? budget.share(1 - share) : budget);
     // A proof that lacks only the constant sum is still better than an estimate.
     if (proved && !searcher_->report().solved) {
       take_report(*prover_, recipes_.prover().value_or(""));
@@ -56,12 +59,14 @@ class AutoAgent final : public Agent {
   }
 
   void ponder(const State* state, const Budget& budget) override {
-    if (prover_) solves(*state, budget.share(share_for_proofs));
+    solves(*state, budget.share(share_for_proofs));
     searcher_->ponder(state, budget);
   }
 
  private:
   static constexpr double share_for_proofs = 0.6;
+  // Random games may end far sooner than good ones do. The table keeps the work for the next move.
+  static constexpr double share_after_a_failure = 0.2;
   static constexpr double share_for_taste = 0.1;
 
   void hire(const std::string& name) {
@@ -89,8 +94,19 @@ class AutoAgent final : public Agent {
     return std::nullopt;
   }
 
+  bool is_worth_proving(const State& state, const Budget& budget) {
+    if (!prover_) return false;
+    try {
+      return has_proof_ || recipes_.survey().looks_small ||
+             is_near_the_end(*machine_, state, budget, random_);
+    } catch (const RuleFault&) {
+      return false;
+    }
+  }
+
   bool solves(const State& state, const Budget& budget) {
-    const StateInfo position = seat_.game.make_machine()->inspect(state);
+    if (!is_worth_proving(state, budget)) return false;
+    const StateInfo position = machine_->inspect(state);
     if (position.terminal) return true;
     return prove({position.choices[seat_.role].moves, &state, true}, budget) && has_proof_;
   }
@@ -105,7 +121,7 @@ class AutoAgent final : public Agent {
     };
     // The prover's move is the quickest, so it is the one that finishes a won game or leaves a circle.
     const bool must_finish = report_.value == seat_.game.traits().highest_goal(seat_.role) ||
-                             !met_.insert(quick_hash(turn.state->facts())).second;
+                             !met_.insert(turn.state->hash()).second;
     if (must_finish || turn.analyse || std::ranges::count_if(report_.moves, is_as_good) < 2) return proved;
 
     Budget brief{budget.deadline, std::min(budget.share(share_for_taste).iterations, enough_iterations)};
@@ -126,11 +142,13 @@ class AutoAgent final : public Agent {
   Seat seat_;
   Random random_;
   Recipes recipes_;
+  std::unique_ptr<StateMachine> machine_ = seat_.game.make_machine();
   std::unique_ptr<Agent> searcher_;
   std::string searcher_name_;
   std::unique_ptr<Agent> prover_;
   absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has had a proof
   bool has_proof_ = false;
+  bool has_failed_ = false;  // to prove the last endgame that it tried
   bool has_begun_ = false;
 };
 

@@ -48,8 +48,10 @@ Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory
 }
 
 std::size_t Recipes::table_mib() const {
-  const bool may_be_solved = survey_.looks_small && game_.traits().players().size() <= 2;
-  return may_be_solved ? (memory_mib_ + 3) / 4 : 0;
+  const GameTraits& traits = game_.traits();
+  const bool has_endgames =
+      game_.lanes() > 1 && traits.roles.size() == 2 && !traits.chance && !survey_.has_simultaneous_moves;
+  return (survey_.looks_small || has_endgames) && traits.players().size() <= 2 ? (memory_mib_ + 3) / 4 : 0;
 }
 
 std::string Recipes::tree_search(const TreeOptions& options) const {
@@ -78,8 +80,10 @@ std::string Recipes::favourite() const {
 
 std::optional<std::string> Recipes::prover() const {
   if (table_mib() == 0) return std::nullopt;
-  return fmt::format("{}:leaves=none,every_move=1,memory={}",
-                     game_.traits().chance ? "expectimax" : "alphabeta", table_mib());
+  if (game_.traits().chance) return fmt::format("expectimax:leaves=none,every_move=1,memory={}", table_mib());
+  // A small game is mostly transpositions, which proof numbers count many times over.
+  return fmt::format("alphabeta:leaves=none,every_move=1,{}memory={}",
+                     survey_.looks_small ? "" : "proof_numbers=1,", table_mib());
 }
 
 std::vector<std::string> Recipes::challengers(Seconds time) const {

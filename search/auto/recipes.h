@@ -15,7 +15,7 @@ class Recipes {
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] std::string favourite() const;
-  // An exact search, if the game might be solved.
+  // An exact search, if the game or its endgames might be solved.
   [[nodiscard]] std::optional<std::string> prover() const;
   // Each differs from the favourite in one thing, which no trait of a game settles. Some need kernels that
   // take seconds to build, and are left out unless there is plenty of time.

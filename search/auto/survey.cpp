@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "interpreter/random_moves.h"
+#include "search/eval/rounded_math.h"
 #include "search/random_games.h"
 
 namespace ludex::automatic {
@@ -70,7 +72,7 @@ class Surveyor {
   [[nodiscard]] bool some_meet() const {
     absl::flat_hash_set<std::uint64_t> states;
     return std::ranges::any_of(games_.walks(), [&](const RandomGames::Walk& walk) {
-      return !states.insert(quick_hash(walk.state.facts())).second;
+      return !states.insert(walk.state.hash()).second;
     });
   }
 
@@ -83,12 +85,42 @@ class Surveyor {
   Ratio repetition_;
 };
 
+bool ends_within(double most_leaves, StateMachine& machine, State state, Random& random) {
+  constexpr std::size_t longest = 200;
+  State next;
+  StateInfo position;
+  double leaves = 1;
+  for (std::size_t step = 0; step < longest && leaves <= most_leaves; ++step) {
+    machine.inspect_into(state, position);
+    if (position.terminal) return true;
+    for (const Choices& choices : position.choices) leaves *= static_cast<double>(choices.moves.size());
+    machine.advance_into(state, draw_joint_move(position.choices, random), next);
+    std::swap(state, next);
+  }
+  return false;
+}
+
 }  // namespace
 
 Survey survey(const Game& game, Random& random) {
   // Without its set-ups, the initial state is not one that play can reach.
   const bool can_play = game.lanes() > 1 && game.traits().setup_facts.empty();
   return can_play ? Surveyor(game, random).run() : Survey{};
+}
+
+// The product of a random game's choices estimates the tree's leaves (Knuth, 1975). A proof needs about the
+// square root of those, or fewer with transpositions.
+bool is_near_the_end(StateMachine& machine, const State& state, const Budget& budget, Random& random) {
+  constexpr int games_to_settle_it = 3;
+  constexpr double power = 2.3;
+  const double states_per_second = machine.game().has_cheap_single_steps() ? 3e6 : 1e5;
+  const double seconds = std::max(Seconds(budget.deadline.time - Clock::now()).count(), 0.0);
+  const double states = std::min(static_cast<double>(budget.iterations), seconds * states_per_second);
+  const double most_leaves = rounded_power(std::min(states, 1e12), power);
+  std::array<int, 2> votes = {};
+  while (std::ranges::max(votes) < games_to_settle_it && !budget.deadline.passed())
+    ++votes[ends_within(most_leaves, machine, state, random) ? 1 : 0];
+  return votes[1] == games_to_settle_it;
 }
 
 }  // namespace ludex::automatic

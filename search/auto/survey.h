@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interpreter/game.h"
+#include "search/agent.h"
 
 namespace ludex::automatic {
 
@@ -19,5 +19,9 @@ struct Survey {
 };
 
 Survey survey(const Game& game, Random& random);
+
+// Whether a proof of the state's value might fit in the budget, going by the choices met in a few random
+// games.
+bool is_near_the_end(StateMachine& machine, const State& state, const Budget& budget, Random& random);
 
 }  // namespace ludex::automatic

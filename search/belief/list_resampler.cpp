@@ -63,7 +63,7 @@ std::optional<State> ListResampler::state_with(const HistoryNode& node, const Li
     if (!setups_.samplers()[index].space().shift(facts, (*node.lists)[index], lists[index]))
       return std::nullopt;
   }
-  return State(std::move(facts));
+  return State(std::move(facts), node.state.vocabulary());
 }
 
 std::vector<HistoryPointer> ListResampler::with_lists(
@@ -74,7 +74,7 @@ std::vector<HistoryPointer> ListResampler::with_lists(
     const auto& [node, lists] = changes[index];
     std::optional<State> state = state_with(*node, *lists);
     if (!state) continue;
-    const std::uint64_t hash = hash_step(node->history_hash, no_term) ^ quick_hash(state->facts());
+    const std::uint64_t hash = hash_step(node->history_hash, no_term) ^ state->hash();
     drafts.push_back({node->before, node->moves, std::move(*state), {}, hash, lists});
     places.push_back(index);
   }

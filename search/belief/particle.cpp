@@ -32,7 +32,7 @@ double probability_of(const Choices& choices, std::size_t index) {
 
 std::size_t count_states(const Particles& particles) {
   absl::flat_hash_set<std::uint64_t> states;
-  for (const Particle& particle : particles) states.insert(quick_hash(particle.now->state.facts()));
+  for (const Particle& particle : particles) states.insert(particle.now->state.hash());
   return states.size();
 }
 
@@ -44,7 +44,7 @@ void merge(Particles& particles, Alike alike, Random& random) {
   for (Particle& particle : particles) {
     particle.weight /= total;
     const std::uint64_t key =
-        alike == Alike::in_state ? quick_hash(particle.now->state.facts()) : particle.now->history_hash;
+        alike == Alike::in_state ? particle.now->state.hash() : particle.now->history_hash;
     const auto [place, fresh] = places.try_emplace(key, merged.size());
     if (fresh) {
       merged.push_back(std::move(particle));

@@ -7,7 +7,9 @@
 namespace ludex::belief {
 
 SetupSpace::SetupSpace(const Seat& seat, const prior::Prior* prior, Random& random)
-    : random_(random), known_facts_(seat.game.initial_state().facts()) {
+    : random_(random),
+      vocabulary_(seat.game.traits().vocabulary.get()),
+      known_facts_(seat.game.initial_state().facts()) {
   const GameTraits& game = seat.game.traits();
   known_facts_.insert(known_facts_.end(), seat.setup.begin(), seat.setup.end());
   const auto told_of = [&](Role role) {
@@ -33,7 +35,7 @@ State SetupSpace::start_with(const Lists& lists) const {
   std::vector<Term> facts = known_facts_;
   for (std::size_t index = 0; index < lists.size(); ++index)
     samplers_[index].space().add_facts(lists[index], facts);
-  return State(std::move(facts));
+  return State(std::move(facts), vocabulary_);
 }
 
 SetupSpace::Neighbour SetupSpace::neighbour(const Lists& lists, Hints* hints) {

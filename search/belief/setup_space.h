@@ -32,6 +32,7 @@ class SetupSpace {
 
  private:
   Random& random_;
+  const Vocabulary* vocabulary_;
   std::vector<Term> known_facts_;
   std::vector<prior::ListSampler> samplers_;
 };

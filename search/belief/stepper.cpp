@@ -52,7 +52,7 @@ bool Stepper::is_up_to_chance(const HistoryNode& node) const {
 }
 
 HistoryPointer Stepper::start(State state, ListsPointer lists) {
-  const std::uint64_t hash = quick_hash(state.facts());
+  const std::uint64_t hash = state.hash();
   return complete({{nullptr, {}, std::move(state), {}, hash, std::move(lists)}}).front();
 }
 
@@ -83,7 +83,7 @@ std::vector<HistoryPointer> Stepper::run(std::vector<Attempt>& attempts) {
     expander_.clear();
     const HistoryNode* parent = nullptr;
     for (const Attempt& attempt : some) {
-      if (attempt.from.get() != parent) expander_.from(attempt.from->state.facts());
+      if (attempt.from.get() != parent) expander_.from(attempt.from->state.view());
       parent = attempt.from.get();
       expander_.add(attempt.moves);
     }

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "search/minimax/matrix_game.h"
+#include "search/minimax/steps/matrix_game.h"
 
 namespace ludex::book {
 namespace {

@@ -10,7 +10,7 @@ namespace ludex::eval {
 
 // A role's choice in a state.
 struct Decision {
-  std::span<const Term> facts;
+  StateView state;
   Role role = 0;
   std::span<const Move> moves;
   std::span<const Move> joint_move;  // any legal one, for the moves of the other roles

@@ -2,22 +2,14 @@
 
 #include <algorithm>
 
-#include "gdl/program.h"
-
 namespace ludex::eval {
 
 GoalRange::GoalRange(const GameTraits& game, Role role) {
-  const int highest = game.highest_goal(role);
-  int lowest = highest;
-  for (const std::size_t rule : game.program->relations[gdl::keyword::goal].rules) {
-    const std::vector<gdl::Pattern>& head = game.program->rules[rule].head.arguments;
-    if (head[0].kind == gdl::Pattern::Kind::ground && head[0].term != game.roles[role]) continue;
-    const bool written_out = head[1].kind == gdl::Pattern::Kind::ground;
-    lowest = std::min(lowest, written_out ? gdl::goal_value(head[1].term, *game.terms).value_or(0) : 0);
-  }
-  if (highest == 0) return;
+  const std::vector<int> goals = game.possible_goals(role);
+  if (goals.empty() || goals.back() == 0) return;
+  const int highest = goals.back();
   // A role with just one goal should still sooner have it than an estimate.
-  if (lowest == highest) lowest = 0;
+  const int lowest = goals.size() == 1 ? 0 : goals.front();
   middle_ = (lowest + highest) / 2.0;
   reach_ = (highest - lowest) / 2.0;
 }
@@ -29,10 +21,5 @@ std::vector<GoalRange> goal_ranges(const GameTraits& game) {
 }
 
 double GoalRange::lead_of(double goal) const { return std::clamp((goal - middle_) / reach_, -1.0, 1.0); }
-
-double GoalRange::estimate(double lead) const {
-  constexpr double short_of_certain = 0.998;
-  return middle_ + reach_ * short_of_certain * lead;
-}
 
 }  // namespace ludex::eval

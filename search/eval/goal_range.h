@@ -14,7 +14,10 @@ class GoalRange {
 
   // A lead runs from -1, for the lowest goal, to 1.
   [[nodiscard]] double lead_of(double goal) const;
-  [[nodiscard]] double estimate(double lead) const;
+  [[nodiscard]] double estimate(double lead) const {
+    constexpr double short_of_certain = 0.998;
+    return middle_ + reach_ * short_of_certain * lead;
+  }
 
  private:
   double middle_ = 50;

@@ -35,8 +35,12 @@ class HeuristicEvaluator final : public Evaluator {
   void evaluate(States states, std::vector<double>& values) override {
     machine_.estimate_all(states, points_);
     values.resize(points_.size());
-    for (std::size_t index = 0; index < values.size(); ++index)
-      values[index] = ranges_[index % ranges_.size()].estimate(squashed((points_[index] - even_) / scale_));
+    for (std::size_t index = 0; index < values.size();) {
+      for (const GoalRange& range : ranges_) {
+        const double lead = points_[index] - even_;
+        values[index++] = range.estimate(lead / (scale_ + std::abs(lead)));
+      }
+    }
   }
 
   void rate_moves(std::span<const Decision> decisions, std::vector<float>& priors) override {
@@ -51,14 +55,14 @@ class HeuristicEvaluator final : public Evaluator {
   void rate_by_next_states(const Decision& decision, std::span<float> priors) {
     JointMove moves(decision.joint_move.begin(), decision.joint_move.end());
     expander_.clear();
-    expander_.from(decision.facts);
+    expander_.from(decision.state);
     for (const Move move : decision.moves) {
       moves[decision.role] = move;
       expander_.add(moves);
     }
     expander_.advance_and_inspect();
 
-    const State parent({decision.facts.begin(), decision.facts.end()});
+    const State parent(decision.state);
     std::vector<const State*> states;
     for (std::size_t step = 0; step < priors.size(); ++step)
       states.push_back(expander_.faulty(step) ? &parent : &expander_.state(step));

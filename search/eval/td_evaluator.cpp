@@ -16,19 +16,21 @@ class FactWeights {
   // For each role, from -1 to 1.
   void predict(const State& state, std::vector<double>& leads) {
     std::ranges::fill(sums_, 0);
-    for (const Term fact : state.facts()) {
+    state.view().for_each_fact([&](Term fact) {
       const auto found = first_weight_.find(fact);
-      if (found == first_weight_.end()) continue;
+      if (found == first_weight_.end()) return;
       for (Role role = 0; role < sums_.size(); ++role) sums_[role] += weights_[found->second + role];
-    }
+    });
     leads.clear();
     for (const std::int64_t sum : sums_) leads.push_back(squashed(static_cast<double>(sum) / unit));
   }
 
   // Shares each role's change out among the state's facts.
   void adjust(const State& state, const std::vector<double>& changes) {
-    const double share = unit / static_cast<double>(state.facts().size() + 1);
-    for (const Term fact : state.facts()) {
+    facts_.clear();
+    state.view().for_each_fact([&](Term fact) { facts_.push_back(fact); });
+    const double share = unit / static_cast<double>(facts_.size() + 1);
+    for (const Term fact : facts_) {
       const auto [found, is_new] = first_weight_.try_emplace(fact, weights_.size());
       if (is_new) weights_.resize(weights_.size() + sums_.size());
       for (Role role = 0; role < sums_.size(); ++role)
@@ -42,6 +44,7 @@ class FactWeights {
   absl::flat_hash_map<Term, std::size_t> first_weight_;
   std::vector<std::int64_t> weights_;
   std::vector<std::int64_t> sums_;
+  std::vector<Term> facts_;
 };
 
 // Learns the weights by TD(lambda), from games in which a lone mover takes the best of a few random moves.

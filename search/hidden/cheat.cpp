@@ -18,8 +18,8 @@ class Cheat final : public CheatingAgent {
 
   Move choose(const Turn& turn, const Budget& budget) override {
     if (turn.state == nullptr) throw InputError("cheat needs a referee that shows it the true state");
-    const Move move = search_.agent().choose(turn, budget);
-    report_ = confessing(search_.agent().report(), "the true state");
+    const Move move = search_.choose(turn, budget);
+    report_ = confessing(search_.report(), "the true state");
     // A proof for the true state supposes that the other players see it too.
     if (hides_) {
       report_.solved = report_.looks_solved = false;

@@ -14,7 +14,12 @@ class DeterminizedSearch {
 
   DeterminizedSearch(const Seat& seat, const OptionValues& options);
 
-  [[nodiscard]] Agent& agent() { return *agent_; }
+  Move choose(const Turn& turn, const Budget& budget) {
+    // Its last tree would give the same move whenever a state came again, which might lead round in a circle.
+    agent_->observe({});
+    return agent_->choose(turn, budget);
+  }
+  [[nodiscard]] const SearchReport& report() const { return agent_->report(); }
 
  private:
   std::unique_ptr<const Game> game_;

@@ -185,7 +185,7 @@ class InformationSearch final : public Sampler {
       if (!descent.goes_on) continue;
       choose_moves(descent, iterations_ + 1 + static_cast<std::uint64_t>(&descent - descents_.data()));
       moving.push_back(&descent);
-      expander_.from(descent.state.facts());
+      expander_.from(descent.state.view());
       expander_.add(descent.moves);
     }
     if (moving.empty()) return false;

@@ -63,10 +63,10 @@ class Pimc final : public BelievingAgent {
       return static_cast<std::size_t>(std::ranges::find(turn.legal_moves, move) - turn.legal_moves.begin());
     };
     const std::size_t chosen =
-        place_of(search_.agent().choose({position.choices[role_].moves, &state, turn.analyse}, budget));
+        place_of(search_.choose({position.choices[role_].moves, &state, turn.analyse}, budget));
     if (chosen < support.size()) support[chosen].votes += particle.weight;
 
-    const SearchReport& found = search_.agent().report();
+    const SearchReport& found = search_.report();
     report_.nodes += found.nodes;
     report_.playouts += found.playouts;
     report_.depth = std::max(report_.depth, found.depth);

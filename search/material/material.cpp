@@ -157,7 +157,7 @@ std::span<const float> MaterialCounter::leads_in(const State& state) {
 
 void MaterialCounter::add_up(const State& state) {
   std::ranges::fill(sums_, 0);
-  for (const Term fact : state.facts()) {
+  state.view().for_each_fact([&](Term fact) {
     const auto [found, is_new] = first_worth_.try_emplace(fact, worths_.size());
     const std::size_t first = found->second;
     if (is_new) {
@@ -168,7 +168,7 @@ void MaterialCounter::add_up(const State& state) {
       }
     }
     for (Role role = 0; role < sums_.size(); ++role) sums_[role] += worths_[first + role];
-  }
+  });
 }
 
 }  // namespace ludex::material

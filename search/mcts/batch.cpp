@@ -22,7 +22,9 @@ bool visits_add_up(const Node& node) {
 
 BatchRunner::BatchRunner(StateMachine& machine, Role role, const MctsSettings& settings,
                          const OptionValues& options, Tree& tree, Random& random)
-    : game_(machine.game()),
+    : machine_(machine),
+      game_(machine.game()),
+      lists_moves_late_(game_.lanes() > 1 && game_.has_cheap_single_steps()),
       roles_(game_.role_count()),
       role_(role),
       settings_(settings),
@@ -50,13 +52,28 @@ void BatchRunner::fix_chance(FixedChance chance) {
 }
 
 Node& BatchRunner::make_node(const State& state, const StateInfo* position) {
-  Node& node = tree_.add(state, position);
-  if (!node.ends_descents()) return node;
+  Node& node = tree_.add(state);
+  describe(node, position);
+  return node;
+}
+
+void BatchRunner::describe(Node& node, const StateInfo* position) {
+  if (position != nullptr && !position->terminal) return tree_.list_moves(node, *position);
+  node.status = position == nullptr ? Node::Status::faulty : Node::Status::terminal;
   const std::span<float> rewards = tree_.memory().allocate<float>(roles_);
   std::ranges::fill(rewards, eval::Rewards::unknown);
   if (position != nullptr) evaluator_.rewards().of_terminal(*position, rewards);
   node.rewards = rewards.data();
-  return node;
+}
+
+void BatchRunner::list_moves(Node& node) {
+  opened_.assign(tree_.state_of(node));
+  try {
+    machine_.inspect_into(opened_, position_);
+  } catch (const RuleFault&) {
+    return describe(node, nullptr);
+  }
+  describe(node, &position_);
 }
 
 void BatchRunner::run(Node& root, std::size_t descents, SearchEffort& effort) {
@@ -92,8 +109,9 @@ void BatchRunner::descend(Node& root) {
     node->last_descent = descent_count_;
     take_step(*node, amaf);
     descent.leaf = &tree_.child(*node, picks_at(path_.size() - 1));
-    const Node* child = *descent.leaf;
+    Node* child = *descent.leaf;
     if (child == nullptr) break;
+    if (child->status == Node::Status::leaf && child->sides == nullptr) list_moves(*child);
     if (child == &expanding_ || child->ends_descents() || child->last_descent == descent_count_) {
       descent.end_step = path_.size();
       return;
@@ -104,7 +122,7 @@ void BatchRunner::descend(Node& root) {
   const Node& parent = *path_.back();
   for (Role role = 0; role < roles_; ++role)
     moves_[role] = parent.sides[role].moves[picks_at(path_.size() - 1)[role].arm];
-  expander_.from(parent.facts);
+  expander_.from(tree_.state_of(parent));
   descent.expansion = expander_.add(moves_);
 }
 
@@ -112,7 +130,8 @@ void BatchRunner::rate_moves(const Node& node) {
   std::vector<eval::Decision> decisions;
   for (Role role = 0; role < roles_; ++role) {
     moves_[role] = node.sides[role].moves.front();
-    if (chooses(node, role)) decisions.push_back({node.facts, role, node.sides[role].moves, moves_});
+    if (chooses(node, role))
+      decisions.push_back({tree_.state_of(node), role, node.sides[role].moves, moves_});
   }
   (prior_source_ ? *prior_source_ : evaluator_).rate_moves(decisions, priors_);
 }
@@ -132,6 +151,10 @@ void BatchRunner::open(Node& node) {
       side.first_arm[arm].prior = *prior++;
     if (settings_.mixing != nullptr && tree_policy_.faces_a_rival(node, role))
       side.stakes = tree_.memory().allocate<Stake>(count).data();
+    if (tree_policy_.can_keep_scores(side)) {
+      side.scores = tree_.memory().allocate<ScoreBlock>(ScoreBlock::needed_for(count)).data();
+      tree_policy_.score_arms(node, side);
+    }
     if (settings_.widening == 0) continue;
     const std::span<std::uint32_t> order = tree_.memory().allocate<std::uint32_t>(count);
     std::iota(order.begin(), order.end(), 0);
@@ -152,18 +175,29 @@ void BatchRunner::take_step(Node& node, std::span<const RewardSum> amaf) {
     } else if (side.moves.size() > 1) {
       pick = tree_policy_.pick(node, role, amaf);
     }
-    if (side.first_arm != nullptr) ++side.first_arm[pick.arm].pending;
+    if (side.first_arm != nullptr) tree_policy_.change_pending(node, side, pick.arm, 1);
   }
   ++node.visits;
 }
 
 void BatchRunner::expand(SearchEffort& effort) {
-  expander_.advance_and_inspect();
+  if (lists_moves_late_) {
+    expander_.advance();
+    expander_.inspect_endings();
+  } else {
+    expander_.advance_and_inspect();
+  }
   for (const Descent& descent : descents_) {
     if (!descent.expansion) continue;
     const std::size_t step = *descent.expansion;
-    Node* known = expander_.faulty(step) ? nullptr : tree_.find(expander_.state(step));
-    *descent.leaf = known != nullptr ? known : &make_node(expander_.state(step), expander_.position(step));
+    const State& state = expander_.state(step);
+    if (expander_.faulty(step)) {
+      // It has no state by which it could be found.
+      describe(*(*descent.leaf = tree_.memory().allocate<Node>(1).data()), nullptr);
+    } else if (*descent.leaf = tree_.find(state); *descent.leaf == nullptr) {
+      *descent.leaf =
+          expander_.is_inspected(step) ? &make_node(state, expander_.position(step)) : &tree_.add(state);
+    }
     effort.faults += expander_.faulty(step) ? 1 : 0;
   }
   effort.nodes += expander_.size();
@@ -177,7 +211,7 @@ void BatchRunner::play_out(SearchEffort& effort) {
     const Node& leaf = **descent.leaf;
     if (leaf.ends_descents()) continue;
     descent.start = starts_.size();
-    if (!descent.expansion) old_leaves_[starts_.size()].assign_sorted(leaf.facts);
+    if (!descent.expansion) old_leaves_[starts_.size()].assign(tree_.state_of(leaf));
     starts_.push_back(descent.expansion ? &expander_.state(*descent.expansion)
                                         : &old_leaves_[starts_.size()]);
     if (fixed_chance_) evaluator_.plan().chance_made.push_back(descent.chance_made);
@@ -207,7 +241,7 @@ void BatchRunner::back_up(const Descent& descent, SearchEffort& effort) {
     const std::span<const Pick> picks = picks_at(step);
     for (Role role = 0; role < roles_; ++role) {
       if (node.sides[role].first_arm != nullptr)
-        tree_policy_.credit(node.sides[role], picks[role], reward_[role]);
+        tree_policy_.credit(node, node.sides[role], picks[role], reward_[role]);
     }
     if (step == descent.first_step) {
       MoveScore& outlook = effort.outlook[picks[node.mover].arm];
@@ -216,7 +250,8 @@ void BatchRunner::back_up(const Descent& descent, SearchEffort& effort) {
     }
     if (tallies_moves) tally_moves(node, picks);
     if (!settings_.solves) continue;
-    solver_.update(node, picks[node.mover].arm, *child);
+    if (solver_.update(node, picks[node.mover].arm, *child))
+      tree_policy_.score_arms(node, node.sides[node.mover]);
     // Descents pass over a proved move, but the mover would play it in place of one that looks worse.
     const float mean = node.sides[node.mover].first_arm[picks[node.mover].arm].mean;
     if (node.rewards != nullptr && (node.is_proved() || mean < node.rewards[node.mover]))
@@ -271,7 +306,7 @@ void BatchRunner::discard() {
     --node.visits;
     for (Role role = 0; role < roles_; ++role) {
       if (node.sides[role].first_arm != nullptr)
-        --node.sides[role].first_arm[picks_at(step)[role].arm].pending;
+        tree_policy_.change_pending(node, node.sides[role], picks_at(step)[role].arm, -1);
     }
   }
   for (const Descent& descent : descents_) {

@@ -39,6 +39,7 @@ class BatchRunner {
   // The search has moved on to a later state.
   void age() { evaluator_.age(); }
   void fix_chance(FixedChance chance);
+  // `position` is null for a fault.
   Node& make_node(const State& state, const StateInfo* position);
 
   // If it throws, as when it is cancelled, the batch has left no trace in the statistics.
@@ -61,6 +62,8 @@ class BatchRunner {
   [[nodiscard]] bool chooses(const Node& node, Role role) const {
     return node.sides[role].moves.size() > 1 && !game_.is_chance(role);
   }
+  void describe(Node& node, const StateInfo* position);
+  void list_moves(Node& node);
   void rate_moves(const Node& node);
   void open(Node& node);
   void take_step(Node& node, std::span<const RewardSum> amaf);
@@ -71,7 +74,9 @@ class BatchRunner {
   void tally_moves(Node& node, std::span<const Pick> picks);
   void discard();
 
+  StateMachine& machine_;
   const Game& game_;
+  bool lists_moves_late_;  // when a descent first goes on from a node, as from most none ever does
   std::size_t roles_;
   Role role_;
   const MctsSettings& settings_;
@@ -91,6 +96,8 @@ class BatchRunner {
   std::vector<Node*> path_;  // for each step of each descent
   std::vector<Pick> picks_;  // for each of those and each role
   JointMove moves_;
+  State opened_;
+  StateInfo position_;  // of that
   std::vector<State> old_leaves_;
   std::vector<const State*> starts_;
   std::vector<double> values_;  // of those

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -55,6 +56,18 @@ struct Stake {
   float probability_sum = 0;
 };
 
+// What UCB1 needs of four arms, laid out for vector instructions. An arm's score is value + c sqrt(ln N)
+// doubt.
+struct ScoreBlock {
+  static constexpr std::size_t arms = 4;
+  static constexpr float barred = -1e6F;
+
+  static std::size_t needed_for(std::size_t count) { return (count + arms - 1) / arms; }
+
+  std::array<float, arms> value = {barred, barred, barred, barred};
+  std::array<float, arms> doubt = {};
+};
+
 struct RoleArms {
   std::span<const Move> moves;
   const std::uint32_t* weights = nullptr;  // as in Choices
@@ -62,6 +75,7 @@ struct RoleArms {
   Arm* first_arm = nullptr;
   Stake* stakes = nullptr;
   std::uint32_t* order = nullptr;  // of the arms, by falling prior
+  ScoreBlock* scores = nullptr;    // if nothing but the arms themselves goes into them
 
   [[nodiscard]] std::span<Arm> arms() const { return {first_arm, first_arm != nullptr ? moves.size() : 0}; }
 };
@@ -82,8 +96,8 @@ struct Node {
   float upper = MoveScore::unbounded;
   float amaf_playouts = 0;
   std::span<RewardSum> amaf;  // by MoveId
-  std::span<const Term> facts;
-  RoleArms* sides = nullptr;  // for each role, unless terminal or faulty
+  std::span<const Word> state;
+  RoleArms* sides = nullptr;  // for each role, once the moves are listed
   // For each role: the exact rewards, or until it is solved those of its mover's best proved move, if any.
   float* rewards = nullptr;
   Node* copy = nullptr;  // while the tree is being collected

@@ -50,6 +50,7 @@ MctsSettings::MctsSettings(const Seat& seat, const OptionValues& options) {
   const bool counts = options.has("material") && !material::material_of(seat.game).pieces.empty();
   const float noisy_share = counts ? std::max(1 - number("material"), 0.3F) : 1;
   exploration = options.has("c") ? number("c") : selection->default_exploration * noisy_share / steadiness;
+  explores_for_playouts = !options.has("c") && playouts > 1 && selection->default_exploration > 0;
   epsilon = number("epsilon");
   temperature = number("temperature");
   decay = number("decay");

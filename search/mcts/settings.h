@@ -27,6 +27,7 @@ struct MctsSettings : eval::RolloutSettings {
   const SelectionRule* selection;
   const MixingRule* mixing;  // null for decoupled selection
   float exploration;
+  bool explores_for_playouts;  // less than one playout would need, as it does by default
   float epsilon;
   float temperature;
   float decay;

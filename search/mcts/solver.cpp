@@ -53,9 +53,7 @@ std::span<float> MctsSolver::rewards_of(Node& node) {
   return {node.rewards, game_.role_count()};
 }
 
-void MctsSolver::update(Node& node, std::uint32_t arm, const Node& child) {
-  const bool nothing_proved = child.lower <= rewards_.lowest() && child.upper >= rewards_.highest(searcher_);
-  if (node.simultaneous || (nothing_proved && !child.is_proved())) return;
+bool MctsSolver::take_in(Node& node, std::uint32_t arm, const Node& child) {
   const Role judge = judge_at(node);
   Arm& taken = node.sides[node.mover].first_arm[arm];
   const Bounds bounds = bounds_of(child, judge);
@@ -65,14 +63,18 @@ void MctsSolver::update(Node& node, std::uint32_t arm, const Node& child) {
                                             for_searcher(taken, judge).lower, taken.steps)) {
     taken.steps = steps & Arm::most_steps;
   } else if (bounds.lower <= taken.lower && bounds.upper >= taken.upper && !child.is_proved()) {
-    return;
+    return false;
   }
   node.has_proofs = true;
   taken.lower = std::max(taken.lower, bounds.lower);
   taken.upper = std::min(taken.upper, bounds.upper);
   if (child.is_proved()) taken.solved = 1;
-  if (game_.is_chance(node.mover)) return settle_chance(node);
-  settle_choice(node, child);
+  if (game_.is_chance(node.mover)) {
+    settle_chance(node);
+  } else {
+    settle_choice(node, child);
+  }
+  return true;
 }
 
 float MctsSolver::others_total(const float* rewards, Role role) const {

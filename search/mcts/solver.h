@@ -21,8 +21,12 @@ class MctsSolver {
 
   // Whether moves that are equal for their mover may differ for others, so that each has to be solved.
   [[nodiscard]] bool ties_matter() const { return !total_ && rewards_.players().size() > 1; }
-  // Takes in what is proved of the child of one arm.
-  void update(Node& node, std::uint32_t arm, const Node& child);
+  // Takes in what is proved of the child of one arm. Returns whether that was news.
+  bool update(Node& node, std::uint32_t arm, const Node& child) {
+    const bool nothing_proved =
+        child.lower <= rewards_.lowest() && child.upper >= rewards_.highest(searcher_);
+    return !node.simultaneous && (!nothing_proved || child.is_proved()) && take_in(node, arm, child);
+  }
 
  private:
   struct Bounds {
@@ -30,6 +34,7 @@ class MctsSolver {
     float upper;
   };
 
+  bool take_in(Node& node, std::uint32_t arm, const Node& child);
   // The role whose reward the bounds of a node's arms are of.
   [[nodiscard]] Role judge_at(const Node& node) const;
   [[nodiscard]] Bounds clamped(Bounds bounds, Role role) const;

@@ -3,6 +3,8 @@
 #include <queue>
 #include <utility>
 
+#include "base/assert.h"
+
 namespace ludex::mcts {
 namespace {
 
@@ -38,27 +40,29 @@ void Tree::clear() {
 
 Node* Tree::find(const State& state) const {
   if (!transpositions_) return nullptr;
-  const auto found = by_hash_.find(quick_hash(state.facts()));
-  return found != by_hash_.end() && std::ranges::equal(found->second->facts, state.facts()) ? found->second
+  const auto found = by_hash_.find(state.hash());
+  return found != by_hash_.end() && std::ranges::equal(found->second->state, state.words()) ? found->second
                                                                                             : nullptr;
 }
 
 void Tree::enter(Node& node) {
-  if (transpositions_ && node.status != Node::Status::faulty) by_hash_.emplace(quick_hash(node.facts), &node);
+  if (transpositions_ && node.status != Node::Status::faulty) by_hash_.emplace(state_of(node).hash(), &node);
 }
 
-Node& Tree::add(const State& state, const StateInfo* position) {
+Node& Tree::add(const State& state) {
   Node& node = memory_.allocate<Node>(1).front();
-  node.facts = memory_.copy(std::span(state.facts()));
-  node.status = position == nullptr  ? Node::Status::faulty
-                : position->terminal ? Node::Status::terminal
-                                     : Node::Status::leaf;
+  LUDEX_ASSERT(state.vocabulary() == vocabulary_);
+  node.state = memory_.copy(state.words());
+  node.status = Node::Status::leaf;
   enter(node);
-  if (node.status != Node::Status::leaf) return node;
+  return node;
+}
+
+void Tree::list_moves(Node& node, const StateInfo& position) {
   node.sides = memory_.allocate<RoleArms>(roles_).data();
   std::size_t choosing = 0;
   for (Role role = 0; role < roles_; ++role) {
-    const Choices& choices = position->choices[role];
+    const Choices& choices = position.choices[role];
     node.sides[role].moves = memory_.copy(std::span(choices.moves));
     if (!choices.weights.empty()) node.sides[role].weights = memory_.copy(std::span(choices.weights)).data();
     if (choices.moves.size() > 1) ++choosing;
@@ -66,7 +70,6 @@ Node& Tree::add(const State& state, const StateInfo* position) {
       node.mover = static_cast<std::uint16_t>(role);
   }
   node.simultaneous = choosing > 1;
-  return node;
 }
 
 void Tree::add_arms(Node& node) {
@@ -93,7 +96,7 @@ Node*& Tree::child(const Node& node, std::span<const Pick> picks) {
 
 Node& Tree::copy_without_children(Node& node) {
   Node& copy = *copy_of(memory_, &node, 1);
-  copy.facts = memory_.copy(node.facts);
+  copy.state = memory_.copy(node.state);
   copy.amaf = memory_.copy(node.amaf);
   copy.rewards = copy_of(memory_, node.rewards, roles_);
   copy.sides = copy_of(memory_, node.sides, roles_);
@@ -105,6 +108,7 @@ Node& Tree::copy_without_children(Node& node) {
     side.first_arm = copy_of(memory_, side.first_arm, count);
     side.stakes = copy_of(memory_, side.stakes, count);
     side.order = copy_of(memory_, side.order, count);
+    side.scores = copy_of(memory_, side.scores, ScoreBlock::needed_for(count));
     for (Arm& arm : side.arms()) {
       for (Edge** edge = &arm.edges; *edge != nullptr; edge = &(*edge)->next)
         *edge = copy_of(memory_, *edge, 1);

@@ -2,15 +2,20 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "search/block_memory.h"
 #include "search/mcts/node.h"
+#include "search/memory/block_memory.h"
 
 namespace ludex::mcts {
 
 // Owns the nodes. With transpositions it is a graph, which has cycles if the game does.
 class Tree {
  public:
-  Tree(std::size_t roles, bool transpositions) : roles_(roles), transpositions_(transpositions) {}
+  Tree(const Game& game, bool transpositions)
+      : roles_(game.role_count()),
+        vocabulary_(game.traits().vocabulary.get()),
+        transpositions_(transpositions) {}
+
+  [[nodiscard]] StateView state_of(const Node& node) const { return {vocabulary_, node.state}; }
 
   [[nodiscard]] BlockMemory& memory() { return memory_; }
   [[nodiscard]] std::size_t bytes() const;
@@ -18,8 +23,9 @@ class Tree {
 
   // Null unless there are transpositions and the state has a node.
   [[nodiscard]] Node* find(const State& state) const;
-  // `position` is null for a fault.
-  Node& add(const State& state, const StateInfo* position);
+  // A leaf whose moves are not listed.
+  Node& add(const State& state);
+  void list_moves(Node& node, const StateInfo& position);
   // Makes a leaf an inner node.
   void add_arms(Node& node);
   // Where the child of an inner node is kept, which is null until it is made. `picks` has one for each role.
@@ -34,6 +40,7 @@ class Tree {
   void enter(Node& node);
 
   std::size_t roles_;
+  const Vocabulary* vocabulary_;
   bool transpositions_;
   BlockMemory memory_;
   absl::flat_hash_map<std::uint64_t, Node*> by_hash_;

@@ -19,7 +19,17 @@ class TreePolicy {
   void begin_iteration(std::uint64_t number) { bandit_ = settings_.bandit_for(number); }
   // `amaf` has the values by MoveId, or none.
   Pick pick(const Node& node, Role role, std::span<const RewardSum> amaf);
-  void credit(const RoleArms& side, Pick pick, float reward);
+  void change_pending(const Node& node, const RoleArms& side, std::uint32_t arm, int change) {
+    side.first_arm[arm].pending = static_cast<std::uint16_t>(side.first_arm[arm].pending + change);
+    if (side.scores != nullptr) score_arm(side, arm, worthless_at(node, side));
+  }
+  void credit(const Node& node, const RoleArms& side, Pick pick, float reward);
+
+  // Plain UCB1 picks by scores that are kept up to date, which is several times as quick as appraising each
+  // arm.
+  [[nodiscard]] bool can_keep_scores(const RoleArms& side) const;
+  // When the side is new, and whenever a proof has changed its arms.
+  void score_arms(const Node& node, const RoleArms& side);
 
   // Whether the role moves at once with another player.
   [[nodiscard]] bool faces_a_rival(const Node& node, Role role) const;
@@ -28,6 +38,15 @@ class TreePolicy {
 
  private:
   Pick pick_mixed(const RoleArms& side);
+  [[nodiscard]] std::optional<std::uint32_t> neglected_arm(const Node& node, const RoleArms& side) const;
+  [[nodiscard]] std::uint32_t best_scored(const Node& node, const RoleArms& side) const;
+  void score_arm(const RoleArms& side, std::uint32_t index, float worthless);
+  // An arm that cannot give more is left out, since another is proved to be the better.
+  [[nodiscard]] float worthless_at(const Node& node, const RoleArms& side) const {
+    const float guaranteed =
+        node.has_proofs ? std::ranges::max(side.arms(), {}, &Arm::lower).lower : -MoveScore::unbounded;
+    return guaranteed + (ties_matter_ ? -reward_tolerance : reward_tolerance);
+  }
   void list_candidates(const Node& node, const RoleArms& side, std::span<const RewardSum> amaf);
   [[nodiscard]] Candidate appraise(const Arm& arm, std::span<const RewardSum> amaf) const;
 
@@ -36,6 +55,7 @@ class TreePolicy {
   bool ties_matter_;
   Random& random_;
   Bandit bandit_;
+  std::uint64_t shuffle_ = random_.bits();  // orders the untried arms
   std::vector<Candidate> candidates_;
   std::vector<std::uint32_t> untried_;
   std::vector<std::uint32_t> awaited_;  // their only visits are pending

@@ -14,14 +14,15 @@ class TreeSearch final : public Sampler {
         role_(seat.role),
         settings_(seat, options),
         random_(random),
-        tree_(game_.role_count(), settings_.transpositions),
+        tree_(game_, settings_.transpositions),
         runner_(*machine_, role_, settings_, options, tree_, random_) {}
 
   Samples search(const State& state, const Budget& budget) override {
     machine_->set_deadline(budget.deadline);
     effort_ = {};
     try {
-      plant_root(state, budget);
+      // With `ignore`, the search has a game of its own.
+      plant_root(State(state.facts(), game_.traits().vocabulary.get()), budget);
       grow(budget);
     } catch (const Cancelled&) {
       if (root_ == nullptr) return {};
@@ -34,7 +35,7 @@ class TreeSearch final : public Sampler {
   void follow(std::span<const Move> moves) override {
     moved_on_ = true;
     if (root_ == nullptr) return;
-    if (root_->sides == nullptr || root_->status == Node::Status::leaf) {
+    if (root_->sides == nullptr || root_->status == Node::Status::leaf || moves.empty()) {
       root_ = nullptr;
       return;
     }
@@ -53,7 +54,8 @@ class TreeSearch final : public Sampler {
   void plant_root(const State& state, const Budget& budget) {
     const bool moved_on = std::exchange(moved_on_, false);
     if (moved_on) runner_.age();
-    if (settings_.reuses && root_ != nullptr && std::ranges::equal(root_->facts, state.facts())) {
+    if (settings_.reuses && root_ != nullptr && root_->sides != nullptr &&
+        std::ranges::equal(root_->state, state.words())) {
       constexpr double share_for_collecting = 0.25;
       if (moved_on) collect(budget.share(share_for_collecting).deadline);
     } else {

@@ -38,6 +38,11 @@ Options search_options(const Options& own, bool table_by_default = true) {
 
 AgentOption ordering() { return AgentOption::flag("ordering", true, "try the likeliest moves first"); }
 
+AgentOption proof_numbers() {
+  return AgentOption::flag("proof_numbers", false,
+                           "after the first depths, try to solve the state by proof-number search");
+}
+
 AgentOption aspiration() {
   return AgentOption::number(
       "aspiration", 0, 0, 100,
@@ -69,6 +74,8 @@ MinimaxSettings with_options(MinimaxSettings settings, const OptionValues& value
   settings.every_move = values.flag("every_move");
   settings.ordering = is_set_to(values, "ordering", "1");
   settings.max_n = is_set_to(values, "opponents", "maxn");
+  settings.proof_numbers = is_set_to(values, "proof_numbers", "1") && !settings.max_n && !settings.depth;
+  if (settings.proof_numbers) settings.table_bytes /= 2;
   settings.double_oracle = is_set_to(values, "simultaneous", "double_oracle");
   if (values.has("aspiration"))
     settings.aspiration = static_cast<Value>(values.number("aspiration") * per_goal);
@@ -135,7 +142,7 @@ AgentKind minimax_agent_kind() {
 AgentKind alphabeta_agent_kind() {
   return kind_of("alphabeta", "fail-soft alpha-beta, in negamax form", Chance::refused,
                  pruned_by(Pruning::alpha_beta),
-                 search_options({ordering(), aspiration(), opponents(), simultaneous()}));
+                 search_options({ordering(), aspiration(), opponents(), simultaneous(), proof_numbers()}));
 }
 
 AgentKind negascout_agent_kind() {

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "search/minimax/matrix_game.h"
 #include "search/minimax/searcher.h"
+#include "search/minimax/steps/matrix_game.h"
 
 namespace ludex::minimax {
 namespace {

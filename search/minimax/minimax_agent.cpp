@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "search/minimax/root_search.h"
-#include "search/sum_check.h"
+#include "search/proof/sum_check.h"
 
 namespace ludex::minimax {
 namespace {
@@ -28,6 +28,7 @@ class MinimaxAgent final : public Agent {
         table_(table_for(settings)),
         tree_(*machine_, seat.role, *evaluator_),
         searcher_((settings.max_n ? make_max_n : make_negamax)(settings_, tree_, table_)),
+        prover_(settings.proof_numbers ? std::make_unique<RootProver>(*machine_, tree_, settings_) : nullptr),
         players_(seat.game.traits().players()),
         rules_prove_sum_(seat.game.constant_sum().has_value()),
         sum_check_(*machine_) {}
@@ -45,7 +46,7 @@ class MinimaxAgent final : public Agent {
     start(*state, budget);
     try {
       if (tree_.position({}).terminal) return;
-      RootSearch(settings_, tree_, *searcher_, in_order(tree_.open({}).rows())).run([] {});
+      RootSearch(settings_, tree_, *searcher_, prover_.get(), in_order(tree_.open({}).rows())).run([] {});
     } catch (const Cancelled&) {
       return;
     }
@@ -63,7 +64,7 @@ class MinimaxAgent final : public Agent {
     if (!turn.analyse) leave_circles(*turn.state);
     const std::uint64_t earlier_playouts = evaluator_->playouts();
     start(*turn.state, budget);
-    RootSearch search(settings_, tree_, *searcher_, std::move(order));
+    RootSearch search(settings_, tree_, *searcher_, prover_.get(), std::move(order));
     search.run([&] {
       if (budget.suggest) budget.suggest(turn.legal_moves[search.best_move(draw)]);
       trace_main_line(search, search.best_move(draw));
@@ -92,8 +93,7 @@ class MinimaxAgent final : public Agent {
   // further each time.
   void leave_circles(const State& state) {
     if (settings_.table && !settings_.depth) return;
-    if (!met_.insert(quick_hash(state.facts())).second && evaluator_->resample())
-      table_ = table_for(settings_);
+    if (!met_.insert(state.hash()).second && evaluator_->resample()) table_ = table_for(settings_);
   }
 
   void start(const State& state, const Budget& budget) {
@@ -109,7 +109,8 @@ class MinimaxAgent final : public Agent {
     if (!finding.cell) return;
     const Bounds& value = finding.value;
     const std::size_t proof = value.is_proved() ? std::max(value.floor_height, value.ceiling_height) : 0;
-    const std::size_t length = std::min(std::max(search.depth(), proof), TranspositionTable::deepest);
+    const std::size_t length =
+        !finding.is_in_the_table ? 1 : std::min(std::max(search.depth(), proof), TranspositionTable::deepest);
     try {
       for (NodeAddress place; place.ply < length && !tree_.position(place).terminal;) {
         const StepShape& shape = tree_.open(place);
@@ -130,7 +131,7 @@ class MinimaxAgent final : public Agent {
   // Ends of the game that the search pruned may have other sums than those that it saw.
   Rivals judge_rivals(const Bounds& value, const State& root, const Budget& budget) {
     if (players_.size() == 1 || !searcher_->assumes_enemies() || rules_prove_sum_) return Rivals::as_assumed;
-    const std::optional<int> total = tree_.sum_seen();
+    const std::optional<int> total = tree_.sums().common();
     if (players_.size() > 2 || !total || !value.is_proved() || needs_no_sum(value)) return Rivals::unknown;
     const ExhaustiveSumCheck::Answer answer =
         sum_check_.check(root, *total, budget.iterations - std::min(tree_.visits(), budget.iterations));
@@ -145,7 +146,7 @@ class MinimaxAgent final : public Agent {
     const GameTraits& game = tree_.game().traits();
     if (value.floor >= game.highest_goal(tree_.us()) * per_goal) return true;
     return value.ceiling == 0 && players_.size() == 2 &&
-           tree_.sum_seen() == game.highest_goal(players_[players_[0] == tree_.us() ? 1 : 0]);
+           tree_.sums().common() == game.highest_goal(players_[players_[0] == tree_.us() ? 1 : 0]);
   }
 
   void write_values(const RootResult& finding, std::span<const Move> moves, Rivals rivals) {
@@ -191,6 +192,7 @@ class MinimaxAgent final : public Agent {
   TranspositionTable table_;
   PlyStack tree_;
   std::unique_ptr<Searcher> searcher_;
+  std::unique_ptr<RootProver> prover_;
   std::vector<Role> players_;
   bool rules_prove_sum_;
   ExhaustiveSumCheck sum_check_;

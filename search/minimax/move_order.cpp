@@ -1,7 +1,5 @@
 #include "search/minimax/move_order.h"
 
-#include <numeric>
-
 namespace ludex::minimax {
 namespace {
 
@@ -10,21 +8,24 @@ constexpr std::size_t many_children = 6;
 
 enum class Promise : std::uint8_t { fails, ordinary, killer, hinted, cuts, proved_to_cut };
 
-std::uint64_t rank(Promise promise, std::uint32_t within_promise) {
-  return static_cast<std::uint64_t>(promise) << 32U | within_promise;
+// Making every child one at a time pays only where their searches would be long.
+constexpr std::size_t deep = 5;
+
+std::uint64_t rank(Promise promise, std::uint32_t within_promise, std::size_t cell) {
+  return static_cast<std::uint64_t>(promise) << 60U | std::uint64_t{within_promise} << 32U |
+         ~static_cast<std::uint32_t>(cell);
 }
 
 }  // namespace
 
-std::size_t MoveOrder::slot_of(const StepShape& shape, std::size_t cell) const {
+inline std::size_t MoveOrder::slot_of(const StepShape& shape, std::size_t cell) const {
   std::uint64_t hash = 0;
   for (const Role role : shape.deciders())
-    hash += tree_.game().terms().stable_hash(shape.move_in(cell, role)) * (2 * role + 1);
+    hash += terms_.stable_hash(shape.move_in(cell, role)) * (2 * role + 1);
   return hash % slots + (shape.mover() == Side::ours ? 0 : slots);
 }
 
-// The lanes have made all the children anyway, so it costs little to see which are in the table or end the
-// game.
+// Sees which children are in the table or end the game.
 void MoveOrder::look_at_children(const Node& node) {
   const std::size_t count = children_.size();
   if (table_ != nullptr) {
@@ -41,48 +42,53 @@ void MoveOrder::look_at_children(const Node& node) {
   };
   if (std::ranges::any_of(children_, wins)) return;
   for (std::size_t cell = 0; cell < count; ++cell) {
-    if (children_[cell].found) continue;
-    const StateInfo& position = tree_.position(node.place.child(cell));
-    if (position.terminal) children_[cell].bounds = Bounds::proved(position.goals[tree_.us()] * per_goal);
+    const NodeAddress child = node.place.child(cell);
+    if (!children_[cell].found && tree_.is_terminal(child))
+      children_[cell].bounds = Bounds::proved(tree_.position(child).goals[tree_.us()] * per_goal);
   }
 }
 
-std::span<const std::size_t> MoveOrder::of(const Node& node) {
-  if (plies_.size() <= node.place.ply) plies_.resize(node.place.ply + 1);
-  Ply& ply = plies_[node.place.ply];
-  ply.cells.resize(node.shape.cells());
-  std::iota(ply.cells.begin(), ply.cells.end(), 0);
-  if (ply.cells.size() == 1) return ply.cells;
-
-  children_.assign(ply.cells.size(), {});
+void MoveOrder::rank_known_children(const Node& node, std::span<std::uint64_t> ranks) {
+  children_.assign(ranks.size(), {});
+  look_at_children(node);
   const Side side = node.shape.mover();
   const Window window = node.window.seen_by(side);
-  const bool in_one_batch =
-      tree_.has_lanes() && node.shape.outcomes() == 1 && ply.cells.size() <= tree_.game().lanes();
-  // Near the leaves, reading many children out of the lanes costs more than searching the one that cuts off.
-  const bool tries_one_first = in_one_batch && node.depth <= shallow && ply.cells.size() >= many_children &&
-                               window.beta < top && !tree_.has_costly_leaves();
-  if (in_one_batch && !tries_one_first) look_at_children(node);
-  ranks_.clear();
-  for (const std::size_t cell : ply.cells) {
+  for (std::size_t cell = 0; cell < ranks.size(); ++cell) {
     const Bounds known = children_[cell].bounds.seen_by(side);
-    const std::size_t slot = slot_of(node.shape, cell);
     if (known.floor >= window.beta) {
-      ranks_.push_back(rank(Promise::proved_to_cut, 0xFFFFU - known.floor_height));
+      ranks[cell] = rank(Promise::proved_to_cut, 0xFFFFU - known.floor_height, cell);
     } else if (known.lower >= window.beta) {
-      ranks_.push_back(rank(Promise::cuts, known.lower));
+      ranks[cell] = rank(Promise::cuts, known.lower, cell);
     } else if (known.upper <= window.alpha) {
-      ranks_.push_back(rank(Promise::fails, 0));
-    } else {
-      const Promise promise = slot == ply.killer ? Promise::killer : Promise::ordinary;
-      ranks_.push_back(rank(cell == node.hint ? Promise::hinted : promise, history_[slot]));
+      ranks[cell] = rank(Promise::fails, 0, cell);
     }
   }
-  std::ranges::sort(ply.cells, [&](std::size_t a, std::size_t b) {
-    return ranks_[a] != ranks_[b] ? ranks_[a] > ranks_[b] : a < b;
-  });
-  if (tries_one_first) tree_.make_alone(node.place.child(ply.cells.front()));
-  return ply.cells;
+}
+
+RankedCells MoveOrder::of(const Node& node) {
+  if (plies_.size() <= node.place.ply) plies_.resize(node.place.ply + 1);
+  Ply& ply = plies_[node.place.ply];
+  const std::size_t cells = node.shape.cells();
+  if (ply.ranks.size() < cells) ply.ranks.resize(cells);
+  const std::span<std::uint64_t> ranks = std::span(ply.ranks).first(cells);
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    const std::size_t slot = slot_of(node.shape, cell);
+    ranks[cell] = rank(slot == ply.killer ? Promise::killer : Promise::ordinary, history_[slot], cell);
+  }
+  if (node.hint && *node.hint < cells) ranks[*node.hint] = rank(Promise::hinted, 0, *node.hint);
+  if (cells == 1 || node.shape.outcomes() > 1 || cells > tree_.lanes()) return RankedCells(ranks);
+
+  if (!tree_.has_lanes()) {
+    if (node.depth >= deep || tree_.has_costly_leaves()) rank_known_children(node, ranks);
+  } else if (node.depth <= shallow && cells >= many_children &&
+             node.window.seen_by(node.shape.mover()).beta < top && !tree_.has_costly_leaves()) {
+    // Near the leaves, reading many children out of the lanes costs more than searching the one that cuts
+    // off.
+    tree_.make_alone(node.place.child(~static_cast<std::uint32_t>(std::ranges::max(ranks))));
+  } else {
+    rank_known_children(node, ranks);
+  }
+  return RankedCells(ranks);
 }
 
 void MoveOrder::reward(const Node& node, std::size_t cell) {

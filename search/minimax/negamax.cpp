@@ -2,10 +2,10 @@
 
 #include "base/assert.h"
 #include "search/minimax/best_of.h"
-#include "search/minimax/chance.h"
 #include "search/minimax/move_order.h"
 #include "search/minimax/searcher.h"
-#include "search/minimax/simultaneous.h"
+#include "search/minimax/steps/chance.h"
+#include "search/minimax/steps/simultaneous.h"
 
 namespace ludex::minimax {
 namespace {
@@ -61,14 +61,24 @@ class Negamax final : public Searcher {
                                         : 0xE703'7ED1'A0B4'28DBULL;
   }
 
+  // With quick steps and leaves, the last ply is searched sooner than it is looked up.
+  [[nodiscard]] bool is_worth_tabling(NodeAddress place, std::size_t depth) const {
+    return settings_.table &&
+           (depth > 1 || place.ply <= 1 || !tree_.has_quick_steps() || tree_.has_costly_leaves());
+  }
+
   Bounds visit(NodeAddress place, std::size_t depth, Window window, Effort effort = Effort::full) {
     LUDEX_SLOW_ASSERT(window.alpha < window.beta);
     tree_.count_visit();
+    const bool is_tabled = is_worth_tabling(place, depth);
+    if (is_tabled) table_.prefetch(tree_.key(place) + salt());
+    // A step of words takes about as long as the table's memory does to arrive.
+    if (is_tabled && depth > 0 && tree_.has_quick_steps()) tree_.position(place);
     const TranspositionTable::Memory memory =
-        settings_.table ? table_.recall(tree_.key(place) + salt(), depth) : TranspositionTable::Memory{};
+        is_tabled ? table_.recall(tree_.key(place) + salt(), depth) : TranspositionTable::Memory{};
     if (memory.bounds.settles(window)) return memory.bounds;
     // Ends of the game are never put in the table.
-    if (!memory.found && tree_.position(place).terminal)
+    if (!memory.found && (depth == 0 ? tree_.is_terminal(place) : tree_.position(place).terminal))
       return Bounds::proved(tree_.position(place).goals[tree_.us()] * per_goal);
     if (depth == 0) return Bounds::estimated(leaf_value(place)).within(memory.bounds);
 
@@ -83,6 +93,10 @@ class Negamax final : public Searcher {
   Bounds conclude(const Node& node, Choice choice, const TranspositionTable::Memory& memory, Window window) {
     if (node.shape.is_thinned()) choice.value.floor = 0;
     const Bounds value = choice.value.within(memory.bounds);
+    // The main line needs the moves of exact values.
+    const bool is_inside = value.lower > window.alpha && value.upper < window.beta;
+    if (!is_inside && !value.is_proved() && settings_.table && !is_worth_tabling(node.place, node.depth))
+      return value;
     // Where every move failed, the search says little about which is best.
     const Side side = node.shape.mover();
     const bool failed = value.seen_by(side).upper <= window.seen_by(side).alpha && !value.is_proved();
@@ -112,8 +126,8 @@ class Negamax final : public Searcher {
       return best_of(NumbersBelow(node.shape.cells()), side, window, settings_.pruning, value_of);
     }
     const MoveOrder::Node ordered{node.place, node.shape, node.depth, window, hint, salt()};
-    const std::span<const std::size_t> cells = order_.of(ordered);
-    if (effort == Effort::probe) return probe(cells.front());
+    const RankedCells cells = order_.of(ordered);
+    if (effort == Effort::probe) return probe(cells[0]);
     const Choice choice = best_of(cells, side, window, settings_.pruning, value_of);
     if (choice.value.seen_by(side).lower > window.seen_by(side).alpha) order_.reward(ordered, choice.cell);
     return choice;
@@ -121,9 +135,13 @@ class Negamax final : public Searcher {
 
   // The players have chosen, and now chance moves, if it has a choice.
   Bounds visit_cell(const Node& node, std::size_t cell, Window window) {
-    const std::size_t outcomes = node.shape.outcomes();
-    if (outcomes == 1) return visit(node.place.child(cell), node.depth - 1, window).one_step_back();
+    if (node.shape.outcomes() == 1)
+      return visit(node.place.child(cell), node.depth - 1, window).one_step_back();
+    return visit_outcomes(node, cell, window);
+  }
 
+  [[gnu::noinline]] Bounds visit_outcomes(const Node& node, std::size_t cell, Window window) {
+    const std::size_t outcomes = node.shape.outcomes();
     const bool prunes = settings_.chance != ChancePruning::none;
     ChanceMean mean(node.shape, window);
     const auto search_outcomes = [&](Effort effort) {

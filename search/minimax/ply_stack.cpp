@@ -1,7 +1,6 @@
 #include "search/minimax/ply_stack.h"
 
 #include "base/assert.h"
-#include "search/sum_check.h"
 
 namespace ludex::minimax {
 namespace {
@@ -11,7 +10,15 @@ constexpr std::size_t plies_per_allowance = 64;
 }  // namespace
 
 PlyStack::PlyStack(StateMachine& machine, Role us, eval::Evaluator& evaluator)
-    : machine_(machine), game_(machine.game()), us_(us), evaluator_(evaluator), batch_(game_.lanes()) {
+    : machine_(machine),
+      game_(machine.game()),
+      us_(us),
+      evaluator_(evaluator),
+      has_costly_leaves_(evaluator.is_costly()),
+      roles_(game_.role_count()),
+      lanes_(game_.lanes()),
+      batch_(game_.has_cheap_single_steps() ? 1 : lanes_),
+      moves_(roles_) {
   plies_.push_back(std::make_unique<Ply>());
 }
 
@@ -21,7 +28,7 @@ void PlyStack::start(const State& root, const Budget& budget) {
   plies_allowed_for_ = plies_per_allowance;
   visits_ = 0;
   most_visits_ = budget.iterations;
-  plies_.front()->nodes = {Node{root, root.key(game_.terms()), {}, true}};
+  plies_.front()->nodes = {Node{root, root.repeatable_hash(game_.terms()), {}}};
 }
 
 // Cancelling a very deep search takes milliseconds, since the exception passes through every ply.
@@ -40,14 +47,13 @@ const StepShape& PlyStack::open(NodeAddress place) {
   below.shape.describe(game_, us_, position(place));
   below.parent = &node(place).state;
   below.size = below.shape.children();
-  for (Node& child : std::span(below.nodes).first(std::min(below.size, below.nodes.size())))
-    child.made = false;
+  ++below.opening;
   return below.shape;
 }
 
 template <class Wanted>
 void PlyStack::gather(Ply& ply, std::size_t index, std::size_t batch, const Wanted& wanted) {
-  const std::size_t first = index - index % batch;
+  const std::size_t first = batch == 1 ? index : index - index % batch;
   const std::size_t end = std::min(first + batch, ply.size);
   chosen_.clear();
   states_.clear();
@@ -58,15 +64,26 @@ void PlyStack::gather(Ply& ply, std::size_t index, std::size_t batch, const Want
   }
 }
 
+inline void PlyStack::note_made(const Ply& ply, Node& made) const {
+  made.key = made.state.repeatable_hash(game_.terms());
+  made.opening = ply.opening;
+  made.inspected = made.estimated = made.put_off = false;
+}
+
 void PlyStack::make(Ply& ply, std::size_t index, std::size_t batch) {
+  if (!has_lanes()) {
+    if (ply.nodes.size() <= index) ply.nodes.resize(index + 1);
+    ply.shape.write_moves(index, moves_);
+    machine_.advance_into(*ply.parent, moves_, ply.nodes[index].state);
+    return note_made(ply, ply.nodes[index]);
+  }
   const std::size_t room = std::min(index - index % batch_ + batch_, ply.size);
   if (ply.nodes.size() < room) ply.nodes.resize(room);
-  gather(ply, index, batch, [](const Node& sibling) { return !sibling.made; });
-  const std::size_t roles = game_.role_count();
-  moves_.resize(chosen_.size() * roles);
+  gather(ply, index, batch, [&](const Node& sibling) { return !ply.has_made(sibling); });
+  moves_.resize(chosen_.size() * roles_);
   transitions_.clear();
   for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
-    const std::span<Move> moves = std::span(moves_).subspan(lane * roles, roles);
+    const std::span<Move> moves = std::span(moves_).subspan(lane * roles_, roles_);
     ply.shape.write_moves(chosen_[lane], moves);
     transitions_.push_back({ply.parent, moves});
   }
@@ -74,18 +91,21 @@ void PlyStack::make(Ply& ply, std::size_t index, std::size_t batch) {
   for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
     Node& made = ply.nodes[chosen_[lane]];
     std::swap(made.state, successors_[lane].state);
-    made.key = made.state.key(game_.terms());
-    made.made = true;
-    made.inspected = made.estimated = made.put_off = false;
+    note_made(ply, made);
   }
 }
 
-const StateInfo& PlyStack::position(NodeAddress place) {
-  const Node& asked = node(place);
-  if (asked.inspected) return asked.position;
+void PlyStack::inspect(NodeAddress place, Node& asked) {
+  if (!has_lanes()) {
+    machine_.inspect_into(asked.state, asked.position);
+    asked.inspected = true;
+    if (asked.position.terminal) sums_.note(game_, asked.position);
+    return;
+  }
   Ply& ply = *plies_[place.ply];
-  gather(ply, place.index, batch_,
-         [](const Node& sibling) { return sibling.made && !sibling.inspected && !sibling.put_off; });
+  gather(ply, place.index, batch_, [&](const Node& sibling) {
+    return ply.has_made(sibling) && !sibling.inspected && !sibling.put_off;
+  });
   // The machine fills the nodes' old positions, which saves it from allocating.
   const auto swap_positions = [&] {
     for (std::size_t lane = 0; lane < chosen_.size(); ++lane)
@@ -98,36 +118,29 @@ const StateInfo& PlyStack::position(NodeAddress place) {
   for (const std::size_t index : chosen_) {
     Node& inspected = ply.nodes[index];
     inspected.inspected = true;
-    if (inspected.position.terminal) note_ending(inspected.position);
+    if (inspected.position.terminal) sums_.note(game_, inspected.position);
   }
-  return asked.position;
 }
 
 std::span<const Value> PlyStack::estimates(NodeAddress place) {
   Ply& ply = *plies_[place.ply];
-  const std::size_t roles = game_.role_count();
-  if (!node(place).estimated) {
-    gather(ply, place.index, evaluator_.is_costly() ? 1 : batch_, [](const Node& sibling) {
-      return sibling.made && !sibling.estimated && !(sibling.inspected && sibling.position.terminal);
+  Node& asked = node(place);
+  if (!asked.estimated) {
+    gather(ply, place.index, has_costly_leaves_ ? 1 : batch_, [&](const Node& sibling) {
+      return ply.has_made(sibling) && !sibling.estimated && !(sibling.inspected && sibling.position.terminal);
     });
     evaluator_.evaluate(states_, values_);
-    ply.estimates.resize(ply.nodes.size() * roles);
+    if (ply.estimates.size() < ply.size * roles_) ply.estimates.resize(ply.size * roles_);
     for (std::size_t lane = 0; lane < chosen_.size(); ++lane) {
-      for (Role role = 0; role < roles; ++role) {
-        const Value value = in_millionths(values_[lane * roles + role]);
+      for (Role role = 0; role < roles_; ++role) {
+        const Value value = in_millionths(values_[lane * roles_ + role]);
         LUDEX_ASSERT(value >= 0 && value <= top);
-        ply.estimates[chosen_[lane] * roles + role] = value;
+        ply.estimates[chosen_[lane] * roles_ + role] = value;
       }
       ply.nodes[chosen_[lane]].estimated = true;
     }
   }
-  return std::span(ply.estimates).subspan(place.index * roles, roles);
-}
-
-void PlyStack::note_ending(const StateInfo& ending) {
-  const int total = goal_sum(game_, ending);
-  if (!goal_total_) goal_total_ = total;
-  if (total != *goal_total_) totals_differ_ = true;
+  return std::span(ply.estimates).subspan(place.index * roles_, roles_);
 }
 
 }  // namespace ludex::minimax

@@ -6,6 +6,7 @@
 #include "search/agent.h"
 #include "search/eval/evaluator.h"
 #include "search/minimax/step_shape.h"
+#include "search/proof/sum_check.h"
 
 namespace ludex::minimax {
 
@@ -18,8 +19,8 @@ struct NodeAddress {
 };
 
 // The part of the game tree that a depth-first search holds: the children of one node at each ply. They are
-// made, inspected and valued when first asked for, together with as many siblings as the lanes take for free.
-// Any call may throw Cancelled.
+// made, inspected and valued when first asked for. Where that takes a pass of the lanes, their siblings go
+// too. Any call may throw Cancelled.
 class PlyStack {
  public:
   PlyStack(StateMachine& machine, Role us, eval::Evaluator& evaluator);
@@ -27,7 +28,10 @@ class PlyStack {
   [[nodiscard]] const Game& game() const { return game_; }
   [[nodiscard]] Role us() const { return us_; }
   [[nodiscard]] bool has_lanes() const { return batch_ > 1; }
-  [[nodiscard]] bool has_costly_leaves() const { return evaluator_.is_costly(); }
+  [[nodiscard]] std::size_t lanes() const { return lanes_; }
+  // Whether a step is a short run of machine code.
+  [[nodiscard]] bool has_quick_steps() const { return batch_ < lanes_; }
+  [[nodiscard]] bool has_costly_leaves() const { return has_costly_leaves_; }
 
   void start(const State& root, const Budget& budget);
   [[nodiscard]] const Deadline& deadline() const { return deadline_; }
@@ -37,10 +41,26 @@ class PlyStack {
     if (visits_ >= most_visits_) throw Cancelled();
     if (++visits_ % visits_between_checks == 0) deadline_.check();
   }
+  // For work done outside it.
+  void count_visits(std::uint64_t count) { visits_ += count; }
   [[nodiscard]] std::uint64_t visits() const { return visits_; }
+  [[nodiscard]] Budget budget_left() const {
+    return {deadline_, most_visits_ == Budget::unlimited ? most_visits_
+                                                         : most_visits_ - std::min(visits_, most_visits_)};
+  }
 
   std::uint64_t key(NodeAddress place) { return node(place).key; }
-  const StateInfo& position(NodeAddress place);
+  const State& state(NodeAddress place) { return node(place).state; }
+  const StateInfo& position(NodeAddress place) {
+    Node& asked = node(place);
+    if (!asked.inspected) inspect(place, asked);
+    return asked.position;
+  }
+  // It may be found without listing the moves.
+  bool is_terminal(NodeAddress place) {
+    const Node& asked = node(place);
+    return (asked.inspected || has_lanes() || machine_.is_terminal(asked.state)) && position(place).terminal;
+  }
   // Leaves a node out of its siblings' inspection, since it may never need one.
   void put_off(NodeAddress place) { node(place).put_off = true; }
   // Makes a node without its siblings, which will probably not be needed.
@@ -50,15 +70,15 @@ class PlyStack {
   // Makes room for the children of a node that is not terminal, in place of those held at that ply.
   const StepShape& open(NodeAddress place);
 
-  // The sum of the players' goals, if it was the same at every end of the game seen so far.
-  [[nodiscard]] std::optional<int> sum_seen() const { return totals_differ_ ? std::nullopt : goal_total_; }
+  [[nodiscard]] GoalSums& sums() { return sums_; }
+  [[nodiscard]] const GoalSums& sums() const { return sums_; }
 
  private:
   struct Node {
     State state;
     std::uint64_t key = 0;
     StateInfo position;
-    bool made = false;
+    std::uint64_t opening = 0;  // of its ply, for which it was made
     bool inspected = false;
     bool estimated = false;
     bool put_off = false;
@@ -67,26 +87,34 @@ class PlyStack {
     const State* parent = nullptr;
     StepShape shape;
     std::size_t size = 1;
+    std::uint64_t opening = 0;  // counts them
     std::vector<Node> nodes;  // it grows as they are made, and never shrinks, so that their memory is reused
     std::vector<Value> estimates;
+
+    [[nodiscard]] bool has_made(const Node& node) const { return node.opening == opening; }
   };
 
   Node& node(NodeAddress place) {
     Ply& ply = *plies_[place.ply];
-    if (place.index >= ply.nodes.size() || !ply.nodes[place.index].made) make(ply, place.index, batch_);
+    if (place.index >= ply.nodes.size() || !ply.has_made(ply.nodes[place.index]))
+      make(ply, place.index, batch_);
     return ply.nodes[place.index];
   }
   void allow_for_unwinding();
   void make(Ply& ply, std::size_t index, std::size_t batch);
+  void note_made(const Ply& ply, Node& made) const;
+  void inspect(NodeAddress place, Node& asked);
   // Fills chosen_ and states_ with that node, and the siblings in its batch that are wanted.
   template <class Wanted>
   void gather(Ply& ply, std::size_t index, std::size_t batch, const Wanted& wanted);
-  void note_ending(const StateInfo& ending);
 
   StateMachine& machine_;
   const Game& game_;
   Role us_;
   eval::Evaluator& evaluator_;
+  bool has_costly_leaves_;
+  std::size_t roles_;
+  std::size_t lanes_;
   std::size_t batch_;
   std::vector<std::unique_ptr<Ply>> plies_;
 
@@ -94,8 +122,7 @@ class PlyStack {
   std::size_t plies_allowed_for_ = 0;  // by bringing the deadline forward
   std::uint64_t visits_ = 0;
   std::uint64_t most_visits_ = 0;
-  std::optional<int> goal_total_;
-  bool totals_differ_ = false;
+  GoalSums sums_;
 
   std::vector<std::size_t> chosen_;
   std::vector<const State*> states_;

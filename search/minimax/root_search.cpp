@@ -37,6 +37,7 @@ void RootSearch::deepen(const std::function<void()>& on_finished_depth) {
     on_finished_depth();
     const bool all_proved = !settings_.every_move || std::ranges::all_of(finding_.moves, &Bounds::is_proved);
     if (finding_.value.is_proved() && (all_proved || !finding_.odds.empty() || settings_.max_n)) return;
+    if (is_solved_by_the_prover()) return on_finished_depth();
 
     // Once the table holds most of a game's states, each depth costs as much as the last, so skip some. The
     // comparison is with the last but one, since odd and even depths differ.
@@ -47,6 +48,22 @@ void RootSearch::deepen(const std::function<void()>& on_finished_depth) {
                                                                  : std::max<std::size_t>(stride / 2, 1);
     earlier_costs = {earlier_costs[1], cost};
   }
+}
+
+// Deepening goes first, since it finds the shortest wins and every move's value in a small game.
+bool RootSearch::is_solved_by_the_prover() {
+  constexpr std::uint64_t nodes_before_proving = 10'000;
+  if (prover_ == nullptr || tree_.visits() < nodes_before_proving || !finding_.odds.empty()) return false;
+  RootResult proved{{}, std::vector<Bounds>(order_.size()), {}, {}, false};
+  std::exchange(prover_, nullptr)->prove(proved);
+  proved.value.add_proofs(finding_.value);
+  for (std::size_t move = 0; move < order_.size(); ++move)
+    proved.moves[move].add_proofs(finding_.moves[move]);
+  if (!proved.value.is_proved()) return false;
+  finding_ = std::move(proved);
+  best_ = best_in(finding_);
+  if (order_.size() > 1) finding_.cell = best_;
+  return true;
 }
 
 // A search stops at the first win that it finds. Unless each move brings the end nearer, it might never come.

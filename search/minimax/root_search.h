@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "search/minimax/searcher.h"
+#include "search/minimax/root_proof.h"
 
 namespace ludex::minimax {
 
@@ -12,9 +12,9 @@ namespace ludex::minimax {
 class RootSearch {
  public:
   // `order` lists our moves, in the order to try them at first.
-  RootSearch(const MinimaxSettings& settings, PlyStack& tree, Searcher& searcher,
+  RootSearch(const MinimaxSettings& settings, PlyStack& tree, Searcher& searcher, RootProver* prover,
              std::vector<std::size_t> order)
-      : settings_(settings), tree_(tree), searcher_(searcher), order_(std::move(order)) {}
+      : settings_(settings), tree_(tree), searcher_(searcher), prover_(prover), order_(std::move(order)) {}
 
   // Returns when the value is proved, the depth is reached or the budget is spent.
   void run(const std::function<void()>& on_finished_depth);
@@ -29,6 +29,7 @@ class RootSearch {
 
  private:
   void deepen(const std::function<void()>& on_finished_depth);
+  bool is_solved_by_the_prover();
   void shorten_win();
   void search_to(std::size_t depth);
   void search_in(std::size_t depth, Window window);
@@ -42,6 +43,7 @@ class RootSearch {
   const MinimaxSettings& settings_;
   PlyStack& tree_;
   Searcher& searcher_;
+  RootProver* prover_;  // null if there is none, or it has had its turn
   std::vector<std::size_t> order_;
 
   std::size_t depth_ = 0;

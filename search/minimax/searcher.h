@@ -28,6 +28,7 @@ struct MinimaxSettings {
   bool null_windows = false;  // MTD(f)
   Value aspiration = 0;       // half of the first window's width; 0 for none
   bool every_move = false;
+  bool proof_numbers = false;
 };
 
 // What searches of the root to one depth have found so far. It stays true if one is cancelled.
@@ -36,6 +37,7 @@ struct RootResult {
   std::vector<Bounds> moves;        // for each of our moves
   std::vector<double> odds;         // for each of our moves, if we should mix them
   std::optional<std::size_t> cell;  // the best, or else the likeliest, of the root's step
+  bool is_in_the_table = true;      // with the best moves below the root
 };
 
 struct RootTask {

@@ -14,10 +14,10 @@ void StepShape::describe(const Game& game, Role us, const StateInfo& position) {
                                    : std::accumulate(weights_.begin(), weights_.end(), std::int64_t{0});
 
   deciders_.clear();
-  counts_.clear();
-  for (Role role = 0; role < position.choices.size(); ++role) {
-    counts_.push_back(role == chance_ ? 1 : position.choices[role].moves.size());
-    if (counts_.back() > 1) deciders_.push_back(role);
+  counts_.resize(position.choices.size());
+  for (Role role = 0; role < counts_.size(); ++role) {
+    counts_[role] = role == chance_ ? 1 : position.choices[role].moves.size();
+    if (counts_[role] > 1) deciders_.push_back(role);
   }
   thinned_ = false;
   if (deciders_.size() > 1) thin_out();
@@ -30,6 +30,7 @@ void StepShape::describe(const Game& game, Role us, const StateInfo& position) {
     columns_ *= counts_[role];
   }
   strides_[us] = columns_;
+  rows_ = counts_[us];
 }
 
 void StepShape::thin_out() {
@@ -48,22 +49,6 @@ void StepShape::thin_out() {
 
 std::size_t StepShape::likeliest_outcome() const {
   return static_cast<std::size_t>(std::ranges::max_element(weights_) - weights_.begin());
-}
-
-Move StepShape::move_in(std::size_t cell, Role decider) const {
-  const std::vector<Move>& moves = position_->choices[decider].moves;
-  const std::size_t option = option_in(cell, decider);
-  return moves[thinned_ ? option * moves.size() / counts_[decider] : option];
-}
-
-void StepShape::write_moves(std::size_t child, std::span<Move> moves) const {
-  for (Role role = 0; role < moves.size(); ++role) moves[role] = position_->choices[role].moves.front();
-  std::size_t cell = child;
-  if (outcomes_ > 1) {
-    cell = child / outcomes_;
-    moves[*chance_] = position_->choices[*chance_].moves[child % outcomes_];
-  }
-  for (const Role role : deciders_) moves[role] = move_in(cell, role);
 }
 
 }  // namespace ludex::minimax

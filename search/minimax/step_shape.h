@@ -19,7 +19,7 @@ class StepShape {
   // The position must outlast its use here.
   void describe(const Game& game, Role us, const StateInfo& position);
 
-  [[nodiscard]] std::size_t rows() const { return counts_[us_]; }
+  [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
   [[nodiscard]] std::size_t cells() const { return rows() * columns_; }
   [[nodiscard]] std::size_t outcomes() const { return outcomes_; }
@@ -41,9 +41,21 @@ class StepShape {
   [[nodiscard]] std::size_t option_in(std::size_t cell, Role role) const {
     return deciders_.size() == 1 ? cell : cell / strides_[role] % counts_[role];
   }
-  [[nodiscard]] Move move_in(std::size_t cell, Role decider) const;
+  [[nodiscard]] Move move_in(std::size_t cell, Role decider) const {
+    const std::vector<Move>& moves = position_->choices[decider].moves;
+    const std::size_t option = option_in(cell, decider);
+    return moves[thinned_ ? option * moves.size() / counts_[decider] : option];
+  }
   // `moves` has room for each role.
-  void write_moves(std::size_t child, std::span<Move> moves) const;
+  void write_moves(std::size_t child, std::span<Move> moves) const {
+    for (Role role = 0; role < moves.size(); ++role) moves[role] = position_->choices[role].moves.front();
+    std::size_t cell = child;
+    if (outcomes_ > 1) {
+      cell = child / outcomes_;
+      moves[*chance_] = position_->choices[*chance_].moves[child % outcomes_];
+    }
+    for (const Role role : deciders_) moves[role] = move_in(cell, role);
+  }
 
  private:
   void thin_out();
@@ -54,6 +66,7 @@ class StepShape {
   std::vector<Role> deciders_;
   std::vector<std::size_t> counts_;
   std::vector<std::size_t> strides_;
+  std::size_t rows_ = 1;
   std::size_t columns_ = 1;
   std::size_t outcomes_ = 1;
   std::span<const std::uint32_t> weights_;

@@ -25,13 +25,8 @@ constexpr std::size_t any_height = 0xFFFF;
 
 }  // namespace
 
-TranspositionTable::TranspositionTable(std::size_t bytes, Reuse reuse)
-    : reuse_(reuse), most_buckets_(std::max<std::size_t>(bytes / sizeof(Chunk), 1) * buckets_per_chunk) {
-  chunks_.push_back(std::make_unique<Chunk>());
-}
-
 TranspositionTable::Entry* TranspositionTable::find(std::uint64_t key) const {
-  for (Entry& entry : bucket(index_of(key)).entries) {
+  for (Entry& entry : buckets_.bucket_for(key)) {
     if (entry.key == key) return &entry;
   }
   return nullptr;
@@ -74,28 +69,18 @@ TranspositionTable::Entry& TranspositionTable::claim(std::uint64_t key, std::siz
   Entry* entry = find(key);
   if (entry == nullptr) {
     // With a bucket for each entry, hardly any is pushed out before the memory is used up.
-    if (buckets_ < most_buckets_) split_a_bucket();
+    buckets_.grow();
     const auto worth = [&](const Entry& held) -> std::size_t {
       if (held.key == 0) return 0;
       return 1 + held.depth + (held.generation == generation_ ? deepest : 0);
     };
-    entry = &*std::ranges::min_element(bucket(index_of(key)).entries, {}, worth);
+    entry = &*std::ranges::min_element(buckets_.bucket_for(key), {}, worth);
     *entry = {};
     entry->key = key;
   }
   entry->depth = depth & 0x3FFU;
   entry->generation = generation_ & 0x3FU;
   return *entry;
-}
-
-void TranspositionTable::split_a_bucket() {
-  if (buckets_ % buckets_per_chunk == 0) chunks_.push_back(std::make_unique<Chunk>());
-  Bucket& added = bucket(buckets_);
-  std::size_t moved = 0;
-  for (Entry& entry : bucket(buckets_ - round_).entries) {
-    if ((entry.key & round_) != 0) added.entries[moved++] = std::exchange(entry, {});
-  }
-  if (++buckets_ == 2 * round_) round_ = buckets_;
 }
 
 }  // namespace ludex::minimax

@@ -1,16 +1,12 @@
 #pragma once
 
-#include <array>
-#include <memory>
 #include <optional>
-#include <vector>
 
+#include "search/memory/bucket_table.h"
 #include "search/minimax/bounds.h"
 
 namespace ludex::minimax {
 
-// The transposition table. It grows by linear hashing (Litwin, 1980), a bucket at a time, so it is never
-// cleared or rehashed as a whole, and a small search touches little memory.
 class TranspositionTable {
  public:
   static constexpr std::size_t deepest = 1000;
@@ -28,11 +24,11 @@ class TranspositionTable {
     std::optional<std::size_t> best = {};  // a cell of the state's Step
   };
 
-  TranspositionTable(std::size_t bytes, Reuse reuse);
+  TranspositionTable(std::size_t bytes, Reuse reuse) : reuse_(reuse), buckets_(bytes) {}
 
   // Entries from before this call are the first to be replaced.
   void begin_search() { generation_ = (generation_ + 1) % generations; }
-  void prefetch(std::uint64_t key) const { __builtin_prefetch(&bucket(index_of(stored(key)))); }
+  void prefetch(std::uint64_t key) const { buckets_.prefetch(stored(key)); }
 
   [[nodiscard]] Memory recall(std::uint64_t key, std::size_t depth) const;
   void remember(std::uint64_t key, std::size_t depth, const Bounds& bounds, std::optional<std::size_t> best);
@@ -40,7 +36,7 @@ class TranspositionTable {
   [[nodiscard]] std::optional<Value> recall_leaf(std::uint64_t key) const;
   void remember_leaf(std::uint64_t key, Value value);
 
-  [[nodiscard]] std::size_t bytes() const { return chunks_.size() * sizeof(Chunk); }
+  [[nodiscard]] std::size_t bytes() const { return buckets_.bytes(); }
 
  private:
   static constexpr unsigned generations = 64;
@@ -53,11 +49,6 @@ class TranspositionTable {
     std::uint16_t depth : 10 = 0;
     std::uint16_t generation : 6 = 0;
   };
-  struct alignas(64) Bucket {
-    std::array<Entry, 4> entries;
-  };
-  static constexpr std::size_t buckets_per_chunk = 512;
-  using Chunk = std::array<Bucket, buckets_per_chunk>;
 
   // The state without facts has the key 0.
   static std::uint64_t stored(std::uint64_t key) { return key + 0x2545'F491'4F6C'DD1DULL; }
@@ -65,22 +56,11 @@ class TranspositionTable {
     return stored(key) + (depth + 1) * 0x9E37'79B9'7F4A'7C15ULL;
   }
 
-  [[nodiscard]] std::size_t index_of(std::uint64_t key) const {
-    const std::size_t index = key & (2 * round_ - 1);
-    return index < buckets_ ? index : index - round_;
-  }
-  [[nodiscard]] Bucket& bucket(std::size_t index) const {
-    return (*chunks_[index / buckets_per_chunk])[index % buckets_per_chunk];
-  }
   [[nodiscard]] Entry* find(std::uint64_t key) const;
   Entry& claim(std::uint64_t key, std::size_t depth);
-  void split_a_bucket();
 
   Reuse reuse_;
-  std::size_t most_buckets_;
-  std::vector<std::unique_ptr<Chunk>> chunks_;
-  std::size_t buckets_ = buckets_per_chunk;
-  std::size_t round_ = buckets_per_chunk;  // the largest power of two that is at most buckets_
+  BucketTable<Entry> buckets_;
   unsigned generation_ = 0;
 };
 

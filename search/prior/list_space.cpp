@@ -151,9 +151,9 @@ void ListSpace::add_facts(const Counts& list, std::vector<Term>& facts) const {
 
 Counts ListSpace::counts_in(const State& state) const {
   Counts counts(items_.size());
-  for (const Term fact : state.facts()) {
+  state.view().for_each_fact([&](Term fact) {
     if (const std::optional<Place> place = place_of(fact)) counts[place->item] = place->count;
-  }
+  });
   return counts;
 }
 

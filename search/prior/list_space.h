@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "interpreter/game.h"
-#include "interpreter/rule_queries.h"
+#include "interpreter/queries/rule_queries.h"
 #include "search/prior/list_model.h"
 
 namespace ludex::prior {

@@ -15,7 +15,7 @@ bool Beam::run(const State& root, std::size_t width, std::uint64_t most_nodes, S
   dropped_states_ = false;
   bytes_ = 0;
   origins_.clear();
-  seen_ = {quick_hash(root.facts())};
+  seen_ = {root.hash()};
   seen_timeless_.clear();
   layer_.clear();
   layer_.add({}, root, machine_.inspect(root).choices.at(0).moves);
@@ -27,7 +27,7 @@ bool Beam::run(const State& root, std::size_t width, std::uint64_t most_nodes, S
     std::vector<Origin>& origins = origins_.emplace_back();
     for (std::size_t index = 0; index < layer_.size(); ++index) {
       origins.push_back(layer_[index].origin);
-      if (dropped_states_) seen_timeless_.insert(timeless_hash(layer_.facts(index)));
+      if (dropped_states_) seen_timeless_.insert(timeless_hash(layer_.state(index)));
     }
     origin_count += origins.size();
     const std::size_t table_bytes =
@@ -47,7 +47,7 @@ void Beam::expand_layer(std::uint64_t most_nodes, SearchReport& report) {
     expander_.clear();
     expanding_.clear();
     do {
-      expander_.from(layer_.facts(parent));
+      expander_.from(layer_.state(parent));
       for (const Move& move : layer_.moves(parent)) {
         expander_.add({&move, 1});
         expanding_.push_back({parent, move});
@@ -65,8 +65,7 @@ void Beam::take_in_children() {
   expander_.advance();
   std::vector<std::size_t> fresh;
   for (std::size_t step = 0; step < expander_.size(); ++step) {
-    if (!expander_.faulty(step) && seen_.insert(quick_hash(expander_.state(step).facts())).second)
-      fresh.push_back(step);
+    if (!expander_.faulty(step) && seen_.insert(expander_.state(step).hash()).second) fresh.push_back(step);
   }
   expander_.inspect(fresh);
   for (const std::size_t step : fresh) {
@@ -98,18 +97,18 @@ void Beam::narrow(SearchReport& report) {
   dropped_states_ = true;
 }
 
-std::uint64_t Beam::timeless_hash(std::span<const Term> facts) const {
+std::uint64_t Beam::timeless_hash(StateView state) const {
   std::uint64_t hash = 0;
-  for (const Term fact : facts) {
+  state.for_each_fact([&](Term fact) {
     if (!std::ranges::binary_search(clock_facts_, fact)) hash = hash_step(hash, fact);
-  }
+  });
   return hash;
 }
 
 void Beam::rate(std::size_t first, std::size_t end) {
   std::vector<State> states(end - first);
   for (std::size_t index = first; index < end; ++index)
-    states[index - first].assign_sorted(next_layer_.facts(index));
+    states[index - first].assign(next_layer_.state(index));
   const std::vector<const State*> starts = addresses_of(states);
   PlayoutPlan plan;
   plan.playouts_per_start = playouts_;
@@ -123,7 +122,7 @@ void Beam::rate(std::size_t first, std::size_t end) {
     const int best = std::max(std::ranges::max(endings, {}, &Ending::goal).goal, 0);
     const double mean =
         static_cast<double>(results.goal_sum(index - first, 0)) / static_cast<double>(playouts_);
-    const bool is_new = !seen_timeless_.contains(timeless_hash(states[index - first].facts()));
+    const bool is_new = !seen_timeless_.contains(timeless_hash(states[index - first].view()));
     constexpr double novelty = 200;
     constexpr double tie_break = 0.01;
     next_layer_[index].promise =
@@ -150,7 +149,7 @@ void Beam::trace_playout(States starts, PlayoutPlan plan, Random random, std::si
   for (std::size_t step = 0; step + 1 < trace.size(); ++step) {
     const std::vector<Move> moves = machine_.inspect(trace[step]).choices.at(0).moves;
     steps.clear();
-    steps.from(trace[step].facts());
+    steps.from(trace[step].view());
     for (const Move& move : moves) steps.add({&move, 1});
     steps.advance();
     std::size_t made = 0;

@@ -48,7 +48,7 @@ class Beam {
   void rate(std::size_t first, std::size_t end);
   void trace_playout(States starts, PlayoutPlan plan, Random random, std::size_t playout, Origin origin,
                      int goal);
-  [[nodiscard]] std::uint64_t timeless_hash(std::span<const Term> facts) const;
+  [[nodiscard]] std::uint64_t timeless_hash(StateView state) const;
   [[nodiscard]] Line line_through(Origin origin, int goal) const;
 
   StateMachine& machine_;

@@ -6,14 +6,16 @@ namespace ludex::puzzle {
 
 void Layer::clear() {
   entries_.clear();
-  terms_.clear();
+  words_.clear();
+  moves_.clear();
 }
 
 void Layer::add(Origin origin, const State& state, std::span<const Move> moves) {
-  entries_.push_back({origin, terms_.size(), static_cast<std::uint32_t>(state.facts().size()),
+  entries_.push_back({origin, words_.size(), moves_.size(), static_cast<std::uint32_t>(state.words().size()),
                       static_cast<std::uint32_t>(moves.size())});
-  terms_.insert(terms_.end(), state.facts().begin(), state.facts().end());
-  terms_.insert(terms_.end(), moves.begin(), moves.end());
+  vocabulary_ = state.vocabulary();
+  words_.insert(words_.end(), state.words().begin(), state.words().end());
+  moves_.insert(moves_.end(), moves.begin(), moves.end());
 }
 
 void Layer::narrow_to(std::size_t width) {
@@ -25,26 +27,33 @@ void Layer::narrow_to(std::size_t width) {
   const std::pair<float, std::size_t> first_dropped = ranks[width];
 
   std::size_t kept = 0;
-  std::size_t kept_terms = 0;
+  std::size_t kept_words = 0;
+  std::size_t kept_moves = 0;
+  const auto move_down = [](auto& items, std::size_t& first, std::size_t count, std::size_t& end) {
+    if (first != end) std::copy_n(items.data() + first, count, items.data() + end);
+    first = std::exchange(end, end + count);
+  };
   for (std::size_t index = 0; index < size(); ++index) {
     Entry entry = entries_[index];
     if (std::pair(-entry.promise, index) >= first_dropped) continue;
-    const std::size_t count = entry.facts + entry.moves;
-    if (entry.first_term != kept_terms) std::copy_n(&terms_[entry.first_term], count, &terms_[kept_terms]);
-    entry.first_term = std::exchange(kept_terms, kept_terms + count);
+    move_down(words_, entry.first_word, entry.words, kept_words);
+    move_down(moves_, entry.first_move, entry.moves, kept_moves);
     entries_[kept++] = entry;
   }
   entries_.resize(kept);
-  terms_.resize(kept_terms);
+  words_.resize(kept_words);
+  moves_.resize(kept_moves);
 }
 
 std::vector<Term> Layer::common_facts() const {
   // A sample is enough, since the answer only guides the search.
   constexpr std::size_t sample = 256;
   if (entries_.empty()) return {};
-  std::vector<Term> common(facts(0).begin(), facts(0).end());
-  for (std::size_t index = 0; index < size(); index += 1 + size() / sample)
-    std::erase_if(common, [&](Term fact) { return !std::ranges::binary_search(facts(index), fact); });
+  std::vector<Term> common = state(0).facts();
+  for (std::size_t index = 0; index < size(); index += 1 + size() / sample) {
+    const std::vector<Term> facts = state(index).facts();
+    std::erase_if(common, [&](Term fact) { return !std::ranges::binary_search(facts, fact); });
+  }
   return common;
 }
 

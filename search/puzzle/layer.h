@@ -18,8 +18,9 @@ class Layer {
  public:
   struct Entry {
     Origin origin;
-    std::size_t first_term = 0;
-    std::uint32_t facts = 0;
+    std::size_t first_word = 0;
+    std::size_t first_move = 0;
+    std::uint32_t words = 0;
     std::uint32_t moves = 0;
     float promise = unrated;
   };
@@ -27,15 +28,14 @@ class Layer {
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] std::size_t bytes() const {
-    return entries_.size() * sizeof(Entry) + terms_.size() * sizeof(Term);
+    return entries_.size() * sizeof(Entry) + words_.size() * sizeof(Word) + moves_.size() * sizeof(Move);
   }
   [[nodiscard]] Entry& operator[](std::size_t index) { return entries_[index]; }
-  [[nodiscard]] std::span<const Term> facts(std::size_t index) const {
-    return std::span(terms_).subspan(entries_[index].first_term, entries_[index].facts);
+  [[nodiscard]] StateView state(std::size_t index) const {
+    return {vocabulary_, std::span(words_).subspan(entries_[index].first_word, entries_[index].words)};
   }
   [[nodiscard]] std::span<const Move> moves(std::size_t index) const {
-    const Entry& entry = entries_[index];
-    return std::span(terms_).subspan(entry.first_term + entry.facts, entry.moves);
+    return std::span(moves_).subspan(entries_[index].first_move, entries_[index].moves);
   }
 
   void clear();
@@ -47,7 +47,9 @@ class Layer {
 
  private:
   std::vector<Entry> entries_;
-  std::vector<Term> terms_;
+  const Vocabulary* vocabulary_ = nullptr;
+  std::vector<Word> words_;
+  std::vector<Move> moves_;
 };
 
 }  // namespace ludex::puzzle

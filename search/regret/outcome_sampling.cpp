@@ -59,7 +59,7 @@ void OutcomeSampling::begin_episodes(const State& root, const belief::Particles&
   first.state = root;
   first.position = machine_->inspect(root);
   first.goes_on = !first.position.terminal;
-  first.history_hash = quick_hash(root.facts());
+  first.history_hash = root.hash();
   for (Role role = 0; role < game_.role_count(); ++role)
     first.information_states.push_back(initial_information_state(game_.traits(), role, root));
   episodes_.assign(count, first);
@@ -88,7 +88,7 @@ bool OutcomeSampling::step(std::size_t depth) {
       episode.targeted = target == target_weights_.end() ? 0 : target->second;
     }
     moving.push_back(&episode);
-    expander_.from(episode.state.facts());
+    expander_.from(episode.state.view());
     expander_.add(episode.moves);
   }
   if (moving.empty()) return false;

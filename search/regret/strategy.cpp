@@ -25,7 +25,7 @@ std::vector<double> in_proportion(std::vector<double> amounts) {
 }  // namespace
 
 InformationState initial_information_state(const GameTraits& game, Role role, const State& state) {
-  return with_terms(game.hidden_information ? 0 : with_terms(0, state.facts()), {&game.roles[role], 1});
+  return with_terms(game.hidden_information ? 0 : state.hash(), {&game.roles[role], 1});
 }
 
 InformationState information_state_after(const GameTraits& game, Role role, InformationState before,

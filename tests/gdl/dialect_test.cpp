@@ -12,7 +12,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 // Chance hides a pea under a cup, and then the seeker lifts one.
-const std::string cups = R"((role seeker) (role random) (cup left) (cup right) (init hiding)
+constexpr const char* cups = R"((role seeker) (role random) (cup left) (cup right) (init hiding)
 (<= (legal random (hide ?c)) (true hiding) (cup ?c)) (<= (legal random wait) (not (true hiding)))
 (<= (legal seeker wait) (true hiding)) (<= (legal seeker (lift ?c)) (true (pea ?p)) (cup ?c))
 (<= (next (pea ?c)) (does random (hide ?c)))
@@ -21,7 +21,7 @@ const std::string cups = R"((role seeker) (role random) (cup left) (cup right) (
 (<= (goal seeker 100) (true found)) (<= (goal seeker 0) (not (true found))) (goal random 7)
 )";
 
-const std::string every_move_is_seen = "(<= (sees ?p (made ?r ?m)) (does ?r ?m) (role ?p))";
+constexpr const char* every_move_is_seen = "(<= (sees ?p (made ?r ?m)) (does ?r ?m) (role ?p))";
 
 class Dialect : public testing::Test {
  protected:
@@ -96,13 +96,13 @@ set = { random = "open" })");
 }
 
 TEST_F(Dialect, OnlyARuleThatShowsEveryMoveToAllOpensAGame) {
-  EXPECT_FALSE(load_with(cups + every_move_is_seen)->hidden_information);
+  EXPECT_FALSE(load_with(std::string(cups) + every_move_is_seen)->hidden_information);
   for (const char* partial : {"(<= (sees ?p (made ?p ?m)) (does ?p ?m) (role ?p))",
                               "(<= (sees ?p (made seeker ?m)) (does seeker ?m) (role ?p))",
                               "(<= (sees ?p (made ?r ?m)) (does ?r ?m) (cup ?p))",
                               "(<= (sees ?p (made ?r ?m)) (does ?r ?m) (role ?p) (true over))"})
-    EXPECT_TRUE(load_with(cups + partial)->hidden_information) << partial;
-  const Outcome replayed = run({"replay", folder.write("seen.kif", cups + every_move_is_seen),
+    EXPECT_TRUE(load_with(std::string(cups) + partial)->hidden_information) << partial;
+  const Outcome replayed = run({"replay", folder.write("seen.kif", std::string(cups) + every_move_is_seen),
                                 folder.write("moves", "(wait (hide left))"), "--json"});
   EXPECT_EQ(replayed.json_lines().front()["sees"]["seeker"],
             Json({"(made random (hide left))", "(made seeker wait)"}));
@@ -134,15 +134,15 @@ TEST_F(Dialect, AnExportRenamesConstantsThatValidatorsRefuse) {
 
 TEST_F(Dialect, Gdl3IsRefusedByName) {
   for (const char* rule : {"(<= terminal (knows seeker (pea left)))", "(<= terminal (not (knows lost)))"}) {
-    const Outcome outcome = run({"match", folder.write("knows.kif", cups + rule), "random"});
+    const Outcome outcome = run({"match", folder.write("knows.kif", std::string(cups) + rule), "random"});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("knows.kif:8:"), HasSubstr("GDL-III")));
   }
 }
 
 TEST_F(Dialect, KnowsIsOrdinaryIfItHasRulesOrPlayNeverAsks) {
-  EXPECT_NO_THROW(load_with(cups + "(knows seeker left) (<= terminal (knows seeker right))"));
-  EXPECT_NO_THROW(load_with(cups + "(<= wise (knows seeker (pea left)))"));
+  EXPECT_NO_THROW(load_with(std::string(cups) + "(knows seeker left) (<= terminal (knows seeker right))"));
+  EXPECT_NO_THROW(load_with(std::string(cups) + "(<= wise (knows seeker (pea left)))"));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "interpreter/advisor.h"
+#include "interpreter/queries/advisor.h"
 #include "tests/support/files.h"
 #include "tests/support/games.h"
 

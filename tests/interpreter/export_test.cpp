@@ -50,25 +50,25 @@ std::string refusal(const std::string& rules, const ExportLimits& limits = {}) {
   return gdl::SourceError(exported.diagnostics, *program->source).what();
 }
 
-std::shared_ptr<gdl::Program> bundled(const std::string& name,
-                                      std::map<std::string, std::string> parameters = {}) {
+std::shared_ptr<gdl::Program> bundled_rules(const std::string& name,
+                                            std::map<std::string, std::string> parameters = {}) {
   app::CommonOptions options;
   options.parameters = std::move(parameters);
   return gdl::load_rules(app::read_rules(name), app::load_options(options));
 }
 
 TEST(Export, TicTacToePlaysTheSameInEveryState) {
-  EXPECT_EQ(ExportTwin(bundled("tic_tac_toe")).compare_everywhere(), 5478);
+  EXPECT_EQ(ExportTwin(bundled_rules("tic_tac_toe")).compare_everywhere(), 5478);
 }
 
 TEST(Export, PigPlaysTheSame) {
-  EXPECT_GT(ExportTwin(bundled("pig", {{"target", "12"}})).compare_everywhere(), 1000);
+  EXPECT_GT(ExportTwin(bundled_rules("pig", {{"target", "12"}})).compare_everywhere(), 1000);
   Random random(1);
-  EXPECT_GT(ExportTwin(bundled("pig")).compare_random_matches(20, random), 1000);
+  EXPECT_GT(ExportTwin(bundled_rules("pig")).compare_random_matches(20, random), 1000);
 }
 
 TEST(Export, KuhnPokerPlaysTheSameInEveryState) {
-  ExportTwin game(bundled("kuhn_poker"));
+  ExportTwin game(bundled_rules("kuhn_poker"));
   EXPECT_TRUE(game.twin.game->traits().hidden_information);
   // Each of six deals has four states with a decision.
   EXPECT_GT(game.compare_everywhere(), 6 * 4);
@@ -81,7 +81,7 @@ TEST(Export, BundledRulesetsPlayTheSameWithBaseAndInput) {
   for (const auto& file : std::filesystem::directory_iterator(app::load_options({}).library.parent_path())) {
     if (!file.is_regular_file() || beyond_gdl.contains(file.path().stem())) continue;
     SCOPED_TRACE(file.path());
-    ExportTwin game(bundled(file.path()));
+    ExportTwin game(bundled_rules(file.path()));
     Random random(1);
     EXPECT_GT(game.compare_random_matches(3, random), 3);
     EXPECT_TRUE(game.exported.has_base_and_input);

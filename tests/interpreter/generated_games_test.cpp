@@ -99,7 +99,27 @@ struct Trace {
   std::vector<Step> faults;
 };
 
+State packed_by(const Player& player, const State& state) {
+  return State(state.facts(), player.game->traits().vocabulary.get());
+}
+
+// One state at a time, which takes the code for words where the game has it.
+void hold_singly_to_trace(const Player& player, const Trace& trace) {
+  for (std::size_t index = 0; index < trace.states.size(); ++index) {
+    const State state = packed_by(player, trace.states[index]);
+    demand(player.machine->inspect(state) == trace.positions[index] &&
+               player.machine->is_terminal(state) == trace.positions[index].terminal,
+           "a single position differs in " + player.facts(state));
+  }
+  for (const Trace::Step& step : trace.steps) {
+    demand(player.machine->advance(packed_by(player, trace.states[step.state]), step.moves).state ==
+               step.successor.state,
+           "a single successor differs after " + player.text(step.moves));
+  }
+}
+
 void hold_to_trace(const Player& player, const Trace& trace) {
+  hold_singly_to_trace(player, trace);
   const auto differs = [&](const char* what, std::size_t state, const JointMove& moves) {
     demand(false,
            fmt::format("{} differs on {} in {{{}}} with the moves {}", what, player.game->instruction_set(),
@@ -122,7 +142,9 @@ void hold_to_trace(const Player& player, const Trace& trace) {
   }
 
   for (const Trace::Step& step : trace.faults) {
-    const auto advance = [&] { return player.machine->advance(trace.states[step.state], step.moves); };
+    const auto advance = [&] {
+      return player.machine->advance(packed_by(player, trace.states[step.state]), step.moves);
+    };
     if (thrown<RuleFault>(advance) != step.fault) differs("the fault", step.state, step.moves);
   }
 }
@@ -163,9 +185,11 @@ TEST(GeneratedGames, EnginesAgreeAlongRandomMatches) {
         const Trace trace(subject.reference, 12, random);
         for (const Player& player : subject.circuits) hold_to_trace(player, trace);
         count_play(trace, seen);
+        seen["words"] += subject.circuits.front().game->has_cheap_single_steps();
       });
   expect_at_least(census, {{"phases", 60},
                            {"loops", 40},
+                           {"words", 60},
                            {"many states", 160},
                            {"several outcomes", 120},
                            {"simultaneous", 20},
@@ -181,6 +205,12 @@ void hold_to_estimates(const Player& player, const Player& reference, const std:
   reference.machine->estimate_all(addresses_of(states), expected);
   player.machine->estimate_all(addresses_of(states), found);
   demand(found == expected, "the heuristic differs");
+  for (const State& listed : states) {
+    const State state = packed_by(player, listed);
+    reference.machine->estimate_all(std::array{&listed}, expected);
+    player.machine->estimate_all(std::array{&state}, found);
+    demand(found == expected, "a single heuristic differs");
+  }
 }
 
 TEST(GeneratedGames, EnginesAgreeOnArithmetic) {

@@ -114,8 +114,8 @@ TEST_F(DeckLists, ReadsWhatDeckProgramsExportAndLeavesTheSideboardOut) {
 TEST_F(DeckLists, ReadsThemAsPeopleTypeThem) {
   for (const char* text :
        {"Bo, the Bold x2\nEbb // Flow x 4\nHill (6) # enough?", "Bo, the Bold,2\nEbb // Flow,4\nHill,6",
-        "Bold Tide\n\nCreatures (2)\n2 Bo the Bold\n\nSpells:\n4\u00D7 Ebb & Flow\n\nLands: "
-        "6\n6\u00A0Hill\n12 cards",
+        ("Bold Tide\n\nCreatures (2)\n2 Bo the Bold\n\nSpells:\n4\u00D7 Ebb & Flow\n\n"
+         "Lands: 6\n6\u00A0Hill\n12 cards"),
         "Commander: Bo, the Bold\n1 Bo, the Bold // Bo Unbound\n4 Ebb // Flow // too few?\n\n6 Hill",
         "Card;Count\nBo, the Bold;2\nEbb // Flow;4,0\nHill;6\nTotal;12"}) {
     EXPECT_EQ(refusal(text), std::string("read as ") + usual_deck) << text;

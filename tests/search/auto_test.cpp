@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "interpreter/random_moves.h"
 #include "search/auto/recipes.h"
 #include "tests/support/agents.h"
 
@@ -22,10 +23,27 @@ TEST(Auto, ReadsTheTraitsOfAGame) {
   EXPECT_THAT(favourite_for("breakthrough"), HasSubstr("material=0.6"));
 }
 
-TEST(Auto, TriesToSolveOnlyWhatLooksSmall) {
+TEST(Auto, TriesToSolveFromTheStartOnlyWhatLooksSmall) {
   EXPECT_THAT(automatic::Recipes(*bundled("tic_tac_toe").game, 64).prover(),
               testing::Optional(HasSubstr("alphabeta")));
-  EXPECT_EQ(automatic::Recipes(*bundled("connect_four").game, 64).prover(), std::nullopt);
+  EXPECT_EQ(automatic::Recipes(*bundled("goofspiel").game, 64).prover(), std::nullopt);
+  EXPECT_THAT(think("auto", bundled("reversi"), 2000).note, testing::StartsWith("by mcts"));
+}
+
+TEST(Auto, ProvesTheEndgameOfALargeGame) {
+  const Player player = bundled("reversi");
+  Random random(1);
+  State state = player.game->initial_state();
+  for (int step = 0; step < 48; ++step)
+    state =
+        player.machine->advance(state, draw_joint_move(player.machine->inspect(state).choices, random)).state;
+  const auto analyse = [&](const char* spec) {
+    return ask(*AgentSpec(spec).create({*player.game, 0, 1}), player, state, 0, {{}, 2'000'000});
+  };
+  const Verdict verdict = analyse("auto");
+  EXPECT_TRUE(verdict.solved);
+  EXPECT_THAT(verdict.note, HasSubstr("proof_numbers=1"));
+  EXPECT_EQ(verdict.value, analyse("alphabeta:leaves=none").value);
 }
 
 TEST(Auto, HasChallengersThatCanPlayTheGame) {

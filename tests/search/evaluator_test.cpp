@@ -58,8 +58,8 @@ TEST(Evaluator, RatesTheMovesOfSeveralDecisionsInOneCall) {
   const std::vector<Move> joint_move = {all.front()};
   const State first = player.after({});
   const State last = player.after({"1", "1"});
-  const std::vector<eval::Decision> decisions = {{first.facts(), 0, all, joint_move},
-                                                 {last.facts(), 0, std::span(all).first(2), joint_move}};
+  const std::vector<eval::Decision> decisions = {{first.view(), 0, all, joint_move},
+                                                 {last.view(), 0, std::span(all).first(2), joint_move}};
   std::vector<float> priors;
   eval::heuristic_evaluator(*player.machine, 1)->rate_moves(decisions, priors);
   EXPECT_THAT(priors, ElementsAre(0, 0.25F, 0.5F, 0.75F, 1, 0.4F, 0.4F));

@@ -15,8 +15,15 @@ using testing::HasSubstr;
 TEST(IsmctsBatches, LeaveASmallBudgetItsTree) {
   const Player player = bundled("phantom_tic_tac_toe");
   for (const std::uint64_t iterations : {64, 256, 2048}) {
-    const std::uint64_t one_at_a_time = think("ismcts:leaves=1", player, iterations).nodes;
-    EXPECT_GT(think("ismcts", player, iterations).nodes, one_at_a_time * 9 / 10) << iterations;
+    const auto nodes_over_seeds = [&](const char* spec) {
+      std::uint64_t nodes = 0;
+      for (std::uint64_t seed = 0; seed < 8; ++seed)
+        nodes += ask(*AgentSpec(spec).create({*player.game, 0, seed}), player, player.after({}), 0,
+                     {{}, iterations})
+                     .nodes;
+      return nodes;
+    };
+    EXPECT_GT(nodes_over_seeds("ismcts"), nodes_over_seeds("ismcts:leaves=1") * 9 / 10) << iterations;
   }
 }
 

@@ -238,6 +238,7 @@ native::Backend emulated_avx512() {
   backend.load = [](const native::VectorProgram& program) {
     return std::make_unique<EmulatedKernel>(program);
   };
+  backend.load_words = native::available_backends().front().load_words;
   return backend;
 }
 

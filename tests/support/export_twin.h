@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "interpreter/declarations.h"
 #include "interpreter/export/export.h"
+#include "interpreter/queries/declarations.h"
 #include "tests/support/games.h"
 
 namespace ludex::test {

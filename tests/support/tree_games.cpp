@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "search/minimax/bounds.h"
-#include "search/minimax/matrix_game.h"
+#include "search/minimax/steps/matrix_game.h"
 #include "tests/support/property.h"
 
 namespace ludex::test {

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "gdl/infix/syntax.h"
-#include "interpreter/rule_queries.h"
+#include "interpreter/queries/rule_queries.h"
 #include "match/setups.h"
 #include "match/state_file.h"
 #include "ui/scene/painter.h"

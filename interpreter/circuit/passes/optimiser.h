@@ -12,6 +12,11 @@ namespace ludex::circuit {
 // Input slots of which exactly one is true, such as the moves of a role.
 using OneHotGroup = std::vector<Slot>;
 
+// For each node, whether it is a conjunction that can be merged into its one user, which is another.
+std::vector<bool> conjunctions_with_one_user(const Circuit& circuit, const Cone& cone);
+// The fanins of a conjunction, with those that are merged replaced by their own.
+Signals conjuncts_of(const Circuit& circuit, Node node, const std::vector<bool>& merged);
+
 // Merges nested conjunctions, reduces each function of one group alone to the smallest set of its members,
 // and takes common factors out of sums of products.
 Netlist simplify(const Netlist& netlist, const std::vector<OneHotGroup>& groups, WorkMeter& meter);

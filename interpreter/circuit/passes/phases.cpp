@@ -51,8 +51,9 @@ class PhaseSearch {
         values_(circuit_.size()),
         excluding_(circuit_.size()) {
     for (const Node node : next_.nodes) excluding_[node] = role_whose_moves_are_excluded(node);
+    const std::vector<Term> start = traits.initial_state.facts();
     for (Slot slot = 0; slot < game.fluents.size(); ++slot) {
-      const bool holds = std::ranges::binary_search(traits.initial_state.facts(), game.fluents[slot]);
+      const bool holds = std::ranges::binary_search(start, game.fluents[slot]);
       (holds ? inputs_[slot].as_true : inputs_[slot].as_false) = first_phases();
       if (std::ranges::binary_search(traits.setup_facts, game.fluents[slot]))
         inputs_[slot].as_true = first_phases();

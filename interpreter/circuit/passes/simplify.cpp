@@ -113,23 +113,14 @@ class Simplifier final : public Rewriter {
 
  private:
   Signal copy_conjunction(Node node, const Cone& cone) override {
-    if (merged_into_user_.empty()) find_merged(cone);
+    if (merged_into_user_.empty()) merged_into_user_ = conjunctions_with_one_user(from(), cone);
     if (merged_into_user_[node]) return never;
 
     // The node is read as "none of these products holds".
     std::vector<Signals> products;
-    for (std::vector<Node> waiting = {node}; !waiting.empty();) {
-      const Node next = waiting.back();
-      waiting.pop_back();
-      meter_.spend(from().fanins(next).size());
-      for (const Signal fanin : from().fanins(next)) {
-        if (merged_into_user_[fanin.node()]) {
-          waiting.push_back(fanin.node());
-        } else {
-          products.push_back(factors_of(!copy_of(fanin), cone.uses[fanin.node()] == 1));
-        }
-      }
-    }
+    for (const Signal conjunct : conjuncts_of(from(), node, merged_into_user_))
+      products.push_back(factors_of(!copy_of(conjunct), cone.uses[conjunct.node()] == 1));
+    meter_.spend(products.size());
     absorb(products);
     return !sum_of(std::move(products), 0);
   }
@@ -150,17 +141,6 @@ class Simplifier final : public Rewriter {
     });
     for (Signals& product : products) {
       if (product.size() > 1) std::erase_if(product, [&](Signal factor) { return stands_alone(!factor); });
-    }
-  }
-
-  void find_merged(const Cone& cone) {
-    merged_into_user_.resize(from().size());
-    for (const Node node : cone.nodes) {
-      if (from().gate(node) != Gate::conjunction) continue;
-      for (const Signal fanin : from().fanins(node)) {
-        merged_into_user_[fanin.node()] = !fanin.inverted() && cone.uses[fanin.node()] == 1 &&
-                                          from().gate(fanin.node()) == Gate::conjunction;
-      }
     }
   }
 
@@ -227,6 +207,34 @@ class Simplifier final : public Rewriter {
 };
 
 }  // namespace
+
+std::vector<bool> conjunctions_with_one_user(const Circuit& circuit, const Cone& cone) {
+  std::vector<bool> merged(circuit.size());
+  for (const Node node : cone.nodes) {
+    if (circuit.gate(node) != Gate::conjunction) continue;
+    for (const Signal fanin : circuit.fanins(node)) {
+      merged[fanin.node()] = !fanin.inverted() && cone.uses[fanin.node()] == 1 &&
+                             circuit.gate(fanin.node()) == Gate::conjunction;
+    }
+  }
+  return merged;
+}
+
+Signals conjuncts_of(const Circuit& circuit, Node node, const std::vector<bool>& merged) {
+  Signals conjuncts;
+  for (std::vector<Node> waiting = {node}; !waiting.empty();) {
+    const Node next = waiting.back();
+    waiting.pop_back();
+    for (const Signal fanin : circuit.fanins(next)) {
+      if (merged[fanin.node()]) {
+        waiting.push_back(fanin.node());
+      } else {
+        conjuncts.push_back(fanin);
+      }
+    }
+  }
+  return conjuncts;
+}
 
 Netlist simplify(const Netlist& netlist, const std::vector<OneHotGroup>& groups, WorkMeter& meter) {
   return rewrite<Simplifier>(netlist, groups, meter);

@@ -21,8 +21,9 @@ class Simulation {
         next_(step.circuit, std::span(step.outputs).first(game.fluents.size())),
         inputs_(game.input_slots),
         values_(step.circuit.size()) {
+    const std::vector<Term> facts = start.facts();
     for (Slot slot = 0; slot < game.fluents.size(); ++slot)
-      inputs_[slot] = std::ranges::binary_search(start.facts(), game.fluents[slot]) ? playing_ : 0;
+      inputs_[slot] = std::ranges::binary_search(facts, game.fluents[slot]) ? playing_ : 0;
   }
 
   [[nodiscard]] std::vector<Games> state() const {

@@ -14,7 +14,7 @@ using Drawer = MoveTable::Drawer;
 using Entry = MoveTable::Entry;
 
 // Numbers sequences of values in the order in which they first come.
-class Numbering {
+class ArgumentNumbers {
  public:
   std::uint32_t extend(std::uint32_t sequence, std::uint32_t value) {
     const auto next = static_cast<std::uint32_t>(numbers_.size());
@@ -118,8 +118,8 @@ class TableChooser {
   MoveTable lay_out(const Place& place) {
     optimiser_.meter.spend(blank_.entries.size());
     MoveTable table = blank_;
-    Numbering rows;
-    Numbering columns;
+    ArgumentNumbers rows;
+    ArgumentNumbers columns;
     std::vector<std::uint32_t> kinds;
     for (Entry& entry : table.entries) {
       const auto [kind, column] = place(entry);
@@ -147,7 +147,7 @@ class TableChooser {
 
   MoveTable by_arguments(unsigned in_columns) {
     constexpr std::uint32_t start = std::numeric_limits<std::uint32_t>::max();
-    Numbering sequences;
+    ArgumentNumbers sequences;
     return lay_out([&](const Entry& entry) {
       const Move move = move_of(entry);
       const std::span<const Term> arguments = arguments_of(move);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "interpreter/circuit/words/word_program.h"
 #include "interpreter/native/code/instructions.h"
 
 namespace ludex::native {
@@ -23,12 +24,24 @@ class Kernel {
   [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 
+// A WordProgram, ready to run. `rows` has each role's, if it reads moves.
+class WordKernel {
+ public:
+  WordKernel() = default;
+  WordKernel(const WordKernel&) = delete;
+  WordKernel& operator=(const WordKernel&) = delete;
+  virtual ~WordKernel() = default;
+
+  virtual void run(const Word* state, Word* frame, const Word* const* rows, Word* result) const = 0;
+};
+
 // An instruction set, and how to make kernels for it.
 struct Backend {
   std::string name;
   Target target;
   std::size_t words_per_vector;  // 4 or 8
   std::function<std::unique_ptr<Kernel>(const VectorProgram&)> load;
+  std::function<std::unique_ptr<WordKernel>(const circuit::WordProgram&)> load_words;
   std::function<std::string(const VectorProgram&)> listing = listing_of;  // of the code that `load` makes
 };
 

@@ -92,9 +92,11 @@ class PortableKernel final : public Kernel {
 }  // namespace
 
 Backend portable_backend() {
-  return {"portable", {register_count, false}, words, [](const VectorProgram& program) {
-            return std::make_unique<PortableKernel>(program);
-          }};
+  return {"portable",
+          {register_count, false},
+          words,
+          [](const VectorProgram& program) { return std::make_unique<PortableKernel>(program); },
+          load_portable_words};
 }
 
 }  // namespace ludex::native

@@ -1,35 +1,18 @@
 #include "interpreter/native/code/x86.h"
 
-#include <asmjit/x86.h>
-
 #include <array>
 #include <optional>
 #include <ranges>
-#include <stdexcept>
 #include <utility>
 
 #include "interpreter/native/code/base_registers.h"
-
-// AsmJit 1.18 changed the spelling of its names.
-#if ASMJIT_LIBRARY_VERSION >= 0x011200
-#define LUDEX_ASMJIT(before, since) since
-#else
-#define LUDEX_ASMJIT(before, since) before
-#endif
-static_assert(ASMJIT_LIBRARY_VERSION >= 0x010900, "Ludex needs AsmJit 1.9 or later");
+#include "interpreter/native/code/machine_code.h"
 
 namespace ludex::native {
 namespace {
 
 namespace x86 = asmjit::x86;
 namespace Inst = x86::Inst;
-
-void require(asmjit::Error error) {
-  if (error != asmjit::LUDEX_ASMJIT(kErrorOk, Error::kOk)) {
-    throw std::runtime_error(std::string("cannot make machine code: ") +
-                             asmjit::DebugUtils::LUDEX_ASMJIT(errorAsString, error_as_string)(error));
-  }
-}
 
 // Those that need no longer prefix come first.
 constexpr std::array<x86::Gp, 9> spare_registers = {x86::rax, x86::rcx, x86::rdx, x86::rbx, x86::rbp,
@@ -122,47 +105,19 @@ class Emitter {
   asmjit::Label loop_;
 };
 
-using CodeMemory = asmjit::JitAllocator::CreateParams;
-
 class NativeKernel final : public Kernel {
  public:
-  NativeKernel(const VectorProgram& program, X86Vectors vectors, const CodeMemory& memory)
-      : runtime_(&memory) {
-    asmjit::CodeHolder code;
-    require(code.init(runtime_.environment()));
-    Emitter(code, vectors).emit(program);
-    require(runtime_.add(&function_, &code));
-    bytes_ = code.LUDEX_ASMJIT(codeSize, code_size)();
-  }
+  NativeKernel(const VectorProgram& program, X86Vectors vectors)
+      : code_([&](asmjit::CodeHolder& code) { Emitter(code, vectors).emit(program); }) {}
 
-  void run(std::uint64_t* planes, std::uint64_t* scratch) const override { function_(planes, scratch); }
-  [[nodiscard]] std::size_t bytes() const override { return bytes_; }
+  void run(std::uint64_t* planes, std::uint64_t* scratch) const override {
+    code_.as<void(std::uint64_t*, std::uint64_t*)>()(planes, scratch);
+  }
+  [[nodiscard]] std::size_t bytes() const override { return code_.bytes(); }
 
  private:
-  std::size_t bytes_ = 0;
-  asmjit::JitRuntime runtime_;
-  void (*function_)(std::uint64_t*, std::uint64_t*) = nullptr;
+  MachineCode code_;
 };
-
-// Where no page may be both written and run, as under systemd's MemoryDenyWriteExecute, code is written
-// through one mapping and run through another.
-const std::optional<CodeMemory>& code_memory() {
-  static const auto allowed = []() -> std::optional<CodeMemory> {
-    using Options = asmjit::JitAllocatorOptions;
-    for (const Options options : {Options::kNone, Options::kUseDualMapping}) {
-      CodeMemory memory{};
-      memory.options = options;
-      try {
-        const NativeKernel trial({}, X86Vectors::avx2, memory);
-        return memory;
-      } catch (const std::runtime_error&) {
-        continue;
-      }
-    }
-    return std::nullopt;
-  }();
-  return allowed;
-}
 
 std::vector<std::uint8_t> assemble(const VectorProgram& program, X86Vectors vectors, asmjit::Logger* logger) {
   asmjit::CodeHolder code;
@@ -178,26 +133,28 @@ std::vector<std::uint8_t> assemble(const VectorProgram& program, X86Vectors vect
 bool processor_has([[maybe_unused]] X86Vectors vectors) {
 #if defined(__x86_64__) && !defined(_WIN32)
   const auto& features = asmjit::CpuInfo::host().features().x86();
-  return features.has(vectors == X86Vectors::avx512 ? asmjit::CpuFeatures::X86::kAVX512_F
-                                                    : asmjit::CpuFeatures::X86::kAVX2);
+  using Feature = asmjit::CpuFeatures::X86;
+  // The code for words needs the bit manipulation sets, which came with AVX2.
+  return features.has(vectors == X86Vectors::avx512 ? Feature::kAVX512_F : Feature::kAVX2) &&
+         features.has(Feature::kBMI) && features.has(Feature::kBMI2);
 #else
   return false;
 #endif
 }
 
-bool system_allows_machine_code() { return code_memory().has_value(); }
+bool system_allows_machine_code() { return MachineCode::is_allowed(); }
 
 Backend x86_backend(X86Vectors vectors) {
   const auto load = [vectors](const VectorProgram& program) {
-    return std::make_unique<NativeKernel>(program, vectors, code_memory().value());
+    return std::make_unique<NativeKernel>(program, vectors);
   };
   const auto listing = [vectors](const VectorProgram& program) {
     asmjit::StringLogger logger;
     assemble(program, vectors, &logger);
     return std::string(logger.data());
   };
-  if (vectors == X86Vectors::avx512) return {"avx512", {32, true}, 8, load, listing};
-  return {"avx2", {16, false}, 4, load, listing};
+  if (vectors == X86Vectors::avx512) return {"avx512", {32, true}, 8, load, load_x86_words, listing};
+  return {"avx2", {16, false}, 4, load, load_x86_words, listing};
 }
 
 std::vector<std::uint8_t> assemble(const VectorProgram& program, X86Vectors vectors) {

@@ -14,6 +14,7 @@ bool system_allows_machine_code();
 
 // Both of those must hold.
 Backend x86_backend(X86Vectors vectors);
+std::unique_ptr<WordKernel> load_x86_words(const circuit::WordProgram& program);
 
 // A System V function of (planes, scratch). It can be made on any processor.
 std::vector<std::uint8_t> assemble(const VectorProgram& program, X86Vectors vectors);

@@ -4,8 +4,8 @@
 
 #include "base/spelling.h"
 #include "interpreter/faults.h"
+#include "interpreter/queries/rule_queries.h"
 #include "interpreter/random_moves.h"
-#include "interpreter/rule_queries.h"
 
 namespace ludex::ggp {
 namespace {

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "base/random.h"
-#include "search/minimax/matrix_game.h"
-#include "search/minimax/simultaneous.h"
+#include "search/minimax/steps/matrix_game.h"
+#include "search/minimax/steps/simultaneous.h"
 #include "search/minimax/transposition_table.h"
 
 namespace ludex::minimax {

@@ -9,7 +9,8 @@ namespace ludex::scene {
 SquareNames::SquareNames(const std::vector<Sample>& samples, TermStore& terms) {
   constexpr std::size_t fewest = 3;
   std::set<Term> facts;
-  for (const Sample& sample : samples) facts.insert(sample.state.facts().begin(), sample.state.facts().end());
+  for (const Sample& sample : samples)
+    sample.state.view().for_each_fact([&](Term fact) { facts.insert(fact); });
   std::set<Term> letters;
   std::set<Term> numbers;
   for (const Term fact : facts) {

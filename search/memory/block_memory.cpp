@@ -1,4 +1,4 @@
-#include "search/block_memory.h"
+#include "search/memory/block_memory.h"
 
 namespace ludex {
 
@@ -7,12 +7,12 @@ std::byte* BlockMemory::take_fresh(std::size_t bytes) {
     bytes_ += bytes;
     return large_.emplace_back(new std::byte[bytes]).get();
   }
-  if (spare_blocks_.empty()) spare_blocks_.emplace_back(new std::byte[block_bytes]);
-  blocks_.push_back(std::move(spare_blocks_.back()));
+  if (spare_blocks_.empty()) spare_blocks_.push_back(source_.take());
+  blocks_.push_back(spare_blocks_.back());
   spare_blocks_.pop_back();
   bytes_ += block_bytes;
-  room_ = std::span(blocks_.back().get(), block_bytes).subspan(bytes);
-  return blocks_.back().get();
+  room_ = std::span(blocks_.back(), block_bytes).subspan(bytes);
+  return blocks_.back();
 }
 
 void BlockMemory::begin_generation() {
@@ -24,7 +24,7 @@ void BlockMemory::begin_generation() {
 }
 
 void BlockMemory::release_old() {
-  std::ranges::move(old_blocks_, std::back_inserter(spare_blocks_));
+  std::ranges::copy(old_blocks_, std::back_inserter(spare_blocks_));
   old_blocks_.clear();
   old_large_.clear();
 }

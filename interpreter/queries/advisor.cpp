@@ -1,4 +1,4 @@
-#include "interpreter/advisor.h"
+#include "interpreter/queries/advisor.h"
 
 namespace ludex {
 

@@ -1,4 +1,4 @@
-#include "search/minimax/matrix_game.h"
+#include "search/minimax/steps/matrix_game.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interpreter/rule_queries.h"
+#include "interpreter/queries/rule_queries.h"
 
 namespace ludex {
 

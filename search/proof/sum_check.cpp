@@ -1,4 +1,4 @@
-#include "search/sum_check.h"
+#include "search/proof/sum_check.h"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ ExhaustiveSumCheck::Answer ExhaustiveSumCheck::check(const State& root, int tota
   // It bounds the memory, at some tens of MiB.
   constexpr std::uint64_t step_limit = 4'000'000;
   steps_ = 0;
-  if (!met_.insert(quick_hash(root.facts())).second) return Answer::constant;
+  if (!met_.insert(root.hash()).second) return Answer::constant;
   Answer answer = Answer::unknown;
   try {
     open_ = {{root, machine_.inspect(root).choices}};
@@ -37,8 +37,7 @@ ExhaustiveSumCheck::Answer ExhaustiveSumCheck::visit_open_states(int total, std:
     expander_.advance();
     fresh.clear();
     for (std::size_t step = 0; step < expander_.size(); ++step) {
-      if (expander_.faulty(step) || met_.insert(quick_hash(expander_.state(step).facts())).second)
-        fresh.push_back(step);
+      if (expander_.faulty(step) || met_.insert(expander_.state(step).hash()).second) fresh.push_back(step);
     }
     expander_.inspect(fresh);
     for (const std::size_t step : fresh) {
@@ -62,7 +61,7 @@ bool ExhaustiveSumCheck::add_steps_from(const OpenState& parent, std::uint64_t m
     if (joint_moves > most_steps - steps_) return false;
   }
   steps_ += joint_moves;
-  expander_.from(parent.state.facts());
+  expander_.from(parent.state.view());
   JointMove moves;
   for (std::uint64_t number = 0; number < joint_moves; ++number) {
     moves.clear();

@@ -1,4 +1,4 @@
-#include "search/minimax/chance.h"
+#include "search/minimax/steps/chance.h"
 
 namespace ludex::minimax {
 

@@ -1,10 +1,10 @@
-#include "search/minimax/simultaneous.h"
+#include "search/minimax/steps/simultaneous.h"
 
 #include <cmath>
 #include <numeric>
 #include <optional>
 
-#include "search/minimax/matrix_game.h"
+#include "search/minimax/steps/matrix_game.h"
 
 namespace ludex::minimax {
 namespace {

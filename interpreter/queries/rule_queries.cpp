@@ -1,4 +1,4 @@
-#include "interpreter/rule_queries.h"
+#include "interpreter/queries/rule_queries.h"
 
 #include "interpreter/relational/evaluator.h"
 

@@ -1,4 +1,4 @@
-#include "interpreter/declarations.h"
+#include "interpreter/queries/declarations.h"
 
 namespace ludex {
 

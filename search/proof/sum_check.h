@@ -9,6 +9,22 @@ namespace ludex {
 // The players' goals, added up.
 int goal_sum(const Game& game, const StateInfo& ending);
 
+// The sums at the ends of the game that a search has seen.
+class GoalSums {
+ public:
+  void note(const Game& game, const StateInfo& ending) {
+    const int sum = goal_sum(game, ending);
+    differ_ |= first_.value_or(sum) != sum;
+    first_ = first_.value_or(sum);
+  }
+  // If they are all the same.
+  [[nodiscard]] std::optional<int> common() const { return differ_ ? std::nullopt : first_; }
+
+ private:
+  std::optional<int> first_;
+  bool differ_ = false;
+};
+
 // Shows a constant sum where the rules do not, by visiting every state that play can still reach.
 class ExhaustiveSumCheck {
  public:

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "interpreter/rule_queries.h"
+#include "interpreter/queries/rule_queries.h"
 
 namespace ludex {
 

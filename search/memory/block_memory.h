@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "search/memory/block_source.h"
+
 namespace ludex {
 
 // Memory for many small objects that die together. Its blocks are used again and not given back to the
@@ -16,8 +18,6 @@ class BlockMemory {
   using Block = std::unique_ptr<std::byte[]>;  // NOLINT(*-avoid-c-arrays): unlike a vector, it is not zeroed
 
  public:
-  static constexpr std::size_t block_bytes = std::size_t{1} << 16U;
-
   template <class T>
   std::span<T> allocate(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= alignment);
@@ -39,6 +39,7 @@ class BlockMemory {
   void release_old();
 
  private:
+  static constexpr std::size_t block_bytes = BlockSource::block_bytes;
   static constexpr std::size_t alignment = 8;
 
   std::byte* take(std::size_t bytes) {
@@ -52,7 +53,8 @@ class BlockMemory {
 
   std::span<std::byte> room_;
   std::size_t bytes_ = 0;
-  std::vector<Block> blocks_, old_blocks_, spare_blocks_;
+  BlockSource source_;
+  std::vector<std::byte*> blocks_, old_blocks_, spare_blocks_;
   std::vector<Block> large_, old_large_;
 };
 

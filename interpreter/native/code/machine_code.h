@@ -1,0 +1,45 @@
+#pragma once
+
+#include <asmjit/x86.h>
+
+#include <functional>
+
+// AsmJit 1.18 changed the spelling of its names.
+#if ASMJIT_LIBRARY_VERSION >= 0x011200
+#define LUDEX_ASMJIT(before, since) since
+#else
+#define LUDEX_ASMJIT(before, since) before
+#endif
+static_assert(ASMJIT_LIBRARY_VERSION >= 0x010900, "Ludex needs AsmJit 1.9 or later");
+
+namespace ludex::native {
+
+void require(asmjit::Error error);
+
+// One function, in memory that the processor may run. The system must allow that.
+class MachineCode {
+ public:
+  using Write = std::function<void(asmjit::CodeHolder&)>;
+
+  explicit MachineCode(const Write& write);
+
+  static bool is_allowed();
+
+  template <class Function>
+  [[nodiscard]] Function* as() const {
+    return reinterpret_cast<Function*>(entry_);
+  }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ private:
+  using Memory = asmjit::JitAllocator::CreateParams;
+
+  MachineCode(const Write& write, const Memory& memory);
+  static const Memory* allowed_memory();
+
+  asmjit::JitRuntime runtime_;
+  void (*entry_)() = nullptr;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace ludex::native

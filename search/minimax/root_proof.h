@@ -1,0 +1,29 @@
+#pragma once
+
+#include "search/minimax/searcher.h"
+#include "search/proof/proof_search.h"
+
+namespace ludex::minimax {
+
+// Finds the value of a tree's root by proof-number search, which answers for one goal at a time.
+class RootProver {
+ public:
+  RootProver(StateMachine& machine, PlyStack& tree, const MinimaxSettings& settings);
+
+  // Adds what it proves to `finding`, which has an entry for each of our moves. It leaves at least half of
+  // the tree's budget if the leaves could make use of it.
+  void prove(RootResult& finding);
+
+ private:
+  void find_value(RootResult& finding);
+  void find_equal_moves(RootResult& finding);
+  void add(proof::GoalProof verdict, std::size_t goal, Bounds& bounds) const;
+
+  PlyStack& tree_;
+  const MinimaxSettings& settings_;
+  proof::ProofSearch search_;
+  std::vector<int> goals_;  // that the rules might give us, from the lowest
+  bool suits_the_game_;
+};
+
+}  // namespace ludex::minimax

@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "search/proof/proof_search.h"
+#include "tests/support/agents.h"
+#include "tests/support/game_generator.h"
+#include "tests/support/property.h"
+#include "tests/support/tree_games.h"
+
+namespace ludex::test {
+namespace {
+
+// Returns how many of the games it declined.
+int check_proofs(int cases, const TreeShape& shape) {
+  int declined = 0;
+  for_all(cases, [&] {
+    const std::string rules = generate_tree_game(shape);
+    const Player player(rules, both_engines()[pick(2)]);
+    const State& start = player.game->initial_state();
+    const Role role = pick(shape.players);
+    BruteForce truth(*player.machine);
+    GoalSums sums;
+    proof::ProofSearch search(*player.machine, role, 0, sums);
+    search.start({});
+    try {
+      const double value = truth.paranoid(start, role, 1000);
+      for (const int goal : player.game->traits().possible_goals(role)) {
+        demand(search.decide(start, goal).is_reached == (value >= goal),
+               fmt::format("the value for role {} is {}, against a proof on {} in\n{}", role, value, goal,
+                           rules));
+      }
+    } catch (const proof::ProofSearch::Unsuitable&) {
+      ++declined;
+    }
+  });
+  return declined;
+}
+
+TEST(ProofNumbers, DecideEachGoalAsBruteForceDoes) {
+  EXPECT_EQ(check_proofs(40, {}), 0);
+  EXPECT_EQ(check_proofs(20, {.players = 3}), 0);
+}
+
+TEST(ProofNumbers, DeclineStepsInWhichTwoRolesChoose) {
+  EXPECT_GT(check_proofs(20, {.simultaneous = true}), 0);
+}
+
+TEST(ProofNumbers, DeclineAGameThatGoesRoundInACircle) {
+  const Player player(R"((role me) (init here) (legal me stay) (legal me quit)
+    (<= (next here) (does me stay)) (<= terminal (not (true here))) (goal me 0))");
+  GoalSums sums;
+  proof::ProofSearch search(*player.machine, 0, 0, sums);
+  search.start({});
+  EXPECT_THROW(search.decide(player.game->initial_state(), 100), proof::ProofSearch::Unsuitable);
+}
+
+// Tromp's table of small boards has both as draws.
+TEST(ProofNumbers, SolveSmallBoardsOfConnectFour) {
+  for (const auto& [width, height] : {std::pair("5", "4"), std::pair("4", "5")}) {
+    const Player player = bundled("connect_four", {{"width", width}, {"height", height}});
+    const Verdict verdict = think("alphabeta:leaves=none,proof_numbers=1", player, 5'000'000);
+    EXPECT_TRUE(verdict.solved);
+    EXPECT_EQ(verdict.value, 50);
+  }
+}
+
+}  // namespace
+}  // namespace ludex::test
