@@ -10,6 +10,14 @@
 namespace ludex {
 namespace {
 
+// Asking for the portable backend, which is the last, rules out all machine code.
+std::shared_ptr<const Game> compile_relational(std::shared_ptr<const relational::Database> database,
+                                               const CompileOptions& options) {
+  const bool portable = options.backend != nullptr && options.backend == &native::available_backends().back();
+  return relational::make_relational_game(
+      std::move(database), portable ? relational::HotJoins::interpreted : relational::HotJoins::assembled);
+}
+
 std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relational::Database>& database,
                                             const CompileOptions& options) {
   const std::string excess =
@@ -24,8 +32,8 @@ std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relation
                                                                  WorkMeter& work) {
       return relational::ground(*database, advice, work, noted.lock().get());
     };
-    return native::make_circuit_game(ground, relational::make_relational_game(database), backend,
-                                     options.passes, meter);
+    return native::make_circuit_game(ground, compile_relational(database, options), backend, options.passes,
+                                     meter);
   } catch (const LimitError& limit) {
     // The rule at which the work happened to run out may be a cheap one.
     const bool out_of_work = faults::place_of(limit).cause == excess;
@@ -50,7 +58,7 @@ Compiled compile(std::shared_ptr<const gdl::Program> program, const CompileOptio
       fallback_reason = limit.what();
     }
   }
-  return {relational::make_relational_game(std::move(database)), std::move(fallback_reason)};
+  return {compile_relational(std::move(database), options), std::move(fallback_reason)};
 }
 
 }  // namespace ludex

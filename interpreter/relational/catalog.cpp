@@ -6,8 +6,13 @@
 namespace ludex::relational {
 
 Catalog::Catalog(const Database& database)
-    : database_(database), facts_(database.program()), moves_(database.program(), gdl::keyword::does) {
+    : database_(database), facts_(database.program()), moves_(database.program()) {
   const gdl::Program& program = database.program();
+  for (const gdl::DeclaredVariable& variable : program.declared_variables) {
+    const FunctorTable* table =
+        facts_.table_numbered(facts_.functors().find({variable.functor, variable.arity + 1}));
+    if (variable.has_value && table != nullptr) vars_.insert(&table->rows());
+  }
   std::vector<const gdl::Rule*> rules;
   for (const gdl::Rule& rule : program.rules) {
     if (!rule.body.empty()) rules.push_back(&rule);
@@ -21,7 +26,7 @@ Catalog::Catalog(const Database& database)
     for (const gdl::Literal& literal : rule->body) {
       if (!literal.reads_relation()) continue;
       reads_[stratum_of(rule)] |= literal.relation == gdl::keyword::is_true
-                                      ? facts_.kinds_matching(literal)
+                                      ? facts_.functors().kinds_matching(literal)
                                       : reads_[program.relations[literal.relation].stratum];
     }
   }
@@ -43,25 +48,43 @@ FactKinds Catalog::moves_needed_by(const gdl::Rule& rule) const {
   FactKinds narrowest = every_kind;
   for (const gdl::Literal& literal : rule.body) {
     if (literal.kind != gdl::Literal::Kind::holds) continue;
-    const FactKinds kinds = literal.relation == gdl::keyword::does ? moves_.kinds_matching(literal)
+    const FactKinds kinds = literal.relation == gdl::keyword::does ? moves_.functors().kinds_matching(literal)
                                                                    : moves_needed_[literal.relation];
     if (std::popcount(kinds) < std::popcount(narrowest)) narrowest = kinds;
   }
   return narrowest;
 }
 
+FactKinds Catalog::facts_needed_by(const gdl::Rule& rule) const {
+  FactKinds needed = 0;
+  for (const gdl::Literal& literal : rule.body) {
+    if (literal.kind != gdl::Literal::Kind::holds || literal.relation != gdl::keyword::is_true) continue;
+    if (const FactKinds kinds = facts_.functors().kinds_matching(literal); kinds != every_kind)
+      needed |= kinds;
+  }
+  return needed;
+}
+
 Catalog::Access Catalog::locate(const gdl::Literal& literal) {
   if (literal.relation == gdl::keyword::is_true || literal.relation == gdl::keyword::does) {
     auto [table, columns] =
         literal.relation == gdl::keyword::does ? moves_.locate(literal) : facts_.locate(literal);
-    return {table, std::move(columns)};
+    inputs_.emplace(&table->rows(), table);
+    return {&table->rows(), std::move(columns)};
   }
   const FixedRelation* fixed = database_.fixed(literal.relation);
+  if (fixed != nullptr) fixed_tables_.insert(&fixed->tuples);
   return {fixed != nullptr ? &fixed->tuples : nullptr, literal.arguments};
 }
 
 Index& Catalog::index(const TupleTable& table, const std::vector<Column>& columns) {
-  return indexes_.try_emplace({&table, columns}, columns).first->second;
+  if (const auto input = inputs_.find(&table); input != inputs_.end()) return input->second->index(columns);
+  return indexes_.try_emplace({&table, columns}, table, columns, fixed_tables_.contains(&table))
+      .first->second;
+}
+
+TermCache& Catalog::term_cache(Term functor, std::size_t arity) {
+  return term_caches_.try_emplace({functor, arity}, functor, arity).first->second;
 }
 
 Procedure& Catalog::procedure(gdl::RelationId relation, const Bound& known) {

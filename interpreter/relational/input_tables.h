@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -7,68 +8,92 @@
 
 namespace ludex::relational {
 
-// The tuples of `true` or of `does`. Besides the whole relation it keeps a table for each functor that the
-// rules ask for, with the arguments as columns, so that (true (cell 1 ?y ?piece)) can use an index.
-class InputTables {
+// A table whose indexes follow it as rows come and go.
+class InputTable {
  public:
-  // The table to search for a literal, and a pattern for each of its columns.
-  using Location = std::pair<const TupleTable*, std::vector<gdl::Pattern>>;
+  explicit InputTable(std::size_t width) : rows_(width) {}
+  InputTable(const InputTable&) = delete;
+  InputTable& operator=(const InputTable&) = delete;
 
-  InputTables(const gdl::Program& program, gdl::RelationId relation);
+  [[nodiscard]] const TupleTable& rows() const { return rows_; }
+  // It is made on first request, and stays where it is.
+  Index& index(const std::vector<Column>& columns);
+
+  template <std::size_t Width = any_width>
+  [[gnu::always_inline]] void add(const Term* tuple) {
+    rows_.append<Width>(tuple);
+    if (rows_.is_small()) return;
+    for (const auto& index : indexes_) index->add_last_row<Width>();
+  }
+  template <std::size_t Width>
+  [[gnu::always_inline]] void replace(Row row, const Term* tuple) {
+    rows_.overwrite<Width>(row, tuple);
+    if (rows_.is_small()) return;
+    for (const auto& index : indexes_) index->relink<Width>(row);
+  }
+  void clear() {
+    if (rows_.is_small()) return rows_.clear();
+    while (rows_.size() > 0) remove(rows_.size() - 1);
+  }
+  // The last row takes its place.
+  void remove(Row row);
+
+ private:
+  TupleTable rows_;
+  std::vector<std::unique_ptr<Index>> indexes_;
+};
+
+// The table to search for a literal, and a pattern for each of its columns.
+using InputLocation = std::pair<InputTable*, std::vector<gdl::Pattern>>;
+
+// Numbers the functors that the rules ask `true` or `does` for. Each gets a table with the arguments as
+// columns, so that (true (cell 1 ?y ?piece)) can use an index.
+class Functors {
+ public:
+  using Functor = std::pair<Term, std::size_t>;  // its name and arity
+
+  Functors(const gdl::Program& program, gdl::RelationId relation);
+
+  [[nodiscard]] std::size_t size() const { return numbers_.size(); }
+  [[nodiscard]] Functor operator[](std::size_t number) const {
+    return {numbers_[static_cast<Row>(number)][0], term_as_row(numbers_[static_cast<Row>(number)][1])};
+  }
+  // size() for any other functor, and for a variable.
+  [[nodiscard]] std::size_t find(Functor functor) const;
+  [[nodiscard]] std::size_t number_of(Term term) const {
+    const Row row = numbers_.find<2>(
+        std::array{terms_.functor(term), row_as_term(static_cast<Row>(terms_.arguments(term).size()))});
+    return row != no_row ? row : size();
+  }
+  [[nodiscard]] std::size_t number_of(const gdl::Pattern& pattern) const;
+
+  static FactKinds kind_of(std::size_t number) { return FactKinds{1} << number % 64; }
+  [[nodiscard]] FactKinds kinds_matching(const gdl::Literal& literal) const;
+
+ private:
+  const TermStore& terms_;
+  TupleSet numbers_{2};
+};
+
+// The tables of `does`.
+class MoveTables {
+ public:
+  explicit MoveTables(const gdl::Program& program);
+
+  [[nodiscard]] const Functors& functors() const { return functors_; }
+  InputLocation locate(const gdl::Literal& literal);
 
   void clear();
   // Returns its kind.
   FactKinds add(Term move, Term role);
-  [[nodiscard]] FactKinds kinds_matching(const gdl::Literal& literal) const;
-  [[nodiscard]] Location locate(const gdl::Literal& literal) const;
 
- protected:
-  struct Functor {
-    Term name;
-    std::size_t arity;
-    TupleTable tuples;
-  };
-  // An index into functors_, or its size.
-  [[nodiscard]] std::size_t functor_of(Term term) const;
-  [[nodiscard]] std::size_t functor_of(const gdl::Pattern& pattern) const;
-
+ private:
   const TermStore& terms_;
-  TupleTable whole_;
-  std::vector<Functor> functors_;  // sorted
-
- private:
-  [[nodiscard]] std::size_t find(Term name, std::size_t arity) const;
-
-  std::vector<Term> tuple_;
-};
-
-// The tables of `true`. A step changes few facts, so they are patched and not rebuilt.
-class FactTables : private InputTables {
- public:
-  explicit FactTables(const gdl::Program& program);
-
-  // Takes sorted facts, and returns the kinds that differ from before.
-  FactKinds replace(std::span<const Term> facts);
-  using InputTables::kinds_matching;
-  Location locate(const gdl::Literal& literal);
-
- private:
-  void fill_whole();
-  void find_changes(std::span<const Term> facts);
-  FactKinds enter(Term fact);
-  void remove(Term fact, std::size_t functor);
-  FactKinds refill();
-
-  struct Members {
-    std::vector<Term> facts;  // for each row, or no_term if it is struck out
-    std::size_t gaps = 0;
-  };
-
-  std::vector<Term> facts_;
-  std::vector<Members> members_;  // for each functor
-  bool whole_is_needed_ = false;
-  std::vector<Term> gone_;
-  std::vector<Term> come_;
+  Functors functors_;
+  InputTable whole_{2};
+  std::vector<std::unique_ptr<InputTable>> tables_;  // for each functor
+  std::vector<InputTable*> filled_;
+  std::vector<Term> tuple_;  // as wide as any table
 };
 
 }  // namespace ludex::relational

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "gdl/program.h"
 #include "interpreter/relational/table.h"
 
-// Rules compiled to nested-loop joins over registers. Register n holds the rule's variable n.
+// Rules planned as nested-loop joins over registers. Register n holds the rule's variable n.
 namespace ludex::relational {
 
 // Which variables have a value at some point of a plan.
@@ -51,6 +52,7 @@ using FactKinds = std::uint64_t;
 inline constexpr FactKinds every_kind = ~FactKinds{0};
 
 struct Procedure;
+struct QueryCode;
 
 // One literal. Its tuples come from `table` if they are stored, and from `procedure` if they are derived.
 struct JoinStep {
@@ -64,65 +66,26 @@ struct JoinStep {
   Index* index = nullptr;
   Procedure* procedure = nullptr;
 
-  std::vector<Operand> key;      // the arguments that are known beforehand
-  std::size_t key_register = 0;  // where their values are put
-  std::vector<Output> outputs;   // the other arguments
+  std::vector<Operand> key;     // the arguments that are known beforehand
+  std::vector<Output> outputs;  // the other arguments
   Operand result;
   Operand value;
 
   bool one_match_is_enough = false;     // nothing later reads what this step binds
   bool one_solution_is_enough = false;  // the head is already settled before this step
+
+  // The code of each join from here that QueryEvaluator::for_each_solution has run.
+  mutable std::vector<std::shared_ptr<QueryCode>> compiled;
 };
 
 struct JoinPlan {
   const gdl::Rule* rule = nullptr;
   std::vector<Operand> given;  // the head's arguments that the caller knows
   std::vector<JoinStep> steps;
-  std::vector<const TupleTable*> needs_rows;  // of facts; if one is empty, the rule cannot apply
-  FactKinds needs_a_move = every_kind;        // of one of these kinds
-  std::vector<Operand> derived;               // its other arguments
+  std::vector<Operand> derived;  // its other arguments
   std::size_t registers = 0;
 
-  void add(JoinStep step) {
-    step.key_register = registers;
-    registers += step.key.size();
-    steps.push_back(std::move(step));
-  }
-};
-
-// A derived relation, called with certain arguments known. It remembers its calls and their answers.
-struct Procedure {
-  struct Call {
-    // An open call is part of a recursion that is still running. A stale one may lack answers.
-    enum class Status : std::uint8_t { stale, open, complete };
-
-    Status status = Status::stale;
-    Row first_answer = no_row;
-    Row last_answer = no_row;
-    std::uint64_t visit = 0;
-  };
-
-  Procedure(gdl::RelationId id, const gdl::Relation& relation, Bound known_arguments, std::size_t known_count)
-      : relation(id),
-        timing(relation.timing),
-        recursive(relation.recursive),
-        known(std::move(known_arguments)),
-        keys(known_count),
-        answers(1 + known.size() - known_count) {}
-
-  gdl::RelationId relation;
-  gdl::Timing timing;
-  bool recursive;
-  FactKinds reads = 0;
-  Bound known;
-  std::vector<JoinPlan> plans;  // made at the first call
-  std::size_t registers = 0;
-
-  std::uint64_t epoch = 0;
-  TupleSet keys;
-  std::vector<Call> calls;  // one for each key
-  TupleSet answers;         // the call's row, then the derived arguments
-  std::vector<Row> next_answer;
+  void add(JoinStep step) { steps.push_back(std::move(step)); }
 };
 
 }  // namespace ludex::relational

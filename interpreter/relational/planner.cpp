@@ -186,7 +186,6 @@ JoinPlan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog) 
   JoinPlan plan;
   plan.rule = &rule;
   plan.registers = rule.variable_count;
-  plan.needs_a_move = catalog.moves_needed_by(rule);
   Bound bound(rule.variable_count);
   for (std::size_t index = 0; index < known.size(); ++index) {
     if (known[index]) plan.given.push_back(compile_operand(rule.head.arguments[index], bound));
@@ -208,8 +207,6 @@ JoinPlan plan_rule(const gdl::Rule& rule, const Bound& known, Catalog& catalog) 
     const bool binds_nothing_useful = std::ranges::all_of(
         literal.gives, [&](Variable variable) { return bound[variable] || uses_left[variable] == 0; });
     JoinStep step = compile_step(literal, bound, catalog);
-    if (literal.kind == Literal::Kind::holds && literal.relation == gdl::keyword::is_true)
-      plan.needs_rows.push_back(step.table);
     step.one_match_is_enough = binds_nothing_useful;
     step.one_solution_is_enough = head_settled;
     plan.add(std::move(step));

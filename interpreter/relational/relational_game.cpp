@@ -7,30 +7,18 @@
 #include "interpreter/faults.h"
 #include "interpreter/ground/grounder.h"
 #include "interpreter/relational/evaluator.h"
+#include "interpreter/relational/move_lister.h"
+#include "interpreter/stepwise_playouts.h"
 
 namespace ludex::relational {
 namespace {
 
 namespace keyword = gdl::keyword;
 
-// Appends the facts that are not among the few, and visits each of those at its place. Both are sorted.
-template <class Visit>
-void copy_around(const std::vector<Term>& facts, const std::vector<Term>& few, std::vector<Term>& out,
-                 const Visit& visit) {
-  auto next = facts.begin();
-  for (const Term fact : few) {
-    const auto place = std::lower_bound(next, facts.end(), fact);
-    out.insert(out.end(), next, place);
-    visit(fact);
-    next = place != facts.end() && *place == fact ? place + 1 : place;
-  }
-  out.insert(out.end(), next, facts.end());
-}
-
 class RelationalMachine final : public StateMachine {
  public:
-  RelationalMachine(const Game& game, const Database& database)
-      : StateMachine(game), program_(database.program()), evaluator_(database, meter_) {}
+  RelationalMachine(const Game& game, const Database& database, HotJoins hot_joins)
+      : StateMachine(game), program_(database.program()), evaluator_(database, meter_, hot_joins) {}
 
   void set_deadline(const Deadline& deadline) override {
     deadline_ = deadline;
@@ -40,7 +28,10 @@ class RelationalMachine final : public StateMachine {
   void inspect_all(States states, std::vector<StateInfo>& positions) override {
     deadline_.check();
     positions.resize(states.size());
-    for (std::size_t index = 0; index < states.size(); ++index) inspect_one(*states[index], positions[index]);
+    for (std::size_t index = 0; index < states.size(); ++index) {
+      enter(*states[index]);
+      evaluator_.asking([&] { describe(*states[index], positions[index]); });
+    }
   }
 
   void advance_all(std::span<const Transition> transitions, Percepts percepts,
@@ -77,16 +68,39 @@ class RelationalMachine final : public StateMachine {
       odds.push_back(evaluator_.query(reply_, std::array{program_.roles[role], move}, answers_) > 0 ? 1 : 0);
     if (any_odds()) return odds;
     odds.clear();
-    for (const Move move : moves) odds.push_back(weight_of(preference_, role, move));
+    evaluator_.asking([&] {
+      for (const Move move : moves) odds.push_back(lister_.weight_of(preference_, role, move));
+    });
     return any_odds() ? odds : std::vector<std::uint32_t>(moves.size(), 1);
+  }
+
+  PlayoutResults play_out(States starts, const PlayoutPlan& plan, Random& random) override {
+    if (!plan.is_plain() || plan.traced) return play_out_stepwise(*this, starts, plan, random);
+    PlayoutResults results(starts.size(), game().role_count(), plan);
+    for (std::uint64_t playout = 0; playout < starts.size() * plan.playouts_per_start; ++playout) {
+      deadline_.check();
+      const std::size_t start = playout / plan.playouts_per_start;
+      try {
+        const std::uint32_t length = play_in_place(*starts[start], random, results.steps);
+        results.add_ending(start, playout, length, position_);
+      } catch (const RuleFault&) {
+        if (!plan.tolerant) throw;
+        ++results.faults;
+      }
+    }
+    return results;
   }
 
   [[nodiscard]] std::uint64_t work_done() const { return earlier_work_ + meter_.spent(); }
 
  private:
-  void enter(const State& state) {
+  void restart_meter() {
     earlier_work_ += meter_.spent();
     meter_.restart(limits::work_per_state);
+  }
+
+  void enter(const State& state) {
+    restart_meter();
     state.view().list_facts(entered_);
     evaluator_.set_state(entered_);
   }
@@ -95,9 +109,9 @@ class RelationalMachine final : public StateMachine {
     return evaluator_.query(procedure, std::array{program_.roles[role]}, answers);
   }
 
-  void inspect_one(const State& state, StateInfo& position) {
-    enter(state);
-    position.terminal = evaluator_.query(terminal_, {}, answers_) > 0;
+  // Of the state that was entered. `state` is only for messages.
+  void describe(const State& state, StateInfo& position) {
+    position.terminal = evaluator_.ask(terminal_, nullptr) != no_row;
     position.goals.resize(position.terminal ? game().role_count() : 0);
     position.scores.resize(position.terminal && game().traits().keeps_score ? game().role_count() : 0);
     position.choices.resize(position.terminal ? 0 : game().role_count());
@@ -109,66 +123,46 @@ class RelationalMachine final : public StateMachine {
         ask_of_role(score_, role, answers_);
         position.scores[role] = faults::settle_score(answers_);
       } else {
-        list_choices(role, position.choices[role]);
+        lister_.list(role, position.choices[role]);
         faults::check_choices(game(), state, role, position.choices[role]);
       }
     }
   }
 
-  void list_choices(Role role, Choices& choices) {
-    choices.weights.clear();
-    if (program_.defines(keyword::acts) && ask_of_role(acts_, role, answers_) == 0) {
-      choices.moves.assign(1, no_move);
-      return;
+  void set_moves(std::span<const Move> moves) {
+    evaluator_.set_moves(moves);
+    if (program_.defines(keyword::fault) && evaluator_.query(fault_, {}, answers_) > 0) {
+      throw faults::broken_rule(game(), answers_[0], answers_[1]);
     }
-    ask_of_role(legal_, role, choices.moves);
-    game().terms().sort(choices.moves);
-    if (!game().is_chance(role) || !program_.defines(keyword::weight)) return;
-    for (const Move move : choices.moves) choices.weights.push_back(weight_of(weight_, role, move));
   }
 
-  // The sum of those that the relation gives, or 1 if it gives none.
-  std::uint32_t weight_of(Procedure& weights, Role role, Move move) {
-    std::uint32_t weight =
-        evaluator_.query(weights, std::array{program_.roles[role], move}, answers_) > 0 ? 0 : 1;
-    for (const Term part : answers_) {
+  // The state is never listed, unless a fault's message needs it. Leaves the end in position_.
+  std::uint32_t play_in_place(const State& start, Random& random, std::uint64_t& steps) {
+    enter(start);
+    for (std::uint32_t length = 0;; ++length, ++steps) {
       try {
-        weight += faults::weight_value(part, game().terms());
-      } catch (const RuleFault& fault) {
-        const gdl::Span place =
-            evaluator_.place_of(weights.relation, std::array{program_.roles[role], move, part});
-        throw faults::Placed<RuleFault>(place, fault.what(), *program_.source);
+        evaluator_.asking([&] { describe(start, position_); });
+      } catch (const RuleFault&) {
+        evaluator_.asking([&] { describe(State(evaluator_.catalog().facts().list()), position_); });
+        throw;
       }
+      if (position_.terminal) return length;
+      if (length == limits::match_steps) throw faults::endless(game());
+      moves_.clear();
+      for (const Choices& choices : position_.choices) moves_.push_back(choices.moves[choices.draw(random)]);
+      restart_meter();
+      set_moves(moves_);
+      evaluator_.enter_next_state();
+      restart_meter();
     }
-    return weight;
-  }
-
-  // The same as asking for `next`, but it spends nothing on the facts that stay.
-  void apply_effects(State& next) {
-    evaluator_.query(deleted_, {}, answers_);
-    std::ranges::sort(answers_);
-    kept_.clear();
-    copy_around(entered_, answers_, kept_, [](Term) {});
-    evaluator_.query(added_, {}, answers_);
-    std::ranges::sort(answers_);
-    facts_.clear();
-    copy_around(kept_, answers_, facts_, [&](Term fact) { facts_.push_back(fact); });
-    next.assign_sorted(facts_);
   }
 
   void advance_one(const Transition& transition, Percepts percepts, Successor& successor) {
     LUDEX_ASSERT(transition.moves.size() == game().role_count());
     enter(*transition.state);
-    evaluator_.set_moves(transition.moves);
-    if (program_.defines(keyword::fault) && evaluator_.query(fault_, {}, answers_) > 0) {
-      throw faults::broken_rule(game(), answers_[0], answers_[1]);
-    }
-    if (program_.persistent) {
-      apply_effects(successor.state);
-    } else {
-      evaluator_.query(next_, {}, answers_);
-      successor.state = State(answers_);
-    }
+    set_moves(transition.moves);
+    evaluator_.list_next_state(facts_);
+    successor.state.assign_sorted(facts_);
     successor.percepts.resize(percepts == Percepts::report ? game().role_count() : 0);
     for (Role role = 0; role < successor.percepts.size(); ++role) {
       ask_of_role(sees_, role, successor.percepts[role]);
@@ -183,18 +177,14 @@ class RelationalMachine final : public StateMachine {
   QueryEvaluator evaluator_;
   std::vector<Term> entered_;
   std::vector<Term> answers_;
-  std::vector<Term> kept_;
+  MoveLister lister_{game(), evaluator_};
+  StateInfo position_;
+  JointMove moves_;
   std::vector<Term> facts_;
 
   Procedure& terminal_ = evaluator_.procedure(keyword::terminal, 0);
   Procedure& goal_ = evaluator_.procedure(keyword::goal, 1);
-  Procedure& acts_ = evaluator_.procedure(keyword::acts, 1);
-  Procedure& legal_ = evaluator_.procedure(keyword::legal, 1);
-  Procedure& weight_ = evaluator_.procedure(keyword::weight, 2);
   Procedure& fault_ = evaluator_.procedure(keyword::fault, 0);
-  Procedure& next_ = evaluator_.procedure(keyword::next, 0);
-  Procedure& added_ = evaluator_.procedure(keyword::added, 0);
-  Procedure& deleted_ = evaluator_.procedure(keyword::deleted, 0);
   Procedure& score_ = evaluator_.procedure(keyword::score, 1);
   Procedure& heuristic_ = evaluator_.procedure(keyword::heuristic, 1);
   Procedure& reply_ = evaluator_.procedure(keyword::reply, 2);
@@ -204,14 +194,14 @@ class RelationalMachine final : public StateMachine {
 
 class RelationalGame final : public Game {
  public:
-  explicit RelationalGame(std::shared_ptr<const Database> database)
-      : Game(database->traits()), database_(std::move(database)) {}
+  RelationalGame(std::shared_ptr<const Database> database, HotJoins hot_joins)
+      : Game(database->traits()), database_(std::move(database)), hot_joins_(hot_joins) {}
 
   [[nodiscard]] std::string_view engine() const override { return "relational"; }
   [[nodiscard]] std::string_view instruction_set() const override { return "scalar"; }
   [[nodiscard]] std::size_t lanes() const override { return 1; }
   [[nodiscard]] std::unique_ptr<StateMachine> make_machine() const override {
-    return std::make_unique<RelationalMachine>(*this, *database_);
+    return std::make_unique<RelationalMachine>(*this, *database_, hot_joins_);
   }
 
  private:
@@ -226,12 +216,14 @@ class RelationalGame final : public Game {
   }
 
   std::shared_ptr<const Database> database_;
+  HotJoins hot_joins_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Game> make_relational_game(std::shared_ptr<const Database> database) {
-  return std::make_shared<RelationalGame>(std::move(database));
+std::shared_ptr<const Game> make_relational_game(std::shared_ptr<const Database> database,
+                                                 HotJoins hot_joins) {
+  return std::make_shared<RelationalGame>(std::move(database), hot_joins);
 }
 
 std::uint64_t work_done_by(const StateMachine& machine) {

@@ -4,17 +4,23 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
+#include <ranges>
 
 #include "base/errors.h"
 
 namespace ludex::relational {
 namespace {
 
-std::vector<Column> all_columns(std::size_t width) {
-  std::vector<Column> columns(width);
-  std::iota(columns.begin(), columns.end(), 0);
-  return columns;
+Row room_for(Row rows) { return std::bit_ceil(std::max(rows, TupleTable::few_rows)); }
+
+// A collision costs a mispredicted branch, so a table is sparse for as long as it fits in the cache.
+std::size_t buckets_for(Row room) {
+  constexpr std::size_t cached_buckets = 4096;
+  return std::max(2 * std::size_t{room}, std::min(8 * std::size_t{room}, cached_buckets));
+}
+
+unsigned shift_for(std::size_t buckets) {
+  return static_cast<unsigned>(std::countl_zero(static_cast<std::uint32_t>(buckets))) + 1;
 }
 
 }  // namespace
@@ -26,30 +32,62 @@ void TupleTable::grow() {
   if (capacity_ >= most_rows) {
     throw LimitError(fmt::format("a relation has more than the limit of {} tuples", most_rows));
   }
-  capacity_ = static_cast<Row>(std::min(most_rows, std::max<std::size_t>(4, std::size_t{capacity_} * 2)));
-  cells_.resize(capacity_ * width_);
+  const std::size_t rows = std::min(most_rows, std::max<std::size_t>(few_rows, std::size_t{capacity_} * 2));
+  cells_.resize(rows * width_ + readable);
+  capacity_ = static_cast<Row>(rows);
 }
 
-void Index::catch_up(const TupleTable& table) {
-  const bool outgrown = table.size() > earlier_.size();
-  if (outgrown || generation_ != table.generation()) {
-    // A cleared table tends to fill to its last size again, so it keeps room for that and no more.
-    const std::size_t room =
-        std::bit_ceil(std::max<std::size_t>({table.size(), indexed_, earlier_.size() / 2, 1}));
-    earlier_.resize(room);
-    buckets_.assign(2 * room, no_row);
-    shift_ = static_cast<unsigned>(std::countl_zero(std::uint64_t{room}));
-    generation_ = table.generation();
-    indexed_ = 0;
+Index::Index(const TupleTable& table, std::vector<Column> columns, bool is_final)
+    : is_final_(is_final), table_(table), columns_(std::move(columns)) {
+  std::uint32_t weight = 1;
+  for (const Column column : columns_ | std::views::reverse) {
+    weight *= hash_multiplier;
+    if (column < weights_.size()) weights_[column] = weight;
   }
-  for (; indexed_ < table.size(); ++indexed_) {
-    const Term* tuple = table[indexed_];
-    std::uint64_t hash = 0;
-    for (const Column column : columns_) hash = hash_step(hash, tuple[column]);
-    earlier_[indexed_] = std::exchange(buckets_[bucket_of(hash)], indexed_);
-  }
+  update();
 }
 
-TupleSet::TupleSet(std::size_t width) : table_(width), index_(all_columns(width)) {}
+void Index::make_room() {
+  const Row room = room_for(table_.size());
+  links_.assign(place_of(room) + buckets_for(room), no_row);
+  buckets_ = &links_[place_of(room)];
+  room_ = room;
+  shift_ = shift_for(buckets_for(room));
+  indexed_ = 0;
+}
+
+void Index::update() {
+  if (table_.is_small()) return;
+  if (table_.size() > room_ || room_ == 0) make_room();
+  for (; indexed_ < table_.size(); ++indexed_) link<any_width>(indexed_);
+}
+
+void Index::remove(Row row) {
+  unlink(row);
+  const Row last = --indexed_;
+  if (row == last) return;
+  const Row next = links_[place_of(row)] = links_[place_of(last)];
+  const Row back = links_[place_of(row) + 1] = links_[place_of(last) + 1];
+  links_[back] = row;
+  links_[place_of(next) + 1] = place_of(row);
+}
+
+void TupleSet::grow() {
+  // The slots come first, so that there are enough even if the table cannot grow.
+  fill_slots(buckets_for(room_for(size() + 1)));
+  table_.grow();
+}
+
+void TupleSet::fill_slots(std::size_t count) {
+  slots_.assign(count, 0);
+  last_slot_ = static_cast<Row>(count - 1);
+  shift_ = shift_for(count);
+  base_ = 1;
+  for (Row row = 0; row < size(); ++row) {
+    Row slot = hash_of<any_width>(table_[row], width_) >> shift_;
+    while (slots_[slot] != 0) slot = (slot + 1) & last_slot_;
+    slots_[slot] = base_ + row;
+  }
+}
 
 }  // namespace ludex::relational

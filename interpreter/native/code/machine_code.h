@@ -20,10 +20,13 @@ void require(asmjit::Error error);
 class MachineCode {
  public:
   using Write = std::function<void(asmjit::CodeHolder&)>;
+  using Memory = asmjit::JitAllocator::CreateParams;
 
   explicit MachineCode(const Write& write);
 
   static bool is_allowed();
+  // How to get such memory, for code that shares it among many functions. Null if it is forbidden.
+  static const Memory* allowed_memory();
 
   template <class Function>
   [[nodiscard]] Function* as() const {
@@ -32,10 +35,7 @@ class MachineCode {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
-  using Memory = asmjit::JitAllocator::CreateParams;
-
   MachineCode(const Write& write, const Memory& memory);
-  static const Memory* allowed_memory();
 
   asmjit::JitRuntime runtime_;
   void (*entry_)() = nullptr;
