@@ -108,7 +108,7 @@ asmjit::Label ClauseAssembler::rarely_run_alone(const JoinOp& op, Label then) {
   });
 }
 
-void ClauseAssembler::write(std::span<const JoinOp> clause, std::optional<Label> solved) {
+void ClauseAssembler::write(std::span<const JoinOp> clause, const std::optional<Label>& solved) {
   slots_read_.clear();
   for (const JoinOp& op : clause) slots_read_.insert(op.inputs().begin(), op.inputs().end());
   stack_used_ = locals_start_;

@@ -45,7 +45,7 @@ class ClauseAssembler {
   // The code written from now on jumps there when it fails.
   void on_failure(Label failed) { failed_ = failed; }
   // The code goes on when it has run out of solutions. It jumps to `solved`, if there is one, at the first.
-  void write(std::span<const JoinOp> clause, std::optional<Label> solved);
+  void write(std::span<const JoinOp> clause, const std::optional<Label>& solved);
   void spend_and_check(std::size_t units);
 
  private:

@@ -31,7 +31,7 @@ class TableAssembler : public x86::Assembler {
   // Use it at once, since a distant address goes through r11.
   template <class Field>
   x86::Mem at(const Field& field) {
-    return at(&field, sizeof(Field));
+    return at(static_cast<const void*>(&field), sizeof(Field));
   }
   void load_address(const x86::Gp& target, const void* address);
   template <class Function>
