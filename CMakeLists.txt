@@ -6,6 +6,7 @@ option(LUDEX_WEB_PAGE "Build the page of `ludex web` (needs Node.js 18 and npm)"
 option(LUDEX_FUZZER "Build the libFuzzer target (needs Clang)" OFF)
 option(LUDEX_UNITY "Compile the sources of each folder as one unit" ON)
 option(LUDEX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+set(LUDEX_ENGINE_OPTIONS "" CACHE STRING "More compiler options for the engines and the searches")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -49,6 +50,8 @@ ludex_library(gdl ALONE infix/parser.cpp LINK PUBLIC ludex_base PRIVATE taocpp::
 ludex_library(interpreter LINK PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers ${CADICAL_LIBRARY})
 ludex_library(search LINK PUBLIC ludex_interpreter
               PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers Eigen3::Eigen)
+target_compile_options(ludex_interpreter PRIVATE ${LUDEX_ENGINE_OPTIONS})
+target_compile_options(ludex_search PRIVATE ${LUDEX_ENGINE_OPTIONS})
 ludex_library(match LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers ${CSV_LIBRARY})
 
 include(GNUInstallDirs)

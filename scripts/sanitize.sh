@@ -9,7 +9,7 @@ install_missing "${build_packages[@]}" python3
 
 (($# > 0)) || set -- sanitizers thread-sanitizer
 for preset in "$@"; do
-  cmake --preset "$preset" -DLUDEX_TESTS=OFF
+  cmake --preset "$preset" -DLUDEX_TESTS=OFF -DLUDEX_WARNINGS_AS_ERRORS="$warnings_as_errors"
   cmake --build --preset "$preset" --target ludex
   PYTHONPATH=tests/rulesets python3 -B tests/workout.py "build/$preset/ludex"
 done

@@ -10,6 +10,8 @@ command -v npm >/dev/null || build_packages+=(nodejs npm)
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3 libopenmpi-dev openmpi-bin
   dpkg-dev file chromium)
+# shellcheck disable=SC2034
+warnings_as_errors=$([[ ${CI:-} == true ]] && echo ON || echo OFF)
 
 # How to find on another system what a Debian package gives: a program or a header, and then its usual name.
 sign_of() {

@@ -5,15 +5,9 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-configure() {
-  cmake -S "$root/examples/own_agent" -G Ninja -DLUDEX_GIT="file://$root" -DFETCHCONTENT_BASE_DIR="$scratch/fetched" \
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" "$@"
-}
-
-configure -B "$scratch/first" "$@"
-# From this folder the sources have the same relative paths as in the release build, so ccache has them all.
-build=$scratch/fetched/ludex-src/build/example
-configure -B "$build" "$@"
+build=$scratch/build
+# With no build type nothing is optimised, which is the quickest to compile.
+cmake -S "$root/examples/own_agent" -B "$build" -G Ninja -DLUDEX_GIT="file://$root" "$@"
 cmake --build "$build" --parallel "$(nproc)"
 "$build/own_agent" | grep -E '^sampler won (18|19|20) of 20'
 
