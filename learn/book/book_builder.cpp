@@ -5,6 +5,7 @@
 #include <atomic>
 #include <future>
 
+#include "base/write_file.h"
 #include "learn/book/explorer.h"
 #include "search/book/book_file.h"
 
@@ -26,6 +27,10 @@ book::Book open_or_start(const GameTraits& game, const std::filesystem::path& fi
   return book::read_book(file, game);
 }
 
+std::pair<std::filesystem::file_time_type, std::uintmax_t> stamp_of(const std::filesystem::path& file) {
+  return {std::filesystem::last_write_time(file), std::filesystem::file_size(file)};
+}
+
 class BookBuilder {
  public:
   BookBuilder(const Game& game, const BookPlan& plan, const Progress& progress)
@@ -36,7 +41,7 @@ class BookBuilder {
     while (workers.size() < plan_.threads && workers.size() + games_before_ < plan_.games)
       workers.push_back(std::async(std::launch::async, [this] { work(); }));
     for (const std::future<void>& worker : workers) worker.wait();
-    if (growing_.book.games > games_saved_) book::save_book(growing_.book, plan_.file);
+    if (growing_.book.games > games_saved_) save();
     for (std::future<void>& worker : workers) worker.get();
     // A game backs up only its own line, and other lines may lead to the same positions.
     growing_.book.back_up();
@@ -45,6 +50,23 @@ class BookBuilder {
   }
 
  private:
+  // Saving over another command's games would lose them.
+  void save() {
+    games_saved_ = growing_.book.games;
+    if (!std::filesystem::exists(plan_.file) || stamp_of(plan_.file) == stamp_) {
+      book::save_book(growing_.book, plan_.file);
+      stamp_ = stamp_of(plan_.file);
+      return;
+    }
+    for (int number = 2; aside_.empty(); ++number) {
+      const std::string name = fmt::format("{}.{}", plan_.file.string(), number);
+      if (write_new_file(name, "")) aside_ = name;
+    }
+    book::save_book(growing_.book, aside_);
+    throw InputError(fmt::format("another program has changed {}, so this run's book is in {}",
+                                 plan_.file.string(), aside_));
+  }
+
   void work() {
     try {
       const std::unique_ptr<StateMachine> machine = game_.make_machine();
@@ -83,8 +105,7 @@ class BookBuilder {
               static_cast<double>(plan_.games - games_before_));
     const Clock::time_point now = Clock::now();
     if (now < next_save_) return;
-    book::save_book(book, plan_.file);
-    games_saved_ = book.games;
+    save();
     // A large book is saved less often, so that saving never takes much of the time.
     constexpr int waits_per_save = 20;
     next_save_ =
@@ -95,6 +116,8 @@ class BookBuilder {
   const BookPlan& plan_;
   const Progress& progress_;
   book::GrowingBook growing_;
+  decltype(stamp_of({})) stamp_ = stamp_of(plan_.file);  // as this run last left it
+  std::string aside_;
   std::uint64_t games_before_ = growing_.book.games;
   std::atomic<std::uint64_t> games_begun_ = games_before_;
   std::atomic<bool> failed_ = false;

@@ -2,8 +2,11 @@
 
 #include <filesystem>
 
+#include "learn/book/book_builder.h"
 #include "search/agent_spec.h"
+#include "search/book/book_file.h"
 #include "tests/app/run_command.h"
+#include "tests/support/agents.h"
 #include "tests/support/files.h"
 #include "tests/support/games.h"
 
@@ -55,6 +58,18 @@ TEST_F(BookCommand, TeachesARandomAgentTheOnlyRepliesThatDraw) {
     EXPECT_EQ(reply.json()["move"], "(mark 2 2)");
     EXPECT_THAT(reply.json()["note"].get<std::string>(), HasSubstr("from the opening book"));
   }
+}
+
+TEST_F(BookCommand, LosesNoGameWhenTwoCommandsShareAFile) {
+  const Player player = bundled("tic_tac_toe");
+  TimeControl control;
+  control.iterations = 10;
+  const BookPlan plan{AgentSpec("mcts"), file, 5, 4, control, 1, 1};
+  const auto another_command = [&](double /*done*/) { build("tic_tac_toe", "20"); };
+  EXPECT_THAT(thrown<InputError>([&] { return build_book(*player.game, plan, another_command); }),
+              testing::HasSubstr("this run's book is in " + file + ".2"));
+  EXPECT_EQ(book::read_book(file, player.game->traits()).games, 20U);
+  EXPECT_EQ(book::read_book(file + ".2", player.game->traits()).games, 1U);
 }
 
 TEST_F(BookCommand, ResumesAndExtends) {
