@@ -67,9 +67,20 @@ class Negamax final : public Searcher {
            (depth > 1 || place.ply <= 1 || !tree_.has_quick_steps() || tree_.has_costly_leaves());
   }
 
+  // Most nodes are leaves, so they are valued in the loop over their parent's moves, with no call.
   Bounds visit(NodeAddress place, std::size_t depth, Window window, Effort effort = Effort::full) {
-    LUDEX_SLOW_ASSERT(window.alpha < window.beta);
     tree_.count_visit();
+    if (depth > 0 || is_worth_tabling(place, depth)) return visit_fully(place, depth, window, effort);
+    return tree_.is_terminal(place) ? ending_at(place) : Bounds::estimated(leaf_value(place));
+  }
+
+  Bounds ending_at(NodeAddress place) {
+    return Bounds::proved(tree_.position(place).goals[tree_.us()] * per_goal);
+  }
+
+  [[gnu::noinline, gnu::flatten]] Bounds visit_fully(NodeAddress place, std::size_t depth, Window window,
+                                                     Effort effort) {
+    LUDEX_SLOW_ASSERT(window.alpha < window.beta);
     const bool is_tabled = is_worth_tabling(place, depth);
     if (is_tabled) table_.prefetch(tree_.key(place) + salt());
     // A step of words takes about as long as the table's memory does to arrive.
@@ -79,7 +90,7 @@ class Negamax final : public Searcher {
     if (memory.bounds.settles(window)) return memory.bounds;
     // Ends of the game are never put in the table.
     if (!memory.found && (depth == 0 ? tree_.is_terminal(place) : tree_.position(place).terminal))
-      return Bounds::proved(tree_.position(place).goals[tree_.us()] * per_goal);
+      return ending_at(place);
     if (depth == 0) return Bounds::estimated(leaf_value(place)).within(memory.bounds);
 
     const Node node{place, tree_.open(place), depth};
@@ -106,9 +117,9 @@ class Negamax final : public Searcher {
   }
 
   Value leaf_value(NodeAddress place) {
-    if (!tree_.has_costly_leaves()) return tree_.estimates(place)[tree_.us()];
+    if (!tree_.has_costly_leaves()) return tree_.our_estimate(place);
     if (const std::optional<Value> kept = table_.recall_leaf(tree_.key(place))) return *kept;
-    const Value value = tree_.estimates(place)[tree_.us()];
+    const Value value = tree_.our_estimate(place);
     table_.remember_leaf(tree_.key(place), value);
     return value;
   }
@@ -166,7 +177,7 @@ class Negamax final : public Searcher {
     return shape.cells() > 1 && !shape.is_simultaneous() && probing_for_.seen_by(shape.mover()).beta < top;
   }
 
-  Choice move_together(const Node& node, Window window, std::optional<std::size_t> hint) {
+  [[gnu::noinline]] Choice move_together(const Node& node, Window window, std::optional<std::size_t> hint) {
     if (first_mover_) return move_in_turn(node, window, hint);
     Bounds known;
     if (settings_.double_oracle) {

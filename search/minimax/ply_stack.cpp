@@ -28,7 +28,7 @@ void PlyStack::start(const State& root, const Budget& budget) {
   plies_allowed_for_ = plies_per_allowance;
   visits_ = 0;
   most_visits_ = budget.iterations;
-  plies_.front()->nodes = {Node{root, root.repeatable_hash(game_.terms()), {}}};
+  plies_.front()->nodes = {Node{root, 0, {}}};
 }
 
 // Cancelling a very deep search takes milliseconds, since the exception passes through every ply.
@@ -64,21 +64,27 @@ void PlyStack::gather(Ply& ply, std::size_t index, std::size_t batch, const Want
   }
 }
 
-inline void PlyStack::note_made(const Ply& ply, Node& made) const {
-  made.key = made.state.repeatable_hash(game_.terms());
+[[gnu::noinline]] void PlyStack::make_room(Ply& ply, std::size_t nodes) { ply.nodes.resize(nodes); }
+
+inline void PlyStack::note_made(const Ply& ply, Node& made) {
+  made.key = 0;
   made.opening = ply.opening;
   made.inspected = made.estimated = made.put_off = false;
 }
 
 void PlyStack::make(Ply& ply, std::size_t index, std::size_t batch) {
   if (!has_lanes()) {
-    if (ply.nodes.size() <= index) ply.nodes.resize(index + 1);
+    if (ply.nodes.size() <= index) make_room(ply, index + 1);
     ply.shape.write_moves(index, moves_);
     machine_.advance_into(*ply.parent, moves_, ply.nodes[index].state);
     return note_made(ply, ply.nodes[index]);
   }
+  make_in_the_lanes(ply, index, batch);
+}
+
+[[gnu::noinline]] void PlyStack::make_in_the_lanes(Ply& ply, std::size_t index, std::size_t batch) {
   const std::size_t room = std::min(index - index % batch_ + batch_, ply.size);
-  if (ply.nodes.size() < room) ply.nodes.resize(room);
+  if (ply.nodes.size() < room) make_room(ply, room);
   gather(ply, index, batch, [&](const Node& sibling) { return !ply.has_made(sibling); });
   moves_.resize(chosen_.size() * roles_);
   transitions_.clear();
@@ -102,6 +108,10 @@ void PlyStack::inspect(NodeAddress place, Node& asked) {
     if (asked.position.terminal) sums_.note(game_, asked.position);
     return;
   }
+  inspect_in_the_lanes(place);
+}
+
+[[gnu::noinline]] void PlyStack::inspect_in_the_lanes(NodeAddress place) {
   Ply& ply = *plies_[place.ply];
   gather(ply, place.index, batch_, [&](const Node& sibling) {
     return ply.has_made(sibling) && !sibling.inspected && !sibling.put_off;
@@ -122,7 +132,13 @@ void PlyStack::inspect(NodeAddress place, Node& asked) {
   }
 }
 
-std::span<const Value> PlyStack::estimates(NodeAddress place) {
+Value PlyStack::our_estimate(NodeAddress place) {
+  if (has_lanes() && !has_costly_leaves_) return estimates(place)[us_];
+  evaluator_.evaluate(std::array<const State*, 1>{&node(place).state}, values_);
+  return in_millionths(values_[us_]);
+}
+
+[[gnu::noinline]] std::span<const Value> PlyStack::estimates(NodeAddress place) {
   Ply& ply = *plies_[place.ply];
   Node& asked = node(place);
   if (!asked.estimated) {

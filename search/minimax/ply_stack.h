@@ -49,7 +49,11 @@ class PlyStack {
                                                          : most_visits_ - std::min(visits_, most_visits_)};
   }
 
-  std::uint64_t key(NodeAddress place) { return node(place).key; }
+  std::uint64_t key(NodeAddress place) {
+    Node& asked = node(place);
+    if (asked.key == 0) asked.key = asked.state.repeatable_hash(game_.terms());
+    return asked.key;
+  }
   const State& state(NodeAddress place) { return node(place).state; }
   const StateInfo& position(NodeAddress place) {
     Node& asked = node(place);
@@ -67,6 +71,7 @@ class PlyStack {
   void make_alone(NodeAddress place) { make(*plies_[place.ply], place.index, 1); }
   // For each role, of a node that is not terminal. Valid until the parent is opened again.
   std::span<const Value> estimates(NodeAddress place);
+  Value our_estimate(NodeAddress place);
   // Makes room for the children of a node that is not terminal, in place of those held at that ply.
   const StepShape& open(NodeAddress place);
 
@@ -76,7 +81,7 @@ class PlyStack {
  private:
   struct Node {
     State state;
-    std::uint64_t key = 0;
+    std::uint64_t key = 0;  // until it is needed
     StateInfo position;
     std::uint64_t opening = 0;  // of its ply, for which it was made
     bool inspected = false;
@@ -102,7 +107,10 @@ class PlyStack {
   }
   void allow_for_unwinding();
   void make(Ply& ply, std::size_t index, std::size_t batch);
-  void note_made(const Ply& ply, Node& made) const;
+  static void make_room(Ply& ply, std::size_t nodes);
+  void make_in_the_lanes(Ply& ply, std::size_t index, std::size_t batch);
+  void inspect_in_the_lanes(NodeAddress place);
+  static void note_made(const Ply& ply, Node& made);
   void inspect(NodeAddress place, Node& asked);
   // Fills chosen_ and states_ with that node, and the siblings in its batch that are wanted.
   template <class Wanted>
