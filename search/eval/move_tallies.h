@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -55,6 +56,11 @@ class MoveTallies {
   [[nodiscard]] std::span<const MoveTally> selected() const { return *selected_; }
 
  private:
+  void add_up_subsets(std::span<const float> rewards, std::size_t playouts);
+
+  std::size_t quartets_ = 0;
+  std::vector<std::array<float, 16>> subset_sums_;  // for each role and four playouts
+  std::vector<std::uint32_t> start_of_;             // for each playout
   std::vector<std::vector<MoveTally>> of_start_;
   std::vector<MoveTally> without_playouts_;
   std::vector<MoveTally>* selected_ = nullptr;
