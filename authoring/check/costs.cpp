@@ -57,6 +57,8 @@ CircuitCosts weigh_circuit(const relational::Database& database, bool always) {
   try {
     CompileOptions options;
     options.engine = Engine::circuit;
+    // Trial play is in batches.
+    options.passes.switch_off(Pass::words);
     return {compile(database.traits().program, options).game, weigh_gates(database, always)};
   } catch (const relational::TooLargeForCircuit& large) {
     return {nullptr, cost_findings("too_large", gdl::Severity::note,
