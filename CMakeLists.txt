@@ -6,7 +6,7 @@ option(LUDEX_WEB_PAGE "Build the page of `ludex web` (needs Node.js 18 and npm)"
 option(LUDEX_FUZZER "Build the libFuzzer target (needs Clang)" OFF)
 option(LUDEX_UNITY "Compile the sources of each folder as one unit" ON)
 option(LUDEX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
-set(LUDEX_ENGINE_OPTIONS "" CACHE STRING "More compiler options for the engines and the searches")
+set(LUDEX_ENGINE_OPTIONS "" CACHE STRING "More compiler options for gdl, interpreter and search")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -16,14 +16,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # Relative paths let checkouts in different folders share the cache.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  # Relative paths let presets share the cache. The depend mode saves preprocessing twice, and the sloppiness is what
+  # precompiled headers need.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1
+                                  CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 # No fused multiply-add, so that a seeded search gives the same match on every processor.
 add_compile_options(-Wall -Wextra -Wconversion -Wno-sign-conversion -ffp-contract=off)
 # GCC takes the sources of a unity build for headers, where types of an unnamed namespace would be a mistake.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# By default GCC collects its garbage from 128 MiB on, which takes a twentieth of the build.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
 if(LUDEX_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
@@ -44,15 +48,16 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 
 # One library for each folder, which links only to those before it.
 include(cmake/libraries.cmake)
-ludex_library(base COLD LINK PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers Eigen3::Eigen ${UTF8PROC_LIBRARY})
+# No search spends its time in a cold folder, so that is optimised less.
+ludex_option_set(cold $<$<CONFIG:Release>:-O1>)
+ludex_option_set(hot ${LUDEX_ENGINE_OPTIONS})
+ludex_library(base cold LINK PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers Eigen3::Eigen ${UTF8PROC_LIBRARY})
 ludex_describe_build(ludex_base base gdl interpreter search match protocols tournament learn authoring ui api app)
-ludex_library(gdl ALONE infix/parser.cpp LINK PUBLIC ludex_base PRIVATE taocpp::pegtl Boost::headers)
-ludex_library(interpreter LINK PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers ${CADICAL_LIBRARY})
-ludex_library(search LINK PUBLIC ludex_interpreter
+ludex_library(gdl hot ALONE infix/parser.cpp LINK PUBLIC ludex_base PRIVATE taocpp::pegtl Boost::headers)
+ludex_library(interpreter hot LINK PUBLIC ludex_gdl PRIVATE asmjit::asmjit Boost::headers ${CADICAL_LIBRARY})
+ludex_library(search hot LINK PUBLIC ludex_interpreter
               PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers Eigen3::Eigen)
-target_compile_options(ludex_interpreter PRIVATE ${LUDEX_ENGINE_OPTIONS})
-target_compile_options(ludex_search PRIVATE ${LUDEX_ENGINE_OPTIONS})
-ludex_library(match LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers ${CSV_LIBRARY})
+ludex_library(match cold LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers ${CSV_LIBRARY})
 
 include(GNUInstallDirs)
 set(LUDEX_DATA_FOLDER ${CMAKE_INSTALL_DATADIR}/ludex)
@@ -72,14 +77,14 @@ find_package(SQLite3 3.35 REQUIRED)
 find_library(SQLITECPP_LIBRARY NAMES libSQLiteCpp.a SQLiteCpp REQUIRED)
 set(sqlite ${SQLITECPP_LIBRARY} SQLite::SQLite3 ${CMAKE_DL_LIBS})
 
-ludex_library(protocols COLD LINK PUBLIC ludex_match cereal::cereal PRIVATE Boost::headers nlohmann_json::nlohmann_json)
-ludex_library(tournament COLD ALONE spec/toml_value.cpp LINK PUBLIC ludex_protocols
+ludex_library(protocols cold LINK PUBLIC ludex_match cereal::cereal PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+ludex_library(tournament cold ALONE spec/toml_value.cpp LINK PUBLIC ludex_protocols
               PRIVATE absl::flat_hash_map Boost::headers ${sqlite})
 target_include_directories(ludex_tournament SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
-ludex_library(learn COLD LINK PUBLIC ludex_tournament)
-ludex_library(authoring COLD LINK PUBLIC ludex_learn PRIVATE absl::flat_hash_map)
-ludex_library(ui COLD LINK PUBLIC ludex_authoring PRIVATE Boost::headers nlohmann_json::nlohmann_json ${sqlite})
-ludex_library(app COLD ALONE web_page.cpp open_game.cpp LINK PUBLIC ludex_ui PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+ludex_library(learn cold LINK PUBLIC ludex_tournament)
+ludex_library(authoring cold LINK PUBLIC ludex_learn PRIVATE absl::flat_hash_map)
+ludex_library(ui cold LINK PUBLIC ludex_authoring PRIVATE Boost::headers nlohmann_json::nlohmann_json ${sqlite})
+ludex_library(app cold ALONE web_page.cpp open_game.cpp LINK PUBLIC ludex_ui PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 include(cmake/web_page.cmake)
 

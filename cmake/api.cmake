@@ -4,6 +4,7 @@ add_library(ludex_api STATIC ${api_sources} $<TARGET_OBJECTS:ludex_match> $<TARG
                              $<TARGET_OBJECTS:ludex_interpreter> $<TARGET_OBJECTS:ludex_gdl>
                              $<TARGET_OBJECTS:ludex_base>)
 ludex_group_by_folder(ludex_api)
+ludex_use_option_set(ludex_api cold)
 add_library(ludex::ludex ALIAS ludex_api)
 set_target_properties(ludex_api PROPERTIES OUTPUT_NAME ludex EXPORT_NAME ludex)
 target_compile_features(ludex_api PUBLIC cxx_std_20)

@@ -1,8 +1,8 @@
 # How a top folder becomes a library.
 
-# Compiles the sources of each folder as one unit, so that they share the work on headers and templates. Names in
-# unnamed namespaces must therefore differ within a folder. The sources after ALONE hide a heavy library, or are
-# compiled with definitions of their own.
+# Compiles the sources of each folder as one unit, so that they share the work on headers and templates. A folder on
+# the third level joins the one above it. Names in unnamed namespaces must therefore differ within a unit. The sources
+# after ALONE hide a heavy library, or are compiled with definitions of their own.
 function(ludex_group_by_folder target)
   cmake_parse_arguments(PARSE_ARGV 1 "" "" "" ALONE)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${LUDEX_UNITY} UNITY_BUILD_MODE GROUP
@@ -14,16 +14,33 @@ function(ludex_group_by_folder target)
     if(NOT path IN_LIST _ALONE)
       file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
       cmake_path(GET path PARENT_PATH folder)
+      string(REGEX MATCH "^[^/]+(/[^/]+)?" folder ${folder})
       string(MAKE_C_IDENTIFIER ${folder} group)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()
 endfunction()
 
-# ludex_library(FOLDER [COLD] [ALONE source...] LINK ...). No search spends its time in a COLD folder, so that is
-# optimised less.
-function(ludex_library folder)
-  cmake_parse_arguments(PARSE_ARGV 1 "" COLD "" "ALONE;LINK")
+# A set of compiler options, with the common headers precompiled for it.
+function(ludex_option_set name)
+  add_library(ludex_${name}_headers OBJECT ${PROJECT_BINARY_DIR}/generated/empty.cpp)
+  target_link_libraries(ludex_${name}_headers PRIVATE fmt::fmt)
+  target_compile_options(ludex_${name}_headers PRIVATE ${ARGN})
+  target_precompile_headers(ludex_${name}_headers PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common_headers.h)
+  set(ludex_${name}_options ${ARGN} PARENT_SCOPE)
+endfunction()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cpp CONTENT "")
+
+function(ludex_use_option_set target name)
+  target_compile_options(${target} PRIVATE ${ludex_${name}_options})
+  if(LUDEX_UNITY)
+    target_precompile_headers(${target} REUSE_FROM ludex_${name}_headers)
+  endif()
+endfunction()
+
+# ludex_library(FOLDER OPTION_SET [ALONE source...] LINK ...)
+function(ludex_library folder options)
+  cmake_parse_arguments(PARSE_ARGV 2 "" "" "" "ALONE;LINK")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/node_modules/")
   add_library(ludex_${folder} STATIC ${sources})
@@ -31,9 +48,7 @@ function(ludex_library folder)
   ludex_group_by_folder(ludex_${folder} ALONE ${_ALONE})
   target_include_directories(ludex_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(ludex_${folder} ${_LINK})
-  if(_COLD)
-    target_compile_options(ludex_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
-  endif()
+  ludex_use_option_set(ludex_${folder} ${options})
 endfunction()
 
 # Adds the definitions of base/build.h to `target`, and renews them when a source or the commit changes.

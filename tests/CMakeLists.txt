@@ -13,6 +13,9 @@ add_executable(ludex_tests ${sources})
 ludex_group_by_folder(ludex_tests ALONE support/files.cpp)
 # Their time goes to the code that they test.
 target_compile_options(ludex_tests PRIVATE -O0)
+if(LUDEX_UNITY)
+  target_precompile_headers(ludex_tests PRIVATE ../cmake/common_headers.h <gmock/gmock.h>)
+endif()
 target_link_libraries(ludex_tests PRIVATE ludex_app GTest::gmock_main rapidcheck Zydis::Zydis
                                           nlohmann_json::nlohmann_json)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -95,3 +98,6 @@ add_test(NAME Browser.Page
 set_tests_properties(Browser.Page PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 
 add_test(NAME Signature COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/signature.py $<TARGET_FILE:ludex>)
+
+# The longest start first, so that no core idles at the end.
+set_tests_properties(Browser.Page Rulesets.Magic Rulesets.GoldenPlaythroughs Rulesets.Backgammon PROPERTIES COST 100)

@@ -12,7 +12,7 @@ std::string name_of(WordPlace place) {
   return place.area == WordPlace::Area::row ? fmt::format("{}@{}", name, place.role) : name;
 }
 
-std::string text_of(const WordOperand& operand) {
+std::string text_of_operand(const WordOperand& operand) {
   std::string text = (operand.flip == ~Word{0} ? "~" : "") + name_of(operand.word);
   if (operand.rotation != 0) text += fmt::format("<<{}", operand.rotation);
   if (operand.flip != 0 && operand.flip != ~Word{0}) text += fmt::format("^{:x}", operand.flip);
@@ -50,7 +50,7 @@ std::string WordProgram::listing() const {
       continue;
     }
     std::vector<std::string> operands;
-    std::ranges::transform(operation.operands, std::back_inserter(operands), text_of);
+    std::ranges::transform(operation.operands, std::back_inserter(operands), text_of_operand);
     text += fmt::format("{} = {}({}){}\n", name_of(operation.target), kind, fmt::join(operands, " "),
                         operation.kept == ~Word{0} ? "" : fmt::format(" & {:x}", operation.kept));
   }

@@ -90,7 +90,7 @@ TEST(DisplayAdvice, AMistakeLeavesTheRestOfTheScene) {
 }
 
 TEST(DisplayAdvice, AGraphIsLaidOutWithEvenLinksAndNoOverlap) {
-  const scene::Board board = Viewed(bundled("poly_y.gdl")).open().boards.at(0);
+  const scene::Board board = Viewed(bundled_text("poly_y.gdl")).open().boards.at(0);
   ASSERT_EQ(board.cells.size(), 106);
   const std::set<std::pair<std::size_t, std::size_t>> links(board.links.begin(), board.links.end());
   for (std::size_t b = 0; b < board.cells.size(); ++b) {
@@ -104,14 +104,14 @@ TEST(DisplayAdvice, AGraphIsLaidOutWithEvenLinksAndNoOverlap) {
 }
 
 TEST(DisplayAdvice, ABackgammonMoveGoesFromPointToPoint) {
-  Viewed match(bundled("backgammon.gdl"));
+  Viewed match(bundled_text("backgammon.gdl"));
   const scene::Scene scene = match.play({"- - (start black 6 1)"}).open(1);
   EXPECT_EQ(contents(scene, "cell (point 12)"), "black*5");
   EXPECT_EQ(clicks_of(scene, "13/7"), "cell (point 12), cell (point 18)");
 }
 
 TEST(DisplayAdvice, ACarcassonneTileIsPreviewedAsItWouldLie) {
-  Viewed match(bundled("carcassonne.gdl"));
+  Viewed match(bundled_text("carcassonne.gdl"));
   const scene::Scene scene = match.play({"- - (draw e)"}).open(0);
   const auto move = std::ranges::find(scene.moves, "place 0 1 2", &scene::SceneMove::label);
   ASSERT_NE(move, scene.moves.end());
@@ -122,7 +122,8 @@ TEST(DisplayAdvice, ACarcassonneTileIsPreviewedAsItWouldLie) {
 TEST(DisplayAdvice, EveryBundledRulesetHasSomeAndItIsSound) {
   for (const auto& entry : std::filesystem::directory_iterator(rulesets_folder())) {
     if (entry.path().extension() != ".gdl") continue;
-    const std::shared_ptr<const gdl::Program> program = load_with_library(bundled(entry.path().filename()));
+    const std::shared_ptr<const gdl::Program> program =
+        load_with_library(bundled_text(entry.path().filename()));
     EXPECT_TRUE(program->defines(gdl::keyword::display)) << entry.path();
     gdl::Diagnostics diagnostics;
     scene::check_display(program, true, diagnostics);

@@ -13,7 +13,7 @@ std::string solitaire(const std::string& rules) {
 }
 
 TEST(Grids, MarksLieOnTheirSquaresAndBlanksAreEmpty) {
-  Viewed match(bundled("tic_tac_toe.kif"));
+  Viewed match(bundled_text("tic_tac_toe.kif"));
   const scene::Scene scene = match.play({"(mark 1 3) noop"}).open(1);
   ASSERT_EQ(scene.boards.size(), 1);
   EXPECT_EQ(scene.boards[0].cells.size(), 9);
@@ -25,7 +25,7 @@ TEST(Grids, MarksLieOnTheirSquaresAndBlanksAreEmpty) {
 }
 
 TEST(Grids, AMoveThatNamesAColumnTakesAnyOfItsSquares) {
-  const scene::Scene scene = Viewed(bundled("connect_four.kif")).open(0);
+  const scene::Scene scene = Viewed(bundled_text("connect_four.kif")).open(0);
   ASSERT_EQ(scene.boards.size(), 1);
   EXPECT_EQ(scene.boards[0].cells.size(), 42);
   EXPECT_THAT(clicks_of(scene, "drop 3"), testing::StartsWith("cell 0 3 1 | cell 0 3 2 | "));

@@ -33,7 +33,7 @@ TEST(Knowledge, BoundsTheTruthInEveryBundledGameWithSecrets) {
   for (const char* name :
        {"kuhn_poker", "leduc_poker", "liars_dice", "phantom_tic_tac_toe", "hearts", "magic", "stratego"}) {
     SCOPED_TRACE(name);
-    Viewed match(bundled(std::string(name) + ".gdl"));
+    Viewed match(bundled_text(std::string(name) + ".gdl"));
     expect_truth_within_bounds(match, 150);
   }
 }
@@ -50,8 +50,8 @@ TEST(Knowledge, BoundsTheTruthInTheReferenceGames) {
 }
 
 TEST(Knowledge, MatchesThatDifferOnlyInSecretsLookTheSame) {
-  Viewed low(bundled("kuhn_poker.gdl"));
-  Viewed high(bundled("kuhn_poker.gdl"));
+  Viewed low(bundled_text("kuhn_poker.gdl"));
+  Viewed high(bundled_text("kuhn_poker.gdl"));
   low.play({"- - (deal first 2)", "- - (deal second 1)", "check - -", "- bet -"});
   high.play({"- - (deal first 2)", "- - (deal second 3)", "check - -", "- bet -"});
   EXPECT_EQ(low.seen_by(0).zones, high.seen_by(0).zones);
@@ -66,8 +66,8 @@ TEST(Knowledge, MatchesThatDifferOnlyInSecretsLookTheSame) {
 }
 
 TEST(Knowledge, AnotherRolesListDoesNotShow) {
-  Viewed red(bundled("magic.gdl"), {{"north", "green"}, {"south", "red"}});
-  Viewed blue(bundled("magic.gdl"), {{"north", "green"}, {"south", "blue"}});
+  Viewed red(bundled_text("magic.gdl"), {{"north", "green"}, {"south", "red"}});
+  Viewed blue(bundled_text("magic.gdl"), {{"north", "green"}, {"south", "blue"}});
   for (int card = 0; card < 14; ++card) {
     red.play({card < 7 ? "- - (draw lg)" : "- - (draw ir)"});
     blue.play({card < 7 ? "- - (draw lg)" : "- - (draw c2u)"});
@@ -103,7 +103,7 @@ TEST(Knowledge, AdviceCannotShowASecretByNegationOrTotal) {
 }
 
 TEST(Knowledge, APerceptTellsOfTheStateThatCausedIt) {
-  Viewed match(bundled("phantom_tic_tac_toe.gdl"));
+  Viewed match(bundled_text("phantom_tic_tac_toe.gdl"));
   match.play({"(mark 1 1) -", "- (mark 2 2)"});
   EXPECT_THAT(certain_facts(match, 0), Not(HasSubstr("(marked 2 2")));
   match.play({"(mark 2 2) -", "(mark 3 3) -"});
@@ -111,7 +111,7 @@ TEST(Knowledge, APerceptTellsOfTheStateThatCausedIt) {
 }
 
 TEST(Knowledge, AHeartsPlayerKnowsTheirHandAndTheTableAndNoMore) {
-  Viewed match(bundled("hearts.gdl"));
+  Viewed match(bundled_text("hearts.gdl"));
   Random random(2);
   while (!match.history.position().terminal) {
     match.play_at_random(random);
@@ -130,7 +130,7 @@ TEST(Knowledge, AHeartsPlayerKnowsTheirHandAndTheTableAndNoMore) {
 }
 
 TEST(Knowledge, FollowsAnUndo) {
-  Viewed match(bundled("kuhn_poker.gdl"));
+  Viewed match(bundled_text("kuhn_poker.gdl"));
   EXPECT_EQ(contents(match.play({"- - (deal first 2)"}).seen_by(0), "zone (hand first)"), "Q♠");
   match.history.cut_after(0);
   EXPECT_EQ(contents(match.seen_by(0), "zone (hand first)"), "");

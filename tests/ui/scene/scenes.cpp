@@ -23,7 +23,7 @@ std::string listed(const std::vector<scene::Piece>& pieces, int face_down) {
 
 }  // namespace
 
-std::string bundled(const std::string& file) {
+std::string bundled_text(const std::string& file) {
   return std::string(gdl::Source::read(rulesets_folder() / file).text());
 }
 

@@ -10,7 +10,7 @@
 namespace ludex::test {
 
 // The text of a file in rulesets/.
-std::string bundled(const std::string& file);
+std::string bundled_text(const std::string& file);
 
 // Rule text in either syntax, which may include the library and the bundled rulesets' data.
 std::shared_ptr<gdl::Program> load_with_library(const std::string& rules);
