@@ -7,7 +7,6 @@ namespace ludex::circuit {
 QueryCircuits build_query_circuits(const GroundGame& game, const Optimiser& optimiser) {
   QueryCircuits result;
   QueryLayout& layout = result.layout;
-  layout.fluents = {game.fluents, 0};
   layout.slots = layout.input_slots = game.input_slots;
 
   const auto write = [&](KernelCircuit& kernel, const Signals& signals) {

@@ -36,8 +36,7 @@ struct QueryLayout {
     TermSlots percepts;
   };
 
-  TermSlots fluents;  // input, and the output of `advance`
-  Slot input_slots = 0;
+  Slot input_slots = 0;  // the fluents, which `advance` overwrites, and then the moves
   Slot terminal = 0;
   TermSlots faults;
   std::vector<OfRole> roles;

@@ -93,7 +93,7 @@ void CompiledRules::build_words(const WorkMeter& earlier) {
   const std::size_t pass = queries_.step_operations + per_slot * game_.input_slots + around_a_pass;
   WorkMeter meter(word_work(work_), "", earlier.deadline());
   try {
-    words_.emplace(circuit::build_game_words(game_, traits_, pass / 2, {passes_, meter, ""}), backend_);
+    words_.emplace(circuit::build_game_words(game_, traits_, pass / 3, {passes_, meter, ""}), backend_);
   } catch (const LimitError&) {
     return;
   }

@@ -50,7 +50,7 @@ class TranspositionTable {
     std::uint16_t generation : 6 = 0;
   };
 
-  // The state without facts has the key 0.
+  // On the relational engine, the state without facts has the key 0.
   static std::uint64_t stored(std::uint64_t key) { return key + 0x2545'F491'4F6C'DD1DULL; }
   static std::uint64_t stored(std::uint64_t key, std::size_t depth) {
     return stored(key) + (depth + 1) * 0x9E37'79B9'7F4A'7C15ULL;
