@@ -74,7 +74,8 @@ MinimaxSettings with_options(MinimaxSettings settings, const OptionValues& value
   settings.every_move = values.flag("every_move");
   settings.ordering = is_set_to(values, "ordering", "1");
   settings.max_n = is_set_to(values, "opponents", "maxn");
-  settings.proof_numbers = is_set_to(values, "proof_numbers", "1") && !settings.max_n && !settings.depth;
+  settings.proof_numbers =
+      is_set_to(values, "proof_numbers", "1") && settings.deepening && !settings.max_n && !settings.depth;
   if (settings.proof_numbers) settings.table_bytes /= 2;
   settings.double_oracle = is_set_to(values, "simultaneous", "double_oracle");
   if (values.has("aspiration"))

@@ -1,6 +1,11 @@
 #include "search/minimax/root_proof.h"
 
 namespace ludex::minimax {
+namespace {
+
+proof::GoalProof one_step_before(proof::GoalProof after) { return {after.is_reached, after.steps + 1}; }
+
+}  // namespace
 
 RootProver::RootProver(StateMachine& machine, PlyStack& tree, const MinimaxSettings& settings)
     : tree_(tree),
@@ -12,7 +17,7 @@ RootProver::RootProver(StateMachine& machine, PlyStack& tree, const MinimaxSetti
 // The verdict is on the goal with this index.
 void RootProver::add(proof::GoalProof verdict, std::size_t goal, Bounds& bounds) const {
   const auto steps = static_cast<Height>(verdict.steps);
-  Bounds proof{0, top, goals_.front() * per_goal, goals_.back() * per_goal};
+  Bounds proof = any_goal();
   if (verdict.is_reached) {
     proof.floor = goals_[goal] * per_goal;
     proof.floor_height = steps;
@@ -23,34 +28,42 @@ void RootProver::add(proof::GoalProof verdict, std::size_t goal, Bounds& bounds)
   bounds.add_proofs(proof);
 }
 
-void RootProver::find_value(RootResult& finding) {
-  const bool is_our_turn = finding.moves.size() > 1;
-  for (std::size_t lowest = 0, highest = goals_.size() - 1; lowest < highest;) {
-    const std::size_t goal = highest - (highest - lowest - 1) / 2;
-    const proof::GoalProof verdict = search_.decide(tree_.state({}), goals_[goal]);
-    add(verdict, goal, finding.value);
-    (verdict.is_reached ? lowest : highest) = verdict.is_reached ? goal : goal - 1;
-    if (!is_our_turn) {
-      add(verdict, goal, finding.moves[0]);
-      continue;
-    }
-    std::size_t move = 0;
-    for (const std::optional<proof::GoalProof>& after : search_.verdicts_after_moves()) {
-      if (after) add({after->is_reached, after->steps + 1}, goal, finding.moves[move]);
-      ++move;
-    }
+// Halves the goals that the bounds leave open, until there is one.
+template <class Decide>
+void RootProver::narrow(Bounds& bounds, const Decide& decide) const {
+  const auto index_of = [&](Value value) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(goals_, value / per_goal) - goals_.begin());
+  };
+  bounds.add_proofs(any_goal());
+  while (!bounds.is_proved()) {
+    const std::size_t highest = index_of(bounds.ceiling);
+    const std::size_t goal = highest - (highest - index_of(bounds.floor) - 1) / 2;
+    add(decide(goal), goal, bounds);
   }
 }
 
-void RootProver::find_equal_moves(RootResult& finding) {
-  const auto goal =
-      static_cast<std::size_t>(std::ranges::find(goals_, finding.value.floor / per_goal) - goals_.begin());
+void RootProver::find_value(RootResult& finding) {
+  narrow(finding.value, [&](std::size_t goal) {
+    const proof::GoalProof found = search_.decide(tree_.state({}), goals_[goal]);
+    if (finding.moves.size() == 1) {
+      add(found, goal, finding.moves[0]);
+      return found;
+    }
+    auto move = finding.moves.begin();
+    for (const std::optional<proof::GoalProof>& after : search_.verdicts_after_moves()) {
+      if (after) add(one_step_before(*after), goal, *move);
+      ++move;
+    }
+    return found;
+  });
+}
+
+void RootProver::value_every_move(RootResult& finding) {
   tree_.open({});
   for (std::size_t move = 0; move < finding.moves.size(); ++move) {
-    Bounds& known = finding.moves[move];
-    if (known.is_proved() || known.ceiling < finding.value.floor) continue;
-    const proof::GoalProof verdict = search_.decide(tree_.state(NodeAddress{}.child(move)), goals_[goal]);
-    add({verdict.is_reached, verdict.steps + 1}, goal, known);
+    narrow(finding.moves[move], [&](std::size_t goal) {
+      return one_step_before(search_.decide(tree_.state(NodeAddress{}.child(move)), goals_[goal]));
+    });
   }
 }
 
@@ -59,8 +72,7 @@ void RootProver::prove(RootResult& finding) {
   search_.start(tree_.budget_left().share(settings_.only_proves ? 1 : 0.5));
   try {
     find_value(finding);
-    // Any win will do, and looking for more could take far longer.
-    if (settings_.every_move && finding.value.floor < goals_.back() * per_goal) find_equal_moves(finding);
+    if (settings_.every_move) value_every_move(finding);
   } catch (const proof::ProofSearch::Unsuitable&) {
     suits_the_game_ = false;
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): what was proved by then stands

@@ -16,7 +16,12 @@ class RootProver {
 
  private:
   void find_value(RootResult& finding);
-  void find_equal_moves(RootResult& finding);
+  void value_every_move(RootResult& finding);
+  template <class Decide>
+  void narrow(Bounds& bounds, const Decide& decide) const;
+  [[nodiscard]] Bounds any_goal() const {
+    return {0, top, goals_.front() * per_goal, goals_.back() * per_goal};
+  }
   void add(proof::GoalProof verdict, std::size_t goal, Bounds& bounds) const;
 
   PlyStack& tree_;

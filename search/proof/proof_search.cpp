@@ -53,7 +53,8 @@ ProofNumbers ProofSearch::first_guess(const StateInfo& position) {
   return mover == prover_ ? ProofNumbers{1, replies} : ProofNumbers{replies, 1};
 }
 
-// It stops at the first child that wins for the mover.
+// Below the root it stops at the first child that wins for the mover. A win in the table may lead back
+// through this state, so the root must see them all and take the shortest.
 void ProofSearch::expand(const State& state, Expansion& node) {
   constexpr std::uint64_t nodes_between_checks = 128;
   if (nodes_ >= budget_.iterations) throw Cancelled();
@@ -83,7 +84,7 @@ void ProofSearch::expand(const State& state, Expansion& node) {
       machine_.inspect_into(child.state, position_);
       child.numbers = first_guess(position_);
     }
-    if (child.numbers[node.side] == 0) return;
+    if (child.numbers[node.side] == 0 && &node != &line_.front()) return;
   }
 }
 
@@ -115,7 +116,10 @@ ProofNumbers ProofSearch::search(const State& state, std::uint64_t key, std::siz
       for_all += child.numbers[other];
     }
     if (least == 0) {
-      numbers = won_by(own, best->numbers[other] - infinite + 1);
+      const auto length = [&](const Child& child) {
+        return std::pair(child.numbers[own], child.numbers[other]);
+      };
+      numbers = won_by(own, std::ranges::min_element(children, {}, length)->numbers[other] - infinite + 1);
     } else if (for_all == 0) {
       const auto longest =
           std::ranges::max_element(children, {}, [&](const Child& child) { return child.numbers[own]; });

@@ -54,6 +54,21 @@ TEST(ProofNumbers, DeclineAGameThatGoesRoundInACircle) {
   EXPECT_THROW(search.decide(player.game->initial_state(), 100), proof::ProofSearch::Unsuitable);
 }
 
+TEST(ProofNumbers, TakeTheShortestOfTheWinsThatTheTableKnows) {
+  const Player player(R"((role me) (init (at start))
+    (road start dawdle aside) (road start leave (far 3)) (road aside back start)
+    (road (far 3) on (far 2)) (road (far 2) on (far 1)) (road (far 1) on home)
+    (<= (legal me ?way) (true (at ?here)) (road ?here ?way ?there))
+    (<= (next (at ?there)) (true (at ?here)) (does me ?way) (road ?here ?way ?there))
+    (<= terminal (true (at home))) (goal me 100))");
+  GoalSums sums;
+  proof::ProofSearch search(*player.machine, 0, 0, sums);
+  search.start({});
+  for (const char* step : {"leave", "dawdle"})
+    ASSERT_TRUE(search.decide(player.after({step}), 100).is_reached);
+  EXPECT_EQ(search.decide(player.game->initial_state(), 100).steps, 4U);
+}
+
 // Tromp's table of small boards has both as draws.
 TEST(ProofNumbers, SolveSmallBoardsOfConnectFour) {
   for (const auto& [width, height] : {std::pair("5", "4"), std::pair("4", "5")}) {
@@ -62,6 +77,18 @@ TEST(ProofNumbers, SolveSmallBoardsOfConnectFour) {
     EXPECT_TRUE(verdict.solved);
     EXPECT_EQ(verdict.value, 50);
   }
+}
+
+TEST(ProofNumbers, GiveEveryMoveItsValueIfAsked) {
+  const Player player = bundled("connect_four", {{"width", "5"}, {"height", "4"}});
+  const auto values_by = [&](const std::string& options) {
+    std::vector<std::optional<double>> values;
+    for (const auto& move :
+         ask("alphabeta:leaves=none,every_move=1" + options, player, {"(drop 1) -"}, 1).moves)
+      values.push_back(move.proved ? move.value : std::nullopt);
+    return values;
+  };
+  EXPECT_EQ(values_by(",proof_numbers=1"), values_by(""));
 }
 
 }  // namespace
