@@ -1,4 +1,10 @@
 // Nearly every unit includes these, so they are precompiled. Each file still includes what it uses.
+
+// Without optimisation, fmt leaves GCC 12 with __OPTIMIZE__ defined, which breaks the intrinsics after it.
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
