@@ -94,6 +94,22 @@ TEST(WordFolding, TakesAFewInstructionsForAWholeBoard) {
   EXPECT_THAT(sizes.at("advance case 0"), testing::Lt(42U + 42U));
 }
 
+TEST(WordFolding, HasACaseForAPhaseThatAnotherFactNames) {
+  std::size_t cases = 0;
+  Runner runner = circuit_runners().front();
+  runner.passes.watcher = [&](const PassResult& result) {
+    cases += result.part.starts_with("advance case") ? 1 : 0;
+  };
+  const Player player(
+      R"((role a) (role b) (rival a b) (rival b a) (init (placing a)) (spot 1) (spot 2) (spot 3)
+    (<= (legal ?p (place ?s)) (true (placing ?p)) (spot ?s)) (<= (legal ?p (turn ?s)) (true (turning ?p)) (spot ?s))
+    (<= (legal ?p wait) (role ?p) (not (true (placing ?p))) (not (true (turning ?p))))
+    (<= (next (turning ?p)) (true (placing ?p))) (<= (next (placing ?q)) (true (turning ?p)) (rival ?p ?q))
+    (<= (next over) (does b (turn 3))) (<= terminal (true over)) (<= (goal ?p 50) (role ?p)))",
+      runner);
+  EXPECT_EQ(cases, 3U);
+}
+
 TEST(SinglePlayouts, GiveTheKnownOddsOfTicTacToeAndTheSameGamesOnEveryBackend) {
   constexpr int games = 20'000;
   std::set<std::pair<std::uint64_t, std::uint64_t>> totals;

@@ -59,13 +59,10 @@ std::vector<std::size_t> moves_that_need(std::span<const FluentFamily> families,
   return counts;
 }
 
-std::vector<ControlCase> cases_of(const FluentFamily& family) {
-  std::vector<ControlCase> cases;
-  for (const Slot held : family) {
-    ControlCase& added = cases.emplace_back();
-    for (const Slot slot : family) added.emplace_back(slot, slot == held);
-  }
-  return cases;
+ControlCase case_of(const FluentFamily& family, std::optional<Slot> held) {
+  ControlCase control;
+  for (const Slot slot : family) control.emplace_back(slot, slot == held);
+  return control;
 }
 
 bool is_for_ever(Slot slot, const GroundGame& game, const GameTraits& traits) {
@@ -81,15 +78,21 @@ std::vector<ControlCase> control_cases(const GroundGame& game, const GameTraits&
   constexpr std::size_t most_cases = 12;
   std::vector<FluentFamily> families = small_families(game, traits, most_cases);
   std::size_t moves = 0;
-  for (const GroundRole& role : game.roles) moves += role.legal.terms.size();
+  for (const GroundRole& role : game.roles)
+    moves +=
+        role.legal.signals.size() - static_cast<std::size_t>(std::ranges::count(role.legal.signals, never));
   families.resize(std::min<std::size_t>(families.size(), 64));
   const std::vector<std::size_t> needing = moves_that_need(families, game);
 
   std::vector<ControlCase> cases(1);
   for (std::size_t index = 0; index < families.size(); ++index) {
     const FluentFamily& family = families[index];
-    std::vector<ControlCase> own = cases_of(family);
-    if (family.size() == 1 && !is_for_ever(family[0], game, traits)) own.push_back({{family[0], false}});
+    std::vector<ControlCase> own;
+    for (const Slot held : family) own.push_back(case_of(family, held));
+    // More than a waiting move for each role means that play goes on with none of the family.
+    const bool may_be_empty = family.size() == 1 ? !is_for_ever(family[0], game, traits)
+                                                 : moves > needing[index] + game.roles.size();
+    if (may_be_empty) own.push_back(case_of(family, std::nullopt));
     if (3 * needing[index] < moves || cases.size() * own.size() > most_cases) continue;
     for (const ControlCase& before : std::exchange(cases, {})) {
       for (const ControlCase& part : own) {
