@@ -53,7 +53,7 @@ void Number::widen_to(std::uint64_t bound) {
 Number add(Circuit& circuit, const Number& a, const Number& b) {
   Number total{{}, a.largest + b.largest};
   Signal carry = never;
-  for (std::size_t index = 0; index < std::bit_width(total.largest); ++index) {
+  for (std::size_t index = 0; index < static_cast<std::size_t>(std::bit_width(total.largest)); ++index) {
     const SumAndCarry column = add_bits(circuit, a.bit(index), b.bit(index), carry);
     total.bits.push_back(column.sum);
     carry = column.carry;
