@@ -108,6 +108,7 @@ void Thinker::think(const std::stop_token& stop) {
     const bool building = building_;
     lock.unlock();
 
+    if (!building && builder_.joinable()) builder_.join();
     // Swapping lets the old agent go before its game.
     if (successor) std::swap(player_, *successor);
     successor.reset();
