@@ -19,6 +19,9 @@ namespace ludex {
 namespace gdl {
 struct Program;
 }
+namespace native {
+class CompiledRules;
+}
 
 // The rules are not well formed: play reached a role with no move or no goal, or did not end.
 class RuleFault : public InputError {
@@ -81,6 +84,8 @@ class Game {
   // Whether one state costs so much less than a pass of the lanes that a search should ask for just those it
   // needs.
   [[nodiscard]] virtual bool has_cheap_single_steps() const { return true; }
+  // For what only a circuit can do. Null on the relational engine.
+  [[nodiscard]] virtual const native::CompiledRules* circuit() const { return nullptr; }
   // The machine must not outlive the game.
   [[nodiscard]] virtual std::unique_ptr<StateMachine> make_machine() const = 0;
 

@@ -82,6 +82,11 @@ class State {
     return words_.data();
   }
 
+  // The same facts, as a game with that vocabulary holds them.
+  [[nodiscard]] State in(const Vocabulary* vocabulary) const {
+    return vocabulary == vocabulary_ ? *this : State(facts(), vocabulary);
+  }
+
   [[nodiscard]] const Vocabulary* vocabulary() const { return vocabulary_; }
   [[nodiscard]] std::span<const Word> words() const { return words_; }
   [[nodiscard]] StateView view() const { return {vocabulary_, words_}; }

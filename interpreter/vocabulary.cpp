@@ -136,9 +136,13 @@ std::vector<Term> facts_by_bit(const gdl::Program& program, std::vector<Term> fa
 }  // namespace
 
 Vocabulary::Vocabulary(const gdl::Program& program, const std::vector<Term>& facts,
-                       std::vector<std::vector<Term>> moves)
+                       std::vector<std::vector<Term>> moves, std::vector<std::vector<Term>> percepts)
     : facts_(facts_by_bit(program, facts)) {
   for (std::vector<Term>& of_role : moves) moves_.emplace_back(std::move(of_role));
+  for (std::vector<Term>& of_role : percepts) {
+    program.terms->sort(of_role);
+    percepts_.emplace_back(std::move(of_role));
+  }
 }
 
 }  // namespace ludex

@@ -291,9 +291,14 @@ class CircuitMachine final : public StateMachine {
 
 GameTraits with_vocabulary(GameTraits traits, const circuit::GroundGame& game) {
   std::vector<std::vector<Move>> moves;
-  for (const circuit::GroundRole& role : game.roles) moves.push_back(role.legal.terms);
-  traits.vocabulary = std::make_shared<const Vocabulary>(*traits.program, game.fluents, std::move(moves));
-  traits.initial_state = State(traits.initial_state.facts(), traits.vocabulary.get());
+  std::vector<std::vector<Term>> percepts;
+  for (const circuit::GroundRole& role : game.roles) {
+    moves.push_back(role.legal.terms);
+    percepts.push_back(role.percepts.terms);
+  }
+  traits.vocabulary = std::make_shared<const Vocabulary>(*traits.program, game.fluents, std::move(moves),
+                                                         std::move(percepts));
+  traits.initial_state = traits.initial_state.in(traits.vocabulary.get());
   return traits;
 }
 
@@ -310,6 +315,7 @@ class CircuitGame final : public Game {
   [[nodiscard]] std::string_view instruction_set() const override { return backend_.name; }
   [[nodiscard]] std::size_t lanes() const override { return lane_count; }
   [[nodiscard]] bool has_cheap_single_steps() const override { return rules_.most_single_states() >= 3; }
+  [[nodiscard]] const CompiledRules* circuit() const override { return &rules_; }
   [[nodiscard]] std::unique_ptr<StateMachine> make_machine() const override {
     return std::make_unique<CircuitMachine>(*this, rules_, *twin_);
   }

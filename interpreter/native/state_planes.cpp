@@ -28,7 +28,7 @@ void StatePlanes::load(std::span<const State* const> states, Planes& planes) con
   if (std::ranges::all_of(states, is_packed)) return load_packed(states, planes);
   std::deque<State> packed;
   std::vector<const State*> addresses;
-  for (const State* state : states) addresses.push_back(&packed.emplace_back(state->facts(), &vocabulary_));
+  for (const State* state : states) addresses.push_back(&packed.emplace_back(state->in(&vocabulary_)));
   load_packed(addresses, planes);
 }
 

@@ -16,6 +16,7 @@ class DeterminizedGame final : public Game {
   [[nodiscard]] std::string_view instruction_set() const override { return game_.instruction_set(); }
   [[nodiscard]] std::size_t lanes() const override { return game_.lanes(); }
   [[nodiscard]] bool has_cheap_single_steps() const override { return game_.has_cheap_single_steps(); }
+  [[nodiscard]] const native::CompiledRules* circuit() const override { return game_.circuit(); }
   [[nodiscard]] std::unique_ptr<StateMachine> make_machine() const override { return game_.make_machine(); }
   void get_ready_to_estimate() const override { game_.get_ready_to_estimate(); }
   std::optional<std::size_t> get_ready_for(const PlayoutPlan& plan) const override {

@@ -22,7 +22,7 @@ class TreeSearch final : public Sampler {
     effort_ = {};
     try {
       // With `ignore`, the search has a game of its own.
-      plant_root(State(state.facts(), game_.traits().vocabulary.get()), budget);
+      plant_root(state.in(game_.traits().vocabulary.get()), budget);
       grow(budget);
     } catch (const Cancelled&) {
       if (root_ == nullptr) return {};

@@ -100,7 +100,7 @@ struct Trace {
 };
 
 State packed_by(const Player& player, const State& state) {
-  return State(state.facts(), player.game->traits().vocabulary.get());
+  return state.in(player.game->traits().vocabulary.get());
 }
 
 // One state at a time, which takes the code for words where the game has it.

@@ -150,7 +150,7 @@ bool Thinker::attempt(Task& task, const std::stop_token& interrupt, bool buildin
   try {
     // The match is followed on the relational engine, and tables know a state only in their own engine's
     // form.
-    if (task.state) task.state = State(task.state->facts(), player_.game->traits().vocabulary.get());
+    if (task.state) task.state = task.state->in(player_.game->traits().vocabulary.get());
     if (task.kind == Kind::choose) return choose(task, interrupt);
     if (task.kind == Kind::prepare) player_.agent->prepare({{task.deadline, interrupt}});
     if (task.kind == Kind::ponder) ponder(task, interrupt);
