@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "interpreter/game.h"
+
+namespace ludex {
+
+// A renaming of a game's facts and of each role's moves that is proved to keep legal moves, chance's odds,
+// next states, endings, goals and scores. It need not keep the initial state, percepts, faults or advice.
+class Symmetry {
+ public:
+  // The identity, which suits any game.
+  Symmetry() = default;
+  // `images` has each fact's new bit, and then, role by role, the new place in this list of each move.
+  Symmetry(std::shared_ptr<const Vocabulary> vocabulary, std::size_t roles,
+           std::span<const std::uint32_t> images);
+
+  [[nodiscard]] State apply(const State& state) const;
+  [[nodiscard]] Move apply(Role role, Move move) const {
+    if (!vocabulary_) return move;
+    const Numbering& moves = vocabulary_->moves(role);
+    return moves.terms()[moves_[role][moves[move]]];
+  }
+  // The same, by the vocabulary's numbers.
+  [[nodiscard]] std::uint32_t fact_number(std::uint32_t fact) const {
+    return vocabulary_ ? facts_[fact] : fact;
+  }
+  [[nodiscard]] std::uint32_t move_number(Role role, std::uint32_t move) const {
+    return vocabulary_ ? moves_[role][move] : move;
+  }
+
+ private:
+  std::shared_ptr<const Vocabulary> vocabulary_;
+  std::vector<std::uint32_t> facts_;
+  std::vector<std::vector<std::uint32_t>> moves_;
+};
+
+// A group of a game's symmetries, the same in every run. Threads may share it, and `symmetries_of` in
+// search/game_knowledge.h keeps one for each game.
+class Symmetries {
+ public:
+  static constexpr std::size_t most = 48;
+
+  struct Canonical {
+    std::uint64_t hash = 0;
+    std::size_t symmetry = 0;  // that takes the state to the one that stands for all its images
+  };
+
+  // The identity alone.
+  Symmetries() = default;
+  // Finds them in the game's circuit, within a fixed allowance of work. Of a larger group it keeps a
+  // subgroup.
+  explicit Symmetries(const Game& game);
+
+  // The identity comes first.
+  [[nodiscard]] std::span<const Symmetry> all() const { return all_; }
+  [[nodiscard]] std::size_t size() const { return all_.size(); }
+  [[nodiscard]] const Symmetry& operator[](std::size_t index) const { return all_[index]; }
+  [[nodiscard]] const Symmetry& inverse_of(std::size_t index) const { return all_[inverses_[index]]; }
+
+  // A state and all its images have one hash. With the identity alone it is the state's own.
+  [[nodiscard]] Canonical canonical(StateView state) const {
+    return size() == 1 ? Canonical{state.hash(), 0} : least_image(state);
+  }
+
+ private:
+  void make_keys();
+  [[nodiscard]] Canonical least_image(StateView state) const;
+  template <std::size_t Count>
+  [[nodiscard]] Canonical least_of(std::span<const Word> words) const;
+
+  std::shared_ptr<const Vocabulary> vocabulary_;
+  std::vector<Symmetry> all_{1};
+  std::vector<std::size_t> inverses_ = {0};
+
+  // Zobrist keys: for each chunk of a state that has facts, for each value of that, for each symmetry.
+  std::vector<std::uint64_t> keys_;
+  std::vector<std::uint32_t> chunk_starts_;
+  std::size_t chunk_bits_ = 0;
+};
+
+}  // namespace ludex
