@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "interpreter/cache/compile_cache.h"
 #include "interpreter/faults.h"
 #include "interpreter/ground/grounder.h"
 #include "interpreter/native/circuit_game.h"
@@ -25,6 +26,11 @@ std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relation
   WorkMeter meter(options.circuit_work, excess, options.deadline);
   const native::Backend& backend =
       options.backend != nullptr ? *options.backend : native::available_backends().front();
+  const gdl::Source& source = *database->program().source;
+  const auto cache = std::make_shared<const CompileCache>(database->program(), options, backend.target);
+  if (const auto known = cache->find<relational::CircuitRefusal>("refusal"))
+    throw relational::TooLargeForCircuit(*known, source);
+  const Clock::time_point began = Clock::now();
   const auto costs = std::make_shared<relational::RuleCosts>(database->program());
   try {
     // It is called again in play, perhaps by several threads, and then notes no costs.
@@ -32,16 +38,18 @@ std::shared_ptr<const Game> compile_circuit(const std::shared_ptr<const relation
                                                                  WorkMeter& work) {
       return relational::ground(*database, advice, work, noted.lock().get());
     };
-    return native::make_circuit_game(ground, compile_relational(database, options), backend, options.passes,
-                                     meter);
+    return native::make_circuit_game({ground, backend, options.passes, cache},
+                                     compile_relational(database, options), meter);
   } catch (const LimitError& limit) {
     // The rule at which the work happened to run out may be a cheap one.
     const bool out_of_work = faults::place_of(limit).cause == excess;
     // Any other limit that is met early is the fault of its own line, as when a number may overflow.
     const bool is_large = out_of_work || meter.spent() > options.circuit_work / 20;
-    throw relational::TooLargeForCircuit(
+    const relational::CircuitRefusal refusal{
         fmt::format("the game is too large for the circuit engine: {}", out_of_work ? excess : limit.what()),
-        is_large ? costs->by_work() : std::vector<relational::CostlySentence>{}, *database->program().source);
+        is_large ? costs->by_work() : std::vector<relational::CostlySentence>{}};
+    if (is_large) cache->keep("refusal", refusal, began);
+    throw relational::TooLargeForCircuit(refusal, source);
   }
 }
 

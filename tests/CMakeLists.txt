@@ -7,6 +7,13 @@ include(GoogleTest)
 # Reference games and tools. They are not part of the repository, and the tests that read them skip without.
 cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
 
+# The tests of one run share a compile cache, which starts empty. ctest reads this script before it runs any.
+file(CONFIGURE OUTPUT fresh_cache.cmake @ONLY CONTENT [[
+set(ENV{LUDEX_CACHE_DIR} "@CMAKE_CURRENT_BINARY_DIR@/compile_cache")
+file(REMOVE_RECURSE "$ENV{LUDEX_CACHE_DIR}")
+]])
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/fresh_cache.cmake)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(api|fuzz)/[^/]*$")
 add_executable(ludex_tests ${sources})

@@ -84,6 +84,7 @@ def main() -> int:
         # A report counts even if it comes from a worker whose death the program would survive.
         for name in ("ASAN", "UBSAN", "TSAN"):
             os.environ[f"{name}_OPTIONS"] = f"log_path={folder}/report"
+        os.environ.update(LUDEX_CACHE_DIR=f"{folder}/cache", LUDEX_NO_CACHE="0")
         for name, text in FILES.items():
             Path(name).write_text(text)
         tests: list[Test] = [(command, partial(succeeds, ludex, command)) for command in COMMANDS]

@@ -57,6 +57,12 @@ struct WeightedSum {
 // A gate's fanins have lower numbers than it has, except for that of a recall.
 class Circuit {
  public:
+  struct Entry {
+    Gate gate;
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+
   Circuit();
 
   Signal input(Slot slot);
@@ -82,13 +88,13 @@ class Circuit {
     return {fanins_.data() + (entry.count == 0 ? 0 : entry.first), entry.count};
   }
 
- private:
-  struct Entry {
-    Gate gate;
-    std::uint32_t first;
-    std::uint32_t count;
-  };
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(nodes_, fanins_, inputs_, sums_);
+    if (Archive::is_loading::value) buckets_.clear();  // the next gate fills them again
+  }
 
+ private:
   Signal add(Gate gate, std::span<const Signal> fanins);
   Signal intern(Gate gate, std::span<const Signal> fanins);
   Node& bucket_for(Gate gate, std::span<const Signal> fanins);

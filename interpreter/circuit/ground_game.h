@@ -48,7 +48,7 @@ struct GroundRole {
 // A game as one Boolean circuit. The input slots below fluents.size() are the state, and the moves follow.
 struct GroundGame {
   Circuit circuit;
-  std::vector<Term> fluents;  // sorted by value
+  std::vector<Term> fluents;  // by their text, since terms' values differ between runs
   Signals next;               // for each fluent
   Signal terminal;
   std::vector<GroundRole> roles;

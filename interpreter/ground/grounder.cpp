@@ -74,7 +74,7 @@ class Grounder {
   void assign_inputs() {
     const TupleSet& fluents = extents_.tuples(keyword::is_true);
     for (Row row = 0; row < fluents.size(); ++row) game_.fluents.push_back(fluents[row][0]);
-    std::ranges::sort(game_.fluents);
+    terms_.sort(game_.fluents);
     for (const Term fluent : game_.fluents) assign_input(keyword::is_true, {fluent});
 
     for (Role role = 0; role < program_.roles.size(); ++role) {

@@ -61,10 +61,7 @@ std::vector<CostlySentence> RuleCosts::costliest(const std::vector<std::uint64_t
   return sentences;
 }
 
-TooLargeForCircuit::TooLargeForCircuit(std::string why, std::vector<CostlySentence> sentences,
-                                       const gdl::Source& source)
-    : LimitError(with_costs(why, sentences, source)),
-      cause(std::move(why)),
-      costliest(std::move(sentences)) {}
+TooLargeForCircuit::TooLargeForCircuit(const CircuitRefusal& refusal, const gdl::Source& source)
+    : LimitError(with_costs(refusal.cause, refusal.costliest, source)), CircuitRefusal(refusal) {}
 
 }  // namespace ludex::relational

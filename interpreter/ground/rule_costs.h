@@ -58,13 +58,16 @@ class RuleCosts {
   std::vector<Gates> gates_;
 };
 
-// A game whose circuit cannot be built. The message is the cause, and then a line for each costly sentence.
-class TooLargeForCircuit : public LimitError {
- public:
-  TooLargeForCircuit(std::string why, std::vector<CostlySentence> sentences, const gdl::Source& source);
-
+// Why a game's circuit cannot be built.
+struct CircuitRefusal {
   std::string cause;
   std::vector<CostlySentence> costliest;  // none, if the cause is not the game's size
+};
+
+// The message is the cause, and then a line for each costly sentence.
+class TooLargeForCircuit : public LimitError, public CircuitRefusal {
+ public:
+  TooLargeForCircuit(const CircuitRefusal& refusal, const gdl::Source& source);
 };
 
 }  // namespace ludex::relational

@@ -1,6 +1,6 @@
 #include "interpreter/native/circuit_game.h"
 
-#include "interpreter/circuit/constant_sum.h"
+#include "interpreter/cache/compile_cache.h"
 #include "interpreter/faults.h"
 #include "interpreter/native/lane_playouts.h"
 #include "interpreter/native/words/single_playouts.h"
@@ -128,7 +128,8 @@ class CircuitMachine final : public StateMachine {
 
   bool estimate_singly(States states, std::vector<std::int32_t>& values) {
     const LoadedWords& code = *heuristic_->words;
-    if (states.size() * code.cost > heuristic_->operations + std::size_t{12} * rules_.fluents()) return false;
+    if (states.size() * code.cost > heuristic_->operations + cost_of_loading_a_slot * rules_.fluents())
+      return false;
     const std::size_t roles = game().role_count();
     heuristic_frame_.resize(code.frame_words + roles);
     Word* const results = heuristic_frame_.data() + code.frame_words;
@@ -304,15 +305,14 @@ GameTraits with_vocabulary(GameTraits traits, const circuit::GroundGame& game) {
 
 class CircuitGame final : public Game {
  public:
-  CircuitGame(circuit::GroundGame game, Grounding ground, std::shared_ptr<const Game> twin,
-              const Backend& backend, const Passes& passes, WorkMeter& meter)
-      : Game(with_vocabulary(twin->traits(), game)),
+  CircuitGame(RuleCode code, Compilation compilation, std::shared_ptr<const Game> twin,
+              const Deadline& deadline)
+      : Game(with_vocabulary(twin->traits(), code.game)),
         twin_(std::move(twin)),
-        backend_(backend),
-        rules_(std::move(game), std::move(ground), traits(), backend_, passes, meter) {}
+        rules_(std::move(code), std::move(compilation), traits(), deadline) {}
 
   [[nodiscard]] std::string_view engine() const override { return "circuit"; }
-  [[nodiscard]] std::string_view instruction_set() const override { return backend_.name; }
+  [[nodiscard]] std::string_view instruction_set() const override { return rules_.backend().name; }
   [[nodiscard]] std::size_t lanes() const override { return lane_count; }
   [[nodiscard]] bool has_cheap_single_steps() const override { return rules_.most_single_states() >= 3; }
   [[nodiscard]] const CompiledRules* circuit() const override { return &rules_; }
@@ -331,23 +331,20 @@ class CircuitGame final : public Game {
   }
 
  private:
-  [[nodiscard]] std::optional<int> prove_constant_sum() const override {
-    return circuit::prove_constant_sum(rules_.ground_game(), traits());
-  }
+  [[nodiscard]] std::optional<int> prove_constant_sum() const override { return rules_.prove_constant_sum(); }
 
   std::shared_ptr<const Game> twin_;
-  Backend backend_;
   CompiledRules rules_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Game> make_circuit_game(Grounding ground, std::shared_ptr<const Game> twin,
-                                              const Backend& backend, const Passes& passes,
+std::shared_ptr<const Game> make_circuit_game(Compilation compilation, std::shared_ptr<const Game> twin,
                                               WorkMeter& meter) {
-  circuit::GroundGame game = ground(circuit::GroundAdvice::none, meter);
-  return std::make_shared<CircuitGame>(std::move(game), std::move(ground), std::move(twin), backend, passes,
-                                       meter);
+  RuleCode code = compilation.cache->find_or_build(
+      "rules", [&] { return compilation.builder(twin->traits(), meter).rules(); });
+  return std::make_shared<CircuitGame>(std::move(code), std::move(compilation), std::move(twin),
+                                       meter.deadline());
 }
 
 }  // namespace ludex::native

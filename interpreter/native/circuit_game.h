@@ -10,7 +10,7 @@ namespace ludex::native {
 // The engine that runs the game's circuit as vector code, with a different game in each bit.
 // `twin` is the same game on the relational engine, which serves for advice that is too large for a circuit.
 // Throws LimitError when the meter's allowance runs out.
-std::shared_ptr<const Game> make_circuit_game(Grounding ground, std::shared_ptr<const Game> twin,
-                                              const Backend& backend, const Passes& passes, WorkMeter& meter);
+std::shared_ptr<const Game> make_circuit_game(Compilation compilation, std::shared_ptr<const Game> twin,
+                                              WorkMeter& meter);
 
 }  // namespace ludex::native

@@ -1,8 +1,11 @@
 #include "interpreter/native/compiled_rules.h"
 
+#include <fmt/format.h>
+
 #include <bit>
 
-#include "interpreter/circuit/passes/preconditions.h"
+#include "interpreter/cache/compile_cache.h"
+#include "interpreter/circuit/constant_sum.h"
 
 namespace ludex::native {
 namespace {
@@ -17,30 +20,9 @@ circuit::RolloutPolicy rollout_policy_for(const PlayoutStyle& style, const GameT
   return {style.decisive, style.advice && traits.has_playout_advice, odds_bits};
 }
 
-// As WordProgram::cost counts them.
-std::size_t operations_run(const circuit::KernelCircuit& kernel) {
-  const circuit::Cone cone(kernel.netlist.circuit, kernel.netlist.outputs);
-  std::size_t in_loops = 0;
-  for (const std::vector<circuit::Node>& loop : cone.loops) {
-    for (const circuit::Node node : loop) in_loops += kernel.netlist.circuit.fanins(node).size() - 1;
-  }
-  return cone.operations + (circuit::rounds_of_a_loop - 1) * in_loops + kernel.destinations.size();
-}
-
-std::uint64_t word_work(std::uint64_t work_for_the_lanes) {
-  constexpr std::uint64_t least = 200'000;
-  return std::min(least + 2 * work_for_the_lanes, limits::extra_circuit_work);
-}
-
-// Building them must be brief, since it happens in play and cannot be cancelled.
-bool suits_hot_kernels(const circuit::PlayoutLayout& layout) {
-  constexpr std::size_t most_gates = 400'000;
-  return layout.step_operations() <= most_gates;
-}
-
-std::vector<Slot> fluents_read_by(const circuit::PlayoutCircuits& circuits, Slot fluents) {
+std::vector<Slot> fluents_read_by(const PlayoutCode& code, Slot fluents) {
   std::vector<bool> read(fluents);
-  for (const auto* kernels : {&circuits.options, &circuits.steps}) {
+  for (const auto* kernels : {&code.option_circuits, &code.step_circuits}) {
     for (const circuit::KernelCircuit& kernel : *kernels) {
       const circuit::Circuit& gates = kernel.netlist.circuit;
       for (circuit::Node node = 0; node < gates.size(); ++node) {
@@ -58,45 +40,50 @@ std::vector<Slot> fluents_read_by(const circuit::PlayoutCircuits& circuits, Slot
 
 }  // namespace
 
-CompiledRules::CompiledRules(circuit::GroundGame game, Grounding ground, const GameTraits& traits,
-                             const Backend& backend, Passes passes, WorkMeter& meter)
-    : ground_(std::move(ground)),
+CompiledRules::CompiledRules(RuleCode code, Compilation compilation, const GameTraits& traits,
+                             const Deadline& deadline)
+    : compilation_(std::move(compilation)),
       traits_(traits),
-      backend_(backend),
-      passes_(std::move(passes)),
-      game_(std::move(game)),
-      state_planes_(*traits.vocabulary, game_.fluents) {
-  const circuit::Optimiser optimiser{passes_, meter, "game"};
-  circuit::QueryCircuits circuits = circuit::build_query_circuits(game_, optimiser);
-  queries_.layout = std::move(circuits.layout);
+      game_(std::move(code.game)),
+      state_planes_(*traits.vocabulary, game_.fluents),
+      phases_(std::move(code.phases)),
+      plain_playouts_(load(std::move(code.plain_playouts))),
+      work_(code.work) {
+  queries_.layout = std::move(code.queries.layout);
   queries_.footprint.slots = queries_.layout.slots;
-  queries_.step_operations = operations_run(circuits.choices) + operations_run(circuits.advance);
-  queries_.choices = load(circuits.choices, queries_.footprint, meter);
-  queries_.goals = load(circuits.goals, queries_.footprint, meter);
-  queries_.percepts = load(circuits.percepts, queries_.footprint, meter);
-  queries_.advance = load(circuits.advance, queries_.footprint, meter);
-
-  if (passes_.has(Pass::simplify)) circuit::drop_tested_preconditions(game_, meter);
-  const circuit::Netlist step = circuit::logic_of_a_step(game_, optimiser);
-  phases_ = circuit::find_phases(game_, step, traits, optimiser);
-  plain_playouts_ = load(circuit::build_plain_playouts(game_, traits, phases_, step, optimiser), meter);
-  work_ = meter.spent();
-  if (passes_.has(Pass::words)) build_words(meter);
+  queries_.step_operations = code.queries.step_operations;
+  queries_.choices = load(code.queries.choices, queries_.footprint);
+  queries_.goals = load(code.queries.goals, queries_.footprint);
+  queries_.percepts = load(code.queries.percepts, queries_.footprint);
+  queries_.advance = load(code.queries.advance, queries_.footprint);
+  if (passes().has(Pass::words)) add_words(deadline);
 }
 
-// The game plays without them, so they have an allowance of their own.
-void CompiledRules::build_words(const WorkMeter& earlier) {
+template <class Build>
+auto CompiledRules::optional_part(std::string_view name, WorkMeter meter, const Build& build) const {
+  using Part = std::optional<decltype(build(meter))>;
+  return compilation_.cache->find_or_build(name, [&]() -> Part {
+    try {
+      return build(meter);
+    } catch (const InputError&) {
+      // Slower code serves instead, and reports a fault in the advice if play ever reaches it.
+      return std::nullopt;
+    }
+  });
+}
+
+void CompiledRules::add_words(const Deadline& deadline) {
   // In instructions, as measured roughly.
-  constexpr std::size_t per_slot = 12;
   constexpr std::size_t around_a_pass = 1500;
   constexpr std::size_t around_a_step = 100;
-  const std::size_t pass = queries_.step_operations + per_slot * game_.input_slots + around_a_pass;
-  WorkMeter meter(word_work(work_), "", earlier.deadline());
-  try {
-    words_.emplace(circuit::build_game_words(game_, traits_, pass / 3, {passes_, meter, ""}), backend_);
-  } catch (const LimitError&) {
-    return;
-  }
+  const std::size_t pass =
+      queries_.step_operations + cost_of_loading_a_slot * game_.input_slots + around_a_pass;
+  std::optional<circuit::GameWords> built =
+      optional_part("words", {work_for_words(work_), "", deadline}, [&](WorkMeter& meter) {
+        return circuit::build_game_words(game_, traits_, pass / 3, {passes(), meter, ""});
+      });
+  if (!built) return;
+  words_.emplace(std::move(*built), compilation_.backend);
   most_single_states_ = pass / (words_->step_cost + around_a_step);
   // Longer code loses to the lanes' hot kernels.
   constexpr std::size_t longest_for_playouts = 10'000;
@@ -105,78 +92,54 @@ void CompiledRules::build_words(const WorkMeter& earlier) {
   most_single_playouts_ = (2 * random_step + 10 * around_a_step) / (words_->step_cost + around_a_step);
 }
 
-std::unique_ptr<Kernel> CompiledRules::load(const circuit::KernelCircuit& kernel, Footprint& footprint,
-                                            WorkMeter& meter) const {
-  // Charged by the circuit and not the code, so that every instruction set accepts the same games.
-  meter.spend(kernel.netlist.circuit.wires() + kernel.destinations.size());
-  const VectorProgram program = generate_code(kernel, backend_.target, passes_);
+std::unique_ptr<Kernel> CompiledRules::load(const VectorProgram& program, Footprint& footprint) const {
   footprint.scratch_slots = std::max(footprint.scratch_slots, program.scratch_slots);
-  footprint.words_per_vector = backend_.words_per_vector;
-  std::unique_ptr<Kernel> loaded = backend_.load(program);
-  const circuit::Optimiser optimiser{passes_, meter, kernel.name};
-  optimiser.report(Pass::order, program.instructions.size(), "instructions",
-                   [&] { return listing_of(program); });
-  optimiser.report(Pass::addressing, loaded->bytes(), "bytes", [&] { return backend_.listing(program); });
-  return loaded;
+  footprint.words_per_vector = backend().words_per_vector;
+  return backend().load(program);
 }
 
-PlayoutKernels CompiledRules::load(circuit::PlayoutCircuits circuits, WorkMeter& meter) const {
-  PlayoutKernels kernels;
-  kernels.layout = std::move(circuits.layout);
-  kernels.footprint.slots = kernels.layout.slots;
-  for (const circuit::KernelCircuit& options : circuits.options)
-    kernels.options.push_back(load(options, kernels.footprint, meter));
-  for (const circuit::KernelCircuit& step : circuits.steps)
-    kernels.steps.push_back(load(step, kernels.footprint, meter));
-  if (kernels.layout.carried.count > 0) kernels.enter = load(circuits.enter, kernels.footprint, meter);
-  kernels.score = load(circuits.score, kernels.footprint, meter);
+std::unique_ptr<Kernel> CompiledRules::load(const circuit::KernelCircuit& kernel, Footprint& footprint,
+                                            WorkMeter& meter) const {
+  return load(compilation_.builder(traits_, meter).kernel(kernel), footprint);
+}
 
-  if (passes_.has(Pass::hot) && suits_hot_kernels(kernels.layout)) {
-    kernels.fluents_read = fluents_read_by(circuits, fluents());
-    kernels.option_circuits = std::move(circuits.options);
-    kernels.step_circuits = std::move(circuits.steps);
-  }
+PlayoutKernels CompiledRules::load(PlayoutCode code) const {
+  PlayoutKernels kernels;
+  kernels.layout = std::move(code.layout);
+  kernels.footprint.slots = kernels.layout.slots;
+  for (const VectorProgram& options : code.options)
+    kernels.options.push_back(load(options, kernels.footprint));
+  for (const VectorProgram& step : code.steps) kernels.steps.push_back(load(step, kernels.footprint));
+  if (code.enter) kernels.enter = load(*code.enter, kernels.footprint);
+  kernels.score = load(code.score, kernels.footprint);
+  kernels.fluents_read = fluents_read_by(code, fluents());
+  kernels.option_circuits = std::move(code.option_circuits);
+  kernels.step_circuits = std::move(code.step_circuits);
   return kernels;
 }
 
-PlayoutKernels CompiledRules::build_with_policy(const circuit::RolloutPolicy& policy,
-                                                WorkMeter& meter) const {
-  std::optional<circuit::GroundGame> advised;
-  if (policy.advice) advised = ground_(circuit::GroundAdvice::playouts, meter);
-  if (advised && passes_.has(Pass::simplify)) circuit::drop_tested_preconditions(*advised, meter);
-  PlayoutKernels kernels =
-      load(circuit::build_policy_playouts(advised ? *advised : game_, traits_, phases_, policy,
-                                          plain_playouts_.layout, {passes_, meter, "policy"}),
-           meter);
+std::optional<PlayoutKernels> CompiledRules::build_with_policy(const circuit::RolloutPolicy& policy) const {
+  const auto& [decisive, advice, odds_bits] = policy;
+  std::optional<PlayoutCode> code = optional_part(
+      fmt::format("policy {} {} {}", decisive, advice, odds_bits), extra_work(), [&](WorkMeter& meter) {
+        return compilation_.builder(traits_, meter)
+            .policy_playouts(policy, game_, phases_, plain_playouts_.layout);
+      });
+  if (!code) return std::nullopt;
+  PlayoutKernels kernels = load(std::move(*code));
   kernels.policy = policy;
   return kernels;
 }
 
-HeuristicKernel CompiledRules::build_heuristic(WorkMeter& meter) const {
-  const circuit::GroundGame game = ground_(circuit::GroundAdvice::heuristic, meter);
-  const circuit::HeuristicCircuit built = circuit::build_heuristic_circuit(game, {passes_, meter, ""});
-  HeuristicKernel heuristic{built.values, built.kernel.operations(), {built.slots}, nullptr, {}};
-  heuristic.kernel = load(built.kernel, heuristic.footprint, meter);
-  if (!words_) return heuristic;
-  WorkMeter for_words(word_work(meter.spent()), "");
-  try {
-    heuristic.words.emplace(circuit::build_heuristic_words(game, traits_, {passes_, for_words, ""}),
-                            backend_);
-  } catch (const LimitError&) {
-    heuristic.words.reset();
-  }
+std::optional<HeuristicKernel> CompiledRules::build_heuristic() const {
+  std::optional<HeuristicCode> code = optional_part(
+      words_ ? "heuristic with words" : "heuristic", extra_work(),
+      [&](WorkMeter& meter) { return compilation_.builder(traits_, meter).heuristic(words_.has_value()); });
+  if (!code) return std::nullopt;
+  HeuristicKernel heuristic{code->values, code->operations, {code->slots}, nullptr, {}};
+  heuristic.kernel = load(code->kernel, heuristic.footprint);
+  if (code->words) heuristic.words.emplace(std::move(*code->words), backend());
   return heuristic;
-}
-
-template <class Build>
-auto CompiledRules::if_small_enough(const Build& build) const {
-  WorkMeter meter(work_ + limits::extra_circuit_work, "");
-  try {
-    return std::optional(build(meter));
-  } catch (const InputError&) {
-    // The relational engine serves instead, and reports a fault in the advice if play ever reaches it.
-    return std::optional<decltype(build(meter))>();
-  }
 }
 
 const PlayoutKernels* CompiledRules::playouts_for(const PlayoutPlan& plan) const {
@@ -184,19 +147,19 @@ const PlayoutKernels* CompiledRules::playouts_for(const PlayoutPlan& plan) const
   if (plan.is_plain()) return &plain_playouts_;
   const circuit::RolloutPolicy policy = rollout_policy_for(plan.style, traits_);
   const std::scoped_lock lock(building_);
-  if (!policy_playouts_.contains(policy)) {
-    policy_playouts_[policy] =
-        if_small_enough([&](WorkMeter& meter) { return build_with_policy(policy, meter); });
-  }
+  if (!policy_playouts_.contains(policy)) policy_playouts_[policy] = build_with_policy(policy);
   const std::optional<PlayoutKernels>& kernels = policy_playouts_[policy];
   return kernels ? &*kernels : nullptr;
 }
 
 const HeuristicKernel* CompiledRules::heuristic() const {
-  std::call_once(heuristic_built_, [&] {
-    heuristic_ = if_small_enough([&](WorkMeter& meter) { return build_heuristic(meter); });
-  });
+  std::call_once(heuristic_built_, [&] { heuristic_ = build_heuristic(); });
   return heuristic_ ? &*heuristic_ : nullptr;
+}
+
+std::optional<int> CompiledRules::prove_constant_sum() const {
+  return compilation_.cache->find_or_build("constant sum",
+                                           [&] { return circuit::prove_constant_sum(game_, traits_); });
 }
 
 }  // namespace ludex::native

@@ -1,18 +1,23 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
 
-#include "interpreter/circuit/steps/playout_circuits.h"
-#include "interpreter/native/code/backend.h"
+#include "interpreter/native/rule_code.h"
 #include "interpreter/native/state_planes.h"
 #include "interpreter/native/words/word_rules.h"
 #include "interpreter/native/workspace.h"
 
+namespace ludex {
+class CompileCache;
+}
+
 namespace ludex::native {
+
+// In instructions, as measured roughly: of taking one fact or move into the lanes.
+inline constexpr std::size_t cost_of_loading_a_slot = 12;
 
 struct QueryKernels {
   circuit::QueryLayout layout;
@@ -40,15 +45,23 @@ struct HeuristicKernel {
   std::optional<LoadedWords> words;  // the result has each role's bits
 };
 
-// Grounds the game. Its fluents and moves are the same whatever advice is asked for.
-using Grounding = std::function<circuit::GroundGame(circuit::GroundAdvice, WorkMeter&)>;
+// The means to build each part of a game, some of which are first needed in play.
+struct Compilation {
+  Grounding ground;
+  Backend backend;
+  Passes passes;
+  std::shared_ptr<const CompileCache> cache;
+
+  [[nodiscard]] CodeBuilder builder(const GameTraits& traits, WorkMeter& meter) const {
+    return {ground, traits, backend, passes, meter};
+  }
+};
 
 // A game's kernels, and where they keep things. Threads may share it.
 class CompiledRules {
  public:
-  // `game` is grounded without advice. The traits and the backend must outlive it.
-  CompiledRules(circuit::GroundGame game, Grounding ground, const GameTraits& traits, const Backend& backend,
-                Passes passes, WorkMeter& meter);
+  // The traits must outlive it.
+  CompiledRules(RuleCode code, Compilation compilation, const GameTraits& traits, const Deadline& deadline);
 
   [[nodiscard]] const circuit::GroundGame& ground_game() const { return game_; }
   [[nodiscard]] const QueryKernels& queries() const { return queries_; }
@@ -65,24 +78,27 @@ class CompiledRules {
   // These two are built at the first call. They are null if they would be too large.
   [[nodiscard]] const PlayoutKernels* playouts_for(const PlayoutPlan& plan) const;
   [[nodiscard]] const HeuristicKernel* heuristic() const;
+  [[nodiscard]] std::optional<int> prove_constant_sum() const;
 
-  [[nodiscard]] const Passes& passes() const { return passes_; }
+  [[nodiscard]] const Backend& backend() const { return compilation_.backend; }
+  [[nodiscard]] const Passes& passes() const { return compilation_.passes; }
   // Widens the footprint to suit the kernel.
   std::unique_ptr<Kernel> load(const circuit::KernelCircuit& kernel, Footprint& footprint,
                                WorkMeter& meter) const;
 
  private:
-  PlayoutKernels load(circuit::PlayoutCircuits circuits, WorkMeter& meter) const;
-  PlayoutKernels build_with_policy(const circuit::RolloutPolicy& policy, WorkMeter& meter) const;
-  HeuristicKernel build_heuristic(WorkMeter& meter) const;
-  void build_words(const WorkMeter& earlier);
+  std::unique_ptr<Kernel> load(const VectorProgram& program, Footprint& footprint) const;
+  PlayoutKernels load(PlayoutCode code) const;
+  std::optional<PlayoutKernels> build_with_policy(const circuit::RolloutPolicy& policy) const;
+  std::optional<HeuristicKernel> build_heuristic() const;
+  void add_words(const Deadline& deadline);
+  [[nodiscard]] WorkMeter extra_work() const { return {work_ + limits::extra_circuit_work, ""}; }
+  // From the cache or else from `build`. It is nothing if the meter runs out.
   template <class Build>
-  auto if_small_enough(const Build& build) const;
+  auto optional_part(std::string_view name, WorkMeter meter, const Build& build) const;
 
-  Grounding ground_;
+  Compilation compilation_;
   const GameTraits& traits_;
-  const Backend& backend_;
-  Passes passes_;
   circuit::GroundGame game_;
   StatePlanes state_planes_;
   std::optional<WordRules> words_;
@@ -91,7 +107,7 @@ class CompiledRules {
   std::vector<circuit::Phase> phases_;
   QueryKernels queries_;
   PlayoutKernels plain_playouts_;
-  std::uint64_t work_ = 0;  // that all the above took
+  std::uint64_t work_ = 0;  // that building the lanes' code took
 
   mutable std::mutex building_;
   mutable std::map<circuit::RolloutPolicy, std::optional<PlayoutKernels>> policy_playouts_;

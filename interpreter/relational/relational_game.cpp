@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/assert.h"
+#include "interpreter/cache/compile_cache.h"
 #include "interpreter/circuit/constant_sum.h"
 #include "interpreter/faults.h"
 #include "interpreter/ground/grounder.h"
@@ -207,12 +208,14 @@ class RelationalGame final : public Game {
  private:
   // A game may be on this engine because it is too large to ground, so the attempt is brief.
   [[nodiscard]] std::optional<int> prove_constant_sum() const override {
-    WorkMeter meter(limits::extra_circuit_work, "");
-    try {
-      return circuit::prove_constant_sum(ground(*database_, circuit::GroundAdvice::none, meter), traits());
-    } catch (const InputError&) {
-      return std::nullopt;
-    }
+    return CompileCache(database_->program(), {}, {}).find_or_build("brief sum", [&]() -> std::optional<int> {
+      WorkMeter meter(limits::extra_circuit_work, "");
+      try {
+        return circuit::prove_constant_sum(ground(*database_, circuit::GroundAdvice::none, meter), traits());
+      } catch (const InputError&) {
+        return std::nullopt;
+      }
+    });
   }
 
   std::shared_ptr<const Database> database_;

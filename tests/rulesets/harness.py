@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,10 @@ Test = tuple[str, Callable[[], None]]
 
 SKIPPED = 77
 TIMEOUT_S = 300
+
+# ctest names a compile cache. A script that is run without it leaves the user's alone.
+if "LUDEX_CACHE_DIR" not in os.environ:
+    os.environ["LUDEX_NO_CACHE"] = "1"
 
 
 class Failure(Exception):

@@ -10,6 +10,14 @@ namespace ludex::test {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// ctest names a compile cache. Tests that are run without it leave the user's alone.
+[[maybe_unused]] const bool is_cache_off =
+    std::getenv("LUDEX_CACHE_DIR") == nullptr && setenv("LUDEX_NO_CACHE", "1", 1) == 0;
+
+}  // namespace
+
 fs::path rulesets_folder() { return fs::path(LUDEX_SOURCE_DIR) / "rulesets"; }
 
 std::string ruleset(const std::string& name) {

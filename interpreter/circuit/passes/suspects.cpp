@@ -163,6 +163,8 @@ Sets suspect_exclusive_sets(const GroundGame& game, const Netlist& step, const G
     std::ranges::copy_if(fewest, std::back_inserter(found),
                          [](const std::vector<Slot>& set) { return set.size() > 1; });
   }
+  // The maps follow the values of terms, which differ between runs.
+  std::ranges::sort(found);
   return found;
 }
 

@@ -13,8 +13,6 @@ std::vector<FluentFamily> small_families(const GroundGame& game, const GameTrait
   const std::vector<Term> start = traits.initial_state.facts();
   std::vector<Slot> slots(game.fluents.size());
   std::iota(slots.begin(), slots.end(), 0);
-  std::ranges::sort(
-      slots, [&](Slot a, Slot b) { return std::is_lt(terms.compare(game.fluents[a], game.fluents[b])); });
   std::vector<FluentFamily> families;
   for (auto first = slots.begin(); first != slots.end();) {
     const auto last = std::find_if(first, slots.end(), [&](Slot slot) {

@@ -5,6 +5,18 @@
 #include <string>
 
 namespace ludex::native {
+namespace {
+
+// AsmJit would otherwise leave out an instruction that it cannot encode.
+class ThrowingHandler final : public asmjit::ErrorHandler {
+ public:
+  void LUDEX_ASMJIT(handleError, handle_error)(asmjit::Error error, const char* /*message*/,
+                                               asmjit::BaseEmitter* /*origin*/) override {
+    native::require(error);
+  }
+};
+
+}  // namespace
 
 void require(asmjit::Error error) {
   if (error != asmjit::LUDEX_ASMJIT(kErrorOk, Error::kOk)) {
@@ -13,14 +25,24 @@ void require(asmjit::Error error) {
   }
 }
 
+char* add_code(asmjit::JitRuntime& runtime, const MachineCode::Write& write) {
+  ThrowingHandler handler;
+  asmjit::CodeHolder code;
+  require(code.init(runtime.environment()));
+  code.LUDEX_ASMJIT(setErrorHandler, set_error_handler)(&handler);
+  write(code);
+  char* start = nullptr;
+  require(runtime.add(&start, &code));
+  return start;
+}
+
 MachineCode::MachineCode(const Write& write) : MachineCode(write, *allowed_memory()) {}
 
 MachineCode::MachineCode(const Write& write, const Memory& memory) : runtime_(&memory) {
-  asmjit::CodeHolder code;
-  require(code.init(runtime_.environment()));
-  write(code);
-  require(runtime_.add(&entry_, &code));
-  bytes_ = code.LUDEX_ASMJIT(codeSize, code_size)();
+  entry_ = add_code(runtime_, [&](asmjit::CodeHolder& code) {
+    write(code);
+    bytes_ = code.LUDEX_ASMJIT(codeSize, code_size)();
+  });
 }
 
 bool MachineCode::is_allowed() { return allowed_memory() != nullptr; }

@@ -38,8 +38,11 @@ class MachineCode {
   MachineCode(const Write& write, const Memory& memory);
 
   asmjit::JitRuntime runtime_;
-  void (*entry_)() = nullptr;
+  char* entry_ = nullptr;
   std::size_t bytes_ = 0;
 };
+
+// Returns where the code starts. It lives as long as the runtime.
+char* add_code(asmjit::JitRuntime& runtime, const MachineCode::Write& write);
 
 }  // namespace ludex::native

@@ -203,15 +203,6 @@ class ProcedureAssembler {
   ClauseAssembler clauses_;
 };
 
-// AsmJit would otherwise leave out an instruction that it cannot encode.
-class ThrowingHandler final : public asmjit::ErrorHandler {
- public:
-  void LUDEX_ASMJIT(handleError, handle_error)(asmjit::Error error, const char* /*message*/,
-                                               asmjit::BaseEmitter* /*origin*/) override {
-    native::require(error);
-  }
-};
-
 }  // namespace
 
 Row call_through_evaluator(Procedure* procedure, const Term* key, RunContext* context) noexcept {
@@ -231,13 +222,10 @@ void JoinMachineCode::assemble(JoinCode& code, RunContext& context) {
   constexpr std::size_t most_ops = 16384;
   if (code.ops.size() > most_ops || !runs_x86 || !native::MachineCode::is_allowed()) return;
   if (memory_ == nullptr) memory_ = std::make_unique<Memory>();
-  ThrowingHandler handler;
-  asmjit::CodeHolder holder;
-  native::require(holder.init(memory_->runtime.environment()));
-  holder.LUDEX_ASMJIT(setErrorHandler, set_error_handler)(&handler);
-  const auto functions = ProcedureAssembler(holder, code, context, memory_->lone_ops).write();
-  char* start = nullptr;
-  native::require(memory_->runtime.add(&start, &holder));
+  ProcedureAssembler::Functions functions;
+  char* const start = native::add_code(memory_->runtime, [&](asmjit::CodeHolder& holder) {
+    functions = ProcedureAssembler(holder, code, context, memory_->lone_ops).write();
+  });
   code.machine_code = reinterpret_cast<decltype(code.machine_code)>(start + functions.clauses);
   if (code.procedure != nullptr) {
     code.procedure->entry = reinterpret_cast<Procedure::Entry>(start + functions.entry);
