@@ -85,10 +85,10 @@ void CompiledRules::add_words(const Deadline& deadline) {
   if (!built) return;
   words_.emplace(std::move(*built), compilation_.backend);
   most_single_states_ = pass / (words_->step_cost + around_a_step);
-  // Longer code loses to the lanes' hot kernels.
-  constexpr std::size_t longest_for_playouts = 10'000;
-  if (words_->step_cost > longest_for_playouts) return;
   const std::size_t random_step = plain_playouts_.layout.step_operations() / phases_.size();
+  // Longer code loses to the lanes' hot kernels.
+  constexpr std::size_t short_enough = 10'000;
+  if (words_->step_cost > std::max(short_enough, random_step / 2)) return;
   most_single_playouts_ = (2 * random_step + 10 * around_a_step) / (words_->step_cost + around_a_step);
 }
 

@@ -56,6 +56,28 @@ std::vector<DueRound> due_rounds(const WordNetlist& netlist, const Cone& cone) {
   return rounds;
 }
 
+// For each node, the bits of the next state's words that it goes on to.
+struct ResultBits {
+  ResultBits(const WordNetlist& netlist, const Cone& cone)
+      : first(netlist.circuit.size()), of_users(first.size()) {
+    for (const Signals& result : netlist.outputs.results) {
+      if (result.size() < 64) continue;  // a number
+      for (std::size_t bit = 0; bit < result.size(); ++bit)
+        first[result[bit].node()] = static_cast<std::uint8_t>(bit);
+    }
+    std::for_each(cone.nodes.rbegin(), cone.nodes.rend(), [&](Node node) {
+      if (!first[node]) return;
+      for (const Signal fanin : netlist.circuit.fanins(node)) {
+        of_users[fanin.node()] |= Word{1} << *first[node];
+        if (!first[fanin.node()]) first[fanin.node()] = first[node];
+      }
+    });
+  }
+
+  std::vector<std::optional<std::uint8_t>> first;
+  std::vector<Word> of_users;  // each one's first
+};
+
 // A few gates with many fanins in each word, such as "some move is legal", are best tested one by one.
 bool is_better_tested(const ShapeClass& kind) {
   const std::vector<GateShape::Fanin>& fanins = kind.shape->fanins;
@@ -82,11 +104,13 @@ class GateFolder {
         cone_(circuit_, netlist.roots()),
         meter_(meter),
         writer_(circuit_, cone_, inputs, meter),
+        result_bits_(netlist, cone_),
         users_(circuit_.size()),
         awaited_(circuit_.size()),
         class_of_(circuit_.size()) {
     meter.spend(2 * cone_.nodes.size() + 2 * cone_.operations);
     for (const Node node : cone_.nodes) {
+      if (writer_.is_known(node)) spread_if_wanted_everywhere(node);
       if (!is_logic(node) || writer_.is_known(node)) continue;
       for (const Signal fanin : circuit_.fanins(node)) {
         if (writer_.is_known(fanin.node())) continue;
@@ -126,7 +150,22 @@ class GateFolder {
     return circuit_.gate(node) == Gate::conjunction || circuit_.gate(node) == Gate::parity;
   }
 
+  // Such as "this group is merged", which each cell asks. In every bit, it gives all those gates one shape.
+  void spread_if_wanted_everywhere(Node node) {
+    constexpr int least_bits = 16;
+    if (std::popcount(result_bits_.of_users[node]) >= least_bits && cone_.loop_of[node] == Cone::no_loop)
+      writer_.make_uniform(node);
+  }
+
+  // For a gate that could take any. The many fanins of one gate had better share a word.
+  [[nodiscard]] std::optional<std::uint8_t> bit_to_take(Node gate) const {
+    constexpr std::size_t most_fanins = 4;
+    const auto is_wide = [&](Node user) { return circuit_.fanins(user).size() > most_fanins; };
+    return std::ranges::any_of(users_[gate], is_wide) ? std::nullopt : result_bits_.first[gate];
+  }
+
   void note_written(Node node) {
+    spread_if_wanted_everywhere(node);
     for (const Node user : users_[node]) {
       if (--awaited_[user] == 0) ready_.push_back(user);
     }
@@ -142,7 +181,7 @@ class GateFolder {
       auto [shape, bit] = writer_.shape_of(gate);
       class_of_[gate] = classes_.try_emplace(std::move(shape)).first;
       meter_.spend(4 + class_of_[gate]->second.size() / 16);
-      add_to_one_of(class_of_[gate]->second, bit, gate);
+      add_to_one_of(class_of_[gate]->second, bit ? bit : bit_to_take(gate), gate);
     }
   }
 
@@ -221,6 +260,7 @@ class GateFolder {
   Cone cone_;
   WorkMeter& meter_;
   WordWriter writer_;
+  ResultBits result_bits_;
   std::map<Node, const WeightedSum*> sum_of_;
   std::vector<std::vector<Node>> users_;
   std::vector<std::uint32_t> awaited_;  // of each gate's fanins

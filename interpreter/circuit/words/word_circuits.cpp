@@ -6,6 +6,7 @@
 
 #include "interpreter/circuit/words/control.h"
 #include "interpreter/circuit/words/fold.h"
+#include "interpreter/circuit/words/multiplexers.h"
 
 namespace ludex::circuit {
 namespace {
@@ -84,8 +85,9 @@ CaseWords build_case(const GroundGame& game, const ControlCase& control, const G
 
 }  // namespace
 
-GameWords build_game_words(const GroundGame& game, const GameTraits& traits, std::size_t most_cost,
+GameWords build_game_words(const GroundGame& ground, const GameTraits& traits, std::size_t most_cost,
                            const Optimiser& optimiser) {
+  const GroundGame game = with_shared_multiplexers(ground, optimiser.meter);
   GameWords words;
   for (const ControlCase& control : control_cases(game, traits)) {
     const CaseWords& built = words.cases.emplace_back(

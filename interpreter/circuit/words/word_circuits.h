@@ -31,7 +31,7 @@ struct GameWords {
 };
 
 // Throws LimitError if listing the moves and making one would cost more than `most_cost`.
-GameWords build_game_words(const GroundGame& game, const GameTraits& traits, std::size_t most_cost,
+GameWords build_game_words(const GroundGame& ground, const GameTraits& traits, std::size_t most_cost,
                            const Optimiser& optimiser);
 
 // The result has each role's bits.

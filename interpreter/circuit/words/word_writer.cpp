@@ -89,6 +89,10 @@ std::uint32_t WordWriter::spread(Node node) {
   return spread_[node];
 }
 
+void WordWriter::make_uniform(Node node) {
+  if (bit_of(node)) homes_[node] = {spread(node), 0};
+}
+
 WordWriter::Wires WordWriter::wires_into(const Bundle& bundle) const {
   Wires wires;
   for (const auto& [bit, gate] : bundle.gates) {

@@ -25,6 +25,8 @@ class WordWriter {
   // A word to itself, with its value in every bit.
   void write_alone(Node gate);
   void write(const WeightedSum& sum);
+  // From now on a known node is read from a word with its value in every bit.
+  void make_uniform(Node node);
   void begin_loop(const std::vector<Bundle>& recalls);
   void end_loop(const std::vector<Bundle>& recalls);
 
