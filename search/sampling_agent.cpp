@@ -36,10 +36,7 @@ double least_nearness(const std::vector<MoveScore>& scores) {
 void add_scores(const std::vector<MoveScore>& scores, bool with_proofs, std::vector<MoveScore>& total) {
   LUDEX_ASSERT(scores.size() <= total.size());
   for (std::size_t move = 0; move < scores.size(); ++move) {
-    total[move].samples += scores[move].samples;
-    total[move].reward_sum += scores[move].reward_sum;
-    total[move].mix += scores[move].mix;
-    total[move].nearness_sum += scores[move].nearness_sum;
+    total[move].add_samples(scores[move]);
     if (!with_proofs) continue;
     if (guarantee_of(scores[move]) > guarantee_of(total[move]))
       total[move].steps_to_win = scores[move].steps_to_win;
@@ -172,6 +169,7 @@ class SamplingAgent final : public Agent {
   }
 
   std::vector<Samples> search(const State& state, Budget budget) {
+    if (samplers_.front()->uses_all_threads(budget)) return {samplers_.front()->search(state, budget)};
     // A proof ends the other threads' work, unless that would make a repeatable search depend on their speed.
     std::stop_source enough;
     const std::stop_callback pass_on(budget.deadline.stop, [&] { enough.request_stop(); });

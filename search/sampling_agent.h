@@ -25,6 +25,12 @@ struct MoveScore {
   double nearness_sum = 0;                       // over the samples, if all of them were the same win
 
   [[nodiscard]] double mean() const { return samples > 0 ? reward_sum / samples : -unbounded; }
+  void add_samples(const MoveScore& other) {
+    samples += other.samples;
+    reward_sum += other.reward_sum;
+    mix += other.mix;
+    nearness_sum += other.nearness_sum;
+  }
 };
 
 struct Samples {
@@ -34,7 +40,7 @@ struct Samples {
   std::uint64_t faults = 0;
 };
 
-// One thread's Monte Carlo search, for one role.
+// A Monte Carlo search, for one role.
 class Sampler {
  public:
   Sampler() = default;
@@ -43,6 +49,8 @@ class Sampler {
   virtual ~Sampler() = default;
 
   virtual Samples search(const State& state, const Budget& budget) = 0;
+  // Whether it puts all the seat's threads to work on this budget. Otherwise each thread has a sampler.
+  [[nodiscard]] virtual bool uses_all_threads(const Budget& /*budget*/) const { return false; }
   // Whether what it finds in one search can serve in a later one.
   [[nodiscard]] virtual bool remembers() const { return false; }
   virtual void follow(std::span<const Move> /*moves*/) {}
@@ -52,8 +60,7 @@ enum class FinalChoice : bool { best_mean, most_samples };
 
 struct SamplingPlan {
   FinalChoice choice = FinalChoice::most_samples;
-  // If above 1, this many samplers share the budget and vote. Otherwise each thread has one, and their scores
-  // are added up.
+  // If above 1, this many samplers share the budget and vote. Otherwise the samplers' scores are added up.
   std::size_t voters = 1;
   bool rewards_are_goals = true;
 };

@@ -29,6 +29,8 @@ COMMANDS = [
     "bench breakthrough --seconds 0.2 --threads 2",
     "bench hex --set size=5 --seconds 0.2 --isa portable",
     "bench carcassonne --seconds 0.2 --engine relational",
+    "match connect_four mcts:transpositions=1,memory=2 mcts:amaf=grave,mast=1 --time 30ms --threads 3",
+    "match kuhn_poker ismcts ismcts:mast=1 --time 30ms --threads 3",
     "match connect_four auto mcts:amaf=grave,mast=1 --iterations 300 --threads 2 --record saved",
     "replay connect_four saved/match-0001.moves",
     "match tic_tac_toe alphabeta flat --time 5ms --start-clock 50ms --threads 2 --engine relational",

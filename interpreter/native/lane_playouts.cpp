@@ -58,8 +58,12 @@ class LanePlayouts::Batch {
     Planes& loaded = owner_.starts_.planes;
     wanted_ = Lanes::first(shares_.back().end_lane);
     std::array<const State*, lane_count> in_lane{};
-    for (const Share& share : shares_)
-      std::fill(in_lane.begin() + share.first_lane, in_lane.begin() + share.end_lane, starts[share.start]);
+    for (Share& share : shares_) {
+      for (std::size_t lane = share.first_lane; lane < share.end_lane; ++lane) {
+        in_lane[lane] = starts[share.start];
+        share_of_[lane] = &share;
+      }
+    }
     rules_.state_planes().load(std::span(in_lane).first(shares_.back().end_lane), loaded);
     if (kernels_.enter) owner_.starts_.run(*kernels_.enter, wanted_);
     Lanes unplaced = wanted_;
@@ -122,9 +126,8 @@ class LanePlayouts::Batch {
   // In gates of a kernel, as measured roughly.
   [[nodiscard]] std::size_t restart_work() const {
     constexpr std::size_t fixed = 600;
-    constexpr std::size_t per_share = 40;
     constexpr std::size_t per_fluent = 3;
-    return layout_.score_operations + per_fluent * rules_.fluents() + fixed + per_share * shares_.size();
+    return layout_.score_operations + per_fluent * rules_.fluents() + fixed;
   }
 
   // Scoring and restarting cost the same for one lane as for all, so wait until idling has cost as much.
@@ -147,7 +150,9 @@ class LanePlayouts::Batch {
         policy_ == nullptr) {
       shares_.front().to_begin -= idle.count();
     } else {
-      for (Share& share : shares_) begin(share, idle);
+      for_each_share(Lanes(idle), [&](Share& share, std::size_t word, std::uint64_t lanes) {
+        idle.words[word] ^= lanes ^ begin(share, word, lanes);
+      });
     }
     planes_.copy_from(owner_.starts_.planes, {0, rules_.fluents()}, idle);
     planes_.copy_from(owner_.starts_.planes, layout_.carried, idle);
@@ -161,19 +166,26 @@ class LanePlayouts::Batch {
     owner_.runner_.note_new_states(idle);
   }
 
-  // Takes from `idle` the share's lanes that it has no playouts for.
-  void begin(Share& share, Lanes& idle) {
-    share.for_each_word([&](std::size_t word, std::uint64_t lanes) {
-      idle.words[word] &= begin(share, word, idle.words[word] & lanes) | ~lanes;
-    });
-    if (share.to_begin == 0)
-      share.for_each_word([&](std::size_t word, std::uint64_t lanes) { wanted_.words[word] &= ~lanes; });
+  // Calls visit(share, word, its lanes there) for the shares that have some of these lanes.
+  template <class Visit>
+  void for_each_share(const Lanes& lanes, const Visit& visit) {
+    for (std::size_t word = 0; word < lane_words; ++word) {
+      for (std::uint64_t rest = lanes.words[word]; rest != 0;) {
+        Share& share = *share_of_[64 * word + static_cast<std::size_t>(std::countr_zero(rest))];
+        const std::size_t beyond = 64 * (word + 1) - std::min(share.end_lane, 64 * (word + 1));
+        const std::uint64_t own = rest & ~std::uint64_t{0} >> beyond;
+        rest ^= own;
+        visit(share, word, own);
+      }
+    }
   }
 
   // Returns those of the lanes that the share has playouts for.
   std::uint64_t begin(Share& share, std::size_t word, std::uint64_t lanes) {
     while (static_cast<std::uint64_t>(std::popcount(lanes)) > share.to_begin) lanes &= lanes - 1;
     share.to_begin -= static_cast<std::uint64_t>(std::popcount(lanes));
+    if (share.to_begin == 0)
+      share.for_each_word([&](std::size_t own_word, std::uint64_t own) { wanted_.words[own_word] &= ~own; });
     if (!playout_in_.empty())
       for_each_lane(word, lanes, [&](std::size_t lane) { playout_in_[lane] = share.next_playout++; });
     if (plan_.lengths) for_each_lane(word, lanes, [&](std::size_t lane) { begun_at_[lane] = pass_; });
@@ -261,11 +273,9 @@ class LanePlayouts::Batch {
   void add_goals(const Lanes& finished) {
     const auto count_by_start = [&](const Lanes& lanes, const auto& add) {
       if (shares_.size() == 1) return add(shares_.front().start, lanes.count());
-      for (const Share& share : shares_) {
-        share.for_each_word([&](std::size_t word, std::uint64_t own) {
-          add(share.start, static_cast<std::size_t>(std::popcount(lanes.words[word] & own)));
-        });
-      }
+      for_each_share(lanes, [&](const Share& share, std::size_t /*word*/, std::uint64_t own) {
+        add(share.start, static_cast<std::size_t>(std::popcount(own)));
+      });
     };
     count_by_start(finished,
                    [&](std::size_t start, std::size_t count) { results_.add_finished(start, count); });
@@ -296,6 +306,7 @@ class LanePlayouts::Batch {
   std::array<bool, circuit::longest_period> has_starts_{};
   std::array<std::size_t, circuit::longest_period> idle_steps_{};  // since its lanes were last restarted
 
+  std::array<Share*, lane_count> share_of_{};
   std::vector<std::uint64_t> playout_in_;  // for each lane, if the plan needs to know
   std::vector<std::size_t> begun_at_;      // the pass, likewise
   std::size_t pass_ = 0;

@@ -57,7 +57,6 @@ PlayoutStyle style_of(const Game& game, std::string policy, const std::vector<Li
   for (int batch = 0; batch < batches_to_learn; ++batch) {
     for (const State*& start : starts) start = &trials[random.below(trials.size())].start;
     evaluator.evaluate(starts, values);
-    for (std::size_t start = 0; start < starts.size(); ++start) evaluator.learn_from(start);
   }
   return evaluator.plan().style;
 }

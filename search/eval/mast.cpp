@@ -15,12 +15,16 @@ class Mast final : public PlayoutPolicy {
     if (options.has("mast_temperature")) temperature_ = options.number("mast_temperature");
   }
 
-  void shape(PlayoutPlan& plan, const MoveIds& ids) override {
+  void shape(PlayoutPlan& plan, const MoveIds& ids, const MoveMeans& means) override {
     plan.moves_played = true;
-    by_loss_.clear();
-    for (MoveId id = 0; id < means_.size(); ++id) {
-      if (const std::optional<float> mean = means_.mean(id)) by_loss_.emplace_back(-*mean, id);
+    // The order changes little from batch to batch, which makes it quick to sort again.
+    is_listed_.resize(means.size());
+    for (MoveId id = 0; id < means.size(); ++id) {
+      if (is_listed_[id] || !means.mean(id)) continue;
+      is_listed_[id] = true;
+      by_loss_.emplace_back(0, id);
     }
+    for (auto& [loss, id] : by_loss_) loss = -means.mean(id).value_or(-loss);
     std::ranges::sort(by_loss_);
     if (temperature_) return set_weights(*temperature_, ids, plan.style);
     plan.style.greed = 1 - epsilon_;
@@ -29,8 +33,7 @@ class Mast final : public PlayoutPolicy {
     for (const auto& [loss, id] : by_loss_) plan.style.ranking[ids[id].first].push_back(ids[id].second);
   }
 
-  void learn(std::span<const MoveTally> moves, const MoveIds& ids) override { means_.add(moves, ids); }
-  void age() override { means_.fade(decay_); }
+  void age(MoveMeans& means) override { means.fade(decay_); }
 
  private:
   // Odds have eight bits, so they reach from an eighth of the median move's to 32 times those.
@@ -57,7 +60,7 @@ class Mast final : public PlayoutPolicy {
   double epsilon_;
   std::optional<double> temperature_;
   float decay_;
-  MoveMeans means_;
+  std::vector<bool> is_listed_;
   std::vector<std::pair<float, MoveId>> by_loss_;
 };
 

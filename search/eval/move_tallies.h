@@ -2,7 +2,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <array>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -19,58 +20,67 @@ struct RewardSum {
   float reward_sum = 0;
 };
 
-// Numbers moves in the order in which a search meets them.
+// Numbers moves in the order in which a search meets them, which is denser than the vocabulary and serves the
+// relational engine too. Each thread has a copy, and all copies give the same numbers.
 class MoveIds {
  public:
   MoveId of(Role role, Move move) {
-    const auto [entry, fresh] =
-        ids_.try_emplace(role << 32U | bits_of(move), static_cast<MoveId>(moves_.size()));
-    if (fresh) moves_.emplace_back(role, move);
-    return entry->second;
+    const auto found = ids_.find(key_of({role, move}));
+    return found != ids_.end() ? found->second : meet({role, move});
   }
+  // Those that this copy has met are below it.
   [[nodiscard]] std::size_t size() const { return moves_.size(); }
   [[nodiscard]] const std::pair<Role, Move>& operator[](MoveId id) const { return moves_[id]; }
 
  private:
+  using RoleMove = std::pair<Role, Move>;
+  struct Register {
+    std::mutex adding;
+    std::vector<RoleMove> moves;
+  };
+
+  static std::uint64_t key_of(const RoleMove& move) { return move.first << 32U | bits_of(move.second); }
+  MoveId meet(const RoleMove& move);
+
+  std::shared_ptr<Register> register_ = std::make_shared<Register>();
   absl::flat_hash_map<std::uint64_t, MoveId> ids_;
-  std::vector<std::pair<Role, Move>> moves_;
+  std::vector<RoleMove> moves_;
 };
 
-// The playouts of one iteration in which a move was made, and the rewards of its role in them.
-struct MoveTally {
-  MoveId id = 0;
-  RewardSum tally;
-};
-
-// The moves of each iteration of a batch.
+// The playouts of a batch in which each move was made, and the rewards of its role in them. Rewards are
+// rounded to 200 steps of their range and kept as planes of bits, so a few bit counts add up 64 playouts.
 class MoveTallies {
  public:
   // `rewards` has one for each playout and role.
-  void read(const PlayoutResults& results, std::size_t starts, std::size_t playouts_each,
-            std::span<const float> rewards, MoveIds& ids);
-
-  // Turns to the playouts of a start, or with none to an iteration that had no playouts.
-  void select(std::optional<std::size_t> start, const MoveIds& ids);
-  // A move in the tree was made in all of the iteration's playouts.
-  void set(MoveId id, RewardSum tally);
-  [[nodiscard]] std::span<const MoveTally> selected() const { return *selected_; }
+  void read(const PlayoutResults& results, std::span<const float> rewards, std::size_t roles, MoveIds& ids);
+  // Adds the playouts from `first` up to `end` to the tallies, which are by MoveId.
+  void add_up(std::size_t first, std::size_t end, std::span<RewardSum> tallies) const;
 
  private:
-  void add_up_subsets(std::span<const float> rewards, std::size_t playouts);
+  struct Plane {
+    float worth = 0;
+    std::vector<std::uint64_t> playouts;
+  };
+  struct OfRole {
+    float lowest = 0;
+    std::vector<Plane> planes;
+    std::vector<MoveId> ids;
+    std::vector<std::uint64_t> played_in;  // for each word of playouts, and then each of those moves
 
-  std::size_t quartets_ = 0;
-  std::vector<std::array<float, 16>> subset_sums_;  // for each role and four playouts
-  std::vector<std::uint32_t> start_of_;             // for each playout
-  std::vector<std::vector<MoveTally>> of_start_;
-  std::vector<MoveTally> without_playouts_;
-  std::vector<MoveTally>* selected_ = nullptr;
-  std::vector<std::uint32_t> place_of_;  // by MoveId; it may be stale, so it is checked
+    void slice(std::span<const float> rewards, std::size_t stride);
+  };
+
+  std::vector<OfRole> roles_;
 };
 
 // The mean reward of each move wherever it was made.
 class MoveMeans {
  public:
-  void add(std::span<const MoveTally> moves, const MoveIds& ids);
+  void add(MoveId id, RewardSum tally) {
+    if (id >= tallies_.size()) tallies_.resize(id + 1);
+    tallies_[id].first += tally.count;
+    tallies_[id].second += tally.reward_sum;
+  }
   void fade(float factor);
   [[nodiscard]] std::size_t size() const { return tallies_.size(); }
   [[nodiscard]] std::optional<float> mean(MoveId id) const {

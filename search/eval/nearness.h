@@ -43,6 +43,10 @@ class WinningStreak {
     if (!reward_) reward_ = reward;
     holds_ = holds_ && is_a_win(reward, highest) && std::abs(reward - *reward_) < reward_tolerance;
   }
+  void join(const WinningStreak& other, double highest) {
+    if (other.reward_) note(*other.reward_, highest);
+    holds_ = holds_ && other.holds_;
+  }
 
  private:
   bool holds_ = true;

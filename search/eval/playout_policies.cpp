@@ -12,7 +12,7 @@ class FixedPolicy final : public PlayoutPolicy {
  public:
   explicit FixedPolicy(std::function<void(PlayoutPlan&)> shape) : shape_(std::move(shape)) {}
 
-  void shape(PlayoutPlan& plan, const MoveIds& /*ids*/) override { shape_(plan); }
+  void shape(PlayoutPlan& plan, const MoveIds& /*ids*/, const MoveMeans& /*means*/) override { shape_(plan); }
 
  private:
   std::function<void(PlayoutPlan&)> shape_;

@@ -19,12 +19,11 @@ class PlayoutPolicy {
   PlayoutPolicy& operator=(const PlayoutPolicy&) = delete;
   virtual ~PlayoutPolicy() = default;
 
-  // Before each batch. The plan is as this call last left it.
-  virtual void shape(PlayoutPlan& plan, const MoveIds& ids) = 0;
-  // The moves of one iteration, if the plan asks for the moves played.
-  virtual void learn(std::span<const MoveTally> /*moves*/, const MoveIds& /*ids*/) {}
+  // Before each batch. The plan is as this call last left it. The means are known only if it asks for the
+  // moves played.
+  virtual void shape(PlayoutPlan& plan, const MoveIds& ids, const MoveMeans& means) = 0;
   // The search has moved on to a later state.
-  virtual void age() {}
+  virtual void age(MoveMeans& /*means*/) {}
 };
 
 // Policies combine. The first option of each switches it on: it is a flag, or has no default.

@@ -17,7 +17,7 @@ RolloutEvaluator::RolloutEvaluator(StateMachine& machine, const RolloutSettings&
   plan_.playouts_per_start = settings.playouts;
   plan_.endings = plan_.tolerant = true;
   plan_.moves_played = tallies_moves;
-  for (const auto& policy : policies_) policy->shape(plan_, ids_);
+  for (const auto& policy : policies_) policy->shape(plan_, ids_, means_);
   machine.game().get_ready_for(plan_);
 }
 
@@ -26,19 +26,26 @@ void RolloutEvaluator::blend_with(std::unique_ptr<Evaluator> other, float share)
   other_share_ = share;
 }
 
-void RolloutEvaluator::evaluate(States states, std::vector<double>& values) {
-  for (const auto& policy : policies_) policy->shape(plan_, ids_);
+void RolloutEvaluator::play_out(States states) {
+  for (const auto& policy : policies_) policy->shape(plan_, ids_, means_);
   // Reading each playout's ending from the lanes takes as long as a short playout.
   plan_.endings =
       plan_.moves_played || plan_.lengths || plan_.depth_limit || !rewards_.follow_from_goal_sums();
   results_ = machine_.play_out(states, plan_, random_);
   playouts_ += states.size() * plan_.playouts_per_start;
-  mean_rewards_.assign(states.size() * roles_, 0);
   if (plan_.endings) read_endings(states.size());
   for (std::size_t state = 0; !plan_.endings && state < states.size(); ++state)
     rewards_.of_goal_sums(results_, state, plan_.playouts_per_start,
                           std::span(mean_rewards_).subspan(state * roles_, roles_));
+}
 
+void RolloutEvaluator::evaluate(States states, std::vector<double>& values) {
+  mean_rewards_.assign(states.size() * roles_, 0);
+  if (other_ && other_share_ >= 1) {
+    results_ = {states.size(), roles_, plan_};
+  } else {
+    play_out(states);
+  }
   if (other_) {
     other_->evaluate(states, values);
     LUDEX_ASSERT(values.size() == mean_rewards_.size());
@@ -61,7 +68,11 @@ void RolloutEvaluator::read_endings(std::size_t states) {
     }
   }
   for (float& reward : mean_rewards_) reward /= static_cast<float>(playouts);
-  if (plan_.moves_played) tallies_.read(results_, states, playouts, playout_rewards_, ids_);
+  if (!plan_.moves_played) return;
+  tallies_.read(results_, playout_rewards_, roles_, ids_);
+  totals_.assign(ids_.size(), {});
+  tallies_.add_up(0, states * playouts, totals_);
+  for (MoveId id = 0; id < totals_.size(); ++id) means_.add(id, totals_[id]);
 }
 
 void RolloutEvaluator::rate_moves(std::span<const Decision> decisions, std::vector<float>& priors) {
@@ -73,18 +84,8 @@ void RolloutEvaluator::rate_moves(std::span<const Decision> decisions, std::vect
   }
 }
 
-void RolloutEvaluator::learn_from(std::size_t state) {
-  if (!plan_.moves_played) return;
-  tallies_.select(state, ids_);
-  learn_from_tallies();
-}
-
-void RolloutEvaluator::learn_from_tallies() {
-  for (const auto& policy : policies_) policy->learn(tallies_.selected(), ids_);
-}
-
 void RolloutEvaluator::age() {
-  for (const auto& policy : policies_) policy->age();
+  for (const auto& policy : policies_) policy->age(means_);
 }
 
 }  // namespace ludex::eval

@@ -19,7 +19,7 @@ class RolloutEvaluator final : public Evaluator {
                    Random& random, bool tallies_moves = false);
 
   // From now on this share of each value comes from the other evaluator, as in AlphaGo (Silver and others,
-  // 2016).
+  // 2016). With a share of 1 there are no playouts.
   void blend_with(std::unique_ptr<Evaluator> other, float share);
 
   void evaluate(States states, std::vector<double>& values) override;
@@ -32,17 +32,15 @@ class RolloutEvaluator final : public Evaluator {
   // Of the last batch.
   [[nodiscard]] const PlayoutResults& results() const { return results_; }
   [[nodiscard]] MoveIds& ids() { return ids_; }
-  [[nodiscard]] MoveTallies& tallies() { return tallies_; }
+  [[nodiscard]] const MoveTallies& tallies() const { return tallies_; }
 
-  // The policies learn from one state of the last batch, or from the tallies as the caller has selected and
-  // added to them.
-  void learn_from(std::size_t state);
-  void learn_from_tallies();
-  void learn_priors_from_tallies() { means_.add(tallies_.selected(), ids_); }
+  // For a move that was made before the playouts. It learns of their own moves by itself.
+  void learn(MoveId id, RewardSum tally) { means_.add(id, tally); }
   // The search has moved on to a later state.
   void age();
 
  private:
+  void play_out(States states);
   void read_endings(std::size_t states);
 
   StateMachine& machine_;
@@ -60,6 +58,7 @@ class RolloutEvaluator final : public Evaluator {
   float other_share_ = 0;
 
   std::vector<float> playout_rewards_;  // for each playout and role
+  std::vector<RewardSum> totals_;       // by MoveId
   std::vector<float> mean_rewards_;     // for each state and role
 };
 

@@ -12,8 +12,8 @@ struct SearchTask {
   std::span<const Move> legal_moves;
 };
 
-// Information-set MCTS (Cowling, Powley and Whitehouse, "Information Set Monte Carlo Tree Search", 2012) on
-// one thread: their MO-ISMCTS, or SO-ISMCTS with one observer. Unlike the paper, it draws determinizations
+// Information-set MCTS (Cowling, Powley and Whitehouse, "Information Set Monte Carlo Tree Search", 2012):
+// their MO-ISMCTS, or SO-ISMCTS with one observer. Unlike the paper, it draws determinizations
 // from a weighted belief, tells nodes apart by percepts, and makes a batch of descents under virtual losses.
 //
 // It reads the task anew at each search, and ignores the state that it is given. `options` has all those of

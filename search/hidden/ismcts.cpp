@@ -17,6 +17,7 @@ std::vector<AgentOption> options_from_mcts() {
                 [&](const AgentOption& option) { return std::ranges::count(left_out, option.name) > 0; });
   for (AgentOption& option : options) {
     std::erase(option.choices, "heuristic");
+    std::erase(option.choices, "puct");
     // Twice the descents of mcts in a batch, since each brings a determinization of its own.
     if (option.name == "playouts") option.fallback = std::to_string(4);
     if (option.name == "final") option.fallback = "mean";
@@ -26,7 +27,7 @@ std::vector<AgentOption> options_from_mcts() {
 }
 
 OptionValues with_the_rest_of_mcts(const OptionValues& values) {
-  OptionValues all = AgentSpec("mcts").options();
+  OptionValues all = AgentSpec("mcts:solver=0").options();
   for (const auto& [name, value] : values.all()) all.set(name, value);
   return all;
 }

@@ -3,31 +3,31 @@
 namespace ludex::hidden {
 namespace {
 
-using Arm = InformationTree::Arm;
-using Node = InformationTree::Node;
+using mcts::Arm;
+using mcts::Side;
 
+// `value_of` takes an arm and its move.
 template <class Value>
-double mean_over_visits(const Node& node, const Value& value_of) {
+double mean_over_visits(const Side& side, const Value& value_of) {
   double sum = 0;
   double visits = 0;
-  for (const Arm& arm : node) {
-    sum += arm.visits * static_cast<double>(value_of(arm));
+  for (std::size_t index = 0; index < side.count; ++index) {
+    const Arm& arm = side.first_arm[index];
+    sum += arm.visits * static_cast<double>(value_of(arm, side.first_move[index]));
     visits += arm.visits;
   }
   return sum / std::max(visits, 1.0);
 }
 
-double mean_of(const Node& node) {
-  return mean_over_visits(node, [](const Arm& arm) { return arm.mean; });
-}
-
 }  // namespace
 
-void MoveHistory::learn(const Node& node) {
-  if (std::ranges::count(node, 0U, &Arm::visits) + 1 >= std::ssize(node)) return;
-  const double mean = mean_of(node);
-  for (const Arm& arm : node) {
-    for (Record* record : {&of_moves_[arm.move], &of_kinds_[terms_.functor(arm.move)]}) {
+void MoveHistory::learn(const Side& side) {
+  if (std::ranges::count(side.arms(), 0U, &Arm::visits) + 1 >= side.count) return;
+  const double mean = mean_over_visits(side, [](const Arm& arm, Move) { return arm.mean; });
+  for (std::size_t index = 0; index < side.count; ++index) {
+    const Arm& arm = side.first_arm[index];
+    const Move move = side.first_move[index];
+    for (Record* record : {&of_moves_[move], &of_kinds_[terms_.functor(move)]}) {
       record->visits += arm.visits;
       record->lead_sum += arm.visits * (arm.mean - mean);
     }
@@ -42,27 +42,28 @@ double MoveHistory::lead_of(Move move) {
   return (own.lead_sum + inertia * kind.lead_sum / (kind.visits + inertia)) / (own.visits + inertia);
 }
 
-std::vector<double> MoveHistory::steadied_means(const Node& root) {
+std::vector<double> MoveHistory::steadied_means(const Side& root) {
   // Differences of this many times the variance of the noise are real, whatever earlier searches found.
   constexpr double clear = 4;
   constexpr double least_surprise = 0.1;
   const auto square = [](double number) { return number * number; };
-  const double level = mean_over_visits(root, [&](const Arm& arm) { return arm.mean - lead_of(arm.move); });
-  const double spread =
-      mean_over_visits(root, [&](const Arm& arm) { return square(arm.mean - lead_of(arm.move) - level); });
-  const double variance = mean_over_visits(root, [](const Arm& arm) { return arm.variance; });
+  const double level =
+      mean_over_visits(root, [&](const Arm& arm, Move move) { return arm.mean - lead_of(move); });
+  const double spread = mean_over_visits(
+      root, [&](const Arm& arm, Move move) { return square(arm.mean - lead_of(move) - level); });
+  const double variance = mean_over_visits(root, [](const Arm& arm, Move) { return arm.variance; });
   double visits = 0;
-  for (const Arm& arm : root) visits += arm.visits;
-  const double noise = variance * static_cast<double>(root.size() - 1) / std::max(visits, 1.0);
+  for (const Arm& arm : root.arms()) visits += arm.visits;
+  const double noise = variance * static_cast<double>(root.count - 1) / std::max(visits, 1.0);
   surprise_sum_ += std::min(spread, clear * noise) - noise;
   const double surprise =
       std::max({surprise_sum_ / ++roots_, spread - clear * noise, least_surprise * noise});
 
-  const std::uint32_t most_visits = std::ranges::max(root, {}, &Arm::visits).visits;
+  const std::uint32_t most_visits = std::ranges::max(root.arms(), {}, &Arm::visits).visits;
   std::vector<double> means;
-  for (const Arm& arm : root) {
+  for (const Arm& arm : root.arms()) {
     const double trust = variance > 0 ? surprise * arm.visits / (surprise * arm.visits + variance) : 1;
-    const double steadied = trust * arm.mean + (1 - trust) * (level + lead_of(arm.move));
+    const double steadied = trust * arm.mean + (1 - trust) * (level + lead_of(root.first_move[means.size()]));
     // The search turned away from such a move, and history may not bring it back.
     means.push_back(3 * arm.visits < most_visits ? std::min<double>(steadied, arm.mean) : steadied);
   }

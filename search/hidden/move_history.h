@@ -2,7 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "search/hidden/information_tree.h"
+#include "search/mcts/node.h"
 
 namespace ludex::hidden {
 
@@ -12,9 +12,9 @@ class MoveHistory {
  public:
   explicit MoveHistory(const TermStore& terms) : terms_(terms) {}
 
-  void learn(const InformationTree::Node& node);
+  void learn(const mcts::Side& side);
   // Each arm's mean, drawn towards its history by as much as the node's differences may be mere noise.
-  std::vector<double> steadied_means(const InformationTree::Node& root);
+  std::vector<double> steadied_means(const mcts::Side& root);
 
  private:
   struct Record {

@@ -143,7 +143,16 @@ const Material& material_of(const Game& game) {
 }
 
 MaterialCounter::MaterialCounter(const Game& game, const std::vector<ValuedPiece>& pieces)
-    : terms_(game.terms()), pieces_(pieces), sums_(game.role_count()), leads_(game.role_count()) {
+    : sums_(game.role_count()), leads_(game.role_count()) {
+  const std::vector<Term>& facts = game.traits().vocabulary->facts().terms();
+  for (const ValuedPiece& piece : pieces) {
+    for (std::size_t bit = 0; bit < facts.size(); ++bit) {
+      if (facts[bit] == no_term || !piece.kind.covers(facts[bit], game.terms())) continue;
+      if (masks_.empty() || masks_.back().piece != &piece || masks_.back().word != bit / 64)
+        masks_.push_back({&piece, bit / 64, 0});
+      masks_.back().bits |= Word{1} << bit % 64;
+    }
+  }
   add_up(game.initial_state());
   sums_at_the_start_ = sums_;
 }
@@ -157,18 +166,10 @@ std::span<const float> MaterialCounter::leads_in(const State& state) {
 
 void MaterialCounter::add_up(const State& state) {
   std::ranges::fill(sums_, 0);
-  state.view().for_each_fact([&](Term fact) {
-    const auto [found, is_new] = first_worth_.try_emplace(fact, worths_.size());
-    const std::size_t first = found->second;
-    if (is_new) {
-      worths_.resize(first + sums_.size());
-      for (const ValuedPiece& piece : pieces_) {
-        for (Role role = 0; role < sums_.size() && piece.kind.covers(fact, terms_); ++role)
-          worths_[first + role] += piece.worths[role];
-      }
-    }
-    for (Role role = 0; role < sums_.size(); ++role) sums_[role] += worths_[first + role];
-  });
+  for (const Mask& mask : masks_) {
+    const int count = std::popcount(state.words()[mask.word] & mask.bits);
+    for (Role role = 0; role < sums_.size(); ++role) sums_[role] += count * mask.piece->worths[role];
+  }
 }
 
 }  // namespace ludex::material

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "interpreter/game.h"
@@ -24,7 +23,7 @@ struct Material {
 // It is learned once, from random games in the lanes, and is the same every time.
 const Material& material_of(const Game& game);
 
-// One thread's means to count them.
+// One thread's means to count them, in a game with a vocabulary.
 class MaterialCounter {
  public:
   MaterialCounter(const Game& game, const std::vector<ValuedPiece>& pieces);
@@ -33,12 +32,16 @@ class MaterialCounter {
   std::span<const float> leads_in(const State& state);
 
  private:
+  // The bits of one word that are pieces of one kind.
+  struct Mask {
+    const ValuedPiece* piece;
+    std::size_t word;
+    Word bits;
+  };
+
   void add_up(const State& state);
 
-  const TermStore& terms_;
-  const std::vector<ValuedPiece>& pieces_;
-  std::unordered_map<Term, std::size_t> first_worth_;
-  std::vector<int> worths_;  // for each fact met, and each role
+  std::vector<Mask> masks_;
   std::vector<int> sums_;
   std::vector<int> sums_at_the_start_;
   std::vector<float> leads_;

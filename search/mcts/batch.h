@@ -6,104 +6,131 @@
 
 #include "search/eval/rollout_evaluator.h"
 #include "search/expander.h"
-#include "search/mcts/fixed_chance.h"
-#include "search/mcts/solver.h"
+#include "search/mcts/tree.h"
 #include "search/mcts/tree_policy.h"
 
 namespace ludex::mcts {
 
+// What the threads of one tree have in common.
+struct SharedSearch {
+  SharedSearch(const Seat& seat, OptionValues given, bool has_index)
+      : game(seat.game),
+        role(seat.role),
+        options(std::move(given)),
+        settings(seat, options),
+        tree(game.role_count(), has_index || settings.transpositions) {}
+
+  const Game& game;
+  Role role;
+  OptionValues options;
+  MctsSettings settings;
+  Tree tree;
+  eval::MoveIds ids;
+};
+
 // What a search has done since it began.
 struct SearchEffort {
-  std::uint64_t iterations = 0;
   std::uint64_t nodes = 0;
   std::uint64_t playouts = 0;
   std::uint64_t faults = 0;
   std::size_t depth = 0;
-  // For each arm of the root's mover, the rewards of the searching role.
+  // These grow to fit. The first has the searcher's rewards for each arm of the root's mover. The second has,
+  // for each of the searcher's arms there, how near the ends were, for as long as the streak held.
   std::vector<MoveScore> outlook;
-  // For each of that role's moves at the root, how near the wins were, for as long as the streak held.
-  WinningStreak streak;
   std::vector<MoveScore> wins;
+  WinningStreak streak;
+
+  static MoveScore& at(std::vector<MoveScore>& scores, std::size_t arm) {
+    if (arm >= scores.size()) scores.resize(arm + 1);
+    return scores[arm];
+  }
+  void add(const SearchEffort& other, double highest_reward);
 };
 
-// Runs iterations a batch at a time: many descents under virtual loss (Chaslot, Winands and van den Herik,
-// 2008), one pass to expand their leaves, one call to evaluate them, and then the back-ups. Unlike in the
-// paper, the descents take turns on one thread.
+// One thread's iterations, a batch at a time: many descents under virtual loss (Chaslot, Winands and van den
+// Herik, 2008), one call to evaluate their leaves, and then the back-ups. The descents go down side by side,
+// a step at a time, so that their waits for memory overlap and their steps share the lanes. A subclass says
+// what a node stands for.
 class BatchRunner {
  public:
-  BatchRunner(StateMachine& machine, Role role, const MctsSettings& settings, const OptionValues& options,
-              Tree& tree, Random& random);
+  BatchRunner(SharedSearch& search, Random random, bool tallies_moves);
+  BatchRunner(const BatchRunner&) = delete;
+  BatchRunner& operator=(const BatchRunner&) = delete;
+  virtual ~BatchRunner() = default;
 
-  [[nodiscard]] const TreePolicy& tree_policy() const { return tree_policy_; }
-  [[nodiscard]] const eval::Rewards& rewards() const { return evaluator_.rewards(); }
+  virtual void begin_search(const Deadline& deadline);
   // The search has moved on to a later state.
   void age() { evaluator_.age(); }
-  void fix_chance(FixedChance chance);
-  // `position` is null for a fault.
-  Node& make_node(const State& state, const StateInfo* position);
-
   // If it throws, as when it is cancelled, the batch has left no trace in the statistics.
-  void run(Node& root, std::size_t descents, SearchEffort& effort);
+  void run(std::size_t descents, std::uint64_t iterations_so_far);
 
- private:
+  [[nodiscard]] const SearchEffort& effort() const { return effort_; }
+  [[nodiscard]] const TreePolicy& tree_policy() const { return tree_policy_; }
+  [[nodiscard]] const eval::Rewards& rewards() const { return evaluator_.rewards(); }
+  [[nodiscard]] bool has_plain_playouts() { return evaluator_.plan().is_plain(); }
+  [[nodiscard]] Arena& arena() { return arena_; }
+
+ protected:
+  static constexpr std::uint32_t none = ~std::uint32_t{0};
+
+  // One arm that a descent took.
+  struct Step {
+    Node* node;
+    Side* side;
+    Pick pick;
+    std::uint32_t previous;
+  };
   struct Descent {
-    std::size_t first_step = 0;
-    std::size_t end_step = 0;
-    Node** leaf = nullptr;  // where the last step's child is kept
-    std::size_t chance_made = 0;
-    std::optional<std::size_t> expansion = {};
-    std::optional<std::size_t> start = {};  // of its playouts
+    std::uint32_t last_step = none;
+    std::uint32_t depth = 0;
+    std::uint32_t first_arm = 0;  // the searcher's at the root, if it had a choice
+    std::uint32_t start = none;   // of its playouts, unless its line has ended
   };
 
-  [[nodiscard]] std::span<Pick> picks_at(std::size_t step) {
-    return std::span(picks_).subspan(step * roles_, roles_);
-  }
-  void descend(Node& root);
-  [[nodiscard]] bool chooses(const Node& node, Role role) const {
-    return node.sides[role].moves.size() > 1 && !game_.is_chance(role);
-  }
-  void describe(Node& node, const StateInfo* position);
-  void list_moves(Node& node);
-  void rate_moves(const Node& node);
-  void open(Node& node);
-  void take_step(Node& node, std::span<const RewardSum> amaf);
-  void expand(SearchEffort& effort);
-  void play_out(SearchEffort& effort);
-  void back_up(const Descent& descent, SearchEffort& effort);
-  void note_nearness(const Descent& descent, SearchEffort& effort);
-  void tally_moves(Node& node, std::span<const Pick> picks);
-  void discard();
+  // Takes every descent to its leaf, and gives to `play_from` those whose lines go on.
+  virtual void descend() = 0;
+  virtual void after_playouts() {}
+  // Completes the rewards, which are given if the descent had playouts.
+  virtual void conclude(std::size_t descent, std::span<float> rewards) = 0;
+  // With the node's lock. It may change the rewards that go on up.
+  virtual void after_credit(const Step& /*step*/, std::span<float> /*rewards*/) {}
 
-  StateMachine& machine_;
+  // With the node's lock, once the tree policy has taken the arm.
+  void add_step(Descent& descent, Node& node, Side& side, Pick pick) {
+    steps_.push_back({&node, &side, pick, descent.last_step});
+    descent.last_step = static_cast<std::uint32_t>(steps_.size() - 1);
+    if (descent.depth == 0 && side.role == role_) descent.first_arm = pick.arm;
+  }
+  void play_from(Descent& descent, const State& leaf) {
+    descent.start = static_cast<std::uint32_t>(starts_.size());
+    starts_.push_back(&leaf);
+  }
+  void begin_batch(std::size_t descents);
+  void play_out();
+  // `steps_to_end` counts from the leaf, if the descent had no playouts.
+  void note_nearness(const Descent& descent, std::size_t steps_to_end);
+
   const Game& game_;
-  bool lists_moves_late_;  // when a descent first goes on from a node, as from most none ever does
-  std::size_t roles_;
   Role role_;
   const MctsSettings& settings_;
   Tree& tree_;
-  Random& random_;
-
+  Arena& arena_;
+  Random random_;
+  std::unique_ptr<StateMachine> machine_;
   eval::RolloutEvaluator evaluator_;
-  std::unique_ptr<eval::Evaluator> prior_source_;  // null if the playouts give the priors, or none are needed
-  MctsSolver solver_;
   TreePolicy tree_policy_;
   Expander expander_;
-  std::optional<FixedChance> fixed_chance_;
-  Node expanding_;  // stands for the children that this batch will make
-  std::uint32_t descent_count_ = 0;
-
+  SearchEffort effort_;
   std::vector<Descent> descents_;
-  std::vector<Node*> path_;  // for each step of each descent
-  std::vector<Pick> picks_;  // for each of those and each role
-  JointMove moves_;
-  State opened_;
-  StateInfo position_;  // of that
-  std::vector<State> old_leaves_;
+  std::vector<Step> steps_;
+
+ private:
+  void back_up(std::size_t descent);
+  void withdraw();
+
   std::vector<const State*> starts_;
   std::vector<double> values_;  // of those
-  std::vector<float> priors_;   // of the node being opened
   std::vector<float> reward_;   // of one iteration, for each role
-  std::vector<float> unadjusted_reward_;
 };
 
 }  // namespace ludex::mcts

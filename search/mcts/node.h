@@ -5,6 +5,7 @@
 #include <span>
 
 #include "search/eval/move_tallies.h"
+#include "search/mcts/sharing.h"
 #include "search/sampling_agent.h"
 
 namespace ludex::mcts {
@@ -23,32 +24,27 @@ struct Edge {
 
 // One role's move at a node. Roles keep their statistics apart, which is what simultaneous moves need.
 struct Arm {
-  static constexpr std::uint16_t most_steps = 0x7FFF;
-
   std::uint32_t visits = 0;
-  std::uint16_t pending = 0;     // descents of this batch
-  std::uint16_t steps : 15 = 0;  // within which the searcher gets what this move is proved to give it
-  std::uint16_t solved : 1 = 0;  // its child is
+  std::uint32_t pending = 0;  // descents that are not yet backed up
   float mean = 0;
   float variance = 0;
-  float prior = 0;  // from 0 to 1
-  // What has been proved of the reward: the role's own, or where no player chooses the searcher's.
-  float lower = -MoveScore::unbounded;
-  float upper = MoveScore::unbounded;
-  MoveId id = 0;
-  // Only the arms of a node's `mover` lead anywhere.
-  Node* child = nullptr;
-  Edge* edges = nullptr;
+  Node* child = nullptr;  // unless other roles choose too
+
+  void add_reward(float reward) {
+    const float share = 1 / static_cast<float>(++visits);
+    const float surprise = reward - mean;
+    mean += share * surprise;
+    variance = (1 - share) * (variance + share * surprise * surprise);
+  }
 };
 
-// For any arm with visits, a mean and a variance.
-template <class Statistics>
-void add_reward(Statistics& arm, float reward) {
-  const float share = 1 / static_cast<float>(++arm.visits);
-  const float surprise = reward - arm.mean;
-  arm.mean += share * surprise;
-  arm.variance = (1 - share) * (arm.variance + share * surprise * surprise);
-}
+// What has been proved of an arm's reward: the role's own, or where no player chooses the searcher's.
+struct ArmProof {
+  float lower = -MoveScore::unbounded;
+  float upper = MoveScore::unbounded;
+  std::uint16_t steps = 0;  // within which the searcher gets what this move is proved to give it
+  bool solved = false;      // its child is
+};
 
 // An arm's part in a mixed strategy.
 struct Stake {
@@ -68,44 +64,81 @@ struct ScoreBlock {
   std::array<float, arms> doubt = {};
 };
 
-struct RoleArms {
-  std::span<const Move> moves;
-  const std::uint32_t* weights = nullptr;  // as in Choices
-  // These come when a descent first goes on from the node, and only for its mover and roles with a choice.
+// One role's choice at a node. Each array has an entry for each move, and is null if the search has no use
+// for it. All but the moves and their weights come when a descent first goes on from the node.
+struct Side {
+  std::uint32_t count = 0;
+  std::uint32_t visits = 0;                  // the descents that went on from here, pending ones too
+  float guaranteed = -MoveScore::unbounded;  // the highest of the lower bounds
+  std::uint16_t role = 0;
+  bool has_stale_scores = true;
+  ScoreBlock* scores = nullptr;
   Arm* first_arm = nullptr;
+  ArmProof* proofs = nullptr;  // from the first proof on
   Stake* stakes = nullptr;
+  float* priors = nullptr;  // from 0 to 1
+  Move* first_move = nullptr;
+  std::uint32_t* weights = nullptr;  // as in Choices
+  MoveId* ids = nullptr;
   std::uint32_t* order = nullptr;  // of the arms, by falling prior
-  ScoreBlock* scores = nullptr;    // if nothing but the arms themselves goes into them
+  Edge** edges = nullptr;
+  // At an information set, whose moves come as they are met: the visits in which each was legal.
+  std::uint32_t* available = nullptr;
 
-  [[nodiscard]] std::span<Arm> arms() const { return {first_arm, first_arm != nullptr ? moves.size() : 0}; }
+  [[nodiscard]] std::span<const Move> moves() const { return {first_move, count}; }
+  [[nodiscard]] std::span<Arm> arms() const { return {first_arm, first_arm != nullptr ? count : 0}; }
+  [[nodiscard]] ArmProof proof(std::size_t arm) const { return proofs != nullptr ? proofs[arm] : ArmProof{}; }
 };
 
+// The playouts below a node in which each move was made. Descendants read it too, so it has its own lock,
+// which is taken after a node's.
+struct AmafTable {
+  SpinLock lock;
+  Published<float> playouts;
+  std::span<RewardSum> tallies;  // by MoveId
+};
+
+// A state or an information set. Its key follows it in memory, and is the state's words or the set's hash.
 struct Node {
   // A solved node is an inner one whose rewards under best play are known. One with a fault ends its lines.
-  enum class Status : std::uint8_t { expanding, leaf, inner, faulty, solved, terminal };
+  enum class Status : std::uint8_t { unlisted, listed, inner, faulty, solved, terminal };
 
-  Status status = Status::expanding;
-  bool simultaneous = false;  // several roles have a choice, and chance may be one
-  bool has_proofs = false;    // of some arm
-  std::uint16_t mover = 0;    // the role with the most moves
-  std::uint16_t steps = 0;    // within which the searcher gets `lower`
-  std::uint32_t visits = 0;   // the descents that went on from here, pending ones too
-  std::uint32_t last_descent = 0;
+  SpinLock lock;
+  Published<Status> status;
+  std::uint16_t side_count = 0;
+  Published<std::uint16_t> steps;  // within which the searcher gets `lower`
+  std::uint16_t ply = 0;           // one more than its first parent's, modulo the range
   // What has been proved of the searcher's reward.
-  float lower = -MoveScore::unbounded;
-  float upper = MoveScore::unbounded;
-  float amaf_playouts = 0;
-  std::span<RewardSum> amaf;  // by MoveId
-  std::span<const Word> state;
-  RoleArms* sides = nullptr;  // for each role, once the moves are listed
+  Published<float> lower{-MoveScore::unbounded};
+  Published<float> upper{MoveScore::unbounded};
+  // For the mover, which has the most moves, and then each other role that has a choice.
+  Side* first_side = nullptr;
   // For each role: the exact rewards, or until it is solved those of its mover's best proved move, if any.
   float* rewards = nullptr;
-  Node* copy = nullptr;  // while the tree is being collected
+  AmafTable* amaf = nullptr;
+  Move* joint_move = nullptr;  // each role's first move
+  Node* copy = nullptr;        // while the tree is being collected
+  std::size_t key_words = 0;
 
-  [[nodiscard]] bool is_proved() const { return status >= Status::solved; }
+  [[nodiscard]] std::span<const Word> key() const {
+    return {reinterpret_cast<const Word*>(this + 1), key_words};
+  }
+  [[nodiscard]] std::span<Side> sides() const { return {first_side, side_count}; }
+  [[nodiscard]] Side& mover() const { return *first_side; }
+  [[nodiscard]] const Side* side_of(Role role) const {
+    const std::span<Side> all = sides();
+    const auto side = std::ranges::find(all, role, &Side::role);
+    return side == all.end() ? nullptr : &*side;
+  }
+  // Chance may be one of the roles that choose.
+  [[nodiscard]] bool is_simultaneous() const { return side_count > 1; }
+  [[nodiscard]] bool is_leaf() const { return status.get() < Status::inner; }
+  [[nodiscard]] bool is_proved() const { return status.get() >= Status::solved; }
   // For the searcher. The others' rewards may still be unknown.
-  [[nodiscard]] bool has_exact_value() const { return is_proved() || lower >= upper - reward_tolerance; }
-  [[nodiscard]] bool ends_descents() const { return status >= Status::faulty; }
+  [[nodiscard]] bool has_exact_value() const {
+    return is_proved() || lower.get() >= upper.get() - reward_tolerance;
+  }
+  [[nodiscard]] bool ends_descents() const { return status.get() >= Status::faulty; }
 };
 
 // The arm that one role took at one node.

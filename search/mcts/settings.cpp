@@ -36,7 +36,8 @@ MctsSettings::MctsSettings(const Seat& seat, const OptionValues& options) {
   leaves = options.has("leaves") ? options.whole("leaves") : lanes / playouts;
   leaves_are_fixed = options.has("leaves");
   trees = options.whole("trees");
-  memory_bytes = (options.whole("memory") << 20U) / (trees > 1 ? trees : seat.threads);
+  threads = seat.threads;
+  memory_bytes = options.whole("memory") << 20U;
 
   reward = named<eval::RewardKind>(reward_names(), options.text("reward"));
   scale = number("scale");
@@ -63,6 +64,11 @@ MctsSettings::MctsSettings(const Seat& seat, const OptionValues& options) {
   amaf_ref = amaf == Amaf::grave ? number("amaf_ref") : 0;
 
   solves = options.flag("solver");
+  const std::size_t players = seat.game.traits().players().size();
+  if (solves && players == 2 && reward == eval::RewardKind::margin) total_reward = 1;
+  if (solves && players == 2 && reward == eval::RewardKind::goal && seat.game.constant_sum())
+    total_reward = static_cast<float>(*seat.game.constant_sum()) / 100;
+  ties_matter = !total_reward && players > 1;
   transpositions = options.flag("transpositions");
   reuses = options.flag("reuse") && trees == 1;
 }

@@ -18,11 +18,20 @@ struct MctsSettings : eval::RolloutSettings {
 
   // Its constants at an iteration, counted from 1.
   [[nodiscard]] Bandit bandit_for(std::uint64_t iteration) const;
+  // Threads share a tree, unless the search must be repeatable or the trees vote.
+  [[nodiscard]] bool shares_a_tree(const Budget& budget) const {
+    return trees == 1 &&
+           (budget.iterations == Budget::unlimited || budget.deadline.time != Clock::time_point::max());
+  }
+  [[nodiscard]] std::size_t bytes_for_a_tree(const Budget& budget) const {
+    return shares_a_tree(budget) ? memory_bytes : memory_bytes / (trees > 1 ? trees : threads);
+  }
 
-  std::size_t leaves;     // in a batch, at most
+  std::size_t leaves;     // that fill the lanes
   bool leaves_are_fixed;  // or else batches follow the budget
   std::size_t trees;
-  std::size_t memory_bytes;  // for each tree
+  std::size_t threads;
+  std::size_t memory_bytes;
 
   const SelectionRule* selection;
   const MixingRule* mixing;  // null for decoupled selection
@@ -41,6 +50,8 @@ struct MctsSettings : eval::RolloutSettings {
   float amaf_ref;
 
   bool solves;
+  std::optional<float> total_reward;  // of two players, if the solver may count on it
+  bool ties_matter;  // moves that are equal for their mover may differ for others, so each has to be solved
   bool transpositions;
   bool reuses;
 };

@@ -16,18 +16,9 @@ bool is_better_guarantee(float lower, std::uint16_t steps, float old_lower, std:
 
 }  // namespace
 
-MctsSolver::MctsSolver(const Game& game, Role searcher, const MctsSettings& settings,
-                       const eval::Rewards& rewards, Tree& tree)
-    : game_(game), searcher_(searcher), rewards_(rewards), tree_(tree) {
-  if (!settings.solves || rewards.players().size() != 2) return;
-  if (settings.reward == eval::RewardKind::margin) total_ = 1;
-  if (settings.reward == eval::RewardKind::goal && game.constant_sum())
-    total_ = static_cast<float>(*game.constant_sum()) / 100;
-}
-
 Role MctsSolver::judge_at(const Node& node) const {
-  const bool by_chance = game_.is_chance(node.mover) || node.sides[node.mover].moves.size() == 1;
-  return by_chance ? searcher_ : node.mover;
+  const Side& mover = node.mover();
+  return game_.is_chance(mover.role) || mover.count == 1 ? searcher_ : mover.role;
 }
 
 MctsSolver::Bounds MctsSolver::clamped(Bounds bounds, Role role) const {
@@ -36,45 +27,53 @@ MctsSolver::Bounds MctsSolver::clamped(Bounds bounds, Role role) const {
 
 MctsSolver::Bounds MctsSolver::bounds_of(const Node& node, Role role) const {
   if (node.is_proved()) return {node.rewards[role], node.rewards[role]};
-  if (role == searcher_) return clamped({node.lower, node.upper}, role);
-  if (total_) return clamped({*total_ - node.upper, *total_ - node.lower}, role);
+  if (role == searcher_) return clamped({node.lower.get(), node.upper.get()}, role);
+  if (total_) return clamped({*total_ - node.upper.get(), *total_ - node.lower.get()}, role);
   return {rewards_.lowest(), rewards_.highest(role)};
 }
 
-MctsSolver::Bounds MctsSolver::for_searcher(const Arm& arm, Role judge) const {
-  if (judge == searcher_) return clamped({arm.lower, arm.upper}, searcher_);
-  if (total_) return clamped({*total_ - arm.upper, *total_ - arm.lower}, searcher_);
-  return arm.child != nullptr ? bounds_of(*arm.child, searcher_)
-                              : Bounds{rewards_.lowest(), rewards_.highest(searcher_)};
+MctsSolver::Bounds MctsSolver::for_searcher(const Side& side, std::size_t arm, Role judge) const {
+  const ArmProof& proof = side.proofs[arm];
+  if (judge == searcher_) return clamped({proof.lower, proof.upper}, searcher_);
+  if (total_) return clamped({*total_ - proof.upper, *total_ - proof.lower}, searcher_);
+  const Node* child = side.first_arm[arm].child;
+  return child != nullptr ? bounds_of(*child, searcher_)
+                          : Bounds{rewards_.lowest(), rewards_.highest(searcher_)};
 }
 
 std::span<float> MctsSolver::rewards_of(Node& node) {
-  if (node.rewards == nullptr) node.rewards = tree_.memory().allocate<float>(game_.role_count()).data();
+  if (node.rewards == nullptr) node.rewards = arena_.allocate<float>(game_.role_count());
   return {node.rewards, game_.role_count()};
 }
 
-bool MctsSolver::take_in(Node& node, std::uint32_t arm, const Node& child) {
+void MctsSolver::take_in(Node& node, std::uint32_t arm, const Node& child) {
   const Role judge = judge_at(node);
-  Arm& taken = node.sides[node.mover].first_arm[arm];
+  Side& side = node.mover();
+  if (side.proofs == nullptr) side.proofs = arena_.allocate<ArmProof>(side.count);
+  ArmProof& taken = side.proofs[arm];
+  // In the reverse of the order in which they are published.
+  const bool is_proved = child.is_proved();
   const Bounds bounds = bounds_of(child, judge);
-  const auto steps = static_cast<std::uint16_t>(std::min<int>(child.steps + 1, Arm::most_steps));
-  const bool reads_children = ties_matter() && judge != searcher_;
-  if (reads_children || is_better_guarantee(bounds_of(child, searcher_).lower, steps,
-                                            for_searcher(taken, judge).lower, taken.steps)) {
-    taken.steps = steps & Arm::most_steps;
-  } else if (bounds.lower <= taken.lower && bounds.upper >= taken.upper && !child.is_proved()) {
-    return false;
+  const float guarantee = bounds_of(child, searcher_).lower;
+  const auto steps = static_cast<std::uint16_t>(
+      std::min<int>(child.steps.get() + 1, std::numeric_limits<std::uint16_t>::max()));
+  const bool reads_children = ties_matter_ && judge != searcher_;
+  if (reads_children ||
+      is_better_guarantee(guarantee, steps, for_searcher(side, arm, judge).lower, taken.steps)) {
+    taken.steps = steps;
+  } else if (bounds.lower <= taken.lower && bounds.upper >= taken.upper && !is_proved) {
+    return;
   }
-  node.has_proofs = true;
   taken.lower = std::max(taken.lower, bounds.lower);
   taken.upper = std::min(taken.upper, bounds.upper);
-  if (child.is_proved()) taken.solved = 1;
-  if (game_.is_chance(node.mover)) {
+  taken.solved |= is_proved;
+  side.guaranteed = std::max(side.guaranteed, taken.lower);
+  side.has_stale_scores = true;
+  if (game_.is_chance(side.role)) {
     settle_chance(node);
   } else {
-    settle_choice(node, child);
+    settle_choice(node, is_proved ? child.rewards : nullptr);
   }
-  return true;
 }
 
 float MctsSolver::others_total(const float* rewards, Role role) const {
@@ -96,75 +95,75 @@ bool MctsSolver::prefers(Role role, const float* rewards, const float* rival) co
 bool MctsSolver::has_best_move(const Node& node, Role judge) const {
   if (node.rewards == nullptr) return false;
   const float best = node.rewards[judge];
-  const bool wins_ties = !ties_matter() || (rewards_.lowest() == 0 && others_total(node.rewards, judge) == 0);
-  return std::ranges::all_of(node.sides[node.mover].arms(), [&](const Arm& arm) {
+  const bool wins_ties = !ties_matter_ || (rewards_.lowest() == 0 && others_total(node.rewards, judge) == 0);
+  return std::ranges::all_of(std::span(node.mover().proofs, node.mover().count), [&](const ArmProof& arm) {
     const float upper = std::min(arm.upper, rewards_.highest(judge));
-    return arm.solved != 0 || (wins_ties ? !is_above(upper, best) : is_above(best, upper));
+    return arm.solved || (wins_ties ? !is_above(upper, best) : is_above(best, upper));
   });
 }
 
-void MctsSolver::settle_choice(Node& node, const Node& child) {
+// Other threads read a solved node's rewards without its lock, so those stay as they are.
+void MctsSolver::settle_choice(Node& node, const float* proved_rewards) {
   const Role judge = judge_at(node);
-  if (child.is_proved() && (node.rewards == nullptr || prefers(judge, child.rewards, node.rewards)))
-    std::copy_n(child.rewards, game_.role_count(), rewards_of(node).begin());
-  if (has_best_move(node, judge)) node.status = Node::Status::solved;
+  if (proved_rewards != nullptr && !node.is_proved() &&
+      (node.rewards == nullptr || prefers(judge, proved_rewards, node.rewards)))
+    std::copy_n(proved_rewards, game_.role_count(), rewards_of(node).begin());
 
-  const std::span<const Arm> arms = node.sides[node.mover].arms();
-  Bounds bounds = for_searcher(arms.front(), judge);
-  std::uint16_t steps = arms.front().steps;
-  for (const Arm& arm : arms.subspan(1)) {
-    const Bounds own = for_searcher(arm, judge);
+  const Side& side = node.mover();
+  Bounds bounds = for_searcher(side, 0, judge);
+  std::uint16_t steps = side.proofs[0].steps;
+  for (std::size_t arm = 1; arm < side.count; ++arm) {
+    const Bounds own = for_searcher(side, arm, judge);
     const bool is_an_enemy = judge != searcher_ && total_;
     bounds.upper = is_an_enemy ? std::min(bounds.upper, own.upper) : std::max(bounds.upper, own.upper);
     if (judge != searcher_) {
       bounds.lower = std::min(bounds.lower, own.lower);
-      steps = std::max<std::uint16_t>(steps, arm.steps);
-    } else if (is_better_guarantee(own.lower, arm.steps, bounds.lower, steps)) {
+      steps = std::max(steps, side.proofs[arm].steps);
+    } else if (is_better_guarantee(own.lower, side.proofs[arm].steps, bounds.lower, steps)) {
       bounds.lower = own.lower;
-      steps = arm.steps;
+      steps = side.proofs[arm].steps;
     }
   }
-  conclude(node, bounds, steps);
+  conclude(node, bounds, steps, node.is_proved() || has_best_move(node, judge));
 }
 
 void MctsSolver::settle_chance(Node& node) {
-  const RoleArms& side = node.sides[node.mover];
+  const Side& side = node.mover();
   const auto mean_of = [&](const auto& value) {
     double sum = 0;
     double total = 0;
-    for (std::size_t arm = 0; arm < side.moves.size(); ++arm) {
+    for (std::size_t arm = 0; arm < side.count; ++arm) {
       const double weight = side.weights == nullptr ? 1 : side.weights[arm];
-      if (weight > 0) sum += weight * value(side.first_arm[arm]);
+      if (weight > 0) sum += weight * value(arm);
       total += weight;
     }
     return static_cast<float>(sum / total);
   };
-  const auto is_open = [](const Arm& arm) {
-    return arm.child == nullptr || !arm.child->is_proved() ? 1.0F : 0.0F;
+  const auto is_open = [&](std::size_t arm) {
+    const Node* child = side.first_arm[arm].child;
+    return side.proofs[arm].solved && child != nullptr && child->is_proved() ? 0.0F : 1.0F;
   };
-  if (mean_of(is_open) == 0) {
+  const bool is_solved = node.is_proved() || mean_of(is_open) == 0;
+  if (!is_solved && rewards_.highest(searcher_) == MoveScore::unbounded) return;
+  if (is_solved && !node.is_proved()) {
     const std::span<float> rewards = rewards_of(node);
     for (Role role = 0; role < rewards.size(); ++role)
-      rewards[role] = mean_of([&](const Arm& arm) { return arm.child->rewards[role]; });
-    node.status = Node::Status::solved;
-  } else if (rewards_.highest(searcher_) == MoveScore::unbounded) {
-    return;
+      rewards[role] = mean_of([&](std::size_t arm) { return side.first_arm[arm].child->rewards[role]; });
   }
-  std::uint16_t steps = 0;
-  for (const Arm& arm : side.arms()) steps = std::max<std::uint16_t>(steps, arm.steps);
   conclude(node,
-           {mean_of([&](const Arm& arm) { return for_searcher(arm, searcher_).lower; }),
-            mean_of([&](const Arm& arm) { return for_searcher(arm, searcher_).upper; })},
-           steps);
+           {mean_of([&](std::size_t arm) { return for_searcher(side, arm, searcher_).lower; }),
+            mean_of([&](std::size_t arm) { return for_searcher(side, arm, searcher_).upper; })},
+           std::ranges::max(std::span(side.proofs, side.count), {}, &ArmProof::steps).steps, is_solved);
 }
 
-void MctsSolver::conclude(Node& node, Bounds bounds, std::uint16_t steps) const {
-  if (node.is_proved()) bounds = bounds_of(node, searcher_);
-  if (is_better_guarantee(bounds.lower, steps, node.lower, node.steps)) node.steps = steps;
-  node.lower = std::max(node.lower, bounds.lower);
-  node.upper = std::min(node.upper, bounds.upper);
+void MctsSolver::conclude(Node& node, Bounds bounds, std::uint16_t steps, bool is_solved) const {
+  if (is_solved) bounds = {node.rewards[searcher_], node.rewards[searcher_]};
+  if (is_better_guarantee(bounds.lower, steps, node.lower.get(), node.steps.get())) node.steps.set(steps);
+  node.lower.set(std::max(node.lower.get(), bounds.lower));
+  node.upper.set(std::min(node.upper.get(), bounds.upper));
+  if (is_solved) node.status.set(Node::Status::solved);
   // The slack is for rounding, which adds up along a line. A false constant sum would cross them by far more.
-  LUDEX_ASSERT(rewards_.lowest() < 0 || node.lower <= node.upper + 0.005F);
+  LUDEX_ASSERT(rewards_.lowest() < 0 || node.lower.get() <= node.upper.get() + 0.005F);
 }
 
 }  // namespace ludex::mcts

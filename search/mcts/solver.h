@@ -17,15 +17,20 @@ namespace ludex::mcts {
 class MctsSolver {
  public:
   MctsSolver(const Game& game, Role searcher, const MctsSettings& settings, const eval::Rewards& rewards,
-             Tree& tree);
+             Arena& arena)
+      : game_(game),
+        searcher_(searcher),
+        rewards_(rewards),
+        arena_(arena),
+        total_(settings.total_reward),
+        ties_matter_(settings.ties_matter) {}
 
-  // Whether moves that are equal for their mover may differ for others, so that each has to be solved.
-  [[nodiscard]] bool ties_matter() const { return !total_ && rewards_.players().size() > 1; }
-  // Takes in what is proved of the child of one arm. Returns whether that was news.
-  bool update(Node& node, std::uint32_t arm, const Node& child) {
+  // Takes in what is proved of the child of one arm. It needs the node's lock. Other threads may be at work
+  // on the child, but its bounds only ever tighten.
+  void update(Node& node, std::uint32_t arm, const Node& child) {
     const bool nothing_proved =
-        child.lower <= rewards_.lowest() && child.upper >= rewards_.highest(searcher_);
-    return !node.simultaneous && (!nothing_proved || child.is_proved()) && take_in(node, arm, child);
+        child.lower.get() <= rewards_.lowest() && child.upper.get() >= rewards_.highest(searcher_);
+    if (!node.is_simultaneous() && (!nothing_proved || child.is_proved())) take_in(node, arm, child);
   }
 
  private:
@@ -34,25 +39,26 @@ class MctsSolver {
     float upper;
   };
 
-  bool take_in(Node& node, std::uint32_t arm, const Node& child);
+  void take_in(Node& node, std::uint32_t arm, const Node& child);
   // The role whose reward the bounds of a node's arms are of.
   [[nodiscard]] Role judge_at(const Node& node) const;
   [[nodiscard]] Bounds clamped(Bounds bounds, Role role) const;
   [[nodiscard]] Bounds bounds_of(const Node& node, Role role) const;
-  [[nodiscard]] Bounds for_searcher(const Arm& arm, Role judge) const;
+  [[nodiscard]] Bounds for_searcher(const Side& side, std::size_t arm, Role judge) const;
   [[nodiscard]] float others_total(const float* rewards, Role role) const;
   [[nodiscard]] bool prefers(Role role, const float* rewards, const float* rival) const;
   [[nodiscard]] bool has_best_move(const Node& node, Role judge) const;
-  void settle_choice(Node& node, const Node& child);
+  void settle_choice(Node& node, const float* proved_rewards);
   void settle_chance(Node& node);
-  void conclude(Node& node, Bounds bounds, std::uint16_t steps) const;
+  void conclude(Node& node, Bounds bounds, std::uint16_t steps, bool is_solved) const;
   std::span<float> rewards_of(Node& node);
 
   const Game& game_;
   Role searcher_;
   const eval::Rewards& rewards_;
-  Tree& tree_;
-  std::optional<float> total_;  // of two players' rewards
+  Arena& arena_;
+  std::optional<float> total_;
+  bool ties_matter_;
 };
 
 }  // namespace ludex::mcts

@@ -1,9 +1,8 @@
 #include "search/mcts/tree.h"
 
+#include <bit>
 #include <queue>
 #include <utility>
-
-#include "base/assert.h"
 
 namespace ludex::mcts {
 namespace {
@@ -20,121 +19,150 @@ struct Forwarding {
   }
 };
 
-template <class T>
-T* copy_of(BlockMemory& memory, T* items, std::size_t count) {
-  return items == nullptr ? nullptr : memory.copy(std::span(items, count)).data();
+// A side that grows has room for a power of two, from this on.
+constexpr std::uint32_t least_room = 4;
+
+std::uint64_t hash_of(std::span<const Word> key) { return StateView{nullptr, key}.hash(); }
+
+// Gives the side its own copy of each array, with room for more moves.
+void copy_arrays(Side& side, std::size_t room, Arena& arena) {
+  const auto copy = [&](auto*&... arrays) { ((arrays = arena.copy(arrays, side.count, room)), ...); };
+  side.scores = arena.copy(side.scores, ScoreBlock::needed_for(side.count));
+  copy(side.first_arm, side.proofs, side.stakes, side.priors, side.first_move, side.weights, side.ids,
+       side.order, side.edges, side.available);
 }
 
 }  // namespace
 
-// The table needs its old room and twice that while it grows.
-std::size_t Tree::bytes() const {
-  return memory_.bytes() + 3 * by_hash_.capacity() * (sizeof(decltype(by_hash_)::value_type) + 1);
-}
-
 void Tree::clear() {
   memory_.begin_generation();
   memory_.release_old();
-  by_hash_.clear();
+  index_.clear();
 }
 
-Node* Tree::find(const State& state) const {
-  if (!transpositions_) return nullptr;
-  const auto found = by_hash_.find(state.hash());
-  return found != by_hash_.end() && std::ranges::equal(found->second->state, state.words()) ? found->second
-                                                                                            : nullptr;
+Node* Tree::find(std::span<const Word> key) {
+  const std::unique_lock lock = lock_index();
+  const auto found = index_.find(hash_of(key));
+  return found != index_.end() && std::ranges::equal(found->second->key(), key) ? found->second : nullptr;
 }
 
-void Tree::enter(Node& node) {
-  if (transpositions_ && node.status != Node::Status::faulty) by_hash_.emplace(state_of(node).hash(), &node);
+void Tree::prefetch(States keys) {
+  if (!has_index_) return;
+  const std::unique_lock lock = lock_index();
+  for (const State* key : keys) index_.prefetch(hash_of(key->words()));
 }
 
-Node& Tree::add(const State& state) {
-  Node& node = memory_.allocate<Node>(1).front();
-  LUDEX_ASSERT(state.vocabulary() == vocabulary_);
-  node.state = memory_.copy(state.words());
-  node.status = Node::Status::leaf;
-  enter(node);
-  return node;
+Node*& Tree::entry_for(std::span<const Word> key) {
+  Node*& entry = index_[hash_of(key)];
+  // The table needs its old room and twice that while it grows.
+  index_bytes_.store(3 * index_.capacity() * (sizeof(decltype(index_)::value_type) + 1),
+                     std::memory_order_relaxed);
+  return entry;
 }
 
-void Tree::list_moves(Node& node, const StateInfo& position) {
-  node.sides = memory_.allocate<RoleArms>(roles_).data();
+Node& Tree::make_node(std::span<const Word> key, Arena& arena) {
+  Node* const node = new (arena.take(sizeof(Node) + key.size_bytes())) Node;
+  node->key_words = key.size();
+  std::uninitialized_copy(key.begin(), key.end(), reinterpret_cast<Word*>(node + 1));
+  return *node;
+}
+
+void Tree::list_moves(Node& node, const StateInfo& position, Arena& arena) const {
+  const auto count_of = [&](Role role) { return position.choices[role].moves.size(); };
+  Role mover = 0;
   std::size_t choosing = 0;
+  node.joint_move = arena.allocate<Move>(roles_);
   for (Role role = 0; role < roles_; ++role) {
+    node.joint_move[role] = position.choices[role].moves.front();
+    if (count_of(role) > 1) ++choosing;
+    if (count_of(role) > count_of(mover)) mover = role;
+  }
+  node.first_side = arena.allocate<Side>(std::max<std::size_t>(choosing, 1));
+  const auto add_side = [&](Role role) {
     const Choices& choices = position.choices[role];
-    node.sides[role].moves = memory_.copy(std::span(choices.moves));
-    if (!choices.weights.empty()) node.sides[role].weights = memory_.copy(std::span(choices.weights)).data();
-    if (choices.moves.size() > 1) ++choosing;
-    if (choices.moves.size() > node.sides[node.mover].moves.size())
-      node.mover = static_cast<std::uint16_t>(role);
+    Side& side = node.first_side[node.side_count++];
+    side.role = static_cast<std::uint16_t>(role);
+    side.count = static_cast<std::uint32_t>(choices.moves.size());
+    side.first_move = arena.copy(choices.moves.data(), side.count);
+    if (!choices.weights.empty()) side.weights = arena.copy(choices.weights.data(), side.count);
+  };
+  add_side(mover);
+  for (Role role = 0; choosing > 1 && role < roles_; ++role) {
+    if (role != mover && count_of(role) > 1) add_side(role);
   }
-  node.simultaneous = choosing > 1;
+  node.status.set(Node::Status::listed);
 }
 
-void Tree::add_arms(Node& node) {
-  for (Role role = 0; role < roles_; ++role) {
-    RoleArms& side = node.sides[role];
-    if (side.moves.size() > 1 || role == node.mover)
-      side.first_arm = memory_.allocate<Arm>(side.moves.size()).data();
-  }
-  node.status = Node::Status::inner;
-}
-
-Node*& Tree::child(const Node& node, std::span<const Pick> picks) {
-  Arm& arm = node.sides[node.mover].first_arm[picks[node.mover].arm];
-  if (!node.simultaneous) return arm.child;
+Node*& Tree::child_by_edge(const Node& node, std::span<const std::uint32_t> arms, Arena& arena) {
+  Edge*& first = node.mover().edges[arms[0]];
   std::uint64_t joint_move = 0;
-  for (const Pick& pick : picks) joint_move = hash_step(joint_move, Term{pick.arm});
-  for (Edge* edge = arm.edges; edge != nullptr; edge = edge->next) {
+  for (const std::uint32_t arm : arms) joint_move = hash_step(joint_move, Term{arm});
+  for (Edge* edge = first; edge != nullptr; edge = edge->next) {
     if (edge->joint_move == joint_move) return edge->child;
   }
-  Edge& edge = memory_.allocate<Edge>(1).front();
-  edge = {joint_move, nullptr, std::exchange(arm.edges, &edge)};
-  return edge.child;
+  const Edge edge = {joint_move, nullptr, first};
+  first = arena.copy(&edge, 1);
+  return first->child;
 }
 
-Node& Tree::copy_without_children(Node& node) {
-  Node& copy = *copy_of(memory_, &node, 1);
-  copy.state = memory_.copy(node.state);
-  copy.amaf = memory_.copy(node.amaf);
-  copy.rewards = copy_of(memory_, node.rewards, roles_);
-  copy.sides = copy_of(memory_, node.sides, roles_);
-  enter(copy);
-  for (RoleArms& side : std::span(copy.sides, copy.sides != nullptr ? roles_ : 0)) {
-    const std::size_t count = side.moves.size();
-    side.moves = memory_.copy(side.moves);
-    side.weights = copy_of(memory_, side.weights, count);
-    side.first_arm = copy_of(memory_, side.first_arm, count);
-    side.stakes = copy_of(memory_, side.stakes, count);
-    side.order = copy_of(memory_, side.order, count);
-    side.scores = copy_of(memory_, side.scores, ScoreBlock::needed_for(count));
-    for (Arm& arm : side.arms()) {
-      for (Edge** edge = &arm.edges; *edge != nullptr; edge = &(*edge)->next)
-        *edge = copy_of(memory_, *edge, 1);
+void Tree::add_growing_side(Node& node, Role role, bool has_ids, Arena& arena) {
+  node.first_side = arena.allocate<Side>(node.side_count = 1);
+  Side& side = node.mover();
+  side.role = static_cast<std::uint16_t>(role);
+  side.first_move = arena.allocate<Move>(least_room);
+  side.first_arm = arena.allocate<Arm>(least_room);
+  side.available = arena.allocate<std::uint32_t>(least_room);
+  if (has_ids) side.ids = arena.allocate<MoveId>(least_room);
+  node.status.set(Node::Status::inner);
+}
+
+void Tree::widen(Side& side, Move move, Arena& arena) {
+  if (std::has_single_bit(side.count) && side.count >= least_room) copy_arrays(side, side.count, arena);
+  side.first_move[side.count++] = move;
+}
+
+Node& Tree::copy_without_children(const Node& node, Arena& arena) {
+  Node& copy = make_node(node.key(), arena);
+  copy = node;
+  if (has_index_ && node.status.get() != Node::Status::faulty) entry_for(node.key()) = &copy;
+  copy.rewards = arena.copy(node.rewards, roles_);
+  copy.joint_move = arena.copy(node.joint_move, roles_);
+  copy.amaf = arena.copy(node.amaf, 1);
+  if (copy.amaf != nullptr) {
+    const std::span<RewardSum> tallies = copy.amaf->tallies;
+    copy.amaf->tallies = {arena.copy(tallies.data(), tallies.size()), tallies.size()};
+  }
+  copy.first_side = arena.copy(node.first_side, node.side_count);
+  for (Side& side : copy.sides()) {
+    copy_arrays(side, 0, arena);
+    for (std::size_t arm = 0; side.edges != nullptr && arm < side.count; ++arm) {
+      for (Edge** edge = &side.edges[arm]; *edge != nullptr; edge = &(*edge)->next)
+        *edge = arena.copy(*edge, 1);
     }
   }
   return copy;
 }
 
-Node& Tree::collect(Node& root, std::size_t most_bytes, const Deadline& deadline) {
+Node& Tree::collect(Node& root, std::size_t most_bytes, const Deadline& deadline, Arena& arena) {
   memory_.begin_generation();
-  by_hash_.clear();
+  index_.clear();
   std::priority_queue<Forwarding> links;
   std::uint32_t link_count = 0;
+  const auto is_open = [](const Node* node) { return node != nullptr && node->side_count > 0; };
   const auto follow_later = [&](Node*& place, std::uint32_t visits) {
     // A child that was visited once is cheaper to make again than to keep, unless it holds a proof.
     Node* old_child = std::exchange(place, nullptr);
-    if (old_child != nullptr && (visits > 1 || old_child->has_proofs))
+    if (old_child != nullptr && (visits > 1 || (is_open(old_child) && old_child->mover().proofs != nullptr)))
       links.push({visits, link_count++, &place, old_child});
   };
   const auto keep = [&](Node& node) {
-    node.copy = &copy_without_children(node);
-    if (node.sides == nullptr) return;
-    for (Arm& arm : node.copy->sides[node.mover].arms()) {
-      follow_later(arm.child, arm.visits);
-      for (Edge* edge = arm.edges; edge != nullptr; edge = edge->next)
-        follow_later(edge->child, edge->child != nullptr ? edge->child->visits + 1 : 0);
+    node.copy = &copy_without_children(node, arena);
+    if (!is_open(&node)) return;
+    const Side& mover = node.copy->mover();
+    for (Arm& arm : mover.arms()) follow_later(arm.child, arm.visits);
+    for (std::size_t arm = 0; mover.edges != nullptr && arm < mover.count; ++arm) {
+      for (Edge* edge = mover.edges[arm]; edge != nullptr; edge = edge->next)
+        follow_later(edge->child, is_open(edge->child) ? edge->child->mover().visits + 1 : 0);
     }
   };
   keep(root);

@@ -11,54 +11,69 @@ namespace ludex::mcts {
 // Silver, 2007), GRAVE (Cazenave, 2015), and progressive bias and widening (Chaslot and others, 2008).
 class TreePolicy {
  public:
-  // `ties_matter` is the solver's.
-  TreePolicy(const Game& game, const MctsSettings& settings, bool ties_matter, Random& random)
-      : game_(game), settings_(settings), ties_matter_(ties_matter), random_(random) {}
+  // What a pick goes by, beside the side's own statistics.
+  struct Situation {
+    bool faces_a_rival = false;            // another player moves at once with it
+    std::span<const RewardSum> amaf = {};  // by MoveId
+    // At an information set, the arms that are legal this time.
+    std::span<const std::uint32_t> legal = {};
+  };
+
+  TreePolicy(const Game& game, const MctsSettings& settings, Random& random);
 
   // Counted from 1 in each search.
   void begin_iteration(std::uint64_t number) { bandit_ = settings_.bandit_for(number); }
-  // `amaf` has the values by MoveId, or none.
-  Pick pick(const Node& node, Role role, std::span<const RewardSum> amaf);
-  void change_pending(const Node& node, const RoleArms& side, std::uint32_t arm, int change) {
-    side.first_arm[arm].pending = static_cast<std::uint16_t>(side.first_arm[arm].pending + change);
-    if (side.scores != nullptr) score_arm(side, arm, worthless_at(node, side));
+  // The arm has a virtual loss until it is credited or withdrawn.
+  Pick take(Side& side, const Situation& situation) {
+    const bool is_plain = side.scores != nullptr && !side.has_stale_scores && !situation.faces_a_rival;
+    const Pick taken = is_plain && !looks_for_neglect_ ? Pick{best_scored(side)} : pick(side, situation);
+    take(side, taken.arm);
+    if (side.scores != nullptr) score_arm(side, taken.arm, situation.amaf);
+    return taken;
   }
-  void credit(const Node& node, const RoleArms& side, Pick pick, float reward);
+  // For a side whose arm is not a player's choice.
+  static void take(Side& side, std::uint32_t arm) {
+    ++side.first_arm[arm].pending;
+    ++side.visits;
+  }
+  void credit(Side& side, Pick pick, float reward);
+  static void withdraw(Side& side, std::uint32_t arm) {
+    --side.first_arm[arm].pending;
+    --side.visits;
+    side.has_stale_scores = true;
+  }
 
-  // Plain UCB1 picks by scores that are kept up to date, which is several times as quick as appraising each
-  // arm.
-  [[nodiscard]] bool can_keep_scores(const RoleArms& side) const;
-  // When the side is new, and whenever a proof has changed its arms.
-  void score_arms(const Node& node, const RoleArms& side);
-
-  // Whether the role moves at once with another player.
-  [[nodiscard]] bool faces_a_rival(const Node& node, Role role) const;
+  // UCB1 picks by scores that are kept from one descent to the next, which is several times as quick as
+  // appraising each arm.
+  [[nodiscard]] bool can_keep_scores(const Side& side) const;
   // The mean strategy at a side with stakes, without the moves that only exploration played.
-  [[nodiscard]] std::vector<double> mean_strategy(const RoleArms& side) const;
+  [[nodiscard]] std::vector<double> mean_strategy(const Side& side) const;
 
  private:
-  Pick pick_mixed(const RoleArms& side);
-  [[nodiscard]] std::optional<std::uint32_t> neglected_arm(const Node& node, const RoleArms& side) const;
-  [[nodiscard]] std::uint32_t best_scored(const Node& node, const RoleArms& side) const;
-  void score_arm(const RoleArms& side, std::uint32_t index, float worthless);
-  // An arm that cannot give more is left out, since another is proved to be the better.
-  [[nodiscard]] float worthless_at(const Node& node, const RoleArms& side) const {
-    const float guaranteed =
-        node.has_proofs ? std::ranges::max(side.arms(), {}, &Arm::lower).lower : -MoveScore::unbounded;
-    return guaranteed + (ties_matter_ ? -reward_tolerance : reward_tolerance);
+  Pick pick(Side& side, const Situation& situation);
+  Pick pick_mixed(const Side& side);
+  std::uint32_t pick_by_rule(const Side& side, const Situation& situation);
+  [[nodiscard]] std::optional<std::uint32_t> neglected_arm(const Side& side) const;
+  std::uint32_t best_scored(const Side& side);
+  void score_arm(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf);
+  // Whether it is not solved, and no other is proved to be the better.
+  [[nodiscard]] bool can_matter(const Side& side, std::uint32_t arm) const {
+    return side.proofs == nullptr ||
+           (!side.proofs[arm].solved && side.proofs[arm].upper > side.guaranteed + margin_to_matter_);
   }
-  void list_candidates(const Node& node, const RoleArms& side, std::span<const RewardSum> amaf);
-  [[nodiscard]] Candidate appraise(const Arm& arm, std::span<const RewardSum> amaf) const;
+  void list_candidates(const Side& side, const Situation& situation);
+  [[nodiscard]] Candidate appraise(const Side& side, std::uint32_t index,
+                                   std::span<const RewardSum> amaf) const;
 
-  const Game& game_;
   const MctsSettings& settings_;
-  bool ties_matter_;
+  float margin_to_matter_;
+  bool looks_for_neglect_;
   Random& random_;
   Bandit bandit_;
   std::uint64_t shuffle_ = random_.bits();  // orders the untried arms
   std::vector<Candidate> candidates_;
   std::vector<std::uint32_t> untried_;
-  std::vector<std::uint32_t> awaited_;  // their only visits are pending
+  std::vector<std::uint32_t> awaited_;  // their only visits are pending, and no others have fewer
   std::vector<float> probabilities_;
 };
 

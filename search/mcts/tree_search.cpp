@@ -1,7 +1,8 @@
 #include "search/mcts/tree_search.h"
 
-#include "search/mcts/batch.h"
 #include "search/mcts/batch_size.h"
+#include "search/mcts/crew.h"
+#include "search/mcts/state_runner.h"
 
 namespace ludex::mcts {
 namespace {
@@ -9,185 +10,186 @@ namespace {
 class TreeSearch final : public Sampler {
  public:
   TreeSearch(const Seat& seat, const OptionValues& options, Random random)
-      : game_(seat.game),
-        machine_(game_.make_machine()),
-        role_(seat.role),
-        settings_(seat, options),
-        random_(random),
-        tree_(game_, settings_.transpositions),
-        runner_(*machine_, role_, settings_, options, tree_, random_) {}
+      : shared_(seat, options, false), crew_(shared_, random) {}
 
   Samples search(const State& state, const Budget& budget) override {
-    machine_->set_deadline(budget.deadline);
-    effort_ = {};
+    crew_.begin_search(budget);
     try {
       // With `ignore`, the search has a game of its own.
       plant_root(state.in(game_.traits().vocabulary.get()), budget);
-      grow(budget);
     } catch (const Cancelled&) {
-      if (root_ == nullptr) return {};
+      return {};
     }
-    return root_->sides == nullptr ? Samples{} : summarise();
+    if (root_->side_count == 0) return {};
+    grow(budget);
+    return summarise(crew_.effort());
   }
 
+  [[nodiscard]] bool uses_all_threads(const Budget& budget) const override {
+    return settings_.shares_a_tree(budget);
+  }
   [[nodiscard]] bool remembers() const override { return settings_.reuses; }
 
   void follow(std::span<const Move> moves) override {
     moved_on_ = true;
-    if (root_ == nullptr) return;
-    if (root_->sides == nullptr || root_->status == Node::Status::leaf || moves.empty()) {
-      root_ = nullptr;
-      return;
-    }
-    std::vector<Pick> picks;
-    for (Role role = 0; role < moves.size(); ++role) {
-      const std::span<const Move> legal = root_->sides[role].moves;
-      picks.push_back({static_cast<std::uint32_t>(std::ranges::find(legal, moves[role]) - legal.begin())});
-      if (picks.back().arm < legal.size()) continue;
-      root_ = nullptr;
-      return;
-    }
-    root_ = tree_.child(*root_, picks);
+    root_ = root_ == nullptr || moves.empty() ? nullptr : child_after(*root_, moves);
   }
 
  private:
-  void plant_root(const State& state, const Budget& budget) {
-    const bool moved_on = std::exchange(moved_on_, false);
-    if (moved_on) runner_.age();
-    if (settings_.reuses && root_ != nullptr && root_->sides != nullptr &&
-        std::ranges::equal(root_->state, state.words())) {
-      constexpr double share_for_collecting = 0.25;
-      if (moved_on) collect(budget.share(share_for_collecting).deadline);
-    } else {
-      start_afresh(state);
+  Node* child_after(const Node& node, std::span<const Move> moves) {
+    if (node.is_leaf() || node.side_count == 0) return nullptr;
+    std::vector<std::uint32_t> arms;
+    for (const Side& side : node.sides()) {
+      const std::span<const Move> legal = side.moves();
+      arms.push_back(static_cast<std::uint32_t>(std::ranges::find(legal, moves[side.role]) - legal.begin()));
+      if (arms.back() == legal.size()) return nullptr;
     }
-    if (root_->sides == nullptr) return;
-    effort_.outlook.resize(root_->sides[root_->mover].moves.size());
-    effort_.wins.resize(root_->sides[role_].moves.size());
+    return Tree::child(node, arms, crew_.first().arena());
   }
 
-  void start_afresh(const State& state) {
-    root_ = nullptr;
-    tree_.clear();
-    if (settings_.trees > 1) runner_.fix_chance(FixedChance(*machine_, state, random_));
-    const StateInfo position = machine_->inspect(state);
-    root_ = &runner_.make_node(state, &position);
+  void plant_root(const State& state, const Budget& budget) {
+    constexpr double share_for_collecting = 0.25;
+    const bool moved_on = std::exchange(moved_on_, false);
+    if (moved_on) std::ranges::for_each(crew_.all(), &BatchRunner::age);
+    if (!settings_.reuses || root_ == nullptr || root_->side_count == 0 ||
+        !std::ranges::equal(root_->key(), state.words())) {
+      root_ = nullptr;
+      tree_.clear();
+      root_ = &crew_.first().make_root(state);
+    } else if (moved_on) {
+      collect(budget.share(share_for_collecting));
+    }
   }
 
   // The part that is kept is copied, so it must fit beside the rest.
-  void collect(const Deadline& deadline) {
-    root_ = &tree_.collect(*root_, settings_.memory_bytes / 4, deadline);
+  void collect(const Budget& budget) {
+    root_ = &tree_.collect(*root_, settings_.bytes_for_a_tree(budget) / 4, budget.deadline,
+                           crew_.first().arena());
   }
 
   void grow(const Budget& budget) {
-    constexpr std::uint32_t most_visits = 1U << 31U;
     constexpr std::chrono::milliseconds time_between_suggestions(20);
+    const std::size_t most_bytes = settings_.bytes_for_a_tree(budget) / 4 * 3;
     Clock::time_point suggested = Clock::now();
-    while (effort_.iterations < budget.iterations && root_->visits < most_visits && !root_->ends_descents() &&
-           !root_->has_exact_value() && !budget.deadline.passed()) {
-      if (tree_.bytes() > settings_.memory_bytes / 4 * 3) collect(budget.deadline);
-      runner_.run(*root_, next_batch(budget), effort_);
-      if (!budget.suggest || root_->status == Node::Status::leaf ||
-          Clock::now() < suggested + time_between_suggestions)
-        continue;
-      suggested = Clock::now();
-      budget.suggest(root_->sides[role_].moves[best_arm(*root_, role_)]);
+    while (!crew_.has_spent(budget) && next_batch(budget) > 0) {
+      if (tree_.bytes() > most_bytes) collect(budget);
+      for (StateRunner& runner : crew_.all()) runner.set_root(*root_);
+      // Even where the collection freed too little, the search goes on.
+      const std::size_t too_many_bytes = std::max(most_bytes, tree_.bytes());
+      crew_.grow(budget, [&](const StateRunner& runner) {
+        if (budget.suggest && &runner == &crew_.first() &&
+            Clock::now() > suggested + time_between_suggestions) {
+          suggested = Clock::now();
+          if (const std::optional<Move> move = best_so_far()) budget.suggest(*move);
+        }
+        return tree_.bytes() > too_many_bytes ? 0 : next_batch(budget);
+      });
     }
   }
 
   [[nodiscard]] std::size_t next_batch(const Budget& budget) const {
+    constexpr std::uint32_t most_visits = 1U << 31U;
     // In Connect Four a search in 16 batches scores 30% against single descents, and one in 128 about 46%.
     constexpr std::uint64_t fewest_batches = 256;
-    const std::size_t wanted =
-        settings_.leaves_are_fixed
-            ? settings_.leaves
-            : descents_in_batch(settings_.leaves, budget, root_->visits,
-                                root_->sides[root_->mover].moves.size(), fewest_batches);
-    return std::min<std::uint64_t>(wanted, budget.iterations - effort_.iterations);
+    const LockHolder holder(tree_.is_shared(), root_->lock);
+    const Side& mover = root_->mover();
+    if (mover.visits >= most_visits || root_->ends_descents() || root_->has_exact_value()) return 0;
+    if (settings_.leaves_are_fixed) return settings_.leaves;
+    // A lane that plays several games in turn waits less for the longest.
+    const std::size_t affordable = std::bit_floor(mover.visits / fewest_batches / settings_.threads);
+    const std::size_t most = std::clamp(affordable, settings_.leaves, most_leaves_);
+    return descents_in_batch(most, budget, mover.visits, mover.count, fewest_batches);
   }
 
-  [[nodiscard]] std::vector<MoveScore> scores_at(const Node& node, Role role) const {
-    const RoleArms& side = node.sides[role];
-    std::vector<MoveScore> scores(side.moves.size());
-    if (scores.size() == 1) return scores;
-    const eval::Rewards& rewards = runner_.rewards();
-    for (std::size_t index = 0; index < side.arms().size(); ++index) {
+  std::optional<Move> best_so_far() {
+    const LockHolder holder(tree_.is_shared(), root_->lock);
+    const Side* own = root_->side_of(role_);
+    if (root_->is_leaf()) return std::nullopt;
+    return own == nullptr ? root_->joint_move[role_] : own->moves()[best_arm(*own)];
+  }
+
+  std::vector<MoveScore> scores_at(const Side& side) {
+    std::vector<MoveScore> scores(side.count);
+    const eval::Rewards& rewards = crew_.first().rewards();
+    for (std::size_t index = 0; side.count > 1 && index < side.arms().size(); ++index) {
       const Arm& arm = side.first_arm[index];
       const auto visits = static_cast<double>(arm.visits);
       scores[index] = {visits, visits * arm.mean};
-      if (game_.is_chance(role)) continue;
-      scores[index].lower = std::max(arm.lower, rewards.lowest());
-      scores[index].upper = std::min(arm.upper, rewards.highest(role));
-      if (role != role_) continue;
-      if (is_a_win(arm.lower, rewards.highest(role))) scores[index].steps_to_win = std::size_t{arm.steps};
-      const MoveScore* wins = &node == root_ && effort_.streak.holds() ? &effort_.wins[index] : nullptr;
-      if (wins != nullptr && wins->samples > 0)
-        scores[index].nearness_sum = visits * wins->nearness_sum / wins->samples;
+      if (game_.is_chance(side.role)) continue;
+      const ArmProof proof = side.proof(index);
+      scores[index].lower = std::max(proof.lower, rewards.lowest());
+      scores[index].upper = std::min(proof.upper, rewards.highest(side.role));
+      if (side.role == role_ && is_a_win(proof.lower, rewards.highest(role_)))
+        scores[index].steps_to_win = std::size_t{proof.steps};
     }
     return scores;
   }
 
-  [[nodiscard]] std::uint32_t best_arm(const Node& node, Role role) const {
-    return static_cast<std::uint32_t>(best_move(scores_at(node, role), FinalChoice::most_samples));
-  }
+  std::size_t best_arm(const Side& side) { return best_move(scores_at(side), FinalChoice::most_samples); }
 
   std::vector<JointMove> main_line() {
     constexpr std::size_t longest = 100;
     std::vector<JointMove> line;
-    const Node* node = root_;
-    while (node != nullptr && node->visits > 0 && line.size() < longest) {
-      std::vector<Pick> picks;
-      JointMove& moves = line.emplace_back();
-      for (Role role = 0; role < game_.role_count(); ++role) {
-        picks.push_back({best_arm(*node, role)});
-        moves.push_back(node->sides[role].moves[picks.back().arm]);
-      }
-      node = tree_.child(*node, picks);
+    for (const Node* node = root_;
+         node != nullptr && node->side_count > 0 && node->mover().visits > 0 && line.size() < longest;
+         node = child_after(*node, line.back())) {
+      JointMove& moves = line.emplace_back(node->joint_move, node->joint_move + game_.role_count());
+      for (const Side& side : node->sides()) moves[side.role] = side.moves()[best_arm(side)];
     }
     return line;
   }
 
   // For a role that has no choice here: after the mover's best move, or on average if that is not a player's.
-  [[nodiscard]] std::optional<double> outlook() const {
+  std::optional<double> outlook(SearchEffort& effort) {
     MoveScore total;
-    for (const MoveScore& score : effort_.outlook) {
-      total.samples += score.samples;
-      total.reward_sum += score.reward_sum;
-    }
-    if (!root_->simultaneous && !game_.is_chance(root_->mover)) {
-      const MoveScore& after_best = effort_.outlook[best_arm(*root_, root_->mover)];
+    for (const MoveScore& score : effort.outlook) total.add_samples(score);
+    if (!root_->is_simultaneous() && !game_.is_chance(root_->mover().role)) {
+      const MoveScore& after_best = SearchEffort::at(effort.outlook, best_arm(root_->mover()));
       if (after_best.samples > 0) total = after_best;
     }
     return total.samples > 0 ? std::optional(100 * total.mean()) : std::nullopt;
   }
 
-  Samples summarise() {
-    Samples samples{scores_at(*root_, role_), {}, effort_.faults};
-    // Where every line wins, there is no need to mix.
-    if (const RoleArms& side = root_->sides[role_]; side.stakes != nullptr && !effort_.streak.holds()) {
-      const std::vector<double> strategy = runner_.tree_policy().mean_strategy(side);
-      for (std::size_t arm = 0; arm < strategy.size(); ++arm) samples.moves[arm].mix = strategy[arm];
+  std::vector<MoveScore> own_scores(const SearchEffort& effort) {
+    const Side* own = root_->side_of(role_);
+    if (own == nullptr) return std::vector<MoveScore>(1);
+    std::vector<MoveScore> scores = scores_at(*own);
+    // Where every line wins, the nearest win counts, and there is no need to mix.
+    if (effort.streak.holds()) {
+      for (std::size_t arm = 0; arm < effort.wins.size(); ++arm) {
+        const MoveScore& wins = effort.wins[arm];
+        if (wins.samples > 0)
+          scores[arm].nearness_sum = scores[arm].samples * wins.nearness_sum / wins.samples;
+      }
+    } else if (own->stakes != nullptr) {
+      const std::vector<double> strategy = crew_.first().tree_policy().mean_strategy(*own);
+      for (std::size_t arm = 0; arm < strategy.size(); ++arm) scores[arm].mix = strategy[arm];
     }
+    return scores;
+  }
+
+  Samples summarise(SearchEffort effort) {
+    Samples samples{own_scores(effort), {}, effort.faults};
     SearchReport& report = samples.report;
     report.solved = root_->has_exact_value();
-    report.value = report.solved ? 100.0 * root_->lower : outlook();
-    report.nodes = effort_.nodes;
-    report.playouts = effort_.playouts;
-    report.depth = effort_.depth;
+    report.value = report.solved ? 100.0 * root_->lower.get() : outlook(effort);
+    report.nodes = effort.nodes;
+    report.playouts = effort.playouts;
+    report.depth = effort.depth;
     report.main_line = main_line();
     return samples;
   }
 
-  const Game& game_;
-  std::unique_ptr<StateMachine> machine_;
-  Role role_;
-  MctsSettings settings_;
-  Random random_;
-  Tree tree_;
-  BatchRunner runner_;
+  SharedSearch shared_;
+  const Game& game_ = shared_.game;
+  Role role_ = shared_.role;
+  const MctsSettings& settings_ = shared_.settings;
+  Tree& tree_ = shared_.tree;
+  Crew<StateRunner> crew_;
+  // Under a playout policy each game needs a lane of its own.
+  std::size_t most_leaves_ = settings_.leaves * (crew_.first().has_plain_playouts() ? settings_.playouts : 1);
   Node* root_ = nullptr;
   bool moved_on_ = false;
-  SearchEffort effort_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace ludex::mcts {
 
-// One tree, grown on one thread. An iteration is one descent of it.
+// One tree of states. An iteration is one descent of it.
 std::unique_ptr<Sampler> make_tree_search(const Seat& seat, const OptionValues& options, Random random);
 
 }  // namespace ludex::mcts

@@ -2,7 +2,8 @@
 
 namespace ludex {
 
-std::byte* BlockMemory::take_fresh(std::size_t bytes) {
+std::byte* BlockMemory::take_fresh(std::size_t bytes, std::span<std::byte>& room) {
+  const std::scoped_lock lock(taking_);
   if (bytes > block_bytes / 2) {
     bytes_ += bytes;
     return large_.emplace_back(new std::byte[bytes]).get();
@@ -11,7 +12,7 @@ std::byte* BlockMemory::take_fresh(std::size_t bytes) {
   blocks_.push_back(spare_blocks_.back());
   spare_blocks_.pop_back();
   bytes_ += block_bytes;
-  room_ = std::span(blocks_.back(), block_bytes).subspan(bytes);
+  room = std::span(blocks_.back(), block_bytes).subspan(bytes);
   return blocks_.back();
 }
 
@@ -19,7 +20,7 @@ void BlockMemory::begin_generation() {
   release_old();
   old_blocks_.swap(blocks_);
   old_large_.swap(large_);
-  room_ = {};
+  for (Arena& arena : arenas_) arena.room_ = {};
   bytes_ = 0;
 }
 

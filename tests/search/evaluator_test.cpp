@@ -52,6 +52,43 @@ TEST(Evaluator, ServesMinimaxAndMonteCarloSearchAlike) {
   EXPECT_EQ(rollouts.playouts(), 16U);
 }
 
+TEST(MoveTallies, AgreeWithAPlainCountOverAnyRange) {
+  constexpr std::size_t playouts = 150;
+  Random random(1);
+  for (const std::vector<float>& kinds : {std::vector{0.0F, 1.0F}, {0.5F}, {-3.0F, 0.2F, 1.0F, 7.0F}}) {
+    PlayoutResults results(playouts, 2);
+    std::vector<float> rewards(2 * playouts);
+    for (float& reward : rewards) reward = kinds[random.below(kinds.size())];
+    for (std::uint32_t move = 0; move < 6; ++move) results.add_played(move / 3, Term{move});
+    for (std::uint64_t& word : results.played_in) word = random.bits();
+    eval::MoveIds ids;
+    eval::MoveTallies tallies;
+    tallies.read(results, rewards, 2, ids);
+    for (const auto& [first, end] : {std::pair(0U, 150U), {8U, 16U}, {60U, 70U}, {64U, 128U}}) {
+      std::vector<eval::RewardSum> sums(ids.size());
+      tallies.add_up(first, end, sums);
+      for (const PlayedMove& move : results.played) {
+        eval::RewardSum plain;
+        for (std::size_t playout = first; playout < end; ++playout) {
+          if ((results.played_in[move.first_word + playout / 64] >> playout % 64) % 2 != 0)
+            plain = {plain.count + 1, plain.reward_sum + rewards[2 * playout + move.role]};
+        }
+        EXPECT_EQ(sums[ids.of(move.role, move.move)].count, plain.count);
+        EXPECT_NEAR(sums[ids.of(move.role, move.move)].reward_sum, plain.reward_sum, 1e-3);
+      }
+    }
+  }
+}
+
+TEST(MoveIds, AreTheSameInEveryCopy) {
+  eval::MoveIds one;
+  eval::MoveIds other = one;
+  EXPECT_EQ(one.of(0, Term{7}), 0U);
+  EXPECT_EQ(other.of(1, Term{7}), 1U);
+  EXPECT_EQ(other.of(0, Term{7}), 0U);
+  EXPECT_EQ(one.of(1, Term{7}), 1U);
+}
+
 TEST(Evaluator, RatesTheMovesOfSeveralDecisionsInOneCall) {
   const Player player(three_picks);
   const std::vector<Move> all = player.parse("1 2 3 4 5");

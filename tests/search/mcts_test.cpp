@@ -28,6 +28,14 @@ TEST(Selection, BoundsFollowTheirFormulas) {
   }
 }
 
+// 0.6 + c 0.1 sqrt(101) / 81 meets 0.5 + c 0.9 sqrt(101) / 21 at c = 0.239.
+TEST(Selection, PuctFollowsItsPriors) {
+  Random random(1);
+  const std::vector<mcts::Candidate> moves = {{0, 0.6F, 80, 0, 0.1F}, {1, 0.5F, 20, 0, 0.9F}};
+  EXPECT_EQ(selected_by("puct", moves, 0.235F, random), 0U);
+  EXPECT_EQ(selected_by("puct", moves, 0.243F, random), 1U);
+}
+
 TEST(Selection, RandomRulesKeepTheirOdds) {
   Random random(1);
   const std::vector<mcts::Candidate> moves = {{0, 0.6F, 9}, {1, 0.5F, 9}};
@@ -49,7 +57,8 @@ INSTANTIATE_TEST_SUITE_P(Mcts, Variants,
                                          "reuse=0,final=mean", "decisive=1", "cutoff=4",
                                          "greedy=0.5,cutoff=2,playouts=1", "trees=3", "reward=margin",
                                          "mast=1,mast_temperature=0.1", "lanes=1,solver=0",
-                                         "lanes=1,amaf=grave,mast=1", "select=heuristic,solver=1"));
+                                         "lanes=1,amaf=grave,mast=1", "select=heuristic,solver=1",
+                                         "select=puct"));
 
 TEST_P(Variants, BeatRandomPlay) {
   static const Player player = bundled("connect_four");

@@ -12,12 +12,15 @@ class MoveHistories : public testing::Test {
     for (int search = 0; search < 20; ++search) history.learn(node_with("red", 0.52F, 0.48F));
   }
 
-  hidden::InformationTree::Node node_with(const char* land, float playing, float passing) {
+  mcts::Side node_with(const char* land, float playing, float passing) {
     const Term name = terms.symbol(land);
-    return {{terms.compound(terms.symbol("play"), {&name, 1}), 200, 0, 400, playing, 0.125F},
-            {terms.symbol("pass"), 200, 0, 400, passing, 0.125F}};
+    moves = {terms.compound(terms.symbol("play"), {&name, 1}), terms.symbol("pass")};
+    arms = {{{200, 0, playing, 0.125F}, {200, 0, passing, 0.125F}}};
+    return {.count = 2, .first_arm = arms.data(), .first_move = moves.data()};
   }
 
+  std::array<Move, 2> moves{};
+  std::array<mcts::Arm, 2> arms;
   TermStore terms;
   hidden::MoveHistory history{terms};
 };
