@@ -10,14 +10,17 @@
 namespace ludex::native {
 namespace {
 
-circuit::RolloutPolicy rollout_policy_for(const PlayoutStyle& style, const GameTraits& traits) {
+circuit::RolloutPolicy rollout_policy_for(const PlayoutPlan& plan, const GameTraits& traits) {
+  const PlayoutStyle& style = plan.style;
   std::uint32_t largest = 0;
   for (const auto& of_role : style.weights) {
     for (const auto& [move, weight] : of_role) largest = std::max(largest, weight);
   }
   // Rounded up, so that weights which change from call to call need few kernels.
   const Slot odds_bits = style.weights.empty() ? 0 : (std::bit_width(largest | 1U) + 3) / 4 * 4;
-  return {style.decisive, style.advice && traits.has_playout_advice, odds_bits};
+  const bool pauses = !style.ranking.empty() || !style.weights.empty() || !plan.forced.empty() ||
+                      !plan.chance_sequence.empty() || plan.depth_limit;
+  return {style.decisive, style.advice && traits.has_playout_advice, odds_bits, pauses, plan.moves_played};
 }
 
 std::vector<Slot> fluents_read_by(const PlayoutCode& code, Slot fluents) {
@@ -145,7 +148,7 @@ std::optional<HeuristicKernel> CompiledRules::build_heuristic() const {
 const PlayoutKernels* CompiledRules::playouts_for(const PlayoutPlan& plan) const {
   if (plan.record || plan.style.by_heuristic > 0) return nullptr;
   if (plan.is_plain()) return &plain_playouts_;
-  const circuit::RolloutPolicy policy = rollout_policy_for(plan.style, traits_);
+  const circuit::RolloutPolicy policy = rollout_policy_for(plan, traits_);
   const std::scoped_lock lock(building_);
   if (!policy_playouts_.contains(policy)) policy_playouts_[policy] = build_with_policy(policy);
   const std::optional<PlayoutKernels>& kernels = policy_playouts_[policy];

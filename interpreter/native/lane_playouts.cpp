@@ -97,7 +97,7 @@ class LanePlayouts::Batch {
 
   void step(LaneRandom& random) {
     if (plan_.traced) trace();
-    if (policy_ != nullptr) {
+    if (!kernels_.options.empty()) {
       owner_.runner_.run_options(phase_, active_);
       read_active();
       cut_off(policy_->at_the_limit(pass_) & active_);
@@ -107,7 +107,6 @@ class LanePlayouts::Batch {
     owner_.runner_.run_step(phase_, active_);
     read_active();
     steps_ += playing_;
-    if (policy_ != nullptr) policy_->note_moves(phase_, active_);
   }
 
   // Where all games are about as long, the last to end are no stragglers.
@@ -294,7 +293,7 @@ class LanePlayouts::Batch {
   const circuit::PlayoutLayout& layout_;
   Planes& planes_;
   const PlayoutPlan& plan_;
-  LanePolicy* policy_;  // null in a plain plan
+  LanePolicy* policy_;  // null if the kernels do it all
   std::vector<Share> shares_;
   PlayoutResults& results_;
 
@@ -345,10 +344,12 @@ PlayoutResults LanePlayouts::play(States starts, const PlayoutPlan& plan, Random
   PlayoutResults results(starts.size(), kernels_.layout.goals.size(), plan);
   LaneRandom lane_random(random);
   std::optional<LanePolicy> policy;
-  if (kernels_.policy) policy.emplace(rules_, kernels_, machine_.game().traits(), plan, workspace_.planes);
+  if (kernels_.policy && (kernels_.policy->pauses || kernels_.policy->notes_moves))
+    policy.emplace(rules_, kernels_, machine_.game().traits(), plan, workspace_.planes);
   for (std::uint64_t first = 0; first < total;) {
     std::vector<Share> shares = share_out(first, starts.size(), plan.playouts_per_start, !policy);
     const std::uint64_t end = shares.back().next_playout + shares.back().to_begin;
+    if (policy) policy->begin_batch();
     Batch(*this, plan, policy ? &*policy : nullptr, std::move(shares), results)
         .play(starts, lane_random, deadline);
     if (policy) policy->end_batch(first, results);

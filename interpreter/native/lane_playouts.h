@@ -9,8 +9,8 @@ namespace ludex::native {
 // Playouts that never leave the lanes.
 //
 // Each start has its own range of lanes. All lanes are in the same phase, so a lane joins when the cycle
-// comes round to the phase of its start. In a plain plan, a lane whose game ends is scored and starts again,
-// until the start has had its playouts. In any other, each playout has a lane to itself.
+// comes round to the phase of its start. A lane whose game ends is scored and starts again,
+// until the start has had its playouts. Under a LanePolicy, each playout has a lane to itself.
 class LanePlayouts {
  public:
   LanePlayouts(const LanePlayouts&) = delete;

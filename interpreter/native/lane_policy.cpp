@@ -15,16 +15,14 @@ LanePolicy::LanePolicy(const CompiledRules& rules, const PlayoutKernels& kernels
       plan_(plan),
       planes_(planes),
       begun_in_pass_(rules.phases().size()) {
+  if (!kernels.policy->pauses) return;
   for (const circuit::PlayoutLayout::Step& step : layout_.steps) {
     std::vector<Moves>& of_phase = moves_.emplace_back();
     for (Role role = 0; role < traits.roles.size(); ++role)
       of_phase.push_back(sort_moves(step.possible_moves[role], role));
   }
-  for (Role role = 0; role < traits.roles.size(); ++role) {
-    const bool player = traits.chance != role;
-    if (player && odds_bits_ > 0) write_odds(role);
-    played_.emplace_back(player && plan.moves_played ? rules.queries().layout.roles[role].moves.terms.size()
-                                                     : 0);
+  for (const Role role : traits.players()) {
+    if (odds_bits_ > 0) write_odds(role);
   }
 }
 
@@ -135,23 +133,23 @@ void LanePolicy::narrow(std::size_t phase, std::size_t pass, const Lanes& active
   }
 }
 
-void LanePolicy::note_moves(std::size_t phase, const Lanes& active) {
-  for (Role role = 0; role < played_.size(); ++role) {
-    if (played_[role].empty()) continue;
-    planes_.gather(layout_.steered[role].first_candidate, layout_.steps[phase].possible_moves[role], active,
-                   played_[role].data());
-  }
+void LanePolicy::begin_batch() {
+  std::ranges::fill(begun_in_pass_, Lanes{});
+  for (Role role = 0; plan_.moves_played && role < traits_.roles.size(); ++role)
+    planes_.clear(
+        {layout_.steered[role].first_played, static_cast<Slot>(rules_.move_numbers(role).terms().size())});
 }
 
 void LanePolicy::end_batch(std::size_t first_playout, PlayoutResults& results) {
+  if (!plan_.moves_played) return;
   const std::size_t words = results.words_per_move();
   const std::size_t first_word = first_playout / 64;
-  reported_.resize(played_.size());
-  for (Role role = 0; role < played_.size(); ++role) {
-    const std::vector<Move>& moves = rules_.queries().layout.roles[role].moves.terms;
-    reported_[role].resize(played_[role].size());
-    for (std::size_t move = 0; move < played_[role].size(); ++move) {
-      const Lanes lanes = std::exchange(played_[role][move], {});
+  reported_.resize(traits_.roles.size());
+  for (const Role role : traits_.players()) {
+    const std::vector<Move>& moves = rules_.move_numbers(role).terms();
+    reported_[role].resize(moves.size());
+    for (Slot move = 0; move < moves.size(); ++move) {
+      const Lanes lanes = planes_.get(layout_.steered[role].first_played + move);
       if (!lanes.any() || moves[move] == no_move) continue;
       std::optional<std::size_t>& place = reported_[role][move];
       if (!place) place = results.add_played(role, moves[move]);
@@ -159,7 +157,6 @@ void LanePolicy::end_batch(std::size_t first_playout, PlayoutResults& results) {
                   &results.played_in[*place + first_word]);
     }
   }
-  std::ranges::fill(begun_in_pass_, Lanes{});
 }
 
 }  // namespace ludex::native

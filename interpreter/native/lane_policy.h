@@ -19,8 +19,8 @@ class LanePolicy {
   // The lanes that have reached the depth limit.
   [[nodiscard]] Lanes at_the_limit(std::size_t pass) const;
   void narrow(std::size_t phase, std::size_t pass, const Lanes& active, LaneRandom& random);
-  void note_moves(std::size_t phase, const Lanes& active);
-  // Reports the moves noted, as those of the playouts from `first_playout` on.
+  void begin_batch();
+  // Reports the moves made, as those of the playouts from `first_playout` on.
   void end_batch(std::size_t first_playout, PlayoutResults& results);
 
  private:
@@ -53,9 +53,9 @@ class LanePolicy {
   std::vector<std::vector<Moves>> moves_;  // for each phase and role
   std::vector<Lanes> begun_in_pass_;
   std::array<Lane, lane_count> lanes_;
-  std::vector<std::pair<Slot, std::size_t>> forced_moves_;         // with their lanes
-  std::vector<std::vector<Lanes>> played_;                         // for each role and move
-  std::vector<std::vector<std::optional<std::size_t>>> reported_;  // likewise, the place in the results
+  std::vector<std::pair<Slot, std::size_t>> forced_moves_;  // with their lanes
+  std::vector<std::vector<std::optional<std::size_t>>>
+      reported_;  // for each role and move, its place in the results
 };
 
 }  // namespace ludex::native

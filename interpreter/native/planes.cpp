@@ -71,12 +71,6 @@ LUDEX_VECTORISED void clear_after_first(std::uint64_t* to, std::size_t stride, s
   }
 }
 
-LUDEX_VECTORISED void accumulate(const std::uint64_t* from, std::size_t stride, std::span<const Slot> slots,
-                                 const Lanes& lanes, std::size_t word, Lanes* sets) {
-  const HalfPlane mask = *half_at(&lanes.words[word]);
-  for (const Slot slot : slots) *half_at(&sets[slot].words[word]) |= *half_at(from + slot * stride) & mask;
-}
-
 // Visits the first word of each half that has one of the lanes.
 template <class Visit>
 void for_each_half(const Lanes& lanes, const Visit& visit) {
@@ -155,12 +149,6 @@ void Planes::keep_first(std::span<const Slot> slots, const Lanes& where, const L
                         const Lanes& used) {
   for_each_half(used, [&](std::size_t index) {
     clear_after_first(&word(0, index), width_, slots, &where.words[index], &found.words[index]);
-  });
-}
-
-void Planes::gather(Slot first, std::span<const Slot> offsets, const Lanes& lanes, Lanes* sets) const {
-  for_each_half(lanes, [&](std::size_t index) {
-    accumulate(data() + offsets_[index] + first * width_, width_, offsets, lanes, index, sets);
   });
 }
 

@@ -141,8 +141,6 @@ class Planes {
   void mask(std::span<const Slot> slots, const Lanes& kept, const Lanes& used);
   // In the lanes `where`, clears every slot after the first that is set, or all of them if `found` already.
   void keep_first(std::span<const Slot> slots, const Lanes& where, const Lanes& found, const Lanes& used);
-  // For each offset, adds to sets[offset] those of the lanes in which that slot after `first` is set.
-  void gather(Slot first, std::span<const Slot> offsets, const Lanes& lanes, Lanes* sets) const;
 
  private:
   struct alignas(64) CacheLine {

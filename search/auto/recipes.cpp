@@ -8,13 +8,22 @@ namespace ludex::automatic {
 namespace {
 
 // Whether a steered step stays in the lanes, and takes less than this many times as long as a plain one.
-bool is_affordable(const Game& game, bool PlayoutStyle::*part, std::size_t most_times) {
-  PlayoutPlan plan;
-  const std::optional<std::size_t> plain = game.get_ready_for(plan);
-  plan.moves_played = true;
-  if (part != nullptr) plan.style.*part = true;
+bool is_affordable(const Game& game, const PlayoutPlan& plan, std::size_t most_times) {
+  const std::optional<std::size_t> plain = game.get_ready_for({});
   const std::optional<std::size_t> steered = game.get_ready_for(plan);
   return plain && steered && *steered < *plain * most_times;
+}
+
+PlayoutPlan plan_with(bool PlayoutStyle::*part) {
+  PlayoutPlan plan;
+  plan.style.*part = true;
+  return plan;
+}
+
+PlayoutPlan plan_with_tallies() {
+  PlayoutPlan plan;
+  plan.moves_played = true;
+  return plan;
 }
 
 // Then the tree takes more of the time than the playouts do, and smaller batches cost little.
@@ -36,9 +45,10 @@ Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory
   tree_.grave = !traits.chance && survey_.openness > 0.8 && survey_.most_moves >= 16;
   // Where no move is made twice, each tends to have a worth of its own.
   tree_.mast = !traits.chance && !tree_.grave && survey_.repetition < 0.01;
-  can_follow_policy_ = (tree_.small_batches || tree_.grave || tree_.mast) && is_affordable(game, nullptr, 8);
+  can_follow_policy_ =
+      (tree_.small_batches || tree_.grave || tree_.mast) && is_affordable(game, plan_with_tallies(), 8);
   if (!can_follow_policy_) tree_.grave = tree_.mast = false;
-  tree_.advice = traits.has_playout_advice && is_affordable(game, &PlayoutStyle::advice, 8);
+  tree_.advice = traits.has_playout_advice && is_affordable(game, plan_with(&PlayoutStyle::advice), 8);
   // The relational engine plays too few whole games to tell moves apart.
   tree_.cuts_off = traits.has_heuristic && game.lanes() == 1;
   // Where pieces account for much of the playouts' results, those count them well enough, and see out
@@ -101,7 +111,7 @@ std::vector<std::string> Recipes::challengers(Seconds time) const {
     game_.get_ready_to_estimate();
     challengers.push_back(with_other(&TreeOptions::cuts_off));
   } else if (!tree_.advice && !survey_.has_simultaneous_moves &&
-             is_affordable(game_, &PlayoutStyle::decisive, 3)) {
+             is_affordable(game_, plan_with(&PlayoutStyle::decisive), 3)) {
     challengers.push_back(with_other(&TreeOptions::decisive));
   }
   return challengers;

@@ -11,17 +11,25 @@ namespace {
 constexpr std::uint32_t most_scored_arms = 512;
 
 // sqrt(ln N), by a table of the first five binary digits of N.
+constexpr unsigned dropped_bits = 19;
+constexpr std::uint32_t digits_of_one = std::bit_cast<std::uint32_t>(1.0F) >> dropped_bits;
+const auto roots_of_logs = []() noexcept {
+  std::array<float, 33 * 16> roots{};
+  for (std::uint32_t index = 0; index < roots.size(); ++index)
+    roots[index] = std::sqrt(rounded_log(std::bit_cast<float>((digits_of_one + index) << dropped_bits)));
+  return roots;
+}();
+
 float root_of_log(std::uint32_t visits) {
-  constexpr unsigned dropped_bits = 19;
-  constexpr std::uint32_t of_one = std::bit_cast<std::uint32_t>(1.0F) >> dropped_bits;
-  static const auto table = [] {
-    std::array<float, 33 * 16> roots{};
-    for (std::uint32_t index = 0; index < roots.size(); ++index)
-      roots[index] = std::sqrt(rounded_log(std::bit_cast<float>((of_one + index) << dropped_bits)));
-    return roots;
-  }();
-  return table[(std::bit_cast<std::uint32_t>(static_cast<float>(std::max(visits, 1U))) >> dropped_bits) -
-               of_one];
+  const std::uint32_t digits =
+      std::bit_cast<std::uint32_t>(static_cast<float>(std::max(visits, 1U))) >> dropped_bits;
+  return roots_of_logs[digits - digits_of_one];
+}
+
+void set_score(const Side& side, std::uint32_t arm, float value, float doubt) {
+  ScoreBlock& block = side.scores[arm / ScoreBlock::arms];
+  block.value[arm % ScoreBlock::arms] = value;
+  block.doubt[arm % ScoreBlock::arms] = doubt;
 }
 
 }  // namespace
@@ -62,26 +70,34 @@ bool TreePolicy::can_keep_scores(const Side& side) const {
 }
 
 // Untried arms come first, in a random order, and those whose only visits are pending come last.
-void TreePolicy::score_arm(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf) {
+float TreePolicy::score_of_unknown(bool is_awaited) {
   constexpr float far_beyond_any_score = 1e5F;
-  const Arm& arm = side.first_arm[index];
-  ScoreBlock& block = side.scores[index / ScoreBlock::arms];
-  float& value = block.value[index % ScoreBlock::arms];
-  float& doubt = block.doubt[index % ScoreBlock::arms];
-  if (!can_matter(side, index)) {
-    value = ScoreBlock::barred;
-    doubt = 0;
-    return;
-  }
-  const bool is_awaited = arm.visits == 0 && arm.pending > 0;
-  if (const Candidate move = appraise(side, index, amaf); move.visits > 0 && !is_awaited) {
-    value = move.value;
-    doubt = move.visits == 1 ? 1 : 1 / std::sqrt(move.visits);
-    return;
-  }
   shuffle_ = shuffle_ * 0x5851'F42D'4C95'7F2DULL + 1;
-  value = (is_awaited ? -far_beyond_any_score : far_beyond_any_score) + static_cast<float>(shuffle_ >> 48U);
-  doubt = 0;
+  return (is_awaited ? -far_beyond_any_score : far_beyond_any_score) + static_cast<float>(shuffle_ >> 48U);
+}
+
+void TreePolicy::score_arm(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf) {
+  const Arm& arm = side.first_arm[index];
+  if (!can_matter(side, index)) return set_score(side, index, ScoreBlock::barred, 0);
+  if (arm.visits == 0 && arm.pending > 0) return set_score(side, index, score_of_unknown(true), 0);
+  const Candidate move = appraise(side, index, amaf);
+  if (move.visits == 0) return set_score(side, index, score_of_unknown(false), 0);
+  set_score(side, index, move.value, 1 / std::sqrt(move.visits));
+}
+
+// Most arms have never been taken, and need no appraisal.
+void TreePolicy::score_arms(const Side& side, std::span<const RewardSum> amaf) {
+  const bool is_plain = side.proofs == nullptr && side.priors == nullptr;
+  for (std::uint32_t index = 0; index < side.count; ++index) {
+    const Arm& arm = side.first_arm[index];
+    if (!is_plain || arm.visits + arm.pending > 0) {
+      score_arm(side, index, amaf);
+    } else if (!amaf.empty() && side.ids[index] < amaf.size() && amaf[side.ids[index]].count > 0) {
+      set_score(side, index, amaf[side.ids[index]].reward_sum / amaf[side.ids[index]].count, 1);
+    } else {
+      set_score(side, index, score_of_unknown(false), 0);
+    }
+  }
 }
 
 // Each score carries its arm in its lowest bits, so the highest is found with no branch.
@@ -177,9 +193,7 @@ Pick TreePolicy::pick(Side& side, const Situation& situation) {
   }
   if (const std::optional<std::uint32_t> arm = neglected_arm(side)) return {*arm};
   if (side.scores == nullptr) return {pick_by_rule(side, situation)};
-  if (std::exchange(side.has_stale_scores, false)) {
-    for (std::uint32_t arm = 0; arm < side.count; ++arm) score_arm(side, arm, situation.amaf);
-  }
+  if (std::exchange(side.has_stale_scores, false)) score_arms(side, situation.amaf);
   return {best_scored(side)};
 }
 

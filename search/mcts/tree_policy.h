@@ -55,6 +55,8 @@ class TreePolicy {
   std::uint32_t pick_by_rule(const Side& side, const Situation& situation);
   [[nodiscard]] std::optional<std::uint32_t> neglected_arm(const Side& side) const;
   std::uint32_t best_scored(const Side& side);
+  float score_of_unknown(bool is_awaited);
+  void score_arms(const Side& side, std::span<const RewardSum> amaf);
   void score_arm(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf);
   // Whether it is not solved, and no other is proved to be the better.
   [[nodiscard]] bool can_matter(const Side& side, std::uint32_t arm) const {

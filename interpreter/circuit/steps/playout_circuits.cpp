@@ -42,7 +42,7 @@ class PlayoutBuilder {
       StepCircuit built = build_step_circuit(source, phase, optimiser_.of_part(name));
       most_random = std::max(most_random, built.facts.random.count);
       layout_.steps.push_back(std::move(built.facts));
-      if (policy_) result_.options.push_back(std::move(built.options));
+      if (policy_ && policy_->pauses) result_.options.push_back(std::move(built.options));
       result_.steps.push_back(std::move(built.step));
     }
     take_slots(most_random);
@@ -87,6 +87,7 @@ class PlayoutBuilder {
       const std::size_t moves = role.legal.size();
       PlayoutLayout::PolicyRole slots{take_slots(1), take_slots(1), take_slots(moves)};
       slots.first_candidate = role.candidates == role.legal ? slots.first_legal : take_slots(moves);
+      slots.first_played = take_slots(policy_->notes_moves ? moves : 0);
       slots.first_odds_bit = take_slots(moves * policy_->odds_bits);
       layout_.steered.push_back(slots);
     }

@@ -27,7 +27,8 @@ struct PlayoutLayout {
     Slot has_choice = 0;  // written only for chance
     Slot replied = 0;
     Slot first_legal = 0;
-    Slot first_candidate = 0;  // the step leaves the chosen move here
+    Slot first_candidate = 0;
+    Slot first_played = 0;  // set where the move has been made, until the host clears it
     Slot first_odds_bit = 0;
   };
 

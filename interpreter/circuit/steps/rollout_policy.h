@@ -8,11 +8,13 @@
 
 namespace ludex::circuit {
 
-// The parts of a PlayoutStyle that take gates.
+// The parts of a PlayoutPlan that take gates.
 struct RolloutPolicy {
   bool decisive = false;
   bool advice = false;
-  Slot odds_bits = 0;  // of the odds that a plan gives the players' moves
+  Slot odds_bits = 0;   // of the odds that a plan gives the players' moves
+  bool pauses = false;  // between listing the candidates and drawing one, for the host to narrow them
+  bool notes_moves = false;
 
   friend auto operator<=>(const RolloutPolicy&, const RolloutPolicy&) = default;
 };

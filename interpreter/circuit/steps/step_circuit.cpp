@@ -24,8 +24,11 @@ class StepBuilder {
     PlayoutLayout::Step& facts = result_.facts;
     if (source_.policy) {
       facts = source_.plain->steps[phase_];
-      build_options();
-      read_options();
+      if (source_.policy->pauses) {
+        build_options();
+        read_options();
+      }
+      set_odds();
     } else {
       Signals after_moves = logic_.next;
       after_moves.push_back(logic_.fault);
@@ -104,20 +107,29 @@ class StepBuilder {
     logic_.terminal = never;
     logic_.kept.clear();
     logic_.carried.clear();
+    for (Role role = 0; role < logic_.roles.size(); ++role) {
+      Options& options = logic_.roles[role];
+      const PlayoutLayout::PolicyRole& slots = layout_.steered[role];
+      for (const Slot move : result_.facts.possible_moves[role])
+        options.candidates[move] = circuit_.input(slots.first_candidate + move);
+      if (options.replied != never) options.replied = circuit_.input(slots.replied);
+    }
+  }
+
+  void set_odds() {
     const Slot odds_bits = source_.policy->odds_bits;
     for (Role role = 0; role < logic_.roles.size(); ++role) {
       Options& options = logic_.roles[role];
       const PlayoutLayout::PolicyRole& slots = layout_.steered[role];
       for (const Slot move : result_.facts.possible_moves[role]) {
-        options.candidates[move] = circuit_.input(slots.first_candidate + move);
         Number& odds = options.odds[move];
         if (odds_bits > 0 && source_.traits.chance != role) {
           odds = {{}, (std::uint64_t{1} << odds_bits) - 1};
           for (Slot bit = 0; bit < odds_bits; ++bit)
             odds.bits.push_back(circuit_.input(slots.first_odds_bit + move * odds_bits + bit));
         } else if (options.replied != never && odds.largest > 1) {
-          odds = masked(circuit_, !circuit_.input(slots.replied), odds);
-          odds.bits[0] = circuit_.either(odds.bits[0], circuit_.input(slots.replied));
+          odds = masked(circuit_, !options.replied, odds);
+          odds.bits[0] = circuit_.either(odds.bits[0], options.replied);
         }
       }
     }
@@ -132,13 +144,19 @@ class StepBuilder {
     for (Slot slot = 0; slot < logic_.next.size(); ++slot) {
       if (!source_.phases[following_].known[slot]) writes.write(slot, logic_.next[slot]);
     }
-    for (Role role = 0; role < layout_.steered.size(); ++role) {
+    if (source_.policy && source_.policy->notes_moves) note_moves(writes);
+    result_.step = std::move(drawn).finish(std::move(writes), result_.facts.random, optimiser_);
+  }
+
+  void note_moves(KernelCircuit& kernel) {
+    const Signal going = circuit_.both(circuit_.input(layout_.active), !logic_.terminal);
+    for (const Role role : source_.traits.players()) {
       for (const Slot move : result_.facts.possible_moves[role]) {
-        writes.write(layout_.steered[role].first_candidate + move,
-                     circuit_.input(game_.roles[role].first_move_slot + move));
+        const Slot played = layout_.steered[role].first_played + move;
+        const Signal made = circuit_.both(going, circuit_.input(game_.roles[role].first_move_slot + move));
+        kernel.write(played, circuit_.either(circuit_.input(played), made));
       }
     }
-    result_.step = std::move(drawn).finish(std::move(writes), result_.facts.random, optimiser_);
   }
 
   // `troubles` has a signal for each step alarm, or none.
