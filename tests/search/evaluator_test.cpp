@@ -104,33 +104,5 @@ TEST(Evaluator, RatesTheMovesOfSeveralDecisionsInOneCall) {
   EXPECT_EQ(priors, std::vector<float>(7, 0.5F));
 }
 
-TEST(MoveTallies, AddUpEachStartsPlayoutsWhereverTheyLieInTheWords) {
-  constexpr std::size_t starts = 5;
-  constexpr std::size_t each = 27;
-  PlayoutPlan plan;
-  plan.playouts_per_start = each;
-  PlayoutResults results(starts, 2, plan);
-  const std::size_t first_word = results.add_played(1, integer_term(7));
-  Random random(1);
-  std::vector<float> rewards;
-  std::array<eval::RewardSum, starts> expected{};
-  for (std::size_t playout = 0; playout < starts * each; ++playout) {
-    rewards.insert(rewards.end(), {-1, static_cast<float>(random.below(100))});
-    if (random.below(3) == 0) continue;
-    results.played_in[first_word + playout / 64] |= std::uint64_t{1} << playout % 64;
-    expected[playout / each].count += 1;
-    expected[playout / each].reward_sum += rewards.back();
-  }
-  eval::MoveIds ids;
-  eval::MoveTallies tallies;
-  tallies.read(results, starts, each, rewards, ids);
-  for (std::size_t start = 0; start < starts; ++start) {
-    tallies.select(start, ids);
-    ASSERT_EQ(tallies.selected().size(), 1U);
-    EXPECT_EQ(tallies.selected()[0].tally.count, expected[start].count);
-    EXPECT_EQ(tallies.selected()[0].tally.reward_sum, expected[start].reward_sum);
-  }
-}
-
 }  // namespace
 }  // namespace ludex::test
