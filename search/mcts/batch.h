@@ -67,7 +67,6 @@ class BatchRunner {
   [[nodiscard]] const SearchEffort& effort() const { return effort_; }
   [[nodiscard]] const TreePolicy& tree_policy() const { return tree_policy_; }
   [[nodiscard]] const eval::Rewards& rewards() const { return evaluator_.rewards(); }
-  [[nodiscard]] bool has_plain_playouts() { return evaluator_.plan().is_plain(); }
   [[nodiscard]] Arena& arena() { return arena_; }
 
  protected:

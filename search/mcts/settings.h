@@ -27,7 +27,7 @@ struct MctsSettings : eval::RolloutSettings {
     return shares_a_tree(budget) ? memory_bytes : memory_bytes / (trees > 1 ? trees : threads);
   }
 
-  std::size_t leaves;     // that fill the lanes
+  std::size_t leaves;     // in a batch, at most
   bool leaves_are_fixed;  // or else batches follow the budget
   std::size_t trees;
   std::size_t threads;

@@ -76,7 +76,7 @@ void StateRunner::descend() {
     going_.resize(still_going);
     for (const std::uint32_t descent : going_) {
       const auto* const scores = reinterpret_cast<const std::byte*>(walks_[descent].node->mover().scores);
-      for (std::size_t line = 0; scores != nullptr && line < 3; ++line)
+      for (std::size_t line = 0; scores != nullptr && line < 4; ++line)
         __builtin_prefetch(scores + 64 * line);
     }
     LockHolder holder(tree_.is_shared());

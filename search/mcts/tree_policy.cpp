@@ -76,13 +76,23 @@ float TreePolicy::score_of_unknown(bool is_awaited) {
   return (is_awaited ? -far_beyond_any_score : far_beyond_any_score) + static_cast<float>(shuffle_ >> 48U);
 }
 
-void TreePolicy::score_arm(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf) {
+void TreePolicy::score_by_appraisal(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf) {
   const Arm& arm = side.first_arm[index];
   if (!can_matter(side, index)) return set_score(side, index, ScoreBlock::barred, 0);
   if (arm.visits == 0 && arm.pending > 0) return set_score(side, index, score_of_unknown(true), 0);
   const Candidate move = appraise(side, index, amaf);
   if (move.visits == 0) return set_score(side, index, score_of_unknown(false), 0);
   set_score(side, index, move.value, 1 / std::sqrt(move.visits));
+}
+
+// The usual case is done in place, since every step of every descent needs it twice.
+[[gnu::always_inline]] inline void TreePolicy::score_arm(const Side& side, std::uint32_t index,
+                                                         std::span<const RewardSum> amaf) {
+  const Arm& arm = side.first_arm[index];
+  if (arm.visits == 0 || side.proofs != nullptr || side.priors != nullptr || !amaf.empty())
+    return score_by_appraisal(side, index, amaf);
+  const float share = 1 / static_cast<float>(arm.visits + arm.pending);
+  set_score(side, index, arm.mean - arm.mean * static_cast<float>(arm.pending) * share, std::sqrt(share));
 }
 
 // Most arms have never been taken, and need no appraisal.
@@ -101,7 +111,7 @@ void TreePolicy::score_arms(const Side& side, std::span<const RewardSum> amaf) {
 }
 
 // Each score carries its arm in its lowest bits, so the highest is found with no branch.
-std::uint32_t TreePolicy::best_scored(const Side& side) {
+[[gnu::always_inline]] inline std::uint32_t TreePolicy::best_scored(const Side& side) {
   using Floats [[gnu::vector_size(sizeof(float) * ScoreBlock::arms)]] = float;
   using Integers [[gnu::vector_size(sizeof(Floats))]] = std::uint32_t;
   const float weight = bandit_.exploration * root_of_log(side.visits);
@@ -195,6 +205,14 @@ Pick TreePolicy::pick(Side& side, const Situation& situation) {
   if (side.scores == nullptr) return {pick_by_rule(side, situation)};
   if (std::exchange(side.has_stale_scores, false)) score_arms(side, situation.amaf);
   return {best_scored(side)};
+}
+
+Pick TreePolicy::take(Side& side, const Situation& situation) {
+  const bool is_plain = side.scores != nullptr && !side.has_stale_scores && !situation.faces_a_rival;
+  const Pick taken = is_plain && !looks_for_neglect_ ? Pick{best_scored(side)} : pick(side, situation);
+  take(side, taken.arm);
+  if (side.scores != nullptr) score_arm(side, taken.arm, situation.amaf);
+  return taken;
 }
 
 Pick TreePolicy::pick_mixed(const Side& side) {

@@ -24,13 +24,7 @@ class TreePolicy {
   // Counted from 1 in each search.
   void begin_iteration(std::uint64_t number) { bandit_ = settings_.bandit_for(number); }
   // The arm has a virtual loss until it is credited or withdrawn.
-  Pick take(Side& side, const Situation& situation) {
-    const bool is_plain = side.scores != nullptr && !side.has_stale_scores && !situation.faces_a_rival;
-    const Pick taken = is_plain && !looks_for_neglect_ ? Pick{best_scored(side)} : pick(side, situation);
-    take(side, taken.arm);
-    if (side.scores != nullptr) score_arm(side, taken.arm, situation.amaf);
-    return taken;
-  }
+  Pick take(Side& side, const Situation& situation);
   // For a side whose arm is not a player's choice.
   static void take(Side& side, std::uint32_t arm) {
     ++side.first_arm[arm].pending;
@@ -58,6 +52,7 @@ class TreePolicy {
   float score_of_unknown(bool is_awaited);
   void score_arms(const Side& side, std::span<const RewardSum> amaf);
   void score_arm(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf);
+  void score_by_appraisal(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf);
   // Whether it is not solved, and no other is proved to be the better.
   [[nodiscard]] bool can_matter(const Side& side, std::uint32_t arm) const {
     return side.proofs == nullptr ||

@@ -95,10 +95,7 @@ class TreeSearch final : public Sampler {
     const Side& mover = root_->mover();
     if (mover.visits >= most_visits || root_->ends_descents() || root_->has_exact_value()) return 0;
     if (settings_.leaves_are_fixed) return settings_.leaves;
-    // A lane that plays several games in turn waits less for the longest.
-    const std::size_t affordable = std::bit_floor(mover.visits / fewest_batches / settings_.threads);
-    const std::size_t most = std::clamp(affordable, settings_.leaves, most_leaves_);
-    return descents_in_batch(most, budget, mover.visits, mover.count, fewest_batches);
+    return descents_in_batch(settings_.leaves, budget, mover.visits, mover.count, fewest_batches);
   }
 
   std::optional<Move> best_so_far() {
@@ -186,8 +183,6 @@ class TreeSearch final : public Sampler {
   const MctsSettings& settings_ = shared_.settings;
   Tree& tree_ = shared_.tree;
   Crew<StateRunner> crew_;
-  // Under a playout policy each game needs a lane of its own.
-  std::size_t most_leaves_ = settings_.leaves * (crew_.first().has_plain_playouts() ? settings_.playouts : 1);
   Node* root_ = nullptr;
   bool moved_on_ = false;
 };

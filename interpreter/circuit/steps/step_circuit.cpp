@@ -127,8 +127,11 @@ class StepBuilder {
           odds = {{}, (std::uint64_t{1} << odds_bits) - 1};
           for (Slot bit = 0; bit < odds_bits; ++bit)
             odds.bits.push_back(circuit_.input(slots.first_odds_bit + move * odds_bits + bit));
+        } else if (options.replied == always) {
+          odds = Number::constant_if(always, 1);
         } else if (options.replied != never && odds.largest > 1) {
           odds = masked(circuit_, !options.replied, odds);
+          odds.widen_to(1);
           odds.bits[0] = circuit_.either(odds.bits[0], options.replied);
         }
       }
