@@ -122,12 +122,13 @@ PlayoutKernels CompiledRules::load(PlayoutCode code) const {
 }
 
 std::optional<PlayoutKernels> CompiledRules::build_with_policy(const circuit::RolloutPolicy& policy) const {
-  const auto& [decisive, advice, odds_bits] = policy;
-  std::optional<PlayoutCode> code = optional_part(
-      fmt::format("policy {} {} {}", decisive, advice, odds_bits), extra_work(), [&](WorkMeter& meter) {
-        return compilation_.builder(traits_, meter)
-            .policy_playouts(policy, game_, phases_, plain_playouts_.layout);
-      });
+  const auto& [decisive, advice, odds_bits, pauses, notes_moves] = policy;
+  std::optional<PlayoutCode> code =
+      optional_part(fmt::format("policy {} {} {} {} {}", decisive, advice, odds_bits, pauses, notes_moves),
+                    extra_work(), [&](WorkMeter& meter) {
+                      return compilation_.builder(traits_, meter)
+                          .policy_playouts(policy, game_, phases_, plain_playouts_.layout);
+                    });
   if (!code) return std::nullopt;
   PlayoutKernels kernels = load(std::move(*code));
   kernels.policy = policy;
