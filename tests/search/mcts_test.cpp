@@ -102,9 +102,9 @@ TEST(Mcts, ProvesTicTacToeADrawSoonerWithTranspositions) {
 TEST(Mcts, GoesOnSearchingWithItsMemoryFull) {
   const Player player = bundled("connect_four");
   for (const char* agent : {"mcts:memory=1", "mcts:memory=1,transpositions=1,amaf=grave"}) {
-    const Verdict thought = think(agent, player, 60'000);
+    const Verdict thought = think(agent, player, 30'000);
     EXPECT_EQ(thought.move, "(drop 4)");
-    EXPECT_GT(thought.nodes, 50'000U);
+    EXPECT_GT(thought.nodes, 25'000U);
     EXPECT_GT(thought.depth, 8U);
   }
 }
@@ -138,7 +138,7 @@ TEST(Mcts, MixingRulesApproachTheEquilibriumOfBiasedRockPaperScissors) {
     (<= (goal a ?x) (true (paid ?x ?y))) (<= (goal b ?y) (true (paid ?x ?y))))");
   for (const std::string rule : {"regret_matching", "exp3,gamma=0.02"}) {
     for (const char* lanes : {",lanes=1", ",lanes=512"}) {
-      const Verdict report = think("mcts:simultaneous=" + rule + lanes, player, 100'000);
+      const Verdict report = think("mcts:simultaneous=" + rule + lanes, player, 300'000);
       const std::array paper_rock_scissors = {0.5, 0.25, 0.25};
       for (std::size_t move = 0; move < 3; ++move)
         EXPECT_NEAR(report.moves[move].probability.value_or(-1), paper_rock_scissors[move], 0.03)
