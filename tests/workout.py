@@ -35,6 +35,8 @@ COMMANDS = [
     "replay connect_four saved/match-0001.moves",
     "match tic_tac_toe alphabeta flat --time 5ms --start-clock 50ms --threads 2 --engine relational",
     "match goofspiel --set cards=4 expectimax mcts:simultaneous=exp3 --iterations 200",
+    "analyze connect_four --set width=5 --set height=4 --agent alphabeta:proof_numbers,symmetries,decisive"
+    " --time 2s --threads 2",
     "match leduc_poker ismcts pimc --iterations 200 --threads 2 --games 2",
     "match kuhn_poker mccfr oos --iterations 500 --threads 2",
     "analyze peg_solitaire --iterations 2000 --threads 2",

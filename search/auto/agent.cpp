@@ -32,13 +32,15 @@ class AutoAgent final : public Agent {
   Move choose(const Turn& turn, const Budget& budget) override {
     report_ = {};
     if (turn.legal_moves.size() == 1 && !turn.analyse) return turn.legal_moves.front();
-    const double share = has_proof_    ? 1 - share_for_taste
-                         : has_failed_ ? share_after_a_failure
-                                       : share_for_proofs;
-    const Budget for_proof = budget.share(share);
-    const bool tries_proof = is_worth_proving(*turn.state, for_proof);
-    const std::optional<Move> proved = tries_proof ? prove(turn, for_proof) : std::nullopt;
-    has_failed_ = tries_proof && !proved && !recipes_.survey().looks_small;
+    double share = has_proof_                      ? 1 - share_for_taste
+                   : has_failed_                   ? share_after_a_failure
+                   : recipes_.survey().looks_small ? share_for_proofs
+                                                   : share_for_an_endgame;
+    const bool is_hopeful = is_worth_proving(*turn.state, budget.share(share));
+    if (!is_hopeful) share = share_for_a_rout;
+    const bool tries_proof = is_hopeful || (prover_ && is_enough_for_a_rout(*machine_, budget.share(share)));
+    const std::optional<Move> proved = tries_proof ? prove(turn, budget.share(share)) : std::nullopt;
+    has_failed_ = is_hopeful && !proved && !recipes_.survey().looks_small;
     if (proved && has_proof_) return best_of_the_proved(*proved, turn, budget);
     const Move move = searcher_->choose(
         turn, tries_proof && budget.iterations != Budget::unlimited ? budget.share(1 - share) : budget);
@@ -65,6 +67,9 @@ class AutoAgent final : public Agent {
 
  private:
   static constexpr double share_for_proofs = 0.6;
+  static constexpr double share_for_an_endgame = 0.8;
+  // A game may be decided long before random games end.
+  static constexpr double share_for_a_rout = 0.03;
   // Random games may end far sooner than good ones do. The table keeps the work for the next move.
   static constexpr double share_after_a_failure = 0.2;
   static constexpr double share_for_taste = 0.1;

@@ -92,7 +92,7 @@ std::optional<std::string> Recipes::prover() const {
   if (table_mib() == 0) return std::nullopt;
   if (game_.traits().chance) return fmt::format("expectimax:leaves=none,every_move=1,memory={}", table_mib());
   // A small game is mostly transpositions, which proof numbers count many times over.
-  return fmt::format("alphabeta:leaves=none,every_move=1,{}memory={}",
+  return fmt::format("alphabeta:leaves=none,every_move=1,symmetries=1,decisive=1,{}memory={}",
                      survey_.looks_small ? "" : "proof_numbers=1,", table_mib());
 }
 

@@ -100,6 +100,12 @@ bool ends_within(double most_leaves, StateMachine& machine, State state, Random&
   return false;
 }
 
+double states_within(const Budget& budget, const StateMachine& machine) {
+  const double states_per_second = machine.game().has_cheap_single_steps() ? 3e6 : 1e5;
+  const double seconds = std::max(Seconds(budget.deadline.time - Clock::now()).count(), 0.0);
+  return std::min(static_cast<double>(budget.iterations), seconds * states_per_second);
+}
+
 }  // namespace
 
 Survey survey(const Game& game, Random& random) {
@@ -112,15 +118,17 @@ Survey survey(const Game& game, Random& random) {
 // square root of those, or fewer with transpositions.
 bool is_near_the_end(StateMachine& machine, const State& state, const Budget& budget, Random& random) {
   constexpr int games_to_settle_it = 3;
-  constexpr double power = 2.3;
-  const double states_per_second = machine.game().has_cheap_single_steps() ? 3e6 : 1e5;
-  const double seconds = std::max(Seconds(budget.deadline.time - Clock::now()).count(), 0.0);
-  const double states = std::min(static_cast<double>(budget.iterations), seconds * states_per_second);
-  const double most_leaves = rounded_power(std::min(states, 1e12), power);
+  constexpr double power = 2.5;
+  const double most_leaves = rounded_power(std::min(states_within(budget, machine), 1e12), power);
   std::array<int, 2> votes = {};
   while (std::ranges::max(votes) < games_to_settle_it && !budget.deadline.passed())
     ++votes[ends_within(most_leaves, machine, state, random) ? 1 : 0];
   return votes[1] == games_to_settle_it;
+}
+
+bool is_enough_for_a_rout(const StateMachine& machine, const Budget& budget) {
+  constexpr double fewest_states = 50'000;
+  return states_within(budget, machine) >= fewest_states;
 }
 
 }  // namespace ludex::automatic

@@ -24,4 +24,7 @@ Survey survey(const Game& game, Random& random);
 // games.
 bool is_near_the_end(StateMachine& machine, const State& state, const Budget& budget, Random& random);
 
+// Whether the budget allows even the short proof of a game that one side has all but won.
+bool is_enough_for_a_rout(const StateMachine& machine, const Budget& budget);
+
 }  // namespace ludex::automatic

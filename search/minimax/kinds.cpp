@@ -43,6 +43,17 @@ AgentOption proof_numbers() {
                            "after the first depths, try to solve the state by proof-number search");
 }
 
+// The options of the agents that prune. Those that are off by default are not in the textbook.
+Options pruning_options(Options options) {
+  options.insert(
+      options.end(),
+      {AgentOption::flag("symmetries", false, "search only one of the states that are images of each other"),
+       AgentOption::flag("decisive", false, "see a win in one move without trying the moves"),
+       AgentOption::flag("fewest_replies", false,
+                         "try first the moves that leave the opponent least choice")});
+  return search_options(options);
+}
+
 AgentOption aspiration() {
   return AgentOption::number(
       "aspiration", 0, 0, 100,
@@ -76,6 +87,9 @@ MinimaxSettings with_options(MinimaxSettings settings, const OptionValues& value
   settings.max_n = is_set_to(values, "opponents", "maxn");
   settings.proof_numbers =
       is_set_to(values, "proof_numbers", "1") && settings.deepening && !settings.max_n && !settings.depth;
+  settings.symmetries = is_set_to(values, "symmetries", "1") && !settings.max_n;
+  settings.decisive = is_set_to(values, "decisive", "1");
+  settings.fewest_replies = is_set_to(values, "fewest_replies", "1");
   if (settings.proof_numbers) settings.table_bytes /= 2;
   settings.double_oracle = is_set_to(values, "simultaneous", "double_oracle");
   if (values.has("aspiration"))
@@ -143,20 +157,20 @@ AgentKind minimax_agent_kind() {
 AgentKind alphabeta_agent_kind() {
   return kind_of("alphabeta", "fail-soft alpha-beta, in negamax form", Chance::refused,
                  pruned_by(Pruning::alpha_beta),
-                 search_options({ordering(), aspiration(), opponents(), simultaneous(), proof_numbers()}));
+                 pruning_options({ordering(), aspiration(), opponents(), simultaneous(), proof_numbers()}));
 }
 
 AgentKind negascout_agent_kind() {
   return kind_of("negascout", "alpha-beta that tests every move but the first with a null window",
                  Chance::refused, pruned_by(Pruning::scout),
-                 search_options({ordering(), aspiration(), simultaneous()}));
+                 pruning_options({ordering(), aspiration(), simultaneous()}));
 }
 
 AgentKind mtdf_agent_kind() {
   MinimaxSettings settings = pruned_by(Pruning::alpha_beta);
   settings.null_windows = true;
   return kind_of("mtdf", "MTD(f): null-window searches that close in on the value", Chance::refused, settings,
-                 search_options({ordering(), simultaneous()}));
+                 pruning_options({ordering(), simultaneous()}));
 }
 
 AgentKind expectimax_agent_kind() {
@@ -165,7 +179,7 @@ AgentKind expectimax_agent_kind() {
                           "Star1 cuts off at chance nodes, and Star2 probes their outcomes first");
   return kind_of("expectimax", "alpha-beta with weighted chance nodes", Chance::handled,
                  pruned_by(Pruning::alpha_beta),
-                 search_options({pruning, ordering(), aspiration(), opponents(), simultaneous()}));
+                 pruning_options({pruning, ordering(), aspiration(), opponents(), simultaneous()}));
 }
 
 }  // namespace ludex::minimax

@@ -4,38 +4,25 @@
 
 #include <numeric>
 
-#include "search/minimax/root_search.h"
+#include "search/minimax/search_team.h"
 #include "search/proof/sum_check.h"
 
 namespace ludex::minimax {
 namespace {
-
-TranspositionTable table_for(const MinimaxSettings& settings) {
-  // Even with the table off, a small one keeps the best moves, for the main line.
-  constexpr std::size_t bytes_for_moves = std::size_t{1} << 20U;
-  if (!settings.table) return {bytes_for_moves, TranspositionTable::Reuse::moves_only};
-  return {settings.table_bytes,
-          settings.depth ? TranspositionTable::Reuse::same_depth : TranspositionTable::Reuse::any_deeper};
-}
 
 class MinimaxAgent final : public Agent {
  public:
   MinimaxAgent(const Seat& seat, const MinimaxSettings& settings, const EvaluatorMaker& make_evaluator)
       : settings_(settings),
         random_(seat.seed),
-        machine_(seat.game.make_machine()),
-        evaluator_(make_evaluator(*machine_)),
-        table_(table_for(settings)),
-        tree_(*machine_, seat.role, *evaluator_),
-        searcher_((settings.max_n ? make_max_n : make_negamax)(settings_, tree_, table_)),
-        prover_(settings.proof_numbers ? std::make_unique<RootProver>(*machine_, tree_, settings_) : nullptr),
+        team_(seat, settings_, make_evaluator),
         players_(seat.game.traits().players()),
         rules_prove_sum_(seat.game.constant_sum().has_value()),
-        sum_check_(*machine_) {}
+        sum_check_(*team_.leader().machine) {}
 
   void prepare(const Budget& budget) override {
-    if (evaluator_->trains() && !has_searched_) {
-      evaluator_->train(budget.deadline, budget.iterations);
+    if (evaluator_.trains() && !has_searched_) {
+      evaluator_.train(budget.deadline, budget.iterations);
     } else {
       ponder(&tree_.game().initial_state(), budget);
     }
@@ -46,7 +33,8 @@ class MinimaxAgent final : public Agent {
     start(*state, budget);
     try {
       if (tree_.position({}).terminal) return;
-      RootSearch(settings_, tree_, *searcher_, prover_.get(), in_order(tree_.open({}).rows())).run([] {});
+      RootSearch search = team_.search_of(in_order(tree_.open({}).rows()));
+      team_.run(search, [] {});
     } catch (const Cancelled&) {
       return;
     }
@@ -62,10 +50,10 @@ class MinimaxAgent final : public Agent {
     const double draw = random_.fraction();
 
     if (!turn.analyse) leave_circles(*turn.state);
-    const std::uint64_t earlier_playouts = evaluator_->playouts();
+    const std::uint64_t earlier_playouts = team_.playouts();
     start(*turn.state, budget);
-    RootSearch search(settings_, tree_, *searcher_, prover_.get(), std::move(order));
-    search.run([&] {
+    RootSearch search = team_.search_of(std::move(order));
+    team_.run(search, [&] {
       if (budget.suggest) budget.suggest(turn.legal_moves[search.best_move(draw)]);
       trace_main_line(search, search.best_move(draw));
     });
@@ -74,8 +62,8 @@ class MinimaxAgent final : public Agent {
         !settings_.deepening) {
       trace_main_line(search, best);
     }
-    report_.nodes = search.nodes();
-    report_.playouts = evaluator_->playouts() - earlier_playouts;
+    report_.nodes = search.nodes() + team_.helpers_nodes();
+    report_.playouts = team_.playouts() - earlier_playouts;
     report_.depth = search.depth();
     write_values(search.finding(), turn.legal_moves,
                  judge_rivals(search.finding().value, *turn.state, budget));
@@ -93,13 +81,12 @@ class MinimaxAgent final : public Agent {
   // further each time.
   void leave_circles(const State& state) {
     if (settings_.table && !settings_.depth) return;
-    if (!met_.insert(state.hash()).second && evaluator_->resample()) table_ = table_for(settings_);
+    if (!met_.insert(state.hash()).second && team_.resample()) team_.table().forget();
   }
 
   void start(const State& state, const Budget& budget) {
     has_searched_ = true;
-    tree_.start(state, budget);
-    table_.begin_search();
+    team_.start(state, budget);
   }
 
   // Follows the table's best moves, and chance's likeliest. It is left short if time runs out.
@@ -114,7 +101,9 @@ class MinimaxAgent final : public Agent {
     try {
       for (NodeAddress place; place.ply < length && !tree_.position(place).terminal;) {
         const StepShape& shape = tree_.open(place);
-        std::optional<std::size_t> cell = table_.recall(tree_.key(place), 0).best;
+        std::optional<std::size_t> cell =
+            tree_.cell_from_table(place, team_.table().recall(tree_.key(place), 0).best);
+        if (!cell && settings_.decisive) cell = winning_cell(place, shape);
         if (place.ply == 0) cell = our_move * shape.columns() + *finding.cell % shape.columns();
         if (!cell || *cell >= shape.cells()) return;
         place = place.child(*cell * shape.outcomes() + shape.likeliest_outcome());
@@ -125,12 +114,22 @@ class MinimaxAgent final : public Agent {
     }
   }
 
+  // A win in one is not put in the table.
+  std::optional<std::size_t> winning_cell(NodeAddress place, const StepShape& shape) {
+    const StateInfo* const win = tree_.outlook(place).win;
+    for (std::size_t cell = 0; win != nullptr && cell < shape.cells(); ++cell) {
+      if (tree_.position(place.child(cell)).goals == win->goals) return cell;
+    }
+    return std::nullopt;
+  }
+
   // Whether the others, playing for their own goals, play as the search took them to.
   enum class Rivals : std::uint8_t { as_assumed, seemingly_so, unknown };
 
   // Ends of the game that the search pruned may have other sums than those that it saw.
   Rivals judge_rivals(const Bounds& value, const State& root, const Budget& budget) {
-    if (players_.size() == 1 || !searcher_->assumes_enemies() || rules_prove_sum_) return Rivals::as_assumed;
+    if (players_.size() == 1 || !team_.leader().searcher->assumes_enemies() || rules_prove_sum_)
+      return Rivals::as_assumed;
     const std::optional<int> total = tree_.sums().common();
     if (players_.size() > 2 || !total || !value.is_proved() || needs_no_sum(value)) return Rivals::unknown;
     const ExhaustiveSumCheck::Answer answer =
@@ -187,12 +186,9 @@ class MinimaxAgent final : public Agent {
 
   MinimaxSettings settings_;
   Random random_;
-  std::unique_ptr<StateMachine> machine_;
-  std::unique_ptr<eval::Evaluator> evaluator_;
-  TranspositionTable table_;
-  PlyStack tree_;
-  std::unique_ptr<Searcher> searcher_;
-  std::unique_ptr<RootProver> prover_;
+  SearchTeam team_;
+  eval::Evaluator& evaluator_ = *team_.leader().evaluator;
+  PlyStack& tree_ = team_.leader().tree;
   std::vector<Role> players_;
   bool rules_prove_sum_;
   ExhaustiveSumCheck sum_check_;

@@ -1,5 +1,7 @@
 #include "search/minimax/move_order.h"
 
+#include "search/proof/proof_estimator.h"
+
 namespace ludex::minimax {
 namespace {
 
@@ -18,10 +20,14 @@ std::uint64_t rank(Promise promise, std::uint32_t within_promise, std::size_t ce
 
 }  // namespace
 
+inline std::uint64_t MoveOrder::hash_of(Role role, Move move) const {
+  return (vocabulary_ != nullptr ? vocabulary_->moves(role)[move] : terms_.stable_hash(move)) *
+         (2 * role + 1);
+}
+
 inline std::size_t MoveOrder::slot_of(const StepShape& shape, std::size_t cell) const {
   std::uint64_t hash = 0;
-  for (const Role role : shape.deciders())
-    hash += terms_.stable_hash(shape.move_in(cell, role)) * (2 * role + 1);
+  for (const Role role : shape.deciders()) hash += hash_of(role, shape.move_in(cell, role));
   return hash % slots + (shape.mover() == Side::ours ? 0 : slots);
 }
 
@@ -65,19 +71,43 @@ void MoveOrder::rank_known_children(const Node& node, std::span<std::uint64_t> r
   }
 }
 
+void MoveOrder::rank_by_replies(const Node& node, std::span<std::uint64_t> ranks) {
+  constexpr std::uint32_t most = 0x3'FFFF;
+  const Side side = node.shape.mover();
+  for (std::size_t cell = 0; cell < ranks.size(); ++cell) {
+    if (cell == node.hint) continue;
+    const Outlook& after = tree_.outlook(node.place.child(cell));
+    const bool moves_again = after.choosers == 1 && (after.mover == tree_.us()) == (side == Side::ours);
+    const std::uint32_t resistance =
+        after.terminal || moves_again ? 0 : std::min(proof::resistance_of(after) / 16, most);
+    const bool loses = !moves_again && after.win != nullptr;
+    ranks[cell] = rank(loses ? Promise::fails : Promise::ordinary,
+                       (most - resistance) << 10U | history_[slot_of(node.shape, cell)] >> 11U, cell);
+  }
+}
+
 RankedCells MoveOrder::of(const Node& node) {
   if (plies_.size() <= node.place.ply) plies_.resize(node.place.ply + 1);
   Ply& ply = plies_[node.place.ply];
   const std::size_t cells = node.shape.cells();
   if (ply.ranks.size() < cells) ply.ranks.resize(cells);
   const std::span<std::uint64_t> ranks = std::span(ply.ranks).first(cells);
-  for (std::size_t cell = 0; cell < cells; ++cell) {
-    const std::size_t slot = slot_of(node.shape, cell);
-    ranks[cell] = rank(slot == ply.killer ? Promise::killer : Promise::ordinary, history_[slot], cell);
+  const auto rank_in = [killer = ply.killer, history = history_.data()](std::size_t slot, std::size_t cell) {
+    return rank(slot == killer ? Promise::killer : Promise::ordinary, history[slot], cell);
+  };
+  if (node.shape.is_one_turn()) {
+    const Role role = node.shape.role_on_turn();
+    const std::size_t first = node.shape.mover() == Side::ours ? 0 : slots;
+    const std::span<const Move> moves = node.shape.moves_on_turn();
+    for (std::size_t cell = 0; cell < cells; ++cell)
+      ranks[cell] = rank_in(first + hash_of(role, moves[cell]) % slots, cell);
+  } else {
+    for (std::size_t cell = 0; cell < cells; ++cell) ranks[cell] = rank_in(slot_of(node.shape, cell), cell);
   }
   if (node.hint && *node.hint < cells) ranks[*node.hint] = rank(Promise::hinted, 0, *node.hint);
   if (cells == 1 || node.shape.outcomes() > 1 || cells > tree_.lanes()) return RankedCells(ranks);
 
+  if (counts_replies_ && node.depth > shallow) rank_by_replies(node, ranks);
   if (!tree_.has_lanes()) {
     if (node.depth >= deep || tree_.has_costly_leaves()) rank_known_children(node, ranks);
   } else if (node.depth <= shallow && cells >= many_children &&

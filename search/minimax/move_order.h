@@ -36,7 +36,7 @@ class RankedCells {
 
 // Puts first the moves that are likeliest to cause a cut-off: any whose child is already known to, then the
 // table's move, the ply's killer move, and the rest by the history heuristic (Schaeffer, 1989). Known
-// failures go last.
+// failures go last. With `fewest_replies`, the moves that leave the opponent least go before history.
 class MoveOrder {
  public:
   // A node that has just been opened, in which one side chooses.
@@ -50,7 +50,8 @@ class MoveOrder {
   };
 
   // `table` is null if it is not to be used.
-  MoveOrder(PlyStack& tree, const TranspositionTable* table) : tree_(tree), table_(table) {}
+  MoveOrder(PlyStack& tree, const TranspositionTable* table, bool fewest_replies)
+      : tree_(tree), table_(table), counts_replies_(fewest_replies && tree.has_outlooks()) {}
 
   // Valid until the next call for that ply.
   RankedCells of(const Node& node);
@@ -64,13 +65,17 @@ class MoveOrder {
     std::size_t killer = slots * 2;
   };
 
+  [[nodiscard]] std::uint64_t hash_of(Role role, Move move) const;
   [[nodiscard]] std::size_t slot_of(const StepShape& shape, std::size_t cell) const;
   void look_at_children(const Node& node);
+  void rank_by_replies(const Node& node, std::span<std::uint64_t> ranks);
   void rank_known_children(const Node& node, std::span<std::uint64_t> ranks);
 
   PlyStack& tree_;
   const TermStore& terms_ = tree_.game().terms();
+  const Vocabulary* vocabulary_ = tree_.game().traits().vocabulary.get();
   const TranspositionTable* table_;
+  bool counts_replies_;
   std::vector<Ply> plies_;
   std::vector<std::uint32_t> history_ = std::vector<std::uint32_t>(slots * 2);
   std::vector<TranspositionTable::Memory> children_;

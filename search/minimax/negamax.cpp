@@ -14,7 +14,14 @@ namespace {
 class Negamax final : public Searcher {
  public:
   Negamax(const MinimaxSettings& settings, PlyStack& tree, TranspositionTable& table)
-      : settings_(settings), tree_(tree), table_(table), order_(tree, settings.table ? &table : nullptr) {}
+      : settings_(settings),
+        tree_(tree),
+        table_(table),
+        order_(tree, settings.table ? &table : nullptr, settings.fewest_replies),
+        sees_wins_(settings.decisive && !tree.aids().tactics().wins.empty()) {
+    const std::vector<int> goals = tree.game().traits().possible_goals(tree.us());
+    if (!goals.empty()) lowest_goal_ = goals.front();
+  }
 
   Bounds search(const RootTask& task, RootResult& finding) override {
     first_mover_.reset();
@@ -23,7 +30,7 @@ class Negamax final : public Searcher {
     finding.moves.resize(root.shape.rows());
     Choice choice;
     if (root.shape.is_simultaneous()) {
-      StepEquilibrium equilibrium = solve_matrix(root, table_.recall(tree_.key({}), 0).best, task.every_move);
+      StepEquilibrium equilibrium = solve_matrix(root, hint_at_the_root(), task.every_move);
       finding.moves = std::move(equilibrium.rows);
       finding.odds = std::move(equilibrium.odds);
       choice = {equilibrium.value, equilibrium.likeliest_cell};
@@ -34,7 +41,7 @@ class Negamax final : public Searcher {
       choice = best_of(task.order, Side::ours, task.window,
                        task.every_move ? Pruning::none : settings_.pruning, value_of);
     } else {
-      choice = take_turn(root, task.window, table_.recall(tree_.key({}), 0).best, Effort::full);
+      choice = take_turn(root, task.window, hint_at_the_root(), Effort::full);
     }
     finding.cell = choice.cell;
     const Bounds value = conclude(root, choice, {}, task.window);
@@ -53,6 +60,10 @@ class Negamax final : public Searcher {
   };
   // A probe tries only one move, as Star2 does to get a bound cheaply.
   enum class Effort : bool { full, probe };
+
+  std::optional<std::size_t> hint_at_the_root() {
+    return tree_.cell_from_table({}, table_.recall(tree_.key({}), 0).best);
+  }
 
   // Each serialised game has values of its own.
   [[nodiscard]] std::uint64_t salt() const {
@@ -78,11 +89,23 @@ class Negamax final : public Searcher {
     return Bounds::proved(tree_.position(place).goals[tree_.us()] * per_goal);
   }
 
+  // Another player's win settles the value only if it leaves us as little as any end does.
+  std::optional<Bounds> win_in_one_at(NodeAddress place) {
+    const Outlook& outlook = tree_.outlook(place);
+    if (outlook.win == nullptr) return std::nullopt;
+    const int goal = outlook.win->goals[tree_.us()];
+    if (outlook.mover != tree_.us() && goal > lowest_goal_) return std::nullopt;
+    return Bounds::proved(goal * per_goal, 1);
+  }
+
   [[gnu::noinline, gnu::flatten]] Bounds visit_fully(NodeAddress place, std::size_t depth, Window window,
                                                      Effort effort) {
     LUDEX_SLOW_ASSERT(window.alpha < window.beta);
     const bool is_tabled = is_worth_tabling(place, depth);
     if (is_tabled) table_.prefetch(tree_.key(place) + salt());
+    if (depth > 0 && sees_wins_) {
+      if (const std::optional<Bounds> won = win_in_one_at(place)) return *won;
+    }
     // A step of words takes about as long as the table's memory does to arrive.
     if (is_tabled && depth > 0 && tree_.has_quick_steps()) tree_.position(place);
     const TranspositionTable::Memory memory =
@@ -96,8 +119,9 @@ class Negamax final : public Searcher {
     const Node node{place, tree_.open(place), depth};
     if (effort == Effort::probe && !is_worth_probing(node.shape)) return memory.bounds;
     window = memory.bounds.narrow(window);
-    const Choice choice = node.shape.is_simultaneous() ? move_together(node, window, memory.best)
-                                                       : take_turn(node, window, memory.best, effort);
+    const std::optional<std::size_t> hint = tree_.cell_from_table(place, memory.best);
+    const Choice choice = node.shape.is_simultaneous() ? move_together(node, window, hint)
+                                                       : take_turn(node, window, hint, effort);
     return conclude(node, choice, memory, window);
   }
 
@@ -111,8 +135,9 @@ class Negamax final : public Searcher {
     // Where every move failed, the search says little about which is best.
     const Side side = node.shape.mover();
     const bool failed = value.seen_by(side).upper <= window.seen_by(side).alpha && !value.is_proved();
-    table_.remember(tree_.key(node.place) + salt(), node.depth, value,
-                    failed && memory.best ? memory.best : choice.cell);
+    const std::uint64_t key = tree_.key(node.place) + salt();
+    table_.remember(key, node.depth, value,
+                    failed && memory.best ? memory.best : tree_.cell_for_table(node.place, choice.cell));
     return value;
   }
 
@@ -255,6 +280,8 @@ class Negamax final : public Searcher {
   PlyStack& tree_;
   TranspositionTable& table_;
   MoveOrder order_;
+  bool sees_wins_;
+  int lowest_goal_ = 0;
   std::optional<Side> first_mover_;  // while a serialised game is searched
   Window probing_for_;               // the window of the chance node whose outcomes are being probed
 };

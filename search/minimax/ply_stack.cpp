@@ -9,11 +9,13 @@ constexpr std::size_t plies_per_allowance = 64;
 
 }  // namespace
 
-PlyStack::PlyStack(StateMachine& machine, Role us, eval::Evaluator& evaluator)
+PlyStack::PlyStack(StateMachine& machine, Role us, eval::Evaluator& evaluator, const SearchAids& aids)
     : machine_(machine),
       game_(machine.game()),
       us_(us),
       evaluator_(evaluator),
+      aids_(aids),
+      scout_(machine, aids.tactics()),
       has_costly_leaves_(evaluator.is_costly()),
       roles_(game_.role_count()),
       lanes_(game_.lanes()),
@@ -28,7 +30,7 @@ void PlyStack::start(const State& root, const Budget& budget) {
   plies_allowed_for_ = plies_per_allowance;
   visits_ = 0;
   most_visits_ = budget.iterations;
-  plies_.front()->nodes = {Node{root, 0, {}}};
+  plies_.front()->nodes = {Node{root, {}, {}}};
 }
 
 // Cancelling a very deep search takes milliseconds, since the exception passes through every ply.
@@ -67,7 +69,7 @@ void PlyStack::gather(Ply& ply, std::size_t index, std::size_t batch, const Want
 [[gnu::noinline]] void PlyStack::make_room(Ply& ply, std::size_t nodes) { ply.nodes.resize(nodes); }
 
 inline void PlyStack::note_made(const Ply& ply, Node& made) {
-  made.key = 0;
+  made.key.hash = 0;
   made.opening = ply.opening;
   made.inspected = made.estimated = made.put_off = false;
 }

@@ -6,6 +6,7 @@
 #include "search/agent.h"
 #include "search/eval/evaluator.h"
 #include "search/minimax/step_shape.h"
+#include "search/proof/search_aids.h"
 #include "search/proof/sum_check.h"
 
 namespace ludex::minimax {
@@ -23,9 +24,10 @@ struct NodeAddress {
 // too. Any call may throw Cancelled.
 class PlyStack {
  public:
-  PlyStack(StateMachine& machine, Role us, eval::Evaluator& evaluator);
+  PlyStack(StateMachine& machine, Role us, eval::Evaluator& evaluator, const SearchAids& aids);
 
   [[nodiscard]] const Game& game() const { return game_; }
+  [[nodiscard]] const SearchAids& aids() const { return aids_; }
   [[nodiscard]] Role us() const { return us_; }
   [[nodiscard]] bool has_lanes() const { return batch_ > 1; }
   [[nodiscard]] std::size_t lanes() const { return lanes_; }
@@ -51,8 +53,19 @@ class PlyStack {
 
   std::uint64_t key(NodeAddress place) {
     Node& asked = node(place);
-    if (asked.key == 0) asked.key = asked.state.repeatable_hash(game_.terms());
-    return asked.key;
+    if (asked.key.hash == 0) asked.key = aids_.key_of(asked.state);
+    return asked.key.hash;
+  }
+  // A table numbers cells as the state that stands for all the images does. The node is open, and has its
+  // key.
+  std::size_t cell_for_table(NodeAddress place, std::size_t cell) {
+    const std::size_t symmetry = node(place).key.symmetry;
+    return symmetry == 0 ? cell : plies_[place.ply + 1]->shape.cell_in_image(cell, aids_.symmetry(symmetry));
+  }
+  std::optional<std::size_t> cell_from_table(NodeAddress place, std::optional<std::size_t> cell) {
+    const std::size_t symmetry = node(place).key.symmetry;
+    if (symmetry == 0 || !cell) return cell;
+    return plies_[place.ply + 1]->shape.cell_from_image(*cell, aids_.symmetry(symmetry));
   }
   const State& state(NodeAddress place) { return node(place).state; }
   const StateInfo& position(NodeAddress place) {
@@ -64,6 +77,14 @@ class PlyStack {
   bool is_terminal(NodeAddress place) {
     const Node& asked = node(place);
     return (asked.inspected || has_lanes() || machine_.is_terminal(asked.state)) && position(place).terminal;
+  }
+  // Whether an outlook takes only a short run of machine code, and so may be asked for.
+  [[nodiscard]] bool has_outlooks() const { return !aids_.tactics().cases.empty(); }
+  // Valid until the next call.
+  const Outlook& outlook(NodeAddress place) {
+    scout_.look_at(node(place).state, outlook_);
+    if (outlook_.win != nullptr) sums_.note(game_, *outlook_.win);
+    return outlook_;
   }
   // Leaves a node out of its siblings' inspection, since it may never need one.
   void put_off(NodeAddress place) { node(place).put_off = true; }
@@ -81,7 +102,7 @@ class PlyStack {
  private:
   struct Node {
     State state;
-    std::uint64_t key = 0;  // until it is needed
+    Symmetries::Canonical key;  // 0 until it is needed
     StateInfo position;
     std::uint64_t opening = 0;  // of its ply, for which it was made
     bool inspected = false;
@@ -120,6 +141,9 @@ class PlyStack {
   const Game& game_;
   Role us_;
   eval::Evaluator& evaluator_;
+  const SearchAids& aids_;
+  Scout scout_;
+  Outlook outlook_;
   bool has_costly_leaves_;
   std::size_t roles_;
   std::size_t lanes_;

@@ -3,26 +3,28 @@
 namespace ludex::minimax {
 namespace {
 
-proof::GoalProof one_step_before(proof::GoalProof after) { return {after.is_reached, after.steps + 1}; }
+proof::GoalProof one_step_before(proof::GoalProof after) {
+  return {after.is_reached, after.steps + 1, after.bound};
+}
 
 }  // namespace
 
-RootProver::RootProver(StateMachine& machine, PlyStack& tree, const MinimaxSettings& settings)
+RootProver::RootProver(StateMachine& machine, PlyStack& tree, const MinimaxSettings& settings,
+                       proof::ProofTable& table, std::uint64_t variant)
     : tree_(tree),
       settings_(settings),
-      search_(machine, tree.us(), settings.table_bytes, tree.sums()),
+      search_(machine, tree.us(), table, tree.aids(), tree.sums(), variant),
       goals_(tree.game().traits().possible_goals(tree.us())),
       suits_the_game_(!tree.game().traits().chance && goals_.size() > 1) {}
 
-// The verdict is on the goal with this index.
-void RootProver::add(proof::GoalProof verdict, std::size_t goal, Bounds& bounds) const {
+void RootProver::add(proof::GoalProof verdict, Bounds& bounds) const {
   const auto steps = static_cast<Height>(verdict.steps);
   Bounds proof = any_goal();
   if (verdict.is_reached) {
-    proof.floor = goals_[goal] * per_goal;
+    proof.floor = verdict.bound * per_goal;
     proof.floor_height = steps;
   } else {
-    proof.ceiling = goals_[goal - 1] * per_goal;
+    proof.ceiling = verdict.bound * per_goal;
     proof.ceiling_height = steps;
   }
   bounds.add_proofs(proof);
@@ -38,7 +40,7 @@ void RootProver::narrow(Bounds& bounds, const Decide& decide) const {
   while (!bounds.is_proved()) {
     const std::size_t highest = index_of(bounds.ceiling);
     const std::size_t goal = highest - (highest - index_of(bounds.floor) - 1) / 2;
-    add(decide(goal), goal, bounds);
+    add(decide(goal), bounds);
   }
 }
 
@@ -46,12 +48,12 @@ void RootProver::find_value(RootResult& finding) {
   narrow(finding.value, [&](std::size_t goal) {
     const proof::GoalProof found = search_.decide(tree_.state({}), goals_[goal]);
     if (finding.moves.size() == 1) {
-      add(found, goal, finding.moves[0]);
+      add(found, finding.moves[0]);
       return found;
     }
     auto move = finding.moves.begin();
     for (const std::optional<proof::GoalProof>& after : search_.verdicts_after_moves()) {
-      if (after) add(one_step_before(*after), goal, *move);
+      if (after) add(one_step_before(*after), *move);
       ++move;
     }
     return found;

@@ -8,7 +8,8 @@ namespace ludex::minimax {
 // Finds the value of a tree's root by proof-number search, which answers for one goal at a time.
 class RootProver {
  public:
-  RootProver(StateMachine& machine, PlyStack& tree, const MinimaxSettings& settings);
+  RootProver(StateMachine& machine, PlyStack& tree, const MinimaxSettings& settings, proof::ProofTable& table,
+             std::uint64_t variant);
 
   // Adds what it proves to `finding`, which has an entry for each of our moves. It leaves at least half of
   // the tree's budget if the leaves could make use of it.
@@ -22,7 +23,7 @@ class RootProver {
   [[nodiscard]] Bounds any_goal() const {
     return {0, top, goals_.front() * per_goal, goals_.back() * per_goal};
   }
-  void add(proof::GoalProof verdict, std::size_t goal, Bounds& bounds) const;
+  void add(proof::GoalProof verdict, Bounds& bounds) const;
 
   PlyStack& tree_;
   const MinimaxSettings& settings_;

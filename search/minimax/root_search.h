@@ -19,6 +19,7 @@ class RootSearch {
   // Returns when the value is proved, the depth is reached or the budget is spent.
   void run(const std::function<void()>& on_finished_depth);
 
+  [[nodiscard]] std::size_t move_count() const { return order_.size(); }
   // Of the deepest search that finished, or 0.
   [[nodiscard]] std::size_t depth() const { return depth_; }
   [[nodiscard]] const RootResult& finding() const { return finding_; }

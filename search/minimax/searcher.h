@@ -29,6 +29,11 @@ struct MinimaxSettings {
   Value aspiration = 0;       // half of the first window's width; 0 for none
   bool every_move = false;
   bool proof_numbers = false;
+
+  // What it takes from the rules, beyond the textbook.
+  bool symmetries = false;
+  bool decisive = false;
+  bool fewest_replies = false;
 };
 
 // What searches of the root to one depth have found so far. It stays true if one is cancelled.

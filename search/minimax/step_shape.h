@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "interpreter/game.h"
+#include "interpreter/symmetry/symmetries.h"
 #include "search/minimax/bounds.h"
 
 namespace ludex::minimax {
@@ -27,6 +28,10 @@ class StepShape {
   [[nodiscard]] bool is_simultaneous() const { return rows() > 1 && columns_ > 1; }
   // Of a step that is not simultaneous.
   [[nodiscard]] Side mover() const { return columns_ > 1 ? Side::theirs : Side::ours; }
+  // One player has a choice, and chance has none. That is most steps, so it has quicker ways.
+  [[nodiscard]] bool is_one_turn() const { return is_one_turn_; }
+  [[nodiscard]] Role role_on_turn() const { return mover_; }
+  [[nodiscard]] std::span<const Move> moves_on_turn() const { return position_->choices[mover_].moves; }
   [[nodiscard]] bool is_thinned() const { return thinned_; }
 
   [[nodiscard]] std::int64_t weight(std::size_t outcome) const {
@@ -48,7 +53,13 @@ class StepShape {
   }
   // `moves` has room for each role.
   void write_moves(std::size_t child, std::span<Move> moves) const {
-    for (Role role = 0; role < moves.size(); ++role) moves[role] = position_->choices[role].moves.front();
+    const Choices* const choices = position_->choices.data();
+    if (is_one_turn_) {
+      for (Role role = 0; role < moves.size(); ++role)
+        moves[role] = choices[role].moves[role == mover_ ? child : 0];
+      return;
+    }
+    for (Role role = 0; role < moves.size(); ++role) moves[role] = choices[role].moves.front();
     std::size_t cell = child;
     if (outcomes_ > 1) {
       cell = child / outcomes_;
@@ -57,9 +68,17 @@ class StepShape {
     for (const Role role : deciders_) moves[role] = move_in(cell, role);
   }
 
+  // The number that a cell has in the step of the position's image, and the way back. A thinned step has
+  // none, and keeps its own.
+  [[nodiscard]] std::size_t cell_in_image(std::size_t cell, const Symmetry& symmetry) const;
+  [[nodiscard]] std::size_t cell_from_image(std::size_t cell, const Symmetry& symmetry) const;
+
  private:
+  [[nodiscard]] std::uint32_t number_in_image(Role role, std::size_t option, const Symmetry& symmetry) const;
+  bool describe_one_turn(const StateInfo& position);
   void thin_out();
 
+  const Vocabulary* vocabulary_ = nullptr;
   const StateInfo* position_ = nullptr;
   Role us_ = 0;
   std::optional<Role> chance_;
@@ -72,6 +91,9 @@ class StepShape {
   std::span<const std::uint32_t> weights_;
   std::int64_t total_weight_ = 1;
   bool thinned_ = false;
+  bool is_one_turn_ = false;
+  Role mover_ = 0;                                                     // if it is one turn
+  mutable std::vector<std::pair<std::uint32_t, std::size_t>> images_;  // scratch
 };
 
 }  // namespace ludex::minimax

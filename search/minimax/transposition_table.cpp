@@ -25,23 +25,31 @@ constexpr std::size_t any_height = 0xFFFF;
 
 }  // namespace
 
-TranspositionTable::Entry* TranspositionTable::find(std::uint64_t key) const {
-  for (Entry& entry : buckets_.bucket_for(key)) {
-    if (entry.key == key) return &entry;
-  }
-  return nullptr;
+template <class Change>
+void TranspositionTable::store(std::uint64_t key, std::size_t depth, const Change& change) {
+  const auto changed = [&](std::optional<Entry> earlier) {
+    Entry entry = earlier.value_or(Entry{});
+    entry.depth = depth & 0x3FFU;
+    entry.generation = generation_ & 0x3FU;
+    change(entry);
+    return entry;
+  };
+  buckets_.update(key, changed, [&](const Entry& held) {
+    return held.depth + (held.generation == generation_ ? deepest : 0);
+  });
 }
 
 TranspositionTable::Memory TranspositionTable::recall(std::uint64_t key, std::size_t depth) const {
-  const Entry* entry = find(stored(key));
-  if (entry == nullptr) return {};
+  const std::optional<Entry> entry = buckets_.find(stored(key));
+  if (!entry) return {};
   Memory memory{true};
   if (entry->best != no_best) memory.best = entry->best;
   if (reuse_ == Reuse::any_deeper) {
     memory.bounds = entry->depth >= depth ? entry->bounds : proofs_in(entry->bounds, any_height);
   } else if (reuse_ == Reuse::same_depth) {
     memory.bounds = proofs_in(entry->bounds, depth);
-    if (const Entry* same = find(stored(key, depth))) memory.bounds = same->bounds.within(memory.bounds);
+    if (const auto same = buckets_.find(stored(key, depth)))
+      memory.bounds = same->bounds.within(memory.bounds);
   }
   return memory;
 }
@@ -49,38 +57,24 @@ TranspositionTable::Memory TranspositionTable::recall(std::uint64_t key, std::si
 void TranspositionTable::remember(std::uint64_t key, std::size_t depth, const Bounds& bounds,
                                   std::optional<std::size_t> best) {
   LUDEX_SLOW_ASSERT(bounds.is_ordered() && depth <= deepest);
-  if (reuse_ == Reuse::same_depth) claim(stored(key, depth), depth).bounds = bounds;
-  Entry& entry = claim(stored(key), depth);
-  const Bounds earlier = std::exchange(entry.bounds, bounds);
-  entry.bounds.add_proofs(earlier);
-  if (best && *best < no_best) entry.best = static_cast<std::uint16_t>(*best);
+  if (reuse_ == Reuse::same_depth)
+    store(stored(key, depth), depth, [&](Entry& entry) { entry.bounds = bounds; });
+  store(stored(key), depth, [&](Entry& entry) {
+    const Bounds earlier = std::exchange(entry.bounds, bounds);
+    entry.bounds.add_proofs(earlier);
+    if (best && *best < no_best) entry.best = static_cast<std::uint16_t>(*best);
+  });
 }
 
 std::optional<Value> TranspositionTable::recall_leaf(std::uint64_t key) const {
-  const Entry* entry = reuse_ == Reuse::moves_only ? nullptr : find(stored(key, 0));
-  return entry != nullptr ? std::optional(entry->bounds.lower) : std::nullopt;
+  const std::optional<Entry> entry =
+      reuse_ == Reuse::moves_only ? std::nullopt : buckets_.find(stored(key, 0));
+  return entry ? std::optional(entry->bounds.lower) : std::nullopt;
 }
 
 void TranspositionTable::remember_leaf(std::uint64_t key, Value value) {
-  if (reuse_ != Reuse::moves_only) claim(stored(key, 0), 0).bounds = Bounds::estimated(value);
-}
-
-TranspositionTable::Entry& TranspositionTable::claim(std::uint64_t key, std::size_t depth) {
-  Entry* entry = find(key);
-  if (entry == nullptr) {
-    // With a bucket for each entry, hardly any is pushed out before the memory is used up.
-    buckets_.grow();
-    const auto worth = [&](const Entry& held) -> std::size_t {
-      if (held.key == 0) return 0;
-      return 1 + held.depth + (held.generation == generation_ ? deepest : 0);
-    };
-    entry = &*std::ranges::min_element(buckets_.bucket_for(key), {}, worth);
-    *entry = {};
-    entry->key = key;
-  }
-  entry->depth = depth & 0x3FFU;
-  entry->generation = generation_ & 0x3FU;
-  return *entry;
+  if (reuse_ != Reuse::moves_only)
+    store(stored(key, 0), 0, [&](Entry& entry) { entry.bounds = Bounds::estimated(value); });
 }
 
 }  // namespace ludex::minimax

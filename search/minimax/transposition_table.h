@@ -7,6 +7,7 @@
 
 namespace ludex::minimax {
 
+// Threads may share it between one call of `begin_search` or `forget` and the next.
 class TranspositionTable {
  public:
   static constexpr std::size_t deepest = 1000;
@@ -28,6 +29,7 @@ class TranspositionTable {
 
   // Entries from before this call are the first to be replaced.
   void begin_search() { generation_ = (generation_ + 1) % generations; }
+  void forget() { salt_ += 0xD1B5'4A32'D192'ED03ULL; }
   void prefetch(std::uint64_t key) const { buckets_.prefetch(stored(key)); }
 
   [[nodiscard]] Memory recall(std::uint64_t key, std::size_t depth) const;
@@ -43,25 +45,25 @@ class TranspositionTable {
   static constexpr std::uint16_t no_best = 0xFFFF;
 
   struct Entry {
-    std::uint64_t key = 0;  // 0 if empty
     Bounds bounds;
     std::uint16_t best = no_best;
     std::uint16_t depth : 10 = 0;
     std::uint16_t generation : 6 = 0;
   };
 
-  // On the relational engine, the state without facts has the key 0.
-  static std::uint64_t stored(std::uint64_t key) { return key + 0x2545'F491'4F6C'DD1DULL; }
-  static std::uint64_t stored(std::uint64_t key, std::size_t depth) {
+  [[nodiscard]] std::uint64_t stored(std::uint64_t key) const { return key + salt_; }
+  [[nodiscard]] std::uint64_t stored(std::uint64_t key, std::size_t depth) const {
     return stored(key) + (depth + 1) * 0x9E37'79B9'7F4A'7C15ULL;
   }
 
-  [[nodiscard]] Entry* find(std::uint64_t key) const;
-  Entry& claim(std::uint64_t key, std::size_t depth);
+  template <class Change>
+  void store(std::uint64_t key, std::size_t depth, const Change& change);
 
   Reuse reuse_;
   BucketTable<Entry> buckets_;
   unsigned generation_ = 0;
+  // It is not 0, since on the relational engine that is the key of the state without facts.
+  std::uint64_t salt_ = 0x2545'F491'4F6C'DD1DULL;
 };
 
 }  // namespace ludex::minimax

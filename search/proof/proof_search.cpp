@@ -3,105 +3,164 @@
 namespace ludex::proof {
 namespace {
 
-bool is_decided(ProofNumbers numbers) { return numbers[0] == 0 || numbers[1] == 0; }
+constexpr std::size_t longest_line = 1000;
 
-ProofNumbers won_by(std::size_t side, std::uint32_t steps) {
+constexpr std::uint32_t goal_range = 128;
+
+ProofNumbers numbers_of(GoalProof proof) {
   ProofNumbers numbers{};
-  numbers[1 - side] = infinite + steps;
+  numbers[proof.is_reached ? 1 : 0] =
+      infinite + static_cast<std::uint32_t>(proof.steps) * goal_range + proof.bound;
   return numbers;
 }
 
 GoalProof verdict_of(ProofNumbers numbers) {
-  return {numbers[0] == 0, std::max(numbers[0], numbers[1]) - infinite};
+  const std::uint32_t rest = std::max(numbers[0], numbers[1]) - infinite;
+  return {numbers[0] == 0, rest / goal_range, static_cast<int>(rest % goal_range)};
 }
+
+// A state's keys for all goals share a bucket, in a table of up to a gibibyte.
+std::uint64_t salt_for(int goal) { return static_cast<std::uint64_t>(goal + 1) << 24U; }
 
 }  // namespace
 
-ProofSearch::ProofSearch(StateMachine& machine, Role prover, std::size_t table_bytes, GoalSums& sums)
+ProofSearch::ProofSearch(StateMachine& machine, Role prover, ProofTable& table, const SearchAids& aids,
+                         GoalSums& sums, std::uint64_t variant)
     : machine_(machine),
-      terms_(machine.game().terms()),
       prover_(prover),
-      table_(table_bytes),
+      table_(table),
+      aids_(aids),
+      scout_(machine, aids.tactics()),
+      estimator_(machine.game().traits().vocabulary.get()),
       sums_(sums),
-      moves_(machine.game().role_count()) {}
+      variant_(variant),
+      line_(longest_line),
+      keys_on_line_(longest_line) {}
 
 void ProofSearch::start(const Budget& budget) {
   budget_ = budget;
   nodes_ = next_check_ = 0;
 }
 
-Role ProofSearch::mover_of(const StateInfo& position) const {
-  Role mover = prover_;
-  std::size_t movers = 0;
-  for (Role role = 0; role < moves_.size(); ++role) {
-    const bool has_choice = position.choices[role].moves.size() > 1;
-    mover = has_choice ? role : mover;
-    movers += has_choice ? 1 : 0;
-  }
-  if (movers > 1) throw Unsuitable();
-  return mover;
+ProofNumbers ProofSearch::decided_by(const StateInfo& ending, std::uint32_t steps) {
+  sums_.note(machine_.game(), ending);
+  return numbers_of({ending.goals[prover_] >= goal_, steps, ending.goals[prover_]});
 }
 
-ProofNumbers ProofSearch::first_guess(const StateInfo& position) {
-  if (position.terminal) {
-    sums_.note(machine_.game(), position);
-    return won_by(position.goals[prover_] >= goal_ ? 0 : 1, 0);
-  }
-  const Role mover = mover_of(position);
-  const auto replies =
-      static_cast<std::uint32_t>(std::min<std::size_t>(position.choices[mover].moves.size(), 1024));
-  return mover == prover_ ? ProofNumbers{1, replies} : ProofNumbers{replies, 1};
+void ProofSearch::look_at(Child& node) {
+  scout_.look_at(node.state, node.outlook);
+  node.is_seen = true;
+  if (!node.outlook.terminal && node.outlook.choosers > 1) throw Unsuitable();
 }
 
-// Below the root it stops at the first child that wins for the mover. A win in the table may lead back
-// through this state, so the root must see them all and take the shortest.
-void ProofSearch::expand(const State& state, Expansion& node) {
+inline std::optional<ProofNumbers> ProofSearch::decided_at_a_glance(const Child& node) {
+  if (node.outlook.terminal) {
+    machine_.inspect_into(node.state, position_);
+    return decided_by(position_, 0);
+  }
+  const StateInfo* const win = node.outlook.win;
+  if (win == nullptr || (win->goals[prover_] >= goal_) != (node.outlook.mover == prover_))
+    return std::nullopt;
+  return decided_by(*win, 1);
+}
+
+// A proof about another goal may have shown more than was asked.
+inline std::optional<ProofNumbers> ProofSearch::recall(std::uint64_t key) const {
+  const std::optional<ProofNumbers> own = table_.find(key);
+  if (own || !earlier_goal_) return own;
+  const std::optional<ProofNumbers> earlier = table_.find(key ^ salt_for(goal_) ^ salt_for(*earlier_goal_));
+  if (!earlier || !is_decided(*earlier)) return std::nullopt;
+  const GoalProof proof = verdict_of(*earlier);
+  return proof.is_reached == (proof.bound >= goal_) ? earlier : std::nullopt;
+}
+
+// The mover takes its quickest win. If it has none, every move counts.
+ProofNumbers ProofSearch::decided_by(std::span<const Child> children, std::size_t side) {
+  const auto length = [&](const Child& child) {
+    return std::pair(child.numbers[side], child.numbers[1 - side]);
+  };
+  const Child& best = *std::ranges::min_element(children, {}, length);
+  GoalProof proof = verdict_of(best.numbers);
+  for (const Child& child : children.first(best.numbers[side] == 0 ? 0 : children.size())) {
+    const GoalProof other = verdict_of(child.numbers);
+    proof.steps = std::max(proof.steps, other.steps);
+    proof.bound = proof.is_reached ? std::min(proof.bound, other.bound) : std::max(proof.bound, other.bound);
+  }
+  ++proof.steps;
+  return numbers_of(proof);
+}
+
+void ProofSearch::make_children(Child& node, Expansion& below, bool is_root) {
   constexpr std::uint64_t nodes_between_checks = 128;
   if (nodes_ >= budget_.iterations) throw Cancelled();
   if (nodes_ >= next_check_) {
     next_check_ = nodes_ + nodes_between_checks;
     budget_.deadline.check();
   }
-  machine_.inspect_into(state, node.position);
-  const Role mover = mover_of(node.position);
-  const std::vector<Move>& moves = node.position.choices[mover].moves;
-  node.side = mover == prover_ ? 0 : 1;
-  if (node.children.size() < moves.size()) node.children.resize(moves.size());
-  for (Role role = 0; role < moves_.size(); ++role) moves_[role] = node.position.choices[role].moves.front();
-  for (std::size_t index = 0; index < moves.size(); ++index) {
-    Child& child = node.children[index];
-    moves_[mover] = moves[index];
-    machine_.advance_into(state, moves_, child.state);
+  if (!node.is_seen) look_at(node);
+  scout_.list_moves(node.state, node.outlook, is_root, moves_, joint_);
+  if (below.children.size() < moves_.size()) below.children.resize(moves_.size());
+  nodes_ += moves_.size();
+  const bool skips_images = aids_.merges_images() && !is_root;
+  const std::span<Child> children = below.children;
+  below.count = 0;
+  for (const Move move : moves_) {
+    Child& child = children[below.count];
+    joint_[node.outlook.mover] = move;
+    scout_.advance(node.state, node.outlook, joint_, child.state);
     child.key = key_of(child.state);
+    child.is_seen = false;
     table_.prefetch(child.key);
+    if (!skips_images || std::ranges::count(children.first(below.count), child.key, &Child::key) == 0)
+      ++below.count;
   }
-  nodes_ += moves.size();
-  for (node.count = 0; node.count < moves.size();) {
-    Child& child = node.children[node.count++];
-    if (const ProofNumbers* known = table_.find(child.key)) {
-      child.numbers = *known;
-    } else {
-      machine_.inspect_into(child.state, position_);
-      child.numbers = first_guess(position_);
+}
+
+// It sends threads to different moves where those look about as good.
+inline ProofEstimator::Odds ProofSearch::whim_about(std::uint64_t key) const {
+  return static_cast<std::int64_t>(key * variant_ * 0x9E37'79B9'7F4A'7C15ULL) >> 48U;
+}
+
+// Below the root it stops at the first child that wins for the mover. A win in the table may lead back
+// through this state, so the root must see them all and take the shortest.
+void ProofSearch::number_children(const Child& node, Expansion& below, bool is_root) {
+  const std::size_t side = side_of(node.outlook);
+  // The estimator changes slowly.
+  constexpr std::uint64_t nodes_until_stale = 500;
+  const ProofEstimator::Odds odds = node.odds_time + nodes_until_stale > nodes_ && node.odds_time > 0
+                                        ? node.odds
+                                        : estimator_.odds_of(node.state);
+  for (std::size_t index = 0; index < below.count; ++index) {
+    Child& child = below.children[index];
+    // The table's memory arrives meanwhile.
+    if (index == 0) look_at(child);
+    std::optional<ProofNumbers> known = child.is_seen ? decided_at_a_glance(child) : std::nullopt;
+    if (!known) known = recall(child.key);
+    if (!known && !child.is_seen) {
+      look_at(child);
+      known = decided_at_a_glance(child);
     }
-    if (child.numbers[node.side] == 0 && &node != &line_.front()) return;
+    child.odds_time = known ? 0 : nodes_;
+    if (!known) child.odds = estimator_.odds_of(child.state, node.state, odds);
+    child.numbers = known ? *known
+                          : estimator_.numbers_for(child.outlook, side_of(child.outlook),
+                                                   child.odds + whim_about(child.key));
+    if (child.numbers[side] == 0 && !is_root) below.count = index + 1;
   }
 }
 
 // Returns once the node is decided, or one of its numbers reaches its limit.
-ProofNumbers ProofSearch::search(const State& state, std::uint64_t key, std::size_t ply,
-                                 ProofNumbers limits) {
-  constexpr std::size_t longest_line = 1000;
-  keys_on_line_.resize(ply);
-  if (ply == longest_line || std::ranges::find(keys_on_line_, key) != keys_on_line_.end()) throw Unsuitable();
-  keys_on_line_.push_back(key);
-  if (line_.size() == ply) line_.emplace_back();
-  Expansion& node = line_[ply];
+void ProofSearch::search(Child& node, std::size_t ply, ProofNumbers limits) {
+  if (ply == longest_line || std::ranges::count(std::span(keys_on_line_).first(ply), node.key) > 0)
+    throw Unsuitable();
+  keys_on_line_[ply] = node.key;
+  Expansion& below = line_[ply];
   const std::uint64_t nodes_before = nodes_;
-  expand(state, node);
-  const std::size_t own = node.side;
+  make_children(node, below, ply == 0);
+  number_children(node, below, ply == 0);
+  const std::size_t own = side_of(node.outlook);
   const std::size_t other = 1 - own;
-  const std::span<Child> children = std::span(node.children).first(node.count);
+  const std::span<Child> children = std::span(below.children).first(below.count);
   ProofNumbers numbers;
   for (;;) {
     // The mover needs one child, and its opponent all of them.
@@ -115,37 +174,38 @@ ProofNumbers ProofSearch::search(const State& state, std::uint64_t key, std::siz
       least = std::min(child.numbers[own], least);
       for_all += child.numbers[other];
     }
-    if (least == 0) {
-      const auto length = [&](const Child& child) {
-        return std::pair(child.numbers[own], child.numbers[other]);
-      };
-      numbers = won_by(own, std::ranges::min_element(children, {}, length)->numbers[other] - infinite + 1);
-    } else if (for_all == 0) {
-      const auto longest =
-          std::ranges::max_element(children, {}, [&](const Child& child) { return child.numbers[own]; });
-      numbers = won_by(other, longest->numbers[own] - infinite + 1);
+    if (least == 0 || for_all == 0) {
+      numbers = decided_by(children, own);
     } else {
       numbers[own] = best->numbers[own];
       numbers[other] = static_cast<std::uint32_t>(std::min<std::uint64_t>(for_all, infinite - 1));
     }
     if (is_decided(numbers) || numbers[own] >= limits[own] || numbers[other] >= limits[other]) break;
-    // Staying until the child is twice as bad as the next saves most of the returns to it.
-    ProofNumbers below;
-    below[own] =
-        static_cast<std::uint32_t>(std::min<std::uint64_t>(limits[own], 2 * std::uint64_t{second_least} + 1));
-    below[other] = std::min(infinite, limits[other] - numbers[other] + best->numbers[other]);
-    best->numbers = search(best->state, best->key, ply + 1, below);
+    // Staying until the child is far worse than the next saves most of the returns to it.
+    ProofNumbers within;
+    within[own] = static_cast<std::uint32_t>(
+        std::min<std::uint64_t>(limits[own], std::uint64_t{second_least} * 7 / 4 + 1));
+    within[other] = std::min(infinite, limits[other] - numbers[other] + best->numbers[other]);
+    search(*best, ply + 1, within);
   }
-  table_.remember(key, numbers, nodes_ - nodes_before);
-  return numbers;
+  node.numbers = numbers;
+  constexpr std::uint64_t least_work_to_learn_from = 8;
+  const std::uint64_t work = nodes_ - nodes_before;
+  if (is_decided(numbers) && work >= least_work_to_learn_from) estimator_.learn(node.state, numbers[0] == 0);
+  table_.remember(node.key, numbers, work);
 }
 
 GoalProof ProofSearch::decide(const State& state, int goal) {
+  if (goal != goal_ && goal_ != no_goal) earlier_goal_ = goal_;
   goal_ = goal;
-  salt_ = static_cast<std::uint64_t>(goal) * 0x9E37'79B9'7F4A'7C15ULL;
-  machine_.inspect_into(state, position_);
-  if (position_.terminal) return verdict_of(first_guess(position_));
-  return verdict_of(search(state, key_of(state), 0, {infinite, infinite}));
+  salt_ = salt_for(goal);
+  Child root;
+  root.state = state.in(machine_.game().traits().vocabulary.get());
+  root.key = key_of(root.state);
+  look_at(root);
+  if (root.outlook.terminal) return verdict_of(decided_by(machine_.inspect(state), 0));
+  search(root, 0, {infinite, infinite});
+  return verdict_of(root.numbers);
 }
 
 std::vector<std::optional<GoalProof>> ProofSearch::verdicts_after_moves() const {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "search/agent.h"
-#include "search/proof/proof_table.h"
+#include "search/proof/proof_estimator.h"
+#include "search/proof/search_aids.h"
 #include "search/proof/sum_check.h"
 
 namespace ludex::proof {
@@ -13,10 +13,11 @@ namespace ludex::proof {
 struct GoalProof {
   bool is_reached = false;  // against any play by the others; or else they can prevent it
   std::size_t steps = 0;    // that the proof takes, which need not be the fewest
+  int bound = 0;            // the prover gets at least this goal if it is reached, and otherwise at most
 };
 
 // Depth-first proof-number search (Nagai, 2002), with the 1 + epsilon trick (Pawlewicz and Lew, 2007). A new
-// node's numbers come from its mover's choice of moves, so the lines with the fewest replies are tried first.
+// node's numbers come from a ProofEstimator, so the lines with the fewest replies are tried first.
 // All other roles are one side. It serves games without chance in which roles move one at a time, and in
 // which no state comes again.
 class ProofSearch {
@@ -24,8 +25,10 @@ class ProofSearch {
   // The game is not of that kind. What has been proved still holds.
   struct Unsuitable {};
 
-  // It notes every end of the game that it meets in `sums`.
-  ProofSearch(StateMachine& machine, Role prover, std::size_t table_bytes, GoalSums& sums);
+  // It notes every end of the game that it meets in `sums`. Searches for one prover may share a table, and
+  // those with other `variant`s try the moves in other orders.
+  ProofSearch(StateMachine& machine, Role prover, ProofTable& table, const SearchAids& aids, GoalSums& sums,
+              std::uint64_t variant = 0);
 
   // An iteration is a state made.
   void start(const Budget& budget);
@@ -38,39 +41,50 @@ class ProofSearch {
 
  private:
   struct Child {
-    State state;
-    std::uint64_t key = 0;
     ProofNumbers numbers = {};
+    std::uint64_t key = 0;
+    bool is_seen = false;  // or else its numbers came from the table, and it has no outlook yet
+    ProofEstimator::Odds odds = 0;
+    std::uint64_t odds_time = 0;  // in nodes, or 0 if it has no odds
+    State state;
+    Outlook outlook;
   };
   struct Expansion {
-    StateInfo position;
-    std::size_t side = 0;         // of the mover, as in ProofNumbers
     std::vector<Child> children;  // it never shrinks, so that their memory is used again
     std::size_t count = 0;
   };
 
-  ProofNumbers search(const State& state, std::uint64_t key, std::size_t ply, ProofNumbers limits);
-  void expand(const State& state, Expansion& node);
-  [[nodiscard]] Role mover_of(const StateInfo& position) const;
-  ProofNumbers first_guess(const StateInfo& position);
-  [[nodiscard]] std::uint64_t key_of(const State& state) const {
-    return state.repeatable_hash(terms_) ^ salt_;
-  }
+  void search(Child& node, std::size_t ply, ProofNumbers limits);
+  void make_children(Child& node, Expansion& below, bool is_root);
+  void number_children(const Child& node, Expansion& below, bool is_root);
+  [[nodiscard]] ProofEstimator::Odds whim_about(std::uint64_t key) const;
+  void look_at(Child& node);
+  [[nodiscard]] std::size_t side_of(const Outlook& outlook) const { return outlook.mover == prover_ ? 0 : 1; }
+  std::optional<ProofNumbers> decided_at_a_glance(const Child& node);
+  ProofNumbers decided_by(const StateInfo& ending, std::uint32_t steps);
+  static ProofNumbers decided_by(std::span<const Child> children, std::size_t side);
+  [[nodiscard]] std::optional<ProofNumbers> recall(std::uint64_t key) const;
+  [[nodiscard]] std::uint64_t key_of(const State& state) const { return aids_.key_of(state).hash ^ salt_; }
 
   StateMachine& machine_;
-  const TermStore& terms_;
   Role prover_;
-  ProofTable table_;
+  ProofTable& table_;
+  const SearchAids& aids_;
+  Scout scout_;
+  ProofEstimator estimator_;
   GoalSums& sums_;
+  std::uint64_t variant_;
 
   Budget budget_;
   std::uint64_t nodes_ = 0;
   std::uint64_t next_check_ = 0;
-  int goal_ = 0;
+  int goal_ = no_goal;
+  std::optional<int> earlier_goal_;
   std::uint64_t salt_ = 0;  // each goal has numbers of its own
-  std::deque<Expansion> line_;
+  std::vector<Expansion> line_;
   std::vector<std::uint64_t> keys_on_line_;
-  JointMove moves_;
+  std::vector<Move> moves_;
+  JointMove joint_;
   StateInfo position_;
 };
 

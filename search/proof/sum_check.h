@@ -12,15 +12,20 @@ int goal_sum(const Game& game, const StateInfo& ending);
 // The sums at the ends of the game that a search has seen.
 class GoalSums {
  public:
-  void note(const Game& game, const StateInfo& ending) {
-    const int sum = goal_sum(game, ending);
-    differ_ |= first_.value_or(sum) != sum;
-    first_ = first_.value_or(sum);
+  void note(const Game& game, const StateInfo& ending) { note(goal_sum(game, ending)); }
+  void add(const GoalSums& others) {
+    differ_ |= others.differ_;
+    if (others.first_) note(*others.first_);
   }
   // If they are all the same.
   [[nodiscard]] std::optional<int> common() const { return differ_ ? std::nullopt : first_; }
 
  private:
+  void note(int sum) {
+    differ_ |= first_.value_or(sum) != sum;
+    first_ = first_.value_or(sum);
+  }
+
   std::optional<int> first_;
   bool differ_ = false;
 };

@@ -4,28 +4,43 @@
 #include "search/proof/proof_search.h"
 #include "tests/support/agents.h"
 #include "tests/support/game_generator.h"
+#include "tests/support/line_games.h"
 #include "tests/support/property.h"
 #include "tests/support/tree_games.h"
 
 namespace ludex::test {
 namespace {
 
+struct Proving {
+  explicit Proving(const Player& player, Role role = 0, SearchAids::Wanted wanted = {})
+      : aids(*player.game, wanted), search(*player.machine, role, table, aids, sums) {
+    search.start({});
+  }
+
+  SearchAids aids;
+  GoalSums sums;
+  proof::ProofTable table{0};
+  proof::ProofSearch search;
+};
+
 // Returns how many of the games it declined.
-int check_proofs(int cases, const TreeShape& shape) {
+int check_proofs(int cases, const std::function<std::string()>& generate) {
   int declined = 0;
   for_all(cases, [&] {
-    const std::string rules = generate_tree_game(shape);
-    const Player player(rules, both_engines()[pick(2)]);
+    const std::string rules = generate();
+    const Player player(rules, both_engines()[one_in(4) ? 0 : 1]);
     const State& start = player.game->initial_state();
-    const Role role = pick(shape.players);
+    const Role role = pick(player.game->role_count());
     BruteForce truth(*player.machine);
-    GoalSums sums;
-    proof::ProofSearch search(*player.machine, role, 0, sums);
-    search.start({});
+    Proving proving(player, role, {one_in(2), one_in(2)});
     try {
       const double value = truth.paranoid(start, role, 1000);
-      for (const int goal : player.game->traits().possible_goals(role)) {
-        demand(search.decide(start, goal).is_reached == (value >= goal),
+      std::vector<int> goals = player.game->traits().possible_goals(role);
+      shuffle(goals);
+      for (const int goal : goals) {
+        const proof::GoalProof proof = proving.search.decide(start, goal);
+        demand(proof.is_reached ? goal <= proof.bound && proof.bound <= value
+                                : value <= proof.bound && proof.bound < goal,
                fmt::format("the value for role {} is {}, against a proof on {} in\n{}", role, value, goal,
                            rules));
       }
@@ -36,9 +51,14 @@ int check_proofs(int cases, const TreeShape& shape) {
   return declined;
 }
 
+int check_proofs(int cases, const TreeShape& shape) {
+  return check_proofs(cases, [&] { return generate_tree_game(shape); });
+}
+
 TEST(ProofNumbers, DecideEachGoalAsBruteForceDoes) {
-  EXPECT_EQ(check_proofs(40, {}), 0);
+  EXPECT_EQ(check_proofs(40, TreeShape{}), 0);
   EXPECT_EQ(check_proofs(20, {.players = 3}), 0);
+  EXPECT_EQ(check_proofs(12, generate_line_game), 0);
 }
 
 TEST(ProofNumbers, DeclineStepsInWhichTwoRolesChoose) {
@@ -48,10 +68,8 @@ TEST(ProofNumbers, DeclineStepsInWhichTwoRolesChoose) {
 TEST(ProofNumbers, DeclineAGameThatGoesRoundInACircle) {
   const Player player(R"((role me) (init here) (legal me stay) (legal me quit)
     (<= (next here) (does me stay)) (<= terminal (not (true here))) (goal me 0))");
-  GoalSums sums;
-  proof::ProofSearch search(*player.machine, 0, 0, sums);
-  search.start({});
-  EXPECT_THROW(search.decide(player.game->initial_state(), 100), proof::ProofSearch::Unsuitable);
+  EXPECT_THROW(Proving(player).search.decide(player.game->initial_state(), 100),
+               proof::ProofSearch::Unsuitable);
 }
 
 TEST(ProofNumbers, TakeTheShortestOfTheWinsThatTheTableKnows) {
@@ -61,9 +79,8 @@ TEST(ProofNumbers, TakeTheShortestOfTheWinsThatTheTableKnows) {
     (<= (legal me ?way) (true (at ?here)) (road ?here ?way ?there))
     (<= (next (at ?there)) (true (at ?here)) (does me ?way) (road ?here ?way ?there))
     (<= terminal (true (at home))) (goal me 100))");
-  GoalSums sums;
-  proof::ProofSearch search(*player.machine, 0, 0, sums);
-  search.start({});
+  Proving proving(player);
+  proof::ProofSearch& search = proving.search;
   for (const char* step : {"leave", "dawdle"})
     ASSERT_TRUE(search.decide(player.after({step}), 100).is_reached);
   EXPECT_EQ(search.decide(player.game->initial_state(), 100).steps, 4U);

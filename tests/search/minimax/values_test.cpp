@@ -29,6 +29,7 @@ std::vector<std::string> variants(const GameTraits& game, bool simultaneous) {
              "expectimax:"};
     specs = {"minimax:", "minimax:table,", "minimax:deepening=0,"};
   }
+  specs.push_back(kinds.front() + "decisive,fewest_replies,");
   if (simultaneous) kinds.push_back(kinds.front() + "simultaneous=full,");
   for (const std::string& kind : kinds) {
     for (unsigned switches = 0; switches < 8; ++switches) {
@@ -89,6 +90,10 @@ void check_tree_games(int cases, const TreeShape& shape) {
         if (!shape.cycles && !is_slow)
           check_along_a_line(player, spec + "scale=5", truth, role, to_the_end, is_exact_game, random);
       }
+      // Symmetries need not keep the heuristic, so only the end of the game gives the same value.
+      if (!shape.cycles)
+        check_along_a_line(player, "expectimax:symmetries,scale=5", truth, role, to_the_end, is_exact_game,
+                           random);
     } catch (const std::runtime_error& failure) {
       throw std::runtime_error(failure.what() + ("\n" + rules));
     }
