@@ -46,6 +46,9 @@ find_library(CADICAL_LIBRARY cadical REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(nlohmann_json REQUIRED)
+# Only its headers are used; see search/net/kernels.cpp.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 # One library for each folder, which links only to those before it.
 include(cmake/libraries.cmake)
@@ -57,8 +60,10 @@ ludex_describe_build(ludex_base base gdl interpreter search match protocols tour
 ludex_library(gdl hot ALONE infix/parser.cpp LINK PUBLIC ludex_base PRIVATE taocpp::pegtl Boost::headers)
 ludex_library(interpreter hot LINK PUBLIC ludex_gdl
               PRIVATE asmjit::asmjit Boost::headers cereal::cereal ${CADICAL_LIBRARY})
-ludex_library(search hot LINK PUBLIC ludex_interpreter
+ludex_library(search hot ALONE net/kernels.cpp net/safetensors.cpp net/network_file.cpp LINK PUBLIC ludex_interpreter
               PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers Eigen3::Eigen)
+target_include_directories(ludex_search SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR}
+                           $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 ludex_library(match cold LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers ${CSV_LIBRARY})
 
 include(GNUInstallDirs)
@@ -70,7 +75,6 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 # toml++ is used as headers and SQLite is linked in if it can be, so that no command waits for them to load.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)

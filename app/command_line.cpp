@@ -28,6 +28,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"serve", define_serve});
   all.push_back({"learn", define_learn});
   all.push_back({"book", define_book});
+  all.push_back({"train", define_train});
   all.push_back({"tournament", define_tournament});
   all.push_back({"report", define_report});
   all.push_back({"generate", define_generate});

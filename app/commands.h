@@ -22,6 +22,7 @@ void define_web(Command& command);
 void define_serve(Command& command);
 void define_learn(Command& command);
 void define_book(Command& command);
+void define_train(Command& command);
 void define_tournament(Command& command);
 void define_report(Command& command);
 void define_generate(Command& command);

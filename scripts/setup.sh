@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcadical-dev libcereal-dev libcli11-dev libfmt-dev
-  nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libsqlite3-dev libsqlitecpp-dev libtomlplusplus-dev libutf8proc-dev libcsv-dev)
+  nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libhwy-dev libsqlite3-dev libsqlitecpp-dev libtomlplusplus-dev libutf8proc-dev libcsv-dev)
 # They build the web page. Node.js from any other source brings an npm of its own, which Debian's would clash with.
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 # shellcheck disable=SC2034  # used by the scripts that source this one
@@ -31,6 +31,7 @@ sign_of() {
     nlohmann-json3-dev) echo "header nlohmann/json.hpp nlohmann-json" ;;
     tao-pegtl-dev) echo "header tao/pegtl.hpp PEGTL" ;;
     libeigen3-dev) echo "header eigen3/Eigen/Core Eigen 3" ;;
+    libhwy-dev) echo "header hwy/highway.h Highway" ;;
     libsqlite3-dev) echo "header sqlite3.h SQLite 3.35" ;;
     libsqlitecpp-dev) echo "header SQLiteCpp/Database.h SQLiteCpp 3.2" ;;
     libtomlplusplus-dev) echo "header toml++/toml.h toml++" ;;

@@ -6,6 +6,7 @@
 #include "search/hidden/kinds.h"
 #include "search/mcts/agent.h"
 #include "search/minimax/kinds.h"
+#include "search/net/kinds.h"
 #include "search/puzzle/agent.h"
 #include "search/random_agent.h"
 #include "search/regret/kinds.h"
@@ -31,6 +32,8 @@ std::deque<AgentKind>& registry() {
       minimax::mtdf_agent_kind(),
       minimax::expectimax_agent_kind(),
       puzzle::beam_agent_kind(),
+      net::policy_agent_kind(),
+      net::bestfirst_agent_kind(),
       hidden::ismcts_agent_kind(),
       hidden::pimc_agent_kind(),
       regret::mccfr_agent_kind(),

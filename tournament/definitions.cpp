@@ -6,6 +6,7 @@
 #include "gdl/program.h"
 #include "protocols/exec/command.h"
 #include "protocols/exec/exec_agent.h"
+#include "search/net/net_option.h"
 
 namespace ludex::tournament {
 namespace {
@@ -33,8 +34,9 @@ void add_options(const AgentSpec& spec, const std::string& prefix, Properties& p
     if (option.name == inner_agent_option) {
       add_options(AgentSpec(value), prefix + option.name + ".", properties);
     } else {
-      properties.emplace_back(prefix + option.name,
-                              option.names_a_file ? in_hex(Digest().add_file(value).value()) : value);
+      properties.emplace_back(prefix + option.name, net::gives_a_path(option, options)
+                                                        ? in_hex(Digest().add_file(value).value())
+                                                        : value);
     }
   }
   if (!is_program) return;

@@ -11,6 +11,7 @@
 #include "match/seats.h"
 #include "match/state_file.h"
 #include "protocols/exec/exec_agent.h"
+#include "search/net/net_option.h"
 #include "tournament/definitions.h"
 #include "tournament/opening.h"
 #include "tournament/pairings.h"
@@ -27,7 +28,7 @@ AgentSpec located_in(const std::filesystem::path& folder, AgentSpec spec) {
   for (const AgentOption& option : spec.kind().options) {
     if (!options.has(option.name)) continue;
     const std::string& value = options.text(option.name);
-    if (option.names_a_file) spec = spec.with(option.name, (folder / value).string());
+    if (net::gives_a_path(option, options)) spec = spec.with(option.name, (folder / value).string());
     if (option.name != inner_agent_option) continue;
     const AgentSpec inner(value);
     const AgentSpec located = located_in(folder, inner);
@@ -158,7 +159,7 @@ class Preparation {
     const Game& game = *ready.game;
     agent.spec.check_suits(game.traits());
     const auto is_read = [&](const AgentOption& option) {
-      return option.names_a_file && agent.spec.options().has(option.name);
+      return net::gives_a_path(option, agent.spec.options());
     };
     if (agent.spec.kind().name == exec::kind_name || std::ranges::none_of(agent.spec.kind().options, is_read))
       return;

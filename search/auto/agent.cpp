@@ -3,17 +3,21 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "search/auto/hidden_agent.h"
+#include "search/auto/network_search.h"
 #include "search/auto/trials.h"
 #include "search/hidden/believing_agent.h"
+#include "search/net/net_option.h"
 
 namespace ludex::automatic {
 namespace {
 
 class AutoAgent final : public Agent {
  public:
-  AutoAgent(const Seat& seat, std::size_t memory_mib)
-      : seat_(seat), random_(seat.seed), recipes_(seat.game, memory_mib) {
-    hire(recipes_.favourite());
+  AutoAgent(const Seat& seat, const OptionValues& options)
+      : seat_(seat), random_(seat.seed), recipes_(seat.game, options.whole("memory")) {
+    const std::optional<AgentSpec> with_network = search_with_network(seat.game.traits(), options, recipes_);
+    has_network_ = with_network.has_value();
+    hire(has_network_ ? *with_network : AgentSpec(recipes_.favourite()));
     if (const std::optional<std::string> prover = recipes_.prover())
       prover_ = AgentSpec(*prover).create(seat);
   }
@@ -22,9 +26,12 @@ class AutoAgent final : public Agent {
     constexpr double share_for_trials = 0.7;
     if (has_begun_) return;
     if (!solves(seat_.game.initial_state(), budget.share(share_for_proofs))) {
+      // Training has held the trials for a network.
       const std::string winner =
-          winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);
-      if (winner != searcher_name_) hire(winner);
+          has_network_
+              ? searcher_name_
+              : winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);
+      if (winner != searcher_name_) hire(AgentSpec(winner));
       searcher_->prepare(budget);
     }
   }
@@ -74,9 +81,9 @@ class AutoAgent final : public Agent {
   static constexpr double share_after_a_failure = 0.2;
   static constexpr double share_for_taste = 0.1;
 
-  void hire(const std::string& name) {
-    searcher_ = AgentSpec(name).create(seat_);
-    searcher_name_ = name;
+  void hire(const AgentSpec& spec) {
+    searcher_ = spec.create(seat_);
+    searcher_name_ = spec.text();
   }
 
   void take_report(const Agent& agent, const std::string& name) {
@@ -152,6 +159,7 @@ class AutoAgent final : public Agent {
   std::string searcher_name_;
   std::unique_ptr<Agent> prover_;
   absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has had a proof
+  bool has_network_ = false;
   bool has_proof_ = false;
   bool has_failed_ = false;  // to prove the last endgame that it tried
   bool has_begun_ = false;
@@ -159,7 +167,12 @@ class AutoAgent final : public Agent {
 
 std::unique_ptr<Agent> create(const Seat& seat, const OptionValues& options) {
   if (seat.game.traits().hidden_information) return make_hidden_agent(seat, options);
-  return std::make_unique<AutoAgent>(seat, options.whole("memory"));
+  return std::make_unique<AutoAgent>(seat, options);
+}
+
+std::optional<std::string> objection(const GameTraits& game, const OptionValues& options) {
+  net::check_network(game, options);
+  return hidden::BelievingAgent::objection(game, options);
 }
 
 }  // namespace
@@ -169,10 +182,11 @@ AgentKind auto_agent_kind() {
           "picks its search by the game's traits and by trials in the start clock, and solves what it can",
           "any game",
           {AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for its trees and tables"),
-           AgentOption::file("prior", "what opponents tend to bring, from `ludex learn`")},
+           AgentOption::file("prior", "what opponents tend to bring, from `ludex learn`"),
+           net::net_option("a network from `ludex train`, or none; by default the one beside the rule file")},
           create,
           false,
-          hidden::BelievingAgent::objection};
+          objection};
 }
 
 }  // namespace ludex::automatic

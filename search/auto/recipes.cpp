@@ -65,8 +65,7 @@ std::size_t Recipes::table_mib() const {
 }
 
 std::string Recipes::tree_search(const TreeOptions& options) const {
-  std::string text =
-      fmt::format("mcts:transpositions=1,memory={}", std::max<std::size_t>(memory_mib_ - table_mib(), 1));
+  std::string text = fmt::format("mcts:transpositions=1,memory={}", search_mib());
   if (options.small_batches) text += ",lanes=256";
   if (options.grave) text += ",amaf=grave";
   if (options.mast) text += ",mast=1";
@@ -86,6 +85,12 @@ std::string Recipes::with_other(bool TreeOptions::*choice) const {
 
 std::string Recipes::favourite() const {
   return game_.role_count() == 1 ? fmt::format("beam:memory={}", memory_mib_) : tree_search(tree_);
+}
+
+std::string Recipes::blend() const {
+  TreeOptions options = tree_;
+  options.material = false;
+  return tree_search(options) + ",select=puct,trust=0.5";
 }
 
 std::optional<std::string> Recipes::prover() const {

@@ -15,6 +15,10 @@ class Recipes {
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] std::string favourite() const;
+  // The favourite tree search, for a network to give priors and half of each value.
+  [[nodiscard]] std::string blend() const;
+  // What the prover leaves of the memory.
+  [[nodiscard]] std::size_t search_mib() const { return std::max<std::size_t>(memory_mib_ - table_mib(), 1); }
   // An exact search, if the game or its endgames might be solved.
   [[nodiscard]] std::optional<std::string> prover() const;
   // Each differs from the favourite in one thing, which no trait of a game settles. Some need kernels that

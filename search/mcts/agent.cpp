@@ -3,14 +3,26 @@
 #include "search/mcts/ignored_advice.h"
 #include "search/mcts/settings.h"
 #include "search/mcts/tree_search.h"
+#include "search/net/net_option.h"
 
 namespace ludex::mcts {
 namespace {
+
+std::optional<std::string> objection_to_the_network(const GameTraits& game, const OptionValues& options) {
+  if (!net::named_network(options)) return std::nullopt;
+  net::check_network(game, options);
+  if (options.text("reward") != "goal") return "a network gives goals, so it needs reward=goal";
+  if (options.has("material")) return "both net and material say how to value a leaf, so leave one out";
+  if (options.number("trust") == 1 && options.text("amaf") != "off")
+    return "amaf needs playouts, so it needs a trust below 1";
+  return std::nullopt;
+}
 
 std::optional<std::string> objection(const GameTraits& game, const OptionValues& options) {
   if (options.text("reward") == "score" && !game.keeps_score)
     return "reward=score needs rules that keep a score";
   if (auto reason = objection_to_ignoring(game, options)) return reason;
+  if (auto reason = objection_to_the_network(game, options)) return reason;
   if (game.has_heuristic) return std::nullopt;
   if (options.has("cutoff")) return "cutoff needs a heuristic in the rule file's advice";
   if (options.has("greedy")) return "greedy needs a heuristic in the rule file's advice";
@@ -35,6 +47,9 @@ SamplingPlan sampling_plan_for(const OptionValues& options) {
 AgentKind mcts_agent_kind() {
   std::vector<AgentOption> options = agent_options();
   options.push_back(ignore_option());
+  options.push_back(net::net_option("a network from `ludex train`, for the leaves' values and for priors"));
+  options.push_back(
+      AgentOption::number("trust", 1, 0, 1, "the network's share of a value; playouts give the rest"));
   return {"mcts",
           "Monte Carlo tree search, batched over the lanes",
           "any game without hidden information",

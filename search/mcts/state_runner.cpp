@@ -4,13 +4,16 @@
 
 #include "base/assert.h"
 #include "search/eval/evaluators.h"
+#include "search/net/net_option.h"
+#include "search/net/network_evaluator.h"
 
 namespace ludex::mcts {
 namespace {
 
 bool needs_tallies(const SharedSearch& search) {
   return search.settings.amaf != Amaf::off ||
-         (search.settings.uses_priors() && !search.game.traits().has_heuristic);
+         (search.settings.uses_priors() && !search.game.traits().has_heuristic &&
+          !net::named_network(search.options));
 }
 
 // In pairs of tallies, which fill a vector.
@@ -28,9 +31,17 @@ StateRunner::StateRunner(SharedSearch& search, Random random)
       lists_moves_late_(game_.lanes() > 1 && game_.has_cheap_single_steps()),
       solver_(game_, role_, settings_, evaluator_.rewards(), arena_),
       arms_(game_.role_count()) {
-  // Priors do not depend on the heuristic's scale.
-  if (settings_.uses_priors() && game_.traits().has_heuristic)
+  if (const std::optional<std::filesystem::path> file = net::named_network(search.options)) {
+    const auto make = [&] {
+      return std::make_unique<net::NetworkEvaluator>(game_, net::model_for(game_, *file));
+    };
+    prior_source_ = make();
+    if (const double trust = search.options.number("trust"); trust > 0)
+      evaluator_.blend_with(make(), static_cast<float>(trust));
+  } else if (settings_.uses_priors() && game_.traits().has_heuristic) {
+    // Priors do not depend on the heuristic's scale.
     prior_source_ = eval::heuristic_evaluator(*machine_, 1);
+  }
   if (settings_.trees == 1 || !game_.traits().chance) return;
   PlayoutPlan with_fixed_chance = evaluator_.plan();
   with_fixed_chance.chance_sequence = {no_move};

@@ -2,6 +2,8 @@
 
 #include "search/eval/evaluators.h"
 #include "search/minimax/minimax_agent.h"
+#include "search/net/net_option.h"
+#include "search/net/network_evaluator.h"
 
 namespace ludex::minimax {
 namespace {
@@ -18,6 +20,7 @@ Options leaf_options() {
       AgentOption::number(
           "scale", std::nullopt, 0.001, 1e9,
           "the heuristic's lead that is half-way from even to won; by default from random games"),
+      net::net_option("a network from `ludex train`, which then values the leaves"),
   };
 }
 
@@ -102,6 +105,8 @@ MinimaxSettings with_options(MinimaxSettings settings, const OptionValues& value
 
 std::unique_ptr<eval::Evaluator> make_evaluator(StateMachine& machine, const OptionValues& values,
                                                 std::uint64_t seed) {
+  if (const std::optional<std::filesystem::path> file = net::named_network(values))
+    return std::make_unique<net::NetworkEvaluator>(machine.game(), net::model_for(machine.game(), *file));
   const std::string& kind = values.text("leaves");
   if (kind == "none") return eval::constant_evaluator(machine.game());
   if (kind == "learned") return eval::td_evaluator(machine, seed);
@@ -129,6 +134,9 @@ AgentKind kind_of(std::string name, std::string summary, Chance chance, const Mi
     if (game.chance && chance == Chance::refused) return "it has no chance nodes, so use expectimax";
     if (values.text("leaves") == "heuristic" && !game.has_heuristic)
       return "the rule file has no heuristic, so use leaves=playouts or leaves=learned";
+    if (net::named_network(values) && values.text("leaves") != "auto")
+      return "both net and leaves say how to value a leaf, so leave one out";
+    net::check_network(game, values);
     return std::nullopt;
   };
   return kind;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/progress.h"
+#include "base/statistics/estimate.h"
+#include "learn/train/design/game_sample.h"
+#include "match/referee.h"
+#include "search/net/network.h"
+
+namespace ludex::train {
+
+struct AssessmentPlan {
+  std::filesystem::path scratch;  // where it may write the network, for the agents to read
+  // One of these bounds the work.
+  std::optional<Seconds> time;
+  std::uint64_t nodes = 0;
+  std::size_t threads = 1;
+  std::uint64_t seed = 0;
+};
+
+// How `auto` does with a network against `auto` without.
+struct Assessment {
+  std::string search;  // that did best
+  TimeControl control;
+  std::uint64_t games = 0;
+  // 50, plus half of its lead in goals over the others. Between two whose goals add up to 100, its mean goal.
+  statistics::Estimate score;
+
+  // A network that only might be better is left out.
+  [[nodiscard]] bool shows_a_gain() const { return (score.value + score.low) / 2 > 50; }
+};
+
+// Tries each search that suits the game, and then measures the best on fresh games.
+Assessment assess(const Game& game, const GameSample& sample, net::Network network,
+                  const AssessmentPlan& plan, const Progress& progress);
+
+}  // namespace ludex::train

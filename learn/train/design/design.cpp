@@ -1,0 +1,258 @@
+#include "learn/train/design/design.h"
+
+#include <cmath>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "base/assert.h"
+#include "base/digest.h"
+#include "learn/train/design/views.h"
+
+namespace ludex::train {
+namespace {
+
+// How the features of some terms are used, over cases such as states.
+class FeatureCensus {
+ public:
+  FeatureCensus(const TermStore& terms, const net::FeatureNames& names) : terms_(terms), names_(names) {}
+
+  // Its features are worth having even if the sample lacks them, since good play goes elsewhere.
+  void add_possible(Term term, std::size_t shift) {
+    for (const auto& [number, amount] : features_of(term, shift)) uses_[number].is_possible = true;
+  }
+
+  void add_case(std::span<const Term> terms, std::size_t shift) {
+    ++cases_;
+    std::unordered_map<std::size_t, double> amounts;
+    for (const Term term : terms) {
+      for (const auto& [number, amount] : features_of(term, shift)) amounts[number] += amount;
+    }
+    for (const auto& [number, amount] : amounts) {
+      Use& use = uses_[number];
+      ++use.cases;
+      use.sum += amount;
+      use.squares += amount * amount;
+    }
+  }
+
+  // The commonest first.
+  [[nodiscard]] net::FeatureList useful(double least_share) const {
+    std::vector<const Use*> uses;
+    for (const Use& use : uses_) {
+      const bool is_constant = use.cases == cases_ && use.sum * use.sum == use.squares * cases_;
+      const bool is_common = use.cases >= std::max(3.0, least_share * cases_);
+      if ((use.is_possible || is_common) && (use.is_exact || !is_constant)) uses.push_back(&use);
+    }
+    std::ranges::sort(uses, {}, [](const Use* use) {
+      return std::tuple(-use->cases, !use->is_exact, std::string_view(use->name));
+    });
+    net::FeatureList list;
+    std::unordered_set<std::uint64_t> extents;
+    std::unordered_map<Term, std::size_t> kept_of_kind;
+    for (const Use* use : uses) {
+      if (!extents.insert(use->extent).second) continue;
+      const bool is_endless = !use->is_possible && terms_of_kind_.at(use->kind) > most_terms_of_a_kind;
+      if (is_endless && ++kept_of_kind[use->kind] > features_of_an_endless_kind) continue;
+      const double size =
+          (use->cases > 0 ? std::sqrt(use->squares / use->cases) : use->largest) * (is_endless ? 4 : 1);
+      list.names.push_back(use->name);
+      list.units.push_back(static_cast<float>(1 / std::max(size, 1.0)));
+    }
+    return list;
+  }
+
+ private:
+  // Terms of one functor that keep being new, such as numbered things on a table without an edge, would drown
+  // the rest in noise. So they get few features, which count for less.
+  static constexpr std::size_t most_terms_of_a_kind = 1500;
+  static constexpr std::size_t features_of_an_endless_kind = 96;
+
+  struct Use {
+    std::string name;
+    Term kind = no_term;
+    double cases = 0;
+    double sum = 0;
+    double squares = 0;
+    double largest = 0;
+    std::uint64_t extent = 0;  // a hash of the terms that have it, so that two alike are kept as one
+    bool is_exact = false;
+    bool is_possible = false;
+  };
+  using Amounts = std::vector<std::pair<std::size_t, double>>;
+
+  const Amounts& features_of(Term term, std::size_t shift) {
+    const auto [known, is_new] = of_terms_.try_emplace(shift << 32U | bits_of(term));
+    if (!is_new) return known->second;
+    const std::vector<net::Feature> features = names_.of(term, shift);
+    for (const net::Feature& feature : features) {
+      const auto [place, added] = numbers_.try_emplace(feature.name, uses_.size());
+      if (added) uses_.push_back({feature.name, terms_.functor(term)});
+      known->second.emplace_back(place->second, feature.amount);
+    }
+    if (std::exchange(uses_[known->second.front().first].is_exact, true)) return known->second;
+    ++terms_of_kind_[terms_.functor(term)];
+    for (const auto& [number, amount] : known->second) {
+      uses_[number].extent += Digest().add(features.front().name).value();
+      if (amount != 1) uses_[number].extent += 1;
+      uses_[number].largest = std::max(uses_[number].largest, std::abs(amount));
+    }
+    return known->second;
+  }
+
+  const TermStore& terms_;
+  const net::FeatureNames& names_;
+  std::unordered_map<Term, std::size_t> terms_of_kind_;
+  std::vector<Use> uses_;
+  std::unordered_map<std::string, std::size_t> numbers_;
+  std::unordered_map<std::uint64_t, Amounts> of_terms_;
+  double cases_ = 0;
+};
+
+net::FeatureList input_features(const Game& game, const GameSample& sample, const net::Interface& interface,
+                                const std::vector<Term>& turn_facts) {
+  const net::FeatureNames names(game.traits(), interface.seats_are_alike);
+  FeatureCensus census(game.terms(), names);
+  const Vocabulary* vocabulary = game.traits().vocabulary.get();
+  const bool is_listed =
+      vocabulary != nullptr && vocabulary->facts().terms().size() <= net::Encoding::most_listed;
+  for (std::size_t shift = 0; is_listed && shift < interface.shifts(); ++shift) {
+    for (const Term fact : vocabulary->facts().terms()) {
+      if (fact != no_term) census.add_possible(fact, shift);
+    }
+  }
+  net::TupleFinder finder(game.traits(), interface.relations);
+  const auto states = static_cast<std::size_t>(std::clamp(150'000 / (sample.mean_facts + 1), 100.0, 2000.0));
+  for (const GameSample::Visit* visit : sample.spread(states)) {
+    std::vector<Term> terms = visit->state.facts();
+    const auto turn = std::ranges::find_first_of(turn_facts, terms);
+    finder.set_state(visit->state);
+    for (std::size_t relation = 0; relation < interface.relations.size(); ++relation)
+      finder.find(relation, terms);
+    census.add_case(terms, interface.shift_of(turn == turn_facts.end() ? 0 : turn - turn_facts.begin()));
+  }
+  // Among facts without bound, a rare one would only tell which game a state came from.
+  return census.useful(is_listed ? 0 : 0.05);
+}
+
+net::FeatureList move_features(const Game& game, const GameSample& sample, const net::Interface& interface) {
+  constexpr std::size_t most_cases = 50'000;
+  const net::FeatureNames names(game.traits(), interface.seats_are_alike);
+  const std::vector<Role> players = game.traits().players();
+  const Vocabulary* vocabulary = game.traits().vocabulary.get();
+  FeatureCensus census(game.terms(), names);
+  for (std::size_t viewer = 0; viewer < players.size(); ++viewer) {
+    const Role role = players[viewer];
+    if (vocabulary != nullptr && vocabulary->moves(role).terms().size() <= net::Encoding::most_listed) {
+      for (const Move move : vocabulary->moves(role).terms()) {
+        if (move != no_move) census.add_possible(names.term_of_move(role, move), interface.shift_of(viewer));
+      }
+    }
+    std::size_t cases = 0;
+    for (const GameSample::Visit* visit : sample.spread(2000)) {
+      const std::vector<Move>& moves = visit->position.choices[role].moves;
+      if (moves.size() == 1 || (cases += moves.size()) > most_cases) continue;
+      for (const Move move : moves)
+        census.add_case(std::array{names.term_of_move(role, move)}, interface.shift_of(viewer));
+    }
+  }
+  return census.useful(0.001);
+}
+
+// Keeps the first that fit, and returns their bytes.
+std::size_t cut_to(net::FeatureList& list, std::size_t width, std::size_t most_bytes) {
+  std::size_t bytes = 0;
+  std::size_t kept = 0;
+  for (; kept < list.names.size(); ++kept) {
+    const std::size_t more = 2 * width + sizeof(float) + list.names[kept].size() + 1;
+    if (bytes + more > most_bytes) break;
+    bytes += more;
+  }
+  list.names.resize(kept);
+  list.units.resize(kept);
+  return bytes;
+}
+
+void fill_at_random(net::Tensor& tensor, double deviation, Random& random) {
+  for (std::size_t index = 0; index < tensor.rows * tensor.width; ++index)
+    tensor.values[index] = static_cast<float>((2 * random.fraction() - 1) * std::sqrt(3.0) * deviation);
+}
+
+std::size_t inherit_rows(net::Tensor& rows, const net::FeatureList& list, const net::Tensor& earlier_rows,
+                         const net::FeatureList& earlier_list) {
+  std::unordered_map<std::string_view, std::size_t> earlier;
+  for (std::size_t row = 0; row < earlier_list.names.size(); ++row) earlier[earlier_list.names[row]] = row;
+  std::size_t shared = 0;
+  for (std::size_t row = 0; row < list.names.size(); ++row) {
+    const auto found = earlier.find(list.names[row]);
+    if (found == earlier.end()) continue;
+    ++shared;
+    const float scale = earlier_list.units[found->second] / list.units[row];
+    for (std::size_t unit = 0; unit < earlier_rows.width; ++unit)
+      rows.row(row)[unit] = earlier_rows.row(found->second)[unit] * scale;
+  }
+  return shared;
+}
+
+}  // namespace
+
+std::shared_ptr<const net::Encoding> design_encoding(StateMachine& machine, const GameSample& sample,
+                                                     const ChosenRelations& relations, std::size_t width) {
+  const Game& game = machine.game();
+  net::Interface interface;
+  interface.players = game.traits().players().size();
+  interface.seats_are_alike = seats_are_alike(machine, sample);
+  const std::vector<Term> turn_facts = find_turn_facts(game, sample);
+  for (const Term fact : turn_facts) interface.turn_facts.push_back(game.terms().text(fact));
+  interface.relations = relations.names;
+  interface.inputs = input_features(game, sample, interface, turn_facts);
+  interface.moves = move_features(game, sample, interface);
+
+  constexpr std::size_t for_the_rest = 20'000;
+  const std::size_t for_heads =
+      2 * interface.heads() * (width + interface.players + 1) * net::Weights::second_width;
+  const std::size_t room = most_file_bytes - std::min(for_heads + for_the_rest, most_file_bytes / 2);
+  net::FeatureList fewest_moves = interface.moves;
+  const std::size_t for_inputs =
+      cut_to(interface.inputs, width, room - cut_to(fewest_moves, width, room / 3));
+  cut_to(interface.moves, width, room - for_inputs);
+  return std::make_shared<const net::Encoding>(game, std::move(interface), relations.circuit);
+}
+
+net::Weights random_weights(const net::Interface& interface, std::size_t width, Random& random) {
+  net::Weights weights(interface, width);
+  fill_at_random(weights.input, 0.02, random);
+  std::ranges::fill(weights.input_bias.values, 0.05F);
+  fill_at_random(weights.hidden, std::sqrt(2.0 / static_cast<double>(width)), random);
+  std::ranges::fill(weights.hidden_bias.values, 0.1F);
+  // The values start at nothing, so that those of two players stay opposite if their goals are.
+  return weights;
+}
+
+std::size_t inherit(net::Weights& weights, const net::Interface& interface, const net::Network& earlier) {
+  const net::Weights& old = earlier.weights;
+  LUDEX_ASSERT(old.width() <= weights.width());
+  const std::size_t shared =
+      inherit_rows(weights.input, interface.inputs, old.input, earlier.interface.inputs) +
+      inherit_rows(weights.policy, interface.moves, old.policy, earlier.interface.moves);
+  std::copy_n(old.input_bias.row(0), old.width(), weights.input_bias.row(0));
+  // New units have no say at first.
+  std::ranges::fill(weights.hidden.values, 0);
+  constexpr std::size_t second = net::Weights::second_width;
+  for (std::size_t head = 0; head < interface.heads(); ++head) {
+    const std::size_t from = head % earlier.interface.heads();
+    std::copy_n(old.hidden.row(from * old.width()), old.width() * second,
+                weights.hidden.row(head * weights.width()));
+    std::copy_n(old.hidden_bias.row(from), second, weights.hidden_bias.row(head));
+    for (std::size_t player = 0; player < interface.players; ++player) {
+      const std::size_t like = std::min(player, earlier.interface.players - 1);
+      std::copy_n(old.value.row(from * earlier.interface.players + like), second,
+                  weights.value.row(head * interface.players + player));
+      weights.value_bias.row(head)[player] = old.value_bias.row(from)[like];
+    }
+  }
+  return shared;
+}
+
+}  // namespace ludex::train

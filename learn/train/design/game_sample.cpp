@@ -1,0 +1,70 @@
+#include "learn/train/design/game_sample.h"
+
+namespace ludex::train {
+namespace {
+
+std::vector<std::vector<GameSample::Visit>> play_at_random(StateMachine& machine) {
+  constexpr std::size_t most_steps = 1000;
+  std::vector<std::vector<GameSample::Visit>> games(machine.game().lanes() > 1 ? 96 : 24);
+  Random random(1);
+  RandomGames playing(machine, machine.game().initial_state(), games.size(), random);
+  for (std::size_t step = 0;; ++step, playing.step()) {
+    for (const GameSample::Visit& visit : playing.walks()) games[visit.number].push_back(visit);
+    for (const GameSample::Visit& visit : playing.ended()) games[visit.number].push_back(visit);
+    if (playing.walks().empty() || step == most_steps) return games;
+  }
+}
+
+}  // namespace
+
+std::vector<Role> choosing_players(const Game& game, const StateInfo& position) {
+  std::vector<Role> choosing;
+  for (Role role = 0; role < position.choices.size(); ++role) {
+    if (!game.is_chance(role) && position.choices[role].moves.size() > 1) choosing.push_back(role);
+  }
+  return choosing;
+}
+
+GameSample::GameSample(StateMachine& machine)
+    : games(play_at_random(machine)), has_chance(machine.game().traits().chance.has_value()) {
+  const std::vector<Role> players = machine.game().traits().players();
+  double states = 0;
+  double choices = 0;
+  double repeats = 0;
+  for (const std::vector<Visit>& line : games) {
+    longest_game = std::max(longest_game, line.size());
+    std::vector<Role> last;
+    for (const Visit& visit : line) {
+      ++states;
+      visit.state.view().for_each_fact([&](Term) { ++mean_facts; });
+      const std::vector<Role> choosing = choosing_players(machine.game(), visit.position);
+      choices += static_cast<double>(choosing.size());
+      has_simultaneous_choices |= choosing.size() > 1;
+      repeats += choosing.size() == 1 && choosing == last ? 1 : 0;
+      last = choosing;
+    }
+    const std::vector<int>& goals = line.back().position.goals;
+    for (const Role role : players) is_one_team &= goals.empty() || goals[role] == goals[players.front()];
+  }
+  if (choices == 0)
+    throw InputError("no player had a choice in any random game, so there is nothing to learn");
+  mean_facts /= states;
+  mean_choices = choices / static_cast<double>(games.size());
+  has_longer_turns = repeats > 0.1 * choices;
+}
+
+std::vector<const GameSample::Visit*> GameSample::spread(std::size_t most) const {
+  std::vector<const Visit*> all;
+  for (const std::vector<Visit>& line : games) {
+    for (const Visit& visit : line) {
+      if (!visit.position.terminal) all.push_back(&visit);
+    }
+  }
+  Random random(1);
+  for (std::size_t place = 0; place < std::min(most, all.size()); ++place)
+    std::swap(all[place], all[place + random.below(all.size() - place)]);
+  all.resize(std::min(most, all.size()));
+  return all;
+}
+
+}  // namespace ludex::train

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "search/random_games.h"
+
+namespace ludex::train {
+
+// Random games, from which a network's design is worked out. A game always gets the same ones.
+struct GameSample {
+  using Visit = RandomGames::Walk;
+
+  // Throws InputError if no player ever has a choice.
+  explicit GameSample(StateMachine& machine);
+
+  // Up to this many of the states that are not terminal, from all over the games.
+  [[nodiscard]] std::vector<const Visit*> spread(std::size_t most) const;
+
+  std::vector<std::vector<Visit>> games;  // a game that is very long, or meets a fault, has no end
+  std::size_t longest_game = 0;
+  double mean_facts = 0;
+  double mean_choices = 0;  // in a game, by all the players
+  bool has_chance = false;
+  bool has_simultaneous_choices = false;
+  bool has_longer_turns = false;  // a player often chooses twice in a row
+  bool is_one_team = true;        // all the players always had the same goal
+};
+
+// Those who have more than one move.
+std::vector<Role> choosing_players(const Game& game, const StateInfo& position);
+
+}  // namespace ludex::train

@@ -1,0 +1,116 @@
+#include "learn/train/design/views.h"
+
+#include <numeric>
+#include <ranges>
+#include <stdexcept>
+#include <unordered_map>
+
+namespace ludex::train {
+namespace {
+
+class SeatRotation {
+ public:
+  explicit SeatRotation(StateMachine& machine)
+      : machine_(machine), game_(machine.game()), next_(game_.role_count()) {
+    const std::vector<Role> players = game_.traits().players();
+    std::iota(next_.begin(), next_.end(), 0);
+    for (std::size_t seat = 0; seat < players.size(); ++seat)
+      next_[players[seat]] = players[(seat + 1) % players.size()];
+  }
+
+  // Throws std::invalid_argument or RuleFault if the renamed state is not one of the game's.
+  bool keeps(const GameSample::Visit& visit) {
+    const State state = renamed(visit.state);
+    const StateInfo position = machine_.inspect(state);
+    if (position.terminal != visit.position.terminal) return false;
+    JointMove moves(next_.size());
+    for (Role role = 0; role < next_.size(); ++role) {
+      if (position.terminal) {
+        if (position.goals[next_[role]] != visit.position.goals[role]) return false;
+        continue;
+      }
+      if (!std::ranges::is_permutation(position.choices[next_[role]].moves,
+                                       renamed(visit.position.choices[role].moves)))
+        return false;
+      moves[next_[role]] = renamed(visit.moves[role]);
+    }
+    return position.terminal ||
+           machine_.advance(state, moves).state == renamed(machine_.advance(visit.state, visit.moves).state);
+  }
+
+ private:
+  Term renamed(Term term) {
+    if (term == no_term) return term;
+    const std::vector<Term>& roles = game_.traits().roles;
+    if (const auto role = std::ranges::find(roles, term); role != roles.end())
+      return roles[next_[role - roles.begin()]];
+    const std::span<const Term> arguments = game_.terms().arguments(term);
+    return arguments.empty() ? term : game_.terms().compound(game_.terms().functor(term), renamed(arguments));
+  }
+
+  std::vector<Term> renamed(std::span<const Term> terms) {
+    std::vector<Term> images;
+    for (const Term term : terms) images.push_back(renamed(term));
+    return images;
+  }
+
+  State renamed(const State& state) { return State(renamed(state.facts()), state.vocabulary()); }
+
+  StateMachine& machine_;
+  const Game& game_;
+  std::vector<Role> next_;
+};
+
+}  // namespace
+
+std::vector<Term> find_turn_facts(const Game& game, const GameSample& sample) {
+  // Before the choice, as while dice are thrown, the turn may yet pass to another.
+  constexpr double weight_ahead = 0.2;
+  constexpr double least_agreement = 0.7;
+  std::vector<double> turns(game.role_count());
+  std::unordered_map<Term, std::vector<double>> turns_with;
+  for (const std::vector<GameSample::Visit>& line : sample.games) {
+    std::vector<Role> next;
+    for (const GameSample::Visit& visit : std::views::reverse(line)) {
+      const std::vector<Role> choosing = choosing_players(game, visit.position);
+      if (!choosing.empty()) next = choosing;
+      if (next.size() != 1) continue;
+      const double weight = choosing.empty() ? weight_ahead : 1;
+      turns[next.front()] += weight;
+      visit.state.view().for_each_fact([&](Term fact) {
+        turns_with.try_emplace(fact, turns.size()).first->second[next.front()] += weight;
+      });
+    }
+  }
+  std::vector<Term> facts;
+  for (const Role role : game.traits().players()) {
+    std::pair<double, Term> best(least_agreement, no_term);
+    for (const auto& [fact, with] : turns_with) {
+      // Another fact may go with the turn only until some rare move, such as a swap of colours.
+      const double naming =
+          std::ranges::count(game.terms().arguments(fact), game.traits().roles[role]) > 0 ? 0.01 : 0;
+      const double agreement =
+          naming + with[role] / (std::accumulate(with.begin(), with.end(), turns[role]) - with[role]);
+      const bool wins_a_tie = agreement == best.first && best.second != no_term &&
+                              std::is_lt(game.terms().compare(fact, best.second));
+      if (agreement > best.first || wins_a_tie) best = {agreement, fact};
+    }
+    if (best.second == no_term) return {};
+    facts.push_back(best.second);
+  }
+  return facts.size() > 1 ? facts : std::vector<Term>();
+}
+
+bool seats_are_alike(StateMachine& machine, const GameSample& sample) try {
+  if (machine.game().traits().players().size() < 2) return false;
+  std::vector<const GameSample::Visit*> visits = sample.spread(200);
+  for (const std::vector<GameSample::Visit>& line : sample.games) visits.push_back(&line.back());
+  SeatRotation rotation(machine);
+  return std::ranges::all_of(visits, [&](const GameSample::Visit* visit) { return rotation.keeps(*visit); });
+} catch (const std::invalid_argument&) {
+  return false;
+} catch (const InputError&) {
+  return false;
+}
+
+}  // namespace ludex::train

@@ -1,0 +1,159 @@
+#include "learn/train/gradient.h"
+
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+namespace ludex::train {
+namespace {
+
+using net::ScaledRow;
+constexpr std::size_t second_width = net::Weights::second_width;
+constexpr std::array<ScaledRow, 1> only_row = {};
+
+}  // namespace
+
+Gradient::Folding::Folding(const net::RowTable& table, const net::Tensor& features)
+    : rows(table.size(), features.width),
+      slopes(rows),
+      table_(table),
+      is_ready_(table.size()),
+      is_touched_(features.rows),
+      row_sums_(table.size()),
+      feature_sums_(features.rows) {}
+
+void Gradient::Folding::prepare(net::ScaledRows needed, const net::Tensor& features) {
+  for (const ScaledRow& entry : needed) {
+    row_sums_[entry.row] += entry.scale;
+    if (is_ready_[entry.row] != 0) continue;
+    is_ready_[entry.row] = 1;
+    ready_.push_back(entry.row);
+    net::fastest_kernels().sum_rows(features.row(0), rows.width, table_.recipe(entry.row), nullptr,
+                                    rows.row(entry.row));
+  }
+}
+
+void Gradient::Folding::unfold(net::Tensor& of_features, std::vector<ScaledRow>& touched) {
+  for (const std::uint32_t row : ready_) {
+    net::fastest_kernels().add_to_rows(of_features.row(0), rows.width, table_.recipe(row), slopes.row(row));
+    std::memset(slopes.row(row), 0, slopes.width * sizeof(float));
+    is_ready_[row] = 0;
+    for (const ScaledRow& feature : table_.recipe(row)) {
+      is_touched_[feature.row] = 1;
+      feature_sums_[feature.row] += feature.scale * row_sums_[row];
+    }
+    row_sums_[row] = 0;
+  }
+  ready_.clear();
+  touched.clear();
+  for (std::uint32_t feature = 0; feature < is_touched_.size(); ++feature) {
+    if (std::exchange(is_touched_[feature], 0) != 0)
+      touched.push_back({feature, std::exchange(feature_sums_[feature], 0)});
+  }
+}
+
+Gradient::Gradient(const Game& game, const net::Encoding& encoding, const net::Weights& shape)
+    : slopes(encoding.interface(), shape.width()),
+      encoding_(encoding),
+      encoder_(game, encoding),
+      activations_(shape),
+      inputs_(encoding.inputs(), shape.input),
+      moves_(encoding.moves(), shape.policy),
+      first_slopes_(shape.width()),
+      second_slopes_(second_width),
+      policy_slopes_(shape.width()) {}
+
+double Gradient::add(const net::Weights& weights, std::span<const Example* const> examples,
+                     float policy_weight) {
+  states_.clear();
+  for (const Example* example : examples) states_.push_back(&example->state);
+  encoder_.read(states_);
+  const std::size_t width = weights.width();
+  double loss = 0;
+  for (std::size_t index = 0; index < examples.size(); ++index) {
+    const Example& example = *examples[index];
+    const std::size_t viewer = example.moves.empty() ? encoding_.viewer_of(example.state.view())
+                                                     : encoding_.viewer_of(example.chooser);
+    encoder_.list_inputs(index, viewer, input_rows_);
+    inputs_.prepare(input_rows_, weights.input);
+    kernels_.sum_rows(inputs_.rows.row(0), width, input_rows_, weights.input_bias.row(0),
+                      activations_.first.data());
+    activations_.rectify(kernels_);
+    std::memset(first_slopes_.data(), 0, width * sizeof(float));
+    loss += add_values(weights, example, viewer);
+    if (!example.moves.empty()) loss += add_policy(weights, example, policy_weight);
+    kernels_.add_to_rows(inputs_.slopes.row(0), width, input_rows_, first_slopes_.data());
+    kernels_.add_to_rows(slopes.input_bias.row(0), width, only_row, first_slopes_.data());
+  }
+  inputs_.unfold(slopes.input, touched_inputs);
+  moves_.unfold(slopes.policy, touched_moves);
+  return loss;
+}
+
+double Gradient::add_values(const net::Weights& weights, const Example& example, std::size_t viewer) {
+  const std::vector<Role>& players = encoding_.players();
+  const std::size_t head = encoding_.interface().head_of(viewer);
+  activations_.run_head(kernels_, weights, head);
+  const float weight = 1 / static_cast<float>(players.size());
+  double loss = 0;
+  rows_.clear();
+  for (std::uint32_t later = 0; later < players.size(); ++later) {
+    const float output = activations_.outputs[later];
+    const float lead = example.leads[players[(viewer + later) % players.size()]];
+    // The loss is log cosh(output) - lead * output, whose slope is tanh(output) - lead.
+    const float tail = std::exp(-2 * std::abs(output));
+    loss += weight * (std::abs(output) + std::log(1 + tail) - lead * output);
+    rows_.push_back({later, weight * (std::copysign((1 - tail) / (1 + tail), output) - lead)});
+    slopes.value_bias.row(head)[later] += rows_.back().scale;
+  }
+  const float* const second = activations_.second.data();
+  kernels_.add_to_rows(slopes.value.row(head * players.size()), second_width, rows_, second);
+  kernels_.sum_rows(weights.value.row(head * players.size()), second_width, rows_, nullptr,
+                    second_slopes_.data());
+  for (std::size_t unit = 0; unit < second_width; ++unit)
+    second_slopes_[unit] *= static_cast<float>(second[unit] > 0);
+
+  const net::ScaledRows active = activations_.active();
+  kernels_.add_to_rows(slopes.hidden_bias.row(head), second_width, only_row, second_slopes_.data());
+  kernels_.add_to_rows(slopes.hidden.row(head * weights.width()), second_width, active,
+                       second_slopes_.data());
+  dots_.resize(weights.width());
+  kernels_.dot_rows(weights.hidden.row(head * weights.width()), second_width, active, second_slopes_.data(),
+                    dots_.data());
+  for (std::size_t index = 0; index < active.size(); ++index) first_slopes_[active[index].row] = dots_[index];
+  return loss;
+}
+
+double Gradient::add_policy(const net::Weights& weights, const Example& example, float weight) {
+  const std::size_t width = weights.width();
+  rows_.clear();
+  move_ends_.clear();
+  for (const Move move : example.moves) {
+    encoder_.list_move(example.chooser, move, rows_);
+    move_ends_.push_back(rows_.size());
+  }
+  moves_.prepare(rows_, weights.policy);
+  dots_.resize(std::max(dots_.size(), rows_.size()));
+  kernels_.dot_rows(moves_.rows.row(0), width, rows_, activations_.first.data(), dots_.data());
+  logits_.assign(example.moves.size(), 0);
+  for (std::size_t move = 0, row = 0; move < logits_.size(); ++move) {
+    for (; row < move_ends_[move]; ++row) logits_[move] += rows_[row].scale * dots_[row];
+  }
+  const float best = std::ranges::max(logits_);
+  double loss = 0;
+  float total = 0;
+  for (std::size_t move = 0; move < logits_.size(); ++move) {
+    loss -= example.odds[move] * (logits_[move] - best);
+    total += logits_[move] = std::exp(std::max(logits_[move] - best, -30.0F));
+  }
+  for (std::size_t move = 0, row = 0; move < logits_.size(); ++move) {
+    for (; row < move_ends_[move]; ++row)
+      rows_[row].scale *= weight * (logits_[move] / total - example.odds[move]);
+  }
+  kernels_.add_to_rows(moves_.slopes.row(0), width, rows_, activations_.first.data());
+  kernels_.sum_rows(moves_.rows.row(0), width, rows_, nullptr, policy_slopes_.data());
+  for (const ScaledRow& unit : activations_.active()) first_slopes_[unit.row] += policy_slopes_[unit.row];
+  return weight * (loss + std::log(total));
+}
+
+}  // namespace ludex::train

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "search/net/turns/turn_search.h"
+
+namespace ludex::train {
+
+// The method's constants, which docs/internals/learning.md accounts for. Users choose none of them.
+struct Recipe {
+  // Self-play.
+  net::TurnLimits limits = {.moves = 16, .cells = 64, .outcomes = 1, .beam = 6};
+  std::size_t growths = 1;  // of the tree, for each turn
+  float exploration = 1;
+  // Returns lean on the network's own values more as those get better.
+  float first_lambda = 0.95F;
+  float last_lambda = 0.65F;
+  float games_to_midway = 30'000;
+  float random_moves = 2;       // in a game
+  float sharpness = 5;          // the temperature is the mean loss of a move that was tried, over this
+  float greed = 2;              // moves are played at the temperature over this
+  float mid_turn_share = 0.5F;  // of such states, that become examples
+
+  // Fitting.
+  float reuse = 2;          // how often an example is learned from
+  float window = 0.25F;     // the latest share of the examples that batches come from
+  std::size_t batch = 256;  // at most
+  std::size_t steps_per_batch_size = 250;
+  float rate = 0.002F;
+  float input_rate = 0.5F;  // as a share of that, since a fact moves with each of its features
+  float decay = 0.01F;
+  float policy_weight = 4;  // times the temperature, which is the scale of the values' errors too
+};
+
+}  // namespace ludex::train

@@ -1,0 +1,195 @@
+#include "learn/train/self_play.h"
+
+#include <cmath>
+
+#include "search/odds.h"
+
+namespace ludex::train {
+namespace {
+
+using net::TurnTree;
+
+}  // namespace
+
+SelfPlay::SelfPlay(const Game& game, const GameSample& sample, const Recipe& recipe,
+                   std::shared_ptr<const net::Model> model, std::uint64_t most_games, Random random)
+    : game_(game),
+      recipe_(recipe),
+      random_(random),
+      evaluator_(game, std::move(model)),
+      // Players who think that they are winning may go round in circles.
+      longest_game_(200 + 4 * sample.longest_game),
+      unstarted_(most_games),
+      temperature_(evaluator_.model().provenance.temperature),
+      choices_per_game_(static_cast<float>(sample.mean_choices)),
+      // Nothing is learned from a game until it ends, so few of them may be under way.
+      lines_(std::clamp<std::uint64_t>(most_games / 32, 1, game.lanes() > 1 ? 64 : 2)) {
+  std::erase_if(lines_, [&](const Line&) { return most_games == 0; });
+  for (Line& line : lines_) start(line);
+}
+
+bool SelfPlay::start(Line& line) {
+  if (unstarted_ == 0) return false;
+  --unstarted_;
+  line.steps = line.choices = 0;
+  line.tree.reset(game_.initial_state().view(), game_.role_count(), game_.traits().chance);
+  return true;
+}
+
+std::size_t SelfPlay::play(std::size_t steps, float lambda, const Deadline& deadline, ReplayBuffer& buffer) {
+  for (steps_ = 0; steps_ < steps && !lines_.empty();) {
+    trees_.clear();
+    for (Line& line : lines_) trees_.push_back(&line.tree);
+    for (std::size_t growth = 0; growth < recipe_.growths; ++growth)
+      search_.deepen(trees_, recipe_.exploration * temperature_, recipe_.limits, deadline);
+    for (std::size_t index = lines_.size(); index-- > 0;) {
+      Line& line = lines_[index];
+      if (follow_turn(line, lambda, buffer)) continue;
+      hand_over(line, buffer);
+      ++finished_;
+      choices_per_game_ += 0.02F * (static_cast<float>(line.choices) - choices_per_game_);
+      if (!start(line)) lines_.erase(lines_.begin() + static_cast<std::ptrdiff_t>(index));
+    }
+  }
+  return steps_;
+}
+
+bool SelfPlay::follow_turn(Line& line, float lambda, ReplayBuffer& buffer) {
+  constexpr std::size_t most_links = 512;
+  const TurnTree& tree = line.tree;
+  Id id = TurnTree::root;
+  if (tree[id].is_ending) return false;
+  bool has_chosen = false;
+  do {
+    has_chosen |= tree[id].step == TurnTree::Step::choice || tree[id].step == TurnTree::Step::mixed;
+    id = tree[id].step == TurnTree::Step::choice ? follow_choice(line, id) : follow_odds(line, id);
+    ++line.steps;
+  } while (tree[id].is_mid_turn && tree[id].cells > 0);
+  if (has_chosen) line.links[line.count - 1].trace *= lambda;
+
+  // Tree learning (Veness and others, 2009): the other states that were searched have a value too.
+  for (Id other = 1; recipe_.growths > 1 && other < tree.size(); ++other) {
+    if (other == id || tree[other].step != TurnTree::Step::choice || tree[other].is_mid_turn) continue;
+    describe_choice(tree, other, spare_);
+    buffer.take(spare_);
+    ++steps_;
+  }
+
+  if (tree[id].is_ending || line.steps >= longest_game_) return false;
+  if (line.count >= most_links) hand_over(line, buffer);
+  next_.assign(tree.state(id));
+  line.tree.reset(next_.view(), game_.role_count(), game_.traits().chance);
+  return true;
+}
+
+void SelfPlay::describe(const TurnTree& tree, Id id, Example& example) const {
+  example.state.assign(tree.state(id));
+  example.leads.assign(tree.values(id).begin(), tree.values(id).end());
+  example.moves.clear();
+  example.odds.clear();
+}
+
+void SelfPlay::describe_choice(const TurnTree& tree, Id id, Example& example) {
+  constexpr float coldest = 0.001F;
+  describe(tree, id, example);
+  example.chooser = tree[id].mover;
+  const float best = tree.values(tree.child(id, tree[id].best))[example.chooser];
+  float losses = 0;
+  float total = 0;
+  for (const TurnTree::Option& option : tree.options(id, example.chooser)) {
+    const float loss =
+        std::max(best - tree.values(tree.child(id, example.moves.size()))[example.chooser], 0.0F);
+    losses += loss;
+    example.moves.push_back(option.move);
+    total += example.odds.emplace_back(std::exp(-std::min(loss / temperature_, 20.0F)));
+  }
+  for (float& odds : example.odds) odds /= total;
+  const float mean_loss = losses / static_cast<float>(example.moves.size());
+  temperature_ += 0.0002F * (std::max(mean_loss / recipe_.sharpness, coldest) - temperature_);
+}
+
+SelfPlay::Link& SelfPlay::add_link(Line& line, Id id) {
+  if (line.count == line.links.size()) line.links.emplace_back();
+  Link& link = line.links[line.count++];
+  describe(line.tree, id, link.example);
+  link.expected = link.example.leads;
+  link.trace = 1;
+  link.is_kept = !line.tree[id].is_mid_turn || random_.fraction() < recipe_.mid_turn_share;
+  steps_ += link.is_kept ? 1 : 0;
+  return link;
+}
+
+void SelfPlay::end_step(Line& line, std::size_t first_link, Id id, Id next, float trace) {
+  // A search takes a state's value from one view, which may be none of the choosers'.
+  const net::Encoding& encoding = *evaluator_.model().encoding;
+  const auto has_that_view = [&](const Link& link) {
+    return encoding.viewer_of(link.example.chooser) == encoding.viewer_of(line.tree.state(id));
+  };
+  if (std::ranges::none_of(std::span(line.links).subspan(first_link, line.count - first_link), has_that_view))
+    add_link(line, id);
+  Link& last = line.links[line.count - 1];
+  last.expected.assign(line.tree.values(next).begin(), line.tree.values(next).end());
+  last.trace = trace * recipe_.limits.discount;
+}
+
+SelfPlay::Id SelfPlay::follow_choice(Line& line, Id id) {
+  constexpr float most_often = 0.2F;
+  const TurnTree& tree = line.tree;
+  ++line.choices;
+  describe_choice(tree, id, spare_);
+  const float best = spare_.odds[tree[id].best];
+  odds_.clear();
+  for (std::size_t cell = 0; cell < tree[id].cells; ++cell) {
+    const bool is_finished = cell == tree[id].best || !tree[tree.child(id, cell)].is_open;
+    odds_.push_back(is_finished ? std::pow(spare_.odds[cell] / best, recipe_.greed) : 0);
+  }
+  const bool explores = random_.fraction() < std::min(most_often, recipe_.random_moves / choices_per_game_);
+  const std::size_t cell = explores ? random_.below(odds_.size()) : pick_by_odds(odds_, random_.fraction());
+  const float trace = spare_.odds[cell] / best;
+  std::swap(add_link(line, id).example, spare_);
+  end_step(line, line.count - 1, id, tree.child(id, cell), trace);
+  return tree.child(id, cell);
+}
+
+SelfPlay::Id SelfPlay::follow_odds(Line& line, Id id) {
+  constexpr float most_often = 0.2F;
+  const TurnTree& tree = line.tree;
+  const bool is_mixed = tree[id].step == TurnTree::Step::mixed;
+  odds_.clear();
+  for (std::size_t cell = 0; cell < tree[id].cells; ++cell) odds_.push_back(tree.odds_of(id, cell));
+  const bool explores =
+      is_mixed && random_.fraction() < std::min(most_often, recipe_.random_moves / choices_per_game_);
+  const Id next =
+      tree.child(id, explores ? random_.below(odds_.size()) : pick_by_odds(odds_, random_.fraction()));
+
+  const std::size_t first = line.count;
+  for (Role role = 0; is_mixed && role < game_.role_count(); ++role) {
+    if (game_.is_chance(role) || tree.options(id, role).size() == 1) continue;
+    ++line.choices;
+    Link& link = add_link(line, id);
+    link.example.chooser = role;
+    for (const TurnTree::Option& option : tree.options(id, role)) {
+      link.example.moves.push_back(option.move);
+      link.example.odds.push_back(option.odds);
+    }
+  }
+  end_step(line, first, id, next, explores ? 0 : 1);
+  return next;
+}
+
+void SelfPlay::hand_over(Line& line, ReplayBuffer& buffer) {
+  for (std::size_t index = line.count; index-- > 1;) {
+    const std::vector<float>& returns = line.links[index].example.leads;
+    Link& earlier = line.links[index - 1];
+    for (Role role = 0; role < returns.size(); ++role) {
+      float& lead = earlier.example.leads[role];
+      lead = std::clamp(lead + earlier.trace * (returns[role] - earlier.expected[role]), -1.0F, 1.0F);
+    }
+  }
+  for (Link& link : std::span(line.links).first(line.count)) {
+    if (link.is_kept) buffer.take(link.example);
+  }
+  line.count = 0;
+}
+
+}  // namespace ludex::train

@@ -1,0 +1,184 @@
+#include "learn/train/trainer.h"
+
+#include <cmath>
+#include <functional>
+#include <future>
+
+#include "learn/train/gradient.h"
+#include "learn/train/self_play.h"
+#include "search/game_knowledge.h"
+
+namespace ludex::train {
+
+// One thread's games, examples and copy of the weights.
+class Trainer::Replica {
+ public:
+  Replica(const Game& game, const GameSample& sample, const Trainer& trainer, std::uint64_t most_games,
+          Random random)
+      : self_play(game, sample, trainer.recipe_, trainer.model_, most_games, random.fork()),
+        recipe_(trainer.recipe_),
+        symmetries_(symmetries_of(game)),
+        random_(random),
+        longest_round_(game.lanes() > 1 ? 4096 : 512),
+        gradient_(game, *trainer.model_->encoding, trainer.network_.weights),
+        means_(gradient_.slopes),
+        squares_(gradient_.slopes) {}
+
+  void run_round(const Trainer& trainer, double progress, const Deadline& deadline) try {
+    constexpr double last_share_of_rate = 0.01;
+    weights = trainer.network_.weights;
+    self_play.set_model(trainer.model_);
+    const auto games = static_cast<float>(trainer.network_.provenance.games);
+    const float lambda =
+        std::lerp(recipe_.first_lambda, recipe_.last_lambda, games / (games + recipe_.games_to_midway));
+    // While everything is new, rounds and batches are small, so that play soon gains by what was learned.
+    const std::size_t steps =
+        self_play.play(std::clamp<std::size_t>(steps_ / 16, 128, longest_round_), lambda, deadline, buffer_);
+    steps_ += steps;
+    images_.resize(std::clamp<std::size_t>(steps_ / recipe_.steps_per_batch_size, 32, recipe_.batch));
+    const auto batch = static_cast<double>(images_.size());
+    // Averaging takes noise out, so that more threads can take longer strides.
+    const double boost = std::sqrt(std::min(static_cast<double>(trainer.replicas_.size()), 8.0));
+    const double rate = recipe_.rate * boost * std::max(1 - progress, last_share_of_rate);
+    owed_ += recipe_.reuse * static_cast<double>(std::min(steps, buffer_.size()));
+    for (; owed_ >= batch && !deadline.passed(); owed_ -= batch) fit(rate);
+  } catch (const Cancelled&) {
+    return;
+  }
+
+  SelfPlay self_play;
+  net::Weights weights;
+
+ private:
+  // Under a random symmetry, so that an example is new each time.
+  const Example& in_any_guise(const Example& example, Example& image) {
+    const std::size_t drawn = random_.below(symmetries_.size());
+    if (drawn == 0) return example;
+    image = example;
+    image.state = symmetries_[drawn].apply(example.state);
+    for (Move& move : image.moves) move = symmetries_[drawn].apply(example.chooser, move);
+    return image;
+  }
+
+  void fit(double rate) {
+    constexpr double warm_up = 50;
+    batch_.clear();
+    for (Example& image : images_)
+      batch_.push_back(&in_any_guise(buffer_.draw(recipe_.window, random_), image));
+    gradient_.add(weights, batch_, recipe_.policy_weight * self_play.temperature());
+
+    net::AdamStep step{static_cast<float>(rate * std::min(++updates_ / warm_up, 1.0))};
+    step.kept = 1 - step.rate * recipe_.decay;
+    // The first layer learns as if each input had its mean taken off. Otherwise the rows of all the common
+    // features would swing together, as one huge bias.
+    const net::Kernels& kernels = net::fastest_kernels();
+    float* const bias = weights.input_bias.row(0);
+    kernels.add_to_rows(gradient_.slopes.input.row(0), weights.width(), mean_inputs(-1),
+                        gradient_.slopes.input_bias.row(0));
+    kernels.sum_rows(weights.input.row(0), weights.width(), mean_inputs(1), bias, bias);
+    descend(step);
+    kernels.sum_rows(weights.input.row(0), weights.width(), mean_inputs(-1), bias, bias);
+  }
+
+  net::ScaledRows mean_inputs(float sign) {
+    mean_inputs_ = gradient_.touched_inputs;
+    for (net::ScaledRow& input : mean_inputs_) input.scale *= sign / static_cast<float>(batch_.size());
+    return mean_inputs_;
+  }
+
+  void descend(const net::AdamStep& whole) {
+    for (const auto tensor : net::Weights::tensors) {
+      net::AdamStep step = whole;
+      if (tensor == &net::Weights::input) step.rate *= recipe_.input_rate;
+      const auto update = [&](std::size_t row, std::size_t count) {
+        net::fastest_kernels().adam(step, count, (gradient_.slopes.*tensor).row(row),
+                                    (means_.*tensor).row(row), (squares_.*tensor).row(row),
+                                    (weights.*tensor).row(row));
+      };
+      if (tensor == &net::Weights::input) {
+        for (const net::ScaledRow& feature : gradient_.touched_inputs) update(feature.row, weights.width());
+      } else if (tensor == &net::Weights::policy) {
+        for (const net::ScaledRow& feature : gradient_.touched_moves) update(feature.row, weights.width());
+      } else {
+        update(0, (weights.*tensor).values.size());
+      }
+    }
+  }
+
+  const Recipe& recipe_;
+  const Symmetries& symmetries_;
+  Random random_;
+  std::size_t longest_round_;
+  std::size_t steps_ = 0;
+  ReplayBuffer buffer_;
+  Gradient gradient_;
+  net::Weights means_, squares_;
+  double updates_ = 0;
+  double owed_ = 0;  // examples to learn from
+  std::vector<Example> images_;
+  std::vector<net::ScaledRow> mean_inputs_;
+  std::vector<const Example*> batch_;
+};
+
+Trainer::Trainer(const Game& game, const GameSample& sample, std::shared_ptr<const net::Encoding> encoding,
+                 net::Network start, const Recipe& recipe, const Crew& crew)
+    : recipe_(recipe),
+      network_(std::move(start)),
+      model_(std::make_shared<const net::Model>(std::move(encoding), network_.weights, network_.provenance)),
+      earlier_games_(network_.provenance.games) {
+  Random seeds(crew.seed);
+  for (std::size_t thread = 0; thread < crew.threads; ++thread) {
+    const std::uint64_t games =
+        crew.most_games / crew.threads + (thread < crew.most_games % crew.threads ? 1 : 0);
+    replicas_.push_back(std::make_unique<Replica>(game, sample, *this, games, seeds.fork()));
+  }
+}
+
+Trainer::~Trainer() = default;
+
+void Trainer::run_round(double progress, const Deadline& deadline) {
+  on_threads(replicas_.size(),
+             [&](std::size_t thread) { replicas_[thread]->run_round(*this, progress, deadline); });
+  average();
+  net::Provenance& provenance = network_.provenance;
+  provenance.games = earlier_games_;
+  provenance.temperature = 0;
+  for (const std::unique_ptr<Replica>& replica : replicas_) {
+    provenance.games += replica->self_play.games();
+    provenance.temperature += replica->self_play.temperature() / static_cast<float>(replicas_.size());
+  }
+  model_ = std::make_shared<const net::Model>(model_->encoding, network_.weights, provenance);
+}
+
+void Trainer::average() {
+  const std::size_t threads = replicas_.size();
+  const std::array share = {net::ScaledRow{0, 1 / static_cast<float>(threads)}};
+  on_threads(threads, [&](std::size_t thread) {
+    for (const auto tensor : net::Weights::tensors) {
+      net::Floats& mean = (network_.weights.*tensor).values;
+      const std::size_t blocks = mean.size() / net::row_block;
+      const std::size_t first = blocks * thread / threads * net::row_block;
+      const std::size_t count = blocks * (thread + 1) / threads * net::row_block - first;
+      std::fill_n(mean.data() + first, count, 0);
+      for (const std::unique_ptr<Replica>& replica : replicas_)
+        net::fastest_kernels().add_to_rows(mean.data() + first, count, share,
+                                           (replica->weights.*tensor).row(0) + first);
+    }
+  });
+}
+
+std::uint64_t Trainer::nodes() const {
+  std::uint64_t total = 0;
+  for (const std::unique_ptr<Replica>& replica : replicas_) total += replica->self_play.nodes();
+  return total;
+}
+
+void on_threads(std::size_t threads, const std::function<void(std::size_t)>& job) {
+  std::vector<std::future<void>> others;
+  for (std::size_t thread = 1; thread < threads; ++thread)
+    others.push_back(std::async(std::launch::async, job, thread));
+  job(0);
+  for (std::future<void>& other : others) other.get();
+}
+
+}  // namespace ludex::train

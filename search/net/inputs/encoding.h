@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+
+#include "search/net/inputs/derived.h"
+#include "search/net/inputs/features.h"
+
+namespace ludex::net {
+
+// The rows by which terms enter a network. Where the terms can be listed, each has one row, into which its
+// features are folded. Otherwise the rows are the features themselves.
+class RowTable {
+ public:
+  static constexpr std::uint32_t none = ~std::uint32_t{0};
+
+  // Each list is viewed under its shift. With no lists, the terms have no bound.
+  struct List {
+    std::vector<Term> terms;
+    std::size_t shift = 0;
+  };
+  RowTable(const FeatureNames& names, const FeatureList& features, const std::vector<List>& lists);
+
+  [[nodiscard]] bool is_listed() const { return !rows_.empty(); }
+  [[nodiscard]] const FeatureIndex& index() const { return index_; }
+  [[nodiscard]] std::size_t size() const { return recipes_.size(); }
+  // The features that a row is the sum of.
+  [[nodiscard]] ScaledRows recipe(std::size_t row) const { return recipes_[row]; }
+  // For each term of a list. It is `none` for a term with no features.
+  [[nodiscard]] const std::vector<std::uint32_t>& rows(std::size_t list) const { return rows_[list]; }
+  [[nodiscard]] Tensor fold(const Tensor& features) const;
+
+ private:
+  FeatureIndex index_;
+  std::vector<std::vector<ScaledRow>> recipes_;
+  std::vector<std::vector<std::uint32_t>> rows_;
+};
+
+// An Interface, fitted to a compiled game. Threads may share it.
+class Encoding {
+ public:
+  // Folding takes a row for each term, so a game with more than this is read as if they had no bound.
+  static constexpr std::size_t most_listed = 16'384;
+
+  // `tuples` is null unless a circuit finds them.
+  Encoding(const Game& game, Interface interface, std::shared_ptr<const TupleCircuit> tuples);
+  // Throws InputError if the interface is for other rules.
+  Encoding(const Game& game, const Interface& interface);
+
+  [[nodiscard]] const Interface& interface() const { return interface_; }
+  [[nodiscard]] const std::vector<Role>& players() const { return players_; }
+  // A viewer is a player's place among those.
+  [[nodiscard]] std::size_t viewer_of(Role role) const { return viewers_[role]; }
+  // The player who is next to choose, as far as one fact tells.
+  [[nodiscard]] std::size_t viewer_of(StateView state) const;
+
+  [[nodiscard]] const TupleCircuit* tuples() const { return tuples_.get(); }
+  // A list for each shift: the facts by their bits, and then the tuples.
+  [[nodiscard]] const RowTable& inputs() const { return inputs_; }
+  // A list for each player, by the numbers of its moves.
+  [[nodiscard]] const RowTable& moves() const { return moves_; }
+
+ private:
+  Interface interface_;
+  std::vector<Role> players_;
+  std::vector<std::size_t> viewers_;
+  std::vector<Term> turn_facts_;
+  std::shared_ptr<const TupleCircuit> tuples_;
+  RowTable inputs_;
+  RowTable moves_;
+};
+
+}  // namespace ludex::net

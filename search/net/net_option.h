@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "interpreter/game.h"
+#include "search/agent_options.h"
+
+// The agents' option `net`, which is a file or `none`.
+namespace ludex::net {
+
+AgentOption net_option(std::string help);
+
+std::optional<std::filesystem::path> named_network(const OptionValues& options);
+// The same, but by default the game's own network, if it was trained on these very rules. Throws InputError
+// if that is damaged.
+std::optional<std::filesystem::path> named_or_own_network(const GameTraits& game,
+                                                          const OptionValues& options);
+// Where that would lie: it is the rule file, with another extension.
+std::filesystem::path own_network_path(const GameTraits& game);
+
+// Throws InputError if the options name a network that is damaged or is for other rules.
+void check_network(const GameTraits& game, const OptionValues& options);
+
+// Whether any option is set to a file.
+bool gives_a_path(const AgentOption& option, const OptionValues& options);
+
+}  // namespace ludex::net

@@ -1,0 +1,35 @@
+#include "search/net/network.h"
+
+#include <algorithm>
+
+namespace ludex::net {
+
+Weights::Weights(const Interface& interface, std::size_t first_width)
+    : input(interface.inputs.names.size(), first_width),
+      input_bias(1, first_width),
+      hidden(interface.heads() * first_width, second_width),
+      hidden_bias(interface.heads(), second_width),
+      value(interface.heads() * interface.players, second_width),
+      value_bias(interface.heads(), interface.players),
+      policy(interface.moves.names.size(), first_width) {}
+
+Activations::Activations(const Weights& weights)
+    : first(weights.width()),
+      second(Weights::second_width),
+      outputs(weights.value_bias.width),
+      active_(weights.width()) {
+  for (std::uint32_t player = 0; player < outputs.size(); ++player) players_.push_back({player});
+}
+
+void Activations::run_head(const Kernels& kernels, const Weights& weights, std::size_t head) {
+  kernels.sum_rows(weights.hidden.row(head * first.size()), Weights::second_width, active(),
+                   weights.hidden_bias.row(head), second.data());
+  for (std::size_t unit = 0; unit < Weights::second_width; ++unit)
+    second[unit] = std::max(second[unit], 0.0F);
+  kernels.dot_rows(weights.value.row(head * outputs.size()), Weights::second_width, players_, second.data(),
+                   outputs.data());
+  for (std::size_t player = 0; player < outputs.size(); ++player)
+    outputs[player] += weights.value_bias.row(head)[player];
+}
+
+}  // namespace ludex::net
