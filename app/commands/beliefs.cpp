@@ -6,6 +6,7 @@
 #include "app/open_game.h"
 #include "base/json.h"
 #include "match/seats.h"
+#include "match/study/calibration.h"
 #include "search/prior/prior_file.h"
 #include "ui/terminal/progress_bar.h"
 
@@ -15,6 +16,7 @@ namespace {
 struct BeliefsOptions {
   std::optional<std::string> moves_file;
   std::optional<std::string> role;
+  std::optional<std::uint64_t> matches;  // to calibrate on
   BeliefPlan plan;
 };
 
@@ -65,8 +67,8 @@ void print_beliefs_as_text(const MatchHistory& history, const BeliefPlan& plan, 
                      beliefs.states == 1 ? "" : "s")
       << (beliefs.exact ? "\n" : fmt::format(" of a sample, seed {}\n", plan.seed));
   if (beliefs.repairs > 0)
-    out << fmt::format("Histories had to be mended at {} steps, so these figures are rough.\n",
-                       beliefs.repairs);
+    out << fmt::format("Histories had to be mended at {} step{}, so these figures may be rough.\n",
+                       beliefs.repairs, beliefs.repairs == 1 ? "" : "s");
   if (beliefs.steps_behind > 0)
     out << fmt::format("No consistent history was found, so these are the beliefs of {} steps earlier.\n",
                        beliefs.steps_behind);
@@ -78,16 +80,46 @@ void print_beliefs_as_text(const MatchHistory& history, const BeliefPlan& plan, 
   }
 }
 
+void print_calibration(const Calibration& found, std::uint64_t seed, bool as_json, std::ostream& out) {
+  Json result = {{"decisions", found.decisions}, {"consistent_decisions", found.consistent_decisions},
+                 {"error", found.error()},       {"ruled_out", found.share_ruled_out()},
+                 {"bins", Json::array()},        {"seed", seed}};
+  std::string table = "probability  frequency      facts\n";
+  for (const Calibration::Bin& bin : found.bins) {
+    if (bin.facts == 0) continue;
+    const double probability = bin.expected / static_cast<double>(bin.facts);
+    const double frequency = static_cast<double>(bin.held) / static_cast<double>(bin.facts);
+    result["bins"].push_back({{"probability", probability}, {"frequency", frequency}, {"facts", bin.facts}});
+    table += fmt::format("{:11.3f} {:10.3f} {:10}\n", probability, frequency, bin.facts);
+  }
+  if (as_json) return print_json(result, out);
+  out << table
+      << fmt::format(
+             "The mean error is {:.3f}, and {:.2f}% of the hidden facts that held were ruled out.\n"
+             "A consistent world was found at {} of {} decisions, seed {}\n",
+             found.error(), 100 * found.share_ruled_out(), found.consistent_decisions, found.decisions, seed);
+}
+
 void run_beliefs(const CommonOptions& common, const BeliefsOptions& options, Console& console) {
   if (!options.plan.model.empty() && !options.plan.prior_file) throw UsageError("--model needs --prior");
+  if (options.matches && (options.moves_file || options.role))
+    throw UsageError(
+        "--calibrate plays matches of its own for every role, so it takes neither MOVES nor --role");
   const gdl::Source moves = options.moves_file ? gdl::Source::read(*options.moves_file) : gdl::Source("", "");
   const OpenGame opened = open_game(common, console, moves);
   const Game& game = *opened.game;
+  BeliefPlan plan = options.plan;
+  plan.seed = seed_for(common);
+  if (options.matches) {
+    const Calibration found = [&] {
+      const ProgressBar bar(console, "playing");
+      return measure_calibration(game, opened.setups, plan, *options.matches);
+    }();
+    return print_calibration(found, plan.seed, common.json, console.out);
+  }
   const std::vector<Role> players = game.traits().players();
   if (!options.role && players.size() != 1) throw UsageError("beliefs needs --role, to say whose they are");
-  BeliefPlan plan = options.plan;
   plan.role = options.role ? player_named(game.traits(), *options.role) : players.front();
-  plan.seed = seed_for(common);
   const MatchHistory history(game, moves, opened.setups);
   const Beliefs beliefs = [&] {
     const ProgressBar bar(console, "sampling");
@@ -109,9 +141,12 @@ void define_beliefs(Command& command) {
   command.add_text("MOVES", "", options.moves_file, "The match so far; leave it out for the initial state");
   command.add_text("--role", "R", options.role, "Whose beliefs; needed if there are several players");
   command.add_count("--worlds", options.plan.worlds, 1, 10'000'000,
-                    "Histories in a sample (default 128 to 20000, by the size of the match)");
+                    "Histories in a sample (default 128 to 65536, by the size of the match)");
   command.add_count("--exact", options.plan.exact, 0, 10'000'000,
                     "List every state while there are at most this many (default 20000); 0 always samples");
+  command.add_count(
+      "--calibrate", options.matches, 1, Command::very_many,
+      "Play this many random matches, and show how often facts hold by an agent's belief in them");
   command.add_text("--prior", "FILE", options.plan.prior_file,
                    "What other roles tend to bring, from `ludex learn`");
   command.add_choice("--model", prior::model_names(), options.plan.model,

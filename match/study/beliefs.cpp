@@ -1,6 +1,6 @@
 #include "match/study/beliefs.h"
 
-#include <map>
+#include <absl/container/flat_hash_map.h>
 
 #include "match/seats.h"
 #include "search/belief/belief.h"
@@ -11,15 +11,16 @@ namespace ludex {
 namespace {
 
 belief::BeliefSize size_for(const MatchHistory& history, const BeliefPlan& plan) {
-  // Rejuvenation after each step replays the history, so the work grows with the square of its length.
-  constexpr std::size_t work = 600'000'000;
-  constexpr std::size_t work_per_state = 50;
-  const std::size_t steps = history.moves.size() + 1;
+  constexpr std::size_t nanoseconds_for_a_round = 16'000'000;
+  constexpr std::size_t exact_states = 20'000;
+  constexpr double thoroughness = 1.1;
+  const Game& game = history.game;
   const std::size_t affordable =
-      work / (steps * std::min<std::size_t>(steps, 100) * (history.last().facts().size() + work_per_state));
-  const std::size_t most = history.setup.empty() ? 20'000 : 4'000;
-  const std::size_t particles = plan.worlds.value_or(std::clamp<std::size_t>(affordable, 128, most));
-  return {particles, plan.exact, 1};
+      nanoseconds_for_a_round / ((history.moves.size() + 1) * belief::cost_of_a_step(game));
+  const std::size_t most = history.setup.empty() ? 65'536 : 4096;
+  const std::size_t particles =
+      std::clamp(affordable - affordable % game.lanes(), belief::usual_particles(game), most);
+  return {plan.worlds.value_or(particles), plan.exact.value_or(exact_states), thoroughness};
 }
 
 bool shows_anothers_item(const MatchHistory& history, std::size_t step, Role role) {
@@ -29,8 +30,7 @@ bool shows_anothers_item(const MatchHistory& history, std::size_t step, Role rol
     std::ranges::set_intersection(state.facts(), game.traits().setup_facts, std::back_inserter(facts));
     return own_part(facts, game, role);
   };
-  belief::Hints hints(game.terms());
-  hints.add(history.percepts[step][role]);
+  const belief::Hints hints(game.terms(), history.percepts[step][role]);
   return std::ranges::any_of(prior::items_of(game.traits()),
                              [&](Term item) { return hints.mentions(item); }) &&
          own_list_in(history.states[step]) == own_list_in(history.states[step + 1]);
@@ -52,7 +52,7 @@ void add_estimates(const belief::Belief& belief, std::size_t step, std::vector<L
 // Returns the estimates of the lists on the way.
 std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief::Belief& belief) {
   constexpr std::uint64_t most_repairs = 2000;
-  constexpr std::uint64_t last_rejuvenations = 16;
+  constexpr std::uint64_t rejuvenations_on_the_way = 4;
   std::vector<ListEstimate> estimates;
   const std::size_t steps = history.moves.size();
   if (steps > 0) add_estimates(belief, 0, estimates);
@@ -64,10 +64,10 @@ std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief:
       continue;
     is_consistent = belief.catch_up({{}, most_repairs});
     if (!is_consistent) continue;
-    belief.rejuvenate({{}, 1});
+    belief.rejuvenate({{}, rejuvenations_on_the_way});
     add_estimates(belief, step + 1, estimates);
   }
-  if (is_consistent && belief.catch_up({{}, most_repairs})) belief.rejuvenate({{}, last_rejuvenations});
+  if (is_consistent && belief.catch_up({{}, most_repairs})) belief.rejuvenate({});
   add_estimates(belief, steps - belief.steps_behind(), estimates);
   return estimates;
 }
@@ -79,16 +79,15 @@ Beliefs find_beliefs(const MatchHistory& history, const BeliefPlan& plan) {
   std::optional<prior::Prior> prior;
   if (plan.prior_file) prior = prior::read_prior(*plan.prior_file, game.traits(), plan.model);
   Beliefs beliefs;
-  std::map<Term, double> probabilities;
+  absl::flat_hash_map<Term, double> probabilities;
   if (game.traits().hidden_information) {
     belief::Belief belief({game, plan.role, plan.seed, 1, own_part(history.setup, game, plan.role)},
                           size_for(history, plan), prior ? &*prior : nullptr);
     std::vector<ListEstimate> estimates = follow(history, plan.role, belief);
-    for (const belief::Particle& particle : belief.particles()) {
-      for (const Term fact : particle.now->state.facts()) probabilities[fact] += particle.weight;
-    }
+    for (const belief::Particle& particle : belief.particles())
+      particle.now->state.view().for_each_fact([&](Term fact) { probabilities[fact] += particle.weight; });
     beliefs = {{},
-               count_states(belief.particles()),
+               distinct_states(belief.particles()).size(),
                belief.is_exact(),
                belief.repairs(),
                belief.steps_behind(),

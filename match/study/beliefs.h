@@ -10,8 +10,8 @@ namespace ludex {
 
 struct BeliefPlan {
   Role role = 0;
-  std::optional<std::size_t> worlds;  // by default as many as take a few seconds
-  std::size_t exact = 20'000;
+  std::optional<std::size_t> worlds;  // by default as many as take about a second
+  std::optional<std::size_t> exact;
   std::uint64_t seed = 0;
   std::optional<std::string> prior_file = {};
   std::string model = {};

@@ -37,7 +37,7 @@ std::optional<SmallDuel> as_a_small_duel(StateMachine& machine, Random& random) 
 }
 
 bool always_knows_the_state(const Game& game, Role role, std::span<const RandomGames::Walk> line) {
-  constexpr belief::BeliefSize few_states{1, 64, 0};
+  constexpr belief::BeliefSize few_states{1, 64};
   belief::Belief belief({game, role}, few_states);
   for (std::size_t step = 0; step < line.size() && !line[step].position.terminal; ++step) {
     if (step > 0)

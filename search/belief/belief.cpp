@@ -1,178 +1,223 @@
 #include "search/belief/belief.h"
 
+#include <cmath>
+#include <map>
 #include <utility>
 
 #include "base/assert.h"
-#include "search/belief/rejuvenator.h"
+#include "interpreter/native/compiled_rules.h"
+#include "search/belief/filter.h"
 #include "search/belief/repairer.h"
 
 namespace ludex::belief {
 
+std::size_t cost_of_a_step(const Game& game) {
+  constexpr std::size_t on_the_relational_engine = 10'000;
+  constexpr std::size_t beside_the_gates = 50;
+  constexpr std::size_t gates_per_nanosecond = 1000;
+  if (game.circuit() == nullptr) return on_the_relational_engine;
+  return beside_the_gates + game.circuit()->queries().step_operations / gates_per_nanosecond;
+}
+
+// Drawing a list costs as much as hundreds of steps.
+std::size_t usual_particles(const Game& game) {
+  constexpr std::size_t without_lanes = 128;
+  constexpr std::size_t most_batches = 4;
+  constexpr std::size_t allowance = 340;
+  if (game.circuit() == nullptr) return without_lanes;
+  if (!game.traits().setup_facts.empty()) return game.lanes();
+  return game.lanes() * std::clamp<std::size_t>(allowance / cost_of_a_step(game), 1, most_batches);
+}
+
 class Belief::Tracker {
  public:
   Tracker(const Seat& seat, const BeliefSize& size, const prior::Prior* prior)
-      : size_(size),
+      : evidence(seat.game, seat.role),
+        size_(size),
         random_(seat.seed),
-        machine_(seat.game.make_machine()),
-        stepper_(*machine_, seat.role),
         setups_(seat, prior, random_),
-        all_seen_(std::make_shared<Hints>(seat.game.terms())) {
-    exact = size.exact > 0 && setups_.is_known();
-    for (std::size_t count = setups_.is_known() ? 1 : size.particles; count > 0; --count) {
-      const ListsPointer lists = setups_.draw();
-      if (HistoryPointer start = stepper_.start(setups_.start_with(*lists), lists))
-        particles.push_back({std::move(start)});
-    }
-    // This throws the fault.
-    if (particles.empty()) machine_->inspect(setups_.start_with(*setups_.draw()));
-    tidy(particles);
-    for (const prior::ListSampler& sampler : setups_.samplers())
-      unknown_roles.push_back(sampler.space().role());
-  }
-
-  void observe(Observation observation) {
-    sort_percepts(observation, stepper_.game().terms());
-    seen.push_back(std::move(observation));
+        stepper_((seat.game.circuit() != nullptr ? make_lane_stepper : make_machine_stepper)(seat.game,
+                                                                                             seat.role)) {
+    start();
+    // This throws if the rules are at fault.
+    stepper_->load(std::array{&population[0].state});
+    if (!stepper_->live().any()) seat.game.make_machine()->inspect(population[0].state);
   }
 
   void catch_up(const Budget& budget) {
-    machine_->set_deadline(budget.deadline);
-    for (std::uint64_t rounds = 0; step < seen.size();) {
-      if (stepper_.is_up_to_chance(*particles.front().now) && !is_repairing_) resample_lists_if_stale();
-      if (advance()) {
-        const bool is_thin = 4 * particles.size() < 3 * size_.particles;
-        for (std::size_t round = 0; is_thin && round < size_.rejuvenations; ++round) rejuvenate();
-      } else if (!can_revise() || rounds++ == budget.iterations) {
-        return;
+    constexpr double share_for_rejuvenation = 0.25;
+    const Budget on_the_way{budget.share(share_for_rejuvenation).deadline};
+    std::uint64_t rounds = 0;
+    while (evidence.followed() < evidence.steps.size() && !budget.deadline.passed()) {
+      if (task_ == Task::none) {
+        // A sample that has grown too alike would soon have no particle that fits.
+        rejuvenate(on_the_way, std::sqrt(static_cast<double>(size_.particles)));
+        begin_filtering();
+      } else if (task_ == Task::filter) {
+        if (!filter_.work()) end_filtering();
+      } else if (task_ == Task::repair && rounds < budget.iterations) {
+        rounds += repair() ? 1 : 0;
       } else {
-        repair();
+        return;
       }
     }
   }
 
-  void rejuvenate(const Budget& budget) {
-    machine_->set_deadline(budget.deadline);
-    for (std::uint64_t round = 0; round < budget.iterations && can_revise() && !budget.deadline.passed();
-         ++round)
-      rejuvenate();
+  void rejuvenate(const Budget& budget, double wanted_size) {
+    if (task_ != Task::none || exact || (evidence.sites.empty() && setups_.is_known())) return;
+    for (std::uint64_t revised = 0;
+         effective_size_ < wanted_size && revised / size_.particles < budget.iterations;
+         revised += rejuvenator_.batch_size()) {
+      if (budget.deadline.passed() || !rejuvenate_a_batch(budget.deadline)) return;
+    }
   }
 
-  [[nodiscard]] std::vector<Term> setup_of(const Particle& particle) const {
-    const State start = setups_.start_with(*particle.now->lists);
-    std::vector<Term> setup;
-    std::ranges::set_intersection(start.facts(), stepper_.game().traits().setup_facts,
-                                  std::back_inserter(setup));
-    return setup;
+  [[nodiscard]] std::vector<Move> legal_moves() {
+    LUDEX_ASSERT(task_ == Task::none);
+    std::map<Move, double> chances;
+    std::vector<Choices> choices(stepper_->width());
+    for (std::size_t first = 0; first < population.size(); first += stepper_->width()) {
+      std::vector<const State*> states(std::min(stepper_->width(), population.size() - first));
+      for (std::size_t lane = 0; lane < states.size(); ++lane) states[lane] = &population[first + lane].state;
+      stepper_->load(states);
+      stepper_->list_choices(evidence.observer(), stepper_->live(), choices);
+      stepper_->live().for_each([&](std::size_t lane) {
+        for (const Move move : choices[lane].moves)
+          chances[move] += population.particles()[first + lane].weight;
+      });
+    }
+    double most = 0;
+    for (const auto& [move, chance] : chances) most = std::max(most, chance);
+    // Substitutions that left no trace are too unlikely to hold a move back for.
+    const double least = most * (evidence.doubts_moves ? 0.75 : 1 - 1e-9);
+    std::vector<Move> moves;
+    for (const auto& [move, chance] : chances) {
+      if (chance >= least) moves.push_back(move);
+    }
+    evidence.game().terms().sort(moves);
+    return moves;
   }
 
-  std::vector<Observation> seen;
-  std::size_t step = 0;
-  Particles particles;
+  [[nodiscard]] const BeliefSize& size() const { return size_; }
+  [[nodiscard]] const SetupSpace& setups() const { return setups_; }
+
+  RoleEvidence evidence;
+  Population population;
   bool exact = false;
   std::size_t repairs = 0;
-  std::vector<Role> unknown_roles;
+  std::size_t steps_ignored = 0;
 
  private:
-  [[nodiscard]] std::span<const Observation> past() const { return std::span(seen).first(step); }
-  [[nodiscard]] bool can_revise() const { return !exact && (!hidden_steps_.empty() || !setups_.is_known()); }
-  [[nodiscard]] bool revises_setups() const { return !setups_.is_known() && !list_resampler_.suffices(); }
+  // Work that a deadline may interrupt.
+  enum class Task : std::uint8_t { none, filter, repair, hopeless };
 
-  // A sample keeps every history, since revisions of one would not stand for those of the rest.
-  void tidy(Particles& some) { merge(some, exact ? Alike::in_state : Alike::in_history, random_); }
-
-  void resample_lists_if_stale() {
-    if (!list_resampler_.works() || !are_lists_stale_) return;
-    revise(size_.particles, [&] { list_resampler_.resample(particles, past()); });
-    are_lists_stale_ = false;
+  void start() {
+    std::vector<HistoryPoint> starts(setups_.is_known() ? 1 : size_.particles);
+    for (HistoryPoint& start : starts) {
+      start.lists = setups_.draw();
+      start.state = setups_.start_with(*start.lists);
+    }
+    population.start_from(starts);
+    exact = size_.exact > 0 && setups_.is_known();
+    effective_size_ = static_cast<double>(size_.particles);
+    task_ = Task::none;
   }
 
-  void rejuvenate() {
-    if (!can_revise()) return;
-    resample_lists_if_stale();
-    revise(size_.particles,
-           [&] { rejuvenator_.rejuvenate(particles, past(), hidden_steps_, revises_setups()); });
-    are_lists_stale_ = true;
-  }
-
-  // Few particles take part, since one may need several revisions in a row.
-  void repair() {
+  // A sample that is worth few particles regains the most from revising few, so it grows as it recovers.
+  [[nodiscard]] std::size_t size_to_revise() const {
     constexpr std::size_t fewest = 32;
-    is_repairing_ = true;
-    if (Particles closest = filter_.near_misses(); !closest.empty()) particles = std::move(closest);
-    revise(std::max(size_.particles / 4, std::min(size_.particles, fewest)), [&] {
-      Hints hints(stepper_.game().terms());
-      hints.add(seen[step]);
-      list_resampler_.resample(particles, past(), &hints);
-      repairer_.repair(particles, past(), std::span(seen).subspan(step), hidden_steps_, revises_setups());
-    });
+    const std::size_t wanted = std::bit_ceil(static_cast<std::size_t>(2 * effective_size_));
+    return std::min(std::max({wanted, stepper_->width(), fewest}), size_.particles);
   }
 
-  // What was done before a cancellation is kept.
-  template <class Change>
-  void revise(std::size_t count, const Change& change) {
-    particles = resample(particles, count, random_);
-    try {
-      change();
-    } catch (const Cancelled&) {
-      tidy(particles);
-      throw;
+  // The sample's variance is that of its size, and some that its copies share. What a revision leaves of the
+  // old deal goes into the latter squared.
+  bool rejuvenate_a_batch(const Deadline& deadline) {
+    constexpr double least_gain = 0.08;
+    if (next_to_revise_ == 0 || next_to_revise_ >= population.size()) {
+      population.even_out(size_to_revise(), random_);
+      next_to_revise_ = 0;
     }
-    tidy(particles);
+    if (!rejuvenator_.begin(next_to_revise_, deadline, false)) return false;
+    while (rejuvenator_.work()) {
+      if (deadline.passed()) return false;
+    }
+    const double left = 1 - std::max(rejuvenator_.finish(), least_gain) / size_.thoroughness;
+    const auto size = static_cast<double>(population.size());
+    const double shared = std::max(1 / effective_size_ - 1 / size, 0.0);
+    const double revised = static_cast<double>(rejuvenator_.batch_size()) / size;
+    effective_size_ = 1 / (1 / size + shared * (1 - revised * (1 - left * left)));
+    next_to_revise_ += rejuvenator_.batch_size();
+    return true;
   }
 
-  // Returns false, and changes nothing, if no particle fits the next observation.
-  bool advance() {
-    constexpr double ways_per_exact_state = 16;
-    constexpr double most_ways_to_try = 1e6;
-    const Observation& observation = seen[step];
-    const double ways = filter_.ways_on(particles, observation);
-    const bool lists_all = exact ? ways <= static_cast<double>(size_.exact) * ways_per_exact_state
-                                 : size_.exact > 0 && ways <= static_cast<double>(size_.particles);
-    filter_.forget_misses();
-    Particles next = lists_all ? filter_.by_enumeration(particles, observation)
-                               : filter_.by_sampling(particles, observation, size_.particles);
-    const double worth_trying =
-        exact ? most_ways_to_try : static_cast<double>(size_.particles) * ways_per_exact_state;
-    const bool tries_all = next.empty() && !lists_all && ways <= worth_trying;
-    if (tries_all) next = filter_.by_enumeration(particles, observation);
-    if (next.empty()) {
-      exact &= lists_all || tries_all;
-      return false;
-    }
+  void begin_filtering() {
+    filter_.begin(exact);
+    next_to_revise_ = 0;
+    task_ = Task::filter;
+  }
 
-    ++step;
-    const auto differs = [&](const Particle& particle) {
-      return particle.now->moves != next.front().now->moves;
+  void end_filtering() {
+    const bool was_exact = std::exchange(exact, filter_.is_exact());
+    if (filter_.has_found_any()) {
+      const double share = filter_.commit();
+      if (!was_exact) effective_size_ = std::max(effective_size_ * share, 1.0);
+      repairs += std::exchange(is_mended_, false) ? 1 : 0;
+      task_ = Task::none;
+    } else if (exact) {
+      if (!relax()) task_ = Task::hopeless;
+    } else {
+      repairer_.begin();
+      effective_size_ = 1;
+      task_ = Task::repair;
+    }
+  }
+
+  // Returns whether a round has ended.
+  bool repair() {
+    constexpr std::size_t rounds_before_relaxing = 256;
+    const Repairer::Progress progress = repairer_.work();
+    if (progress == Repairer::Progress::under_way) return false;
+    if (progress == Repairer::Progress::found) {
+      is_mended_ = true;
+      begin_filtering();
+    } else if (repairer_.rounds() == rounds_before_relaxing) {
+      relax();
+    }
+    return true;
+  }
+
+  // No history seems to fit, so some observation may be wrong. Returns false if none can be.
+  bool relax() {
+    const auto is_unconfirmed = [](const RoleEvidence::Step& step) {
+      return step.reliability == Reliability::move_unconfirmed;
     };
-    if (std::ranges::any_of(next, differs)) hidden_steps_.push_back(step);
-    all_seen_->add(observation);
-    repairs += std::exchange(is_repairing_, false) ? 1 : 0;
-    exact &= (lists_all || tries_all) && count_states(next) <= size_.exact;
-    tidy(next);
-    if (!exact && next.size() > 2 * size_.particles) {
-      next = resample(next, size_.particles, random_);
-      tidy(next);
+    Reliability& reliability = evidence.steps[evidence.followed()].reliability;
+    if (!evidence.doubts_moves && std::ranges::any_of(evidence.steps, is_unconfirmed)) {
+      evidence.doubts_moves = true;
+      evidence.rewind();
+      start();
+      return true;
     }
-    particles = std::move(next);
-    LUDEX_SLOW_ASSERT(path_to(particles.front().now.get()).size() == step + 1);
-    are_lists_stale_ |= 4 * particles.size() < 3 * size_.particles;
+    if (reliability == Reliability::sure || reliability == Reliability::lost) return false;
+    reliability = Reliability::lost;
+    ++steps_ignored;
+    task_ = Task::none;
     return true;
   }
 
   BeliefSize size_;
   Random random_;
-  std::unique_ptr<StateMachine> machine_;
-  Stepper stepper_;
   SetupSpace setups_;
-  std::shared_ptr<Hints> all_seen_;
-  Filter filter_{stepper_, random_};
-  ListResampler list_resampler_{stepper_, setups_, random_};
-  Replayer replayer_{stepper_, setups_, list_resampler_, random_};
-  Rejuvenator rejuvenator_{stepper_, replayer_, all_seen_, random_};
-  Repairer repairer_{stepper_, filter_, replayer_, all_seen_, random_};
-  std::vector<std::size_t> hidden_steps_;  // in which the role could not tell what was done, counted from 1
-  bool are_lists_stale_ = true;
-  bool is_repairing_ = false;
+  std::unique_ptr<Stepper> stepper_;
+  Filter filter_{evidence, population, *stepper_, size_, random_};
+  Rejuvenator rejuvenator_{evidence, population, *stepper_, setups_, random_};
+  Repairer repairer_{evidence, population, *stepper_, rejuvenator_, random_};
+  Task task_ = Task::none;
+  bool is_mended_ = false;
+  // Roughly how many independent particles the sample is worth.
+  double effective_size_ = 0;
+  std::size_t next_to_revise_ = 0;
 };
 
 Belief::Belief(const Seat& seat, const BeliefSize& size, const prior::Prior* prior)
@@ -180,34 +225,54 @@ Belief::Belief(const Seat& seat, const BeliefSize& size, const prior::Prior* pri
 
 Belief::~Belief() = default;
 
-void Belief::observe(Observation observation) { tracker_->observe(std::move(observation)); }
+void Belief::observe(Observation observation, Reliability reliability) {
+  sort_percepts(observation, tracker_->evidence.game().terms());
+  tracker_->evidence.steps.push_back({std::move(observation), reliability});
+}
 
 void Belief::conclude() {
-  if (steps_behind() > 0) tracker_->seen.back().ended = true;
+  if (steps_behind() > 0) tracker_->evidence.steps.back().seen.ended = true;
 }
 
 bool Belief::catch_up(const Budget& budget) {
-  try {
-    tracker_->catch_up(budget);
-  } catch (const Cancelled&) {
-    return steps_behind() == 0;
-  }
+  tracker_->catch_up(budget);
   return steps_behind() == 0;
 }
 
 void Belief::rejuvenate(const Budget& budget) {
-  try {
-    tracker_->rejuvenate(budget);
-  } catch (const Cancelled&) {
-    return;
-  }
+  constexpr double enough = 0.75;
+  tracker_->rejuvenate(budget, enough * static_cast<double>(tracker_->size().particles));
 }
 
-const Particles& Belief::particles() const { return tracker_->particles; }
-std::vector<Term> Belief::setup_of(const Particle& particle) const { return tracker_->setup_of(particle); }
-std::vector<Role> Belief::roles_with_unknown_lists() const { return tracker_->unknown_roles; }
-std::size_t Belief::steps_behind() const { return tracker_->seen.size() - tracker_->step; }
+// A consistent particle matters more than the search, so repairs may take nearly all the time.
+bool Belief::update(const Budget& search) {
+  constexpr double share_for_repairs = 0.9;
+  constexpr double share_for_rejuvenation = 0.25;
+  constexpr std::uint64_t untimed_repairs = 64;
+  const std::uint64_t untimed_rejuvenations = std::clamp<std::uint64_t>(search.iterations / 128, 2, 8);
+  const bool timed = search.iterations == Budget::unlimited;
+  if (!catch_up({search.share(share_for_repairs).deadline, timed ? Budget::unlimited : untimed_repairs}))
+    return false;
+  rejuvenate(
+      {search.share(share_for_rejuvenation).deadline, timed ? Budget::unlimited : untimed_rejuvenations});
+  return true;
+}
+
+std::vector<Term> Belief::setup_of(const Particle& particle) const {
+  std::vector<Term> setup;
+  std::ranges::set_intersection(tracker_->setups().start_with(*particle.now->lists).facts(),
+                                tracker_->evidence.game().traits().setup_facts, std::back_inserter(setup));
+  return setup;
+}
+
+const Particles& Belief::particles() const { return tracker_->population.particles(); }
+std::vector<Move> Belief::legal_moves() { return tracker_->legal_moves(); }
+std::vector<Role> Belief::roles_with_unknown_lists() const { return tracker_->setups().owners(); }
+std::size_t Belief::steps_behind() const {
+  return tracker_->evidence.steps.size() - tracker_->evidence.followed();
+}
 bool Belief::is_exact() const { return tracker_->exact; }
 std::size_t Belief::repairs() const { return tracker_->repairs; }
+std::size_t Belief::steps_ignored() const { return tracker_->steps_ignored; }
 
 }  // namespace ludex::belief

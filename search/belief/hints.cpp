@@ -1,84 +1,85 @@
 #include "search/belief/hints.h"
 
-#include "search/odds.h"
+#include <numeric>
+#include <utility>
 
 namespace ludex::belief {
-
 namespace {
 
-// The share of the draws that follow the hint.
-constexpr double trust = 0.85;
+template <class Visit>
+void for_each_feature(Term term, const TermStore& terms, Term& before, const Visit& visit) {
+  const Term symbol = terms.functor(term);
+  visit(std::pair(no_term, symbol));
+  if (before != no_term) visit(std::pair(before, symbol));
+  before = symbol;
+  for (const Term argument : terms.arguments(term)) for_each_feature(argument, terms, before, visit);
+}
 
-double correction_for(bool follows_the_hint, double hinted_share) {
-  return 1 / (1 - trust + (follows_the_hint ? trust / hinted_share : 0));
+double total_weight(const Choices& choices) {
+  if (choices.weights.empty()) return static_cast<double>(choices.moves.size());
+  return std::accumulate(choices.weights.begin(), choices.weights.end(), 0.0);
 }
 
 }  // namespace
 
-void Hints::add(const Observation& observation) {
-  add(observation.percepts);
-  add({&observation.own_move, 1});
-}
-
-void Hints::add(std::span<const Term> terms) {
-  const std::size_t before = mentioned_.size();
-  for (const Term term : terms) {
-    if (term != no_move) note(term);
+Hints::Hints(const TermStore& terms, std::span<const Term> percepts)
+    : terms_(terms), percepts_(percepts.begin(), percepts.end()) {
+  for (const Term percept : percepts) {
+    mention(percept);
+    Term before = no_term;
+    for_each_feature(percept, terms_, before, [&](auto feature) { features_.insert(feature); });
   }
-  if (mentioned_.size() != before) affinities_.clear();
 }
 
-void Hints::note(Term term) {
+void Hints::mention(Term term) {
   if (!mentioned_.insert(term).second) return;
-  for (const Term argument : terms_.arguments(term)) note(argument);
+  for (const Term argument : terms_.arguments(term)) mention(argument);
 }
 
-std::size_t Hints::affinity(Term term) {
-  if (term == no_move) return 0;
-  if (const auto known = affinities_.find(term); known != affinities_.end()) return known->second;
-  std::size_t count = mentioned_.count(term);
-  for (const Term argument : terms_.arguments(term)) count += affinity(argument);
-  return affinities_[term] = count;
+Hints::Likeness Hints::likeness_of(Term term) {
+  // A longer move may share as many features as the one that is mentioned whole.
+  constexpr std::size_t whole = 1000;
+  const auto [known, is_new] = likenesses_.try_emplace(term);
+  Likeness& likeness = known->second;
+  if (!is_new) return likeness;
+  Term before = no_term;
+  for_each_feature(term, terms_, before, [&](auto feature) {
+    ++(features_.contains(feature) ? likeness.shared : likeness.foreign);
+  });
+  if (mentions(term)) likeness.shared += whole;
+  return likeness;
 }
 
-double Hints::weigh(const Choices& choices, Lean lean) {
-  odds_.resize(choices.moves.size());
-  std::ranges::transform(choices.moves, odds_.begin(),
-                         [&](Move move) { return static_cast<double>(affinity(move)); });
-  const double favoured = lean == Lean::to_most_mentioned ? std::ranges::max(odds_) : std::ranges::min(odds_);
-  double all = 0;
-  double hinted = 0;
-  for (std::size_t index = 0; index < odds_.size(); ++index) {
-    const double weight = choices.weights.empty() ? 1 : choices.weights[index];
-    odds_[index] = odds_[index] == favoured ? weight : 0;
-    all += weight;
-    hinted += odds_[index];
+double Hints::narrow(const Choices& all, Choices& likeliest) {
+  if (all.moves.size() == 1 || percepts_.empty()) {
+    likeliest = all;
+    return 1;
   }
-  return hinted / all;
+  std::size_t most = 0;
+  for (std::size_t index = 0; index < all.moves.size(); ++index) {
+    const std::size_t shared = likeness_of(all.moves[index]).shared;
+    if (shared < most) continue;
+    if (std::exchange(most, shared) < shared || index == 0) {
+      likeliest.moves.clear();
+      likeliest.weights.clear();
+    }
+    likeliest.moves.push_back(all.moves[index]);
+    if (!all.weights.empty()) likeliest.weights.push_back(all.weights[index]);
+  }
+  return total_weight(likeliest) / total_weight(all);
 }
 
-Hints::Draw Hints::draw(const Choices& choices, Lean lean, Random& random) {
-  if (choices.moves.size() == 1) return {0, 1};
-  const double hinted_share = weigh(choices, lean);
-  const std::size_t index =
-      random.fraction() < trust ? pick_by_odds(odds_, random.fraction()) : choices.draw(random);
-  return {index, correction_for(odds_[index] > 0, hinted_share)};
-}
-
-double Hints::correction(const Choices& choices, Lean lean, std::size_t index) {
-  const double hinted_share = weigh(choices, lean);
-  return correction_for(odds_[index] > 0, hinted_share);
-}
-
-Hints::Share Hints::draw_most_mentioned(const Choices& choices, Random& random) {
-  if (choices.moves.size() == 1) return {0, 1};
-  const double hinted_share = weigh(choices, Lean::to_most_mentioned);
-  return {pick_by_odds(odds_, random.fraction()), hinted_share};
-}
-
-bool Hints::is_most_mentioned(const Choices& choices, std::size_t index) {
-  const std::size_t own = affinity(choices.moves[index]);
-  return std::ranges::all_of(choices.moves, [&](Move move) { return affinity(move) <= own; });
+std::size_t Hints::distance_to(std::span<const Term> others) {
+  constexpr std::size_t for_a_missing_one = 2;
+  std::size_t distance = for_a_missing_one * percepts_.size();
+  for (const Term percept : others) {
+    if (std::ranges::count(percepts_, percept) > 0) {
+      distance -= for_a_missing_one;
+    } else {
+      distance += 1 + likeness_of(percept).foreign;
+    }
+  }
+  return distance;
 }
 
 }  // namespace ludex::belief

@@ -13,24 +13,22 @@ namespace ludex::belief {
 using Lists = std::vector<prior::Counts>;
 using ListsPointer = std::shared_ptr<const Lists>;
 
-// One state of a possible history. Histories share their beginnings.
-struct HistoryNode {
-  std::shared_ptr<const HistoryNode> before;  // null at the start
-  JointMove moves;                            // that led here
+// A possible history, as it stood after some step.
+struct HistoryPoint {
   State state;
-  std::vector<Choices> choices;  // without the moves that chance never makes; empty if terminal
-  std::uint64_t history_hash = 0;
-  ListsPointer lists = {};  // that this state supposes; earlier nodes may keep lists that have been replaced
+  ListsPointer lists = {};
+  double log_likelihood = 0;  // of the moves that led here, given the lists
 };
-using HistoryPointer = std::shared_ptr<const HistoryNode>;
 
-// A history's nodes, for each step from 0.
-using Path = std::vector<const HistoryNode*>;
-Path path_to(const HistoryNode* node);
+struct History : HistoryPoint {
+  std::vector<Move> moves = {};  // for each step and then each role
+  // From which it can be played again. They may still have lists that have since been replaced.
+  std::vector<HistoryPoint> checkpoints = {};
+  double miss = 0;  // during a repair, how far it is from giving the next observation; under 1 if it does
+};
 
-// A history that agrees with all that the role did and saw.
 struct Particle {
-  HistoryPointer now;
+  const History* now = nullptr;
   double weight = 1;
 };
 using Particles = std::vector<Particle>;
@@ -42,13 +40,23 @@ inline std::size_t index_of(Move move, const Choices& choices) {
 // That of each move, when chance keeps to its odds and players choose uniformly.
 double probability_of(const Choices& choices, std::size_t index);
 
-enum class Alike : bool { in_state, in_history };
+// Systematic resampling: calls visit(index) `count` times, in order and in proportion to the items' weights.
+template <class Items, class Visit>
+void for_each_draw(const Items& items, std::size_t count, Random& random, const Visit& visit) {
+  double total = 0;
+  for (const auto& item : items) total += item.weight;
+  const double spacing = total / static_cast<double>(count);
+  double until_next = spacing * random.fraction();
+  for (std::size_t index = 0; count > 0; --count, until_next += spacing) {
+    for (; until_next >= items[index].weight && index + 1 < items.size(); ++index)
+      until_next -= items[index].weight;
+    visit(index);
+  }
+}
 
-// Makes the weights add up to 1, and unites particles that are alike. Of their histories it keeps one, in
-// proportion to its weight.
-void merge(Particles& particles, Alike alike, Random& random);
-std::size_t count_states(const Particles& particles);
-// `count` particles of equal weight, by systematic resampling.
+// `count` particles of equal weight.
 Particles resample(const Particles& particles, std::size_t count, Random& random);
+// One particle for each state, with the weight of all that are in it.
+Particles distinct_states(const Particles& particles);
 
 }  // namespace ludex::belief

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "search/agent.h"
-#include "search/belief/hints.h"
+#include "search/belief/particle.h"
 #include "search/prior/prior.h"
 
 namespace ludex::belief {
@@ -15,22 +15,33 @@ class SetupSpace {
   SetupSpace(const Seat& seat, const prior::Prior* prior, Random& random);
 
   [[nodiscard]] bool is_known() const { return samplers_.empty(); }
-  // One for each of a particle's lists.
-  [[nodiscard]] std::vector<prior::ListSampler>& samplers() { return samplers_; }
+  // Whose each of a particle's lists is.
+  [[nodiscard]] std::vector<Role> owners() const;
 
   ListsPointer draw();
   [[nodiscard]] State start_with(const Lists& lists) const;
 
   struct Neighbour {
-    ListsPointer lists;  // null if it found none
-    double odds = 1;     // of these against the old ones
+    ListsPointer lists;   // null if it found none
+    double log_odds = 0;  // of these against the old ones
   };
-  // With one or two counts changed. Hints make it favour more of an item that they mention.
-  Neighbour neighbour(const Lists& lists, Hints* hints = nullptr);
-  // One of the items that the hints mention most, if they mention any.
-  std::optional<std::size_t> hinted_item(Hints& hints);
+  // With one or two counts changed.
+  Neighbour neighbour(const Lists& lists);
+  // With one copy of the item replaced by any other item, which it puts in its place.
+  Neighbour substitute(const Lists& lists, Term& item);
+
+  // The rest suppose that each list is a bag that items are drawn from at random, so that all that a history
+  // says of it is what has come out.
+
+  // Draws what is still in the bags again, given that sample. Null if nothing changes.
+  ListsPointer redraw(const HistoryPoint& now);
+  // Makes the point what it would be had the same items come out of these lists, if they could have.
+  bool rebase(HistoryPoint& point, const ListsPointer& lists) const;
+  [[nodiscard]] bool have_equal_bags(const State& one, const State& other) const;
 
  private:
+  Neighbour with_list(const Lists& lists, std::size_t index, prior::Counts list);
+
   Random& random_;
   const Vocabulary* vocabulary_;
   std::vector<Term> known_facts_;

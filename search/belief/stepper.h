@@ -1,48 +1,52 @@
 #pragma once
 
-#include "search/belief/particle.h"
-#include "search/expander.h"
+#include "interpreter/game.h"
+#include "interpreter/native/planes.h"
 
 namespace ludex::belief {
 
-// Tries steps in many histories at once, and keeps those that show a role what it saw.
+using native::Lanes;
+
+// Plays many histories side by side, as one role sees them. On a circuit the states stay in the lanes from
+// step to step, and moves and percepts go by their numbers.
+//
+// A step is `play` for each role, `shows` and `advance`. Arrays have a place for each lane, and only live
+// lanes count.
 class Stepper {
  public:
-  struct Attempt {
-    HistoryPointer from;
-    JointMove moves;
-    const Observation* seen;
-    std::size_t percepts_matched = 0;  // set by run
-  };
+  Stepper() = default;
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+  virtual ~Stepper() = default;
 
-  Stepper(StateMachine& machine, Role role);
+  [[nodiscard]] virtual std::size_t width() const = 0;
+  [[nodiscard]] const Lanes& live() const { return live_; }
+  void keep(const Lanes& lanes) { live_ = live_ & lanes; }
+  void drop(std::size_t lane) { live_.words[lane / 64] &= ~(std::uint64_t{1} << lane % 64); }
 
-  [[nodiscard]] const Game& game() const { return machine_.game(); }
-  [[nodiscard]] Role role() const { return role_; }
-  // Whether the role's move is given, and so not drawn.
-  [[nodiscard]] bool is_known(Role role, const Observation& seen) const {
-    return role == role_ && (seen.own_move != no_move || roles_may_rest_);
-  }
-  // Whether the role could have made its move here.
-  [[nodiscard]] bool allows(const HistoryNode& node, const Observation& seen) const;
+  // The lanes of those from which play can go on become live.
+  virtual void load(States states) = 0;
+  // A null state is left out.
+  virtual void read(std::span<State* const> states) const = 0;
 
-  // That of the other roles' part in these moves; 0 if one is not legal.
-  [[nodiscard]] double probability_of(const HistoryNode& node, const JointMove& moves,
-                                      const Observation& seen) const;
-  [[nodiscard]] bool is_up_to_chance(const HistoryNode& node) const;
+  // Without the moves that chance never makes.
+  virtual void list_choices(Role role, const Lanes& lanes, std::span<Choices> choices) const = 0;
+  // Takes a move for each lane, or one for all. Returns the lanes in which it is one of those choices.
+  virtual Lanes play(Role role, std::span<const Move> moves) = 0;
+  // Multiplies each lane's odds by the probability of that move, as probability_of gives it.
+  virtual void weigh(Role role, std::span<double> odds) = 0;
 
-  // Null if the rules are at fault there.
-  HistoryPointer start(State state, ListsPointer lists);
-  // Fills in their choices. All are null if the rules are at fault in any.
-  std::vector<HistoryPointer> complete(std::vector<HistoryNode> drafts);
-  // For each attempt, the node that it leads to, or null. Throws Cancelled.
-  std::vector<HistoryPointer> run(std::vector<Attempt>& attempts);
+  // The lanes in which the moves give just these percepts, which are sorted.
+  virtual Lanes shows(std::span<const Term> percepts) = 0;
+  virtual void list_percepts(std::span<std::vector<Term>> percepts) const = 0;
+  // Drops the lanes in which the rules are at fault, or that disagree about whether the match has ended.
+  virtual void advance(bool ends) = 0;
 
- private:
-  StateMachine& machine_;
-  Role role_;
-  bool roles_may_rest_;  // otherwise no_move means that the role was not told its own move
-  Expander expander_;
+ protected:
+  Lanes live_;
 };
+
+std::unique_ptr<Stepper> make_lane_stepper(const Game& game, Role observer);
+std::unique_ptr<Stepper> make_machine_stepper(const Game& game, Role observer);
 
 }  // namespace ludex::belief

@@ -10,9 +10,6 @@
 namespace ludex::hidden {
 namespace {
 
-constexpr double share_for_repairs = 0.9;
-constexpr std::uint64_t untimed_repairs = 64;
-
 std::optional<prior::Prior> prior_for(const GameTraits& game, const OptionValues& options) {
   if (!options.has("prior")) return std::nullopt;
   return prior::read_prior(options.text("prior"), game, options.has("model") ? options.text("model") : "");
@@ -24,12 +21,13 @@ std::vector<AgentOption> BelievingAgent::options() {
   AgentOption model = AgentOption::choice("model", prior::model_names(),
                                           "which of the prior's models to use; the mixture, if it has one");
   model.fallback.reset();
-  return {
-      AgentOption::whole("worlds", 128, 1, 1e6, "histories in its belief, when that is a sample"),
-      AgentOption::whole("exact", 256, 0, 1e6, "list every possible state while there are at most this many"),
-      AgentOption::file("prior", "what opponents tend to bring, from `ludex learn`"), model,
-      AgentOption::text("carry", std::nullopt,
-                        "a file in which it carries what it learns of this opponent to the next match")};
+  return {AgentOption::whole("worlds", std::nullopt, 1, 1e6,
+                             "histories in its belief, when that is a sample; 128 to 2048, by the game"),
+          AgentOption::whole("exact", belief::usual_exact_states, 0, 1e6,
+                             "list every possible state while there are at most this many"),
+          AgentOption::file("prior", "what opponents tend to bring, from `ludex learn`"), model,
+          AgentOption::text("carry", std::nullopt,
+                            "a file in which it carries what it learns of this opponent to the next match")};
 }
 
 std::optional<std::string> BelievingAgent::objection(const GameTraits& game, const OptionValues& options) {
@@ -52,7 +50,9 @@ BelievingAgent::BelievingAgent(const Seat& seat, const OptionValues& options) {
     carry_over_ = std::make_unique<CarryOver>(options.text("carry"), seat, prior);
     if (carry_over_->so_far() != nullptr) prior = carry_over_->so_far();
   }
-  belief_.emplace(seat, belief::BeliefSize{options.whole("worlds"), options.whole("exact")}, prior);
+  const std::size_t worlds =
+      options.has("worlds") ? options.whole("worlds") : belief::usual_particles(seat.game);
+  belief_.emplace(seat, belief::BeliefSize{worlds, options.whole("exact")}, prior);
 }
 
 BelievingAgent::~BelievingAgent() {
@@ -73,37 +73,25 @@ void BelievingAgent::observe(const Observation& observation) {
   if (belief_) belief_->observe(observation);
 }
 
-void BelievingAgent::ponder(const State* /*state*/, const Budget& budget) { update_belief(budget); }
-
-// A consistent particle matters more than the search, so repairs may take nearly all the time.
-void BelievingAgent::update_belief(const Budget& budget) {
-  constexpr double share_for_rejuvenation = 0.25;
-  constexpr std::uint64_t untimed_rejuvenations = 2;
-  constexpr std::uint64_t enough_rejuvenations = 32;
-  const bool timed = budget.iterations == Budget::unlimited;
-  if (!belief_ || !belief_->catch_up({budget.share(share_for_repairs).deadline,
-                                      timed ? Budget::unlimited : untimed_repairs}))
-    return;
-  belief_->rejuvenate(
-      {budget.share(share_for_rejuvenation).deadline, timed ? enough_rejuvenations : untimed_rejuvenations});
+void BelievingAgent::ponder(const State* /*state*/, const Budget& budget) {
+  if (belief_) belief_->update(budget);
 }
 
 Move BelievingAgent::choose(const Turn& turn, const Budget& budget) {
+  constexpr double share_before_a_forced_move = 0.9;
   constexpr std::uint64_t repairs_before_a_forced_move = 8;
   report_ = {};
   const bool is_forced = turn.legal_moves.size() == 1 && !turn.analyse;
   if (!belief_) {
     if (is_forced) return turn.legal_moves.front();
-    return search(
-        {{std::make_shared<const belief::HistoryNode>(belief::HistoryNode{nullptr, {}, *turn.state, {}})}},
-        turn, budget);
+    const belief::History known{{*turn.state}};
+    return search({{&known}}, turn, budget);
   }
   if (is_forced) {
-    belief_->catch_up({budget.share(share_for_repairs).deadline, repairs_before_a_forced_move});
+    belief_->catch_up({budget.share(share_before_a_forced_move).deadline, repairs_before_a_forced_move});
     return turn.legal_moves.front();
   }
-  update_belief(budget);
-  consistency_ += {1, belief_->steps_behind() == 0 ? 1U : 0U};
+  consistency_ += {1, belief_->update(budget) ? 1U : 0U};
   const Move move = search(belief_->particles(), turn, budget);
   report_.solved = false;
   report_.note = describe_belief() + (report_.note.empty() ? "" : "; " + report_.note);
@@ -115,7 +103,7 @@ std::string BelievingAgent::describe_belief() const {
   if (const std::size_t behind = belief_->steps_behind(); behind > 0)
     return fmt::format("no consistent world was found in time, so it went by those of {} step{} ago", behind,
                        behind == 1 ? "" : "s");
-  const std::size_t count = count_states(belief_->particles());
+  const std::size_t count = distinct_states(belief_->particles()).size();
   return fmt::format("{} {} state{}", count, belief_->is_exact() ? "possible" : "sampled",
                      count == 1 ? "" : "s");
 }

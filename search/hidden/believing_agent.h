@@ -30,7 +30,6 @@ class BelievingAgent : public Agent, public Believer {
   virtual Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) = 0;
 
  private:
-  void update_belief(const Budget& budget);
   [[nodiscard]] std::string describe_belief() const;
 
   std::optional<belief::Belief> belief_;  // none in a game that hides nothing

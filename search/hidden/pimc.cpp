@@ -30,9 +30,9 @@ class Pimc final : public BelievingAgent {
   };
 
   Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) override {
-    belief::Particles determinizations =
-        count_states(particles) > votes_ ? resample(particles, votes_, random_) : particles;
-    merge(determinizations, belief::Alike::in_state, random_);
+    belief::Particles determinizations = distinct_states(particles);
+    if (determinizations.size() > votes_)
+      determinizations = distinct_states(resample(particles, votes_, random_));
     std::vector<Support> support(turn.legal_moves.size());
     for (std::size_t index = 0; index < determinizations.size() && !budget.deadline.passed(); ++index) {
       Budget share = budget.share(1 / static_cast<double>(determinizations.size() - index));

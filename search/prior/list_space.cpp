@@ -124,8 +124,8 @@ bool ListSpace::allows(const Counts& list) {
 }
 
 // Most limits are on sums, so usually the second item makes up the difference.
-std::optional<Counts> ListSpace::neighbour(Counts list, Random& random, std::optional<std::size_t> more_of) {
-  const std::size_t first = more_of.value_or(random.below(list.size()));
+std::optional<Counts> ListSpace::neighbour(Counts list, Random& random) {
+  const std::size_t first = random.below(list.size());
   const std::size_t second = random.below(list.size());
   const Counts old = list;
   if (first == second) {
@@ -137,9 +137,7 @@ std::optional<Counts> ListSpace::neighbour(Counts list, Random& random, std::opt
     list[second] -= step();
   } else {
     const int both = list[first] + list[second];
-    const int least = more_of ? list[first] + 1 : 0;
-    if (both < least) return std::nullopt;
-    list[first] = least + static_cast<int>(random.below(both - least + 1));
+    list[first] = static_cast<int>(random.below(both + 1));
     list[second] = both - list[first];
   }
   return list != old && allows(list) ? std::optional(std::move(list)) : std::nullopt;

@@ -31,8 +31,8 @@ class ListSpace {
 
   bool allows(const Counts& list);
   // A valid list with one or two counts changed, or nothing. Each of two lists is as likely to be offered for
-  // the other, unless it is asked for more of some item.
-  std::optional<Counts> neighbour(Counts list, Random& random, std::optional<std::size_t> more_of = {});
+  // the other.
+  std::optional<Counts> neighbour(Counts list, Random& random);
 
   // The list must be within the range of the set-up.
   void add_facts(const Counts& list, std::vector<Term>& facts) const;

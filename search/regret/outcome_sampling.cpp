@@ -1,6 +1,7 @@
 #include "search/regret/outcome_sampling.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "base/assert.h"
 #include "base/limits.h"
@@ -37,12 +38,15 @@ std::uint64_t OutcomeSampling::train(const State& root, const belief::Particles&
 }
 
 void OutcomeSampling::aim(const State& root, const belief::Particles& targets) {
-  const std::size_t depth = targets.empty() ? 0 : belief::path_to(targets.front().now.get()).size() - 1;
+  const std::size_t depth = targets.empty() ? 0 : targets.front().now->moves.size() / game_.role_count();
   if (root != root_ || depth != target_depth_) episodes_here_ = 0;
   root_ = root;
   target_depth_ = depth;
   target_weights_.clear();
-  for (const belief::Particle& target : targets) target_weights_[target.now->history_hash] += target.weight;
+  for (const belief::Particle& target : targets) {
+    const std::vector<Move>& moves = target.now->moves;
+    target_weights_[std::accumulate(moves.begin(), moves.end(), root.hash(), hash_step)] += target.weight;
+  }
 }
 
 // Regrets grow as the square root of the episodes, so a batch of this size moves the strategy only a little.
@@ -67,9 +71,8 @@ void OutcomeSampling::begin_episodes(const State& root, const belief::Particles&
       target_depth_ > 0 ? resample(targets, count, random_) : belief::Particles{};
   for (std::size_t index = 0; index < count; ++index) {
     episodes_[index].learner = players_[random_.below(players_.size())];
-    if (routes.empty() || random_.fraction() >= settings_.targeting) continue;
-    for (const belief::HistoryNode* node = routes[index].now.get(); node->before; node = node->before.get())
-      episodes_[index].route.push_back(node);
+    if (!routes.empty() && random_.fraction() < settings_.targeting)
+      episodes_[index].route = routes[index].now->moves;
   }
 }
 
@@ -81,7 +84,7 @@ bool OutcomeSampling::step(std::size_t depth) {
     if (!episode.goes_on) continue;
     episode.moves.clear();
     for (Role role = 0; role < game_.role_count(); ++role) episode.moves.push_back(choose(episode, role));
-    if (!episode.route.empty()) episode.route.pop_back();
+    if (!episode.route.empty()) episode.route = episode.route.subspan(game_.role_count());
     for (const Move move : episode.moves) episode.history_hash = hash_step(episode.history_hash, move);
     if (++episode.steps == target_depth_) {
       const auto target = target_weights_.find(episode.history_hash);
@@ -124,8 +127,7 @@ Move OutcomeSampling::choose(Episode& episode, Role role) {
   std::size_t taken = 0;
   double sampled = 0;
   if (set == nullptr) {
-    taken = episode.route.empty() ? choices.draw(random_)
-                                  : belief::index_of(episode.route.back()->moves[role], choices);
+    taken = episode.route.empty() ? choices.draw(random_) : belief::index_of(episode.route[role], choices);
     sampled = belief::probability_of(choices, taken);
     if (role != episode.learner) episode.fixed_reach *= sampled;
   } else {
@@ -133,7 +135,7 @@ Move OutcomeSampling::choose(Episode& episode, Role role) {
     set->current(odds_);
     for (double& odds : odds_) odds += exploration * (1 / static_cast<double>(count) - odds);
     taken = episode.route.empty() ? pick_by_odds(odds_, random_.fraction())
-                                  : belief::index_of(episode.route.back()->moves[role], choices);
+                                  : belief::index_of(episode.route[role], choices);
     sampled = odds_[taken];
     episode.decisions.push_back({role, set, taken, episode.steps, episode.targeted, episode.untargeted});
   }

@@ -46,7 +46,7 @@ class OutcomeSampling {
     StateInfo position;
     std::vector<InformationState> information_states;  // for each role
     Role learner = 0;
-    std::vector<const belief::HistoryNode*> route;  // its next steps, from the last, if it is steered
+    std::span<const Move> route;  // the moves of its next steps, if it is steered
     std::uint64_t history_hash = 0;
     JointMove moves;
     std::size_t steps = 0;

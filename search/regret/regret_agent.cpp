@@ -14,7 +14,9 @@ RegretAgent::RegretAgent(const Seat& seat, const OptionValues& options)
                  options.whole("lanes")},
                 strategy_, random_.fork()),
       information_state_(initial_information_state(game_.traits(), role_, game_.initial_state())) {
-  if (options.has("delta") && game_.traits().hidden_information) belief_.emplace(seat, belief::BeliefSize{});
+  constexpr std::size_t most_targets = 128;
+  if (options.has("delta") && game_.traits().hidden_information)
+    belief_.emplace(seat, belief::BeliefSize{most_targets});
 }
 
 Move RegretAgent::choose(const Turn& turn, const Budget& budget) {

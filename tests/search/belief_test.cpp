@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/agents.h"
+#include "tests/search/card_games.h"
 
 namespace ludex::test {
 namespace {
@@ -13,7 +13,7 @@ using Probabilities = std::map<Term, double>;
 
 Probabilities facts_of(const Belief& belief) {
   Probabilities facts;
-  for (const belief::Particle& particle : belief.particles()) {
+  for (const belief::Particle& particle : distinct_states(belief.particles())) {
     for (const Term fact : particle.now->state.facts()) facts[fact] += particle.weight;
   }
   return facts;
@@ -91,19 +91,19 @@ class Enumeration {
 
 TEST(Belief, PutsTheCarBehindTheOtherDoor) {
   const Player player(monty_hall, circuit_runners().front());
-  for (const BeliefSize size : {BeliefSize{100, 100, 0}, {20'000, 0, 0}, {20'000, 0, 3}}) {
+  for (const BeliefSize size : {BeliefSize{100, 100}, {32'768, 0}}) {
     Belief belief({*player.game, 0, 1}, size);
     belief.observe({player.parse("(choose 1)")[0], {}});
     belief.observe({player.parse("wait")[0], player.parse("(opened 3)")});
-    ASSERT_TRUE(belief.catch_up({}));
+    ASSERT_TRUE(belief.update({}));
     EXPECT_EQ(belief.is_exact(), size.exact > 0);
-    EXPECT_NEAR(facts_of(belief)[player.parse("(car 2)")[0]], 2.0 / 3, size.exact > 0 ? 1e-12 : 0.02);
+    EXPECT_NEAR(facts_of(belief)[player.parse("(car 2)")[0]], 2.0 / 3, size.exact > 0 ? 1e-12 : 0.01);
   }
 }
 
 TEST(Belief, AgreesWithBruteForceInPhantomTicTacToe) {
   const Player player = bundled("phantom_tic_tac_toe");
-  Belief belief({*player.game, 0, 1}, {1, 1000, 0});
+  Belief belief({*player.game, 0, 1}, {1, 1000});
   Enumeration brute_force(player, 0);
   for (const auto& [move, percepts] : {std::pair("(mark 2 2)", "(turn o)"),
                                        {"-", "(turn o)"},
@@ -119,31 +119,39 @@ TEST(Belief, AgreesWithBruteForceInPhantomTicTacToe) {
   EXPECT_GT(belief.particles().size(), 3U);
 }
 
-class SampledBeliefs : public testing::TestWithParam<std::string> {};
-
-INSTANTIATE_TEST_SUITE_P(, SampledBeliefs,
-                         testing::Values("kuhn_poker", "leduc_poker", "phantom_tic_tac_toe"),
-                         [](const auto& ruleset) { return ruleset.param; });
-
-// Mixing must leave the distribution as it is.
-TEST_P(SampledBeliefs, AreWithinTwoHundredthsOfTheExactOnes) {
-  const Player player = bundled(GetParam());
+// Rejuvenation must leave the distribution as it is, so these have much more of it than they need.
+void expect_samples_to_be_right(const Player& player, std::size_t particles, double tolerance) {
   for (std::uint64_t seed = 0; seed < 2; ++seed) {
     const Seat seat{*player.game, seed % 2, seed};
-    Belief exact(seat, {1, 100'000, 0});
-    Belief sampled(seat, {20'000, 0, 1});
+    Belief exact(seat, {1, 100'000});
+    Belief sampled(seat, {particles, 0, 2});
     follow_a_match(player, player.after({}), seat.role, seed, {&exact, &sampled}, [&](const State&) {
       ASSERT_TRUE(exact.catch_up({}) && exact.is_exact());
-      ASSERT_TRUE(sampled.catch_up({}) && !sampled.is_exact());
-      EXPECT_LT(largest_difference(facts_of(sampled), facts_of(exact)), 0.02);
+      ASSERT_TRUE(sampled.update({{}, 1024}) && !sampled.is_exact());
+      EXPECT_LT(largest_difference(facts_of(sampled), facts_of(exact)), tolerance);
     });
   }
+}
+
+TEST(SampledBeliefs, AreWithinAHundredthOfTheExactOnesInSmallGames) {
+  for (const char* name : {"kuhn_poker", "leduc_poker", "phantom_tic_tac_toe"})
+    expect_samples_to_be_right(bundled(name), 32'768, 0.01);
+}
+
+class SampledCardGames : public testing::TestWithParam<Runner> {};
+
+INSTANTIATE_TEST_SUITE_P(, SampledCardGames, testing::ValuesIn(both_engines()), name_of_runner);
+
+TEST_P(SampledCardGames, AreNearTheExactBeliefs) {
+  const bool has_lanes = GetParam().backend != nullptr;
+  for (const Player& player : small_card_games(GetParam()))
+    expect_samples_to_be_right(player, has_lanes ? 8192 : 512, has_lanes ? 0.03 : 0.125);
 }
 
 // So few particles die out again and again.
 TEST(Belief, MendsItsHistoriesWhenCardsDealtLongAgoAreShown) {
   const Player player = bundled("hearts");
-  Belief belief({*player.game, 0, 1}, {16, 0, 0});
+  Belief belief({*player.game, 0, 1}, {4, 0});
   const auto is_public = [&](Term fact) {
     return !player.text({fact}).starts_with("(hand") && !player.text({fact}).starts_with("(passed");
   };
@@ -183,7 +191,7 @@ TEST(Belief, PassesThreeCardsRoundWhereNoSwapFits) {
                       circuit_runners().front());
   std::size_t repaired_at_the_show = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    Belief belief({*player.game, 0, seed}, {6, 0, 0});
+    Belief belief({*player.game, 0, seed}, {2, 0});
     for (int card = 0; card < 3; ++card) belief.observe({no_move, {}});
     belief.observe({no_move, player.parse("(did table deny)")});
     ASSERT_TRUE(belief.catch_up({{}, 500})) << seed;
@@ -208,7 +216,7 @@ TEST(Belief, WeighsTheListsThatAnotherRoleMayHaveBrought) {
     terminal :- over
     goal(P, 50) :- role(P))")),
                       circuit_runners().front());
-  Belief belief({*player.game, 0, 1, 1, player.parse("(bag west red 3) (bag west blue 0)")}, {8000, 0, 2});
+  Belief belief({*player.game, 0, 1, 1, player.parse("(bag west red 3) (bag west blue 0)")}, {8000, 0});
   belief.observe({no_move, player.parse("(did random (show red))")});
   ASSERT_TRUE(belief.catch_up({}));
   Probabilities facts = facts_of(belief);
@@ -220,12 +228,12 @@ TEST(Belief, WeighsTheListsThatAnotherRoleMayHaveBrought) {
 TEST(Belief, KeepsItsLastWorldsWhenNoneFits) {
   const Player player(monty_hall);
   for (const std::size_t exact : {0, 100}) {
-    Belief belief({*player.game, 0, 1}, {50, exact, 0});
+    Belief belief({*player.game, 0, 1}, {50, exact});
     belief.observe({player.parse("(choose 1)")[0], {}});
     belief.observe({player.parse("wait")[0], player.parse("(opened 1)")});
     EXPECT_FALSE(belief.catch_up({{}, 10}));
     EXPECT_EQ(belief.steps_behind(), 1U);
-    EXPECT_EQ(count_states(belief.particles()), 3U);
+    EXPECT_EQ(distinct_states(belief.particles()).size(), 3U);
   }
 }
 

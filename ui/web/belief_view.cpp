@@ -85,7 +85,7 @@ class SceneSum {
 };
 
 belief::Belief first_belief(const Game& game, const scene::ObservationHistory& observations) {
-  return {{game, observations.role, 0, 1, observations.setup}, {}};
+  return {{game, observations.role, 0, 1, observations.setup}, {belief::usual_particles(game)}};
 }
 
 // None if no history that fits was found in time.
@@ -106,10 +106,11 @@ belief::Particles particles_after(belief::Belief& belief, const scene::Observati
 
 scene::ObservationHistory observations_in(const belief::Particle& particle, Setup setup, const Game& game,
                                           Role role) {
-  const belief::Path path = belief::path_to(particle.now.get());
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   MatchHistory history(*machine, std::move(setup));
-  for (std::size_t step = 1; step < path.size(); ++step) history.add(*machine, path[step]->moves);
+  const auto roles = static_cast<std::ptrdiff_t>(game.role_count());
+  for (auto move = particle.now->moves.begin(); move != particle.now->moves.end(); move += roles)
+    history.add(*machine, {move, move + roles});
   return scene::observations_of(history, role, history.moves.size());
 }
 

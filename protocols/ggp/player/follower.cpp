@@ -47,7 +47,6 @@ Follower::Follower(const ReceivedRules& rules, std::shared_ptr<const Game> game,
                    Note note)
     : rules_(rules),
       terms_(game->terms()),
-      first_game_(game),
       game_(std::move(game)),
       machine_(game_->make_machine()),
       role_(find_role(*game_, assignment.start.role)),
@@ -58,15 +57,32 @@ Follower::Follower(const ReceivedRules& rules, std::shared_ptr<const Game> game,
       times_{on_the_calendar(assignment.arrival)} {
   look();
   if (!game_->traits().hidden_information) return;
-  belief_.emplace(*first_game_, role_, random_.bits());
-  belief_->search(*machine_, {});
+  start_belief();
+  settle({});
+}
+
+// Legal moves need few particles, and the agent has a belief of its own.
+void Follower::start_belief() {
+  constexpr std::size_t fewest_particles = 128;
+  belief_.emplace(Seat{*game_, role_, random_.bits()},
+                  belief::BeliefSize{std::max(game_->lanes(), fewest_particles)});
+  for (std::size_t step = 0; step < steps_.size(); ++step)
+    belief_->observe(steps_[step], reliabilities_[step]);
+}
+
+void Follower::observe(Observation observation, belief::Reliability reliability) {
+  belief_->observe(observation, reliability);
+  steps_.push_back(std::move(observation));
+  reliabilities_.push_back(reliability);
 }
 
 void Follower::use(std::shared_ptr<const Game> game) {
   if (game == game_) return;
   machine_ = game->make_machine();
   match_.use(*machine_);
-  game_ = std::move(game);
+  // The old belief needs the old game to the end.
+  game_.swap(game);
+  if (belief_) start_belief();
 }
 
 std::optional<Sight> Follower::follow(const Order& order) {
@@ -124,8 +140,7 @@ std::optional<Sight> Follower::follow_percepts(const Order& order, std::vector<T
     for (std::uint64_t missed = std::min(*news.turn - first_turn_ - steps_.size() - 1, most_missed_turns);
          missed > 0; --missed) {
       remark("its message was lost");
-      belief_->observe({}, belief::Reliability::lost);
-      steps_.emplace_back();
+      observe({}, belief::Reliability::lost);
     }
     own_move = read_term(news.own_move, terms_);
     check_own_move(own_move, order);
@@ -139,9 +154,8 @@ std::optional<Sight> Follower::follow_percepts(const Order& order, std::vector<T
   remarks_.push_back(fmt::format("step {}: played {}, saw {}", steps_.size(),
                                  rules_.wording.text(own_move, terms_),
                                  rules_.wording.list(percepts, terms_)));
-  steps_.push_back({own_move, std::move(percepts)});
-  belief_->observe(steps_.back(),
-                   news.turn ? belief::Reliability::sure : belief::Reliability::move_unconfirmed);
+  observe({own_move, std::move(percepts)},
+          news.turn ? belief::Reliability::reported : belief::Reliability::move_unconfirmed);
   return std::nullopt;
 }
 
@@ -211,11 +225,11 @@ MatchRecord Follower::record() const {
 
 bool Follower::settle(const Deadline& deadline) {
   if (belief_) {
-    const bool was_contradicted = belief_->contradicted();
-    const bool done = belief_->search(*machine_, deadline);
-    if (belief_->contradicted() && !was_contradicted)
-      remark("no history fits the percepts, so they are ignored");
-    return done;
+    const std::size_t ignored = belief_->steps_ignored();
+    const bool has_caught_up = belief_->catch_up({deadline});
+    if (belief_->steps_ignored() > ignored) remark("no history fits the percepts, so they are ignored");
+    if (has_caught_up) likely_moves_ = belief_->legal_moves();
+    return has_caught_up || !deadline.passed();
   }
   if (!choices_.empty()) return true;
   // The manager plays on where the state machine will not, so ask the rules themselves.
@@ -230,7 +244,7 @@ bool Follower::settle(const Deadline& deadline) {
 }
 
 const std::vector<Move>& Follower::legal_moves() const {
-  return belief_ ? belief_->legal_moves() : choices_.at(role_).moves;
+  return belief_ ? likely_moves_ : choices_.at(role_).moves;
 }
 
 void Follower::check_own_move(Move played, const Order& order) {

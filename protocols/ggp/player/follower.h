@@ -8,7 +8,7 @@
 
 #include "match/match.h"
 #include "protocols/ggp/player/received_rules.h"
-#include "search/belief/consistent_states.h"
+#include "search/belief/belief.h"
 
 namespace ludex::ggp {
 
@@ -30,7 +30,7 @@ class Follower {
   bool settle(const Deadline& deadline);
   // Until it is sure, they are a guess. There are none only if the rules give none.
   [[nodiscard]] const std::vector<Move>& legal_moves() const;
-  [[nodiscard]] bool is_sure() const { return !belief_ || belief_->has_states(); }
+  [[nodiscard]] bool is_sure() const { return !belief_ || belief_->steps_behind() == 0; }
   // The match goes on, and the rules are not at fault here.
   [[nodiscard]] bool can_be_searched() const { return belief_ ? is_sure() : is_well_formed(); }
 
@@ -52,6 +52,8 @@ class Follower {
   [[nodiscard]] bool look_like_percepts(const std::vector<Term>& items) const;
   bool is_first_joint_move(const std::vector<Term>& items);
   std::optional<JointMove> missed_step_before(const JointMove& moves, bool they_end_it);
+  void start_belief();
+  void observe(Observation observation, belief::Reliability reliability);
   void make(const JointMove& moves, const Order& order);
   void look();
   void check_own_move(Move played, const Order& order);
@@ -59,8 +61,6 @@ class Follower {
 
   const ReceivedRules& rules_;
   TermStore& terms_;
-  // The belief refers to the first game, so it is kept.
-  std::shared_ptr<const Game> first_game_;
   std::shared_ptr<const Game> game_;
   std::unique_ptr<StateMachine> machine_;
   Role role_;
@@ -69,8 +69,10 @@ class Follower {
   Random random_;
 
   Match match_;  // it stays at its start where information is hidden
-  std::optional<belief::ConsistentStates> belief_;
-  std::vector<Choices> choices_;  // in the last state of the match
+  std::optional<belief::Belief> belief_;
+  std::vector<belief::Reliability> reliabilities_;  // of each of its steps
+  std::vector<Move> likely_moves_;                  // at the last step that it caught up with
+  std::vector<Choices> choices_;                    // in the last state of the match
 
   std::optional<News> last_news_;
   std::uint64_t first_turn_ = 0;

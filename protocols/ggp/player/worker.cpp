@@ -17,8 +17,6 @@ namespace {
 
 // How long to look for states before reading the orders again.
 constexpr Seconds spell_of_settling{0.02};
-// The share of a move's time that may go to finding more states, once there is one.
-constexpr int settling_share = 4;
 constexpr int clocks_before_giving_up_on_the_agent = 5;
 
 // Threads may be deep in a search, and the system frees memory sooner than destructors would.
@@ -117,11 +115,9 @@ class Worker {
 
   // Returns whether nothing is left to do for this order.
   bool work_on(const Order& order) {
-    const bool settled = follower_.settle(Deadline::after(spell_of_settling));
+    const bool done = follower_.settle(Deadline::after(spell_of_settling));
     const std::vector<Move>& legal = follower_.legal_moves();
     const Move guess = legal.empty() ? no_move : legal[random_.below(legal.size())];
-    const bool hurried = Clock::now() > order.arrival + (order.deadline - order.arrival) / settling_share;
-    const bool done = settled || (hurried && follower_.is_sure());
     const bool has_choice = legal.size() > 1 && follower_.can_be_searched();
     link_.send({done && !has_choice ? WorkerReport::Kind::answer : WorkerReport::Kind::suggestion,
                 legal.empty() ? "nil" : rules_.wording.text(guess, game_->terms()), orders_taken_,

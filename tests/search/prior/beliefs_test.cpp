@@ -29,7 +29,7 @@ class BeliefsWithAPrior : public testing::Test {
     const Player player(gdl::load_rules(gdl::Source("bags.gdl", rules)), circuit_runners().front());
     const Seat seat{*player.game, 0, 1, 1,
                     player.parse("(bag west red 6) (bag west green 0) (bag west blue 0)")};
-    belief::Belief belief(seat, {3000, 0, 0}, &learned);
+    belief::Belief belief(seat, {3000, 0, 4}, &learned);
     for (const std::string& step : percepts) {
       belief.observe({no_move, player.parse(step)});
       ASSERT_TRUE(belief.catch_up({}));
@@ -110,7 +110,7 @@ TEST_P(BeliefsAboutLists, HoldOnlyWorldsThatGiveWhatWasSeen) {
   const prior::Prior wrong =
       prior::prior_of({{prior::counts_of(game, pool.options_of(game.roles[1]).back())}}, random);
   const std::vector<Term> own = pool.options_of(game.roles[0]).front();
-  belief::Belief belief({*player.game, 0, 1, 1, own}, {32, 0, 0}, &wrong);
+  belief::Belief belief({*player.game, 0, 1, 1, own}, {32, 0}, &wrong);
 
   std::vector<std::vector<Term>> seen;
   State state = with_setup(game.initial_state, pool.first());
@@ -124,10 +124,10 @@ TEST_P(BeliefsAboutLists, HoldOnlyWorldsThatGiveWhatWasSeen) {
   }
   belief.rejuvenate({{}, 4});
 
-  const belief::HistoryNode* last = belief.particles().back().now.get();
+  const belief::History* last = belief.particles().back().now;
   std::vector<JointMove> steps;
-  for (const belief::HistoryNode* moment = last; moment->before; moment = moment->before.get())
-    steps.insert(steps.begin(), moment->moves);
+  for (auto move = last->moves.begin(); move != last->moves.end(); move += std::ssize(game.roles))
+    steps.emplace_back(move, move + std::ssize(game.roles));
   state = with_setup(game.initial_state, belief.setup_of(belief.particles().back()));
   for (std::size_t step = 0; step < steps.size(); ++step) {
     const StateInfo position = player.machine->inspect(state);
