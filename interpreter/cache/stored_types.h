@@ -78,7 +78,7 @@ LUDEX_STORE_MEMBERS(WordOperation, kind, target, operands, kept)
 LUDEX_STORE_MEMBERS(ScatteredList, parts, places, is_in_order)
 LUDEX_STORE_MEMBERS(MoveRows, first_word, words)
 LUDEX_STORE_MEMBERS(WordProgram, operations, frame_words, lists, rows)
-LUDEX_STORE_MEMBERS(CaseWords, conditions, terminal, choices, advance)
+LUDEX_STORE_MEMBERS(CaseWords, conditions, terminal, choices, advance, only_hints)
 LUDEX_STORE_MEMBERS(GameWords, cases, goals)
 
 }  // namespace ludex::circuit

@@ -94,6 +94,53 @@ TEST(WordFolding, TakesAFewInstructionsForAWholeBoard) {
   EXPECT_THAT(sizes.at("advance case 0"), testing::Lt(42U + 42U));
 }
 
+// Returns each program's size, once random matches have gone as on the relational engine.
+std::map<std::string, std::size_t> sizes_of_checked_words(
+    const std::shared_ptr<const gdl::Program>& program) {
+  std::map<std::string, std::size_t> sizes;
+  Runner runner = circuit_runners().front();
+  runner.passes.watcher = [&](const PassResult& result) { sizes[result.part] = result.size; };
+  const Player player(program, runner);
+  const Player reference(program);
+  Random random(1);
+  for (int match = 0; match < 20; ++match) {
+    for (State state = player.game->initial_state();;) {
+      const StateInfo position = reference.machine->inspect(state);
+      EXPECT_TRUE(player.machine->inspect(state) == position);
+      EXPECT_EQ(player.machine->is_terminal(state), position.terminal);
+      if (position.terminal) break;
+      const JointMove moves = draw_joint_move(position.choices, random);
+      const State next = player.machine->advance(state, moves).state;
+      EXPECT_EQ(next, reference.machine->advance(state, moves).state);
+      state = next;
+    }
+  }
+  return sizes;
+}
+
+TEST(WordFolding, AsksOnceWhichPieceMoves) {
+  // Any piece goes to any square, but a pawn that reaches square 0 becomes a queen. Both roles move at once.
+  const auto sizes = sizes_of_checked_words(load(repeat("(square #)", 20) + repeat("(after # +)", 12) + R"(
+    (role a) (role b) (init (at 1 pawn)) (init (at 2 pawn)) (init (at 3 rook)) (init (at 4 rook)) (init (step 0))
+    (<= (legal ?r (go ?from ?to)) (role ?r) (true (at ?from ?piece)) (square ?to) (distinct ?from ?to))
+    (<= (next (at ?to ?piece)) (does ?r (go ?from ?to)) (true (at ?from ?piece)) (distinct ?to 0))
+    (<= (next (at 0 queen)) (does ?r (go ?from 0)) (true (at ?from ?piece)) (distinct ?piece rook))
+    (<= (left ?from) (does ?r (go ?from ?to)))
+    (<= (next (at ?s ?piece)) (true (at ?s ?piece)) (not (left ?s)))
+    (<= (next (step ?n)) (true (step ?m)) (after ?m ?n)) (<= terminal (true (step 12)))
+    (<= terminal (not piece)) (<= piece (true (at ?s ?piece))) (<= (goal ?r 50) (role ?r)))"));
+  EXPECT_THAT(sizes.at("advance case 0"), testing::Lt(300U));
+}
+
+TEST(WordFolding, ListsOnlyTheMoversMovesWhileItHasSome) {
+  gdl::LoadOptions options;
+  options.library = rulesets_folder() / "library";
+  options.parameters["size"] = "6";
+  const auto sizes =
+      sizes_of_checked_words(gdl::load_rules(gdl::Source::read(rulesets_folder() / "reversi.gdl"), options));
+  EXPECT_THAT(3 * sizes.at("choices case 0"), testing::Lt(2 * sizes.at("terminal case 0")));
+}
+
 TEST(WordFolding, HasACaseForAPhaseThatAnotherFactNames) {
   std::size_t cases = 0;
   Runner runner = circuit_runners().front();

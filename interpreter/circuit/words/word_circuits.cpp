@@ -5,6 +5,7 @@
 #include <map>
 
 #include "interpreter/circuit/words/control.h"
+#include "interpreter/circuit/words/ending_hint.h"
 #include "interpreter/circuit/words/fold.h"
 #include "interpreter/circuit/words/multiplexers.h"
 
@@ -50,7 +51,7 @@ std::vector<CaseWords::Condition> conditions_of(const ControlCase& control, cons
   return conditions;
 }
 
-CaseWords build_case(const GroundGame& game, const ControlCase& control, const GameTraits& traits,
+CaseWords build_case(GroundGame& game, const ControlCase& control, const GameTraits& traits,
                      const Optimiser& optimiser) {
   WordInputs inputs = state_inputs(game, traits);
   for (const auto& [slot, holds] : control) inputs.known_fluents[slot] = holds ? always : never;
@@ -61,6 +62,9 @@ CaseWords build_case(const GroundGame& game, const ControlCase& control, const G
   words.conditions = conditions_of(control, inputs);
   WordOutputs choices{{{game.terminal}}, {}};
   words.terminal = words_for(game, choices, inputs, part("terminal"));
+  const Signal hint = ending_hint(game, control, optimiser.meter);
+  words.only_hints = hint != game.terminal;
+  choices.results = {{hint}};
   for (const GroundRole& role : game.roles) {
     choices.lists.push_back(role.legal.signals);
     for (const Number& weight : role.weights) choices.results.push_back(weight.bits);
@@ -87,7 +91,7 @@ CaseWords build_case(const GroundGame& game, const ControlCase& control, const G
 
 GameWords build_game_words(const GroundGame& ground, const GameTraits& traits, std::size_t most_cost,
                            const Optimiser& optimiser) {
-  const GroundGame game = with_shared_multiplexers(ground, optimiser.meter);
+  GroundGame game = with_shared_multiplexers(ground, optimiser.meter);
   GameWords words;
   for (const ControlCase& control : control_cases(game, traits)) {
     const CaseWords& built = words.cases.emplace_back(

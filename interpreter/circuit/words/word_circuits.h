@@ -23,6 +23,8 @@ struct CaseWords {
   // moves.
   WordProgram choices;
   WordProgram advance;  // the result is the next state, unless the one list has a fault
+  // The first result of `choices` is only an ending_hint.
+  bool only_hints = false;
 };
 
 struct GameWords {

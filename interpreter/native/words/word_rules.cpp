@@ -15,7 +15,8 @@ WordRules::WordRules(circuit::GameWords words, const Backend& backend)
     const Case& added = cases.emplace_back(Case{std::move(built.conditions),
                                                 {std::move(built.terminal), backend},
                                                 {std::move(built.choices), backend},
-                                                {std::move(built.advance), backend}});
+                                                {std::move(built.advance), backend},
+                                                built.only_hints});
     frame_words = std::max(
         {frame_words, added.terminal.frame_words, added.choices.frame_words, added.advance.frame_words});
     step_cost = std::max(step_cost, added.choices.cost + added.advance.cost);

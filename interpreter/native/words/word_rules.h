@@ -24,6 +24,7 @@ struct WordRules {
   struct Case {
     std::vector<circuit::CaseWords::Condition> conditions;
     LoadedWords terminal, choices, advance;
+    bool only_hints = false;
   };
 
   WordRules(circuit::GameWords words, const Backend& backend);

@@ -45,9 +45,20 @@ WordStepper::WordStepper(const Game& game, const CompiledRules& rules, const Wor
   }
 }
 
+bool WordStepper::list_moves(const WordRules::Case& code, const State& state) {
+  run(code.choices, state);
+  if (results_[0] == 0) return true;
+  if (!code.only_hints) return false;
+  run(code.terminal, state);
+  if (results_[0] != 0) return false;
+  run(code.choices, state);
+  return true;
+}
+
 std::optional<bool> WordStepper::is_terminal(const State& state) {
   const WordRules::Case* code = case_of(state);
   if (code == nullptr) return std::nullopt;
+  if (code->only_hints && code->choices.cost < code->terminal.cost) return !list_moves(*code, state);
   run(code->terminal, state);
   return results_[0] != 0;
 }
@@ -55,8 +66,7 @@ std::optional<bool> WordStepper::is_terminal(const State& state) {
 bool WordStepper::inspect(const State& state, StateInfo& position) {
   const WordRules::Case* code = case_of(state);
   if (code == nullptr) return false;
-  run(code->choices, state);
-  position.terminal = results_[0] != 0;
+  position.terminal = !list_moves(*code, state);
   if (position.terminal) return read_ending(state, position);
   position.goals.clear();
   position.scores.clear();
@@ -149,9 +159,7 @@ std::optional<std::uint32_t> WordStepper::draw(const circuit::ScatteredList& leg
 
 bool WordStepper::draw_moves(const State& state, Random& random, std::span<Move> moves) {
   const WordRules::Case* code = case_of(state);
-  if (code == nullptr) return false;
-  run(code->choices, state);
-  if (results_[0] != 0) return false;
+  if (code == nullptr || !list_moves(*code, state)) return false;
   for (Role role = 0; role < roles_; ++role) {
     const std::optional<std::uint32_t> move = draw(code->choices.lists[role], role, random);
     if (!move) return false;

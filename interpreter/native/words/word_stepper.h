@@ -27,6 +27,8 @@ class WordStepper {
   void run(const LoadedWords& code, const State& state) {
     code.kernel->run(state.words().data(), frame_.data(), nullptr, results_.data());
   }
+  // Leaves them in the frame, unless the game is over.
+  bool list_moves(const WordRules::Case& code, const State& state);
   bool read_ending(const State& state, StateInfo& position);
   void read_choices(const circuit::ScatteredList& legal, Role role, Choices& choices);
   [[nodiscard]] std::optional<std::uint32_t> draw(const circuit::ScatteredList& legal, Role role,
