@@ -96,7 +96,7 @@ std::optional<Value> CompileCache::find(std::string_view part) const {
   if (!bytes) return std::nullopt;
   std::istringstream stream(std::move(*bytes));
   std::optional<Value> value(std::in_place);
-  TermReader(stream, *terms_)(*value);
+  TermInputArchive(stream, *terms_)(*value);
   return value;
 }
 
@@ -105,7 +105,7 @@ void CompileCache::keep(std::string_view part, const Value& value, Clock::time_p
   constexpr std::chrono::milliseconds worth_a_file(5);
   if (!folder_ || Clock::now() - began < worth_a_file) return;
   std::ostringstream stream;
-  TermWriter(stream, *terms_)(value);
+  TermOutputArchive(stream, *terms_)(value);
   if (stream) folder_->write(key_ + std::string(part), stream.view());
 }
 

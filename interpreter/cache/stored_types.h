@@ -87,7 +87,7 @@ namespace ludex::native {
 
 LUDEX_STORE_BYTES(Instruction)
 LUDEX_STORE_MEMBERS(VectorProgram, instructions, scratch_slots, short_addresses)
-LUDEX_STORE_MEMBERS(QueryCode, layout, choices, goals, percepts, advance, step_operations)
+LUDEX_STORE_MEMBERS(QueryPrograms, layout, choices, goals, percepts, advance, step_operations)
 LUDEX_STORE_MEMBERS(PlayoutCode, layout, options, steps, enter, score, option_circuits, step_circuits)
 LUDEX_STORE_MEMBERS(HeuristicCode, values, operations, slots, kernel, words)
 LUDEX_STORE_MEMBERS(RuleCode, game, phases, queries, plain_playouts, work)

@@ -9,7 +9,7 @@ bool is_the_same_in_every_run(Term term) { return is_integer(term) || term == no
 
 }  // namespace
 
-void TermWriter::write(Term term) {
+void TermOutputArchive::write(Term term) {
   if (is_the_same_in_every_run(term)) {
     (*this)(bits_of(term));
     return;
@@ -27,7 +27,7 @@ void TermWriter::write(Term term) {
   for (const Term argument : arguments) write(argument);
 }
 
-Term TermReader::read() {
+Term TermInputArchive::read() {
   std::uint32_t number = 0;
   (*this)(number);
   if (is_the_same_in_every_run(Term{number})) return Term{number};
@@ -48,7 +48,7 @@ Term TermReader::read() {
 
 void save(cereal::BinaryOutputArchive& archive, const std::vector<Term>& terms) {
   archive(terms.size());
-  auto& writer = dynamic_cast<TermWriter&>(archive);
+  auto& writer = dynamic_cast<TermOutputArchive&>(archive);
   for (const Term term : terms) writer.write(term);
 }
 
@@ -56,7 +56,7 @@ void load(cereal::BinaryInputArchive& archive, std::vector<Term>& terms) {
   std::size_t count = 0;
   archive(count);
   terms.resize(count);
-  auto& reader = dynamic_cast<TermReader&>(archive);
+  auto& reader = dynamic_cast<TermInputArchive&>(archive);
   for (Term& term : terms) term = reader.read();
 }
 

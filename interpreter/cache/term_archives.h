@@ -10,9 +10,9 @@
 // occurs, and goes by a number afterwards.
 namespace ludex {
 
-class TermWriter final : public cereal::BinaryOutputArchive {
+class TermOutputArchive final : public cereal::BinaryOutputArchive {
  public:
-  TermWriter(std::ostream& stream, const TermStore& terms)
+  TermOutputArchive(std::ostream& stream, const TermStore& terms)
       : cereal::BinaryOutputArchive(stream), terms_(terms) {}
 
   void write(Term term);
@@ -22,9 +22,10 @@ class TermWriter final : public cereal::BinaryOutputArchive {
   std::unordered_map<Term, std::uint32_t> numbers_;
 };
 
-class TermReader final : public cereal::BinaryInputArchive {
+class TermInputArchive final : public cereal::BinaryInputArchive {
  public:
-  TermReader(std::istream& stream, TermStore& terms) : cereal::BinaryInputArchive(stream), terms_(terms) {}
+  TermInputArchive(std::istream& stream, TermStore& terms)
+      : cereal::BinaryInputArchive(stream), terms_(terms) {}
 
   Term read();
 

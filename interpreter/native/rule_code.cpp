@@ -42,7 +42,7 @@ VectorProgram CodeBuilder::kernel(const circuit::KernelCircuit& gates) const {
   return program;
 }
 
-QueryCode CodeBuilder::queries(const circuit::GroundGame& game) const {
+QueryPrograms CodeBuilder::queries(const circuit::GroundGame& game) const {
   circuit::QueryCircuits circuits = circuit::build_query_circuits(game, {passes, meter, "game"});
   return {std::move(circuits.layout), kernel(circuits.choices),
           kernel(circuits.goals),     kernel(circuits.percepts),

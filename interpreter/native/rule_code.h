@@ -11,7 +11,7 @@
 // What compiling a game comes to, as plain data that a cache can keep. CompiledRules makes it ready to run.
 namespace ludex::native {
 
-struct QueryCode {
+struct QueryPrograms {
   circuit::QueryLayout layout;
   VectorProgram choices, goals, percepts, advance;
   std::size_t step_operations = 0;  // of listing the moves and making one
@@ -38,7 +38,7 @@ struct HeuristicCode {
 struct RuleCode {
   circuit::GroundGame game;  // without advice
   std::vector<circuit::Phase> phases;
-  QueryCode queries;
+  QueryPrograms queries;
   PlayoutCode plain_playouts;
   std::uint64_t work = 0;  // that all the above took
 };
@@ -64,7 +64,7 @@ struct CodeBuilder {
   [[nodiscard]] VectorProgram kernel(const circuit::KernelCircuit& gates) const;
 
  private:
-  [[nodiscard]] QueryCode queries(const circuit::GroundGame& game) const;
+  [[nodiscard]] QueryPrograms queries(const circuit::GroundGame& game) const;
   [[nodiscard]] PlayoutCode playouts(circuit::PlayoutCircuits circuits) const;
 };
 

@@ -194,7 +194,9 @@ TEST_F(Cache, ServesOnlyTheSameProgramAndOptions) {
   compile(load_bundled("reversi"), options);
   EXPECT_TRUE(is_new());
   const std::shared_ptr<gdl::Program> program = load_bundled("reversi");
-  gdl::replace_initial_state(*program, {"state", "(disc 1 1 black)"});
+  const Player player(program);
+  gdl::replace_initial_state(*program,
+                             {"state", player.facts(player.game->initial_state()) + " (disc 1 1 black)"});
   compile(program);
   EXPECT_TRUE(is_new());
 }

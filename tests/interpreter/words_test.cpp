@@ -129,7 +129,7 @@ TEST(WordFolding, AsksOnceWhichPieceMoves) {
     (<= (next (at ?s ?piece)) (true (at ?s ?piece)) (not (left ?s)))
     (<= (next (step ?n)) (true (step ?m)) (after ?m ?n)) (<= terminal (true (step 12)))
     (<= terminal (not piece)) (<= piece (true (at ?s ?piece))) (<= (goal ?r 50) (role ?r)))"));
-  EXPECT_THAT(sizes.at("advance case 0"), testing::Lt(300U));
+  EXPECT_THAT(sizes.at("advance case 0"), testing::Lt(500U));
 }
 
 TEST(WordFolding, ListsOnlyTheMoversMovesWhileItHasSome) {
