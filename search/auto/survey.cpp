@@ -3,7 +3,9 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "interpreter/random_moves.h"
+#include "search/eval/evaluators.h"
 #include "search/eval/rounded_math.h"
+#include "search/material/playout_fit.h"
 #include "search/random_games.h"
 
 namespace ludex::automatic {
@@ -26,12 +28,14 @@ class Surveyor {
  public:
   Surveyor(const Game& game, Random& random)
       : game_(game),
+        random_(random),
         machine_(game.make_machine()),
         games_(*machine_, game.initial_state(), game.lanes(), random) {}
 
   Survey run() {
     constexpr std::size_t longest = 300;
     constexpr std::size_t closely_watched = 16;
+    constexpr std::size_t sampled_one_in = 32;
     const std::vector<RandomGames::Walk>& walks = games_.walks();
     const std::vector<std::vector<Move>> none(game_.role_count());
     so_far_.assign(walks.size(), {none, none});
@@ -41,16 +45,35 @@ class Surveyor {
       steps += static_cast<double>(walks.size());
       for (std::size_t index = 0; index < std::min(walks.size(), closely_watched); ++index)
         watch(walks[index]);
+      for (std::size_t index = depth % sampled_one_in; index < walks.size(); index += sampled_one_in) {
+        if (!walks[index].position.terminal) samples_.push_back(walks[index].state);
+      }
       games_.step();
       if (survey_.looks_small && walks.size() >= game_.lanes() / 2) survey_.looks_small = some_meet();
     }
     survey_.mean_length = steps / static_cast<double>(game_.lanes());
     survey_.openness = openness_.value();
     survey_.repetition = repetition_.value();
+    if (!samples_.empty()) measure_mobility();
     return survey_;
   }
 
  private:
+  void measure_mobility() {
+    const std::vector<const State*> states = addresses_of(samples_);
+    std::vector<double> values;
+    eval::mobility_evaluator(*machine_, random_)->evaluate(states, values);
+    // The median, since the few walks that end the game give its goals.
+    std::vector<double> strays;
+    for (std::size_t state = 0; state < states.size(); ++state)
+      strays.push_back(std::abs(values[state * game_.role_count() + game_.traits().players().front()] - 50));
+    std::ranges::sort(strays);
+    survey_.mobility_spread = strays[strays.size() / 2];
+    const double steps = static_cast<double>(states.size()) * survey_.mean_length / 2;
+    survey_.mobility_fit = material::fit_to_playouts(*machine_, states, values, material::affordable_playouts(game_, steps), random_);
+    if (getenv("DBG")) fprintf(stderr, "spread %.1f fit %.2f\n", survey_.mobility_spread, survey_.mobility_fit);
+  }
+
   void watch(const RandomGames::Walk& walk) {
     auto& [first_choices, made] = so_far_[walk.number];
     std::size_t choosing = 0;
@@ -77,9 +100,11 @@ class Surveyor {
   }
 
   const Game& game_;
+  Random& random_;
   std::unique_ptr<StateMachine> machine_;
   RandomGames games_;
   std::vector<MovesSoFar> so_far_;
+  std::vector<State> samples_;
   Survey survey_;
   Ratio openness_;
   Ratio repetition_;

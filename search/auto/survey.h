@@ -16,6 +16,9 @@ struct Survey {
   double openness = 0;
   // The share of the moves made that their player had already made in that game.
   double repetition = 1;
+  // How far the players' shares of the legal moves stray from even, in goal points, and how they go with winning.
+  double mobility_spread = 0;
+  double mobility_fit = 0;
 };
 
 Survey survey(const Game& game, Random& random);

@@ -5,7 +5,7 @@
 
 #include "search/eval/evaluator.h"
 
-// The evaluators that always give a state the same values. They use the machine for as long as they last.
+// The evaluators that keep no statistics of a search. They use the machine for as long as they last.
 namespace ludex::eval {
 
 std::unique_ptr<Evaluator> constant_evaluator(const Game& game);
@@ -24,5 +24,8 @@ std::unique_ptr<Evaluator> td_evaluator(StateMachine& machine, std::uint64_t see
 
 // By the pieces gained since the initial state. Null if the game has none that count.
 std::unique_ptr<Evaluator> material_evaluator(const Game& game);
+
+// By each player's share of the legal moves over a few random steps. Alone of these, its values are samples.
+std::unique_ptr<Evaluator> mobility_evaluator(StateMachine& machine, Random& random);
 
 }  // namespace ludex::eval

@@ -14,6 +14,7 @@ RolloutEvaluator::RolloutEvaluator(StateMachine& machine, const RolloutSettings&
       policies_(create_policies(machine.game().traits(), options)) {
   if (options.has("material") && options.number("material") > 0)
     blend_with(material_evaluator(machine.game()), static_cast<float>(options.number("material")));
+  if (options.has("mobility")) blend_with(mobility_evaluator(machine, random), static_cast<float>(options.number("mobility")));
   plan_.playouts_per_start = settings.playouts;
   plan_.endings = plan_.tolerant = true;
   plan_.moves_played = tallies_moves;
@@ -22,8 +23,9 @@ RolloutEvaluator::RolloutEvaluator(StateMachine& machine, const RolloutSettings&
 }
 
 void RolloutEvaluator::blend_with(std::unique_ptr<Evaluator> other, float share) {
-  other_ = std::move(other);
-  other_share_ = share;
+  if (!other || share == 0) return;
+  others_.emplace_back(std::move(other), share);
+  own_share_ -= share;
 }
 
 void RolloutEvaluator::play_out(States states) {
@@ -41,16 +43,17 @@ void RolloutEvaluator::play_out(States states) {
 
 void RolloutEvaluator::evaluate(States states, std::vector<double>& values) {
   mean_rewards_.assign(states.size() * roles_, 0);
-  if (other_ && other_share_ >= 1) {
+  if (own_share_ < reward_tolerance) {
     results_ = {states.size(), roles_, plan_};
   } else {
     play_out(states);
   }
-  if (other_) {
-    other_->evaluate(states, values);
+  for (float& reward : mean_rewards_) reward *= own_share_;
+  for (const auto& [other, share] : others_) {
+    other->evaluate(states, values);
     LUDEX_ASSERT(values.size() == mean_rewards_.size());
     for (std::size_t index = 0; index < values.size(); ++index)
-      mean_rewards_[index] += other_share_ * (static_cast<float>(values[index] / 100) - mean_rewards_[index]);
+      mean_rewards_[index] += share * static_cast<float>(values[index] / 100);
   }
   values.clear();
   for (const float reward : mean_rewards_) values.push_back(100.0 * reward);

@@ -19,7 +19,7 @@ class RolloutEvaluator final : public Evaluator {
                    Random& random, bool tallies_moves = false);
 
   // From now on this share of each value comes from the other evaluator, as in AlphaGo (Silver and others,
-  // 2016). With a share of 1 there are no playouts.
+  // 2016). If the shares add up to 1 there are no playouts.
   void blend_with(std::unique_ptr<Evaluator> other, float share);
 
   void evaluate(States states, std::vector<double>& values) override;
@@ -54,8 +54,8 @@ class RolloutEvaluator final : public Evaluator {
   MoveIds ids_;
   MoveTallies tallies_;
   MoveMeans means_;
-  std::unique_ptr<Evaluator> other_;
-  float other_share_ = 0;
+  std::vector<std::pair<std::unique_ptr<Evaluator>, float>> others_;  // with their shares
+  float own_share_ = 1;
 
   std::vector<float> playout_rewards_;  // for each playout and role
   std::vector<RewardSum> totals_;       // by MoveId

@@ -8,7 +8,7 @@ namespace {
 constexpr float level = 0.5F;
 
 bool rewards_are_goals(const OptionValues& options) {
-  return options.text("reward") == "goal" && !options.has("cutoff") && !options.has("material");
+  return options.text("reward") == "goal" && !options.has("cutoff") && !options.has("material") && !options.has("mobility");
 }
 
 // Otherwise the discount would trade points for speed.
@@ -25,7 +25,7 @@ AgentOption Discount::option() {
 std::optional<std::string> Discount::objection(const OptionValues& options) {
   if (!options.has("discount") || options.number("discount") == 0 || rewards_are_goals(options))
     return std::nullopt;
-  return "discount needs reward=goal, with no cutoff and no material";
+  return "discount needs reward=goal, with no cutoff, material or mobility";
 }
 
 Discount::Discount(eval::RolloutEvaluator& evaluator, const OptionValues& options, Role searcher)

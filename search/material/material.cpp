@@ -1,8 +1,9 @@
 #include "search/material/material.h"
 
 #include <cmath>
-#include <numeric>
+#include <set>
 
+#include "search/material/playout_fit.h"
 #include "search/per_game.h"
 #include "search/random_games.h"
 
@@ -12,25 +13,36 @@ namespace {
 constexpr double usual_capture = 1000;
 constexpr std::size_t longest_line = 300;
 
-void centre(std::span<double> values) {
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-  for (double& value : values) value -= mean;
-}
+// A player waits with the moves that it has had while another chose. Any other move makes it the mover, though
+// it be forced, as a capture may be.
+class MoverFinder {
+ public:
+  explicit MoverFinder(const GameTraits& game) : players_(game.players()) {}
 
-Moment moment_of(const RandomGames::Walk& walk, const std::vector<Role>& players) {
-  const auto chooses = [&](Role role) { return walk.position.choices[role].moves.size() > 1; };
-  if (std::ranges::count_if(players, chooses) != 1) return {walk.state, std::nullopt};
-  const Role mover = *std::ranges::find_if(players, chooses);
-  return {walk.state, mover, walk.position.choices[mover].moves.size()};
-}
+  Moment moment_of(const RandomGames::Walk& walk) {
+    const std::vector<Choices>& choices = walk.position.choices;
+    const auto chooses = [&](Role role) { return choices[role].moves.size() > 1; };
+    const bool anyone_chooses = std::ranges::any_of(players_, chooses);
+    for (const Role role : players_) {
+      if (anyone_chooses && !chooses(role)) waits_.emplace(role, choices[role].moves.front());
+    }
+    const auto acts = [&](Role role) { return chooses(role) || !waits_.contains({role, choices[role].moves.front()}); };
+    if (std::ranges::count_if(players_, acts) != 1) return {walk.state, std::nullopt};
+    const Role mover = *std::ranges::find_if(players_, acts);
+    return {walk.state, mover, choices[mover].moves.size()};
+  }
+
+ private:
+  std::vector<Role> players_;
+  std::set<std::pair<Role, Move>> waits_;
+};
 
 std::vector<Line> random_lines(StateMachine& machine, std::size_t count, Random& random) {
-  const std::vector<Role> players = machine.game().traits().players();
+  MoverFinder movers(machine.game().traits());
   std::vector<Line> lines(count);
   RandomGames games(machine, machine.game().initial_state(), count, random);
   for (std::size_t depth = 0; depth < longest_line && !games.walks().empty(); ++depth, games.step()) {
-    for (const RandomGames::Walk& walk : games.walks())
-      lines[walk.number].push_back(moment_of(walk, players));
+    for (const RandomGames::Walk& walk : games.walks()) lines[walk.number].push_back(movers.moment_of(walk));
   }
   return lines;
 }
@@ -65,48 +77,15 @@ std::vector<ValuedPiece> priced(const std::vector<PieceKind>& kinds, const GameT
   return pieces;
 }
 
-// Between the lead in pieces and the lead in playouts, over these states and every player.
-double correlation(StateMachine& machine, const std::vector<ValuedPiece>& pieces, States states,
-                   std::uint64_t playouts, Random& random) {
-  PlayoutPlan plan;
-  plan.playouts_per_start = playouts;
-  plan.tolerant = true;
-  const PlayoutResults results = machine.play_out(states, plan, random);
-  const std::vector<Role> players = machine.game().traits().players();
-  MaterialCounter counter(machine.game(), pieces);
-  std::vector<double> by_pieces;
-  std::vector<double> by_playouts;
-  for (const Role role : players) {
-    const auto first = std::ssize(by_pieces);
-    for (std::size_t state = 0; state < states.size(); ++state) {
-      if (results.finished(state) == 0) continue;
-      by_pieces.push_back(counter.leads_in(*states[state])[role]);
-      by_playouts.push_back(0);
-      for (const Role other : players)
-        by_playouts.back() += results.mean_goal(state, role) - results.mean_goal(state, other);
-    }
-    centre(std::span(by_pieces).subspan(first));
-    centre(std::span(by_playouts).subspan(first));
-  }
-  const auto dot = [](const auto& a, const auto& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-  };
-  const double spread = std::sqrt(dot(by_pieces, by_pieces) * dot(by_playouts, by_playouts));
-  return spread > 0 ? dot(by_pieces, by_playouts) / spread : 0;
-}
-
 Material learn_material(const Game& game) {
   constexpr std::size_t games_to_look_at = 16;
   constexpr std::size_t games_to_learn_from = 256;
   constexpr std::size_t states_of_each = 8;
-  // The gates of all playouts together, which take about a tenth of a second.
-  constexpr double work = 1e11;
   // About four standard errors, since states of one game are alike.
   constexpr double least_correlation = 0.1;
 
   const GameTraits& traits = game.traits();
-  const std::optional<std::size_t> gates = game.get_ready_for({});
-  if (!gates || traits.players().size() < 2 || !traits.setup_facts.empty()) return {};
+  if (!game.get_ready_for({}) || traits.players().size() < 2 || !traits.setup_facts.empty()) return {};
   Random random(1);
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   if (find_piece_kinds(random_lines(*machine, games_to_look_at, random), traits).empty()) return {};
@@ -125,8 +104,10 @@ Material learn_material(const Game& game) {
       steps += static_cast<double>((line.size() < longest_line ? line.size() : limits::match_steps) - step);
     }
   }
-  const double playouts = std::clamp(work / (steps * static_cast<double>(*gates + 1)), 2.0, 32.0);
-  const double fit = correlation(*machine, pieces, states, static_cast<std::uint64_t>(playouts), random);
+  MaterialCounter counter(game, pieces);
+  std::vector<double> leads;
+  for (const State* state : states) std::ranges::copy(counter.leads_in(*state), std::back_inserter(leads));
+  const double fit = fit_to_playouts(*machine, states, leads, affordable_playouts(game, steps), random);
   if (std::abs(fit) < least_correlation) return {};
   // Some games are won by losing pieces.
   for (ValuedPiece& piece : pieces) {

@@ -22,7 +22,7 @@ struct PieceKind {
 
 struct Moment {
   State state;
-  std::optional<Role> mover;  // if just one player has a choice
+  std::optional<Role> mover;  // if just one player acts
   std::size_t choices = 0;
 };
 

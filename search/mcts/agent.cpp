@@ -21,6 +21,8 @@ std::optional<std::string> objection_to_the_network(const GameTraits& game, cons
 std::optional<std::string> objection(const GameTraits& game, const OptionValues& options) {
   if (options.text("reward") == "score" && !game.keeps_score)
     return "reward=score needs rules that keep a score";
+  if (options.has("material") && options.has("mobility") && options.number("material") + options.number("mobility") > 1)
+    return "material and mobility are shares of one reward, so they may add up to 1 at most";
   if (auto reason = objection_to_ignoring(game, options)) return reason;
   if (auto reason = objection_to_the_network(game, options)) return reason;
   if (game.has_heuristic) return std::nullopt;

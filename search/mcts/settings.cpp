@@ -89,6 +89,7 @@ std::vector<AgentOption> agent_options() {
       Option::number("scale", 100, 1e-6, 1e9, "the points of score or margin that count as a goal of 100"),
       Option::number("material", std::nullopt, 0, 1,
                      "the share of a leaf's reward that goes by its pieces, if the game has captures"),
+      Option::number("mobility", std::nullopt, 0, 1, "the share of a leaf's reward that goes by who has more moves"),
       Option::choice("select", names_of(selection_rules()), "how a descent picks a move"),
       Option::number("c", std::nullopt, 0, 1000,
                      "exploration, for rewards from 0 to 1; for ucb1, by default 0.6/sqrt(playouts)"),

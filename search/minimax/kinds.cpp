@@ -13,7 +13,7 @@ using Options = std::vector<AgentOption>;
 Options leaf_options() {
   return {
       AgentOption::choice(
-          "leaves", {"auto", "heuristic", "playouts", "learned", "none"},
+          "leaves", {"auto", "heuristic", "playouts", "material", "learned", "none"},
           "what values a state at the horizon; auto is the rule file's heuristic, or else playouts"),
       AgentOption::whole("playouts", std::nullopt, 1, 1e6,
                          "random games for each leaf; by default 256, or 4 on the relational engine"),
@@ -109,6 +109,11 @@ std::unique_ptr<eval::Evaluator> make_evaluator(StateMachine& machine, const Opt
     return std::make_unique<net::NetworkEvaluator>(machine.game(), net::model_for(machine.game(), *file));
   const std::string& kind = values.text("leaves");
   if (kind == "none") return eval::constant_evaluator(machine.game());
+  if (kind == "material") {
+    std::unique_ptr<eval::Evaluator> pieces = eval::material_evaluator(machine.game());
+    if (!pieces) throw UsageError("leaves=material needs pieces that get taken, and random games showed none");
+    return pieces;
+  }
   if (kind == "learned") return eval::td_evaluator(machine, seed);
   if (kind == "playouts" || !machine.game().traits().has_heuristic)
     return eval::seeded_playout_evaluator(
