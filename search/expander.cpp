@@ -70,16 +70,4 @@ void Expander::advance_and_inspect(Percepts percepts) {
   inspect(steps_);
 }
 
-void Expander::inspect_endings() {
-  steps_.clear();
-  for (std::size_t step = 0; step < size(); ++step) {
-    try {
-      if (!faulty_[step] && machine_.is_terminal(state(step))) steps_.push_back(step);
-    } catch (const RuleFault&) {
-      faulty_[step] = true;
-    }
-  }
-  inspect(steps_);
-}
-
 }  // namespace ludex

@@ -24,8 +24,6 @@ class Expander {
   // Inspects just these steps, so that known states can be left out.
   void inspect(std::span<const std::size_t> steps);
   void advance_and_inspect(Percepts percepts = Percepts::skip);
-  // Inspects just the steps that end the game, which it finds one at a time.
-  void inspect_endings();
 
   [[nodiscard]] const State& state(std::size_t step) const { return successors_[step].state; }
   [[nodiscard]] const std::vector<Term>& percepts(std::size_t step, Role role) const {

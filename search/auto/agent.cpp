@@ -50,7 +50,8 @@ class AutoAgent final : public Agent {
     has_failed_ = is_hopeful && !proved && !recipes_.survey().looks_small;
     if (proved && has_proof_) return best_of_the_proved(*proved, turn, budget);
     const Move move = searcher_->choose(
-        turn, tries_proof && budget.iterations != Budget::unlimited ? budget.share(1 - share) : budget);
+        turn, for_the_searcher(tries_proof && budget.iterations != Budget::unlimited ? budget.share(1 - share)
+                                                                                     : budget));
     // A proof that lacks only the constant sum is still better than an estimate.
     if (proved && !searcher_->report().solved) {
       take_report(*prover_, recipes_.prover().value_or(""));
@@ -84,6 +85,14 @@ class AutoAgent final : public Agent {
   void hire(const AgentSpec& spec) {
     searcher_ = spec.create(seat_);
     searcher_name_ = spec.text();
+    counts_pieces_ = spec.kind().name == "alphabeta" && !has_network_;
+  }
+
+  // In the time of an iteration of mcts, alphabeta counts the pieces at about ten nodes.
+  [[nodiscard]] Budget for_the_searcher(Budget budget) const {
+    constexpr std::uint64_t nodes = 10;
+    if (counts_pieces_ && budget.iterations < Budget::unlimited / nodes) budget.iterations *= nodes;
+    return budget;
   }
 
   void take_report(const Agent& agent, const std::string& name) {
@@ -160,6 +169,7 @@ class AutoAgent final : public Agent {
   std::unique_ptr<Agent> prover_;
   absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has had a proof
   bool has_network_ = false;
+  bool counts_pieces_ = false;
   bool has_proof_ = false;
   bool has_failed_ = false;  // to prove the last endgame that it tried
   bool has_begun_ = false;

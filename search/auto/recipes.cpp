@@ -36,9 +36,7 @@ bool has_cheap_steps(const Game& game) {
 
 Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory_mib_(memory_mib) {
   if (game.role_count() == 1) return;
-  // With one seed, a game always gets the same agents.
-  Random random(1);
-  survey_ = automatic::survey(game, random);
+  survey_ = survey_of(game);
   const GameTraits& traits = game.traits();
   tree_.small_batches = has_cheap_steps(game);
   // Where many moves are open from the start, as in games of placement, their order matters little.
@@ -55,17 +53,29 @@ Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory
   // exchanges too.
   const material::Material& material = material::material_of(game);
   tree_.material = !material.pieces.empty() && material.explained < 0.2;
+  // Where a game can end at any time, the time is better spent on tactics.
+  tree_.mobility = survey_.mobility_differs && survey_.runs_its_course && material.pieces.empty();
+  // Where pieces count, a full-width search sees combinations that sampling misses.
+  tree_.alpha_beta = tree_.material && is_a_duel();
+  // Elsewhere they overrate threats, since a playout takes a win but does not prevent one.
+  tree_.decisive = survey_.has_long_turns && survey_.ends_by_wins && !survey_.runs_its_course &&
+                   !tree_.advice && can_follow_policy_ && is_a_duel() &&
+                   is_affordable(game, plan_with(&PlayoutStyle::decisive), 3);
+}
+
+bool Recipes::is_a_duel() const {
+  const GameTraits& traits = game_.traits();
+  return game_.lanes() > 1 && traits.roles.size() == 2 && !traits.chance && !survey_.has_simultaneous_moves;
 }
 
 std::size_t Recipes::table_mib() const {
-  const GameTraits& traits = game_.traits();
-  const bool has_endgames =
-      game_.lanes() > 1 && traits.roles.size() == 2 && !traits.chance && !survey_.has_simultaneous_moves;
-  return (survey_.looks_small || has_endgames) && traits.players().size() <= 2 ? (memory_mib_ + 3) / 4 : 0;
+  return (survey_.looks_small || is_a_duel()) && game_.traits().players().size() <= 2 ? (memory_mib_ + 3) / 4
+                                                                                      : 0;
 }
 
 std::string Recipes::tree_search(const TreeOptions& options) const {
   std::string text = fmt::format("mcts:transpositions=1,memory={}", search_mib());
+  if (is_a_duel()) text += ",wins_in_one=1";
   if (options.small_batches) text += ",lanes=256";
   if (options.grave) text += ",amaf=grave";
   if (options.mast) text += ",mast=1";
@@ -74,22 +84,28 @@ std::string Recipes::tree_search(const TreeOptions& options) const {
   if (options.mixes) text += ",simultaneous=regret_matching";
   if (options.cuts_off) text += ",cutoff=2";
   if (options.material) text += ",material=0.6";
+  if (options.mobility && !options.material) text += ",mobility=0.45";
   return text;
+}
+
+std::string Recipes::search(const TreeOptions& options) const {
+  if (!options.alpha_beta) return tree_search(options);
+  return fmt::format("alphabeta:leaves=material,decisive=1,memory={}", search_mib());
 }
 
 std::string Recipes::with_other(bool TreeOptions::*choice) const {
   TreeOptions other = tree_;
   other.*choice = !(other.*choice);
-  return tree_search(other);
+  return search(other);
 }
 
 std::string Recipes::favourite() const {
-  return game_.role_count() == 1 ? fmt::format("beam:memory={}", memory_mib_) : tree_search(tree_);
+  return game_.role_count() == 1 ? fmt::format("beam:memory={}", memory_mib_) : search(tree_);
 }
 
 std::string Recipes::blend() const {
   TreeOptions options = tree_;
-  options.material = false;
+  options.material = options.mobility = false;
   return tree_search(options) + ",select=puct,trust=0.5";
 }
 
@@ -105,7 +121,11 @@ std::vector<std::string> Recipes::challengers(Seconds time) const {
   constexpr Seconds plenty(15);
   if (game_.traits().players().size() < 2) return {};
   std::vector<std::string> challengers;
-  if (!material::material_of(game_).pieces.empty()) challengers.push_back(with_other(&TreeOptions::material));
+  const bool has_pieces = !material::material_of(game_).pieces.empty();
+  if (has_pieces && is_a_duel()) challengers.push_back(with_other(&TreeOptions::alpha_beta));
+  if (tree_.alpha_beta) return challengers;
+  if (has_pieces) challengers.push_back(with_other(&TreeOptions::material));
+  if (survey_.mobility_differs && !tree_.material) challengers.push_back(with_other(&TreeOptions::mobility));
   if (!can_follow_policy_) return challengers;
   challengers.push_back(with_other(&TreeOptions::grave));
   challengers.push_back(with_other(&TreeOptions::mast));

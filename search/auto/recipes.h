@@ -35,10 +35,15 @@ class Recipes {
     bool mixes = false;
     bool cuts_off = false;
     bool material = false;
+    bool mobility = false;
+    bool alpha_beta = false;
   };
 
+  // Two players move in turn, on the circuit and with no chance.
+  [[nodiscard]] bool is_a_duel() const;
   [[nodiscard]] std::size_t table_mib() const;
   [[nodiscard]] std::string tree_search(const TreeOptions& options) const;
+  [[nodiscard]] std::string search(const TreeOptions& options) const;
   [[nodiscard]] std::string with_other(bool TreeOptions::*choice) const;
 
   const Game& game_;

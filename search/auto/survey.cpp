@@ -6,6 +6,7 @@
 #include "search/eval/evaluators.h"
 #include "search/eval/rounded_math.h"
 #include "search/material/playout_fit.h"
+#include "search/per_game.h"
 #include "search/random_games.h"
 
 namespace ludex::automatic {
@@ -18,10 +19,11 @@ struct Ratio {
   [[nodiscard]] double value() const { return whole > 0 ? part / whole : 0; }
 };
 
-// For each role, in one random game.
+// Of one random game, for each role.
 struct MovesSoFar {
   std::vector<std::vector<Move>> first_choices;
   std::vector<std::vector<Move>> made;
+  std::optional<Role> last_chooser = {};
 };
 
 class Surveyor {
@@ -34,48 +36,63 @@ class Surveyor {
 
   Survey run() {
     constexpr std::size_t longest = 300;
-    constexpr std::size_t closely_watched = 16;
+    constexpr std::size_t closely_watched = 32;
     constexpr std::size_t sampled_one_in = 32;
     const std::vector<RandomGames::Walk>& walks = games_.walks();
     const std::vector<std::vector<Move>> none(game_.role_count());
     so_far_.assign(walks.size(), {none, none});
     survey_.looks_small = !walks.empty();
     double steps = 0;
+    std::vector<std::size_t> lengths(walks.size());
     for (std::size_t depth = 0; depth < longest && !walks.empty(); ++depth) {
       steps += static_cast<double>(walks.size());
+      std::fill_n(lengths.begin(), walks.size(), depth + 1);
       for (std::size_t index = 0; index < std::min(walks.size(), closely_watched); ++index)
         watch(walks[index]);
-      for (std::size_t index = depth % sampled_one_in; index < walks.size(); index += sampled_one_in) {
-        if (!walks[index].position.terminal) samples_.push_back(walks[index].state);
-      }
+      for (std::size_t index = depth % sampled_one_in; index < walks.size(); index += sampled_one_in)
+        samples_.push_back(walks[index].state);
       games_.step();
+      for (const RandomGames::Walk& walk : games_.ended()) watch_the_end(walk);
       if (survey_.looks_small && walks.size() >= game_.lanes() / 2) survey_.looks_small = some_meet();
     }
     survey_.mean_length = steps / static_cast<double>(game_.lanes());
     survey_.openness = openness_.value();
     survey_.repetition = repetition_.value();
-    if (!samples_.empty()) measure_mobility();
+    survey_.has_long_turns = 3 * same_turn_.value() >= 1;
+    survey_.ends_by_wins = last_chooser_wins_.value() > 0.5;
+    survey_.runs_its_course = are_alike(lengths);
+    survey_.mobility_differs = mobility_differs();
     return survey_;
   }
 
  private:
-  void measure_mobility() {
+  static bool are_alike(const std::vector<std::size_t>& falling_lengths) {
+    const std::size_t count = falling_lengths.size();
+    return count > 0 && 4 * falling_lengths[count * 9 / 10] >= 3 * falling_lengths[count / 10];
+  }
+
+  bool mobility_differs() {
+    constexpr double least_spread = 12;  // in goal points from even
+    constexpr double least_fit = 0.03;
+    const GameTraits& traits = game_.traits();
+    if (traits.chance || survey_.has_simultaneous_moves || traits.players().size() < 2 || samples_.empty())
+      return false;
     const std::vector<const State*> states = addresses_of(samples_);
     std::vector<double> values;
     eval::mobility_evaluator(*machine_, random_)->evaluate(states, values);
     // The median, since the few walks that end the game give its goals.
     std::vector<double> strays;
     for (std::size_t state = 0; state < states.size(); ++state)
-      strays.push_back(std::abs(values[state * game_.role_count() + game_.traits().players().front()] - 50));
+      strays.push_back(std::abs(values[state * game_.role_count() + traits.players().front()] - 50));
     std::ranges::sort(strays);
-    survey_.mobility_spread = strays[strays.size() / 2];
     const double steps = static_cast<double>(states.size()) * survey_.mean_length / 2;
-    survey_.mobility_fit = material::fit_to_playouts(*machine_, states, values, material::affordable_playouts(game_, steps), random_);
-    if (getenv("DBG")) fprintf(stderr, "spread %.1f fit %.2f\n", survey_.mobility_spread, survey_.mobility_fit);
+    return strays[strays.size() / 2] >= least_spread &&
+           material::fit_to_playouts(*machine_, states, values, material::affordable_playouts(game_, steps),
+                                     random_) >= least_fit;
   }
 
   void watch(const RandomGames::Walk& walk) {
-    auto& [first_choices, made] = so_far_[walk.number];
+    auto& [first_choices, made, last_chooser] = so_far_[walk.number];
     std::size_t choosing = 0;
     for (const Role role : game_.traits().players()) {
       const std::vector<Move>& legal = walk.position.choices[role].moves;
@@ -87,9 +104,18 @@ class Surveyor {
       openness_.whole += 1;
       repetition_.part += std::ranges::count(made[role], walk.moves[role]) > 0 ? 1 : 0;
       repetition_.whole += 1;
+      same_turn_.part += std::exchange(last_chooser, role) == role ? 1 : 0;
+      same_turn_.whole += 1;
       made[role].push_back(walk.moves[role]);
     }
     survey_.has_simultaneous_moves |= choosing > 1;
+  }
+
+  void watch_the_end(const RandomGames::Walk& walk) {
+    const std::optional<Role> last = so_far_[walk.number].last_chooser;
+    if (!last) return;
+    last_chooser_wins_.part += walk.position.goals[*last] > 50 ? 1 : 0;
+    last_chooser_wins_.whole += 1;
   }
 
   [[nodiscard]] bool some_meet() const {
@@ -108,6 +134,8 @@ class Surveyor {
   Survey survey_;
   Ratio openness_;
   Ratio repetition_;
+  Ratio same_turn_;
+  Ratio last_chooser_wins_;
 };
 
 bool ends_within(double most_leaves, StateMachine& machine, State state, Random& random) {
@@ -133,10 +161,14 @@ double states_within(const Budget& budget, const StateMachine& machine) {
 
 }  // namespace
 
-Survey survey(const Game& game, Random& random) {
-  // Without its set-ups, the initial state is not one that play can reach.
-  const bool can_play = game.lanes() > 1 && game.traits().setup_facts.empty();
-  return can_play ? Surveyor(game, random).run() : Survey{};
+const Survey& survey_of(const Game& game) {
+  static PerGame<Survey> known;
+  return known.get(game, std::string(game.engine()), [&] {
+    // Without its set-ups, the initial state is not one that play can reach.
+    const bool can_play = game.lanes() > 1 && game.traits().setup_facts.empty();
+    Random random(1);
+    return can_play ? Surveyor(game, random).run() : Survey{};
+  });
 }
 
 // The product of a random game's choices estimates the tree's leaves (Knuth, 1975). A proof needs about the

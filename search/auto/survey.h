@@ -16,12 +16,15 @@ struct Survey {
   double openness = 0;
   // The share of the moves made that their player had already made in that game.
   double repetition = 1;
-  // How far the players' shares of the legal moves stray from even, in goal points, and how they go with winning.
-  double mobility_spread = 0;
-  double mobility_fit = 0;
+  bool has_long_turns = false;   // a third of the choices or more are by the player who made the last
+  bool ends_by_wins = false;     // most games are won by the player who chose last
+  bool runs_its_course = false;  // games are all about as long
+  // The players' shares of the legal moves differ much, and a larger one goes with winning.
+  bool mobility_differs = false;
 };
 
-Survey survey(const Game& game, Random& random);
+// It is made once for a game, and is the same every time.
+const Survey& survey_of(const Game& game);
 
 // Whether a proof of the state's value might fit in the budget, going by the choices met in a few random
 // games.

@@ -14,7 +14,8 @@ RolloutEvaluator::RolloutEvaluator(StateMachine& machine, const RolloutSettings&
       policies_(create_policies(machine.game().traits(), options)) {
   if (options.has("material") && options.number("material") > 0)
     blend_with(material_evaluator(machine.game()), static_cast<float>(options.number("material")));
-  if (options.has("mobility")) blend_with(mobility_evaluator(machine, random), static_cast<float>(options.number("mobility")));
+  if (options.has("mobility"))
+    blend_with(mobility_evaluator(machine, random), static_cast<float>(options.number("mobility")));
   plan_.playouts_per_start = settings.playouts;
   plan_.endings = plan_.tolerant = true;
   plan_.moves_played = tallies_moves;

@@ -8,7 +8,8 @@ namespace {
 constexpr float level = 0.5F;
 
 bool rewards_are_goals(const OptionValues& options) {
-  return options.text("reward") == "goal" && !options.has("cutoff") && !options.has("material") && !options.has("mobility");
+  return options.text("reward") == "goal" && !options.has("cutoff") && !options.has("material") &&
+         !options.has("mobility");
 }
 
 // Otherwise the discount would trade points for speed.

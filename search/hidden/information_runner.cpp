@@ -97,7 +97,7 @@ mcts::Node* InformationRunner::node_for(Word key, Role role) {
   });
 }
 
-void InformationRunner::find_arms(mcts::Side& side, std::span<const Move> legal) {
+void InformationRunner::find_arms(mcts::RoleArms& side, std::span<const Move> legal) {
   legal_arms_.clear();
   // Moves mostly come in the order in which they were added, so each search starts after the last.
   std::uint32_t arm = 0;
@@ -129,7 +129,7 @@ void InformationRunner::choose_moves(std::size_t descent) {
       continue;
     }
     const mcts::LockHolder holder(tree_.is_shared(), node->lock);
-    mcts::Side& side = node->mover();
+    mcts::RoleArms& side = node->mover();
     find_arms(side, choices[role].moves);
     const mcts::Pick pick = tree_policy_.take(side, {together, {}, legal_arms_});
     add_step(descents_[descent], *node, side, pick);

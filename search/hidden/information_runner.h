@@ -25,7 +25,7 @@ class InformationRunner final : public mcts::BatchRunner {
 
   [[nodiscard]] const Discount& discount() const { return discount_; }
   // The searcher's choices that had some visits. Some come twice.
-  [[nodiscard]] const std::vector<const mcts::Side*>& notable_sides() const { return notable_sides_; }
+  [[nodiscard]] const std::vector<const mcts::RoleArms*>& notable_sides() const { return notable_sides_; }
 
  private:
   struct World {
@@ -45,7 +45,7 @@ class InformationRunner final : public mcts::BatchRunner {
   bool step_down(bool is_the_last);
   void choose_moves(std::size_t descent);
   mcts::Node* node_for(Word key, Role role);
-  void find_arms(mcts::Side& side, std::span<const Move> legal);
+  void find_arms(mcts::RoleArms& side, std::span<const Move> legal);
   void extend_keys(World& world, std::size_t step);
   void play_from_leaves();
 
@@ -53,7 +53,7 @@ class InformationRunner final : public mcts::BatchRunner {
   Discount discount_;
   const belief::Particles* particles_ = nullptr;
   std::size_t most_bytes_ = 0;
-  std::vector<const mcts::Side*> notable_sides_;
+  std::vector<const mcts::RoleArms*> notable_sides_;
 
   std::vector<World> worlds_;  // for each descent
   std::vector<World*> moving_;

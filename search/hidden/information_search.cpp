@@ -49,13 +49,13 @@ class InformationSearch final : public Sampler {
     return offset.samples > 0 ? offset.mean() : 0;
   }
 
-  std::vector<double> means_at(const mcts::Side& root) {
+  std::vector<double> means_at(const mcts::RoleArms& root) {
     std::vector<double> means;
     for (const mcts::Arm& arm : root.arms()) means.push_back(arm.mean);
     if (!history_) return means;
-    absl::flat_hash_set<const mcts::Side*> done = {&root};
+    absl::flat_hash_set<const mcts::RoleArms*> done = {&root};
     for (const InformationRunner& runner : crew_.all()) {
-      for (const mcts::Side* side : runner.notable_sides()) {
+      for (const mcts::RoleArms* side : runner.notable_sides()) {
         if (done.insert(side).second) history_->learn(*side);
       }
     }
@@ -64,7 +64,7 @@ class InformationSearch final : public Sampler {
     return means;
   }
 
-  void score_moves(const mcts::Side& root, mcts::SearchEffort& effort, std::vector<MoveScore>& scores) {
+  void score_moves(const mcts::RoleArms& root, mcts::SearchEffort& effort, std::vector<MoveScore>& scores) {
     const std::span<const mcts::Arm> arms = root.arms();
     const std::vector<double> means = means_at(root);
     const auto best = static_cast<std::size_t>(std::ranges::max_element(means) - means.begin());

@@ -4,11 +4,11 @@ namespace ludex::hidden {
 namespace {
 
 using mcts::Arm;
-using mcts::Side;
+using mcts::RoleArms;
 
 // `value_of` takes an arm and its move.
 template <class Value>
-double mean_over_visits(const Side& side, const Value& value_of) {
+double mean_over_visits(const RoleArms& side, const Value& value_of) {
   double sum = 0;
   double visits = 0;
   for (std::size_t index = 0; index < side.count; ++index) {
@@ -21,7 +21,7 @@ double mean_over_visits(const Side& side, const Value& value_of) {
 
 }  // namespace
 
-void MoveHistory::learn(const Side& side) {
+void MoveHistory::learn(const RoleArms& side) {
   if (std::ranges::count(side.arms(), 0U, &Arm::visits) + 1 >= side.count) return;
   const double mean = mean_over_visits(side, [](const Arm& arm, Move) { return arm.mean; });
   for (std::size_t index = 0; index < side.count; ++index) {
@@ -42,7 +42,7 @@ double MoveHistory::lead_of(Move move) {
   return (own.lead_sum + inertia * kind.lead_sum / (kind.visits + inertia)) / (own.visits + inertia);
 }
 
-std::vector<double> MoveHistory::steadied_means(const Side& root) {
+std::vector<double> MoveHistory::steadied_means(const RoleArms& root) {
   // Differences of this many times the variance of the noise are real, whatever earlier searches found.
   constexpr double clear = 4;
   constexpr double least_surprise = 0.1;

@@ -12,9 +12,9 @@ class MoveHistory {
  public:
   explicit MoveHistory(const TermStore& terms) : terms_(terms) {}
 
-  void learn(const mcts::Side& side);
+  void learn(const mcts::RoleArms& side);
   // Each arm's mean, drawn towards its history by as much as the node's differences may be mere noise.
-  std::vector<double> steadied_means(const mcts::Side& root);
+  std::vector<double> steadied_means(const mcts::RoleArms& root);
 
  private:
   struct Record {

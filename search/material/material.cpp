@@ -13,8 +13,8 @@ namespace {
 constexpr double usual_capture = 1000;
 constexpr std::size_t longest_line = 300;
 
-// A player waits with the moves that it has had while another chose. Any other move makes it the mover, though
-// it be forced, as a capture may be.
+// A player waits with the moves that it has had while another chose. Any other move makes it the mover,
+// though it be forced, as a capture may be.
 class MoverFinder {
  public:
   explicit MoverFinder(const GameTraits& game) : players_(game.players()) {}
@@ -26,7 +26,9 @@ class MoverFinder {
     for (const Role role : players_) {
       if (anyone_chooses && !chooses(role)) waits_.emplace(role, choices[role].moves.front());
     }
-    const auto acts = [&](Role role) { return chooses(role) || !waits_.contains({role, choices[role].moves.front()}); };
+    const auto acts = [&](Role role) {
+      return chooses(role) || !waits_.contains({role, choices[role].moves.front()});
+    };
     if (std::ranges::count_if(players_, acts) != 1) return {walk.state, std::nullopt};
     const Role mover = *std::ranges::find_if(players_, acts);
     return {walk.state, mover, choices[mover].moves.size()};

@@ -13,7 +13,8 @@ void centre(std::span<double> values) {
 
 }  // namespace
 
-double fit_to_playouts(StateMachine& machine, States states, std::span<const double> measure, std::uint64_t playouts, Random& random) {
+double fit_to_playouts(StateMachine& machine, States states, std::span<const double> measure,
+                       std::uint64_t playouts, Random& random) {
   PlayoutPlan plan;
   plan.playouts_per_start = playouts;
   plan.tolerant = true;

@@ -12,7 +12,8 @@ std::optional<std::string> objection_to_the_network(const GameTraits& game, cons
   if (!net::named_network(options)) return std::nullopt;
   net::check_network(game, options);
   if (options.text("reward") != "goal") return "a network gives goals, so it needs reward=goal";
-  if (options.has("material")) return "both net and material say how to value a leaf, so leave one out";
+  if (options.has("material") || options.has("mobility"))
+    return "a network values the leaves in place of material and mobility, so leave one out";
   if (options.number("trust") == 1 && options.text("amaf") != "off")
     return "amaf needs playouts, so it needs a trust below 1";
   return std::nullopt;
@@ -21,7 +22,8 @@ std::optional<std::string> objection_to_the_network(const GameTraits& game, cons
 std::optional<std::string> objection(const GameTraits& game, const OptionValues& options) {
   if (options.text("reward") == "score" && !game.keeps_score)
     return "reward=score needs rules that keep a score";
-  if (options.has("material") && options.has("mobility") && options.number("material") + options.number("mobility") > 1)
+  if (options.has("material") && options.has("mobility") &&
+      options.number("material") + options.number("mobility") > 1)
     return "material and mobility are shares of one reward, so they may add up to 1 at most";
   if (auto reason = objection_to_ignoring(game, options)) return reason;
   if (auto reason = objection_to_the_network(game, options)) return reason;

@@ -70,14 +70,16 @@ void BatchRunner::back_up(std::size_t descent) {
   conclude(descent, reward_);
   const auto playouts = static_cast<float>(settings_.playouts);
   LockHolder holder(tree_.is_shared());
+  bool tells = true;
   for (std::uint32_t index = done.last_step; index != none; index = steps_[index].previous) {
     const Step& step = steps_[index];
     holder.move_to(step.node->lock);
-    const float reward = reward_[step.side->role];
+    const Arm& arm = step.side->first_arm[step.pick.arm];
+    const float reward = tells || arm.visits == 0 ? reward_[step.side->role] : arm.mean;
     tree_policy_.credit(*step.side, step.pick, reward);
     if (step.side->ids != nullptr)
       evaluator_.learn(step.side->ids[step.pick.arm], {playouts, playouts * reward});
-    after_credit(step, reward_);
+    tells &= after_credit(step, reward_);
   }
   effort_.depth = std::max<std::size_t>(effort_.depth, done.depth);
 }

@@ -75,7 +75,7 @@ class BatchRunner {
   // One arm that a descent took.
   struct Step {
     Node* node;
-    Side* side;
+    RoleArms* side;
     Pick pick;
     std::uint32_t previous;
   };
@@ -91,11 +91,12 @@ class BatchRunner {
   virtual void after_playouts() {}
   // Completes the rewards, which are given if the descent had playouts.
   virtual void conclude(std::size_t descent, std::span<float> rewards) = 0;
-  // With the node's lock. It may change the rewards that go on up.
-  virtual void after_credit(const Step& /*step*/, std::span<float> /*rewards*/) {}
+  // With the node's lock. It may change the rewards that go on up, or return false if they tell nothing
+  // there.
+  virtual bool after_credit(const Step& /*step*/, std::span<float> /*rewards*/) { return true; }
 
   // With the node's lock, once the tree policy has taken the arm.
-  void add_step(Descent& descent, Node& node, Side& side, Pick pick) {
+  void add_step(Descent& descent, Node& node, RoleArms& side, Pick pick) {
     steps_.push_back({&node, &side, pick, descent.last_step});
     descent.last_step = static_cast<std::uint32_t>(steps_.size() - 1);
     if (descent.depth == 0 && side.role == role_) descent.first_arm = pick.arm;

@@ -15,7 +15,7 @@ FixedChance::FixedChance(StateMachine& machine, const State& state, Random& rand
   }
 }
 
-std::uint32_t FixedChance::arm_at(const Side& side, std::size_t made) const {
+std::uint32_t FixedChance::arm_at(const RoleArms& side, std::size_t made) const {
   if (made < sequence_.size()) {
     const auto arm =
         static_cast<std::uint32_t>(std::ranges::find(side.moves(), sequence_[made]) - side.moves().begin());
@@ -24,7 +24,7 @@ std::uint32_t FixedChance::arm_at(const Side& side, std::size_t made) const {
   return draw_chance(side, hash_step(seed_, Term{static_cast<std::uint32_t>(made)}) >> 16U);
 }
 
-std::uint32_t draw_chance(const Side& side, std::uint64_t bits) {
+std::uint32_t draw_chance(const RoleArms& side, std::uint64_t bits) {
   if (side.weights == nullptr) return static_cast<std::uint32_t>(bits % side.count);
   std::uint64_t rest = bits % std::accumulate(side.weights, side.weights + side.count, std::uint64_t{0});
   std::uint32_t arm = 0;

@@ -14,7 +14,7 @@ class FixedChance {
 
   [[nodiscard]] const std::vector<Move>& sequence() const { return sequence_; }
   // The arm of chance when it has had a choice `made` times. If the run's move is illegal, another stands in.
-  [[nodiscard]] std::uint32_t arm_at(const Side& side, std::size_t made) const;
+  [[nodiscard]] std::uint32_t arm_at(const RoleArms& side, std::size_t made) const;
 
  private:
   std::vector<Move> sequence_;
@@ -22,6 +22,6 @@ class FixedChance {
 };
 
 // By the odds of the rules. `bits` is random.
-std::uint32_t draw_chance(const Side& side, std::uint64_t bits);
+std::uint32_t draw_chance(const RoleArms& side, std::uint64_t bits);
 
 }  // namespace ludex::mcts

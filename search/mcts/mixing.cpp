@@ -16,7 +16,7 @@ void exp3_strategy(std::span<const Stake> stakes, float exploration, std::span<f
   for (float& probability : probabilities) probability /= total;
 }
 
-void exp3_update(const Side& side, std::span<const float> /*strategy*/, Pick pick, float reward) {
+void exp3_update(const RoleArms& side, std::span<const float> /*strategy*/, Pick pick, float reward) {
   const std::span<Stake> stakes(side.stakes, side.count);
   stakes[pick.arm].gain += reward / pick.probability;
   // Only differences matter, and a float would lose them in large sums.
@@ -35,7 +35,7 @@ void regret_matching_strategy(std::span<const Stake> stakes, float /*exploration
 }
 
 // Each move is taken to have paid its mean, and the one played is corrected so that the estimate is unbiased.
-void regret_matching_update(const Side& side, std::span<const float> strategy, Pick pick, float reward) {
+void regret_matching_update(const RoleArms& side, std::span<const float> strategy, Pick pick, float reward) {
   const std::span<const Arm> arms = side.arms();
   const float correction = (reward - arms[pick.arm].mean) / pick.probability;
   float expected = strategy[pick.arm] * correction;

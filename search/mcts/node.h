@@ -5,7 +5,7 @@
 #include <span>
 
 #include "search/eval/move_tallies.h"
-#include "search/mcts/sharing.h"
+#include "search/memory/sharing.h"
 #include "search/sampling_agent.h"
 
 namespace ludex::mcts {
@@ -66,7 +66,7 @@ struct ScoreBlock {
 
 // One role's choice at a node. Each array has an entry for each move, and is null if the search has no use
 // for it. All but the moves and their weights come when a descent first goes on from the node.
-struct Side {
+struct RoleArms {
   std::uint32_t count = 0;
   std::uint32_t visits = 0;                  // the descents that went on from here, pending ones too
   float guaranteed = -MoveScore::unbounded;  // the highest of the lower bounds
@@ -112,7 +112,7 @@ struct Node {
   Published<float> lower{-MoveScore::unbounded};
   Published<float> upper{MoveScore::unbounded};
   // For the mover, which has the most moves, and then each other role that has a choice.
-  Side* first_side = nullptr;
+  RoleArms* first_side = nullptr;
   // For each role: the exact rewards, or until it is solved those of its mover's best proved move, if any.
   float* rewards = nullptr;
   AmafTable* amaf = nullptr;
@@ -123,11 +123,11 @@ struct Node {
   [[nodiscard]] std::span<const Word> key() const {
     return {reinterpret_cast<const Word*>(this + 1), key_words};
   }
-  [[nodiscard]] std::span<Side> sides() const { return {first_side, side_count}; }
-  [[nodiscard]] Side& mover() const { return *first_side; }
-  [[nodiscard]] const Side* side_of(Role role) const {
-    const std::span<Side> all = sides();
-    const auto side = std::ranges::find(all, role, &Side::role);
+  [[nodiscard]] std::span<RoleArms> sides() const { return {first_side, side_count}; }
+  [[nodiscard]] RoleArms& mover() const { return *first_side; }
+  [[nodiscard]] const RoleArms* side_of(Role role) const {
+    const std::span<RoleArms> all = sides();
+    const auto side = std::ranges::find(all, role, &RoleArms::role);
     return side == all.end() ? nullptr : &*side;
   }
   // Chance may be one of the roles that choose.

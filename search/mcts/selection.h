@@ -42,7 +42,7 @@ struct MixingRule {
   // Sets the probabilities, before exploration is mixed in.
   void (*strategy)(std::span<const Stake> stakes, float exploration, std::span<float> probabilities);
   // `strategy` is as above, and the arms do not yet count this reward.
-  void (*update)(const Side& side, std::span<const float> strategy, Pick pick, float reward);
+  void (*update)(const RoleArms& side, std::span<const float> strategy, Pick pick, float reward);
 };
 
 const std::vector<SelectionRule>& selection_rules();

@@ -69,6 +69,7 @@ MctsSettings::MctsSettings(const Seat& seat, const OptionValues& options) {
   if (solves && players == 2 && reward == eval::RewardKind::goal && seat.game.constant_sum())
     total_reward = static_cast<float>(*seat.game.constant_sum()) / 100;
   ties_matter = !total_reward && players > 1;
+  sees_wins = options.flag("wins_in_one") && total_reward && reward == eval::RewardKind::goal;
   transpositions = options.flag("transpositions");
   reuses = options.flag("reuse") && trees == 1;
 }
@@ -89,7 +90,8 @@ std::vector<AgentOption> agent_options() {
       Option::number("scale", 100, 1e-6, 1e9, "the points of score or margin that count as a goal of 100"),
       Option::number("material", std::nullopt, 0, 1,
                      "the share of a leaf's reward that goes by its pieces, if the game has captures"),
-      Option::number("mobility", std::nullopt, 0, 1, "the share of a leaf's reward that goes by who has more moves"),
+      Option::number("mobility", std::nullopt, 0, 1,
+                     "the share of a leaf's reward that goes by who has more moves"),
       Option::choice("select", names_of(selection_rules()), "how a descent picks a move"),
       Option::number("c", std::nullopt, 0, 1000,
                      "exploration, for rewards from 0 to 1; for ucb1, by default 0.6/sqrt(playouts)"),
@@ -110,6 +112,7 @@ std::vector<AgentOption> agent_options() {
       Option::number("widening", 0, 0, 1,
                      "progressive widening: try the best 1 + visits^this moves by their priors"),
       Option::flag("solver", true, "prove bounds on values, and skip moves that cannot matter"),
+      Option::flag("wins_in_one", false, "the solver sees a win in one move without trying the moves"),
       Option::flag("transpositions", false, "give a state one node, however it is reached"),
       Option::flag("reuse", true, "keep the tree from move to move"),
       Option::whole("trees", 1, 1, 1024,

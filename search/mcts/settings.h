@@ -52,6 +52,7 @@ struct MctsSettings : eval::RolloutSettings {
   bool solves;
   std::optional<float> total_reward;  // of two players, if the solver may count on it
   bool ties_matter;  // moves that are equal for their mover may differ for others, so each has to be solved
+  bool sees_wins;
   bool transpositions;
   bool reuses;
 };

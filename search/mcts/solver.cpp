@@ -17,7 +17,7 @@ bool is_better_guarantee(float lower, std::uint16_t steps, float old_lower, std:
 }  // namespace
 
 Role MctsSolver::judge_at(const Node& node) const {
-  const Side& mover = node.mover();
+  const RoleArms& mover = node.mover();
   return game_.is_chance(mover.role) || mover.count == 1 ? searcher_ : mover.role;
 }
 
@@ -32,7 +32,7 @@ MctsSolver::Bounds MctsSolver::bounds_of(const Node& node, Role role) const {
   return {rewards_.lowest(), rewards_.highest(role)};
 }
 
-MctsSolver::Bounds MctsSolver::for_searcher(const Side& side, std::size_t arm, Role judge) const {
+MctsSolver::Bounds MctsSolver::for_searcher(const RoleArms& side, std::size_t arm, Role judge) const {
   const ArmProof& proof = side.proofs[arm];
   if (judge == searcher_) return clamped({proof.lower, proof.upper}, searcher_);
   if (total_) return clamped({*total_ - proof.upper, *total_ - proof.lower}, searcher_);
@@ -48,7 +48,7 @@ std::span<float> MctsSolver::rewards_of(Node& node) {
 
 void MctsSolver::take_in(Node& node, std::uint32_t arm, const Node& child) {
   const Role judge = judge_at(node);
-  Side& side = node.mover();
+  RoleArms& side = node.mover();
   if (side.proofs == nullptr) side.proofs = arena_.allocate<ArmProof>(side.count);
   ArmProof& taken = side.proofs[arm];
   // In the reverse of the order in which they are published.
@@ -109,7 +109,7 @@ void MctsSolver::settle_choice(Node& node, const float* proved_rewards) {
       (node.rewards == nullptr || prefers(judge, proved_rewards, node.rewards)))
     std::copy_n(proved_rewards, game_.role_count(), rewards_of(node).begin());
 
-  const Side& side = node.mover();
+  const RoleArms& side = node.mover();
   Bounds bounds = for_searcher(side, 0, judge);
   std::uint16_t steps = side.proofs[0].steps;
   for (std::size_t arm = 1; arm < side.count; ++arm) {
@@ -128,7 +128,7 @@ void MctsSolver::settle_choice(Node& node, const float* proved_rewards) {
 }
 
 void MctsSolver::settle_chance(Node& node) {
-  const Side& side = node.mover();
+  const RoleArms& side = node.mover();
   const auto mean_of = [&](const auto& value) {
     double sum = 0;
     double total = 0;

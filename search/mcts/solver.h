@@ -44,7 +44,7 @@ class MctsSolver {
   [[nodiscard]] Role judge_at(const Node& node) const;
   [[nodiscard]] Bounds clamped(Bounds bounds, Role role) const;
   [[nodiscard]] Bounds bounds_of(const Node& node, Role role) const;
-  [[nodiscard]] Bounds for_searcher(const Side& side, std::size_t arm, Role judge) const;
+  [[nodiscard]] Bounds for_searcher(const RoleArms& side, std::size_t arm, Role judge) const;
   [[nodiscard]] float others_total(const float* rewards, Role role) const;
   [[nodiscard]] bool prefers(Role role, const float* rewards, const float* rival) const;
   [[nodiscard]] bool has_best_move(const Node& node, Role judge) const;

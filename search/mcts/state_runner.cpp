@@ -4,6 +4,7 @@
 
 #include "base/assert.h"
 #include "search/eval/evaluators.h"
+#include "search/game_knowledge.h"
 #include "search/net/net_option.h"
 #include "search/net/network_evaluator.h"
 
@@ -42,6 +43,7 @@ StateRunner::StateRunner(SharedSearch& search, Random random)
     // Priors do not depend on the heuristic's scale.
     prior_source_ = eval::heuristic_evaluator(*machine_, 1);
   }
+  if (settings_.sees_wins && !tactics_of(game_).wins.empty()) scout_.emplace(*machine_, tactics_of(game_));
   if (settings_.trees == 1 || !game_.traits().chance) return;
   PlayoutPlan with_fixed_chance = evaluator_.plan();
   with_fixed_chance.chance_sequence = {no_move};
@@ -131,7 +133,7 @@ bool StateRunner::arrive(std::uint32_t descent) {
 
 bool StateRunner::has_rivals(const Node& node) const {
   return node.is_simultaneous() &&
-         std::ranges::count_if(node.sides(), [&](const Side& side) { return is_a_choice(side); }) > 1;
+         std::ranges::count_if(node.sides(), [&](const RoleArms& side) { return is_a_choice(side); }) > 1;
 }
 
 void StateRunner::step_down(std::uint32_t descent) {
@@ -147,7 +149,7 @@ void StateRunner::step_down(std::uint32_t descent) {
     situation.amaf = walk.amaf->tallies;
   }
   for (std::size_t index = 0; index < node.side_count; ++index) {
-    Side& side = node.first_side[index];
+    RoleArms& side = node.first_side[index];
     Pick pick;
     if (is_a_choice(side)) {
       pick = tree_policy_.take(side, situation);
@@ -169,7 +171,7 @@ void StateRunner::step_down(std::uint32_t descent) {
 
 void StateRunner::rate_moves(const Node& node) {
   decisions_.clear();
-  for (const Side& side : node.sides()) {
+  for (const RoleArms& side : node.sides()) {
     if (is_a_choice(side))
       decisions_.push_back({state_of(node), side.role, side.moves(), {node.joint_move, game_.role_count()}});
   }
@@ -192,7 +194,7 @@ void StateRunner::open(Node& node) {
   if (settings_.uses_priors()) rate_moves(node);
   std::span<const float> priors = priors_;
   bool has_a_choice = false;
-  for (Side& side : node.sides()) {
+  for (RoleArms& side : node.sides()) {
     if (is_a_choice(side)) equip(side, has_rivals(node), priors);
     side.first_arm = arena_.allocate<Arm>(side.count);
     has_a_choice |= is_a_choice(side);
@@ -204,7 +206,7 @@ void StateRunner::open(Node& node) {
 }
 
 // Takes the side's own from the front of the priors.
-void StateRunner::equip(Side& side, bool faces_a_rival, std::span<const float>& priors) {
+void StateRunner::equip(RoleArms& side, bool faces_a_rival, std::span<const float>& priors) {
   if (settings_.mixing != nullptr && faces_a_rival) side.stakes = arena_.allocate<Stake>(side.count);
   if (tree_policy_.can_keep_scores(side))
     side.scores = arena_.allocate<ScoreBlock>(ScoreBlock::needed_for(side.count));
@@ -223,13 +225,39 @@ void StateRunner::equip(Side& side, bool faces_a_rival, std::span<const float>& 
                    [&](std::uint32_t a, std::uint32_t b) { return side.priors[a] > side.priors[b]; });
 }
 
-void StateRunner::expand() {
-  if (lists_moves_late_) {
-    expander_.advance();
-    expander_.inspect_endings();
-  } else {
-    expander_.advance_and_inspect();
+void StateRunner::look_at_new_states() {
+  wins_.assign(expander_.size(), nullptr);
+  to_inspect_.clear();
+  Outlook outlook;
+  for (std::size_t step = 0; step < expander_.size(); ++step) {
+    if (expander_.faulty(step)) continue;
+    bool is_needed = !lists_moves_late_;
+    try {
+      if (scout_) {
+        scout_->look_at(expander_.state(step), outlook);
+        if (!outlook.terminal) wins_[step] = outlook.win;
+        is_needed |= outlook.terminal;
+      } else {
+        is_needed = is_needed || machine_->is_terminal(expander_.state(step));
+      }
+    } catch (const RuleFault&) {
+      is_needed = true;
+    }
+    if (is_needed) to_inspect_.push_back(step);
   }
+  expander_.inspect(to_inspect_);
+}
+
+Node& StateRunner::describe_new(Node& node, std::size_t step) {
+  if (wins_[step] == nullptr)
+    return expander_.is_inspected(step) ? describe(node, expander_.position(step)) : node;
+  node.steps.set(1);
+  return describe(node, wins_[step]);
+}
+
+void StateRunner::expand() {
+  expander_.advance();
+  look_at_new_states();
   effort_.nodes += expanding_.size();
   new_states_.clear();
   for (std::size_t step = 0; step < expanding_.size(); ++step) new_states_.push_back(&expander_.state(step));
@@ -247,7 +275,7 @@ void StateRunner::expand() {
     if (*walk.link == nullptr) {
       *walk.link = &tree_.find_or_add(state.words(), arena_, [&](Node& node) -> Node& {
         node.ply = static_cast<std::uint16_t>(walk.parent->ply + 1);
-        return expander_.is_inspected(step) ? describe(node, expander_.position(step)) : node;
+        return describe_new(node, step);
       });
     }
     walk.node = *walk.link;
@@ -276,18 +304,21 @@ void StateRunner::conclude(std::size_t descent, std::span<float> rewards) {
 }
 
 // A node's mover is the last of its sides to be credited.
-void StateRunner::after_credit(const Step& step, std::span<float> rewards) {
+bool StateRunner::after_credit(const Step& step, std::span<float> rewards) {
   if (settings_.amaf != Amaf::off) tally_moves(step);
   Node& node = *step.node;
-  if (step.side != node.first_side) return;
+  if (step.side != node.first_side) return true;
   if (step.previous == none)
     SearchEffort::at(effort_.outlook, step.pick.arm).add_samples({1, rewards[role_]});
-  if (!settings_.solves) return;
+  if (!settings_.solves) return true;
   solver_.update(node, step.pick.arm, *std::exchange(child_, &node));
   // Descents pass over a proved move, but the mover would play it in place of one that looks worse.
   if (node.rewards != nullptr &&
       (node.is_proved() || step.side->first_arm[step.pick.arm].mean < node.rewards[step.side->role]))
     std::copy_n(node.rewards, rewards.size(), rewards.begin());
+  // Nor would it play a move that is proved to lose. Counting those would make every threat look like a win.
+  return node.is_proved() || !is_a_choice(*step.side) ||
+         step.side->proof(step.pick.arm).upper > evaluator_.rewards().lowest();
 }
 
 // A move in the tree was made in all of the iteration's playouts.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interpreter/tactics/scout.h"
 #include "search/mcts/batch.h"
 #include "search/mcts/fixed_chance.h"
 #include "search/mcts/solver.h"
@@ -27,12 +28,12 @@ class StateRunner final : public BatchRunner {
 
   void descend() override;
   void conclude(std::size_t descent, std::span<float> rewards) override;
-  void after_credit(const Step& step, std::span<float> rewards) override;
+  bool after_credit(const Step& step, std::span<float> rewards) override;
 
   [[nodiscard]] StateView state_of(const Node& node) const {
     return {game_.traits().vocabulary.get(), node.key()};
   }
-  [[nodiscard]] bool is_a_choice(const Side& side) const {
+  [[nodiscard]] bool is_a_choice(const RoleArms& side) const {
     return side.count > 1 && !game_.is_chance(side.role);
   }
   [[nodiscard]] bool has_rivals(const Node& node) const;
@@ -42,7 +43,9 @@ class StateRunner final : public BatchRunner {
   Node& describe(Node& node, const StateInfo* position);
   void open(Node& node);
   void rate_moves(const Node& node);
-  void equip(Side& side, bool faces_a_rival, std::span<const float>& priors);
+  void equip(RoleArms& side, bool faces_a_rival, std::span<const float>& priors);
+  void look_at_new_states();
+  Node& describe_new(Node& node, std::size_t step);
   void expand();
   void tally_moves(const Step& step);
 
@@ -50,6 +53,7 @@ class StateRunner final : public BatchRunner {
   std::unique_ptr<eval::Evaluator> prior_source_;  // null if the playouts give the priors, or none are needed
   MctsSolver solver_;
   std::optional<FixedChance> fixed_chance_;
+  std::optional<Scout> scout_;  // if it looks for wins in one, and the game has threats
   Node* root_ = nullptr;
 
   std::vector<Walk> walks_;  // for each descent
@@ -61,6 +65,8 @@ class StateRunner final : public BatchRunner {
   std::vector<eval::Decision> decisions_;
   std::vector<float> priors_;
   std::vector<const State*> new_states_;
+  std::vector<const StateInfo*> wins_;  // for each of those, the ending that its mover can make at once
+  std::vector<std::size_t> to_inspect_;
 
   // Of the descent that is being backed up:
   const Node* child_ = nullptr;

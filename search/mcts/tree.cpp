@@ -25,7 +25,7 @@ constexpr std::uint32_t least_room = 4;
 std::uint64_t hash_of(std::span<const Word> key) { return StateView{nullptr, key}.hash(); }
 
 // Gives the side its own copy of each array, with room for more moves.
-void copy_arrays(Side& side, std::size_t room, Arena& arena) {
+void copy_arrays(RoleArms& side, std::size_t room, Arena& arena) {
   const auto copy = [&](auto*&... arrays) { ((arrays = arena.copy(arrays, side.count, room)), ...); };
   side.scores = arena.copy(side.scores, ScoreBlock::needed_for(side.count));
   copy(side.first_arm, side.proofs, side.stakes, side.priors, side.first_move, side.weights, side.ids,
@@ -77,10 +77,10 @@ void Tree::list_moves(Node& node, const StateInfo& position, Arena& arena) const
     if (count_of(role) > 1) ++choosing;
     if (count_of(role) > count_of(mover)) mover = role;
   }
-  node.first_side = arena.allocate<Side>(std::max<std::size_t>(choosing, 1));
+  node.first_side = arena.allocate<RoleArms>(std::max<std::size_t>(choosing, 1));
   const auto add_side = [&](Role role) {
     const Choices& choices = position.choices[role];
-    Side& side = node.first_side[node.side_count++];
+    RoleArms& side = node.first_side[node.side_count++];
     side.role = static_cast<std::uint16_t>(role);
     side.count = static_cast<std::uint32_t>(choices.moves.size());
     side.first_move = arena.copy(choices.moves.data(), side.count);
@@ -106,8 +106,8 @@ Node*& Tree::child_by_edge(const Node& node, std::span<const std::uint32_t> arms
 }
 
 void Tree::add_growing_side(Node& node, Role role, bool has_ids, Arena& arena) {
-  node.first_side = arena.allocate<Side>(node.side_count = 1);
-  Side& side = node.mover();
+  node.first_side = arena.allocate<RoleArms>(node.side_count = 1);
+  RoleArms& side = node.mover();
   side.role = static_cast<std::uint16_t>(role);
   side.first_move = arena.allocate<Move>(least_room);
   side.first_arm = arena.allocate<Arm>(least_room);
@@ -116,7 +116,7 @@ void Tree::add_growing_side(Node& node, Role role, bool has_ids, Arena& arena) {
   node.status.set(Node::Status::inner);
 }
 
-void Tree::widen(Side& side, Move move, Arena& arena) {
+void Tree::widen(RoleArms& side, Move move, Arena& arena) {
   if (std::has_single_bit(side.count) && side.count >= least_room) copy_arrays(side, side.count, arena);
   side.first_move[side.count++] = move;
 }
@@ -133,7 +133,7 @@ Node& Tree::copy_without_children(const Node& node, Arena& arena) {
     copy.amaf->tallies = {arena.copy(tallies.data(), tallies.size()), tallies.size()};
   }
   copy.first_side = arena.copy(node.first_side, node.side_count);
-  for (Side& side : copy.sides()) {
+  for (RoleArms& side : copy.sides()) {
     copy_arrays(side, 0, arena);
     for (std::size_t arm = 0; side.edges != nullptr && arm < side.count; ++arm) {
       for (Edge** edge = &side.edges[arm]; *edge != nullptr; edge = &(*edge)->next)
@@ -158,7 +158,7 @@ Node& Tree::collect(Node& root, std::size_t most_bytes, const Deadline& deadline
   const auto keep = [&](Node& node) {
     node.copy = &copy_without_children(node, arena);
     if (!is_open(&node)) return;
-    const Side& mover = node.copy->mover();
+    const RoleArms& mover = node.copy->mover();
     for (Arm& arm : mover.arms()) follow_later(arm.child, arm.visits);
     for (std::size_t arm = 0; mover.edges != nullptr && arm < mover.count; ++arm) {
       for (Edge* edge = mover.edges[arm]; edge != nullptr; edge = edge->next)

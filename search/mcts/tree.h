@@ -49,7 +49,7 @@ class Tree {
   }
   // The side of a new information set, with no moves yet. It is given one more by `widen`.
   static void add_growing_side(Node& node, Role role, bool has_ids, Arena& arena);
-  static void widen(Side& side, Move move, Arena& arena);
+  static void widen(RoleArms& side, Move move, Arena& arena);
 
  private:
   static Node& make_node(std::span<const Word> key, Arena& arena);

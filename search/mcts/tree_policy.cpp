@@ -26,7 +26,7 @@ float root_of_log(std::uint32_t visits) {
   return roots_of_logs[digits - digits_of_one];
 }
 
-void set_score(const Side& side, std::uint32_t arm, float value, float doubt) {
+void set_score(const RoleArms& side, std::uint32_t arm, float value, float doubt) {
   ScoreBlock& block = side.scores[arm / ScoreBlock::arms];
   block.value[arm % ScoreBlock::arms] = value;
   block.doubt[arm % ScoreBlock::arms] = doubt;
@@ -40,7 +40,7 @@ TreePolicy::TreePolicy(const Game& game, const MctsSettings& settings, Random& r
       looks_for_neglect_(game.traits().chance && settings.explores_for_playouts),
       random_(random) {}
 
-[[gnu::always_inline]] inline Candidate TreePolicy::appraise(const Side& side, std::uint32_t index,
+[[gnu::always_inline]] inline Candidate TreePolicy::appraise(const RoleArms& side, std::uint32_t index,
                                                              std::span<const RewardSum> amaf) const {
   const Arm& arm = side.first_arm[index];
   const auto visits = static_cast<float>(arm.visits);
@@ -63,7 +63,7 @@ TreePolicy::TreePolicy(const Game& game, const MctsSettings& settings, Random& r
   return move;
 }
 
-bool TreePolicy::can_keep_scores(const Side& side) const {
+bool TreePolicy::can_keep_scores(const RoleArms& side) const {
   return settings_.selection == &selection_rules().front() && settings_.widening == 0 &&
          settings_.reward == eval::RewardKind::goal && side.stakes == nullptr &&
          side.count <= most_scored_arms;
@@ -76,7 +76,8 @@ float TreePolicy::score_of_unknown(bool is_awaited) {
   return (is_awaited ? -far_beyond_any_score : far_beyond_any_score) + static_cast<float>(shuffle_ >> 48U);
 }
 
-void TreePolicy::score_by_appraisal(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf) {
+void TreePolicy::score_by_appraisal(const RoleArms& side, std::uint32_t index,
+                                    std::span<const RewardSum> amaf) {
   const Arm& arm = side.first_arm[index];
   if (!can_matter(side, index)) return set_score(side, index, ScoreBlock::barred, 0);
   if (arm.visits == 0 && arm.pending > 0) return set_score(side, index, score_of_unknown(true), 0);
@@ -86,7 +87,7 @@ void TreePolicy::score_by_appraisal(const Side& side, std::uint32_t index, std::
 }
 
 // The usual case is done in place, since every step of every descent needs it twice.
-[[gnu::always_inline]] inline void TreePolicy::score_arm(const Side& side, std::uint32_t index,
+[[gnu::always_inline]] inline void TreePolicy::score_arm(const RoleArms& side, std::uint32_t index,
                                                          std::span<const RewardSum> amaf) {
   const Arm& arm = side.first_arm[index];
   if (arm.visits == 0 || side.proofs != nullptr || side.priors != nullptr || !amaf.empty())
@@ -96,7 +97,7 @@ void TreePolicy::score_by_appraisal(const Side& side, std::uint32_t index, std::
 }
 
 // Most arms have never been taken, and need no appraisal.
-void TreePolicy::score_arms(const Side& side, std::span<const RewardSum> amaf) {
+void TreePolicy::score_arms(const RoleArms& side, std::span<const RewardSum> amaf) {
   const bool is_plain = side.proofs == nullptr && side.priors == nullptr;
   for (std::uint32_t index = 0; index < side.count; ++index) {
     const Arm& arm = side.first_arm[index];
@@ -111,7 +112,7 @@ void TreePolicy::score_arms(const Side& side, std::span<const RewardSum> amaf) {
 }
 
 // Each score carries its arm in its lowest bits, so the highest is found with no branch.
-[[gnu::always_inline]] inline std::uint32_t TreePolicy::best_scored(const Side& side) {
+[[gnu::always_inline]] inline std::uint32_t TreePolicy::best_scored(const RoleArms& side) {
   using Floats [[gnu::vector_size(sizeof(float) * ScoreBlock::arms)]] = float;
   using Integers [[gnu::vector_size(sizeof(Floats))]] = std::uint32_t;
   const float weight = bandit_.exploration * root_of_log(side.visits);
@@ -132,7 +133,7 @@ void TreePolicy::score_arms(const Side& side, std::span<const RewardSum> amaf) {
 // Chance in the tree is drawn once for all of a leaf's playouts, so a move can look bad by more luck than
 // their exploration allows for. As in UCB1-Normal, each then gets a least number of visits, here from a small
 // share.
-std::optional<std::uint32_t> TreePolicy::neglected_arm(const Side& side) const {
+std::optional<std::uint32_t> TreePolicy::neglected_arm(const RoleArms& side) const {
   constexpr std::uint32_t visits_between_looks = 16;
   if (!looks_for_neglect_ || side.available != nullptr || side.visits % visits_between_looks != 0)
     return std::nullopt;
@@ -147,7 +148,7 @@ std::optional<std::uint32_t> TreePolicy::neglected_arm(const Side& side) const {
   return neglected;
 }
 
-void TreePolicy::list_candidates(const Side& side, const Situation& situation) {
+void TreePolicy::list_candidates(const RoleArms& side, const Situation& situation) {
   const std::uint32_t* const listed = situation.legal.empty() ? side.order : situation.legal.data();
   const std::size_t count = situation.legal.empty() ? side.count : situation.legal.size();
   std::size_t room = count;
@@ -183,7 +184,7 @@ void TreePolicy::list_candidates(const Side& side, const Situation& situation) {
   }
 }
 
-std::uint32_t TreePolicy::pick_by_rule(const Side& side, const Situation& situation) {
+std::uint32_t TreePolicy::pick_by_rule(const RoleArms& side, const Situation& situation) {
   list_candidates(side, situation);
   if (!untried_.empty()) return untried_[random_.below(untried_.size())];
   if (candidates_.empty() && awaited_.empty()) return static_cast<std::uint32_t>(random_.below(side.count));
@@ -194,7 +195,7 @@ std::uint32_t TreePolicy::pick_by_rule(const Side& side, const Situation& situat
   return candidates_[settings_.selection->select(bandit_, random_)].arm;
 }
 
-Pick TreePolicy::pick(Side& side, const Situation& situation) {
+Pick TreePolicy::pick(RoleArms& side, const Situation& situation) {
   if (side.stakes != nullptr) return pick_mixed(side);
   // The rules are mostly deterministic, so rivals can fall into step and never try some joint moves.
   if (situation.faces_a_rival && random_.fraction() < settings_.gamma) {
@@ -207,7 +208,7 @@ Pick TreePolicy::pick(Side& side, const Situation& situation) {
   return {best_scored(side)};
 }
 
-Pick TreePolicy::take(Side& side, const Situation& situation) {
+Pick TreePolicy::take(RoleArms& side, const Situation& situation) {
   const bool is_plain = side.scores != nullptr && !side.has_stale_scores && !situation.faces_a_rival;
   const Pick taken = is_plain && !looks_for_neglect_ ? Pick{best_scored(side)} : pick(side, situation);
   take(side, taken.arm);
@@ -215,7 +216,7 @@ Pick TreePolicy::take(Side& side, const Situation& situation) {
   return taken;
 }
 
-Pick TreePolicy::pick_mixed(const Side& side) {
+Pick TreePolicy::pick_mixed(const RoleArms& side) {
   const std::size_t count = side.count;
   probabilities_.resize(count);
   settings_.mixing->strategy({side.stakes, count}, settings_.gamma, probabilities_);
@@ -228,7 +229,7 @@ Pick TreePolicy::pick_mixed(const Side& side) {
   return {static_cast<std::uint32_t>(arm), probabilities_[arm]};
 }
 
-void TreePolicy::credit(Side& side, Pick pick, float reward) {
+void TreePolicy::credit(RoleArms& side, Pick pick, float reward) {
   if (side.stakes != nullptr) {
     probabilities_.resize(side.count);
     settings_.mixing->strategy({side.stakes, side.count}, settings_.gamma, probabilities_);
@@ -244,7 +245,7 @@ void TreePolicy::credit(Side& side, Pick pick, float reward) {
 }
 
 // It is the strategy with its exploration that nears the equilibrium, so only moves near the floor are cut.
-std::vector<double> TreePolicy::mean_strategy(const Side& side) const {
+std::vector<double> TreePolicy::mean_strategy(const RoleArms& side) const {
   const std::span<const Stake> stakes(side.stakes, side.count);
   double total = 0;
   for (const Stake& stake : stakes) total += stake.probability_sum;

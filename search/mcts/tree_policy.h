@@ -24,14 +24,14 @@ class TreePolicy {
   // Counted from 1 in each search.
   void begin_iteration(std::uint64_t number) { bandit_ = settings_.bandit_for(number); }
   // The arm has a virtual loss until it is credited or withdrawn.
-  Pick take(Side& side, const Situation& situation);
+  Pick take(RoleArms& side, const Situation& situation);
   // For a side whose arm is not a player's choice.
-  static void take(Side& side, std::uint32_t arm) {
+  static void take(RoleArms& side, std::uint32_t arm) {
     ++side.first_arm[arm].pending;
     ++side.visits;
   }
-  void credit(Side& side, Pick pick, float reward);
-  static void withdraw(Side& side, std::uint32_t arm) {
+  void credit(RoleArms& side, Pick pick, float reward);
+  static void withdraw(RoleArms& side, std::uint32_t arm) {
     --side.first_arm[arm].pending;
     --side.visits;
     side.has_stale_scores = true;
@@ -39,27 +39,27 @@ class TreePolicy {
 
   // UCB1 picks by scores that are kept from one descent to the next, which is several times as quick as
   // appraising each arm.
-  [[nodiscard]] bool can_keep_scores(const Side& side) const;
+  [[nodiscard]] bool can_keep_scores(const RoleArms& side) const;
   // The mean strategy at a side with stakes, without the moves that only exploration played.
-  [[nodiscard]] std::vector<double> mean_strategy(const Side& side) const;
+  [[nodiscard]] std::vector<double> mean_strategy(const RoleArms& side) const;
 
  private:
-  Pick pick(Side& side, const Situation& situation);
-  Pick pick_mixed(const Side& side);
-  std::uint32_t pick_by_rule(const Side& side, const Situation& situation);
-  [[nodiscard]] std::optional<std::uint32_t> neglected_arm(const Side& side) const;
-  std::uint32_t best_scored(const Side& side);
+  Pick pick(RoleArms& side, const Situation& situation);
+  Pick pick_mixed(const RoleArms& side);
+  std::uint32_t pick_by_rule(const RoleArms& side, const Situation& situation);
+  [[nodiscard]] std::optional<std::uint32_t> neglected_arm(const RoleArms& side) const;
+  std::uint32_t best_scored(const RoleArms& side);
   float score_of_unknown(bool is_awaited);
-  void score_arms(const Side& side, std::span<const RewardSum> amaf);
-  void score_arm(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf);
-  void score_by_appraisal(const Side& side, std::uint32_t index, std::span<const RewardSum> amaf);
+  void score_arms(const RoleArms& side, std::span<const RewardSum> amaf);
+  void score_arm(const RoleArms& side, std::uint32_t index, std::span<const RewardSum> amaf);
+  void score_by_appraisal(const RoleArms& side, std::uint32_t index, std::span<const RewardSum> amaf);
   // Whether it is not solved, and no other is proved to be the better.
-  [[nodiscard]] bool can_matter(const Side& side, std::uint32_t arm) const {
+  [[nodiscard]] bool can_matter(const RoleArms& side, std::uint32_t arm) const {
     return side.proofs == nullptr ||
            (!side.proofs[arm].solved && side.proofs[arm].upper > side.guaranteed + margin_to_matter_);
   }
-  void list_candidates(const Side& side, const Situation& situation);
-  [[nodiscard]] Candidate appraise(const Side& side, std::uint32_t index,
+  void list_candidates(const RoleArms& side, const Situation& situation);
+  [[nodiscard]] Candidate appraise(const RoleArms& side, std::uint32_t index,
                                    std::span<const RewardSum> amaf) const;
 
   const MctsSettings& settings_;

@@ -39,7 +39,7 @@ class TreeSearch final : public Sampler {
   Node* child_after(const Node& node, std::span<const Move> moves) {
     if (node.is_leaf() || node.side_count == 0) return nullptr;
     std::vector<std::uint32_t> arms;
-    for (const Side& side : node.sides()) {
+    for (const RoleArms& side : node.sides()) {
       const std::span<const Move> legal = side.moves();
       arms.push_back(static_cast<std::uint32_t>(std::ranges::find(legal, moves[side.role]) - legal.begin()));
       if (arms.back() == legal.size()) return nullptr;
@@ -92,7 +92,7 @@ class TreeSearch final : public Sampler {
     // In Connect Four a search in 16 batches scores 30% against single descents, and one in 128 about 46%.
     constexpr std::uint64_t fewest_batches = 256;
     const LockHolder holder(tree_.is_shared(), root_->lock);
-    const Side& mover = root_->mover();
+    const RoleArms& mover = root_->mover();
     if (mover.visits >= most_visits || root_->ends_descents() || root_->has_exact_value()) return 0;
     if (settings_.leaves_are_fixed) return settings_.leaves;
     return descents_in_batch(settings_.leaves, budget, mover.visits, mover.count, fewest_batches);
@@ -100,12 +100,12 @@ class TreeSearch final : public Sampler {
 
   std::optional<Move> best_so_far() {
     const LockHolder holder(tree_.is_shared(), root_->lock);
-    const Side* own = root_->side_of(role_);
+    const RoleArms* own = root_->side_of(role_);
     if (root_->is_leaf()) return std::nullopt;
     return own == nullptr ? root_->joint_move[role_] : own->moves()[best_arm(*own)];
   }
 
-  std::vector<MoveScore> scores_at(const Side& side) {
+  std::vector<MoveScore> scores_at(const RoleArms& side) {
     std::vector<MoveScore> scores(side.count);
     const eval::Rewards& rewards = crew_.first().rewards();
     for (std::size_t index = 0; side.count > 1 && index < side.arms().size(); ++index) {
@@ -122,7 +122,7 @@ class TreeSearch final : public Sampler {
     return scores;
   }
 
-  std::size_t best_arm(const Side& side) { return best_move(scores_at(side), FinalChoice::most_samples); }
+  std::size_t best_arm(const RoleArms& side) { return best_move(scores_at(side), FinalChoice::most_samples); }
 
   std::vector<JointMove> main_line() {
     constexpr std::size_t longest = 100;
@@ -131,7 +131,7 @@ class TreeSearch final : public Sampler {
          node != nullptr && node->side_count > 0 && node->mover().visits > 0 && line.size() < longest;
          node = child_after(*node, line.back())) {
       JointMove& moves = line.emplace_back(node->joint_move, node->joint_move + game_.role_count());
-      for (const Side& side : node->sides()) moves[side.role] = side.moves()[best_arm(side)];
+      for (const RoleArms& side : node->sides()) moves[side.role] = side.moves()[best_arm(side)];
     }
     return line;
   }
@@ -148,7 +148,7 @@ class TreeSearch final : public Sampler {
   }
 
   std::vector<MoveScore> own_scores(const SearchEffort& effort) {
-    const Side* own = root_->side_of(role_);
+    const RoleArms* own = root_->side_of(role_);
     if (own == nullptr) return std::vector<MoveScore>(1);
     std::vector<MoveScore> scores = scores_at(*own);
     // Where every line wins, the nearest win counts, and there is no need to mix.

@@ -20,7 +20,11 @@ TEST(Auto, ReadsTheTraitsOfAGame) {
   EXPECT_THAT(favourite_for("poly_y"), AllOf(HasSubstr("amaf=grave"), HasSubstr("advice=1")));
   EXPECT_THAT(favourite_for("reversi"), AllOf(HasSubstr("mast=1"), Not(HasSubstr("amaf"))));
   EXPECT_THAT(favourite_for("connect_four"), AllOf(Not(HasSubstr("mast")), Not(HasSubstr("amaf"))));
-  EXPECT_THAT(favourite_for("breakthrough"), HasSubstr("material=0.6"));
+  EXPECT_THAT(favourite_for("breakthrough"), HasSubstr("alphabeta:leaves=material"));
+  EXPECT_THAT(favourite_for("reversi"), HasSubstr("mobility"));
+  for (const char* ruleset : {"connect_four", "hex", "backgammon"})
+    EXPECT_THAT(favourite_for(ruleset), AllOf(Not(HasSubstr("mobility")), Not(HasSubstr("decisive"))))
+        << ruleset;
 }
 
 TEST(Auto, TriesToSolveFromTheStartOnlyWhatLooksSmall) {

@@ -52,6 +52,24 @@ TEST(Evaluator, ServesMinimaxAndMonteCarloSearchAlike) {
   EXPECT_EQ(rollouts.playouts(), 16U);
 }
 
+// Over four steps the first role has 5 + 1 + 5 + 1 moves, and the second 1 + 1 + 1 + 1.
+TEST(Evaluator, CountsMobilityOverEachPlayersTurnsUnlessTheGameEnds) {
+  for (const Runner& runner : both_engines()) {
+    const Player player(R"(
+      (role a) (role b) (init (step 0)) (legal b wait) (legal a 1) (even 0) (even 2) (even 4)
+      (<= (legal a ?n) (true (step ?s)) (even ?s) ($between 2 5 ?n))
+      (<= (next (step ?t)) (true (step ?s)) ($less ?s 5) ($add ?s 1 ?t))
+      (<= terminal (true (step 5))) (goal a 10) (goal b 90))",
+                        runner);
+    Random random(1);
+    const std::vector<State> states = {player.after({"1 wait", "1 wait"}), player.after({})};
+    std::vector<double> values;
+    eval::mobility_evaluator(*player.machine, random)->evaluate(addresses_of(states), values);
+    EXPECT_THAT(values,
+                ElementsAre(10, 90, testing::DoubleNear(83.33, 0.01), testing::DoubleNear(16.67, 0.01)));
+  }
+}
+
 TEST(MoveTallies, AgreeWithAPlainCountOverAnyRange) {
   constexpr std::size_t playouts = 150;
   Random random(1);

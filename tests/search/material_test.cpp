@@ -75,5 +75,32 @@ TEST(Material, TakesItsShareOfALeafsReward) {
   EXPECT_NEAR(value_of("(take 18)"), 50 + 50 * 0.6 / 2.6, 1.5);
 }
 
+TEST(Material, ValuesTheLeavesOfMinimax) {
+  EXPECT_THAT(think("alphabeta:leaves=material,depth=1", skirmish(to_keep), 1000).move,
+              testing::MatchesRegex(".take 1[1-4]."));
+  EXPECT_THAT(
+      thrown<InputError>([] { return think("alphabeta:leaves=material", bundled("tic_tac_toe"), 1); }),
+      testing::HasSubstr("needs pieces that get taken"));
+}
+
+// Whoever calls `1` must take a piece next, and has no choice of which.
+TEST(Material, IsFoundWhereCapturesAreForced) {
+  const Player player(R"(
+    (role red) (role blue) (rival red blue) (rival blue red) (init (turn red)) (init (step 0))
+    (<= (init (cell ?n red)) ($between 1 9 ?n)) (<= (init (cell ?n blue)) ($between 11 19 ?n))
+    (<= (legal ?p wait) (rival ?p ?q) (true (turn ?q)))
+    (<= (legal ?p (call ?n)) (true (turn ?p)) (not (true must)) ($between 1 4 ?n))
+    (<= (behind ?s ?q) (true (cell ?s ?q)) (true (cell ?t ?q)) ($less ?t ?s))
+    (<= (legal ?p (take ?s)) (true (turn ?p)) (true must) (rival ?p ?q) (true (cell ?s ?q)) (not (behind ?s ?q)))
+    (<= (taken ?s) (does ?p (take ?s))) (<= (next (cell ?s ?p)) (true (cell ?s ?p)) (not (taken ?s)))
+    (<= (next must) (does ?p (call 1))) (<= (next (turn ?p)) (does ?p (call 1)))
+    (<= (next (turn ?q)) (true (turn ?p)) (rival ?p ?q) (not (does ?p (call 1))))
+    (<= (next (step ?t)) (true (step ?s)) ($less ?s 24) ($add ?s 1 ?t)) (<= terminal (true (step 24)))
+    (<= (holds red) (true (cell 3 red))) (<= (holds blue) (true (cell 13 blue))))" +
+                          std::string(to_keep),
+                      circuit_runners().front());
+  EXPECT_EQ(material::material_of(*player.game).pieces.size(), 2U);
+}
+
 }  // namespace
 }  // namespace ludex::test

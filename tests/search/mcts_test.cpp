@@ -58,7 +58,7 @@ INSTANTIATE_TEST_SUITE_P(Mcts, Variants,
                                          "greedy=0.5,cutoff=2,playouts=1", "trees=3", "reward=margin",
                                          "mast=1,mast_temperature=0.1", "lanes=1,solver=0",
                                          "lanes=1,amaf=grave,mast=1", "select=heuristic,solver=1",
-                                         "select=puct"));
+                                         "select=puct", "wins_in_one=1", "mobility=0.2"));
 
 TEST_P(Variants, BeatRandomPlay) {
   static const Player player = bundled("connect_four");
@@ -80,6 +80,39 @@ TEST(Mcts, SeesThroughATrapThatFoolsFlatSearch) {
   for (const char* agent :
        {"mcts", "mcts:lanes=1", "mcts:solver=0", "mcts:lanes=1,solver=0", "mcts:c=1,playouts=2"})
     EXPECT_EQ(think(agent, player, 5000).move, "safe") << agent;
+}
+
+// Two in the middle of an empty row become three with both ends open.
+TEST(Mcts, ProvesAWinSoonerWhenItSeesWinsInOne) {
+  const Player player = bundled("connect_four");
+  const std::vector<std::string> steps = {"(drop 4) -", "- (drop 4)", "(drop 5) -", "- (drop 5)"};
+  const Verdict blind = ask("mcts:leaves=1", player, steps, 0, {{}, 100'000});
+  const Verdict seeing = ask("mcts:leaves=1,wins_in_one=1", player, steps, 0, {{}, 100'000});
+  for (const Verdict& verdict : {blind, seeing}) {
+    EXPECT_TRUE(verdict.solved);
+    EXPECT_EQ(verdict.value, 100);
+    EXPECT_THAT(verdict.move, testing::AnyOf("(drop 3)", "(drop 6)"));
+  }
+  EXPECT_LT(2 * seeing.nodes, blind.nodes);
+}
+
+// After `threat` nine of the rival's ten replies lose at once, and the tenth leaves it ahead.
+TEST(Mcts, DoesNotCountRepliesThatAreProvedToLose) {
+  const Player player = on_the_circuit(R"(
+    (role me) (role you) (init (step 0)) (<= ($acts me) (true (step 0))) (<= ($acts you) (not (true (step 0))))
+    (legal me threat) (legal me quiet) (<= (legal you ?n) ($between 0 9 ?n))
+    (<= (next (step ?t)) (true (step ?s)) ($less ?s 9) ($add ?s 1 ?t))
+    (<= (next (made ?m)) (or (does me ?m) (true (made ?m))) (or (same ?m threat) (same ?m quiet)))
+    (same threat threat) (same quiet quiet)
+    (<= (next won) (true (step 1)) (true (made threat)) (does you ?n) (distinct ?n 6))
+    (<= terminal (or (true won) (true (step 9))))
+    (<= (mine 100) (true won)) (<= (mine 50) (true (made quiet))) (<= (mine 0) (true (made threat)) (not (true won)))
+    (<= (goal me ?n) (mine ?n)) (<= (goal you ?m) (mine ?n) ($subtract 100 ?n ?m)))");
+  const auto value_of_the_threat = [&](const char* agent) {
+    return think(agent, player, 24).moves.back().value;
+  };
+  EXPECT_LT(value_of_the_threat("mcts:leaves=1,c=10,playouts=512"),
+            value_of_the_threat("mcts:leaves=1,c=10,playouts=512,solver=0"));
 }
 
 TEST(Mcts, OneLaneMakesOnePlayoutAndOneNodeAnIteration) {

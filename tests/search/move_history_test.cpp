@@ -12,7 +12,7 @@ class MoveHistories : public testing::Test {
     for (int search = 0; search < 20; ++search) history.learn(node_with("red", 0.52F, 0.48F));
   }
 
-  mcts::Side node_with(const char* land, float playing, float passing) {
+  mcts::RoleArms node_with(const char* land, float playing, float passing) {
     const Term name = terms.symbol(land);
     moves = {terms.compound(terms.symbol("play"), {&name, 1}), terms.symbol("pass")};
     arms = {{{200, 0, playing, 0.125F}, {200, 0, passing, 0.125F}}};

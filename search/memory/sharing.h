@@ -3,8 +3,8 @@
 #include <atomic>
 #include <thread>
 
-// What lets threads work on one tree. Both kinds of field are plain data, so a collection can copy them.
-namespace ludex::mcts {
+// What lets threads work on one tree. Its fields are plain data, so a collection can copy them.
+namespace ludex {
 
 // A field that is read without its node's lock. A reader also sees all that was written before it.
 template <class T>
@@ -61,4 +61,4 @@ class LockHolder {
   SpinLock* held_ = nullptr;
 };
 
-}  // namespace ludex::mcts
+}  // namespace ludex
