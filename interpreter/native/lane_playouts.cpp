@@ -36,6 +36,7 @@ class LanePlayouts::Batch {
     const auto stragglers = static_cast<std::size_t>(plan_.stragglers * static_cast<double>(wanted_.count()));
     WorkMeter meter(std::numeric_limits<std::uint64_t>::max() / 2, "", deadline);
     for (std::size_t next_review = 0; playing_ > 0 || wanted_.any(); ++pass_) {
+      if (pass_ == next_relief_) put_spare_lanes_to_work(starts);
       if (has_starts_[phase_]) restart_if_worthwhile();
       if (playing_ > 0) {
         meter.spend(layout_.steps[phase_].operations);
@@ -77,6 +78,28 @@ class LanePlayouts::Batch {
     }
     if (unplaced.any()) throw std::invalid_argument("a state that this game can never reach");
     for (const circuit::Alarm& alarm : layout_.step_alarms) planes_.put(alarm.slot, {});
+  }
+
+  // Games from some starts are longer than from others, which adds up where each lane plays many.
+  void put_spare_lanes_to_work(States starts) {
+    constexpr std::size_t many_games = 4;
+    if (policy_ != nullptr || shares_.size() == 1 ||
+        plan_.playouts_per_start * shares_.size() < many_games * lane_count)
+      return;
+    // Loading the starts again costs several restarts.
+    next_relief_ += 32 + 64 * restart_work_ / (layout_.steps[phase_].operations + 1);
+    if (!wanted_.any() || (wanted_ | active_).count() + lane_count / 32 > shares_.back().end_lane) return;
+    score_finished();
+    relieve_busy_shares(shares_, active_);
+    const std::size_t phase = phase_;
+    of_phase_ = {};
+    has_starts_ = {};
+    load(starts);
+    phase_ = phase;
+    for (const Share& share : shares_) {
+      if (share.to_begin == 0)
+        share.for_each_word([&](std::size_t word, std::uint64_t own) { wanted_.words[word] &= ~own; });
+    }
   }
 
   void set_active(const Lanes& lanes) {
@@ -311,6 +334,7 @@ class LanePlayouts::Batch {
   std::size_t pass_ = 0;
   std::size_t phase_ = 0;
   std::size_t last_begun_at_ = 0;
+  std::size_t next_relief_ = 0;
   std::uint64_t games_ = 0;
   std::uint64_t steps_ = 0;
   Lanes wanted_;  // their start has playouts to begin

@@ -21,4 +21,21 @@ std::vector<Share> share_out(std::uint64_t first, std::size_t starts, std::uint6
   return shares;
 }
 
+void relieve_busy_shares(std::vector<Share>& shares, const Lanes& active) {
+  const auto lanes_of = [](const Share& share) { return share.end_lane - share.first_lane; };
+  const auto backlog = [&](const Share& share) { return share.to_begin / lanes_of(share); };
+  for (Share& share : shares) {
+    bool has_ended = share.to_begin == 0;
+    share.for_each_word(
+        [&](std::size_t word, std::uint64_t own) { has_ended &= (active.words[word] & own) == 0; });
+    if (!has_ended) continue;
+    Share& busy = *std::ranges::max_element(shares, {}, backlog);
+    if (backlog(busy) == 0) return;
+    share.start = busy.start;
+    share.to_begin = busy.to_begin - busy.to_begin * lanes_of(busy) / (lanes_of(busy) + lanes_of(share));
+    busy.to_begin -= share.to_begin;
+    share.next_playout = busy.next_playout + busy.to_begin;
+  }
+}
+
 }  // namespace ludex::native

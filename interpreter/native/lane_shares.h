@@ -24,4 +24,8 @@ struct Share {
 // The playouts from `first` on that one batch can take.
 std::vector<Share> share_out(std::uint64_t first, std::size_t starts, std::uint64_t each, bool restarting);
 
+// Each share that has ended, and whose lanes are all idle, takes over a part of one that has most left to
+// begin.
+void relieve_busy_shares(std::vector<Share>& shares, const Lanes& active);
+
 }  // namespace ludex::native

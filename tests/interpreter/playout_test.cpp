@@ -205,6 +205,26 @@ TEST_P(Playouts, ReportTheirLengths) {
   }
 }
 
+TEST_P(Playouts, KeepToTheirOwnStartsWhenSomeTakeFarLonger) {
+  const Player player = open(repeat("(after # +)", 30) + R"(
+    (role me) (init (at 0)) (init (turn a)) (legal me on) (legal me near) (other a b) (other b a)
+    (<= (next (turn ?q)) (true (turn ?p)) (other ?p ?q))
+    (<= (next (at ?n)) (does me ?any) (true (at ?m)) (after ?m ?n))
+    (<= (next far) (true (at 0)) (does me on)) (<= (next far) (true far))
+    (<= terminal (true (at 30))) (<= terminal (true (at 3)) (not (true far)))
+    (<= (goal me ?n) (true (at ?n))))");
+  PlayoutPlan plan;
+  plan.playouts_per_start = 2100;
+  plan.endings = plan.lengths = true;
+  const PlayoutResults results = play(player, plan, {player.after({"near", "on"}), player.after({"on"})});
+  for (const auto& [start, goal, length] : {std::array<std::size_t, 3>{0, 3, 1}, {1, 30, 29}}) {
+    EXPECT_EQ(results.finished(start), 2100U);
+    EXPECT_EQ(results.goal_sum(start, 0), 2100 * goal);
+    const auto first = results.lengths.begin() + static_cast<std::ptrdiff_t>(2100 * start);
+    EXPECT_EQ(std::count(first, first + 2100, length), 2100);
+  }
+}
+
 TEST_P(Playouts, LeaveOnlyTheLongestBehind) {
   const Player player = open(until_a_one);
   PlayoutPlan plan;
