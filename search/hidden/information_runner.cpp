@@ -128,7 +128,7 @@ void InformationRunner::choose_moves(std::size_t descent) {
       world.goes_on &= !chooses(role);
       continue;
     }
-    const mcts::LockHolder holder(tree_.is_shared(), node->lock);
+    const LockHolder holder(tree_.is_shared(), node->lock);
     mcts::RoleArms& side = node->mover();
     find_arms(side, choices[role].moves);
     const mcts::Pick pick = tree_policy_.take(side, {together, {}, legal_arms_});

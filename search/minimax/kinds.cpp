@@ -112,7 +112,7 @@ std::unique_ptr<eval::Evaluator> make_evaluator(StateMachine& machine, const Opt
   if (kind == "material") {
     std::unique_ptr<eval::Evaluator> pieces = eval::material_evaluator(machine.game());
     if (!pieces)
-      throw UsageError("leaves=material needs pieces that get taken, and random games showed none");
+      throw InputError("leaves=material needs pieces that get taken, and random games showed none");
     return pieces;
   }
   if (kind == "learned") return eval::td_evaluator(machine, seed);
