@@ -52,9 +52,12 @@ class Belief::Tracker {
       if (task_ == Task::none) {
         // A sample that has grown too alike would soon have no particle that fits.
         rejuvenate(on_the_way, std::sqrt(static_cast<double>(size_.particles)));
+        keep_pace(budget.deadline);
         begin_filtering();
       } else if (task_ == Task::filter) {
+        const Clock::time_point start = Clock::now();
         if (!filter_.work()) end_filtering();
+        filter_time_ += Clock::now() - start;
       } else if (task_ == Task::repair && rounds < budget.iterations) {
         rounds += repair() ? 1 : 0;
       } else {
@@ -151,8 +154,20 @@ class Belief::Tracker {
     return true;
   }
 
+  // A small sample in time is worth more than a large one too late, and rejuvenation makes it grow again.
+  void keep_pace(const Deadline& deadline) {
+    constexpr std::size_t fewest = 128;
+    constexpr double share_for_filtering = 0.3;
+    const Seconds needed = filter_time_ * static_cast<double>(evidence.steps.size() - evidence.followed());
+    const Seconds allowed = share_for_filtering * Seconds(deadline.time - Clock::now());
+    if (needed > allowed) size_to_filter_ = std::max(size_to_filter_ / 2, fewest);
+    if (2 * needed < allowed) size_to_filter_ *= 2;
+    size_to_filter_ = std::min(size_to_filter_, size_.particles);
+  }
+
   void begin_filtering() {
-    filter_.begin(exact);
+    filter_time_ = {};
+    filter_.begin(exact, size_to_filter_);
     next_to_revise_ = 0;
     task_ = Task::filter;
   }
@@ -162,6 +177,7 @@ class Belief::Tracker {
     if (filter_.has_found_any()) {
       const double share = filter_.commit();
       if (!was_exact) effective_size_ = std::max(effective_size_ * share, 1.0);
+      if (!exact) effective_size_ = std::min(effective_size_, static_cast<double>(size_to_filter_));
       repairs += std::exchange(is_mended_, false) ? 1 : 0;
       task_ = Task::none;
     } else if (exact) {
@@ -218,6 +234,8 @@ class Belief::Tracker {
   // Roughly how many independent particles the sample is worth.
   double effective_size_ = 0;
   std::size_t next_to_revise_ = 0;
+  std::size_t size_to_filter_ = size_.particles;
+  Seconds filter_time_{0};  // of the last step
 };
 
 Belief::Belief(const Seat& seat, const BeliefSize& size, const prior::Prior* prior)

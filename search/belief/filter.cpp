@@ -20,7 +20,8 @@ Filter::Filter(RoleEvidence& evidence, Population& population, Stepper& stepper,
       states_(stepper.width()),
       hinted_(roles_) {}
 
-void Filter::begin(bool is_exact) {
+void Filter::begin(bool is_exact, std::size_t particles) {
+  size_.particles = particles;
   population_.merge_copies();
   is_exact_ = is_exact;
   hints_.emplace(evidence_.game().terms(), evidence_.next().seen.percepts);

@@ -16,8 +16,8 @@ class Filter {
   Filter(RoleEvidence& evidence, Population& population, Stepper& stepper, const BeliefSize& size,
          Random& random);
 
-  // `is_exact` if the population has every possible state.
-  void begin(bool is_exact);
+  // `is_exact` if the population has every possible state. A sample is to have so many particles.
+  void begin(bool is_exact, std::size_t particles);
   // Returns false once there is no more to try.
   bool work();
   [[nodiscard]] bool has_found_any() const { return !heirs_.empty(); }
