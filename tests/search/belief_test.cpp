@@ -133,9 +133,10 @@ void expect_samples_to_be_right(const Player& player, std::size_t particles, dou
   }
 }
 
+// With as many particles as `ludex beliefs` gives them.
 TEST(SampledBeliefs, AreWithinAHundredthOfTheExactOnesInSmallGames) {
   for (const char* name : {"kuhn_poker", "leduc_poker", "phantom_tic_tac_toe"})
-    expect_samples_to_be_right(bundled(name), 32'768, 0.01);
+    expect_samples_to_be_right(bundled(name), 65'536, 0.01);
 }
 
 class SampledCardGames : public testing::TestWithParam<Runner> {};
