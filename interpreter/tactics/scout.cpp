@@ -56,22 +56,25 @@ inline void Scout::read_threats(Outlook& outlook) const {
   }
 }
 
+void Scout::ask_the_machine(const State& state, Outlook& outlook) {
+  machine_.inspect_into(state, position_);
+  outlook.code = nullptr;
+  if (position_.terminal) outlook.ending = &position_;
+  for (Role role = 0; role < position_.choices.size(); ++role)
+    note_moves(role, static_cast<std::uint32_t>(position_.choices[role].moves.size()), outlook);
+}
+
 void Scout::look_at(const State& state, Outlook& outlook) {
   outlook.choosers = outlook.own_threats = outlook.rival_threats = outlook.ripe_rival_threats = 0;
   outlook.mover = 0;
   outlook.moves = 1;
-  outlook.win = nullptr;
+  outlook.ending = outlook.win = nullptr;
   outlook.code = case_of(state);
-  if (outlook.code == nullptr) {
-    machine_.inspect_into(state, position_);
-    outlook.terminal = position_.terminal;
-    for (Role role = 0; role < position_.choices.size(); ++role)
-      note_moves(role, static_cast<std::uint32_t>(position_.choices[role].moves.size()), outlook);
-    return;
-  }
+  if (outlook.code == nullptr) return ask_the_machine(state, outlook);
   const native::LoadedWords& glance = outlook.code->glance;
-  Word is_over = 0;
-  glance.kernel->run(state.words().data(), frame_.data(), nullptr, &is_over);
+  Word may_be_over = 0;
+  glance.kernel->run(state.words().data(), frame_.data(), nullptr, &may_be_over);
+  if (may_be_over != 0) return ask_the_machine(state, outlook);
   Word* kept = outlook.move_words.data();
   for (Role role = 0; role < roles_; ++role) {
     std::uint32_t moves = 0;
@@ -79,9 +82,7 @@ void Scout::look_at(const State& state, Outlook& outlook) {
       moves += static_cast<std::uint32_t>(std::popcount(*kept++ = part.in(frame_.data())));
     note_moves(role, moves, outlook);
   }
-  outlook.terminal =
-      is_over != 0 || (!outlook.code->tests_ending && outlook.choosers == 0 && machine_.is_terminal(state));
-  if (!tactics_.wins.empty() && outlook.choosers == 1 && !outlook.terminal) read_threats(outlook);
+  if (!tactics_.wins.empty() && outlook.choosers == 1) read_threats(outlook);
 }
 
 void Scout::list_moves(const State& state, const Outlook& outlook, bool sorted, std::vector<Move>& moves,

@@ -6,12 +6,12 @@
 
 namespace ludex {
 
-// What can be told of a state at a glance. If it is terminal, it has no `win` and the rest means nothing.
+// What can be told of a state at a glance. If it has an ending, it has no `win` and the rest means nothing.
 struct Outlook {
-  bool terminal = false;
-  std::uint32_t choosers = 0;  // the roles with several moves
-  Role mover = 0;              // the last of those
-  std::uint32_t moves = 1;     // that it has
+  const StateInfo* ending = nullptr;  // valid until the Scout's next call
+  std::uint32_t choosers = 0;         // the roles with several moves
+  Role mover = 0;                     // the last of those
+  std::uint32_t moves = 1;            // that it has
   // The ending in which the one chooser wins by its next move, if it is sure that it can.
   const StateInfo* win = nullptr;
 
@@ -44,6 +44,7 @@ class Scout {
  private:
   [[nodiscard]] const Tactics::Case* case_of(const State& state) const;
   [[nodiscard]] std::uint32_t count(const circuit::ScatteredList& list) const;
+  void ask_the_machine(const State& state, Outlook& outlook);
   void read_threats(Outlook& outlook) const;
   bool advance_by_move_code(const State& state, const Tactics::Case& code, const JointMove& joint,
                             State& next);

@@ -1,6 +1,7 @@
 #include "interpreter/tactics/tactics.h"
 
-#include "interpreter/circuit/passes/prover.h"
+#include <set>
+
 #include "interpreter/circuit/words/fold.h"
 #include "interpreter/native/compiled_rules.h"
 #include "interpreter/tactics/threat_circuit.h"
@@ -55,15 +56,37 @@ class CaseBuilder {
     return (has_some(threats_[index]) || first == threats_.end() ? threats_[index] : *first)[role];
   }
 
-  bool may_end_with_a_choice(circuit::Signal terminal, std::span<const circuit::Signals> legal) {
-    constexpr std::size_t most_gates = 3000;
-    circuit::Signals has_choice;
-    for (const circuit::Signals& moves : legal) has_choice.push_back(circuit::several(circuit_, moves));
-    circuit::Prover prover(circuit_, meter_);
-    prover.require_any({terminal});
-    prover.require_any(has_choice);
-    for (std::size_t gates = 0; gates < most_gates && prover.widen();) ++gates;
-    return !prover.prove_impossible();
+  [[nodiscard]] std::set<circuit::Signal> factors_in(circuit::Signal product) const {
+    std::set<circuit::Signal> factors;
+    for (circuit::Signals waiting = {product}; !waiting.empty();) {
+      const circuit::Signal factor = waiting.back();
+      waiting.pop_back();
+      if (factors.insert(factor).second && !factor.inverted() &&
+          circuit_.gate(factor.node()) == circuit::Gate::conjunction)
+        std::ranges::copy(circuit_.fanins(factor.node()), std::back_inserter(waiting));
+    }
+    return factors;
+  }
+
+  // Where the end rules out all but one move of each role, "no other move is legal" is the cheaper test.
+  std::optional<circuit::Signal> sign_of_the_end(circuit::Signal terminal,
+                                                 std::span<const circuit::Signals> legal) {
+    const std::set<circuit::Signal> at_the_end = factors_in(terminal);
+    circuit::Signals ruled_out;
+    for (const circuit::Signals& moves : legal) {
+      std::size_t others = 0;
+      for (const circuit::Signal move : moves) {
+        const std::set<circuit::Signal> needs = factors_in(move);
+        meter_.spend(needs.size());
+        if (std::ranges::any_of(needs, [&](circuit::Signal need) { return at_the_end.contains(!need); })) {
+          ruled_out.push_back(move);
+        } else if (move != circuit::never && ++others > 1) {
+          return std::nullopt;
+        }
+      }
+    }
+    if (ruled_out.empty()) return std::nullopt;
+    return !circuit_.any(std::move(ruled_out));
   }
 
   void add_steps(std::size_t index, std::span<const circuit::Signals> legal, Tactics::Case& built) {
@@ -107,8 +130,8 @@ class CaseBuilder {
     circuit::WordOutputs outputs{{rewriter.copy({&ground_.terminal, 1})}, {}};
     for (const circuit::GroundRole& role : ground_.roles)
       outputs.lists.push_back(rewriter.copy(role.legal.signals));
-    const bool tests_ending = may_end_with_a_choice(outputs.results[0][0], outputs.lists);
-    if (!tests_ending) outputs.results.clear();
+    circuit::Signal& terminal = outputs.results[0][0];
+    terminal = sign_of_the_end(terminal, outputs.lists).value_or(terminal);
     std::vector<bool> can_win;
     for (Role role = 0; role < threats_[index].size(); ++role) {
       can_win.push_back(!threats_[index][role].ripe.empty());
@@ -133,7 +156,7 @@ class CaseBuilder {
     if (move_words > Tactics::most_move_words) throw LimitError("the moves take too many words");
     Tactics::Case built{rules_.words()->cases[index].conditions,
                         {std::move(program), rules_.backend()},
-                        tests_ending,
+
                         std::move(can_win)};
     add_steps(index, std::span(outputs.lists).first(ground_.roles.size()), built);
     return built;

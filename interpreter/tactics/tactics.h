@@ -15,11 +15,9 @@ struct Tactics {
 
   struct Case {
     std::vector<circuit::CaseWords::Condition> conditions;
-    // The result says whether the game is over. The lists are each role's legal moves, and then, if the game
+    // The result holds if the game may be over. The lists are each role's legal moves, and then, if the game
     // has threats, each role's ripe ones and each role's open ones.
     native::LoadedWords glance;
-    // False if the game is proved to go on while a role has a choice. Then the result is left out.
-    bool tests_ending = true;
     // For each role, whether its ripe threats are those of this case, and not of one in which it has the
     // turn.
     std::vector<bool> can_win;

@@ -235,8 +235,8 @@ void StateRunner::look_at_new_states() {
     try {
       if (scout_) {
         scout_->look_at(expander_.state(step), outlook);
-        if (!outlook.terminal) wins_[step] = outlook.win;
-        is_needed |= outlook.terminal;
+        wins_[step] = outlook.win;
+        is_needed |= outlook.ending != nullptr;
       } else {
         is_needed = is_needed || machine_->is_terminal(expander_.state(step));
       }

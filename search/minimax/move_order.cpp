@@ -79,7 +79,7 @@ void MoveOrder::rank_by_replies(const Node& node, std::span<std::uint64_t> ranks
     const Outlook& after = tree_.outlook(node.place.child(cell));
     const bool moves_again = after.choosers == 1 && (after.mover == tree_.us()) == (side == Side::ours);
     const std::uint32_t resistance =
-        after.terminal || moves_again ? 0 : std::min(proof::resistance_of(after) / 16, most);
+        after.ending != nullptr || moves_again ? 0 : std::min(proof::resistance_of(after) / 16, most);
     const bool loses = !moves_again && after.win != nullptr;
     ranks[cell] = rank(loses ? Promise::fails : Promise::ordinary,
                        (most - resistance) << 10U | history_[slot_of(node.shape, cell)] >> 11U, cell);

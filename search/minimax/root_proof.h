@@ -16,20 +16,23 @@ class RootProver {
   void prove(RootResult& finding);
 
  private:
+  [[nodiscard]] std::size_t likely_turning_point();
   void find_value(RootResult& finding);
   void value_every_move(RootResult& finding);
   template <class Decide>
-  void narrow(Bounds& bounds, const Decide& decide) const;
+  void narrow(Bounds& bounds, std::span<const std::size_t> first, const Decide& decide) const;
   [[nodiscard]] Bounds any_goal() const {
     return {0, top, goals_.front() * per_goal, goals_.back() * per_goal};
   }
   void add(proof::GoalProof verdict, Bounds& bounds) const;
 
+  StateMachine& machine_;
   PlyStack& tree_;
   const MinimaxSettings& settings_;
   proof::ProofSearch search_;
   std::vector<int> goals_;  // that the rules might give us, from the lowest
   bool suits_the_game_;
+  std::vector<std::size_t> last_proofs_;  // the goals that settled the last root, if it was settled
 };
 
 }  // namespace ludex::minimax

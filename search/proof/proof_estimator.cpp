@@ -81,15 +81,15 @@ ProofEstimator::Odds ProofEstimator::odds_of(const State& state, const State& pa
 }
 
 ProofNumbers ProofEstimator::numbers_for(const Outlook& outlook, std::size_t side, Odds odds) const {
-  // About the square root of the mover's odds.
-  const int favour = static_cast<int>((side == 0 ? odds : -odds) * 9 / 16 / units_per_step);
+  // The square root of the mover's odds.
+  const int favour = static_cast<int>((side == 0 ? odds : -odds) / 2 / units_per_step);
   const std::uint32_t to_win = as_a_number(cost_of_winning(outlook, favour));
   const std::uint32_t to_beat = as_a_number(cost_of_beating(outlook, favour));
   return side == 0 ? ProofNumbers{to_win, to_beat} : ProofNumbers{to_beat, to_win};
 }
 
 void ProofEstimator::learn(const State& state, bool is_proved) {
-  constexpr float rate = 5 * units_per_step;  // by which an error of 1 moves this state's odds
+  constexpr float rate = 7.5F * units_per_step;  // by which an error of 1 moves this state's odds
   if (weights_.empty()) return;
   const float error =
       (is_proved ? 1.0F : 0.0F) - 1 / (1 + doubled(static_cast<int>(-odds_of(state) / units_per_step)));

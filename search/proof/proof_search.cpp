@@ -4,6 +4,7 @@ namespace ludex::proof {
 namespace {
 
 constexpr std::size_t longest_line = 1000;
+constexpr std::uint64_t most_quick_work = 60;
 
 constexpr std::uint32_t goal_range = 128;
 
@@ -50,14 +51,11 @@ ProofNumbers ProofSearch::decided_by(const StateInfo& ending, std::uint32_t step
 void ProofSearch::look_at(Child& node) {
   scout_.look_at(node.state, node.outlook);
   node.is_seen = true;
-  if (!node.outlook.terminal && node.outlook.choosers > 1) throw Unsuitable();
+  if (node.outlook.choosers > 1) throw Unsuitable();
 }
 
 inline std::optional<ProofNumbers> ProofSearch::decided_at_a_glance(const Child& node) {
-  if (node.outlook.terminal) {
-    machine_.inspect_into(node.state, position_);
-    return decided_by(position_, 0);
-  }
+  if (node.outlook.ending != nullptr) return decided_by(*node.outlook.ending, 0);
   const StateInfo* const win = node.outlook.win;
   if (win == nullptr || (win->goals[prover_] >= goal_) != (node.outlook.mover == prover_))
     return std::nullopt;
@@ -90,7 +88,7 @@ ProofNumbers ProofSearch::decided_by(std::span<const Child> children, std::size_
   return numbers_of(proof);
 }
 
-void ProofSearch::make_children(Child& node, Expansion& below, bool is_root) {
+inline void ProofSearch::open(Child& node, Expansion& below, bool is_root) {
   constexpr std::uint64_t nodes_between_checks = 128;
   if (nodes_ >= budget_.iterations) throw Cancelled();
   if (nodes_ >= next_check_) {
@@ -98,16 +96,44 @@ void ProofSearch::make_children(Child& node, Expansion& below, bool is_root) {
     budget_.deadline.check();
   }
   if (!node.is_seen) look_at(node);
-  scout_.list_moves(node.state, node.outlook, is_root, moves_, joint_);
-  if (below.children.size() < moves_.size()) below.children.resize(moves_.size());
-  nodes_ += moves_.size();
+  scout_.list_moves(node.state, node.outlook, is_root, below.moves, below.joint);
+  if (below.children.size() < below.moves.size()) below.children.resize(below.moves.size());
+}
+
+// Plain depth-first search, with no table and no estimates. It gives up when `nodes_` reaches `limit`.
+bool ProofSearch::settles_quickly(Child& node, std::size_t ply, std::uint64_t limit) {
+  if (ply == longest_line) return false;
+  Expansion& below = line_[ply];
+  open(node, below, false);
+  const std::size_t side = side_of(node.outlook);
+  std::size_t count = 0;
+  for (const Move move : below.moves) {
+    if (nodes_++ >= limit) return false;
+    Child& child = below.children[count++];
+    below.joint[node.outlook.mover] = move;
+    scout_.advance(node.state, node.outlook, below.joint, child.state);
+    look_at(child);
+    if (const std::optional<ProofNumbers> known = decided_at_a_glance(child)) {
+      child.numbers = *known;
+    } else if (!settles_quickly(child, ply + 1, limit)) {
+      return false;
+    }
+    if (child.numbers[side] == 0) break;
+  }
+  node.numbers = decided_by(std::span(below.children).first(count), side);
+  return true;
+}
+
+void ProofSearch::make_children(Child& node, Expansion& below, bool is_root) {
+  open(node, below, is_root);
+  nodes_ += below.moves.size();
   const bool skips_images = aids_.merges_images() && !is_root;
   const std::span<Child> children = below.children;
   below.count = 0;
-  for (const Move move : moves_) {
+  for (const Move move : below.moves) {
     Child& child = children[below.count];
-    joint_[node.outlook.mover] = move;
-    scout_.advance(node.state, node.outlook, joint_, child.state);
+    below.joint[node.outlook.mover] = move;
+    scout_.advance(node.state, node.outlook, below.joint, child.state);
     child.key = key_of(child.state);
     child.is_seen = false;
     table_.prefetch(child.key);
@@ -145,17 +171,17 @@ void ProofSearch::number_children(const Child& node, Expansion& below, bool is_r
     child.numbers = known ? *known
                           : estimator_.numbers_for(child.outlook, side_of(child.outlook),
                                                    child.odds + whim_about(child.key));
+    // The rest of a quick proof is not in the table.
+    if (is_root && !is_decided(child.numbers)) settles_quickly(child, 1, nodes_ + most_quick_work);
     if (child.numbers[side] == 0 && !is_root) below.count = index + 1;
   }
 }
 
-// Returns once the node is decided, or one of its numbers reaches its limit.
-void ProofSearch::search(Child& node, std::size_t ply, ProofNumbers limits) {
+void ProofSearch::search_by_numbers(Child& node, std::size_t ply, ProofNumbers limits) {
   if (ply == longest_line || std::ranges::count(std::span(keys_on_line_).first(ply), node.key) > 0)
     throw Unsuitable();
   keys_on_line_[ply] = node.key;
   Expansion& below = line_[ply];
-  const std::uint64_t nodes_before = nodes_;
   make_children(node, below, ply == 0);
   number_children(node, below, ply == 0);
   const std::size_t own = side_of(node.outlook);
@@ -189,10 +215,23 @@ void ProofSearch::search(Child& node, std::size_t ply, ProofNumbers limits) {
     search(*best, ply + 1, within);
   }
   node.numbers = numbers;
+}
+
+// Returns once the node is decided, or one of its numbers reaches its limit.
+void ProofSearch::search(Child& node, std::size_t ply, ProofNumbers limits) {
+  // Near the end of the game, tables and estimates cost more than they save.
+  constexpr float little_work = 15;
   constexpr std::uint64_t least_work_to_learn_from = 8;
+  constexpr float memory = 32;
+  const std::uint64_t nodes_before = nodes_;
+  float& usual_work = line_[ply].usual_work;
+  if (ply == 0 || usual_work > little_work || !settles_quickly(node, ply, nodes_ + most_quick_work))
+    search_by_numbers(node, ply, limits);
   const std::uint64_t work = nodes_ - nodes_before;
-  if (is_decided(numbers) && work >= least_work_to_learn_from) estimator_.learn(node.state, numbers[0] == 0);
-  table_.remember(node.key, numbers, work);
+  const bool is_done = is_decided(node.numbers);
+  usual_work += ((is_done ? std::min(static_cast<float>(work), much_work) : much_work) - usual_work) / memory;
+  if (is_done && work >= least_work_to_learn_from) estimator_.learn(node.state, node.numbers[0] == 0);
+  table_.remember(node.key, node.numbers, work);
 }
 
 GoalProof ProofSearch::decide(const State& state, int goal) {
@@ -203,7 +242,7 @@ GoalProof ProofSearch::decide(const State& state, int goal) {
   root.state = state.in(machine_.game().traits().vocabulary.get());
   root.key = key_of(root.state);
   look_at(root);
-  if (root.outlook.terminal) return verdict_of(decided_by(machine_.inspect(state), 0));
+  if (root.outlook.ending != nullptr) return verdict_of(decided_by(*root.outlook.ending, 0));
   search(root, 0, {infinite, infinite});
   return verdict_of(root.numbers);
 }

@@ -40,6 +40,8 @@ class ProofSearch {
   [[nodiscard]] std::vector<std::optional<GoalProof>> verdicts_after_moves() const;
 
  private:
+  static constexpr float much_work = 200;
+
   struct Child {
     ProofNumbers numbers = {};
     std::uint64_t key = 0;
@@ -52,9 +54,15 @@ class ProofSearch {
   struct Expansion {
     std::vector<Child> children;  // it never shrinks, so that their memory is used again
     std::size_t count = 0;
+    std::vector<Move> moves;
+    JointMove joint;
+    float usual_work = much_work;  // of deciding a node at this ply, in a moving average
   };
 
   void search(Child& node, std::size_t ply, ProofNumbers limits);
+  void search_by_numbers(Child& node, std::size_t ply, ProofNumbers limits);
+  bool settles_quickly(Child& node, std::size_t ply, std::uint64_t limit);
+  void open(Child& node, Expansion& below, bool is_root);
   void make_children(Child& node, Expansion& below, bool is_root);
   void number_children(const Child& node, Expansion& below, bool is_root);
   [[nodiscard]] ProofEstimator::Odds whim_about(std::uint64_t key) const;
@@ -83,9 +91,6 @@ class ProofSearch {
   std::uint64_t salt_ = 0;  // each goal has numbers of its own
   std::vector<Expansion> line_;
   std::vector<std::uint64_t> keys_on_line_;
-  std::vector<Move> moves_;
-  JointMove joint_;
-  StateInfo position_;
 };
 
 }  // namespace ludex::proof

@@ -19,7 +19,8 @@ void check_outlook(const Player& player, Scout& scout, const State& state, const
                    WinsInOne& wins) {
   Outlook outlook;
   scout.look_at(state, outlook);
-  demand(outlook.terminal == position.terminal, "the scout is wrong about the end");
+  demand(outlook.ending != nullptr ? *outlook.ending == position : !position.terminal,
+         "the scout is wrong about the end");
   if (position.terminal) return;
   const auto has_choice = [](const Choices& choices) { return choices.moves.size() > 1; };
   demand(outlook.choosers == std::ranges::count_if(position.choices, has_choice), "the choosers differ");

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "interpreter/random_moves.h"
 #include "search/proof/proof_search.h"
 #include "tests/support/agents.h"
 #include "tests/support/game_generator.h"
@@ -84,6 +85,24 @@ TEST(ProofNumbers, TakeTheShortestOfTheWinsThatTheTableKnows) {
   for (const char* step : {"leave", "dawdle"})
     ASSERT_TRUE(search.decide(player.after({step}), 100).is_reached);
   EXPECT_EQ(search.decide(player.game->initial_state(), 100).steps, 4U);
+}
+
+// Long searches settle the last plies without the table, and step by each move's own code.
+TEST(ProofNumbers, AgreeWithAlphaBetaInEndgamesOfReversi) {
+  const Player player = bundled("reversi", {{"size", "6"}});
+  Random random(1);
+  for (int game = 0; game < 6; ++game) {
+    State state = player.game->initial_state();
+    for (int step = 0; step < 17; ++step)
+      state = player.machine->advance(state, draw_joint_move(player.machine->inspect(state).choices, random))
+                  .state;
+    const auto verdict_of = [&](const std::string& spec) {
+      return ask(*AgentSpec(spec).create({*player.game, 1}), player, state, 1);
+    };
+    const Verdict proved = verdict_of("alphabeta:leaves=none,proof_numbers=1,decisive=1");
+    EXPECT_TRUE(proved.solved);
+    EXPECT_EQ(proved.value, verdict_of("alphabeta").value) << player.facts(state);
+  }
 }
 
 // Tromp's table of small boards has both as draws.
