@@ -39,10 +39,7 @@ class AutoAgent final : public Agent {
   Move choose(const Turn& turn, const Budget& budget) override {
     report_ = {};
     if (turn.legal_moves.size() == 1 && !turn.analyse) return turn.legal_moves.front();
-    double share = has_proof_                      ? 1 - share_for_taste
-                   : has_failed_                   ? share_after_a_failure
-                   : recipes_.survey().looks_small ? share_for_proofs
-                                                   : share_for_an_endgame;
+    double share = share_for_the_prover(turn);
     const bool is_hopeful = is_worth_proving(*turn.state, budget.share(share));
     if (!is_hopeful) share = share_for_a_rout;
     const bool tries_proof = is_hopeful || (prover_ && is_enough_for_a_rout(*machine_, budget.share(share)));
@@ -75,12 +72,19 @@ class AutoAgent final : public Agent {
 
  private:
   static constexpr double share_for_proofs = 0.6;
-  static constexpr double share_for_an_endgame = 0.8;
+  static constexpr double share_in_analysis = 0.9;
   // A game may be decided long before random games end.
   static constexpr double share_for_a_rout = 0.03;
   // Random games may end far sooner than good ones do. The table keeps the work for the next move.
   static constexpr double share_after_a_failure = 0.2;
   static constexpr double share_for_taste = 0.1;
+
+  [[nodiscard]] double share_for_the_prover(const Turn& turn) const {
+    if (has_proof_) return 1 - share_for_taste;
+    if (has_failed_) return share_after_a_failure;
+    // In a match a failure costs the move its search, but an analysis of an endgame is after the proof.
+    return turn.analyse && !recipes_.survey().looks_small ? share_in_analysis : share_for_proofs;
+  }
 
   void hire(const AgentSpec& spec) {
     searcher_ = spec.create(seat_);

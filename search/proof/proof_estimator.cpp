@@ -54,7 +54,7 @@ std::uint32_t as_a_number(float cost) { return static_cast<std::uint32_t>(std::m
 std::uint32_t resistance_of(const Outlook& outlook) { return as_a_number(cost_of_beating(outlook, 0)); }
 
 ProofEstimator::ProofEstimator(const Vocabulary* vocabulary)
-    : vocabulary_(vocabulary), weights_(vocabulary != nullptr ? vocabulary->facts().terms().size() : 0) {}
+    : weights_(vocabulary != nullptr ? vocabulary->facts().terms().size() : 0) {}
 
 inline ProofEstimator::Odds ProofEstimator::weight_of(std::size_t word, Word bits) const {
   Odds total = 0;

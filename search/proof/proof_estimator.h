@@ -34,7 +34,6 @@ class ProofEstimator {
  private:
   [[nodiscard]] Odds weight_of(std::size_t word, Word bits) const;
 
-  const Vocabulary* vocabulary_;
   std::vector<Odds> weights_;  // for each fact
 };
 
