@@ -1,7 +1,6 @@
 #include "learn/train/assessment.h"
 
 #include "base/digest.h"
-#include "base/write_file.h"
 #include "learn/train/trainer.h"
 #include "match/series.h"
 #include "search/auto/network_search.h"
@@ -19,17 +18,12 @@ class Assessor {
   Assessment run() {
     const std::vector<std::string> searches = automatic::network_searches(
         game_.traits(), !sample_.has_simultaneous_choices && !sample_.has_longer_turns);
-    const std::size_t trials = searches.size() > 1 ? searches.size() : 0;
-    whole_ = static_cast<double>(trials * trial_games + final_games);
-    Assessment result{searches.front(), control(), 0, {}};
-    double best = -1;
-    for (std::size_t trial = 0; trial < trials; ++trial) {
-      const double score = statistics::estimate_mean(play(searches[trial], trial_games)).value;
-      if (score <= best) continue;
-      best = score;
-      result.search = searches[trial];
-    }
-    const statistics::Tally tally = play(result.search, final_games);
+    whole_ = static_cast<double>((searches.size() - 1) * trial_games + final_games);
+    Assessment result{best_of(searches), control(), 0, {}};
+    network_.provenance.search = result.search;
+    const net::LentNetwork lent(network_);
+    const AgentSpec without("auto:net=none");
+    const statistics::Tally tally = play(without.with("net", lent.path().string()), without, final_games);
     result.games = static_cast<std::uint64_t>(tally.matches());
     result.score = statistics::estimate_mean(tally).scaled(100);
     return result;
@@ -39,6 +33,25 @@ class Assessor {
   // What the budget of a move is set to allow for. Under a clock, games go on until their share of it is up.
   static constexpr std::size_t trial_games = 16;
   static constexpr std::size_t final_games = 48;
+
+  // With a good network they would all win every game against `auto`, so they meet the first of them instead.
+  // Its playouts make the games differ.
+  std::string best_of(const std::vector<std::string>& searches) {
+    constexpr std::size_t memory_mib = 256;
+    const net::LentNetwork lent(network_);
+    const automatic::Recipes recipes(game_, memory_mib);
+    const auto agent = [&](const std::string& search) {
+      return automatic::search_named(search, lent.path(), recipes).value();
+    };
+    std::pair<double, std::string> best(0.5, searches.front());
+    for (const std::string& search : std::span(searches).subspan(1)) {
+      const double score =
+          statistics::estimate_mean(play(agent(search), agent(searches.front()), trial_games)).value;
+      // The later ones spend less on each state, so they gain more from a longer clock.
+      if (score > 0.5 && score >= best.first) best = {score, search};
+    }
+    return best.second;
+  }
 
   [[nodiscard]] TimeControl control() const {
     const double moves = whole_ * std::max(sample_.mean_choices, 1.0);
@@ -53,10 +66,8 @@ class Assessor {
     return control;
   }
 
-  statistics::Tally play(const std::string& search, std::size_t games) {
+  statistics::Tally play(const AgentSpec& agent, const AgentSpec& others, std::size_t games) {
     constexpr std::size_t most_times_as_many = 4;
-    network_.provenance.search = search;
-    replace_file(plan_.scratch, net::bytes_of(network_));
     const std::size_t per_round = sample_.is_one_team ? 2 : game_.traits().players().size();
     const double first = done_;
     done_ += static_cast<double>(games);
@@ -69,7 +80,7 @@ class Assessor {
     on_threads(plan_.threads, [&](std::size_t thread) {
       for (std::size_t round = thread; round < rounds && (round == 0 || Clock::now() < end);
            round += plan_.threads) {
-        scores[round] = play_round(Digest().add(plan_.seed).add(seed).add(round).value());
+        scores[round] = play_round(agent, others, Digest().add(plan_.seed).add(seed).add(round).value());
         if (thread != 0) continue;
         progress_(plan_.time
                       ? (Clock::now() - start_) / *plan_.time
@@ -84,20 +95,19 @@ class Assessor {
     return tally;
   }
 
-  // From 0 to 1. A team plays once with the network and once without.
-  [[nodiscard]] std::optional<double> play_round(std::uint64_t seed) const try {
+  // From 0 to 1. A team plays once as each agent.
+  [[nodiscard]] std::optional<double> play_round(const AgentSpec& agent, const AgentSpec& others,
+                                                 std::uint64_t seed) const try {
     const std::size_t players = game_.traits().players().size();
-    const AgentSpec without("auto:net=none");
-    const AgentSpec with = without.with("net", absolute(plan_.scratch).string());
     SeriesPlan series{
-        std::vector(players, without), sample_.is_one_team ? 1 : players, control(), 1, seed, {}};
+        std::vector(players, others), sample_.is_one_team ? 1 : players, control(), 1, seed, {}};
     double lead = 0;
     if (sample_.is_one_team) {
       lead = -play_series(game_, series).front().mean_goal();
-      series.agents.assign(players, with);
+      series.agents.assign(players, agent);
       lead += play_series(game_, series).front().mean_goal();
     } else {
-      series.agents.front() = with;
+      series.agents.front() = agent;
       const std::vector<Standing> standings = play_series(game_, series);
       for (const Standing& other : standings)
         lead += (standings.front().mean_goal() - other.mean_goal()) / static_cast<double>(players - 1);

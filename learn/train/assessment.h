@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "base/progress.h"
 #include "base/statistics/estimate.h"
 #include "learn/train/design/game_sample.h"
@@ -11,7 +9,6 @@
 namespace ludex::train {
 
 struct AssessmentPlan {
-  std::filesystem::path scratch;  // where it may write the network, for the agents to read
   // One of these bounds the work.
   std::optional<Seconds> time;
   std::uint64_t nodes = 0;
@@ -31,7 +28,7 @@ struct Assessment {
   [[nodiscard]] bool shows_a_gain() const { return (score.value + score.low) / 2 > 50; }
 };
 
-// Tries each search that suits the game, and then measures the best on fresh games.
+// Picks among the searches that suit the game by matches between them, and then measures the best.
 Assessment assess(const Game& game, const GameSample& sample, net::Network network,
                   const AssessmentPlan& plan, const Progress& progress);
 

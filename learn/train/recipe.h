@@ -8,8 +8,6 @@ namespace ludex::train {
 struct Recipe {
   // Self-play.
   net::TurnLimits limits = {.moves = 16, .cells = 64, .outcomes = 1, .beam = 6};
-  std::size_t growths = 1;  // of the tree, for each turn
-  float exploration = 1;
   // Returns lean on the network's own values more as those get better.
   float first_lambda = 0.95F;
   float last_lambda = 0.65F;

@@ -23,7 +23,6 @@ class RunFiles {
   [[nodiscard]] const std::filesystem::path& start_path() const { return start_path_; }
   // Whether that is the checkpoint of a run that was cut short.
   [[nodiscard]] bool resumes() const { return resumes_; }
-  [[nodiscard]] const std::filesystem::path& checkpoint() const { return checkpoint_; }
 
   void save_checkpoint(const net::Network& network) const;
   void finish(const net::Network& network) const;

@@ -38,10 +38,9 @@ bool SelfPlay::start(Line& line) {
 
 std::size_t SelfPlay::play(std::size_t steps, float lambda, const Deadline& deadline, ReplayBuffer& buffer) {
   for (steps_ = 0; steps_ < steps && !lines_.empty();) {
-    trees_.clear();
-    for (Line& line : lines_) trees_.push_back(&line.tree);
-    for (std::size_t growth = 0; growth < recipe_.growths; ++growth)
-      search_.deepen(trees_, recipe_.exploration * temperature_, recipe_.limits, deadline);
+    tips_.clear();
+    for (Line& line : lines_) tips_.push_back({&line.tree});
+    search_.grow(tips_, recipe_.limits, deadline);
     for (std::size_t index = lines_.size(); index-- > 0;) {
       Line& line = lines_[index];
       if (follow_turn(line, lambda, buffer)) continue;
@@ -66,14 +65,6 @@ bool SelfPlay::follow_turn(Line& line, float lambda, ReplayBuffer& buffer) {
     ++line.steps;
   } while (tree[id].is_mid_turn && tree[id].cells > 0);
   if (has_chosen) line.links[line.count - 1].trace *= lambda;
-
-  // Tree learning (Veness and others, 2009): the other states that were searched have a value too.
-  for (Id other = 1; recipe_.growths > 1 && other < tree.size(); ++other) {
-    if (other == id || tree[other].step != TurnTree::Step::choice || tree[other].is_mid_turn) continue;
-    describe_choice(tree, other, spare_);
-    buffer.take(spare_);
-    ++steps_;
-  }
 
   if (tree[id].is_ending || line.steps >= longest_game_) return false;
   if (line.count >= most_links) hand_over(line, buffer);

@@ -67,7 +67,7 @@ class SelfPlay {
   std::size_t steps_ = 0;
 
   std::vector<Line> lines_;
-  std::vector<net::TurnTree*> trees_;
+  std::vector<net::TurnSearch::Tip> tips_;
   std::vector<float> odds_;
   Example spare_;
   State next_;

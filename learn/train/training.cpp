@@ -50,7 +50,7 @@ class TrainingRun {
     result.games_in_all = network.provenance.games;
     save_checkpoint(network, nearly_done);
 
-    AssessmentPlan closing{files_.checkpoint(), {}, nodes / 10, plan_.threads, plan_.seed};
+    AssessmentPlan closing{{}, nodes / 10, plan_.threads, plan_.seed};
     if (plan_.time) closing.time = closing_time() * (1 - share_for_the_curve);
     result.assessment = assess(game_, sample_, network, closing, [&](double share) {
       plan_.progress(std::lerp(share_for_learning(), 1.0, share));

@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include <filesystem>
+
 #include "learn/train/assessment.h"
 
 namespace ludex::train {

@@ -26,15 +26,19 @@ std::vector<std::string> network_searches(const GameTraits& game, bool takes_tur
   return searches;
 }
 
+std::optional<AgentSpec> search_named(const std::string& search, const std::filesystem::path& network,
+                                      const Recipes& recipes) {
+  const std::optional<std::string> agent = agent_named(search, recipes);
+  if (!agent) return std::nullopt;
+  // The text is for reports, and a path might need quoting there.
+  return AgentSpec(*agent + ",net=...").with("net", network.string());
+}
+
 std::optional<AgentSpec> search_with_network(const GameTraits& game, const OptionValues& options,
                                              const Recipes& recipes) {
   const std::optional<std::filesystem::path> file = net::named_or_own_network(game, options);
   if (!file) return std::nullopt;
-  const std::optional<std::string> agent =
-      agent_named(net::network_for(game, *file)->provenance.search, recipes);
-  if (!agent) return std::nullopt;
-  // The text is for reports, and a path might need quoting there.
-  return AgentSpec(*agent + ",net=...").with("net", file->string());
+  return search_named(net::network_for(game, *file)->provenance.search, *file, recipes);
 }
 
 }  // namespace ludex::automatic

@@ -90,7 +90,7 @@ class BestFirstAgent final : public Agent {
     std::uint64_t done = 0;
     try {
       do {
-        search_.deepen(std::array{&tree_}, exploration_, limits_, budget.deadline);
+        search_.deepen(tree_, exploration_, limits_, budget.deadline);
         if (budget.suggest && done % between_suggestions == 0 && tree_[root].cells > 0)
           budget.suggest(best_so_far());
         ++done;

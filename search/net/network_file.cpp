@@ -173,6 +173,24 @@ std::string contents_of(const std::filesystem::path& path, std::uintmax_t size) 
   return bytes;
 }
 
+// Agents are made anew for each match, so networks are kept.
+struct KnownNetworks {
+  struct Read {
+    std::filesystem::file_time_type time;
+    std::uintmax_t size = 0;
+    std::shared_ptr<const Network> network;
+  };
+
+  std::mutex mutex;
+  std::map<std::filesystem::path, Read> read;
+  std::map<std::filesystem::path, std::shared_ptr<const Network>> lent;
+};
+
+KnownNetworks& known_networks() {
+  static KnownNetworks known;
+  return known;
+}
+
 }  // namespace
 
 std::string bytes_of(const Network& network) {
@@ -206,18 +224,12 @@ std::string bytes_of(const Network& network) {
 }
 
 std::shared_ptr<const Network> read_network(const std::filesystem::path& path) try {
-  struct Known {
-    std::filesystem::file_time_type time;
-    std::uintmax_t size = 0;
-    std::shared_ptr<const Network> network;
-  };
-  // Agents are made anew for each match.
-  static std::map<std::filesystem::path, Known> known;
-  static std::mutex reading;
-  const std::scoped_lock lock(reading);
+  KnownNetworks& known = known_networks();
+  const std::scoped_lock lock(known.mutex);
+  if (const auto lent = known.lent.find(path); lent != known.lent.end()) return lent->second;
   const std::uintmax_t size = std::filesystem::file_size(path);
   const std::filesystem::file_time_type time = std::filesystem::last_write_time(path);
-  Known& entry = known[std::filesystem::absolute(path)];
+  KnownNetworks::Read& entry = known.read[std::filesystem::absolute(path)];
   if (!entry.network || entry.time != time || entry.size != size)
     entry = {time, size, std::make_shared<const Network>(NetworkReader(contents_of(path, size)).read())};
   return entry.network;
@@ -225,6 +237,16 @@ std::shared_ptr<const Network> read_network(const std::filesystem::path& path) t
   throw InputError(fmt::format("cannot use {} as a network: {}", path.string(), cause.what()));
 } catch (const std::filesystem::filesystem_error& error) {
   throw InputError(fmt::format("cannot read {}: {}", path.string(), error.code().message()));
+}
+
+LentNetwork::LentNetwork(Network network) : path_(fmt::format("the network at {}", fmt::ptr(this))) {
+  const std::scoped_lock lock(known_networks().mutex);
+  known_networks().lent[path_] = std::make_shared<const Network>(std::move(network));
+}
+
+LentNetwork::~LentNetwork() {
+  const std::scoped_lock lock(known_networks().mutex);
+  known_networks().lent.erase(path_);
 }
 
 }  // namespace ludex::net

@@ -168,7 +168,7 @@ TEST(Learning, ATurnIsSearchedWhole) {
   Random random(1);
   net::TurnTree tree;
   tree.reset(player.game->initial_state().view(), 2, std::nullopt);
-  net::TurnSearch(*player.machine, evaluator, random).deepen(std::array{&tree}, 0, {}, {});
+  net::TurnSearch(*player.machine, evaluator, random).deepen(tree, 0, {}, {});
   EXPECT_EQ(tree.values(0)[0], 1);
   EXPECT_EQ(player.text({tree.options(0, 0)[tree[0].best].move}), "(dial 1)");
   // Lines that meet share a node: the root, and two states after each step.

@@ -54,25 +54,14 @@ void TurnSearch::grow(std::span<const Tip> tips, const TurnLimits& limits, const
   for (const Shoot& shoot : std::views::reverse(grown_)) shoot.tree->back_up(shoot.id, limits.discount);
 }
 
-void TurnSearch::deepen(std::span<TurnTree* const> trees, float exploration, const TurnLimits& limits,
+void TurnSearch::deepen(TurnTree& tree, float exploration, const TurnLimits& limits,
                         const Deadline& deadline) {
-  paths_.resize(trees.size());
-  tips_.clear();
-  for (std::size_t index = 0; index < trees.size(); ++index) {
-    TurnTree& tree = *trees[index];
-    std::vector<TurnTree::Id>& path = paths_[index];
-    path.clear();
-    if (tree[TurnTree::root].is_settled) continue;
-    tree.select(exploration, path);
-    if (tree[path.back()].cells > 0) continue;
-    tips_.push_back({&tree, path.back()});
-    path.pop_back();
+  tree.select(exploration, path_);
+  if (tree[path_.back()].cells == 0) {
+    grow(std::array{Tip{&tree, path_.back()}}, limits, deadline);
+    path_.pop_back();
   }
-  grow(tips_, limits, deadline);
-  for (std::size_t index = 0; index < trees.size(); ++index) {
-    for (const TurnTree::Id id : std::views::reverse(paths_[index]))
-      trees[index]->back_up(id, limits.discount);
-  }
+  for (const TurnTree::Id id : std::views::reverse(path_)) tree.back_up(id, limits.discount);
 }
 
 void TurnSearch::inspect_shoots() {

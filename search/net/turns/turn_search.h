@@ -29,10 +29,9 @@ class TurnSearch {
 
   // Backs values up as far as the tips. After Cancelled, only the values above the tips still hold.
   void grow(std::span<const Tip> tips, const TurnLimits& limits, const Deadline& deadline);
-  // One step of best-first minimax (Korf and Chickering, 1996) in each tree that is not settled, with a bonus
-  // for the moves that were least searched.
-  void deepen(std::span<TurnTree* const> trees, float exploration, const TurnLimits& limits,
-              const Deadline& deadline);
+  // One step of best-first minimax (Korf and Chickering, 1996), with a bonus for the moves that were least
+  // searched. The root must not be settled.
+  void deepen(TurnTree& tree, float exploration, const TurnLimits& limits, const Deadline& deadline);
 
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
 
@@ -85,8 +84,8 @@ class TurnSearch {
   JointMove moves_;
   std::vector<std::size_t> inspected_;
   std::vector<std::pair<std::size_t, TurnTree::Id>> met_;  // a hash table of turns and their nodes
-  std::vector<Tip> leaves_, tips_;
-  std::vector<std::vector<TurnTree::Id>> paths_;
+  std::vector<Tip> leaves_;
+  std::vector<TurnTree::Id> path_;
 };
 
 }  // namespace ludex::net
