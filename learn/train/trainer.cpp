@@ -41,7 +41,10 @@ class Trainer::Replica {
     const double boost = std::sqrt(std::min(static_cast<double>(trainer.replicas_.size()), 8.0));
     const double rate = recipe_.rate * boost * std::max(1 - progress, last_share_of_rate);
     owed_ += recipe_.reuse * static_cast<double>(std::min(steps, buffer_.size()));
-    for (; owed_ >= batch && !deadline.passed(); owed_ -= batch) fit(rate);
+    while (owed_ >= batch && !deadline.passed()) {
+      fit(rate);
+      owed_ -= batch;
+    }
   } catch (const Cancelled&) {
     return;
   }
@@ -51,20 +54,20 @@ class Trainer::Replica {
 
  private:
   // Under a random symmetry, so that an example is new each time.
-  const Example& in_any_guise(const Example& example, Example& image) {
+  const Example* in_any_guise(const Example& example, Example& image) {
     const std::size_t drawn = random_.below(symmetries_.size());
-    if (drawn == 0) return example;
+    if (drawn == 0) return &example;
     image = example;
     image.state = symmetries_[drawn].apply(example.state);
     for (Move& move : image.moves) move = symmetries_[drawn].apply(example.chooser, move);
-    return image;
+    return &image;
   }
 
   void fit(double rate) {
     constexpr double warm_up = 50;
     batch_.clear();
     for (Example& image : images_)
-      batch_.push_back(&in_any_guise(buffer_.draw(recipe_.window, random_), image));
+      batch_.push_back(in_any_guise(buffer_.draw(recipe_.window, random_), image));
     gradient_.add(weights, batch_, recipe_.policy_weight * self_play.temperature());
 
     net::AdamStep step{static_cast<float>(rate * std::min(++updates_ / warm_up, 1.0))};

@@ -14,15 +14,10 @@ namespace {
 // A checkpoint's progress is never 1.
 constexpr double nearly_done = 0.999;
 
-const Game& without_secrets(const Game& game) {
-  if (game.traits().hidden_information) throw InputError("train cannot learn a game with hidden information");
-  return game;
-}
-
 class TrainingRun {
  public:
   TrainingRun(const Game& game, const TrainingPlan& plan)
-      : game_(without_secrets(game)),
+      : game_(game),
         plan_(plan),
         files_(game.traits(), plan.output, plan.from),
         resumed_at_(files_.resumes() ? files_.start()->provenance.progress : 0),
@@ -177,6 +172,7 @@ class TrainingRun {
 }  // namespace
 
 TrainingResult train_network(const Game& game, const TrainingPlan& plan) {
+  if (game.traits().hidden_information) throw InputError("train cannot learn a game with hidden information");
   return TrainingRun(game, plan).run();
 }
 

@@ -144,6 +144,7 @@ void update_sums_by(Tag tag, const std::int16_t* matrix, std::size_t width,
 
 void update_sums(const std::int16_t* matrix, std::size_t width, std::span<const std::uint32_t> added,
                  std::span<const std::uint32_t> removed, std::int16_t* sums, float* floats) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): they are alike only for the narrowest vectors
   if (width % (4 * row_block) == 0) {
     update_sums_by(hn::CappedTag<std::int16_t, row_block>(), matrix, width, added, removed, sums);
   } else {

@@ -155,8 +155,8 @@ class NetworkReader {
                     number<float>("temperature"),
                     number<double>("progress"),
                     text("search")};
-    if (!(read.temperature > 0 && read.temperature <= 2)) throw malformed("temperature");
-    if (!(read.progress >= 0 && read.progress <= 1)) throw malformed("progress");
+    if (!std::isfinite(read.temperature) || read.temperature <= 0) throw malformed("temperature");
+    if (std::isnan(read.progress) || read.progress < 0 || read.progress > 1) throw malformed("progress");
     return read;
   }
 

@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <numeric>
+#include <ranges>
+
 #include "tests/support/files.h"
 #include "tests/train/trained.h"
 
@@ -35,7 +38,7 @@ TEST(Learning, ThePolicyNeverLosesTicTacToe) {
   // Its marks are not named after its roles, so the seats look unalike.
   const Player kif(ruleset("tic_tac_toe"), circuit_runners().front());
   for (const Player* player : {&infix, &kif}) {
-    net::NetworkEvaluator evaluator(*player->game, Untrained(*player).after(12'000));
+    net::NetworkEvaluator evaluator(*player->game, Untrained(*player).after(30'000));
     for (const Role role : {0, 1})
       EXPECT_EQ(worst_goal(*player, evaluator, role, player->game->initial_state()), 50);
   }

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <ranges>
+
 #include "learn/train/gradient.h"
 #include "search/net/network_file.h"
 #include "search/net/safetensors.h"

@@ -152,7 +152,8 @@ net::FeatureList move_features(const Game& game, const GameSample& sample, const
     std::size_t cases = 0;
     for (const GameSample::Visit* visit : sample.spread(2000)) {
       const std::vector<Move>& moves = visit->position.choices[role].moves;
-      if (moves.size() == 1 || (cases += moves.size()) > most_cases) continue;
+      if (moves.size() == 1 || cases > most_cases) continue;
+      cases += moves.size();
       for (const Move move : moves)
         census.add_case(std::array{names.term_of_move(role, move)}, interface.shift_of(viewer));
     }
