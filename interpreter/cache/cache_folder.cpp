@@ -23,6 +23,15 @@ namespace fs = std::filesystem;
 
 // Drafts have it too. Nothing else is ever removed, whatever folder the user names.
 constexpr std::string_view entry_mark = ".ludex-cache";
+constexpr std::string_view draft_suffix = "-XXXXXX";
+
+bool is_an_entry_or_draft(const fs::path& file) {
+  const std::string stem = file.stem();
+  const std::string extension = file.extension();
+  const bool is_hex = stem.size() == 16 && stem.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_hex && extension.starts_with(entry_mark) &&
+         (extension == entry_mark || extension.size() == entry_mark.size() + draft_suffix.size());
+}
 
 using OwnedFile = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
 
@@ -103,7 +112,7 @@ void CacheFolder::write(std::string_view key, std::string_view bytes) const {
   if (bytes.size() + key.size() + seal.size() > std::min(most_bytes_ / 2, largest_file_allowed())) return;
   make_private_folder(path_);
   const fs::path target = file_for(key);
-  std::string draft = target.string() + "-XXXXXX";
+  std::string draft = target.string() + std::string(draft_suffix);
   const OwnedFile file = as_file(mkostemp(draft.data(), O_CLOEXEC), "wb");
   if (!file) return;
   // A buffer would be written twice if another thread forked meanwhile.
@@ -123,8 +132,8 @@ void CacheFolder::evict() const {
   std::error_code failure;
   for (fs::directory_iterator next(path_, failure), end; !failure && next != end; next.increment(failure)) {
     struct stat status {};
-    if (next->path().extension().native().starts_with(entry_mark) &&
-        lstat(next->path().c_str(), &status) == 0 && status.st_uid == geteuid())
+    if (is_an_entry_or_draft(next->path()) && lstat(next->path().c_str(), &status) == 0 &&
+        S_ISREG(status.st_mode) && status.st_uid == geteuid())
       entries.emplace_back(status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_size, next->path());
   }
   std::ranges::sort(entries, std::greater());

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "base/assert.h"
 #include "base/build.h"
 #include "interpreter/cache/stored_types.h"
 
@@ -85,8 +86,8 @@ CompileCache::CompileCache(const gdl::Program& program, const CompileOptions& op
   Passes passes = options.passes;
   passes.switch_off(Pass::words);
   ProgramKey key(program);
-  key.add(program_build(), std::string_view(__VERSION__), sizeof(std::size_t), options.circuit_work,
-          passes.switched_off.to_ullong(), target.registers, target.has_ternary);
+  key.add(program_build(), std::string_view(__VERSION__), slow_assertions, sizeof(std::size_t),
+          options.circuit_work, passes.switched_off.to_ullong(), target.registers, target.has_ternary);
   key_ = std::move(key).bytes();
 }
 

@@ -32,7 +32,7 @@ class AutoAgent final : public Agent {
               ? searcher_name_
               : winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);
       if (winner != searcher_name_) hire(AgentSpec(winner));
-      searcher_->prepare(budget);
+      use_searcher([&] { searcher_->prepare(budget); });
     }
   }
 
@@ -46,9 +46,10 @@ class AutoAgent final : public Agent {
     const std::optional<Move> proved = tries_proof ? prove(turn, budget.share(share)) : std::nullopt;
     has_failed_ = is_hopeful && !proved && !recipes_.survey().looks_small;
     if (proved && has_proof_) return best_of_the_proved(*proved, turn, budget);
-    const Move move = searcher_->choose(
-        turn, for_the_searcher(tries_proof && budget.iterations != Budget::unlimited ? budget.share(1 - share)
-                                                                                     : budget));
+    const Budget rest =
+        tries_proof && budget.iterations != Budget::unlimited ? budget.share(1 - share) : budget;
+    Move move = no_move;
+    use_searcher([&] { move = searcher_->choose(turn, for_the_searcher(rest)); });
     // A proof that lacks only the constant sum is still better than an estimate.
     if (proved && !searcher_->report().solved) {
       take_report(*prover_, recipes_.prover().value_or(""));
@@ -67,7 +68,7 @@ class AutoAgent final : public Agent {
 
   void ponder(const State* state, const Budget& budget) override {
     solves(*state, budget.share(share_for_proofs));
-    searcher_->ponder(state, budget);
+    use_searcher([&] { searcher_->ponder(state, budget); });
   }
 
  private:
@@ -89,13 +90,27 @@ class AutoAgent final : public Agent {
   void hire(const AgentSpec& spec) {
     searcher_ = spec.create(seat_);
     searcher_name_ = spec.text();
-    counts_pieces_ = spec.kind().name == "alphabeta" && !has_network_;
+    tree_search_ =
+        spec.kind().name == "alphabeta" ? AgentSpec(recipes_.tree_search()).create(seat_) : nullptr;
+  }
+
+  // A fault of the rules stops alpha-beta, but a tree search goes on.
+  void use_searcher(const std::function<void()>& use) {
+    try {
+      return use();
+    } catch (const RuleFault&) {
+      if (!tree_search_) throw;
+    }
+    searcher_ = std::move(tree_search_);
+    searcher_name_ = recipes_.tree_search();
+    use();
   }
 
   // In the time of an iteration of mcts, alphabeta counts the pieces at about ten nodes.
   [[nodiscard]] Budget for_the_searcher(Budget budget) const {
     constexpr std::uint64_t nodes = 10;
-    if (counts_pieces_ && budget.iterations < Budget::unlimited / nodes) budget.iterations *= nodes;
+    if (tree_search_ && !has_network_ && budget.iterations < Budget::unlimited / nodes)
+      budget.iterations *= nodes;
     return budget;
   }
 
@@ -150,9 +165,10 @@ class AutoAgent final : public Agent {
     if (must_finish || turn.analyse || std::ranges::count_if(report_.moves, is_as_good) < 2) return proved;
 
     Budget brief{budget.deadline, std::min(budget.share(share_for_taste).iterations, enough_iterations)};
-    searcher_->choose(turn, brief);
-    report_.playouts += searcher_->report().playouts;
-    const std::vector<SearchReport::OfMove>& tastes = searcher_->report().moves;
+    Agent& taster = tree_search_ ? *tree_search_ : *searcher_;
+    taster.choose(turn, brief);
+    report_.playouts += taster.report().playouts;
+    const std::vector<SearchReport::OfMove>& tastes = taster.report().moves;
     Move best = proved;
     std::uint64_t most_visits = 0;
     for (std::size_t move = 0; move < tastes.size(); ++move) {
@@ -170,10 +186,10 @@ class AutoAgent final : public Agent {
   std::unique_ptr<StateMachine> machine_ = seat_.game.make_machine();
   std::unique_ptr<Agent> searcher_;
   std::string searcher_name_;
+  std::unique_ptr<Agent> tree_search_;  // in reserve, if the searcher is alpha-beta
   std::unique_ptr<Agent> prover_;
   absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has had a proof
   bool has_network_ = false;
-  bool counts_pieces_ = false;
   bool has_proof_ = false;
   bool has_failed_ = false;  // to prove the last endgame that it tried
   bool has_begun_ = false;

@@ -52,7 +52,8 @@ Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory
   // Where pieces account for much of the playouts' results, those count them well enough, and see out
   // exchanges too.
   const material::Material& material = material::material_of(game);
-  tree_.material = !material.pieces.empty() && material.explained < 0.2;
+  // A piece that burdens random play may still be a spare move in good play.
+  tree_.material = !material.pieces.empty() && material.explained < 0.2 && !material.is_a_burden;
   // Where a game can end at any time, the time is better spent on tactics.
   tree_.mobility = survey_.mobility_differs && survey_.runs_its_course && material.pieces.empty();
   // Where pieces count, a full-width search sees combinations that sampling misses.
@@ -123,8 +124,12 @@ std::vector<std::string> Recipes::challengers(Seconds time) const {
   std::vector<std::string> challengers;
   const bool has_pieces = !material::material_of(game_).pieces.empty();
   if (has_pieces && is_a_duel()) challengers.push_back(with_other(&TreeOptions::alpha_beta));
+  if (has_pieces) {
+    TreeOptions other = tree_;
+    other.material = !other.material;
+    challengers.push_back(tree_search(other));
+  }
   if (tree_.alpha_beta) return challengers;
-  if (has_pieces) challengers.push_back(with_other(&TreeOptions::material));
   if (survey_.mobility_differs && !tree_.material) challengers.push_back(with_other(&TreeOptions::mobility));
   if (!can_follow_policy_) return challengers;
   challengers.push_back(with_other(&TreeOptions::grave));

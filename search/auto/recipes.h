@@ -15,6 +15,8 @@ class Recipes {
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] std::string favourite() const;
+  // The favourite, unless that is alpha-beta.
+  [[nodiscard]] std::string tree_search() const { return tree_search(tree_); }
   // The favourite tree search, for a network to give priors and half of each value.
   [[nodiscard]] std::string blend() const;
   // What the prover leaves of the memory.

@@ -44,7 +44,7 @@ void RolloutEvaluator::play_out(States states) {
 
 void RolloutEvaluator::evaluate(States states, std::vector<double>& values) {
   mean_rewards_.assign(states.size() * roles_, 0);
-  if (own_share_ < reward_tolerance) {
+  if (own_share_ < reward_tolerance && !plan_.moves_played) {
     results_ = {states.size(), roles_, plan_};
   } else {
     play_out(states);

@@ -19,7 +19,7 @@ class RolloutEvaluator final : public Evaluator {
                    Random& random, bool tallies_moves = false);
 
   // From now on this share of each value comes from the other evaluator, as in AlphaGo (Silver and others,
-  // 2016). If the shares add up to 1 there are no playouts.
+  // 2016). If the shares add up to 1 there are no playouts, unless their moves are counted.
   void blend_with(std::unique_ptr<Evaluator> other, float share);
 
   void evaluate(States states, std::vector<double>& values) override;

@@ -10,8 +10,8 @@ namespace {
 // The rest need a node to be one state.
 std::vector<AgentOption> options_from_mcts() {
   const std::vector<std::string> left_out = {
-      "simultaneous", "amaf",        "amaf_weight",    "amaf_bias", "amaf_ref", "bias",  "widening",
-      "solver",       "wins_in_one", "transpositions", "reuse",     "trees",    "ignore"};
+      "simultaneous", "amaf",           "amaf_weight", "amaf_bias", "amaf_ref", "bias", "widening", "solver",
+      "wins_in_one",  "transpositions", "reuse",       "trees",     "ignore",   "net",  "trust"};
   std::vector<AgentOption> options = mcts::mcts_agent_kind().options;
   std::erase_if(options,
                 [&](const AgentOption& option) { return std::ranges::count(left_out, option.name) > 0; });

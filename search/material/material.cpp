@@ -115,7 +115,7 @@ Material learn_material(const Game& game) {
   for (ValuedPiece& piece : pieces) {
     for (int& worth : piece.worths) worth = fit < 0 ? -worth : worth;
   }
-  return {std::move(pieces), fit * fit};
+  return {std::move(pieces), fit * fit, fit < 0};
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct ValuedPiece {
 struct Material {
   std::vector<ValuedPiece> pieces;  // none, unless pieces get taken and that tells who wins
   double explained = 0;             // the share of the variance of playouts' results that they account for
+  bool is_a_burden = false;         // in random games, whoever has fewer does better
 };
 
 // It is learned once, from random games in the lanes, and is the same every time.

@@ -31,6 +31,8 @@ StateRunner::StateRunner(SharedSearch& search, Random random)
     : BatchRunner(search, random, needs_tallies(search)),
       lists_moves_late_(game_.lanes() > 1 && game_.has_cheap_single_steps()),
       solver_(game_, role_, settings_, evaluator_.rewards(), arena_),
+      // PUCT takes priors for odds, but only a network's are: the others put the worst-looking move at 0.
+      least_prior_(settings_.selection->name == "puct" && !net::named_network(search.options) ? 0.3F : 0),
       arms_(game_.role_count()) {
   if (const std::optional<std::filesystem::path> file = net::named_network(search.options)) {
     const auto make = [&] {
@@ -176,6 +178,7 @@ void StateRunner::rate_moves(const Node& node) {
       decisions_.push_back({state_of(node), side.role, side.moves(), {node.joint_move, game_.role_count()}});
   }
   (prior_source_ ? *prior_source_ : evaluator_).rate_moves(decisions_, priors_);
+  for (float& prior : priors_) prior += least_prior_ * (1 - prior);
 }
 
 void StateRunner::open(Node& node) {

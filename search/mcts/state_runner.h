@@ -54,6 +54,7 @@ class StateRunner final : public BatchRunner {
   MctsSolver solver_;
   std::optional<FixedChance> fixed_chance_;
   std::optional<Scout> scout_;  // if it looks for wins in one, and the game has threats
+  float least_prior_;
   Node* root_ = nullptr;
 
   std::vector<Walk> walks_;  // for each descent

@@ -109,12 +109,28 @@ TEST(Numbers, WeightsAddUpUnlessTheyExcludeEachOther) {
 TEST(Numbers, OverflowIsLeftToTheRelationalEngine) {
   const Compiled compiled = compile(load_infix(with_counters(R"(goal(P, 0) :- role(P)
     terminal :- worth(ann) * 2000000 < worth(bob) - 1)")));
-  EXPECT_THAT(compiled.fallback_reason,
-              testing::ContainsRegex("line 11: the rules compute [0-9]+, beyond the limit of \\+-[0-9]+$"));
+  EXPECT_THAT(
+      compiled.fallback_reason,
+      testing::ContainsRegex("line 11: by the ranges of its numbers, a calculation might pass the limit"));
   const Player player(compiled.game->traits().program);
   EXPECT_FALSE(player.machine->inspect(player.after({"(put 1 5) -"})).terminal);
   EXPECT_THAT(thrown<LimitError>([&] { return player.machine->inspect(player.after({"(put 1 6) -"})); }),
               HasSubstr("the rules compute 1212000000"));
+}
+
+TEST(Numbers, ACircuitThatIsMostlyOneWideVarIsPassedOver) {
+  const auto with_range = [](int most) {
+    return load_infix(fmt::format(R"(role(p)
+      var cash : 0..{} = 1
+      var t : 0..10 = 0
+      legal(work) legal(invest) work :: cash += 20 & t += 1  invest :: cash += cash / 10 & t += 1
+      terminal :- t = 10  goal(p, min(100, cash / 5)))",
+                                  most));
+  };
+  EXPECT_EQ(compile(with_range(500)).game->engine(), "circuit");
+  const Compiled wide = compile(with_range(6000));
+  EXPECT_EQ(wide.game->engine(), "relational");
+  EXPECT_THAT(wide.fallback_reason, testing::ContainsRegex("would be the slower.*game.gdl:2: var cash"));
 }
 
 TEST(Numbers, ACounterWithNoRangeIsRefusedAtOnce) {

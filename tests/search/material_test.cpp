@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "search/auto/recipes.h"
 #include "tests/support/agents.h"
 
 namespace ludex::test {
@@ -53,6 +54,13 @@ TEST(Material, PricesPiecesByTheMovesThatTheyGive) {
 TEST(Material, IsABurdenWhereLosingItWins) {
   EXPECT_THAT(leads_after(skirmish(to_lose), {"(take 12) wait"}),
               ElementsAre(FloatNear(-1.4F, 0.1F), FloatNear(1.4F, 0.1F)));
+}
+
+TEST(Material, ThatIsABurdenIsLeftToAutosTrials) {
+  const Player player = skirmish(to_lose);
+  const automatic::Recipes recipes(*player.game, 64);
+  EXPECT_THAT(recipes.favourite(), testing::Not(testing::HasSubstr("material")));
+  EXPECT_THAT(recipes.challengers(Seconds(1)), testing::Contains(testing::HasSubstr("material=0.6")));
 }
 
 TEST(Material, IsNothingUnlessCapturesTellWhoWins) {

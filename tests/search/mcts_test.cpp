@@ -115,6 +115,12 @@ TEST(Mcts, DoesNotCountRepliesThatAreProvedToLose) {
             value_of_the_threat("mcts:leaves=1,c=10,playouts=512,solver=0"));
 }
 
+TEST(Mcts, PuctStarvesNoMove) {
+  const Standing standing =
+      series(bundled("tic_tac_toe"), {"mcts:select=puct,solver=0", "alphabeta"}, 10, 5000);
+  EXPECT_EQ(standing.losses, 0U);
+}
+
 TEST(Mcts, OneLaneMakesOnePlayoutAndOneNodeAnIteration) {
   const Verdict report = think("mcts:lanes=1", bundled("connect_four"), 300);
   EXPECT_EQ(report.playouts, 300U);

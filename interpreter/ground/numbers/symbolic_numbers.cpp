@@ -84,7 +84,12 @@ const ValueSet& SymbolicNumbers::values(Term number) {
   Entry& entry = entries_[index_of(number)];
   if (!entry.stale) return entry.values;
   const ValueSet found = work_out(entry.number);
-  if (!found.empty()) integer_term(-found.lowest() > found.highest() ? found.lowest() : found.highest());
+  if (!found.empty() && std::max(-found.lowest(), found.highest()) > largest_integer) {
+    throw LimitError(
+        fmt::format("by the ranges of its numbers, a calculation might pass the limit of +-{}; "
+                    "narrow the vars that it uses",
+                    largest_integer));
+  }
   entry.values = entry.values.with(found);
   entry.stale = false;
   return entry.values;
