@@ -100,7 +100,7 @@ TEST_F(Cache, ForgetsWhatWasUsedLongestAgoAndNothingElse) {
   const std::string bytes(1000, 'x');
   for (const char* key : {"a", "b", "c"}) {
     folder.write(key, bytes);
-    scratch.write(path + "/notes.txt", bytes);
+    scratch.write(path + "/notes.ludex-cache-old", bytes);
     for (const auto& [file, inode] : files())
       fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(1));
   }
@@ -109,7 +109,7 @@ TEST_F(Cache, ForgetsWhatWasUsedLongestAgoAndNothingElse) {
   folder.write("huge", std::string(4000, 'x'));
   for (const char* key : {"a", "c", "d"}) EXPECT_EQ(folder.read(key), bytes) << key;
   EXPECT_EQ(folder.read("b"), std::nullopt);
-  EXPECT_EQ(scratch.read(path + "/notes.txt"), bytes);
+  EXPECT_EQ(scratch.read(path + "/notes.ludex-cache-old"), bytes);
   EXPECT_EQ(files().size(), 4U);
 }
 

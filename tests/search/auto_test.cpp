@@ -3,6 +3,7 @@
 #include "interpreter/random_moves.h"
 #include "search/auto/recipes.h"
 #include "tests/support/agents.h"
+#include "tests/support/files.h"
 
 namespace ludex::test {
 namespace {
@@ -77,6 +78,20 @@ TEST(Auto, PlaysOnWhereAFaultSpoilsTheProof) {
                       circuit_runners().front());
   ASSERT_TRUE(automatic::Recipes(*player.game, 64).prover().has_value());
   EXPECT_EQ(think("auto", player, 1000).move, "good");
+}
+
+// Without the win by taking every pawn, taking the last leaves a player with no move.
+TEST(Auto, PlaysOnWhereAFaultStopsAlphaBeta) {
+  std::string rules(gdl::Source::read(rulesets_folder() / "breakthrough.gdl").text());
+  const std::string_view by_capture = " | ~pawn(_, _, rival(P))";
+  rules.erase(rules.find(by_capture), by_capture.size());
+  const gdl::LoadOptions options{gdl::Notation::infix, {}, rulesets_folder() / "library", true};
+  const Player player(gdl::load_rules(gdl::Source("game.gdl", rules), options), circuit_runners().front());
+  ASSERT_THAT(automatic::Recipes(*player.game, 64).favourite(), HasSubstr("alphabeta"));
+  const State state(player.parse("(phase play) (turn white) (pawn 4 4 white) (pawn 5 5 black)"),
+                    player.game->traits().vocabulary.get());
+  EXPECT_THAT(ask(*AgentSpec("auto").create({*player.game, 0, 1}), player, state, 0, {{}, 1000}).note,
+              HasSubstr("by mcts"));
 }
 
 TEST(Auto, MixesItsMovesWhereThatIsBest) {
