@@ -33,6 +33,8 @@ class Assessor {
   // What the budget of a move is set to allow for. Under a clock, games go on until their share of it is up.
   static constexpr std::size_t trial_games = 16;
   static constexpr std::size_t final_games = 48;
+  static constexpr double fewest_games = 20;
+  static constexpr double fewest_nodes = 200;
 
   // With a good network they would all win every game against `auto`, so they meet the first of them instead.
   // Its playouts make the games differ.
@@ -58,7 +60,11 @@ class Assessor {
     TimeControl control;
     if (plan_.time) {
       const double milliseconds = 1000 * plan_.time->count() * static_cast<double>(plan_.threads) / moves;
-      control.per_move = Seconds(std::round(std::clamp(milliseconds, 2.0, 200.0)) / 1000);
+      // In a slow game a search could not finish one turn in that, so there are fewer games instead.
+      const double for_a_turn =
+          std::min(1000 * fewest_nodes * plan_.per_node.count(), milliseconds * whole_ / fewest_games);
+      control.per_move =
+          Seconds(std::round(std::clamp(std::max(milliseconds, for_a_turn), 2.0, 200.0)) / 1000);
     } else {
       control.iterations =
           static_cast<std::uint64_t>(std::clamp(static_cast<double>(plan_.nodes) / moves, 200.0, 200'000.0));

@@ -14,6 +14,7 @@ struct AssessmentPlan {
   std::uint64_t nodes = 0;
   std::size_t threads = 1;
   std::uint64_t seed = 0;
+  Seconds per_node{};  // that training took on one thread
 };
 
 // How `auto` does with a network against `auto` without.

@@ -46,6 +46,8 @@ class TrainingRun {
     save_checkpoint(network, nearly_done);
 
     AssessmentPlan closing{{}, nodes / 10, plan_.threads, plan_.seed};
+    closing.per_node =
+        (Clock::now() - start_) * static_cast<double>(plan_.threads) / static_cast<double>(nodes + 1);
     if (plan_.time) closing.time = closing_time() * (1 - share_for_the_curve);
     result.assessment = assess(game_, sample_, network, closing, [&](double share) {
       plan_.progress(std::lerp(share_for_learning(), 1.0, share));
