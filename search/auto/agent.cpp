@@ -44,7 +44,7 @@ class AutoAgent final : public Agent {
     if (!is_hopeful) share = share_for_a_rout;
     const bool tries_proof = is_hopeful || (prover_ && is_enough_for_a_rout(*machine_, budget.share(share)));
     const std::optional<Move> proved = tries_proof ? prove(turn, budget.share(share)) : std::nullopt;
-    has_failed_ = is_hopeful && !proved && !recipes_.survey().looks_small;
+    if (is_hopeful && !recipes_.survey().looks_small) failures_ = proved ? 0 : failures_ + 1;
     if (proved && has_proof_) return best_of_the_proved(*proved, turn, budget);
     const Budget rest =
         tries_proof && budget.iterations != Budget::unlimited ? budget.share(1 - share) : budget;
@@ -82,7 +82,7 @@ class AutoAgent final : public Agent {
 
   [[nodiscard]] double share_for_the_prover(const Turn& turn) const {
     if (has_proof_) return 1 - share_for_taste;
-    if (has_failed_) return share_after_a_failure;
+    if (failures_ > 0) return share_after_a_failure / std::min(failures_, 3);
     // In a match a failure costs the move its search, but an analysis of an endgame is after the proof.
     return turn.analyse && !recipes_.survey().looks_small ? share_in_analysis : share_for_proofs;
   }
@@ -191,7 +191,7 @@ class AutoAgent final : public Agent {
   absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has had a proof
   bool has_network_ = false;
   bool has_proof_ = false;
-  bool has_failed_ = false;  // to prove the last endgame that it tried
+  int failures_ = 0;  // in a row, to prove what looked like an endgame
   bool has_begun_ = false;
 };
 
