@@ -18,8 +18,9 @@ class Mast final : public PlayoutPolicy {
   void shape(PlayoutPlan& plan, const MoveIds& ids, const MoveMeans& means) override {
     plan.moves_played = true;
     // The order changes little from batch to batch, which makes it quick to sort again.
-    is_listed_.resize(means.size());
-    for (MoveId id = 0; id < means.size(); ++id) {
+    is_listed_.resize(ids.size());
+    // The means may have moves of the tree that only other threads have met.
+    for (MoveId id = 0; id < ids.size(); ++id) {
       if (is_listed_[id] || !means.mean(id)) continue;
       is_listed_[id] = true;
       by_loss_.emplace_back(0, id);

@@ -82,7 +82,6 @@ class MoveMeans {
     tallies_[id].second += tally.reward_sum;
   }
   void fade(float factor);
-  [[nodiscard]] std::size_t size() const { return tallies_.size(); }
   [[nodiscard]] std::optional<float> mean(MoveId id) const {
     if (id >= tallies_.size() || tallies_[id].first == 0) return std::nullopt;
     return static_cast<float>(tallies_[id].second / tallies_[id].first);

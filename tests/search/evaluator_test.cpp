@@ -98,6 +98,18 @@ TEST(MoveTallies, AgreeWithAPlainCountOverAnyRange) {
   }
 }
 
+TEST(Evaluator, PlaysByMastAfterLearningOfAMoveThatOnlyAnotherThreadHasMet) {
+  const Player player(three_picks);
+  Random random(1);
+  eval::RolloutEvaluator rollouts(*player.machine, {}, AgentSpec("mcts:mast=1").options(), random);
+  eval::MoveIds of_the_other = rollouts.ids();
+  rollouts.learn(of_the_other.of(0, player.parse("5").front()), {1, 1});
+  const std::vector<State> states = {player.after({})};
+  std::vector<double> values;
+  rollouts.evaluate(addresses_of(states), values);
+  EXPECT_THAT(values, ElementsAre(testing::DoubleNear(40, 1e-4)));
+}
+
 TEST(MoveIds, AreTheSameInEveryCopy) {
   eval::MoveIds one;
   eval::MoveIds other = one;
