@@ -68,18 +68,19 @@ class TreeSearch final : public Sampler {
   }
 
   void grow(const Budget& budget) {
-    constexpr std::chrono::milliseconds time_between_suggestions(20);
+    constexpr Clock::duration longest_silence = std::chrono::milliseconds(20);
     const std::size_t most_bytes = settings_.bytes_for_a_tree(budget) / 4 * 3;
-    Clock::time_point suggested = Clock::now();
+    // Suggestions come ever less often, so that even a short search has made some if it is held up.
+    const Clock::time_point began = Clock::now();
+    Clock::time_point next_suggestion = began;
     while (!crew_.has_spent(budget) && next_batch(budget) > 0) {
       if (tree_.bytes() > most_bytes) collect(budget);
       for (StateRunner& runner : crew_.all()) runner.set_root(*root_);
       // Even where the collection freed too little, the search goes on.
       const std::size_t too_many_bytes = std::max(most_bytes, tree_.bytes());
       crew_.grow(budget, [&](const StateRunner& runner) {
-        if (budget.suggest && &runner == &crew_.first() &&
-            Clock::now() > suggested + time_between_suggestions) {
-          suggested = Clock::now();
+        if (budget.suggest && &runner == &crew_.first() && Clock::now() >= next_suggestion) {
+          next_suggestion = Clock::now() + std::min((Clock::now() - began) / 2, longest_silence);
           if (const std::optional<Move> move = best_so_far()) budget.suggest(*move);
         }
         return tree_.bytes() > too_many_bytes ? 0 : next_batch(budget);

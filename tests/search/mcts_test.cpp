@@ -121,6 +121,17 @@ TEST(Mcts, PuctStarvesNoMove) {
   EXPECT_EQ(standing.losses, 0U);
 }
 
+TEST(Mcts, SuggestsAMoveAtOnceFromTheTreeThatItKept) {
+  const Player player = bundled("connect_four");
+  const std::unique_ptr<Agent> agent = AgentSpec("mcts").create({*player.game, 0});
+  agent->prepare({{}, 30'000});
+  std::vector<Move> suggestions;
+  ask(*agent, player, player.game->initial_state(), 0,
+      {{}, 1, [&](Move move) { suggestions.push_back(move); }});
+  ASSERT_FALSE(suggestions.empty());
+  EXPECT_EQ(player.text({suggestions.front()}), "(drop 4)");
+}
+
 TEST(Mcts, OneLaneMakesOnePlayoutAndOneNodeAnIteration) {
   const Verdict report = think("mcts:lanes=1", bundled("connect_four"), 300);
   EXPECT_EQ(report.playouts, 300U);
