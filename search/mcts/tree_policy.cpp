@@ -13,7 +13,8 @@ constexpr std::uint32_t most_scored_arms = 512;
 // sqrt(ln N), by a table of the first five binary digits of N.
 constexpr unsigned dropped_bits = 19;
 constexpr std::uint32_t digits_of_one = std::bit_cast<std::uint32_t>(1.0F) >> dropped_bits;
-const auto roots_of_logs = []() noexcept {
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it is only arithmetic
+const auto roots_of_logs = [] {
   std::array<float, 33 * 16> roots{};
   for (std::uint32_t index = 0; index < roots.size(); ++index)
     roots[index] = std::sqrt(rounded_log(std::bit_cast<float>((digits_of_one + index) << dropped_bits)));
