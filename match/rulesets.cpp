@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// So that Connect-Four and connectFour both find connect_four.
+// So that My-Game and myGame both find my_game.
 std::string letters_of(const std::string& name) {
   std::string letters = lower_case(name);
   std::erase_if(letters, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });

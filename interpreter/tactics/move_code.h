@@ -9,7 +9,7 @@
 
 namespace ludex::tactics {
 
-// Word code for the step after one particular move. Where a move reaches little of the board, as in Reversi,
+// Word code for the step after one particular move. Where a move reaches only a little of the board,
 // that is far shorter than the code for any move. It is built on demand, and threads may share it.
 class MoveCode {
  public:

@@ -29,7 +29,7 @@ int threat_lead(const Outlook& outlook) {
   return static_cast<int>(outlook.own_threats) - static_cast<int>(outlook.rival_threats);
 }
 
-// The weights here were tuned by node counts on endgames of Connect Four and Reversi.
+// The weights here were tuned by node counts on the positions of docs/experiments/strength.md.
 float cost_of_beating(const Outlook& outlook, int favour) {
   constexpr float of_a_forced_reply = 1000;
   constexpr float of_one_reply = 48;
