@@ -61,14 +61,15 @@ ludex_option_set(cold $<$<CONFIG:Release>:-O1>)
 ludex_option_set(hot ${LUDEX_ENGINE_OPTIONS})
 ludex_library(base cold LINK PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers Eigen3::Eigen ${UTF8PROC_LIBRARY})
 ludex_describe_build(ludex_base base gdl interpreter search match protocols tournament learn authoring ui api app)
-ludex_library(gdl hot ALONE infix/parser.cpp LINK PUBLIC ludex_base PRIVATE taocpp::pegtl Boost::headers)
+ludex_library(gdl hot ALONE infix/parser.cpp LINK PUBLIC ludex_base PRIVATE taocpp::pegtl Boost::headers
+              ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})
 ludex_library(interpreter hot LINK PUBLIC ludex_gdl
               PRIVATE asmjit::asmjit Boost::headers cereal::cereal ${CADICAL_LIBRARY})
 ludex_library(search hot ALONE net/kernels.cpp net/safetensors.cpp net/network_file.cpp LINK PUBLIC ludex_interpreter
               PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers Eigen3::Eigen)
 target_include_directories(ludex_search SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR}
                            $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
-ludex_library(match cold LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers ${CSV_LIBRARY})
+ludex_library(match cold LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers)
 
 include(GNUInstallDirs)
 set(LUDEX_DATA_FOLDER ${CMAKE_INSTALL_DATADIR}/ludex)

@@ -5,6 +5,7 @@
 
 #include "authoring/explain/wording.h"
 #include "gdl/analysis/dependencies.h"
+#include "gdl/infix/text/text.h"
 
 namespace ludex::check {
 namespace {
@@ -38,8 +39,9 @@ Coverage::Coverage(const relational::Database& database) : program_(database.pro
   for (const gdl::Rule& rule : program_.rules) {
     if (is_worth_watching(rule, *program_.source)) by_sentence[rule.span.offset].push_back(&rule);
   }
-  const std::vector<bool> declaring =
-      gdl::relations_beneath(program_, {keyword::base, keyword::input, keyword::display});
+  std::vector<gdl::RelationId> outside_play = gdl::text_and_test_relations(program_);
+  outside_play.insert(outside_play.end(), {keyword::base, keyword::input, keyword::display});
+  const std::vector<bool> declaring = gdl::relations_beneath(program_, std::move(outside_play));
   for (const auto& [offset, rules] : by_sentence) {
     Sentence sentence{rules.front(), {}};
     for (const gdl::Rule* rule : rules) {

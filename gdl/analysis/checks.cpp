@@ -2,6 +2,7 @@
 
 #include "gdl/analysis/demand.h"
 #include "gdl/analysis/dependencies.h"
+#include "gdl/infix/text/text.h"
 
 namespace ludex::gdl {
 
@@ -12,6 +13,7 @@ void check_all(Program& program, bool whole, Diagnostics& diagnostics) {
   stratify(program, diagnostics);
   check_recursion(program, diagnostics);
   check_safety(program, diagnostics);
+  check_text_stays_out_of_play(program, diagnostics);
 }
 
 }  // namespace ludex::gdl

@@ -23,7 +23,8 @@ class DomainCheck {
   }
 
   void check_sentence(const Syntax& sentence) {
-    if (sentence.kind == Kind::body || sentence.kind == Kind::effects || sentence.kind == Kind::require)
+    if (sentence.kind == Kind::body || sentence.kind == Kind::effects || sentence.kind == Kind::require ||
+        sentence.kind == Kind::given || sentence.kind == Kind::expect)
       return check(sentence);
     if (sentence.kind == Kind::rule && sentence.items.front().is("init", 1)) check(sentence.items.front());
     if (sentence.kind == Kind::var && sentence.part(Kind::value) != nullptr)

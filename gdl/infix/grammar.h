@@ -62,6 +62,7 @@ struct Joiner : seq<SameLine, Token<Keyword<Word>>> {};
 struct Body;
 struct Argument;
 struct Unary;
+struct Range;
 struct Negatable;
 LUDEX_EXPECTED(CloseRound, Sign<')'>, "a )");
 LUDEX_EXPECTED(CloseArguments, Sign<')'>, "a comma or a )");
@@ -86,7 +87,24 @@ struct Aggregate : seq<at<AggregateWord, opt<Gap>, one<'{'>>, Token<NameText>, S
 struct Set : seq<Sign<'{'>, Arguments, must<CloseCurly>>, Makes<Kind::set> {};
 struct Group : seq<Sign<'('>, must<NeededBody>, must<CloseRound>>, Makes<Kind::group> {};
 struct Minus : seq<Sign<'-'>, must<NeededUnary>>, Makes<Kind::minus> {};
-struct Unary : sor<Minus, Group, Set, Aggregate, Call, Token<VariableText>> {};
+
+// Unlike a file's name, text has escapes, and terms in braces.
+struct Escaped : one<'"', '\\', '{', '}', 'n'> {
+  static constexpr const char* expected = R"(one of " \ { } n after the \)";
+};
+struct HoleTerm : seq<Range> {
+  static constexpr const char* expected = R"(a term after the {, or else \{)";
+};
+struct HoleEnd : one<'}'> {
+  static constexpr const char* expected = "a }";
+};
+struct Hole : seq<one<'{'>, opt<Gap>, must<HoleTerm, HoleEnd>> {};
+struct Escape : seq<one<'\\'>, must<Escaped>> {};
+struct Phrase : seq<one<'"'>, at<star<sor<Escape, not_one<'"', '\n'>>>, must<ClosingQuote>>,
+                    star<sor<Escape, Hole, not_one<'"', '\n'>>>, must<ClosingQuote>>,
+                Makes<Kind::string> {};
+struct Passage : plus<Token<Phrase>>, Makes<Kind::passage, true> {};
+struct Unary : sor<Minus, Group, Set, Aggregate, Call, Token<VariableText>, Passage> {};
 
 struct Times : sor<Symbol<one<'*', '/'>>, seq<SameLine, Symbol<Keyword<TAO_PEGTL_STRING("mod")>>>> {};
 struct Product : seq<Unary, star<Times, must<NeededUnary>>>, Makes<Kind::arithmetic, true> {};
@@ -153,6 +171,9 @@ struct PhaseBlock : seq<Opener<TAO_PEGTL_STRING("phase")>, must<NeededName, Need
                         opt<Part<Kind::body, Colon, NeededBody>>, must<OpenCurly>>,
                     Makes<Kind::phase> {};
 struct Advice : seq<Token<TAO_PEGTL_STRING("advice"), at<Skip, one<'{'>>>, Sign<'{'>>, Makes<Kind::advice> {};
+struct TestBlock
+    : seq<Token<TAO_PEGTL_STRING("test"), at<opt<Gap>, one<'"'>>>, Token<StringText>, must<OpenCurly>>,
+      Makes<Kind::test> {};
 struct BlockEnd : Sign<'}'>, Makes<Kind::block_end> {};
 
 // The parser turns this into an operation if it has effects.
@@ -164,9 +185,19 @@ struct Rule
       Makes<Kind::rule> {};
 
 struct AnySentence
-    : sor<BlockEnd, Param, Include, Var, Setup, Require, Hide, Show, PhaseBlock, Advice, Rule> {
+    : sor<BlockEnd, Param, Include, Var, Setup, Require, Hide, Show, PhaseBlock, Advice, TestBlock, Rule> {
   static constexpr const char* expected = "a fact, a rule or a declaration";
 };
 struct Sentence : seq<must<AnySentence>, opt<Sign<'.'>>> {};
+
+// These words mean something only inside a test.
+template <Kind Made, class Word, class Content>
+struct TestLine : seq<Token<Word, not_at<Letter>>, Content>, Makes<Made> {};
+struct AnyTestLine : sor<BlockEnd, TestLine<Kind::given, TAO_PEGTL_STRING("given"), must<NeededBody>>,
+                         TestLine<Kind::play, TAO_PEGTL_STRING("play"), Arguments>,
+                         TestLine<Kind::expect, TAO_PEGTL_STRING("expect"), must<NeededBody>>> {
+  static constexpr const char* expected = "given, play, expect or the } of the test";
+};
+struct TestSentence : seq<must<AnyTestLine>, opt<Sign<'.'>>> {};
 
 }  // namespace ludex::gdl::infix::grammar

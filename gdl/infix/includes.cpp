@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/spelling.h"
+#include "gdl/infix/text/data_table.h"
 
 namespace ludex::gdl::infix {
 namespace {
@@ -54,7 +55,7 @@ class Includer {
                                        : fs::path(source_.file_name(name.span)).parent_path() /
                                              name.text.substr(1, name.text.size() - 2);
     if (!from_library && options_.vet_include) options_.vet_include(path);
-    if (first_visit(path)) add_file(source_.include(Source::read(path), from_library));
+    if (first_visit(path)) add_file(source_.include(read_included(path), from_library));
   }
 
   [[nodiscard]] fs::path library_file(const std::string& name) const {
@@ -77,6 +78,13 @@ class Includer {
 };
 
 }  // namespace
+
+Source read_included(const fs::path& path) {
+  Source file = Source::read(path);
+  const std::string extension = lower_case(path.extension().string());
+  if (extension != ".csv" && extension != ".tsv") return file;
+  return {file.name(), facts_of_table(file)};
+}
 
 Text parse_with_includes(Source& source, const LoadOptions& options, Diagnostics& diagnostics) {
   return Includer(source, options, diagnostics).run();

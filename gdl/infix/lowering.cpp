@@ -9,6 +9,9 @@
 #include "gdl/infix/parameters.h"
 #include "gdl/infix/state/increments.h"
 #include "gdl/infix/state/state.h"
+#include "gdl/infix/text/strange_names.h"
+#include "gdl/infix/text/test_rules.h"
+#include "gdl/infix/text/text_rules.h"
 #include "gdl/infix/unused_names.h"
 #include "gdl/infix/visibility.h"
 
@@ -55,6 +58,15 @@ class Lowering {
       if (names_.has_stanfords_operations() && edition_ == Edition::current) lower_missing_goals();
       if (names_.conceals) lower_public_moves(hidden_, context_);
       if (names_.declares_anything) lower_score();
+      // These come last, so that they cannot change how anything else is numbered or spelt.
+      for (const auto& [sentence, block] : text_and_tests_) {
+        place = sentence->span;
+        if (sentence->kind == Kind::test) {
+          lower_test(*sentence, context_);
+        } else {
+          lower_text(*sentence, start(*sentence, block), context_);
+        }
+      }
     } catch (const LimitError& limit) {
       diagnostics_.add(Severity::error, place, limit.what());
       return false;
@@ -62,6 +74,7 @@ class Lowering {
     if (is_sound_so_far()) {
       warn_of_unused_names(sentences_, context_);
       warn_of_names_outside_domains(sentences_, context_);
+      warn_of_strange_names(sentences_, context_);
     }
     if (context_.names_are_complete) check_required();
     return context_.names_are_complete;
@@ -125,6 +138,8 @@ class Lowering {
   }
 
   void lower(const Syntax& sentence, const Block& block) {
+    if (sentence.kind == Kind::test || text_word_of(sentence))
+      return text_and_tests_.push_back({&sentence, block});
     switch (sentence.kind) {
       case Kind::rule: return lower_rule(sentence, block);
       case Kind::operation: return lower_operation(sentence, block);
@@ -370,6 +385,7 @@ class Lowering {
   RelationId hidden_;
   std::vector<EffectRule> operations_;
   std::vector<RelationId> actors_;  // of each phase
+  std::vector<std::pair<const Syntax*, Block>> text_and_tests_;
 };
 
 }  // namespace

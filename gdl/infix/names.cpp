@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/spelling.h"
+#include "gdl/infix/text/text_rules.h"
 
 namespace ludex::gdl::infix {
 namespace {
@@ -30,7 +31,8 @@ Names::Names(const std::vector<Syntax>& sentences, Program& program, Diagnostics
 }
 
 void Names::gather(const Syntax& sentence, bool in_phase) {
-  declares_anything |= sentence.kind > Kind::operation;
+  if (text_word_of(sentence)) return;
+  declares_anything |= sentence.kind > Kind::operation && sentence.kind < Kind::test;
   switch (sentence.kind) {
     case Kind::rule: return gather_rule(sentence.items.front());
     case Kind::operation:
@@ -54,7 +56,7 @@ void Names::gather(const Syntax& sentence, bool in_phase) {
 
 void Names::gather_rule(const Syntax& head) {
   if (head.is_binary("=") && head.items[0].is_atom()) {
-    declares_anything = true;
+    declares_anything |= !head.items[2].is_text();
     functions.insert(signature_of(head.items[0]));
     relations.emplace(head.items[0].text, head.items[0].items.size() + 1);
   }

@@ -54,7 +54,17 @@ struct TreeBuilder {
     if (kind == Kind::call || kind == Kind::aggregate) node.text = (first++)->text;
     node.items.assign(std::make_move_iterator(first), std::make_move_iterator(nodes.end()));
     nodes.resize(start.first_item);
+    if (kind == Kind::string) check_holes(node);
     nodes.push_back(tidied(std::move(node)));
+  }
+
+  // So that a string ends at its next quote, for every program that reads one.
+  static void check_holes(const Syntax& string) {
+    for (std::size_t at = 1; !string.items.empty() && at + 1 < string.text.size(); ++at) {
+      if (string.text[at] == '"' || string.text[at] == '\n')
+        throw SyntaxError{string.span.offset + at, "a }"};
+      if (string.text[at] == '\\') ++at;
+    }
   }
 
   static Syntax tidied(Syntax node) {
@@ -146,11 +156,14 @@ class Parser {
     }
     for (match<grammar::Skip>(); at_ < tree_.text.size(); match<grammar::Skip>()) {
       try {
-        match<grammar::Sentence>();
+        if (in_test()) {
+          match<grammar::TestSentence>();
+        } else {
+          match<grammar::Sentence>();
+        }
         add(std::move(tree_.nodes.back()));
       } catch (const SyntaxError& error) {
-        report(error);
-        skip_sentence(error.offset);
+        recover(error);
       }
       tree_.opened.clear();
       tree_.nodes.clear();
@@ -172,8 +185,22 @@ class Parser {
     at_ = tree_.offset_of(input.current());
   }
 
+  [[nodiscard]] bool in_test() const { return in_block_ && result_.sentences.back().kind == Kind::test; }
+
+  void recover(const SyntaxError& error) {
+    // What is no line of a test, and is not indented, is taken for the sentence after it.
+    if (in_test() && error.offset == at_ && tree_.text[at_ - 1] == '\n') {
+      if (result_.whole) diagnostics_.error(result_.sentences.back().span, "this {{ is never closed");
+      in_block_ = result_.whole = false;
+      return;
+    }
+    report(error);
+    skip_sentence(error.offset);
+  }
+
   void add(Syntax sentence) {
-    const bool opens = sentence.kind == Kind::phase || sentence.kind == Kind::advice;
+    const bool opens =
+        sentence.kind == Kind::phase || sentence.kind == Kind::advice || sentence.kind == Kind::test;
     if (sentence.kind == Kind::block_end) {
       if (!in_block_ && result_.whole) diagnostics_.error(sentence.span, "this }} closes nothing");
       in_block_ = false;

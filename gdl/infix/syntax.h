@@ -14,6 +14,8 @@ struct Syntax {
   // clang-format off
   enum class Kind : std::uint8_t {
     name, variable, string, symbol,  // text; a name may be a number, and a symbol is an operator
+                                     // A string keeps its quotes, and its items are the terms in its braces.
+    passage,                         // strings that follow each other
     call,                            // text(items...)
     set,                             // {items...}
     aggregate,                       // text{items... : last item}
@@ -30,6 +32,7 @@ struct Syntax {
     operation,                       // head :: [body ==>] effects
     param, include, var, setup, require, hide, show,
     phase, advice, block_end,        // a block's sentences follow its parts
+    test, given, play, expect,       // a block too, and what it holds; these declare nothing
   };
   // clang-format on
 
@@ -49,6 +52,7 @@ struct Syntax {
   [[nodiscard]] bool is_binary(std::string_view symbol) const {
     return kind == Kind::comparison && items.size() == 3 && items[1].text == symbol;
   }
+  [[nodiscard]] bool is_text() const { return kind == Kind::string || kind == Kind::passage; }
   [[nodiscard]] bool is_sentence() const { return kind >= Kind::rule; }
   // What a part of this sentence holds, or null.
   [[nodiscard]] const Syntax* part(Kind wanted) const {

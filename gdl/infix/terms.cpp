@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "gdl/arithmetic.h"
 #include "gdl/infix/rule_builder.h"
+#include "gdl/infix/text/text_rules.h"
 
 namespace ludex::gdl::infix {
 namespace {
@@ -41,6 +42,8 @@ Pattern RuleBuilder::term(const Syntax& syntax) {
   switch (syntax.kind) {
     case Kind::variable: return variable(syntax);
     case Kind::symbol: return Pattern::of_term(context_->names.symbol(syntax.text, syntax.span), syntax.span);
+    case Kind::string:
+    case Kind::passage: return text_term(syntax, *this, *context_);
     case Kind::name:
     case Kind::call: return atom_as_term(syntax);
     case Kind::group:

@@ -1,6 +1,7 @@
 #include "gdl/infix/unused_names.h"
 
 #include "base/spelling.h"
+#include "gdl/infix/text/text_rules.h"
 
 namespace ludex::gdl::infix {
 namespace {
@@ -10,8 +11,9 @@ using Kind = Syntax::Kind;
 class NameUses {
  public:
   NameUses(const std::vector<Syntax>& sentences, Context& context) : context_(context) {
-    for (const Syntax& sentence : sentences)
-      for_each_node(sentence, [&](const Syntax& node) { gather(node); });
+    for (const Syntax& sentence : sentences) {
+      if (!text_word_of(sentence)) for_each_node(sentence, [&](const Syntax& node) { gather(node); });
+    }
   }
 
   void check(const Syntax& sentence) const {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gdl/analysis/dependencies.h"
+#include "gdl/infix/text/text.h"
 #include "interpreter/export/steps.h"
 
 namespace ludex::exporting {
@@ -34,7 +35,7 @@ Span source_of(const Rule& rule, const gdl::Program& program) {
 
 void note_unused_rules(Draft& draft) {
   const gdl::Program& program = draft.program;
-  std::vector<RelationId> keywords;
+  std::vector<RelationId> keywords = gdl::text_and_test_relations(program);
   for (RelationId id = 0; id < keyword::count; ++id) keywords.push_back(id);
   const std::vector<bool> needed = relations_beneath(program, keywords);
   const auto unused = [&](const Rule& rule) {

@@ -1,13 +1,12 @@
 #include "match/lists/cells.h"
 
-#include <csv.h>
-
 #include <algorithm>
 #include <boost/property_tree/xml_parser.hpp>
 #include <cmath>
 #include <sstream>
 
 #include "base/numbers.h"
+#include "gdl/csv.h"
 #include "gdl/diagnostics.h"
 
 namespace ludex::lists {
@@ -22,44 +21,16 @@ CsvCell cell_within(gdl::Span area, std::string_view text, const gdl::Source& so
           at == std::string_view::npos ? gdl::Span{area.offset, 0} : place};
 }
 
-// The fields of one row.
-std::vector<std::string> split_fields(std::string_view text, char separator) {
-  std::vector<std::string> fields;
-  const auto add = [](void* bytes, std::size_t size, void* all) {
-    static_cast<std::vector<std::string>*>(all)->emplace_back(size == 0 ? "" : static_cast<char*>(bytes),
-                                                              size);
-  };
-  csv_parser parser{};
-  csv_init(&parser, 0);
-  csv_set_delim(&parser, static_cast<unsigned char>(separator));
-  csv_parse(&parser, text.data(), text.size(), add, nullptr, &fields);
-  csv_fini(&parser, add, nullptr, &fields);
-  csv_free(&parser);
-  return fields;
-}
-
 std::vector<Row> csv_rows(const gdl::Source& source, char separator, std::size_t most) {
   std::vector<Row> rows;
-  for (std::uint32_t offset = 0; offset < source.text().size() && rows.size() < most;) {
-    gdl::Span line = source.line_around({offset, 0});
-    // A quoted cell may run over several lines.
-    const std::string_view first = source.text(line);
-    const bool starts_a_quote =
-        first.starts_with('"') || first.find(std::string{separator, '"'}) != first.npos;
-    for (auto quotes = std::ranges::count(first, '"'); starts_a_quote && quotes % 2 == 1;) {
-      if (offset + line.length + 1 >= source.text().size())
-        throw gdl::SourceError({offset, 0}, "a quotation mark on this line is never closed", source);
-      const gdl::Span more = source.line_around({offset + line.length + 1, 0});
-      quotes += std::ranges::count(source.text(more), '"');
-      line.length += more.length + 1;
-    }
+  for (const auto& [line, fields] : gdl::csv_records(source, separator, most)) {
     Row& row = rows.emplace_back(Row{line, {}});
-    for (const std::string& field : split_fields(source.text(line), separator)) {
+    std::uint32_t offset = line.offset;
+    for (const std::string& field : fields) {
       row.cells.push_back(cell_within({offset, line.offset + line.length - offset}, field, source));
       offset = row.cells.back().place.offset + row.cells.back().place.length;
     }
     while (!row.cells.empty() && row.cells.back().text.empty()) row.cells.pop_back();
-    offset = line.offset + line.length + 1;
   }
   return rows;
 }
