@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "tournament/report/tables.h"
+#include "tournament/report/topics/provenance.h"
 
 namespace ludex::app {
 namespace {
@@ -89,6 +90,20 @@ Json games_as_json(const report::Report& report) {
   return games;
 }
 
+// An option that the agent decides for itself is null.
+Json provenance_as_json(const report::Report& report) {
+  Json agents = rows_as_json(agents_table(report), "agent");
+  for (std::size_t index = 0; index < agents.size(); ++index) {
+    agents[index].erase("unset");
+    Json& options = agents[index]["options"] = Json::object();
+    for (const auto& [key, value] : report::options_of(report.plan.agents[index]))
+      options[key] = value.empty() ? Json() : Json(value);
+  }
+  return {{"agents", agents},
+          {"rules", rows_as_json(rules_table(report), "game")},
+          {"machines", rows_as_json(machines_table(report))}};
+}
+
 Json builds_as_json(const tournament::MatchesByBuild& builds) {
   Json list = Json::array();
   for (const auto& [build, matches] : builds) list.push_back({{"build", build}, {"matches", matches}});
@@ -108,6 +123,7 @@ void print_report_as_json(const report::Report& report, const std::optional<RunS
   all["set_aside"] = report.set_aside;
   all["builds"] = builds_as_json(report.builds);
   all["other_builds"] = builds_as_json(report.other_builds);
+  all["provenance"] = provenance_as_json(report);
   all["notes"] = report.notes;
   if (run) {
     all["database"] = run->database;

@@ -1,6 +1,7 @@
 #include "tournament/definitions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/digest.h"
 #include "gdl/program.h"
@@ -23,20 +24,27 @@ void add_budget(const TimeControl& control, Properties& properties) {
 }
 
 // Each key starts with `prefix`.
-void add_options(const AgentSpec& spec, const std::string& prefix, Properties& properties) {
+void add_options(const AgentSpec& spec, const std::string& prefix, PlannedAgent& planned,
+                 std::vector<std::string>& unset) {
+  Properties& properties = planned.definition;
   const OptionValues& options = spec.options();
   const bool is_program = spec.kind().name == exec::kind_name;
   properties.emplace_back(prefix + "agent", spec.kind().name);
   for (const AgentOption& option : spec.kind().options) {
-    if (!options.has(option.name) || (is_program && (option.name == "folder" || option.name == "timeout")))
+    if (is_program && (option.name == "folder" || option.name == "timeout")) continue;
+    const std::string key = prefix + option.name;
+    if (!options.has(option.name)) {
+      unset.push_back(key);
       continue;
+    }
     const std::string& value = options.text(option.name);
     if (option.name == inner_agent_option) {
-      add_options(AgentSpec(value), prefix + option.name + ".", properties);
+      add_options(AgentSpec(value), key + ".", planned, unset);
+    } else if (net::gives_a_path(option, options)) {
+      properties.emplace_back(key, in_hex(Digest().add_file(value).value()));
+      planned.details.emplace_back(fmt::format("{}{}", PlannedAgent::path_prefix, key), value);
     } else {
-      properties.emplace_back(prefix + option.name, net::gives_a_path(option, options)
-                                                        ? in_hex(Digest().add_file(value).value())
-                                                        : value);
+      properties.emplace_back(key, value);
     }
   }
   if (!is_program) return;
@@ -68,7 +76,9 @@ PlannedGame define_game(const std::string& name, const ReadyGame& game, std::uin
 
 PlannedAgent define_agent(const AgentEntry& entry, const ReadyAgent& agent) {
   PlannedAgent planned{entry.name, {}, entry.family, entry.grid};
-  add_options(agent.spec, "", planned.definition);
+  std::vector<std::string> unset;
+  add_options(agent.spec, "", planned, unset);
+  planned.details.emplace_back("unset", fmt::to_string(fmt::join(unset, " ")));
   if (agent.budget) add_budget(*agent.budget, planned.definition);
   planned.definition.emplace_back("threads", fmt::to_string(agent.threads));
   return planned;

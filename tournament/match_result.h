@@ -53,8 +53,12 @@ struct MatchResult {
   std::uint64_t choices = 0;    // the moves that they had
   std::vector<SeatResult> seats = {};
   std::string moves = {};  // a MOVES file
-  double seconds = 0;      // of the whole match; not stored
-  std::string build = {};  // of Ludex; set when it is read from a store
+  std::string log = {};    // see move_log.h
+  // Databases before format 3 lack these three.
+  double seconds = 0;        // of the whole match
+  std::string started = {};  // in ISO 8601
+  std::string machine = {};  // properties, one on each line
+  std::string build = {};    // of Ludex; set when it is read from a store
 
   // It broke off through no agent's fault, so it has no result.
   [[nodiscard]] bool is_void() const { return status != MatchStatus::played && !forfeit; }
@@ -65,7 +69,8 @@ struct MatchResult {
   }
 
   void serialize(auto& archive) {
-    archive(id, seed, status, forfeit, detail, first_mover, steps, decisions, choices, seats, moves, seconds);
+    archive(id, seed, status, forfeit, detail, first_mover, steps, decisions, choices, seats, moves, log,
+            seconds, started, machine);
   }
 };
 

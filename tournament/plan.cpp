@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 namespace ludex::tournament {
 namespace {
@@ -15,8 +16,9 @@ Properties picked(Properties properties, std::initializer_list<std::string_view>
   return properties;
 }
 
-Properties budget_in(const Properties& definition) {
-  return picked(definition, {"time", "clock", "iterations"});
+Properties budget_in(Properties definition) {
+  std::erase_if(definition, [](const auto& property) { return !is_budget_key(property.first); });
+  return definition;
 }
 
 }  // namespace
@@ -28,10 +30,24 @@ std::string joined(const Properties& properties, std::string_view separator) {
   return text;
 }
 
-std::string PlannedGame::rules_hash() const {
-  const Properties rules = picked(definition, {"rules"});
-  return rules.empty() ? "" : rules.front().second;
+Properties properties_in(const std::string& lines) {
+  Properties properties;
+  std::istringstream text(lines);
+  for (std::string line; std::getline(text, line);) {
+    const std::size_t equals = std::min(line.find('='), line.size());
+    properties.emplace_back(line.substr(0, equals), line.substr(std::min(equals + 1, line.size())));
+  }
+  return properties;
 }
+
+std::string value_of(const Properties& properties, std::string_view key) {
+  const auto found = std::ranges::find(properties, key, &Properties::value_type::first);
+  return found == properties.end() ? "" : found->second;
+}
+
+bool is_budget_key(std::string_view key) { return key == "time" || key == "clock" || key == "iterations"; }
+
+std::string PlannedGame::rules_hash() const { return value_of(definition, "rules"); }
 
 Properties PlannedGame::parameters() const {
   Properties parameters;

@@ -17,9 +17,15 @@ using Properties = std::vector<std::pair<std::string, std::string>>;
 
 // Such as "size=5, komi=7".
 std::string joined(const Properties& properties, std::string_view separator = ", ");
+// As they are stored, and back.
+inline std::string as_lines(const Properties& properties) { return joined(properties, "\n"); }
+Properties properties_in(const std::string& lines);
+// Empty if it is absent.
+std::string value_of(const Properties& properties, std::string_view key);
+bool is_budget_key(std::string_view key);
 
 // A definition holds everything but the build that could change a result. Matches count only while the
-// definitions of their game and agents stay the same.
+// definitions of their game and agents stay the same. Details, such as where a file lay, may change.
 struct PlannedGame {
   // Sets the rules' parameters apart from the other keys.
   static constexpr std::string_view parameter_prefix = "set.";
@@ -27,16 +33,20 @@ struct PlannedGame {
   std::string name;
   Properties definition;
   std::vector<std::string> seats;  // the roles but chance
+  Properties details = {};         // `rules` as the file names them, and the `folder` where that path starts
 
   [[nodiscard]] std::string rules_hash() const;
   [[nodiscard]] Properties parameters() const;
 };
 
 struct PlannedAgent {
+  static constexpr std::string_view path_prefix = "path.";
+
   std::string name;
   Properties definition;
-  std::string family;  // shared by the agents of one grid
-  Properties grid;     // its place in that grid
+  std::string family;       // shared by the agents of one grid
+  Properties grid;          // its place in that grid
+  Properties details = {};  // the path of each option that is a file, and the options left `unset`
 };
 
 struct Pairing {
@@ -45,6 +55,10 @@ struct Pairing {
   std::vector<std::size_t> lineup;
   std::size_t challenger = 0;  // the agent that a sequential test is about
   std::uint64_t matches = 0;
+  // The hash of the game's own network, if one of the agents uses that. It counts like a definition.
+  std::string network = {};
+  // If not, every match has deals of its own. Only a tournament that is not stored may do without.
+  bool has_rounds = true;
 
   // A round is a match for each rotation of the seats. Its matches share their deals and openings.
   [[nodiscard]] std::size_t round_size() const { return lineup.size(); }

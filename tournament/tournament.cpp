@@ -13,6 +13,7 @@
 #include "protocols/exec/exec_agent.h"
 #include "search/net/net_option.h"
 #include "tournament/definitions.h"
+#include "tournament/networks.h"
 #include "tournament/opening.h"
 #include "tournament/pairings.h"
 
@@ -133,10 +134,8 @@ class Preparation {
     }
 
     std::set<std::size_t> players;
-    for (Pairing& pairing : pairings_for(spec_, index, ready.seats.size(), diagnostics_)) {
-      players.insert(pairing.lineup.begin(), pairing.lineup.end());
-      ready_.plan.pairings.push_back(std::move(pairing));
-    }
+    std::vector<Pairing> pairings = pairings_for(spec_, index, ready.seats.size(), diagnostics_);
+    for (const Pairing& pairing : pairings) players.insert(pairing.lineup.begin(), pairing.lineup.end());
     bool has_remote = false;
     for (const std::size_t agent : players) {
       has_remote = has_remote || is_remote(ready_.agents[agent]);
@@ -151,7 +150,12 @@ class Preparation {
                                            entry.name, ready.seats.size(), entry.matches));
     }
     ready_.plan.games.push_back(define_game(entry.name, ready, spec_.seed));
+    ready_.plan.games.back().details = {{"rules", entry.rules},
+                                        {"folder", absolute(spec_.folder / ".").string()}};
     ready_.games.push_back(std::move(ready));
+    // After an error in an earlier game, the numbers no longer fit.
+    if (diagnostics_.has_errors()) return;
+    for (Pairing& pairing : pairings) ready_.add_pairing(std::move(pairing));
   }
 
   // An agent reads its files when it is made, and may find that they are for another game.
@@ -182,6 +186,20 @@ class Preparation {
 
 }  // namespace
 
+void Tournament::add_pairing(Pairing pairing) {
+  if (seeks_network(pairing)) {
+    std::optional<std::string>& network = games[pairing.game].network;
+    if (!network) network = own_network_hash(games[pairing.game].game->traits());
+    pairing.network = *network;
+  }
+  plan.pairings.push_back(std::move(pairing));
+}
+
+bool Tournament::seeks_network(const Pairing& pairing) const {
+  return std::ranges::any_of(pairing.lineup,
+                             [&](std::size_t agent) { return looks_for_a_network(agents[agent].spec); });
+}
+
 bool Tournament::is_timed(const Pairing& pairing) const {
   const TimeControl& of_game = games[pairing.game].control;
   return of_game.start_clock || std::ranges::any_of(pairing.lineup, [&](std::size_t agent) {
@@ -206,7 +224,7 @@ std::uint64_t Tournament::digest() const {
   for (const PlannedGame& game : plan.games) digest.add(game.name).add(joined(game.definition));
   for (const PlannedAgent& agent : plan.agents) digest.add(agent.name).add(joined(agent.definition));
   for (const Pairing& pairing : plan.pairings) {
-    digest.add(pairing.game);
+    digest.add(pairing.game).add(pairing.network);
     for (const std::size_t agent : pairing.lineup) digest.add(agent);
   }
   return digest.value();

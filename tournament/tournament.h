@@ -15,6 +15,7 @@ struct ReadyGame {
   SetupPools setups;
   std::uint64_t opening = 0;  // how many of the first decisions are made at random
   TimeControl control;
+  std::optional<std::string> network = {};  // the hash of its own, once a pairing has asked
 };
 
 struct ReadyAgent {
@@ -31,9 +32,14 @@ struct Tournament {
   std::optional<Seconds> timeout;
   std::vector<std::string> notices;
 
+  // Its game and agents must be there. Throws InputError if the game's own network is damaged.
+  void add_pairing(Pairing pairing);
+
   // Whether any result depends on the clock.
   [[nodiscard]] bool is_timed(const Pairing& pairing) const;
   [[nodiscard]] bool is_timed() const;
+  // Whether one of its agents looks for the game's own network.
+  [[nodiscard]] bool seeks_network(const Pairing& pairing) const;
   // Whether an agent can play only one match at a time.
   [[nodiscard]] bool is_serial() const;
   [[nodiscard]] std::size_t threads_per_match() const;

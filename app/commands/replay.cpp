@@ -7,6 +7,7 @@
 #include "interpreter/queries/advisor.h"
 #include "match/moves_file.h"
 #include "match/record_header.h"
+#include "tournament/store/store.h"
 
 namespace ludex::app {
 namespace {
@@ -98,15 +99,22 @@ auto loading_of(const gdl::Source& match) {
                    header.state ? std::optional<std::string>(header.state->text()) : std::nullopt);
 }
 
+struct ReplayOptions {
+  std::vector<std::string> matches;
+  std::optional<std::string> rules;
+  bool with_advice = false;
+};
+
 // Saved matches that are all loaded alike.
 void replay_all(std::span<const gdl::Source> matches, const CommonOptions& common, bool with_advice,
-                bool with_names, Console& console) {
+                bool with_names, Console& console, std::optional<std::uint64_t> only_step = std::nullopt) {
   const OpenGame opened = open_game(common, console, matches.front());
   const std::unique_ptr<StateMachine> machine = opened.game->make_machine();
   std::optional<Advisor> advisor;
   if (with_advice) advisor.emplace(opened.program);
   bool other_rules = opened.other_rules;
   const auto print = [&](const ReplayStep& step) {
+    if (only_step.value_or(step.number) != step.number) return;
     Json line = to_json(step, *opened.game);
     if (advisor) add_advice(step, *machine, *advisor, line);
     if (other_rules) line["other_rules"] = true;
@@ -119,16 +127,59 @@ void replay_all(std::span<const gdl::Source> matches, const CommonOptions& commo
   }
 }
 
-void run_replay(const CommonOptions& common, const std::vector<std::string>& moves_files, bool with_advice,
-                Console& console) {
+// The file beside the database comes first, since the two may have been moved together. Databases before
+// format 3 give only the game's name.
+std::string rules_of(const tournament::PlannedGame& game, const std::filesystem::path& database) {
+  const std::string written = tournament::value_of(game.details, "rules");
+  const std::string name = written.empty() ? game.name.substr(0, game.name.find(" (")) : written;
+  const std::filesystem::path beside = database.parent_path() / name;
+  std::vector<std::filesystem::path> places = {beside};
+  if (written.empty()) places = {beside.string() + ".gdl", beside.string() + ".kif"};
+  if (!written.empty())
+    places.push_back(std::filesystem::path(tournament::value_of(game.details, "folder")) / name);
+  std::error_code ignored;
+  for (const std::filesystem::path& place : places) {
+    if (is_regular_file(place, ignored)) return absolute(place).lexically_normal();
+  }
+  try {
+    return bundled_rulesets().read(name, database.parent_path()).name();
+  } catch (const InputError&) {
+    throw InputError(
+        fmt::format("cannot find {}, the rules of {}; give their file with --rules", name, game.name));
+  }
+}
+
+void replay_stored(CommonOptions common, const ReplayOptions& options, Console& console) {
+  const std::filesystem::path database = common.game;
+  const tournament::Store store(database, std::nullopt);
+  for (const std::string& text : options.matches) {
+    const auto id = tournament::RowId::read(text);
+    const tournament::StoredRecord record = store.record(id);
+    const gdl::Source moves(id.text(), record.moves);
+    if (record.moves.empty())
+      throw InputError(fmt::format(
+          "{} has no moves, since its process was lost; `ludex tournament --rerun` plays it again",
+          id.text()));
+    if (const std::size_t steps = gdl::parse_kif_data(moves).size(); id.step > steps)
+      throw InputError(
+          fmt::format("there is no step {}, since that match ends at step {}", id.text(), steps));
+    common.game = options.rules ? *options.rules : rules_of(record.game, database);
+    replay_all({&moves, 1}, common, options.with_advice, !common.json && options.matches.size() > 1, console,
+               id.step);
+  }
+}
+
+void run_replay(const CommonOptions& common, const ReplayOptions& options, Console& console) {
+  if (tournament::is_database(common.game)) return replay_stored(common, options, console);
+  if (options.rules) throw UsageError("--rules goes with a tournament's database");
   std::vector<gdl::Source> matches;
-  matches.reserve(moves_files.size());
-  for (const std::string& file : moves_files) matches.push_back(gdl::Source::read(file));
+  matches.reserve(options.matches.size());
+  for (const std::string& file : options.matches) matches.push_back(gdl::Source::read(file));
   for (auto first = matches.begin(); first != matches.end();) {
     const auto loading = loading_of(*first);
     const auto last = std::find_if(first, matches.end(),
                                    [&](const gdl::Source& match) { return loading_of(match) != loading; });
-    replay_all({first, last}, common, with_advice, !common.json && matches.size() > 1, console);
+    replay_all({first, last}, common, options.with_advice, !common.json && matches.size() > 1, console);
     first = last;
   }
 }
@@ -136,16 +187,20 @@ void run_replay(const CommonOptions& common, const std::vector<std::string>& mov
 }  // namespace
 
 void define_replay(Command& command) {
-  auto& moves_files = command.keep<std::vector<std::string>>();
-  auto& with_advice = command.keep<bool>();
+  auto& options = command.keep<ReplayOptions>();
   command.describe("Show every state of saved matches", "tic_tac_toe match-0001.moves");
   command.add_game();
-  command.add_texts("MOVES", "", moves_files, "Files with a line for each step, such as ((mark 1 1) noop)");
+  command.add_texts(
+      "MOVES", "", options.matches,
+      "Files with a line for each step; or, if GAME is a tournament's database, ids such as p1m0");
+  command.add_text("--rules", "GAME", options.rules,
+                   "With a database, the rules to use in place of those that it names");
   command.add_engine_options();
   command.add_state_file();
-  command.add_flag("--advice", with_advice, "Show the rule file's heuristic, playout weights and layout too");
+  command.add_flag("--advice", options.with_advice,
+                   "Show the rule file's heuristic, playout weights and layout too");
   command.on_run([&](const CommonOptions& common, Console& console) {
-    run_replay(common, moves_files, with_advice, console);
+    run_replay(common, options, console);
     return done;
   });
 }

@@ -6,7 +6,10 @@
 #include "app/commands.h"
 #include "app/open_game.h"
 #include "app/report_json.h"
+#include "base/build.h"
+#include "base/json.h"
 #include "tournament/report/formats.h"
+#include "tournament/run/rerun.h"
 #include "tournament/run/run.h"
 #include "tournament/spec/entries.h"
 #include "ui/terminal/progress_bar.h"
@@ -18,6 +21,7 @@ struct TournamentOptions {
   std::string file;
   std::optional<std::string> database;
   std::optional<std::string> build;
+  std::optional<std::string> rerun;
   std::optional<std::size_t> jobs;
   tournament::Overrides overrides;
   bool dry_run = false;
@@ -33,6 +37,25 @@ tournament::Spec read_file(const CommonOptions& common, const TournamentOptions&
 void print_plan(const tournament::Plan& plan, std::ostream& out) {
   out << report::printable(plan.title) << ", seed " << plan.seed << '\n';
   report::write_text(report::plan_table(plan), out);
+}
+
+void print_rerun(const tournament::Rerun& rerun, const std::string& id, bool as_json, Console& console) {
+  if (as_json) {
+    return print_json({{"id", id},
+                       {"same", rerun.is_same},
+                       {"status", name_of(rerun.fresh.status)},
+                       {"goals", rerun.fresh.goals()},
+                       {"moves", rerun.fresh.moves}},
+                      console.out);
+  }
+  console.out << rerun.fresh.moves;
+  std::string verdict = rerun.is_same ? "went just as it did before" : "went differently";
+  if (!rerun.is_same && rerun.is_timed) {
+    verdict += ", as a timed match may";
+  } else if (!rerun.is_same && rerun.stored.build != program_build()) {
+    verdict += fmt::format("; it was played by the build {}", report::printable(rerun.stored.build));
+  }
+  console.err << fmt::format("ludex: {} {}\n", id, verdict);
 }
 
 ExitStatus run_tournament(const CommonOptions& common, const TournamentOptions& options, Console& console) {
@@ -56,9 +79,16 @@ ExitStatus run_tournament(const CommonOptions& common, const TournamentOptions& 
     return done;
   }
 
+  RunSummary summary{options.database.value_or(default_database(spec))};
+  if (options.rerun) {
+    const auto id = tournament::RowId::read(*options.rerun);
+    print_rerun(rerun(ready, tournament::Store(summary.database, options.build), id), id.text(), common.json,
+                console);
+    return done;
+  }
+
   // A limit on the size of files is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  RunSummary summary{options.database.value_or(default_database(spec))};
   tournament::Store store(summary.database, ready.plan, options.build, ready.notices);
   say_notices();
   if (options.retry_failed) store.forget_failures();
@@ -98,6 +128,9 @@ void define_tournament(Command& command) {
                    "One of the file's [settings] (default: the first)");
   command.add_flag("--dry-run", options.dry_run, "Check the file and list its pairings, but play nothing");
   command.add_flag("--retry-failed", options.retry_failed, "Play again the matches that broke off");
+  command.add_text(
+      "--rerun", "ID", options.rerun,
+      "Have the agents play one stored match again, such as p1m0, and print its moves; nothing is stored");
   command.add_text("--build", "LABEL", options.build,
                    "Go on with the matches of this earlier build of Ludex, and pool the new ones with them");
   command.add_count("--matches", overrides.matches, 1, tournament::most_matches,

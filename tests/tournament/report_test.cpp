@@ -174,8 +174,8 @@ TEST_F(Report, RefusesFilesThatAreNotItsOwnAndLeavesThemAlone) {
   play(spec);
   EXPECT_EQ(run({"report", folder.path("cup.toml"), "--output", folder.path("cup.db")}).status, 2);
   EXPECT_EQ(run({"report", folder.path("cup.toml"), "--json"}).json()["matches"], 2);
-  query("PRAGMA user_version = 3");
-  EXPECT_THAT(refusal("cup.db"), HasSubstr("has format 3, but this Ludex reads only up to 2"));
+  query("PRAGMA user_version = 4");
+  EXPECT_THAT(refusal("cup.db"), HasSubstr("has format 4, but this Ludex reads only up to 3"));
   EXPECT_EQ(attempt(spec).status, 1);
 }
 

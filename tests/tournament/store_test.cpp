@@ -35,9 +35,9 @@ class TournamentDatabase : public Lab {
 
   void TearDown() override { fs::permissions(folder.path(""), fs::perms::owner_all); }
 
-  void write_version_1() {
-    const gdl::Source sql =
-        gdl::Source::read(rulesets_folder().parent_path() / "tests/tournament/samples/version_1.sql");
+  void write_version(int version) {
+    const gdl::Source sql = gdl::Source::read(
+        rulesets_folder().parent_path() / fmt::format("tests/tournament/samples/version_{}.sql", version));
     SQLite::Database(folder.path("cup.db"), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
         .exec(std::string(sql.text()));
   }
@@ -66,7 +66,7 @@ class TournamentDatabase : public Lab {
 };
 
 TEST_F(TournamentDatabase, ReportsOnVersion1WithoutChangingIt) {
-  write_version_1();
+  write_version(1);
   const auto written = fs::last_write_time(folder.path("cup.db"));
   const Json result = Json::parse(report({"--json"}));
   expect_the_sample(result);
@@ -79,7 +79,7 @@ TEST_F(TournamentDatabase, ReportsOnVersion1WithoutChangingIt) {
 }
 
 TEST_F(TournamentDatabase, MigratesVersion1AndKeepsEveryMatch) {
-  write_version_1();
+  write_version(1);
   const std::string old_rows =
       "SELECT format('%d %d %s %d %d %d', pairing, number, matches.moves, seat, agent, goal) FROM matches "
       "JOIN seats USING (pairing, number) WHERE run <= 2 ORDER BY 1";
@@ -99,8 +99,25 @@ TEST_F(TournamentDatabase, MigratesVersion1AndKeepsEveryMatch) {
   EXPECT_EQ(everything(), everything("fresh.db"));
 }
 
+TEST_F(TournamentDatabase, MigratesVersion2AndKeepsEveryMatch) {
+  write_version(2);
+  const std::vector<std::string> rows = everything();
+  const Json before = Json::parse(report({"--json"}));
+  EXPECT_EQ(before["agents"][1]["wins"], 4);
+  EXPECT_TRUE(before["provenance"]["machines"][0]["processor"].is_null());
+  const std::string moves = report({"--table", "moves"});
+
+  play(sample_spec);
+  EXPECT_THAT(query("PRAGMA user_version"), ElementsAre("3"));
+  const std::string build = before["builds"][0]["build"];
+  EXPECT_EQ(Json::parse(report({"--json", "--build", build}))["games"], before["games"]);
+  EXPECT_EQ(report({"--table", "moves", "--build", build}), moves);
+  EXPECT_EQ(query("SELECT count(*) FROM all_results WHERE NOT counts").front(), std::to_string(rows.size()));
+  EXPECT_EQ(run({"replay", folder.path("cup.db"), "p2m1", "--json"}).json_lines().back()["terminal"], true);
+}
+
 TEST_F(TournamentDatabase, StaysAtVersion1IfItsMigrationFails) {
-  write_version_1();
+  write_version(1);
   // The migration makes this view last.
   query("CREATE TABLE all_results (mine)");
   EXPECT_EQ(attempt(sample_spec).status, 1);
@@ -119,6 +136,11 @@ TEST_F(TournamentDatabase, OpensTheReleasedOne) {
   EXPECT_EQ(before["agents"][0]["name"], "mcts");
   EXPECT_EQ(before["agents"][0]["wins"], 9);
   EXPECT_EQ(before["agents"][0]["losses"], 3);
+  const std::string moves = report({"--table", "moves"});
+  EXPECT_THAT(moves, HasSubstr("p3m3s4"));
+  const Outcome replayed =
+      run({"replay", folder.path("cup.db"), "p3m3", "--rules", released / "tic_tac_toe.kif", "--json"});
+  EXPECT_EQ(replayed.json_lines().back()["terminal"], true);
 
   last = run({"tournament", released / "tournament.toml", "--db", folder.path("cup.db"), "--json"});
   ASSERT_EQ(last.status, 0) << last.err;

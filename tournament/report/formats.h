@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "tournament/report/export.h"
 #include "tournament/report/tables.h"
 
 namespace ludex::report {
@@ -13,8 +14,7 @@ void write_latex(const Report& report, std::ostream& out);
 // One page, which needs no other file and no script.
 void write_html(const Report& report, std::ostream& out);
 
-// The first is the default.
-std::vector<std::string> csv_tables();
+// `table` is one of csv_tables().
 void write_csv(const Report& report, const tournament::Store& store, const std::string& table,
                std::ostream& out);
 

@@ -98,21 +98,6 @@ std::vector<double> places_of(const Curve& curve) {
 
 }  // namespace
 
-std::string html_escaped(std::string_view text) {
-  std::string safe;
-  for (const char letter : printable(text)) {
-    switch (letter) {
-      case '&': safe += "&amp;"; break;
-      case '<': safe += "&lt;"; break;
-      case '>': safe += "&gt;"; break;
-      case '"': safe += "&quot;"; break;
-      case '\'': safe += "&#39;"; break;
-      default: safe += letter;
-    }
-  }
-  return safe;
-}
-
 std::string rating_plot(const tournament::Plan& plan, const Results& results) {
   constexpr double row_height = 26;
   constexpr double plot_width = 440;

@@ -5,9 +5,6 @@
 // Figures as SVG, for a page whose style sheet is in html.cpp.
 namespace ludex::report {
 
-// For text and for quoted attributes.
-std::string html_escaped(std::string_view text);
-
 // Each agent's rating with its interval. Empty if none is rated.
 std::string rating_plot(const tournament::Plan& plan, const Results& results);
 std::string curve_plot(const Curve& curve);

@@ -49,7 +49,7 @@ class ResultsReader {
     // Matches that were under way when a test ended are left out, since which they are depends on timing.
     store_.read(index, [&](const MatchResult& match) {
       sums.add(match);
-      ++report_.builds[match.build];
+      note_what_played(match);
       if (match.id.number < pairing.matches) --missing;
       if (match.status != tournament::MatchStatus::played) note_failure(pairing.game, match);
       if (stop) stop->add(match);
@@ -64,6 +64,14 @@ class ResultsReader {
                       plan_.games[pairing.game].name, plan_.lineup_text(pairing)));
     }
     return sums;
+  }
+
+  void note_what_played(const MatchResult& match) {
+    ++report_.builds[match.build];
+    MachineUse& use = report_.machines[{match.build, match.machine}];
+    if (use.matches++ == 0 || match.started < use.first) use.first = match.started;
+    use.last = std::max(use.last, match.started);
+    use.seconds += match.seconds;
   }
 
   void note_failure(std::size_t game, const MatchResult& match) {

@@ -83,6 +83,14 @@ struct Failure {
   std::string first_detail;
 };
 
+// The matches that one build played on one kind of machine.
+struct MachineUse {
+  std::uint64_t matches = 0;
+  double seconds = 0;
+  std::string first;  // when those two started
+  std::string last;
+};
+
 struct Report {
   tournament::Plan plan;
   Results overall;
@@ -93,6 +101,7 @@ struct Report {
   std::uint64_t set_aside = 0;        // stored but not counted here, those of other builds included
   tournament::MatchesByBuild builds;  // of the matches that count
   tournament::MatchesByBuild other_builds;
+  std::map<std::pair<std::string, std::string>, MachineUse> machines;  // by build and description
   std::vector<std::string> notes;
 };
 

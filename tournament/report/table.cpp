@@ -7,10 +7,48 @@
 
 namespace ludex::report {
 
-Column Column::if_any() const { return {key, heading, kind, decimals, scale, Shown::if_any}; }
+namespace {
+
+ReportTable transposed(const ReportTable& table) {
+  ReportTable turned{table.title, std::vector(table.rows.size() + 1, Column::text("", ""))};
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    std::vector<Cell>& line = turned.rows.emplace_back(1, table.columns[column].heading);
+    for (const std::vector<Cell>& row : table.rows) {
+      const double* const number = std::get_if<double>(&row[column]);
+      line.push_back(number != nullptr ? Cell(figure_text(*number, table.columns[column])) : row[column]);
+    }
+  }
+  return turned;
+}
+
+}  // namespace
+
+Column Column::prose(std::string key, std::string heading) {
+  return {.key = std::move(key), .heading = std::move(heading), .wraps = true};
+}
+
+Column Column::p_value(std::string key, std::string heading) {
+  return {.key = std::move(key),
+          .heading = std::move(heading),
+          .kind = Kind::number,
+          .decimals = 3,
+          .is_p_value = true};
+}
+
+Column Column::if_any() const {
+  Column column = *this;
+  column.shown = Shown::if_any;
+  return column;
+}
 
 Column Column::shown_if(bool condition) const {
-  return {key, heading, kind, decimals, scale, condition ? shown : Shown::never};
+  Column column = *this;
+  if (!condition) column.shown = Shown::never;
+  return column;
+}
+
+bool ReportTable::has_headings() const {
+  return std::ranges::any_of(columns, [](const Column& column) { return !column.heading.empty(); });
 }
 
 ReportTable ReportTable::for_reading() const {
@@ -25,10 +63,11 @@ ReportTable ReportTable::for_reading() const {
     shown.columns.push_back(columns[column]);
     for (std::size_t row = 0; row < rows.size(); ++row) shown.rows[row].push_back(rows[row][column]);
   }
-  return shown;
+  return is_transposed ? transposed(shown) : shown;
 }
 
 std::string figure_text(double figure, const Column& column) {
+  if (column.is_p_value && figure < 0.001) return "<0.001";
   const std::string text = fmt::format("{:.{}f}", figure * column.scale, column.decimals);
   const bool is_negative_zero = text.starts_with('-') && text.find_first_not_of("-0.") == std::string::npos;
   return is_negative_zero ? text.substr(1) : text;
@@ -50,6 +89,21 @@ std::string printable(std::string_view text) {
     }
   }
   return shown;
+}
+
+std::string html_escaped(std::string_view text) {
+  std::string safe;
+  for (const char letter : printable(text)) {
+    switch (letter) {
+      case '&': safe += "&amp;"; break;
+      case '<': safe += "&lt;"; break;
+      case '>': safe += "&gt;"; break;
+      case '"': safe += "&quot;"; break;
+      case '\'': safe += "&#39;"; break;
+      default: safe += letter;
+    }
+  }
+  return safe;
 }
 
 }  // namespace ludex::report

@@ -7,12 +7,11 @@
 #include <map>
 #include <set>
 
+#include "tournament/report/topics/provenance.h"
+
 namespace ludex::report {
 namespace {
 
-Column share(const std::string& key, const std::string& heading) {
-  return Column::estimate(key, heading, 1, 100);
-}
 // For CSV and JSON alone.
 Column datum(const std::string& key) { return Column::text(key, "").shown_if(false); }
 
@@ -23,12 +22,6 @@ void add_columns(const std::vector<Measure>& measures, ReportTable& table) {
 // To the last row.
 void add_cells(const std::vector<Cell>& cells, ReportTable& table) {
   table.rows.back().insert(table.rows.back().end(), cells.begin(), cells.end());
-}
-
-Cell cell(std::uint64_t count) { return static_cast<double>(count); }
-template <class Value>
-Cell cell(const std::optional<Value>& value) {
-  return value ? Cell(*value) : Cell();
 }
 
 const std::string& name_of(const Report& report, std::size_t agent) { return report.plan.agents[agent].name; }
@@ -91,15 +84,16 @@ std::string summary_line(const Report& report) {
 }
 
 ReportTable standings_table(const Report& report, const Section& section) {
-  ReportTable table{"Standings",
-                    {Column::text("agent", "agent"), Column::estimate("elo", "Elo").if_any(),
-                     Column::count("pool", "pool").shown_if(section.results->has_several_pools()),
-                     share("score", "score %").if_any(), Column::estimate("mean_goal", "mean goal", 1)}};
+  ReportTable table{
+      "Standings",
+      {Column::text("agent", "agent"), Column::estimate("elo", "Elo").if_any(),
+       Column::count("pool", "pool").shown_if(section.results->has_several_pools()),
+       Column::share("score", "score %").if_any(), Column::estimate("mean_goal", "mean goal", 1)}};
   add_columns(standings_measures(), table);
   for (const AgentResults* standing : section.results->best_first()) {
     const std::optional<statistics::Rating>& rating = standing->rating;
     table.rows.push_back({name_of(report, standing->agent), rating ? Cell(rating->elo) : Cell(),
-                          rating ? cell(rating->pool + 1) : Cell(), cell(standing->score),
+                          rating ? cell_of(rating->pool + 1) : Cell(), cell_of(standing->score),
                           standing->goal ? Cell(standing->goal->scaled(100)) : Cell()});
     add_cells(standing->outcomes.cells(section.game.has_value()), table);
   }
@@ -131,14 +125,15 @@ ReportTable standings_with_costs(const Report& report, const Section& section) {
 }
 
 ReportTable pairs_table(const Report& report, const Section& section) {
-  ReportTable table{"Head to head",
-                    {Column::text("agent", "agent"), Column::text("opponent", "opponent"),
-                     share("score", "score %"), Column::estimate("elo", "Elo"), Column::count("wins", "wins"),
-                     Column::count("draws", "draws"), Column::count("losses", "losses")}};
+  ReportTable table{
+      "Head to head",
+      {Column::text("agent", "agent"), Column::text("opponent", "opponent"),
+       Column::share("score", "score %"), Column::estimate("elo", "Elo"), Column::count("wins", "wins"),
+       Column::count("draws", "draws"), Column::count("losses", "losses")}};
   for (const HeadToHead& pair : section.results->pairs) {
     table.rows.push_back({name_of(report, pair.agent), name_of(report, pair.opponent), pair.score,
-                          statistics::elo_of_score(pair.score), cell(pair.counts.wins),
-                          cell(pair.counts.draws), cell(pair.counts.losses)});
+                          statistics::elo_of_score(pair.score), cell_of(pair.counts.wins),
+                          cell_of(pair.counts.draws), cell_of(pair.counts.losses)});
   }
   return table;
 }
@@ -169,7 +164,8 @@ ReportTable cross_table(const Report& report, const Section& section, std::size_
     return std::to_string(std::ranges::find(agents, agent) - agents.begin() + 1);
   };
   for (const AgentResults* opponent : opponents)
-    table.columns.push_back(share("", numbered ? number_of(opponent) : name_of(report, opponent->agent)));
+    table.columns.push_back(
+        Column::share("", numbered ? number_of(opponent) : name_of(report, opponent->agent)));
   for (const AgentResults* agent : agents) {
     std::vector<Cell>& row =
         table.rows.emplace_back(1, (numbered ? number_of(agent) + ". " : "") + name_of(report, agent->agent));
@@ -183,8 +179,8 @@ ReportTable cross_table(const Report& report, const Section& section, std::size_
 
 ReportTable games_table(const Report& report) {
   ReportTable table{"The games",
-                    {Column::text("game", "game"), share("first_mover", "first mover %").if_any(),
-                     share("draw_rate", "draws %").if_any()}};
+                    {Column::text("game", "game"), Column::share("first_mover", "first mover %").if_any(),
+                     Column::share("draw_rate", "draws %").if_any()}};
   add_columns(game_measures(), table);
   table.columns.insert(table.columns.end(),
                        {Column::estimate("skill", "Elo of best over worst").if_any(), datum("best"),
@@ -193,7 +189,7 @@ ReportTable games_table(const Report& report) {
     const tournament::PlannedGame& planned = report.plan.games[game];
     const std::optional<Design>& design = report.games[game].design;
     if (!design) continue;
-    table.rows.push_back({planned.name, cell(design->first_mover), cell(design->draws)});
+    table.rows.push_back({planned.name, cell_of(design->first_mover), cell_of(design->draws)});
     add_cells(design->measures.cells(), table);
     const std::optional<Skill>& skill = design->skill;
     add_cells(skill
@@ -206,8 +202,9 @@ ReportTable games_table(const Report& report) {
 }
 
 ReportTable roles_table(const Report& report) {
-  ReportTable table{"Each role's share of the wins",
-                    {Column::text("game", "game"), Column::text("role", "role"), share("share", "share %")}};
+  ReportTable table{
+      "Each role's share of the wins",
+      {Column::text("game", "game"), Column::text("role", "role"), Column::share("share", "share %")}};
   for (std::size_t game = 0; game < report.games.size(); ++game) {
     const std::optional<Design>& design = report.games[game].design;
     for (std::size_t seat = 0; design && seat < design->seats.size(); ++seat)
@@ -228,7 +225,7 @@ ReportTable tests_table(const Report& report) {
   for (const auto& [index, test] : report.tests) {
     const tournament::Pairing& pairing = report.plan.pairings[index];
     table.rows.push_back({report.plan.games[pairing.game].name, report.plan.lineup_text(pairing),
-                          name_of(test.verdict()), cell(test.rounds()), test.log_likelihood_ratio(),
+                          name_of(test.verdict()), cell_of(test.rounds()), test.log_likelihood_ratio(),
                           test.lower_bound(), test.upper_bound()});
   }
   return table;
@@ -240,16 +237,17 @@ ReportTable failures_table(const Report& report) {
       {Column::text("game", "game"), Column::text("agent", "forfeited by"), Column::text("status", "cause"),
        Column::count("matches", "matches"), Column::text("detail", "the first")}};
   for (const Failure& failure : report.failures) {
-    table.rows.push_back({report.plan.games[failure.game].name,
-                          failure.agent ? Cell(name_of(report, *failure.agent)) : Cell(),
-                          std::string(name_of(failure.status)), cell(failure.matches), failure.first_detail});
+    table.rows.push_back(
+        {report.plan.games[failure.game].name, failure.agent ? Cell(name_of(report, *failure.agent)) : Cell(),
+         std::string(name_of(failure.status)), cell_of(failure.matches), failure.first_detail});
   }
   return table;
 }
 
 std::vector<ReportTable> closing_tables(const Report& report) {
-  std::vector<ReportTable> tables{games_table(report), roles_table(report), tests_table(report),
-                                  failures_table(report)};
+  std::vector<ReportTable> tables{games_table(report),    roles_table(report),  tests_table(report),
+                                  failures_table(report), agents_table(report), rules_table(report),
+                                  machines_table(report)};
   std::erase_if(tables, [](const ReportTable& table) { return table.rows.empty(); });
   return tables;
 }
@@ -259,7 +257,7 @@ ReportTable plan_table(const tournament::Plan& plan) {
                     {Column::text("game", "game"), Column::text("pairing", "pairing"),
                      Column::count("matches", "matches"), Column::text("conditions", "conditions")}};
   for (const tournament::Pairing& pairing : plan.pairings) {
-    table.rows.push_back({plan.games[pairing.game].name, plan.lineup_text(pairing), cell(pairing.matches),
+    table.rows.push_back({plan.games[pairing.game].name, plan.lineup_text(pairing), cell_of(pairing.matches),
                           plan.conditions(pairing.game, pairing.agents())});
   }
   return table;

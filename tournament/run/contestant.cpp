@@ -87,6 +87,8 @@ class Contestant final : public hidden::CheatingAgent {
     if (moves.size() == 1) return moves.front();
     const std::optional<Move> of_the_opening = match_.opening.move(match_.record.moves.size(), seat_, moves);
     count_decision(moves.size());
+    MoveNote& note =
+        match_.notes[{match_.record.moves.size(), seat_}] = {MoveOrigin::opening, seat_, moves.size()};
     if (of_the_opening) return *of_the_opening;
 
     SeatResult& result = match_.result.seats[seat_];
@@ -104,9 +106,12 @@ class Contestant final : public hidden::CheatingAgent {
       throw exec::ProgramFailure(Cause::illegal, "it chose a move that is not legal");
     });
     ++result.moves;
-    result.slowest = std::max(result.slowest, Seconds(Clock::now() - asked).count());
+    const double seconds = Seconds(Clock::now() - asked).count();
+    result.slowest = std::max(result.slowest, seconds);
     report_.nodes = agent_->report().nodes;
     report_.playouts = agent_->report().playouts;
+    note = {MoveOrigin::chosen,    seat_, moves.size(), seconds, report_.nodes, report_.playouts,
+            agent_->report().value};
     return move;
   }
 

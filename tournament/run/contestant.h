@@ -1,9 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 
-#include "tournament/match_result.h"
+#include "tournament/move_log.h"
 #include "tournament/opening.h"
 #include "tournament/tournament.h"
 
@@ -28,6 +29,8 @@ struct MatchContext {
   Opening opening{0, 0};
   // The seat whose call threw.
   std::optional<std::size_t> thrower = {};
+  // By step and seat, for the moves that were not forced.
+  std::map<std::pair<std::size_t, std::size_t>, MoveNote> notes = {};
 };
 
 // Makes the agent for a seat, inside another that plays the opening for it, gives it its

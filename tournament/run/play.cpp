@@ -1,8 +1,11 @@
 #include "tournament/run/play.h"
 
+#include <ctime>
+
 #include "base/digest.h"
 #include "match/moves_file.h"
 #include "protocols/exec/exec_agent.h"
+#include "tournament/run/hardware.h"
 
 namespace ludex::tournament {
 namespace {
@@ -11,7 +14,16 @@ namespace {
 // pairing gets the same deals and openings, so that they add no noise to a comparison.
 Digest round_identity(const Plan& plan, MatchId id) {
   const Pairing& pairing = plan.pairings[id.pairing];
-  return Digest().add(plan.seed).add(plan.games[pairing.game].name).add(id.number / pairing.round_size());
+  const std::uint64_t round = pairing.has_rounds ? id.number / pairing.round_size() : id.number;
+  return Digest().add(plan.seed).add(plan.games[pairing.game].name).add(round);
+}
+
+std::string time_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%FT%TZ", ::gmtime_r(&now, &parts));
+  return text.data();
 }
 
 MatchResult unplayed(const Plan& plan, MatchId id) {
@@ -22,6 +34,8 @@ MatchResult unplayed(const Plan& plan, MatchId id) {
     identity.add(plan.agents[agent].name);
   }
   result.seed = identity.value();
+  result.started = time_now();
+  result.machine = this_machine();
   return result;
 }
 
@@ -55,6 +69,24 @@ void copy_record(const MatchRecord& record, const ReadyGame& game, MatchResult& 
   }
 }
 
+// `outside` has the seats whose agents the referee asks itself, so that nothing is noted of their moves.
+std::string log_of(const MatchContext& match, const std::vector<bool>& outside) {
+  const std::vector<Role>& seats = match.game.seats;
+  std::string log;
+  for (std::size_t step = 0; step < match.record.moves.size(); ++step) {
+    for (Role role = 0; role < match.record.moves[step].size(); ++role) {
+      if (match.record.moves[step][role] == no_move) continue;
+      const auto seat = static_cast<std::size_t>(std::ranges::find(seats, role) - seats.begin());
+      const auto noted = match.notes.find({step, seat});
+      log += format_note(seat == seats.size()         ? MoveNote{MoveOrigin::chance}
+                         : noted != match.notes.end() ? noted->second
+                         : outside[seat]              ? MoveNote{MoveOrigin::chosen, seat}
+                                                      : MoveNote{MoveOrigin::forced, seat, 1});
+    }
+  }
+  return log;
+}
+
 // Nothing if a program was killed from outside and `may_retry`.
 std::optional<MatchResult> try_to_play(const Tournament& tournament, MatchId id, StateMachine& machine,
                                        Watch& watch, bool may_retry) {
@@ -63,18 +95,19 @@ std::optional<MatchResult> try_to_play(const Tournament& tournament, MatchId id,
   MatchResult result = unplayed(tournament.plan, id);
   MatchRecord record;
   MatchContext match{tournament, game, record, result, watch};
+  std::vector<bool> outside(game.seats.size());
   try {
-    RoundStart round = draw_round_start(game, machine, round_identity(tournament.plan, id).value());
+    RoundStart round = draw_round_start(game, machine, seed_of_round(tournament.plan, id));
     record.setup = std::move(round.setup);
     match.opening = round.opening;
     std::vector<std::unique_ptr<Agent>> agents(game.game->role_count());
-    for (std::size_t seat = 0; seat < game.seats.size(); ++seat)
-      agents[game.seats[seat]] = make_contestant(match, seat, Digest().add(result.seed).add(seat).value());
+    for (std::size_t seat = 0; seat < game.seats.size(); ++seat) {
+      agents[game.seats[seat]] = make_contestant(match, seat, seed_of_seat(result, seat));
+      outside[seat] = dynamic_cast<OutsideAgent*>(agents[game.seats[seat]].get()) != nullptr;
+    }
     play_match(machine, agents, game.control, round.chance, record);
     for (std::size_t seat = 0; seat < game.seats.size(); ++seat) {
-      const Role role = game.seats[seat];
-      if (dynamic_cast<OutsideAgent*>(agents[role].get()) != nullptr)
-        result.seats[seat].moves = record.efforts[role].moves;
+      if (outside[seat]) result.seats[seat].moves = record.efforts[game.seats[seat]].moves;
     }
   } catch (const RuleFault& fault) {
     break_off(result, MatchStatus::rule_fault, std::nullopt, fault.what());
@@ -85,11 +118,18 @@ std::optional<MatchResult> try_to_play(const Tournament& tournament, MatchId id,
     break_off(result, MatchStatus::error, match.thrower, error.what());
   }
   copy_record(record, game, result);
+  result.log = log_of(match, outside);
   result.seconds = Seconds(Clock::now() - start).count();
   return result;
 }
 
 }  // namespace
+
+std::uint64_t seed_of_round(const Plan& plan, MatchId id) { return round_identity(plan, id).value(); }
+
+std::uint64_t seed_of_seat(const MatchResult& match, std::size_t seat) {
+  return Digest().add(match.seed).add(seat).value();
+}
 
 MatchResult play(const Tournament& tournament, MatchId id, StateMachine& machine, Watch& watch) {
   std::optional<MatchResult> result = try_to_play(tournament, id, machine, watch, true);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/process/packing.h"
+#include "tournament/networks.h"
 #include "tournament/run/jobs.h"
 #include "tournament/run/schedule.h"
 
@@ -45,8 +46,16 @@ std::vector<process::Cores> gather_ranks(const Tournament& tournament, Cluster* 
 
 class Director {
  public:
-  Director(const Tournament& tournament, Store& store, const RunOptions& options)
-      : store_(store), options_(options), schedule_(store), workers_(tournament) {
+  // `take` gets each match as it ends. `store` is where it puts them, if anywhere.
+  Director(const Tournament& tournament, Store* store, std::function<void(const MatchResult&)> take,
+           const RunOptions& options)
+      : plan_(tournament.plan),
+        store_(store),
+        take_(std::move(take)),
+        options_(options),
+        schedule_(plan_, store),
+        networks_(tournament),
+        workers_(tournament) {
     const Demand demand{options.jobs, tournament.threads_per_match(), tournament.is_timed(),
                         tournament.is_serial()};
     const Jobs jobs = share_out(gather_ranks(tournament, options.cluster), demand);
@@ -72,19 +81,23 @@ class Director {
         next_progress = Deadline::after(Seconds(0.1)).time;
       }
       if (uncommitted_ && Clock::now() >= next_commit) {
-        store_.commit();
-        uncommitted_ = false;
+        commit();
         next_commit = Deadline::after(commit_interval).time;
       }
     }
-    store_.commit();
+    commit();
     return played_;
   }
 
  private:
+  void commit() {
+    if (store_ != nullptr) store_->commit();
+    uncommitted_ = false;
+  }
+
   // As when sequential tests have ended while matches were under way.
   [[nodiscard]] bool only_surplus_is_left() const {
-    return store_.plan().sprt && !idle_.empty() && schedule_.matches_left() == 0;
+    return plan_.sprt && !idle_.empty() && schedule_.matches_left() == 0;
   }
 
   void hand_out() {
@@ -109,13 +122,14 @@ class Director {
     while ((message = cluster->take()) && !message->bytes.empty())
       accept(message->rank, process::unpack<std::vector<Finished>>(message->bytes));
     if (!message && !cluster->channel().closed()) return;
-    store_.commit();
+    commit();
     lose_rank(message);
   }
 
   void accept(std::size_t rank, const std::vector<Finished>& results) {
+    networks_.check();
     for (const auto& [worker, result] : results) {
-      store_.add(result);
+      take_(result);
       schedule_.record(result);
       uncommitted_ = true;
       ++played_;
@@ -130,17 +144,19 @@ class Director {
   void mention_failure(const MatchResult& result) {
     constexpr std::uint64_t most_mentioned = 3;
     if (++failures_ > most_mentioned) return;
-    const Plan& plan = store_.plan();
-    const std::string& game = plan.games[plan.pairings[result.id.pairing].game].name;
+    const std::string& game = plan_.games[plan_.pairings[result.id.pairing].game].name;
     options_.notice(result.forfeit ? fmt::format("{} forfeits a match of {}: {}",
-                                                 plan.agents[result.seats[*result.forfeit].agent].name, game,
+                                                 plan_.agents[result.seats[*result.forfeit].agent].name, game,
                                                  result.detail)
                                    : fmt::format("a match of {} is void: {}", game, result.detail));
   }
 
-  Store& store_;
+  const Plan& plan_;
+  Store* store_;
+  std::function<void(const MatchResult&)> take_;
   const RunOptions& options_;
   Schedule schedule_;
+  NetworkGuard networks_;
   Workers workers_;
   std::vector<std::vector<std::uint64_t>> owed_;  // matches, by rank and worker
   std::deque<std::pair<std::size_t, std::size_t>> idle_;
@@ -153,7 +169,21 @@ class Director {
 }  // namespace
 
 std::uint64_t run(const Tournament& tournament, Store& store, const RunOptions& options) {
-  return Director(tournament, store, options).run();
+  return Director(
+             tournament, &store, [&](const MatchResult& match) { store.add(match); }, options)
+      .run();
+}
+
+void run(const Tournament& tournament, const std::function<void(const MatchResult&)>& take,
+         const RunOptions& options) {
+  std::vector<std::uint64_t> due(tournament.plan.pairings.size());
+  std::map<std::pair<std::size_t, std::uint64_t>, MatchResult> early;
+  const auto take_in_order = [&](const MatchResult& match) {
+    const std::size_t pairing = match.id.pairing;
+    early[{pairing, match.id.number}] = match;
+    for (; const auto next = early.extract({pairing, due[pairing]}); ++due[pairing]) take(next.mapped());
+  };
+  Director(tournament, nullptr, take_in_order, options).run();
 }
 
 void assist(Cluster& cluster, const std::function<Tournament()>& get_ready) {

@@ -2,17 +2,17 @@
 
 namespace ludex::tournament {
 
-Schedule::Schedule(const Store& store) {
-  const Plan& plan = store.plan();
+Schedule::Schedule(const Plan& plan, const Store* store) {
   for (std::size_t pairing = 0; pairing < plan.pairings.size(); ++pairing) {
     Queue& queue = queues_.emplace_back();
-    queue.missing = store.missing(pairing);
+    queue.missing = store != nullptr ? store->missing(pairing)
+                                     : std::vector<MatchRange>{{0, plan.pairings[pairing].matches}};
     std::ranges::reverse(queue.missing);
     for (const MatchRange& range : queue.missing) queue.unfinished += range.end - range.first;
     turns_.push_back(pairing);
-    if (!plan.sprt) continue;
+    if (!plan.sprt || store == nullptr) continue;
     queue.stop.emplace(plan.pairings[pairing], *plan.sprt);
-    store.read(pairing, [&](const MatchResult& result) {
+    store->read(pairing, [&](const MatchResult& result) {
       queue.stop->add(result);
       return !queue.stop->decided();
     });

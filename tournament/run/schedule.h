@@ -12,7 +12,8 @@ namespace ludex::tournament {
 // some of each, and its size does not depend on the number of matches.
 class Schedule {
  public:
-  explicit Schedule(const Store& store);
+  // Without a store, all are lacking.
+  Schedule(const Plan& plan, const Store* store);
 
   // Nothing once all are handed out.
   std::optional<Batch> next();

@@ -25,10 +25,7 @@ void check_version(const TomlValue& file, const gdl::Source& source) {
   if (diagnostics.has_errors()) throw gdl::SourceError(diagnostics, source);
 }
 
-bool is_budget(const TomlValue& entry) {
-  const std::string key = plain_name(entry.key);
-  return key == "time" || key == "iterations" || key == "clock";
-}
+bool is_budget(const TomlValue& entry) { return is_budget_key(plain_name(entry.key)); }
 
 TomlValue with_setting(TomlValue file, const TomlValue& setting) {
   const bool new_budget = std::ranges::any_of(setting.items, is_budget);

@@ -61,6 +61,27 @@ DROP TABLE old_tournament; DROP TABLE old_games; DROP TABLE old_agents; DROP VIE
 )");
 }
 
+// Version 3 adds what ran, and tells apart the pairings that differ only in a game's own network. A new
+// database is made as version 2 and then takes this step too.
+void migrate_version_2(SQLite::Database& database) {
+  database.exec(R"(
+DROP VIEW IF EXISTS results; DROP VIEW IF EXISTS all_results;
+CREATE TABLE machines (id INTEGER PRIMARY KEY, description TEXT UNIQUE);
+ALTER TABLE games ADD COLUMN details TEXT;
+ALTER TABLE agents ADD COLUMN details TEXT;
+ALTER TABLE matches ADD COLUMN log TEXT;
+ALTER TABLE matches ADD COLUMN started TEXT;
+ALTER TABLE matches ADD COLUMN duration REAL;
+ALTER TABLE matches ADD COLUMN machine INTEGER REFERENCES machines;
+CREATE TEMP TABLE old_pairings AS SELECT * FROM pairings;
+DROP TABLE pairings;
+CREATE TABLE pairings (id INTEGER PRIMARY KEY, position INTEGER, game INTEGER REFERENCES games, lineup TEXT,
+  challenger INTEGER REFERENCES agents, planned INTEGER, network TEXT, UNIQUE (game, lineup, network));
+INSERT INTO pairings SELECT *, '' FROM old_pairings;
+DROP TABLE old_pairings;
+)");
+}
+
 }  // namespace
 
 int version_of(SQLite::Database& database, const std::string& name) {
@@ -81,9 +102,9 @@ void upgrade(SQLite::Database& database, int version) {
   if (version == 0) {
     database.exec(plan_tables);
     database.exec(other_tables);
-  } else {
-    migrate_version_1(database);
   }
+  if (version == 1) migrate_version_1(database);
+  migrate_version_2(database);
   database.exec(views);
   database.exec(
       fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, database_version));

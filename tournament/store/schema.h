@@ -7,7 +7,7 @@
 // The format of a tournament's database.
 namespace ludex::tournament {
 
-inline constexpr int database_version = 2;
+inline constexpr int database_version = 3;
 
 // 0 for an empty database. Throws InputError, with `name`, for any other kind of file and for a later format.
 int version_of(SQLite::Database& database, const std::string& name);

@@ -46,6 +46,15 @@ SQLite::Database upgraded_copy(SQLite::Database& original, int version) {
 
 }  // namespace
 
+bool is_database(const std::filesystem::path& path) {
+  std::error_code ignored;
+  try {
+    return is_regular_file(path, ignored) && SQLite::Database::isUnencrypted(path);
+  } catch (const SQLite::Exception&) {
+    return false;
+  }
+}
+
 Store::Store(const std::filesystem::path& path, const std::optional<std::string>& build) : path_(path) {
   guarded([&] {
     open();
@@ -93,7 +102,8 @@ Store::Store(const std::filesystem::path& path, const Plan& plan, const std::opt
                       "build {} plays its own",
                       path_.string(), build_));
     }
-    add_match_.emplace(*database_, "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    add_match_.emplace(*database_,
+                       "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     add_seat_.emplace(*database_, "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   });
 }
@@ -150,6 +160,14 @@ void Store::commit() {
   if (std::exchange(writing_, false)) guarded([&] { database_->exec("COMMIT"); });
 }
 
+std::int64_t Store::machine_id(const std::string& description) {
+  if (const auto known = machines_.find(description); known != machines_.end()) return known->second;
+  Query save(
+      *database_,
+      "INSERT INTO machines VALUES (NULL, ?1) ON CONFLICT DO UPDATE SET description = ?1 RETURNING id");
+  return machines_[description] = save.with(description).number();
+}
+
 void Store::add(const MatchResult& result) {
   guarded([&] {
     begin();
@@ -162,7 +180,7 @@ void Store::add(const MatchResult& result) {
     add_match_
         ->with(pairing, result.id.number, *run_, result.seed, name_of(result.status), result.forfeit,
                result.detail, result.first_mover, result.steps, result.decisions, result.choices,
-               result.moves)
+               result.moves, result.log, result.started, result.seconds, machine_id(result.machine))
         .exec();
     for (std::size_t index = 0; index < result.seats.size(); ++index) {
       const SeatResult& seat = result.seats[index];
@@ -204,8 +222,9 @@ std::vector<MatchRange> Store::missing(std::size_t pairing) const {
 std::vector<MatchResult> Store::read_page(std::size_t pairing, MatchRange range) const {
   Query matches(
       *database_,
-      "SELECT number, seed, status, forfeit, detail, first_mover, steps, decisions, choices, moves, build "
-      "FROM matches LEFT JOIN runs ON runs.id = run "
+      "SELECT number, seed, status, forfeit, detail, first_mover, steps, decisions, choices, moves, build, "
+      "log, matches.started, duration, description "
+      "FROM matches LEFT JOIN runs ON runs.id = run LEFT JOIN machines ON machines.id = machine "
       "WHERE pairing = ? AND number >= ? AND number < ? AND +matches.rowid <= ? ORDER BY number LIMIT 256");
   Query seats(*database_,
               "SELECT goal, score, moves, seconds, slowest, nodes, playouts, substituted FROM seats "
@@ -216,7 +235,8 @@ std::vector<MatchResult> Store::read_page(std::size_t pairing, MatchRange range)
   std::string status;
   matches.with(stored_.pairings[pairing], range.first, range.end, last_row_);
   while (matches.next(match.id.number, match.seed, status, match.forfeit, match.detail, match.first_mover,
-                      match.steps, match.decisions, match.choices, match.moves, match.build)) {
+                      match.steps, match.decisions, match.choices, match.moves, match.build, match.log,
+                      match.started, match.seconds, match.machine)) {
     const auto known = std::ranges::find(status_names, status);
     match.status = static_cast<MatchStatus>(known - status_names.begin());
     bool is_whole = known != status_names.end() && match.forfeit.value_or(0) < planned.round_size() &&
@@ -235,6 +255,33 @@ std::vector<MatchResult> Store::read_page(std::size_t pairing, MatchRange range)
     page.push_back(match);
   }
   return page;
+}
+
+StoredRecord Store::record(const RowId& id) const {
+  StoredRecord record;
+  guarded([&] {
+    Query row(*database_,
+              "SELECT name, definition, details, moves FROM matches JOIN pairings ON pairings.id = pairing "
+              "JOIN games ON games.id = game WHERE pairing = ? AND number = ?");
+    std::string definition;
+    std::string details;
+    if (!row.with(id.pairing, id.match).next(record.game.name, definition, details, record.moves))
+      throw InputError(fmt::format("{} has no match {}", path_.string(), id.text()));
+    record.game.definition = properties_in(definition);
+    record.game.details = properties_in(details);
+  });
+  return record;
+}
+
+MatchResult Store::match(const RowId& id) const {
+  const auto pairing = std::ranges::find(stored_.pairings, id.pairing);
+  std::vector<MatchResult> page;
+  if (pairing != stored_.pairings.end())
+    guarded([&] { page = read_page(pairing - stored_.pairings.begin(), {id.match, id.match + 1}); });
+  if (page.empty())
+    throw InputError(
+        fmt::format("{} has no match {} that counts for the build {}", path_.string(), id.text(), build_));
+  return page.front();
 }
 
 // A page at a time, since a visit may wait on a pager, and a tournament cannot commit while a query runs.

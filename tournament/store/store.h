@@ -6,6 +6,7 @@
 #include <map>
 
 #include "tournament/match_result.h"
+#include "tournament/store/row_id.h"
 #include "tournament/store/stored_plan.h"
 #include "tournament/store/writer_lock.h"
 
@@ -19,6 +20,15 @@ struct MatchRange {
 
 // How many, by the label of a build of Ludex.
 using MatchesByBuild = std::map<std::string, std::uint64_t>;
+
+// What it takes to replay a match.
+struct StoredRecord {
+  PlannedGame game;  // without its seats
+  std::string moves;
+};
+
+// By the file's first bytes.
+bool is_database(const std::filesystem::path& path);
 
 // The results of one build's tournament, in SQLite. Whenever the process dies, a match is in the file whole
 // or not at all. Every call may throw InputError, and a `build` that the file lacks is a UsageError.
@@ -45,6 +55,11 @@ class Store {
   // In the order of their numbers, until `visit` returns false. The file is not locked during a visit.
   void read(std::size_t pairing, const std::function<bool(const MatchResult&)>& visit,
             MatchRange range = {}) const;
+  [[nodiscard]] RowId row_id(MatchId id) const { return {stored_.pairings[id.pairing], id.number}; }
+  // Of this plan.
+  [[nodiscard]] MatchResult match(const RowId& id) const;
+  // Of any match in the file, whether it counts or not.
+  [[nodiscard]] StoredRecord record(const RowId& id) const;
   // Those that count in the tournaments of other builds.
   [[nodiscard]] const MatchesByBuild& other_builds() const { return other_builds_; }
   // Those that count for no build, since their game, agents or pairing changed.
@@ -57,6 +72,7 @@ class Store {
   void begin();
   void choose_build(const std::optional<std::string>& wanted);
   void count_the_rest();
+  std::int64_t machine_id(const std::string& description);
   [[nodiscard]] std::vector<MatchResult> read_page(std::size_t pairing, MatchRange range) const;
 
   std::filesystem::path path_;
@@ -70,6 +86,7 @@ class Store {
   std::optional<Query> add_match_;
   std::optional<Query> add_seat_;
   std::optional<std::int64_t> run_;
+  std::map<std::string, std::int64_t> machines_;
   bool writing_ = false;
 };
 

@@ -5,22 +5,9 @@
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 namespace ludex::tournament {
 namespace {
-
-std::string definition_text(const Properties& definition) { return joined(definition, "\n"); }
-
-Properties definition_in(const std::string& text) {
-  Properties definition;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    const std::size_t equals = std::min(line.find('='), line.size());
-    definition.emplace_back(line.substr(0, equals), line.substr(std::min(equals + 1, line.size())));
-  }
-  return definition;
-}
 
 // Such as "iterations: 500 -> 1000".
 std::string describe_change(const Properties& before, const Properties& after) {
@@ -41,13 +28,13 @@ std::string describe_change(const Properties& before, const Properties& after) {
 
 std::vector<std::int64_t> save_games(const Plan& plan, SQLite::Database& database, const std::string& build) {
   Query save(database,
-             "INSERT INTO games VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7) "
-             "ON CONFLICT DO UPDATE SET position = ?1, conditions = ?5 RETURNING id");
+             "INSERT INTO games VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) "
+             "ON CONFLICT DO UPDATE SET position = ?1, conditions = ?5, details = ?8 RETURNING id");
   Query save_role(database, "INSERT OR IGNORE INTO roles VALUES (?, ?, ?)");
   std::vector<std::int64_t> ids;
   for (const PlannedGame& game : plan.games) {
-    save.with(ids.size(), game.name, definition_text(game.definition), game.rules_hash(),
-              plan.conditions(ids.size()), build, joined(game.parameters()));
+    save.with(ids.size(), game.name, as_lines(game.definition), game.rules_hash(),
+              plan.conditions(ids.size()), build, joined(game.parameters()), as_lines(game.details));
     ids.push_back(save.number());
     for (std::size_t seat = 0; seat < game.seats.size(); ++seat)
       save_role.with(ids.back(), seat, game.seats[seat]).exec();
@@ -58,44 +45,46 @@ std::vector<std::int64_t> save_games(const Plan& plan, SQLite::Database& databas
 std::vector<std::int64_t> save_agents(const Plan& plan, SQLite::Database& database,
                                       const std::string& build) {
   Query save(database,
-             "INSERT INTO agents VALUES (NULL, ?1, ?2, ?3, ?4, ?5) "
-             "ON CONFLICT DO UPDATE SET position = ?1, family = ?4 RETURNING id");
+             "INSERT INTO agents VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6) "
+             "ON CONFLICT DO UPDATE SET position = ?1, family = ?4, details = ?6 RETURNING id");
   Query save_grid(database, "INSERT INTO grids VALUES (?, ?, ?)");
   std::vector<std::int64_t> ids;
   for (const PlannedAgent& agent : plan.agents) {
-    ids.push_back(
-        save.with(ids.size(), agent.name, definition_text(agent.definition), agent.family, build).number());
+    ids.push_back(save.with(ids.size(), agent.name, as_lines(agent.definition), agent.family, build,
+                            as_lines(agent.details))
+                      .number());
     for (const auto& [key, value] : agent.grid) save_grid.with(ids.back(), key, value).exec();
   }
   return ids;
 }
 
 void load_games(SQLite::Database& database, const std::string& build, Plan& plan) {
-  Query games(
-      database,
-      "SELECT id, name, definition FROM games WHERE build = ? AND position IS NOT NULL ORDER BY position");
+  Query games(database,
+              "SELECT id, name, definition, details FROM games WHERE build = ? AND position IS NOT NULL "
+              "ORDER BY position");
   Query roles(database, "SELECT name FROM roles WHERE game = ? ORDER BY seat");
   std::int64_t id = 0;
   games.with(build);
-  for (std::string name, definition; games.next(id, name, definition);) {
-    plan.games.push_back({name, definition_in(definition), {}});
+  for (std::string name, definition, details; games.next(id, name, definition, details);) {
+    plan.games.push_back({name, properties_in(definition), {}, properties_in(details)});
     for (roles.with(id); roles.next(name);) plan.games.back().seats.push_back(name);
   }
 }
 
 void load_agents(SQLite::Database& database, const std::string& build, StoredPlan& stored) {
-  Query agents(database,
-               "SELECT id, name, definition, family FROM agents WHERE build = ? AND position IS NOT NULL "
-               "ORDER BY position");
+  Query agents(
+      database,
+      "SELECT id, name, definition, family, details FROM agents WHERE build = ? AND position IS NOT NULL "
+      "ORDER BY position");
   Query grids(database, "SELECT key, value FROM grids WHERE agent = ? ORDER BY rowid");
   std::int64_t id = 0;
   agents.with(build);
-  for (std::string name, definition, family; agents.next(id, name, definition, family);) {
+  for (std::string name, definition, family, details; agents.next(id, name, definition, family, details);) {
     Properties grid;
     grids.with(id);
     for (std::string key, value; grids.next(key, value);) grid.emplace_back(key, value);
     stored.agents.push_back(id);
-    stored.plan.agents.push_back({name, definition_in(definition), family, grid});
+    stored.plan.agents.push_back({name, properties_in(definition), family, grid, properties_in(details)});
   }
 }
 
@@ -104,6 +93,25 @@ bool fits(const Pairing& pairing, const Plan& plan) {
          pairing.lineup.size() == plan.games[pairing.game].seats.size() &&
          std::ranges::max(pairing.lineup) < plan.agents.size() &&
          std::ranges::count(pairing.lineup, pairing.challenger) > 0;
+}
+
+void add_changes_of_networks(const Plan& before, const Plan& after, std::vector<std::string>& changes) {
+  const auto key_of = [](const Plan& plan, const Pairing& pairing) {
+    std::string key = plan.games[pairing.game].name;
+    for (const std::size_t agent : pairing.lineup) key += '\n' + plan.agents[agent].name;
+    return key;
+  };
+  const auto text_of = [](const std::string& network) { return network.empty() ? "none" : network; };
+  std::map<std::string, std::string> networks;
+  for (const Pairing& pairing : before.pairings) networks[key_of(before, pairing)] = pairing.network;
+  for (const Pairing& pairing : after.pairings) {
+    const auto old = networks.find(key_of(after, pairing));
+    if (old == networks.end() || old->second == pairing.network) continue;
+    std::string change =
+        fmt::format("the network that agents find for {} has changed ({} -> {})",
+                    after.games[pairing.game].name, text_of(old->second), text_of(pairing.network));
+    if (std::ranges::count(changes, change) == 0) changes.push_back(std::move(change));
+  }
 }
 
 }  // namespace
@@ -115,15 +123,17 @@ std::vector<std::string> changes_in(const Plan& plan, SQLite::Database& database
                                         "definition <> ? AND position IS NOT NULL",
                                         kind));
     for (const auto& entry : entries) {
-      earlier.with(build, entry.name, definition_text(entry.definition));
+      earlier.with(build, entry.name, as_lines(entry.definition));
       for (std::string old; earlier.next(old);) {
         changes.push_back(fmt::format("the {} {} has changed ({})", kind, entry.name,
-                                      describe_change(definition_in(old), entry.definition)));
+                                      describe_change(properties_in(old), entry.definition)));
       }
     }
   };
   compare("game", plan.games);
   compare("agent", plan.agents);
+  if (const std::optional<StoredPlan> earlier = load_plan(database, build))
+    add_changes_of_networks(earlier->plan, plan, changes);
   return changes;
 }
 
@@ -145,13 +155,13 @@ StoredPlan save_plan(const Plan& plan, SQLite::Database& database, const std::st
   const std::vector<std::int64_t> games = save_games(plan, database, build);
   StoredPlan stored{plan, save_agents(plan, database, build), {}};
   Query save(database,
-             "INSERT INTO pairings VALUES (NULL, ?1, ?2, ?3, ?4, ?5) "
+             "INSERT INTO pairings VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6) "
              "ON CONFLICT DO UPDATE SET position = ?1, challenger = ?4, planned = ?5 RETURNING id");
   for (const Pairing& pairing : plan.pairings) {
     std::vector<std::int64_t> lineup;
     for (const std::size_t agent : pairing.lineup) lineup.push_back(stored.agents[agent]);
     save.with(stored.pairings.size(), games[pairing.game], fmt::format("[{}]", fmt::join(lineup, ",")),
-              stored.agents[pairing.challenger], pairing.matches);
+              stored.agents[pairing.challenger], pairing.matches, pairing.network);
     stored.pairings.push_back(save.number());
   }
   return stored;
@@ -169,17 +179,19 @@ std::optional<StoredPlan> load_plan(SQLite::Database& database, const std::strin
   load_games(database, build, plan);
   load_agents(database, build, stored);
 
-  Query pairings(database,
-                 "SELECT pairings.id, games.position, lineup, agents.position, planned FROM pairings "
-                 "JOIN games ON games.id = game JOIN agents ON agents.id = challenger "
-                 "WHERE games.build = ? AND pairings.position IS NOT NULL ORDER BY pairings.position");
+  Query pairings(
+      database,
+      "SELECT pairings.id, games.position, lineup, agents.position, planned, network FROM pairings "
+      "JOIN games ON games.id = game JOIN agents ON agents.id = challenger "
+      "WHERE games.build = ? AND pairings.position IS NOT NULL ORDER BY pairings.position");
   Query members(database,
                 "SELECT position FROM json_each(?) AS member JOIN agents ON agents.id = member.value "
                 "ORDER BY member.key");
   std::int64_t id = 0;
   std::string lineup;
   pairings.with(build);
-  for (Pairing pairing; pairings.next(id, pairing.game, lineup, pairing.challenger, pairing.matches);) {
+  for (Pairing pairing;
+       pairings.next(id, pairing.game, lineup, pairing.challenger, pairing.matches, pairing.network);) {
     pairing.lineup.clear();
     members.with(lineup);
     for (std::size_t agent = 0; members.next(agent);) pairing.lineup.push_back(agent);

@@ -13,8 +13,8 @@ struct StoredPlan {
   std::vector<std::int64_t> pairings;
 };
 
-// Such as "the agent a has changed (c: 1 -> 2)", for each game or agent of the build's latest plan that has a
-// new definition in this one.
+// Such as "the agent a has changed (c: 1 -> 2)", for each game, agent or network of the build's latest
+// plan that is another in this one.
 std::vector<std::string> changes_in(const Plan& plan, SQLite::Database& database, const std::string& build);
 
 StoredPlan save_plan(const Plan& plan, SQLite::Database& database, const std::string& build);
