@@ -92,7 +92,8 @@ ludex_library(tournament cold ALONE spec/toml_value.cpp LINK PUBLIC ludex_protoc
               PRIVATE absl::flat_hash_map Boost::headers ${sqlite})
 target_include_directories(ludex_tournament SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 ludex_library(learn cold LINK PUBLIC ludex_tournament)
-ludex_library(authoring cold LINK PUBLIC ludex_learn PRIVATE absl::flat_hash_map)
+ludex_library(authoring cold LINK PUBLIC ludex_learn
+              PRIVATE absl::flat_hash_map nlohmann_json::nlohmann_json ${UTF8PROC_LIBRARY})
 ludex_library(ui cold LINK PUBLIC ludex_authoring PRIVATE Boost::headers nlohmann_json::nlohmann_json ${sqlite})
 ludex_library(app cold ALONE web_page.cpp open_game.cpp LINK PUBLIC ludex_ui PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 

@@ -13,6 +13,8 @@ std::vector<Subcommand> subcommands() {
   std::vector<Subcommand> all;
   all.push_back({"check", define_check});
   all.push_back({"why", define_why});
+  all.push_back({"fmt", define_fmt});
+  all.push_back({"lsp", define_lsp});
   all.push_back({"replay", define_replay});
   all.push_back({"export", define_export});
   all.push_back({"perft", define_perft});

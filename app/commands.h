@@ -8,6 +8,8 @@ namespace ludex::app {
 void define_check(Command& command);
 void define_why(Command& command);
 void define_replay(Command& command);
+void define_fmt(Command& command);
+void define_lsp(Command& command);
 void define_export(Command& command);
 void define_perft(Command& command);
 void define_bench(Command& command);

@@ -6,6 +6,8 @@
 #include <map>
 #include <string>
 
+#include "gdl/source.h"
+
 namespace ludex::gdl {
 
 enum class Notation : std::uint8_t {
@@ -35,6 +37,10 @@ struct LoadOptions {
   std::map<std::string, std::string> recorded_parameters = {};
   // Users choose by the parameter `random`, which overrides this.
   RandomRole random_role = RandomRole::hidden;
+  // Reads an included file, which an editor may hold unsaved. Throws InputError.
+  std::function<Source(const std::filesystem::path&)> read_include = [](const std::filesystem::path& path) {
+    return Source::read(path);
+  };
 };
 
 }  // namespace ludex::gdl

@@ -11,6 +11,7 @@ shellcheck --external-sources run run-tests .ci/run scripts/*.sh
 git ls-files -z '*.py' | xargs -0 /usr/bin/flake8
 git ls-files -z '*.py' | xargs -0 /usr/bin/mypy --strict
 npm --prefix build/release/web run --silent lint
+(cd editors/vscode && npm ci --silent --ignore-scripts --no-audit && npm run --silent lint && npm test --silent)
 # A unit at a time, as it is compiled. Version 22 passes over system headers, which makes it three times as quick as
 # the default one. Clang cannot read GCC's precompiled headers, so it gets its own.
 tidy=$root/build/tidy

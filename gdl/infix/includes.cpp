@@ -55,7 +55,7 @@ class Includer {
                                        : fs::path(source_.file_name(name.span)).parent_path() /
                                              name.text.substr(1, name.text.size() - 2);
     if (!from_library && options_.vet_include) options_.vet_include(path);
-    if (first_visit(path)) add_file(source_.include(read_included(path), from_library));
+    if (first_visit(path)) add_file(source_.include(read_included(path, options_), from_library));
   }
 
   [[nodiscard]] fs::path library_file(const std::string& name) const {
@@ -79,10 +79,14 @@ class Includer {
 
 }  // namespace
 
-Source read_included(const fs::path& path) {
-  Source file = Source::read(path);
+bool is_table(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
-  if (extension != ".csv" && extension != ".tsv") return file;
+  return extension == ".csv" || extension == ".tsv";
+}
+
+Source read_included(const fs::path& path, const LoadOptions& options) {
+  Source file = options.read_include(path);
+  if (!is_table(path)) return file;
   return {file.name(), facts_of_table(file)};
 }
 

@@ -71,6 +71,12 @@ std::optional<Word> word_for(std::string_view name, std::size_t arity) {
   return std::nullopt;
 }
 
+std::vector<std::string_view> written_forms() {
+  std::vector<std::string_view> all;
+  for (const Form& form : forms) all.push_back(form.written);
+  return all;
+}
+
 std::string complaint_about(std::string_view name, std::size_t arity) {
   std::vector<std::string> names;
   std::vector<std::string_view> right;

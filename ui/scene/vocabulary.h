@@ -23,6 +23,8 @@ enum class Word : std::uint8_t {
 std::optional<Word> word_for(std::string_view name, std::size_t arity);
 // For a name and a number of arguments that are not a word's.
 std::string complaint_about(std::string_view name, std::size_t arity);
+// Such as "flip(Role)".
+std::vector<std::string_view> written_forms();
 
 const std::vector<std::string>& colour_names();
 const std::vector<std::string>& shape_names();

@@ -41,7 +41,7 @@ std::string inline_includes(const gdl::Source& source, const gdl::LoadOptions& o
         std::filesystem::path(source.name()).parent_path() / name.text.substr(1, name.text.size() - 2);
     try {
       options.vet_include(path);
-      const std::string part = inline_includes(gdl::infix::read_included(path), options, seen);
+      const std::string part = inline_includes(gdl::infix::read_included(path, options), options, seen);
       text += fmt::format("{}% From {}:\n{}\n% End of {}.\n",
                           source.text().substr(copied, sentence.span.offset - copied), name.text, part,
                           name.text);

@@ -1,0 +1,130 @@
+#include "authoring/lsp/analysis/glossary.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ludex::lsp {
+namespace {
+
+constexpr BuiltInWord keyword(std::string_view name, std::string_view form, std::string_view meaning) {
+  return {BuiltInWord::Sort::keyword, name, form, meaning};
+}
+
+constexpr std::string_view first_word_of(std::string_view form) {
+  const std::string_view rest = form.substr(form.starts_with('(') ? 1 : 0);
+  return rest.substr(0, rest.find_first_of("( "));
+}
+
+constexpr BuiltInWord hook(std::string_view form, std::string_view meaning) {
+  return {BuiltInWord::Sort::hook, first_word_of(form), form, meaning};
+}
+
+constexpr BuiltInWord provided(std::string_view form, std::string_view meaning) {
+  return {BuiltInWord::Sort::provided, first_word_of(form), form, meaning};
+}
+
+constexpr BuiltInWord infix_words[] = {
+    keyword("param", "param size : 3..19 = 9", "A constant that --set changes."),
+    keyword("include", "include grid\ninclude \"cards.gdl\"", "Reads a library, or a file beside this one."),
+    keyword("var", "var stock(role, kind) : 0..9 = 3",
+            "Declares state: a value for each combination of arguments, or without a domain, facts."),
+    keyword("setup", "setup library(role, kind) : 0..40", "A var whose counts each role brings in secret."),
+    keyword("require", "require library(owner, flag) = 1", "Limits what a role brings as its set-up."),
+    keyword("phase", "phase NAME by ACTOR { sentences }",
+            "Sentences that apply only in this phase. The game starts in the first."),
+    keyword("by", "phase NAME by ACTOR", "Who acts: a role, a term, random, all, or P : condition."),
+    keyword("advice", "advice { sentences }", "Hints for agents and for drawing, which change no rule."),
+    keyword("hide", "hide deal(P, _) as deal(P)", "Only the mover knows this move."),
+    keyword("as", "hide deal(P, _) as deal(P)", "What the others see in place of a hidden move."),
+    keyword("show", "show card(P) to P", "Lets a role see a fact or a hidden move."),
+    keyword("to", "show card(P) to P", "Who sees it: a role, or all."),
+    keyword("weight", "legal(draw(Kind)) weight bag(Kind)",
+            "The odds of a chance move, or of a preferred one."),
+    keyword("in", "X in 1..6", "Holds if X is in a range, a set or a relation with one argument."),
+    keyword("not", "not p(X, _)", "Holds if there is no such fact, as ~ does."),
+    keyword("mod", "A mod B", "The remainder of a division that rounds down."),
+    keyword("count", "count{X, Y : mark(X, Y, _)}", "The number of solutions, or of different X, Y."),
+    keyword("sum", "sum{cost(K) : hand(Slot, K)}", "The total over the solutions, equal values included."),
+    keyword("min", "min{X : pile(X) > 0}", "The lowest value over the solutions."),
+    keyword("max", "max{X : pile(X) > 0}", "The highest value over the solutions."),
+    keyword("test", "test \"name\" { given ...  play ...  expect ... }",
+            "An example that `ludex test` runs."),
+    keyword("given", "given effects", "In a test, changes the position."),
+    keyword("play", "play move", "In a test, plays one step."),
+    keyword("expect", "expect condition", "In a test, what must hold by now."),
+
+    hook("role(Role)", "The players, in order."),
+    hook("legal(Move)", "A move that each role that acts may make."),
+    hook("legal(Role, Move)", "A move that this role may make."),
+    hook("terminal", "Holds when the game is over."),
+    hook("goal(Role, N)", "A role's result at the end, from 0 to 100."),
+    hook("score(Role, N)", "A role's points, beside its goal."),
+    hook("init(Fact)", "A fact of the first state."),
+    hook("next(Fact)", "In classic GDL, a fact of the next state."),
+    hook("base(Fact)", "In classic GDL, a fact that a state may hold."),
+    hook("input(Role, Move)", "In classic GDL, a move that may be legal at some time."),
+    hook("control(Role)", "Who acts, in a game without phases."),
+    hook("sees(Role, Term)", "Tells a role, or all, something."),
+    hook("pool(List, Item, Count)", "The lists from which private set-ups are drawn."),
+    hook("heuristic(Role) = Term", "In advice, how good the state is for the role."),
+    hook("prefer(Move) weight N", "In advice, the move's odds in a playout."),
+    hook("reply(Move)", "In advice, a move that a playout picks if it can."),
+    hook("display(Term)", "In advice, how to draw the game."),
+
+    provided("name(Thing) = \"Text\"", "What people call a card, a move, a phase or a role."),
+    provided("description(Thing) = \"Text\"", "Tells people more about a card, a move or a phase."),
+    provided("prompt(Role) = \"Text\"", "What the role that acts is asked."),
+    provided("log(Move) = \"Text\"", "Tells people what happened."),
+    provided("result = \"Text\"", "Tells people how the game ended."),
+    provided("goto(Phase)", "An effect that changes the phase."),
+    provided("phase", "The current phase."),
+    provided("mover", "The role that makes the move."),
+    provided("owner", "In a requirement, the role that brings the set-up."),
+    provided("random", "The role that chance plays."),
+    provided("all", "Every player."),
+    provided("any", "The domain of every term."),
+    provided("does(Move)", "Holds if the mover makes this move in this step."),
+    provided("does(Role, Move)", "Holds if the role makes this move in this step."),
+    provided("true(Fact)", "Holds if the fact is in the state."),
+    provided("distinct(A, B)", "The same as A != B."),
+    provided("min(A, B)", "The lower of two numbers."),
+    provided("max(A, B)", "The higher of two numbers."),
+    provided("abs(A)", "A number without its sign."),
+};
+
+constexpr BuiltInWord kif_words[] = {
+    keyword("<=", "(<= head condition...)", "A rule: the head holds if every condition does."),
+    keyword("not", "(not condition)", "Holds if the condition does not."),
+    keyword("or", "(or condition...)", "Holds if any of the conditions does."),
+    keyword("and", "(and condition...)", "Holds if all of the conditions do."),
+    keyword("distinct", "(distinct ?a ?b)", "Holds if the two terms differ."),
+    hook("(role ?role)", "The players, in order."),
+    hook("(init ?fact)", "A fact of the first state."),
+    hook("(next ?fact)", "A fact of the next state."),
+    hook("(legal ?role ?move)", "A move that the role may make."),
+    hook("(goal ?role ?value)", "A role's result at the end, from 0 to 100."),
+    hook("terminal", "Holds when the game is over."),
+    hook("(sees ?role ?percept)", "In GDL-II, what a role learns from a step."),
+    hook("(base ?fact)", "A fact that a state may hold."),
+    hook("(input ?role ?move)", "A move that may be legal at some time."),
+    provided("(true ?fact)", "Holds if the fact is in the state."),
+    provided("(does ?role ?move)", "Holds if the role makes this move in this step."),
+    provided("random", "In GDL-II, the role that chance plays."),
+};
+
+}  // namespace
+
+bool BuiltInWord::takes(std::size_t arity) const {
+  if (sort == Sort::keyword) return false;
+  if (form.starts_with('(')) return std::cmp_equal(arity, std::ranges::count(form, '?'));
+  if (!form.substr(name.size()).starts_with('(')) return arity == 0;
+  const std::string_view arguments = form.substr(0, form.find(')'));
+  const auto listed = static_cast<std::size_t>(std::ranges::count(arguments, ',')) + 1;
+  return arguments.ends_with("...") ? arity >= listed : arity == listed;
+}
+
+std::span<const BuiltInWord> built_in_words(bool kif) {
+  return kif ? std::span<const BuiltInWord>(kif_words) : std::span<const BuiltInWord>(infix_words);
+}
+
+}  // namespace ludex::lsp

@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.gdl,*.kif set filetype=ludex
