@@ -24,6 +24,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"analyze", define_analyze});
   all.push_back({"beliefs", define_beliefs});
   all.push_back({"solve", define_solve});
+  all.push_back({"exploit", define_exploit});
   all.push_back({"play", define_play});
   all.push_back({"match", define_match});
   all.push_back({"web", define_web});

@@ -18,6 +18,7 @@ void define_agents(Command& command);
 void define_analyze(Command& command);
 void define_beliefs(Command& command);
 void define_solve(Command& command);
+void define_exploit(Command& command);  // beside solve, whose report it shares
 void define_play(Command& command);
 void define_match(Command& command);
 void define_web(Command& command);

@@ -38,6 +38,7 @@ std::deque<AgentKind>& registry() {
       hidden::pimc_agent_kind(),
       regret::mccfr_agent_kind(),
       regret::oos_agent_kind(),
+      regret::strategy_agent_kind(),
       hidden::cheat_agent_kind(),
       hidden::cheat_lists_agent_kind(),
   });

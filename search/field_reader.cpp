@@ -5,13 +5,12 @@
 namespace ludex {
 namespace {
 
-constexpr std::size_t most_stored_bytes = std::size_t{1} << 30U;
 constexpr std::string_view blanks = " \t\n";
 
 }  // namespace
 
 FieldReader::FieldReader(const std::filesystem::path& path, const Format& format)
-    : source_(gdl::Source::read(path, most_stored_bytes)), kind_(format.kind), rest_(source_.text()) {
+    : source_(gdl::Source::read(path, most_bytes)), kind_(format.kind), rest_(source_.text()) {
   const std::string signature = fmt::format("ludex {} ", kind_);
   const std::string_view line = at_end() ? "" : next_line();
   if (line.starts_with(signature)) std::from_chars(line.begin() + signature.size(), line.end(), version_);

@@ -27,6 +27,8 @@ class FieldReader {
     }
   };
 
+  static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+
   FieldReader(const std::filesystem::path& path, const Format& format);
   FieldReader(const FieldReader&) = delete;
   FieldReader& operator=(const FieldReader&) = delete;

@@ -41,6 +41,8 @@ COMMANDS = [
     "match kuhn_poker mccfr oos --iterations 500 --threads 2",
     "analyze peg_solitaire --iterations 2000 --threads 2",
     "solve kuhn_poker --iterations 2000",
+    "exploit kuhn_poker ismcts --iterations 20 --samples 2",
+    "exploit kuhn_poker auto --learn --games 20",
     "book tic_tac_toe --output small.book --games 6 --iterations 50 --threads 2",
     "match tic_tac_toe mcts:book=small.book random --iterations 50",
     "learn stratego --pool --output armies.prior",

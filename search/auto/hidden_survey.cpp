@@ -1,40 +1,12 @@
 #include "search/auto/hidden_survey.h"
 
-#include <cmath>
-#include <set>
-
 #include "search/belief/belief.h"
-#include "search/regret/exploitability.h"
+#include "search/random_games.h"
 
 namespace ludex::automatic {
 namespace {
 
 constexpr std::size_t most_steps = 100;
-
-std::optional<SmallDuel> as_a_small_duel(StateMachine& machine, Random& random) {
-  constexpr int games = 200;
-  constexpr double too_many = 1e8;
-  const std::vector<Role> players = machine.game().traits().players();
-  if (players.size() != 2) return std::nullopt;
-  double histories = 0;
-  double mean = 0;
-  double mean_square = 0;
-  std::set<int> sums;
-  for (int game = 0; game < games; ++game) {
-    const auto line = random_game(machine, machine.game().initial_state(), most_steps, random);
-    const double estimate = regret::histories_by(line);
-    const StateInfo& end = line.back().position;
-    if (!end.terminal || estimate > too_many) return std::nullopt;
-    histories += estimate / games;
-    const double goal = end.goals[players[0]];
-    mean += goal / games;
-    mean_square += goal * goal / games;
-    sums.insert(end.goals[players[0]] + end.goals[players[1]]);
-  }
-  // Goals are rounded.
-  if (*sums.rbegin() - *sums.begin() > 1) return std::nullopt;
-  return SmallDuel{histories, std::sqrt(std::max(mean_square - mean * mean, 0.0))};
-}
 
 bool always_knows_the_state(const Game& game, Role role, std::span<const RandomGames::Walk> line) {
   constexpr belief::BeliefSize few_states{1, 64};
@@ -64,7 +36,7 @@ HiddenSurvey survey_hidden(const Game& game) {
   Random random(1);
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   try {
-    HiddenSurvey survey{as_a_small_duel(*machine, random), true};
+    HiddenSurvey survey{true};
     for (int followed = 0; followed < games_to_follow && survey.hides_nothing; ++followed)
       survey.hides_nothing = hides_nothing_in_a_game(*machine, random);
     return survey;

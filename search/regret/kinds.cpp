@@ -1,9 +1,25 @@
 #include "search/regret/kinds.h"
 
 #include "search/regret/regret_agent.h"
+#include "search/regret/strategy_file.h"
+#include "search/regret/strategy_player.h"
 
 namespace ludex::regret {
 namespace {
+
+class StrategyAgent final : public StrategyPlayer {
+ public:
+  StrategyAgent(const Seat& seat, const OptionValues& options)
+      : StrategyPlayer(seat), strategy_(StoredStrategy::open(options.text("file"), seat.game.traits())) {}
+
+  [[nodiscard]] std::vector<double> odds_after(std::span<const Observation> seen,
+                                               const Turn& turn) const override {
+    return strategy_->odds(game_.traits(), role_, seen, turn);
+  }
+
+ private:
+  std::shared_ptr<const StoredStrategy> strategy_;
+};
 
 AgentKind kind_of(std::string name, std::string summary, double epsilon) {
   return {std::move(name),
@@ -40,6 +56,23 @@ AgentKind oos_agent_kind() {
   kind.options.push_back(
       AgentOption::number("delta", 0.6, 0, 0.999, "the share of the games that are steered"));
   return kind;
+}
+
+AgentKind strategy_agent_kind() {
+  return {"strategy",
+          "plays a solution from `ludex solve --output`",
+          "the small game that was solved",
+          {AgentOption::file("file", "the strategy; `file=` may be left out")},
+          [](const Seat& seat, const OptionValues& options) {
+            return std::make_unique<StrategyAgent>(seat, options);
+          },
+          false,
+          [](const GameTraits& game, const OptionValues& options) -> std::optional<std::string> {
+            if (!options.has("file")) return "it needs file=FILE, which `ludex solve --output FILE` writes";
+            StoredStrategy::open(options.text("file"), game);
+            return std::nullopt;
+          },
+          "file"};
 }
 
 }  // namespace ludex::regret

@@ -7,6 +7,8 @@ namespace ludex::regret {
 
 AgentKind mccfr_agent_kind();
 AgentKind oos_agent_kind();
+// It plays what `ludex solve` saved.
+AgentKind strategy_agent_kind();
 
 // Why regrets cannot be minimised in this game, if they cannot.
 std::optional<std::string> objection(const GameTraits& game);

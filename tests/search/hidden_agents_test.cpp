@@ -67,21 +67,21 @@ TEST(AutoUnderHiddenInformation, PlaysAnEquilibriumOnlyWithRoomToTrain) {
   const Player player = bundled("kuhn_poker");
   const auto note_with = [&](std::uint64_t iterations) {
     const std::unique_ptr<Agent> agent = AgentSpec("auto").create({*player.game});
-    agent->observe({no_move, player.parse("(did random (deal first 2))"), {}});
+    agent->observe({no_move, player.parse("(did random (deal first 2)) (did random (deal first))"), {}});
     agent->observe({no_move, player.parse("(did random (deal second))"), {}});
     agent->choose({player.parse("bet check")}, {{}, iterations});
     return agent->report().note;
   };
-  EXPECT_THAT(note_with(10'000), HasSubstr("by mccfr"));
-  EXPECT_THAT(note_with(100), HasSubstr("by ismcts"));
+  EXPECT_THAT(note_with(10'000), HasSubstr("by discounted CFR"));
+  EXPECT_THAT(note_with(50), HasSubstr("by ismcts"));
 }
 
 TEST(AutoUnderHiddenInformation, SearchesTheStateWhereThePerceptsTellItAll) {
   const std::string told =
       std::string(hidden_coin) + "(<= (sees guesser (coin ?a)) (does random (toss ?a ?b)))";
   const std::vector<std::string> toss = {"wait (toss heads tails)"};
-  EXPECT_THAT(ask("auto", Player(told), toss, 0, {{}, 100}).note, HasSubstr("by pimc"));
-  EXPECT_THAT(ask("auto", Player(hidden_coin), toss, 0, {{}, 100}).note, HasSubstr("by ismcts"));
+  EXPECT_THAT(ask("auto", Player(told), toss, 0, {{}, 10}).note, HasSubstr("by pimc"));
+  EXPECT_THAT(ask("auto", Player(hidden_coin), toss, 0, {{}, 10}).note, HasSubstr("by ismcts"));
 }
 
 TEST(Cheat, SaysWhatItIsAndNeedsTheReferee) {

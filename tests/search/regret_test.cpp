@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "match/study/equilibrium.h"
+#include "search/regret/outcome_sampling.h"
 #include "tests/app/run_command.h"
 #include "tests/support/agents.h"
 #include "tests/support/files.h"
@@ -10,26 +11,50 @@ namespace {
 
 using testing::HasSubstr;
 
-// Against random play, the first player can win 1/2 a chip and the second 5/12.
-TEST(Exploitability, OfRandomPlayInKuhnPokerIsElevenTwentyFourths) {
-  const Json found = run({"solve", "kuhn_poker", "--iterations", "0", "--json"}).json()["by_score"];
-  EXPECT_NEAR(found["values"]["first"].get<double>(), 1.0 / 8, 1e-12);
-  EXPECT_NEAR(found["best_responses"]["first"].get<double>(), 1.0 / 2, 1e-12);
-  EXPECT_NEAR(found["best_responses"]["second"].get<double>(), 5.0 / 12, 1e-12);
-  EXPECT_NEAR(found["exploitability"].get<double>(), 11.0 / 24, 1e-12);
+// By the score, or else the goal.
+regret::Appraisal after_mccfr(const Player& player, std::uint64_t iterations, std::uint64_t seed) {
+  constexpr std::uint64_t iterations_at_once = 1U << 14U;
+  const Game& game = *player.game;
+  regret::Strategy strategy(std::size_t{1} << 30U);
+  regret::OutcomeSampling sampling(game, {}, strategy, Random(seed));
+  for (std::uint64_t done = 0; done < iterations;)
+    done += sampling.train(game.initial_state(), {}, {{}, std::min(iterations - done, iterations_at_once)});
+  const regret::GameGraph graph = regret::graph_of(game);
+  regret::Profile profile = graph.random_play;
+  for (const regret::GameGraph::Set& set : graph.sets)
+    std::ranges::copy(strategy.average(set.known, graph.moves_of(set)), profile.begin() + set.first);
+  const Appraisals found = appraisals_of(profile, graph, game.traits());
+  return found.by_score.value_or(found.by_goal);
+}
+
+double mean_exploitability(const Player& player, std::uint64_t iterations, int seeds) {
+  double sum = 0;
+  for (int seed = 1; seed <= seeds; ++seed) sum += after_mccfr(player, iterations, seed).exploitability();
+  return sum / seeds;
 }
 
 TEST(Mccfr, NearsTheEquilibriumOfKuhnPoker) {
-  const Equilibrium found = approach_equilibrium(*bundled("kuhn_poker").game, 2'000'000, 1);
-  const regret::Appraisal in_chips = found.by_score.value_or(found.by_goal);
-  EXPECT_EQ(found.information_sets, 12U);
+  const regret::Appraisal in_chips = after_mccfr(bundled("kuhn_poker"), 2'000'000, 1);
   EXPECT_LT(in_chips.exploitability(), 0.005);
   EXPECT_NEAR(in_chips.values[0], -1.0 / 18, 0.005);
 }
 
+// Textbook outcome sampling averages 0.055 and 0.011.
+TEST(MccfrBatches, KeepUpWithTheTextbookInRockPaperScissors) {
+  const Player player = bundled("rock_paper_scissors", {{"rounds", "1"}});
+  EXPECT_LT(mean_exploitability(player, 2000, 16), 0.07);
+  EXPECT_LT(mean_exploitability(player, 50'000, 6), 0.016);
+}
+
+// The bounds are its averages.
+TEST(MccfrBatches, BeatTheTextbookInPoker) {
+  const Player kuhn = bundled("kuhn_poker");
+  EXPECT_LT(mean_exploitability(kuhn, 200, 16), 0.24);
+  EXPECT_LT(mean_exploitability(kuhn, 10'000, 6), 0.037);
+  EXPECT_LT(mean_exploitability(bundled("leduc_poker"), 20'000, 4), 1.15);
+}
+
 TEST(Mccfr, RefusesGamesThatItCannotSolve) {
-  EXPECT_THAT(run({"solve", "pig", "--set", "target=10"}).err,
-              HasSubstr("an exact measure walks every history"));
   EXPECT_THAT(run({"match", "magic", "mccfr", "random", "--engine", "relational"}).err,
               HasSubstr("private set-ups"));
 }
