@@ -11,7 +11,9 @@ namespace {
 // In the order of the help.
 std::vector<Subcommand> subcommands() {
   std::vector<Subcommand> all;
+  all.push_back({"new", define_new});
   all.push_back({"check", define_check});
+  all.push_back({"test", define_test});
   all.push_back({"why", define_why});
   all.push_back({"fmt", define_fmt});
   all.push_back({"lsp", define_lsp});

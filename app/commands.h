@@ -5,7 +5,9 @@
 // Each subcommand declares its arguments and its action, in the file of its name.
 namespace ludex::app {
 
+void define_new(Command& command);
 void define_check(Command& command);
+void define_test(Command& command);
 void define_why(Command& command);
 void define_replay(Command& command);
 void define_fmt(Command& command);

@@ -52,6 +52,14 @@ bool note_other_rules(const gdl::Source& moves, const Game& game, Console& conso
   return notice.has_value();
 }
 
+CompileOptions compile_options(const CommonOptions& options) {
+  CompileOptions how;
+  how.engine = options.engine;
+  how.passes = options.passes;
+  if (!options.instruction_set.empty()) how.backend = &native::backend_named(options.instruction_set);
+  return how;
+}
+
 OpenGame open_game(const CommonOptions& options, Console& console, const gdl::Source& moves) {
   const gdl::Checked checked = load_program(options, moves);
   if (const std::size_t warnings = checked.diagnostics.count(gdl::Severity::warning); warnings > 0) {
@@ -61,10 +69,7 @@ OpenGame open_game(const CommonOptions& options, Console& console, const gdl::So
 
   Setups setups(checked.program, options.setups);
   print_notices(setups.notices(), console);
-  CompileOptions how;
-  how.engine = options.engine;
-  how.passes = options.passes;
-  if (!options.instruction_set.empty()) how.backend = &native::backend_named(options.instruction_set);
+  const CompileOptions how = compile_options(options);
   const Compiled compiled = [&] {
     const ProgressBar bar(console, "compiling");
     return compile(checked.program, how);

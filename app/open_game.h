@@ -28,6 +28,8 @@ gdl::Checked load_program(const CommonOptions& options, const gdl::Source& moves
 // Whether the saved match was played under other rules. If so, it says so.
 bool note_other_rules(const gdl::Source& moves, const Game& game, Console& console);
 
+CompileOptions compile_options(const CommonOptions& options);
+
 struct OpenGame {
   std::shared_ptr<const gdl::Program> program;
   std::shared_ptr<const Game> game;

@@ -14,6 +14,7 @@ class Rulesets {
  public:
   explicit Rulesets(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   // The files, by the names of their games.
   [[nodiscard]] std::map<std::string, std::filesystem::path> all() const;
   // `game` is a path, or the name of a bundled game. Throws InputError if it is neither.

@@ -73,6 +73,7 @@ add_ruleset_test(Magic magic ${shared}/games)
 add_ruleset_test(PolyY poly_y ${shared}/games)
 add_ruleset_test(GoldenPlaythroughs golden)
 add_ruleset_test(KnownFigures known_figures)
+add_ruleset_test(OwnTests own_tests)
 add_ruleset_test(ParameterEnds parameter_ends)
 add_ruleset_test(ExamplesInTheDocs docs_examples)
 

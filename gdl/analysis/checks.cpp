@@ -13,7 +13,7 @@ void check_all(Program& program, bool whole, Diagnostics& diagnostics) {
   stratify(program, diagnostics);
   check_recursion(program, diagnostics);
   check_safety(program, diagnostics);
-  check_text_stays_out_of_play(program, diagnostics);
+  check_text(program, diagnostics);
 }
 
 }  // namespace ludex::gdl

@@ -64,7 +64,8 @@ class Lowering {
         if (sentence->kind == Kind::test) {
           lower_test(*sentence, context_);
         } else {
-          lower_text(*sentence, start(*sentence, block), context_);
+          lower_text(*sentence, block.is(Kind::phase) ? block.header : nullptr, start(*sentence, block),
+                     context_);
         }
       }
     } catch (const LimitError& limit) {

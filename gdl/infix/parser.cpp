@@ -168,7 +168,7 @@ class Parser {
       tree_.opened.clear();
       tree_.nodes.clear();
     }
-    if (in_block_)
+    if (in_block_ && (result_.whole || !in_test()))
       diagnostics_.error(result_.sentences.back().span, "this {{ is never closed, or the file is cut short");
     return std::move(result_);
   }

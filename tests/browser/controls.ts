@@ -55,7 +55,7 @@ test("a match outlasts a reload, and is saved and stepped through", async () => 
   await waitFor("to-move", 1);
   await page.getByRole("button", { name: "To the end" }).click();
   await waitFor("to-move", 2);
-  assert.match(await status(), /black: move 1 7 1 6/);
+  assert.match(await status(), /Black moves from 1, 7 to 1, 6/);
 
   await page.keyboard.press("[");
   await waitFor("to-move", 1);
@@ -65,7 +65,7 @@ test("a match outlasts a reload, and is saved and stepped through", async () => 
   await page.getByRole("button", { name: "at 2 6" }).click();
   await page.keyboard.press("]");
   await waitFor("to-move", 2);
-  assert.match(await status(), /black: move 1 7 1 6/);
+  assert.match(await status(), /Black moves from 1, 7 to 1, 6/);
   assert.equal(questions.asked.length, 2);
 });
 

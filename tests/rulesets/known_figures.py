@@ -51,8 +51,10 @@ def words(term: str) -> list[str]:
 def test_layout(rulesets: Path) -> None:
     for path in rulesets.rglob("*.gdl"):
         lines = path.read_text().splitlines()
-        if len(lines) > LINE_LIMITS.get(path.stem, len(lines)):
-            raise Failure(f"{path.name} has {len(lines)} lines, and may have {LINE_LIMITS[path.stem]}")
+        # A game's text and tests follow its rules.
+        rules = path.read_text().partition('\n\nname = "')[0].splitlines()
+        if len(rules) > LINE_LIMITS.get(path.stem, len(rules)):
+            raise Failure(f"{path.name} has {len(rules)} lines of rules, not {LINE_LIMITS[path.stem]}")
         if max(map(len, lines)) > WIDTH:
             raise Failure(f"{path.name} has a line of more than {WIDTH} characters")
 

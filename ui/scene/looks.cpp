@@ -62,7 +62,9 @@ Piece suggested_by(Term look, Placement placement, const std::vector<std::string
     piece.shape = placement == Placement::in_a_zone ? "card" : "disc";
     const std::string shape = advice.name(Word::shape, look);
     // A shape of the author's choosing speaks for itself.
-    if (shape.empty() || shape == "card" || shape == "text") piece.label = advice.plain_words(look);
+    const std::string own = advice.text(gdl::TextWord::name, look);
+    if (shape.empty() || shape == "card" || shape == "text")
+      piece.label = own.empty() ? advice.plain_words(look) : own;
   }
   return piece;
 }
@@ -94,6 +96,7 @@ Piece without_emblems(Term look, Placement placement, const std::vector<std::str
   }
   spell(Word::colour, piece.colour);
   spell(Word::label, piece.label);
+  piece.text = advice.text(gdl::TextWord::description, look);
   spell(Word::text, piece.text);
   spell(Word::cost, piece.cost);
   spell(Word::badge, piece.badge);

@@ -35,6 +35,8 @@ class LabelReader {
       const Term thing = terms_.arguments(label).front();
       labelled_.emplace(key_for(advice.words(thing)), thing);
     }
+    for (const Saying& name : advice.text().all(gdl::TextWord::name))
+      labelled_.emplace(key_for(advice.words(name.subject)), name.subject);
   }
 
   [[nodiscard]] std::optional<Move> move(Tokens tokens) const {

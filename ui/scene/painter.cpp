@@ -1,6 +1,7 @@
 #include "ui/scene/painter.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "gdl/analysis/dependencies.h"
@@ -9,16 +10,19 @@
 #include "ui/scene/knowledge.h"
 #include "ui/scene/looks.h"
 #include "ui/scene/move_labels.h"
+#include "ui/scene/text/narration.h"
 
 namespace ludex::scene {
 namespace {
 
 namespace keyword = gdl::keyword;
 
-// The names of the facts that display rules read. What only legal moves rest on is not among them.
+// The names of the facts that display rules and names read. What only legal moves rest on is not among them.
 std::set<Term> names_read_by_display(gdl::Program program) {
   program.relations[keyword::legal].rules.clear();
-  const std::vector<bool> beneath = gdl::relations_beneath(program, {keyword::display});
+  const std::vector<bool> beneath = gdl::relations_beneath(
+      program,
+      {keyword::display, gdl::text_relation(program, gdl::TextWord::name).value_or(keyword::display)});
   std::set<Term> names;
   for (const gdl::Rule& rule : program.rules) {
     if (!beneath[rule.head.relation] || rule.head.relation == keyword::legal) continue;
@@ -53,16 +57,31 @@ void add_row(Term fact, const DisplayAdvice& advice, std::vector<FactTable>& tab
   if (tables.empty() || tables.back().name != name || tables.back().rows.back().size() != parts.size())
     tables.push_back({name, {}});
   std::vector<std::string>& row = tables.back().rows.emplace_back();
-  for (const Term part : parts) row.push_back(advice.plain_words(part));
+  for (const Term part : parts) {
+    const std::string own = is_integer(part) ? "" : advice.text(gdl::TextWord::name, part);
+    row.push_back(own.empty() ? advice.plain_words(part) : own);
+  }
 }
 
 FactBounds exactly(const State& state) { return {state.facts(), state.facts()}; }
+
+Knowledge::StepBounds exactly(const OpenView& view) {
+  Knowledge::StepBounds bounds{exactly(view.state)};
+  if (view.before != nullptr) {
+    bounds.before = exactly(*view.before);
+    for (const Move move : view.moves) bounds.moves.push_back({move});
+  }
+  return bounds;
+}
 
 }  // namespace
 
 struct Painter::Parts {
   Parts(const Game& played, std::stop_token stop)
-      : game(played), program(*played.traits().program), deadline{Clock::time_point::max(), std::move(stop)} {
+      : game(played),
+        program(*played.traits().program),
+        deadline{Clock::time_point::max(), std::move(stop)},
+        phrasebook(program, deadline) {
     FactBounds start = exactly(game.initial_state());
     std::ranges::copy(game.traits().setup_facts, std::back_inserter(start.may));
     start.may = State(start.may).facts();
@@ -77,7 +96,8 @@ struct Painter::Parts {
 
   // Only what must be displayed is, so no advice can show what is in doubt.
   DisplayAdvice advice_for(const Knowledge::StepBounds& bounds, std::string& note) {
-    if (!program.defines(keyword::display)) return {program, {}};
+    const StateText text(phrasebook, bounds.facts);
+    if (!program.defines(keyword::display)) return {program, text, {}};
     try {
       if (!display) display.emplace(program, std::array<gdl::RelationId, 1>{keyword::display}, deadline);
       std::vector<Term> of_step;
@@ -86,10 +106,10 @@ struct Painter::Parts {
         of_step = display->ask(keyword::display, Bound::must);
       }
       display->assume(bounds.facts);
-      return {program, display->ask(keyword::display, Bound::must), of_step};
+      return {program, text, display->ask(keyword::display, Bound::must), of_step};
     } catch (const InputError& error) {
       note = std::string("the display advice cannot be worked out: ") + error.what();
-      return {program, {}};
+      return {program, text, {}};
     }
   }
 
@@ -116,14 +136,38 @@ struct Painter::Parts {
               is_read || std::ranges::binary_search(drawn, fact) ? scene.drawn_facts : scene.facts);
     }
     scene.advised = !grids && note.empty();
+    add_text(scene, advice, facts, role);
+    if (note.empty() && !advice.text().trouble().empty())
+      note = "the text cannot be worked out: " + advice.text().trouble();
     const std::vector<Mistake>& mistakes = advice.mistakes();
     scene.note = mistakes.empty() ? note : "the display advice has a mistake: " + mistakes.front().message;
     return scene;
   }
 
+  // The bounds are costly, so they are worked out only for a game with text. If they cannot be, it has none.
+  Story tell(const std::function<Knowledge::StepBounds()>& bounds, std::span<const Term> things) {
+    try {
+      if (phrasebook.has(gdl::TextWord::log) || phrasebook.has(gdl::TextWord::name))
+        return story_of(bounds(), things, phrasebook, *labels);
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the scene's note or `check` tells why
+    }
+    Story story;
+    for (const Term thing : things) story.names.push_back(labels->words(thing));
+    return story;
+  }
+
+  std::string result(const std::function<FactBounds()>& bounds, std::span<const int> goals) {
+    try {
+      return phrasebook.has(gdl::TextWord::result) ? result_in(bounds(), goals, phrasebook, *labels) : "";
+    } catch (const InputError&) {
+      return "";
+    }
+  }
+
   const Game& game;
   const gdl::Program& program;
   Deadline deadline;
+  Phrasebook phrasebook;
   std::optional<BoundsEvaluator> display;
   std::optional<DisplayAdvice> labels;  // as at the start
   std::optional<DisplayAdvice> latest;
@@ -139,12 +183,7 @@ Painter::Painter(const Game& game, std::stop_token stop)
 Painter::~Painter() = default;
 
 Scene Painter::paint(const OpenView& view, std::optional<Role> role, std::span<const Move> legal_moves) {
-  Knowledge::StepBounds bounds{exactly(view.state)};
-  if (view.before != nullptr) {
-    bounds.before = exactly(*view.before);
-    for (const Move move : view.moves) bounds.moves.push_back({move});
-  }
-  return parts_->paint(bounds, role, legal_moves);
+  return parts_->paint(exactly(view), role, legal_moves);
 }
 
 Scene Painter::paint(const ObservationHistory& observations, std::span<const Move> legal_moves) {
@@ -163,6 +202,28 @@ Scene Painter::paint(const ObservationHistory& observations, std::span<const Mov
 State Painter::known_facts(const ObservationHistory& observations) {
   return State(parts_->after(observations).facts.must);
 }
+
+Story Painter::tell(const OpenView& view, std::span<const Term> things) {
+  return parts_->tell([&] { return exactly(view); }, things);
+}
+
+Story Painter::tell(const ObservationHistory& observations, std::span<const Term> things) {
+  return parts_->tell([&] { return parts_->after(observations); }, things);
+}
+
+std::string Painter::result(const OpenView& view, std::span<const int> goals) {
+  return parts_->result([&] { return exactly(view.state); }, goals);
+}
+
+std::string Painter::result(const ObservationHistory& observations, std::span<const int> goals) {
+  return parts_->result([&] { return parts_->after(observations).facts; }, goals);
+}
+
+Caption Painter::caption() const {
+  return caption_of(parts_->game.terms().symbol(gdl::no_subject), *parts_->labels);
+}
+
+std::string Painter::present_words(Term term) const { return parts_->latest_advice().words(term); }
 
 std::vector<std::string> Painter::role_colours() const { return scene::role_colours(*parts_->labels); }
 

@@ -20,8 +20,9 @@ struct OpenView {
   std::span<const Move> moves = {};
 };
 
-// Makes the scenes of one game, from its display advice or else from the shape of its facts. It serves one
-// thread, and must not outlive the game. Faulty advice never throws: the scene's note tells of it.
+// Makes the scenes of one game, from its display advice or else from the shape of its facts, and the words
+// that go with them. It serves one thread, and must not outlive the game. Faulty advice never throws: the
+// scene's note tells of it.
 class Painter {
  public:
   // Once `stop` is requested, it and every later call may throw Cancelled.
@@ -39,10 +40,22 @@ class Painter {
   // The facts behind such a scene. Throws LimitError if they cannot be worked out.
   State known_facts(const ObservationHistory& observations);
 
+  // The step that led to the view, or the last that the observations have. Like a scene, the second has only
+  // what must be so. `things` are to be named.
+  Story tell(const OpenView& view, std::span<const Term> things);
+  Story tell(const ObservationHistory& observations, std::span<const Term> things);
+  // Why the game has ended with these goals. Empty if the rules don't say, or the role cannot know.
+  std::string result(const OpenView& view, std::span<const int> goals);
+  std::string result(const ObservationHistory& observations, std::span<const int> goals);
+  // The game's name, and how to play it.
+  [[nodiscard]] Caption caption() const;
+
   // For each role, as at the start.
   [[nodiscard]] std::vector<std::string> role_colours() const;
   // A move, a percept or a fact, in words.
   [[nodiscard]] std::string words(Term term) const;
+  // The same as the latest scene would have it, where words depend on the state.
+  [[nodiscard]] std::string present_words(Term term) const;
   // The move, legal or not, that the latest scene would call by these words.
   [[nodiscard]] std::optional<Move> move_called(std::string_view text) const;
   // What was wrong with the advice for the latest scene.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "interpreter/state.h"
+#include "ui/scene/text/story.h"
 
 // What to draw: plain data, which the terminal and the browser both show. All text is the author's, in UTF-8.
 namespace ludex::scene {
@@ -133,6 +134,7 @@ struct SceneMove {
   std::vector<Click> clicks =
       {};  // in order; none if it is not on the scene, and several moves may share them
   std::optional<Piece> preview = {};  // what it would put down
+  std::string description = {};
 
   friend bool operator==(const SceneMove&, const SceneMove&) = default;
 };
@@ -146,7 +148,9 @@ struct Scene {
   std::vector<FactTable> facts;        // those that nothing above shows
   std::vector<FactTable> drawn_facts;  // the other known ones
   std::vector<SceneMove> moves;        // in the order given
-  std::string note;                    // why something is missing, if it is
+  Caption phase;
+  std::string prompt;  // what the role should do now, if it has moves
+  std::string note;    // why something is missing, if it is
 
   friend bool operator==(const Scene&, const Scene&) = default;
 };

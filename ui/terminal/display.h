@@ -25,6 +25,7 @@ class Display {
   Display& operator=(const Display&) = delete;
   virtual ~Display() = default;
 
+  // In the position that was last shown.
   [[nodiscard]] virtual std::string label(Move /*move*/) { return ""; }
 
   virtual void introduce() = 0;
@@ -36,7 +37,9 @@ class Display {
   // The menu is null once the game is over.
   virtual void ask(Role role, const MoveMenu* menu) = 0;
   virtual void show_hint(const table::Thought& hint, const MoveMenu& menu) = 0;
-  virtual void show_result() = 0;
+  // How to play, and what the phase and the moves are for.
+  virtual void show_rules(Role role) = 0;
+  virtual void show_result(Viewer viewer) = 0;
   virtual void show_saved(const std::filesystem::path& file) = 0;
   virtual void say(const std::string& message) = 0;
   virtual void refuse(const std::string& reason, const MoveMenu* menu,

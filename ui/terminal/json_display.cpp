@@ -58,7 +58,9 @@ class JsonDisplay final : public Display {
     print(line);
   }
 
-  void show_result() override {
+  void show_rules(Role /*role*/) override { say(view::TableView(table_).caption().description); }
+
+  void show_result(Viewer /*viewer*/) override {
     Json line = {{"event", "over"}, {"step", table_.step()}};
     const StateInfo& end = table_.position();
     for (const Role role : game_.traits().players()) {

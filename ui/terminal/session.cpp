@@ -20,6 +20,7 @@ constexpr std::string_view help_text =
   moves [WORDS]  every legal move, or those that hold the words
   why [MOVE]     why a move is legal or not; by default the one that you last tried
   board          draw the position again
+  rules          how to play
   log            every step so far, as you saw it
   save [FILE]    save the match
   quit           leave; an unfinished match is saved, as it is by Ctrl-C and Ctrl-D
@@ -35,7 +36,7 @@ std::string trimmed(std::string_view text) {
 std::string command_named(const std::string& word) {
   if (word == "?") return "help";
   if (word == "exit") return "quit";
-  for (const char* name : {"hint", "undo", "moves", "board", "log", "save", "why", "quit", "help"}) {
+  for (const char* name : {"hint", "undo", "moves", "board", "log", "rules", "save", "why", "quit", "help"}) {
     if (word == name || word == std::string_view(name, 1)) return name;
   }
   return "";
@@ -123,7 +124,7 @@ class TerminalSession {
       show(role);
       if (!is_hidden()) break;
     }
-    display_.show_result();
+    display_.show_result(viewer_);
   }
 
   void pause() {
@@ -153,8 +154,8 @@ class TerminalSession {
     if (!table_.over()) {
       hand_over_to(role);
       if (is_leaving()) return;
-      menu.emplace(table_.game(), table_.legal_moves(role), [&](Move move) { return display_.label(move); });
       show(role);
+      menu.emplace(table_.game(), table_.legal_moves(role), [&](Move move) { return display_.label(move); });
       display_.show_moves(*menu, menu->all(), true);
     }
     const MoveMenu* moves = menu ? &*menu : nullptr;
@@ -195,7 +196,8 @@ class TerminalSession {
     if (const MoveMenu::Entries some = menu->holding(line); !some.empty())
       return display_.refuse("That is only part of a move:", menu, some);
     refused_ = line;
-    const auto command = closest_name(line, {"hint", "undo", "moves", "board", "save", "quit", "help"});
+    const auto command =
+        closest_name(line, {"hint", "undo", "moves", "board", "rules", "save", "quit", "help"});
     display_.refuse(fmt::format("That is not a legal move{}. The nearest are:",
                                 command ? ", nor `" + *command + "`" : ""),
                     menu, menu->nearest(line));
@@ -211,6 +213,8 @@ class TerminalSession {
       save(rest);
     } else if (command == "log") {
       display_.show_steps(role, 0, false);
+    } else if (command == "rules") {
+      display_.show_rules(role);
     } else if (command == "why") {
       explain(rest.empty() ? refused_ : rest, role);
     } else if (command == "board") {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <sstream>
 
 #include "gdl/source.h"
 #include "tournament/report/table.h"
@@ -63,6 +64,18 @@ std::string Style::flow(const std::string& heading, const std::vector<std::strin
     text += items[index];
   }
   return text + "\n";
+}
+
+std::string Style::paragraphs(const std::string& text, const std::string& colour) const {
+  std::string shown;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    std::vector<std::string> words;
+    std::istringstream rest(line);
+    for (std::string word; rest >> word;) words.push_back(ink(word, colour));
+    shown += words.empty() ? "\n" : flow("", words, " ");
+  }
+  return shown;
 }
 
 std::string Style::columns(const std::vector<std::string>& items) const {

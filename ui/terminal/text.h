@@ -20,6 +20,8 @@ struct Style {
   // The items after the heading, on as many lines as it takes. Nothing if there are none.
   [[nodiscard]] std::string flow(const std::string& heading, const std::vector<std::string>& items,
                                  std::string_view separator = ", ") const;
+  // The text with its lines broken at spaces. Nothing if it is empty.
+  [[nodiscard]] std::string paragraphs(const std::string& text, const std::string& colour = {}) const;
   // The items in columns, to be read downwards.
   [[nodiscard]] std::string columns(const std::vector<std::string>& items) const;
 };

@@ -18,41 +18,53 @@ class TextDisplay final : public Display {
     for (Role role = 0; role < game_.role_count(); ++role) roles_.push_back(game_.role_name(role));
   }
 
-  std::string label(Move move) override { return view_.words(move); }
+  std::string label(Move move) override { return view_.painter().present_words(move); }
 
   void introduce() override {
+    const scene::Caption game = view_.caption();
+    out_ << style_.paragraphs(game.name, "bold");
+    if (table_.step() == 0 && !table_.people().empty()) out_ << style_.paragraphs(game.description);
     std::vector<std::string> seats;
     for (const Role role : game_.traits().players())
       seats.push_back(style_.ink(roles_[role] + ": " + table_.player_name(role)));
     seats.push_back(fmt::format("seed {}", table_.plan().seed));
     out_ << style_.flow("", seats);
-    if (!table_.people().empty()) say("Type a move or its number, or: hint, undo, save, quit, help.");
+    if (!table_.people().empty()) say("Type a move or its number, or: hint, undo, rules, save, quit, help.");
   }
 
   void show_steps(Viewer viewer, std::size_t first, bool briefly) override {
     constexpr std::size_t most_phrases = 16;
     // Where percepts are events, as in plain GDL-II, the same one twice is still news.
     const bool only_news = briefly && game_.traits().program->infix;
-    std::vector<std::string> phrases;
-    for (std::size_t step = first; step < table_.step(); ++step) {
-      std::vector<std::string> told;
-      for (const view::LogEntry& entry : view_.log(viewpoint_of(viewer, game_), step, only_news))
-        told.push_back(style_.ink(phrase_for(entry, viewer)));
-      if (briefly) phrases.insert(phrases.end(), told.begin(), told.end());
-      if (!briefly) out_ << style_.flow(fmt::format("{:4}. ", step + 1), told, "; ");
+    const std::vector<view::LogEntry> log =
+        view_.log(viewpoint_of(viewer, game_), first, table_.step(), only_news);
+    if (briefly) {
+      if (log.size() > most_phrases) say("(log shows what came before)");
+      return show_entries("", std::span(log).last(std::min(log.size(), most_phrases)), viewer);
     }
-    if (phrases.size() > most_phrases) {
-      phrases.erase(phrases.begin(), phrases.end() - most_phrases);
-      phrases.front() = "(log shows what came before)";
+    for (auto from = log.begin(); from != log.end();) {
+      const auto to = std::ranges::upper_bound(from, log.end(), from->step, {}, &view::LogEntry::step);
+      show_entries(fmt::format("{:4}. ", from->step), {from, to}, viewer);
+      from = to;
     }
-    out_ << style_.flow("", phrases, "; ");
   }
 
   void show_position(Viewer viewer) override {
-    const std::span<const Move> legal = viewer ? table_.legal_moves(*viewer) : std::span<const Move>();
-    std::string text = draw_scene(view_.scene(viewpoint_of(viewer, game_), legal), roles_, legend_, style_);
+    const scene::Scene scene = scene_for(viewer);
+    std::string text = draw_scene(scene, roles_, legend_, style_);
     text.erase(text.find_last_not_of('\n') + 1);
-    out_ << '\n' << text << (text.empty() ? "" : "\n\n") << std::flush;
+    out_ << '\n' << text << (text.empty() ? "" : "\n\n") << style_.paragraphs(scene.prompt) << std::flush;
+  }
+
+  void show_rules(Role role) override {
+    const scene::Scene scene = scene_for(role);
+    std::string text = style_.paragraphs(view_.caption().description);
+    const auto describe = [&](const std::string& name, const std::string& description) {
+      if (!description.empty()) text += style_.paragraphs(name + ": " + description);
+    };
+    describe(scene.phase.name.empty() ? "Now" : scene.phase.name, scene.phase.description);
+    for (const scene::SceneMove& move : scene.moves) describe(move.label, move.description);
+    out_ << (text.empty() ? "The rule file does not say how to play.\n" : text);
   }
 
   void show_moves(const MoveMenu& menu, const MoveMenu::Entries& entries, bool briefly) override {
@@ -82,7 +94,8 @@ class TextDisplay final : public Display {
     say(text + ".");
   }
 
-  void show_result() override {
+  void show_result(Viewer viewer) override {
+    out_ << style_.paragraphs(view_.result(viewpoint_of(viewer, game_)));
     const StateInfo& end = table_.position();
     const std::vector<Role> players = game_.traits().players();
     std::vector<int> goals;
@@ -122,8 +135,23 @@ class TextDisplay final : public Display {
   }
 
  private:
+  scene::Scene scene_for(Viewer viewer) {
+    return view_.scene(viewpoint_of(viewer, game_),
+                       viewer ? table_.legal_moves(*viewer) : std::span<const Move>());
+  }
+
+  void show_entries(const std::string& heading, std::span<const view::LogEntry> entries, Viewer viewer) {
+    std::vector<std::string> phrases;
+    for (const view::LogEntry& entry : entries) {
+      const bool is_followed = !entry.is_sentence && &entry != &entries.back();
+      phrases.push_back(style_.ink(phrase_for(entry, viewer)) + (is_followed ? ";" : ""));
+    }
+    out_ << style_.flow(heading, phrases, " ");
+  }
+
   [[nodiscard]] std::string phrase_for(const view::LogEntry& entry, Viewer viewer) const {
-    std::string phrase = (entry.role ? roles_[*entry.role] : "seen") + ": " + entry.words;
+    std::string phrase = entry.words;
+    if (!entry.is_sentence) phrase.insert(0, (entry.role ? roles_[*entry.role] : "seen") + ": ");
     // Only onlookers are told, since it would help a player.
     for (const table::Thought& thought : table_.thoughts(entry.step - 1)) {
       if (!viewer && thought.role == entry.role && thought.report.value)

@@ -34,69 +34,30 @@ scene::ObservationHistory TableView::observations(Role role) const {
   return scene::observations_of(table_.history(), role, table_.step());
 }
 
+scene::OpenView TableView::open_view() const {
+  const std::size_t step = table_.step();
+  const MatchHistory& history = table_.history();
+  if (step == 0) return {history.states[step]};
+  return {history.states[step], &history.states[step - 1], history.moves[step - 1]};
+}
+
 scene::Scene TableView::scene(Viewpoint viewpoint, std::span<const Move> moves) {
   if (!viewpoint.sees_all) return painter_.paint(observations(viewpoint.role.value()), moves);
-  scene::OpenView open{table_.state()};
-  if (const std::size_t step = table_.step(); step > 0) {
-    open.before = &table_.history().states[step - 1];
-    open.moves = table_.history().moves[step - 1];
-  }
-  return painter_.paint(open, viewpoint.role, moves);
+  return painter_.paint(open_view(), viewpoint.role, moves);
 }
 
-// Such as noop, where there was nothing else to do.
-bool TableView::idles(std::size_t step, Role role) const {
-  const std::vector<Move>& moves = table_.history().positions[step].choices[role].moves;
-  return moves.size() == 1 &&
-         (moves.front() == no_move ||
-          (!is_integer(moves.front()) && table_.game().terms().arguments(moves.front()).empty()));
+std::vector<LogEntry> TableView::log(Viewpoint viewpoint, std::size_t first, std::size_t last,
+                                     bool only_news) {
+  const std::optional<Role> role = viewpoint.sees_all ? std::nullopt : std::optional(viewpoint.role.value());
+  return logs_.try_emplace(role, role)
+      .first->second.entries(table_.history(), painter_, first, last, only_news);
 }
 
-std::vector<LogEntry> TableView::open_log(std::size_t step) const {
-  const JointMove& moves = table_.history().moves[step];
-  std::vector<LogEntry> active;
-  std::vector<LogEntry> idle;
-  for (Role role = 0; role < moves.size(); ++role) {
-    if (moves[role] != no_move)
-      (idles(step, role) ? idle : active).push_back({step + 1, role, words(moves[role])});
-  }
-  return active.empty() ? idle : active;
-}
-
-// In a game with public moves, another role's move is seen as did(Role, Move).
-LogEntry TableView::entry_for(Term percept, std::size_t step) const {
-  const TermStore& terms = table_.game().terms();
-  const std::span<const Term> parts = terms.arguments(percept);
-  const std::vector<Term>& roles = table_.game().traits().roles;
-  if (parts.size() == 2 && terms.text(terms.functor(percept)) == "did") {
-    if (const auto role = std::ranges::find(roles, parts[0]); role != roles.end())
-      return {step + 1, static_cast<Role>(role - roles.begin()), words(parts[1])};
-  }
-  return {step + 1, std::nullopt, words(percept)};
-}
-
-std::vector<LogEntry> TableView::log(Viewpoint viewpoint, std::size_t step, bool only_news) const {
-  if (viewpoint.sees_all) return open_log(step);
-  const Role role = viewpoint.role.value();
-  const Observation now = table_.observation(step, role);
-  const std::vector<Term> old =
-      only_news && step > 0 ? table_.observation(step - 1, role).percepts : std::vector<Term>();
-  std::vector<LogEntry> entries;
-  if (!idles(step, role)) entries.push_back({step + 1, role, words(now.own_move)});
-  for (const Term percept : now.percepts) {
-    LogEntry entry = entry_for(percept, step);
-    if (entry.role || std::ranges::count(old, percept) == 0) entries.push_back(std::move(entry));
-  }
-  std::ranges::stable_partition(entries, [](const LogEntry& entry) { return entry.role.has_value(); });
-
-  // A hidden move may be seen both whole and in outline.
-  std::vector<LogEntry> told;
-  std::ranges::copy_if(entries, std::back_inserter(told), [&](const LogEntry& entry) {
-    return std::ranges::none_of(entries, [&](const LogEntry& other) {
-      return entry.role && other.role == entry.role && other.words.starts_with(entry.words + " ");
-    });
-  });
-  return told;
+std::string TableView::result(Viewpoint viewpoint) {
+  if (!table_.over()) return "";
+  const std::vector<int>& goals = table_.position().goals;
+  return viewpoint.sees_all ? painter_.result(open_view(), goals)
+                            : painter_.result(observations(viewpoint.role.value()), goals);
 }
 
 std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& question,
@@ -136,7 +97,9 @@ std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& 
 
 std::string question_from(const std::string& text, const MatchHistory& history) {
   const Game& game = history.game;
-  if (!game.traits().program->defines(gdl::keyword::display)) return as_question(text, {}, game.terms());
+  const gdl::Program& program = *game.traits().program;
+  if (!program.defines(gdl::keyword::display) && !gdl::text_relation(program, gdl::TextWord::name))
+    return as_question(text, {}, game.terms());
   scene::Painter painter(game);
   painter.paint({history.last()}, std::nullopt, {});  // for its labels
   return as_question(text, painter.move_called(text), game.terms());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -8,6 +9,7 @@
 #include "authoring/why/answer.h"
 #include "ui/scene/painter.h"
 #include "ui/table/table.h"
+#include "ui/view/match_log.h"
 
 // What the terminal and the page tell of a match.
 namespace ludex::view {
@@ -17,14 +19,8 @@ struct Viewpoint {
   bool sees_all = true;      // otherwise there is a role, and only what it knows is told
 };
 
-// One thing that was done or seen in a step.
-struct LogEntry {
-  std::size_t step = 0;      // from 1
-  std::optional<Role> role;  // none for a percept that is not a move
-  std::string words;
-};
-
-// The present step of a table, which must outlive it.
+// The present step of a table, which must outlive it. All that it says to someone who does not see all is
+// made from that role's observations, and never from the state.
 class TableView {
  public:
   explicit TableView(const table::Table& table) : table_(table), painter_(table.game()) {}
@@ -33,20 +29,25 @@ class TableView {
   [[nodiscard]] std::string words(Term term) const { return painter_.words(term); }
   [[nodiscard]] scene::ObservationHistory observations(Role role) const;
 
+  // The game's name, and how to play it.
+  [[nodiscard]] scene::Caption caption() const { return painter_.caption(); }
+  // With the phase, and a prompt if there are moves.
   scene::Scene scene(Viewpoint viewpoint, std::span<const Move> moves);
-  // Of the step with this index. With `only_news` it leaves out what was also seen a step earlier.
-  [[nodiscard]] std::vector<LogEntry> log(Viewpoint viewpoint, std::size_t step, bool only_news) const;
+  // Of the steps from index `first` up to `last`. With `only_news` it leaves out each percept that was also
+  // seen a step earlier.
+  std::vector<LogEntry> log(Viewpoint viewpoint, std::size_t first, std::size_t last, bool only_news);
+  // Why the game has ended. Empty if it has not, if the rules don't say, or if the viewer cannot know.
+  std::string result(Viewpoint viewpoint);
   // The question may name a move as the scene would. Someone who does not see all may ask only about their
   // moves. Throws InputError and Cancelled.
   std::vector<why::Answer> why(Viewpoint viewpoint, const std::string& question, const std::stop_token& stop);
 
  private:
-  [[nodiscard]] bool idles(std::size_t step, Role role) const;
-  [[nodiscard]] std::vector<LogEntry> open_log(std::size_t step) const;
-  [[nodiscard]] LogEntry entry_for(Term percept, std::size_t step) const;
+  [[nodiscard]] scene::OpenView open_view() const;
 
   const table::Table& table_;
   scene::Painter painter_;
+  std::map<std::optional<Role>, MatchLog> logs_;  // by the role that sees only its own part
 };
 
 // A question for `why` at the end of the history, from words such as "play swamp" or "cell 1 2 x". Other text

@@ -55,6 +55,10 @@ Json json_of_zone(const scene::Zone& zone) {
           {"pieces", pieces_of(zone.pieces)}};
 }
 
+Json json_of_caption(const scene::Caption& caption) {
+  return {{"name", caption.name}, {"description", caption.description}};
+}
+
 bool is_in_main_file(gdl::Span span, const gdl::Source& source) {
   return source.file_name(span) == source.name();
 }
@@ -101,6 +105,7 @@ Json json_of(const scene::Scene& scene, const TermStore& terms) {
   const auto move = [&](const scene::SceneMove& one) {
     return Json{{"move", terms.text(one.move)},
                 {"label", one.label},
+                {"description", one.description},
                 {"clicks", one.clicks},
                 {"preview", one.preview ? json_of(*one.preview) : Json()}};
   };
@@ -110,6 +115,8 @@ Json json_of(const scene::Scene& scene, const TermStore& terms) {
           {"facts", list_of(scene.facts, table)},
           {"drawnFacts", list_of(scene.drawn_facts, table)},
           {"moves", list_of(scene.moves, move)},
+          {"phase", json_of_caption(scene.phase)},
+          {"prompt", scene.prompt},
           {"advised", scene.advised},
           {"note", scene.note}};
 }
@@ -128,7 +135,10 @@ Json json_of(const Snapshot& snapshot, const Session& session) {
                      {"score", role < snapshot.scores.size() ? or_null(snapshot.scores[role]) : Json()}});
   }
   const auto entry = [](const view::LogEntry& one) {
-    return Json{{"step", one.step}, {"role", or_null(one.role)}, {"words", one.words}};
+    return Json{{"step", one.step},
+                {"role", or_null(one.role)},
+                {"words", one.words},
+                {"isSentence", one.is_sentence}};
   };
   const auto thought = [&](const auto& one) {
     Json told = json_of(one.second, session);
@@ -152,6 +162,8 @@ Json json_of(const Snapshot& snapshot, const Session& session) {
           {"canUndo", snapshot.can_undo},
           {"scene", json_of(snapshot.scene, game.terms())},
           {"log", list_of(snapshot.log, entry)},
+          {"caption", json_of_caption(snapshot.caption)},
+          {"result", snapshot.result},
           {"thoughts", list_of(snapshot.thoughts, thought)}};
 }
 

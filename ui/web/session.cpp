@@ -85,6 +85,7 @@ std::optional<Role> Session::next_viewer() const {
 
 Snapshot Session::snapshot() {
   Snapshot shot;
+  shot.caption = view_.caption();
   shot.step = table_->step();
   shot.length = table_->length();
   shot.players = players_;
@@ -112,8 +113,8 @@ Snapshot Session::snapshot() {
   shot.scene = view_.scene(shot.viewpoint, viewer && is_among(shot.people_to_move, viewer)
                                                ? table_->legal_moves(*viewer)
                                                : std::span<const Move>());
-  for (std::size_t step = 0; step < shot.length; ++step)
-    std::ranges::move(view_.log(shot.viewpoint, step, false), std::back_inserter(shot.log));
+  shot.log = view_.log(shot.viewpoint, 0, shot.length, false);
+  shot.result = view_.result(shot.viewpoint);
   add_thoughts(shot);
   return shot;
 }

@@ -29,6 +29,8 @@ struct Snapshot {
   bool can_undo = false;
   scene::Scene scene;
   std::vector<view::LogEntry> log;
+  scene::Caption caption;  // of the game
+  std::string result;      // why it ended
   // Each agent's latest, and the step that it chose.
   std::vector<std::pair<std::size_t, table::Thought>> thoughts;
 };

@@ -15,14 +15,14 @@
 #include "base/spelling.h"
 #include "gdl/csv.h"
 #include "gdl/diagnostics.h"
-#include "gdl/term.h"
+#include "gdl/infix/text/text.h"
 
 namespace ludex::gdl::infix {
 namespace {
 
 // With each accent, ligature and kind of space in its usual form. Nothing if the text is not UTF-8.
 std::optional<std::string> normalised(std::string_view text, int more_options = 0) {
-  const int options = UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_IGNORE | more_options;
+  const int options = UTF8PROC_STABLE | UTF8PROC_COMPOSE | more_options;
   utf8proc_uint8_t* bytes = nullptr;
   const auto length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
                                    &bytes, static_cast<utf8proc_option_t>(options));
@@ -31,7 +31,7 @@ std::optional<std::string> normalised(std::string_view text, int more_options = 
 }
 
 std::string folded_cell(std::string_view cell) {
-  constexpr int options = UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_LUMP;
+  constexpr int options = UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_LUMP | UTF8PROC_IGNORE;
   return std::string(without_margins(normalised(cell, options).value_or("")));
 }
 
@@ -72,15 +72,6 @@ std::optional<double> number_for(std::string_view cell) {
   std::ranges::replace(text, ',', '.');
   if (text.find_first_of("0123456789") == std::string::npos) return std::nullopt;
   return read_number<double>(text.starts_with('+') ? text.substr(1) : text);
-}
-
-std::string string_for(std::string_view cell) {
-  std::string string = "\"";
-  for (const char byte : cell) {
-    if (std::string_view("\"\\{}\n").find(byte) != std::string_view::npos) string += '\\';
-    string += byte == '\n' ? 'n' : byte;
-  }
-  return string + '"';
 }
 
 std::size_t filled(const CsvRecord& row) {
@@ -190,12 +181,26 @@ class DataTable {
            fmt::format("the column {} holds {}, but here it has '{}'; for no value, leave the cell empty",
                        name, of_numbers ? "numbers" : "words", cell(odd, index)));
     }
+    if (!is_text && !columns_.empty()) refuse_units(index, words);
     const bool is_plain =
         std::ranges::all_of(words, [&](std::size_t row) { return is_plain_words(cell(row, index)); });
     columns_.push_back({index, name,
                         is_text || !is_plain ? Holds::text
                         : words.empty()      ? Holds::numbers
                                              : Holds::names});
+  }
+
+  // Or else "4 coins" and "7 coins" would be names, and arithmetic on them would never apply.
+  void refuse_units(std::size_t column, const std::vector<std::size_t>& rows) const {
+    const auto unit_in = [&](std::size_t row) {
+      const std::string_view text = cell(row, column);
+      const std::size_t start = text.find_first_not_of("+-0123456789");
+      return start == 0 || start == std::string_view::npos || text[start] != ' ' ? ""
+                                                                                 : text.substr(start + 1);
+    };
+    if (rows.empty() || unit_in(rows.front()).empty()) return;
+    if (std::ranges::all_of(rows, [&](std::size_t row) { return unit_in(row) == unit_in(rows.front()); }))
+      fail(rows.front(), fmt::format("'{}' has a unit; write the number alone", cell(rows.front(), column)));
   }
 
   [[nodiscard]] std::string whole_number(std::size_t row, const Column& column) const {
@@ -238,9 +243,9 @@ class DataTable {
       line += fmt::format("  {}({}) = {}", column.name, key,
                           column.holds == Holds::numbers ? whole_number(row, column)
                           : column.holds == Holds::names ? name_for(text)
-                                                         : string_for(text));
+                                                         : string_literal(text));
     }
-    return name == key ? line : fmt::format("{}  name({}) = {}", line, key, string_for(name));
+    return name == key ? line : fmt::format("{}  name({}) = {}", line, key, string_literal(name));
   }
 
   const Source& file_;

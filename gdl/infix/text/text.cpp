@@ -14,6 +14,21 @@ bool holds_a_string(const Pattern& pattern, const TermStore& terms) {
                              [&](const Pattern& part) { return holds_a_string(part, terms); });
 }
 
+void warn_of_moves_outside_the_log(const Program& program, Diagnostics& diagnostics) {
+  for (const TextWord word : {TextWord::name, TextWord::description, TextWord::prompt, TextWord::result}) {
+    const std::optional<RelationId> relation = text_relation(program, word);
+    if (!relation) continue;
+    for (const std::size_t index : program.relations[*relation].rules) {
+      for (const Literal& literal : program.rules[index].body) {
+        if (literal.kind == Literal::Kind::holds &&
+            program.relations[literal.relation].timing == Timing::per_move)
+          diagnostics.warning(literal.span,
+                              "this depends on the moves of a step, which only log can tell of");
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Term string_term(std::string_view text, TermStore& terms) {
@@ -24,6 +39,15 @@ std::optional<std::string> string_in(Term term, const TermStore& terms) {
   const std::string name = terms.text(terms.functor(term));
   if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) return std::nullopt;
   return name.substr(1, name.size() - 2);
+}
+
+std::string string_literal(std::string_view text) {
+  std::string string = "\"";
+  for (const char byte : text) {
+    if (std::string_view("\"\\{}\n").find(byte) != std::string_view::npos) string += '\\';
+    string += byte == '\n' ? 'n' : byte;
+  }
+  return string + '"';
 }
 
 std::optional<RelationId> text_relation(const Program& program, TextWord word) {
@@ -42,8 +66,9 @@ std::vector<RelationId> text_and_test_relations(const Program& program) {
   return found;
 }
 
-void check_text_stays_out_of_play(const Program& program, Diagnostics& diagnostics) {
+void check_text(const Program& program, Diagnostics& diagnostics) {
   if (!program.infix || program.source->text().find('"') == std::string_view::npos) return;
+  warn_of_moves_outside_the_log(program, diagnostics);
   for (const Rule& rule : program.rules) {
     if (!program.relations[rule.head.relation].used_in_play) continue;
     const auto check = [&](const Literal& literal) {

@@ -16,6 +16,8 @@ namespace ludex::gdl {
 Term string_term(std::string_view text, TermStore& terms);
 // What is between the quotes, if the term's functor is a string.
 std::optional<std::string> string_in(Term term, const TermStore& terms);
+// How a rule file spells this text, so that none of it is read as a term.
+std::string string_literal(std::string_view text);
 
 // Each is a relation over entry(Subject, Place, Text), where Place is the sentence's offset in the source.
 // The subject of a prompt is its role, and that of log(Move) the mover. It is no_subject where there is none.
@@ -30,7 +32,8 @@ inline constexpr std::string_view asked_about = "$asked";
 std::optional<RelationId> text_relation(const Program& program, TextWord word);
 std::vector<RelationId> text_and_test_relations(const Program& program);
 
-// Otherwise rewording a card would make it another game, and a stored match could not spell its moves.
-void check_text_stays_out_of_play(const Program& program, Diagnostics& diagnostics);
+// Play must not depend on text. Otherwise rewording a card would make it another game, and a stored match
+// could not spell its moves.
+void check_text(const Program& program, Diagnostics& diagnostics);
 
 }  // namespace ludex::gdl

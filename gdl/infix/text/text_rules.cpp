@@ -66,7 +66,7 @@ Pattern text_term(const Syntax& text, RuleBuilder& rule, Context& context) {
   return std::move(parts).whole(text.span);
 }
 
-void lower_text(const Syntax& sentence, RuleBuilder rule, Context& context) {
+void lower_text(const Syntax& sentence, const Syntax* phase, RuleBuilder rule, Context& context) {
   const TextWord word = text_word_of(sentence).value();
   const Syntax& head = sentence.items.front();
   const Syntax& atom = head.items[0];
@@ -90,6 +90,8 @@ void lower_text(const Syntax& sentence, RuleBuilder rule, Context& context) {
       rule.holds(keyword::does, {rule.bind_mover(), subject}, thing.span);
       subject = rule.mover();
     }
+  } else if (phase != nullptr && (word == TextWord::name || word == TextWord::description)) {
+    subject = context.compound("phase", {rule.structure(phase->items.front())});
   }
   if (const Syntax* body = sentence.part(Syntax::Kind::body)) rule.condition(*body);
   const Pattern text = rule.term(head.items[2]);

@@ -12,7 +12,7 @@ std::optional<TextWord> text_word_of(const Syntax& sentence);
 // A string or a passage as a term.
 Pattern text_term(const Syntax& text, RuleBuilder& rule, Context& context);
 
-// `rule` holds the condition of the phase around the sentence.
-void lower_text(const Syntax& sentence, RuleBuilder rule, Context& context);
+// `phase` is the one around the sentence, or null, and `rule` holds its condition.
+void lower_text(const Syntax& sentence, const Syntax* phase, RuleBuilder rule, Context& context);
 
 }  // namespace ludex::gdl::infix

@@ -74,7 +74,7 @@ TEST(Knowledge, AnotherRolesListDoesNotShow) {
   }
   EXPECT_EQ(certain_facts(red, 0), certain_facts(blue, 0));
   EXPECT_EQ(red.seen_by(0).zones, blue.seen_by(0).zones);
-  EXPECT_EQ(contents(red.seen_by(0), "zone (hand north)"), "forest*7");
+  EXPECT_EQ(contents(red.seen_by(0), "zone (hand north)"), "Forest*7");
   EXPECT_EQ(contents(red.seen_by(0), "zone (hand south)"), "+7");
 }
 

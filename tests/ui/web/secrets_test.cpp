@@ -106,7 +106,7 @@ TEST(WebSecrets, BehindTheCurtainEveryDealGetsTheSameReplies) {
     visitor.start("0/kuhn_poker.gdl", {"human", "human"});
     const Json dealt = visitor.go_on();
     EXPECT_EQ(dealt["nextViewer"], 0);
-    EXPECT_THAT(visitor.act("look", {{"role", 0}})["log"].dump(), HasSubstr("deal first"));
+    EXPECT_THAT(visitor.act("look", {{"role", 0}})["log"].dump(), HasSubstr("First is dealt the"));
     const Json checked = visitor.play("check");
     EXPECT_EQ(checked["nextViewer"], 1);
     EXPECT_THAT(checked["log"], testing::IsEmpty());

@@ -18,7 +18,7 @@ TEST(WebSite, APersonPlaysAnAgentAndTakesItBack) {
   EXPECT_EQ(visitor.play("(mark 4 4)")["error"], "(mark 4 4) is not a legal move for x here");
   visitor.play("(mark 2 2)");
   const Json now = visitor.go_on();
-  EXPECT_EQ(now["log"][0]["words"], "mark 2 2");
+  EXPECT_EQ(now["log"][0]["words"], "X marks 2, 2.");
   EXPECT_EQ(now["thoughts"][0]["moves"].size(), 8);
   EXPECT_EQ(visitor.act("play", {{"step", 0}, {"move", now["scene"]["moves"][0]["move"]}})["status"], 409);
   EXPECT_EQ(visitor.act("undo")["length"], 0);

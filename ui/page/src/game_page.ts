@@ -22,6 +22,7 @@ export class GamePage {
   private readonly transport = new Transport(() => this.tabs.open("Thinking"));
   private readonly notices = html("div", { class: "notices", "aria-live": "polite" });
   private readonly log = new Log();
+  private readonly howToPlay = html("details", { class: "how-to-play" });
   private readonly thoughts = html("div");
   private readonly beliefs = new BeliefPanel();
   private readonly facts = html("div");
@@ -73,7 +74,7 @@ export class GamePage {
     );
     this.tabs = new Tabs(
       [
-        ["Match", [this.setup.element, this.records.element, this.log.element]],
+        ["Match", [this.setup.element, this.records.element, this.howToPlay, this.log.element]],
         ["Thinking", [this.thoughts, this.beliefs.element]],
         ["Rules", [tools, this.editor.element, this.why.element]],
         ["Facts", this.facts],
@@ -241,6 +242,10 @@ export class GamePage {
   private showPanels(all: boolean): void {
     const { match } = this;
     if (!match) return;
+    const { description } = match.now.caption;
+    this.howToPlay.hidden = !description;
+    if (this.howToPlay.querySelector("p")?.textContent !== description)
+      fill(this.howToPlay, html("summary", {}, "How to play"), html("p", {}, description));
     if (all || this.tabs.current === "Match") this.log.show(match);
     if (all || this.tabs.current === "Thinking") fill(this.thoughts, drawThoughts(match));
     if (!all && this.tabs.current !== "Facts") return;

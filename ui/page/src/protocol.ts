@@ -76,6 +76,7 @@ export interface FactTable {
 export interface Move {
   move: string;
   label: string;
+  description: string;
   clicks: string[][];
   preview: Piece | null;
 }
@@ -88,7 +89,16 @@ export interface Scene {
   facts: FactTable[];
   drawnFacts: FactTable[];
   moves: Move[];
+  phase: Caption;
+  /** What the viewer should do now, if the rule file says. */
+  prompt: string;
   note: string;
+}
+
+/** The author's words for the game or a phase. Either may be empty. */
+export interface Caption {
+  name: string;
+  description: string;
 }
 
 export interface Role {
@@ -143,7 +153,11 @@ export interface Snapshot {
   fault: string;
   canUndo: boolean;
   scene: Scene;
-  log: { step: number; role: number | null; words: string }[];
+  /** A sentence stands alone. Other words name a move of the role, or without one a percept. */
+  log: { step: number; role: number | null; words: string; isSentence: boolean }[];
+  caption: Caption;
+  /** Why the game ended, if the rule file says and the viewer may know. */
+  result: string;
   thoughts: Thought[];
 }
 

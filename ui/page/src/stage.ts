@@ -140,7 +140,7 @@ export class Stage {
   private offer(move: Move, isAdvised: boolean): HTMLElement {
     const attributes = {
       class: "move",
-      title: move.label,
+      title: move.description || move.label,
       "aria-label": move.label,
       "data-advised": isAdvised,
     };

@@ -17,7 +17,11 @@ function outcome(now: Snapshot): Child {
   const players = now.roles.filter((role) => !role.isChance);
   const hasScores = players.every((role) => role.score !== null);
   const figures = players.map((role) => `${role.name} ${(hasScores ? role.score : role.goal) ?? 0}`);
-  return [html("b", {}, verdict(now, players)), ` ${hasScores ? "Scores" : "Goals"}: ${figures.join(", ")}`];
+  return [
+    html("b", {}, verdict(now, players)),
+    ` ${hasScores ? "Scores" : "Goals"}: ${figures.join(", ")}`,
+    now.result && `. ${now.result}`,
+  ];
 }
 
 /** A line on how the match stands. */
@@ -27,7 +31,7 @@ export function statusOf(match: Match, picking: Picking): Child {
   if (now.over) return outcome(now);
   const last = now.log.filter((entry) => entry.step === now.step).at(-1);
   const mover = now.roles[last?.role ?? -1];
-  const news = last && (mover?.isChance ? "" : `${mover?.name ?? "seen"}: `) + last.words;
+  const news = last && (mover?.isChance || last.isSentence ? "" : `${mover?.name ?? "seen"}: `) + last.words;
   const since = news && html("span", { class: "quiet" }, ` ${news}`);
   if (match.running && match.canGoOn) return [html("span", { class: "busy" }, "Playing…"), since];
   if (now.scene.moves.length === 0) return [match.canGoOn ? "Paused." : "Waiting for another player.", since];
@@ -35,6 +39,7 @@ export function statusOf(match: Match, picking: Picking): Child {
     return html("b", {}, picking.complete.length > 0 ? "Choose one." : "Now pick where it goes.");
   return [
     html("b", {}, hasOnePerson(now) ? "Your move." : `${now.roles[now.viewer ?? 0]?.name ?? ""} to move.`),
+    now.scene.prompt && ` ${now.scene.prompt}`,
     since,
   ];
 }

@@ -1,23 +1,23 @@
 #include "ui/scene/advised/advice.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "authoring/explain/wording.h"
+#include "ui/scene/text/speller.h"
 
 namespace ludex::scene {
 namespace {
 
 // A chain of `like` may be a circle.
-constexpr int longest_likeness = 8;
+constexpr std::size_t longest_likeness = 8;
 
 }  // namespace
 
-DisplayAdvice::DisplayAdvice(const gdl::Program& program, std::vector<Term> of_state,
+DisplayAdvice::DisplayAdvice(const gdl::Program& program, StateText text, std::vector<Term> of_state,
                              const std::vector<Term>& of_step)
-    : program_(program) {
+    : program_(program), text_(std::move(text)) {
   const auto is_of_step = [&](Term term) {
     return arguments(term).size() == 1 && terms().text(terms().functor(term)) == "just";
   };
@@ -49,11 +49,8 @@ std::span<const Term> DisplayAdvice::all(Word word) const {
 }
 
 std::span<const Term> DisplayAdvice::about(Word word, Term thing) const {
-  for (int links = 0; links < longest_likeness; ++links) {
-    if (const auto found = by_subject_.find({word, thing}); found != by_subject_.end()) return found->second;
-    const auto like = by_subject_.find({Word::like, thing});
-    if (like == by_subject_.end()) break;
-    thing = arguments(like->second.front()).back();
+  for (const Term alike : likenesses(thing)) {
+    if (const auto found = by_subject_.find({word, alike}); found != by_subject_.end()) return found->second;
   }
   return {};
 }
@@ -68,23 +65,22 @@ std::string DisplayAdvice::name(Word word, Term thing) const {
   return found ? terms().text(*found) : "";
 }
 
-Term DisplayAdvice::original(Term look) const {
-  for (int links = 0; links < longest_likeness; ++links) look = value(Word::like, look).value_or(look);
-  return look;
+std::vector<Term> DisplayAdvice::likenesses(Term look) const {
+  std::vector<Term> chain = {look};
+  while (chain.size() <= longest_likeness) {
+    const auto like = by_subject_.find({Word::like, chain.back()});
+    if (like == by_subject_.end()) break;
+    chain.push_back(arguments(like->second.front()).back());
+  }
+  return chain;
 }
 
-std::string DisplayAdvice::words(Term term, bool labelled) const {
-  if (const auto label = labelled ? value(Word::label, term) : std::nullopt) return words(*label, false);
-  if (const auto card = playing_card_name(term, terms())) return *card;
-  std::string name = terms().text(terms().functor(term));
-  std::vector<std::string> parts;
-  // A number among a move's arguments is seldom the cell or the card of that name.
-  for (const Term part : arguments(term)) parts.push_back(words(part, labelled && !is_integer(part)));
-  if (name == "ratio" && parts.size() == 2) return parts[0] + "/" + parts[1];
-  if (name == "signed" && parts.size() == 1) return (parts[0].starts_with('-') ? "" : "+") + parts[0];
-  std::ranges::replace(name, '_', ' ');
-  if (name != "words" || parts.empty()) parts.insert(parts.begin(), name);
-  return fmt::format("{}", fmt::join(parts, " "));
+std::string DisplayAdvice::words(Term term) const { return Speller(*this, text_).words(term); }
+
+std::string DisplayAdvice::plain_words(Term term) const { return Speller(*this, text_).plain_words(term); }
+
+std::string DisplayAdvice::text(gdl::TextWord word, Term thing) const {
+  return Speller(*this, text_).text(word, thing);
 }
 
 std::optional<int> DisplayAdvice::number(Term term, std::size_t argument, int lowest, int highest) {

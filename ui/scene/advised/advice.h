@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gdl/program.h"
+#include "ui/scene/text/phrasebook.h"
 #include "ui/scene/vocabulary.h"
 
 namespace ludex::scene {
@@ -21,7 +22,7 @@ struct Mistake {
 class DisplayAdvice {
  public:
   // `of_step` are those of the step before, of which only the ones inside `just` count.
-  DisplayAdvice(const gdl::Program& program, std::vector<Term> of_state,
+  DisplayAdvice(const gdl::Program& program, StateText text, std::vector<Term> of_state,
                 const std::vector<Term>& of_step = {});
 
   [[nodiscard]] const gdl::Program& program() const { return program_; }
@@ -36,13 +37,16 @@ class DisplayAdvice {
   [[nodiscard]] std::optional<Term> value(Word word, Term thing) const;
   // That value as it is spelled, or nothing.
   [[nodiscard]] std::string name(Word word, Term thing) const;
-  // The end of its chain of `like`.
-  [[nodiscard]] Term original(Term look) const;
+  // Its chain of `like`, which starts with itself.
+  [[nodiscard]] std::vector<Term> likenesses(Term look) const;
+  [[nodiscard]] Term original(Term look) const { return likenesses(look).back(); }
 
-  // Any term as text for people, with each part that has a label replaced by it.
-  [[nodiscard]] std::string words(Term term) const { return words(term, true); }
-  // The same without labels, as for the text of a label itself.
-  [[nodiscard]] std::string plain_words(Term term) const { return words(term, false); }
+  // The game's text at the same moment.
+  [[nodiscard]] const StateText& text() const { return text_; }
+  // These are a Speller's.
+  [[nodiscard]] std::string words(Term term) const;
+  [[nodiscard]] std::string plain_words(Term term) const;
+  [[nodiscard]] std::string text(gdl::TextWord word, Term thing) const;
 
   // These return nothing, and note the mistake, if the argument is not of that kind.
   std::optional<int> number(Term term, std::size_t argument, int lowest, int highest);
@@ -53,9 +57,9 @@ class DisplayAdvice {
 
  private:
   void add(Term term);
-  [[nodiscard]] std::string words(Term term, bool labelled) const;
 
   const gdl::Program& program_;
+  StateText text_;
   std::map<Word, std::vector<Term>> by_word_;
   std::map<std::pair<Word, Term>, std::vector<Term>> by_subject_;
   std::vector<Mistake> mistakes_;

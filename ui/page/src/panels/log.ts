@@ -35,13 +35,13 @@ export class Log {
     });
   }
 
-  private line({ step, role, words }: Entry, now: Snapshot): HTMLElement {
+  private line({ step, role, words, isSentence }: Entry, now: Snapshot): HTMLElement {
     const mover = now.roles[role ?? -1];
-    const isAside = !mover || mover.isChance;
+    const isAside = mover ? mover.isChance : !isSentence;
     const parts = [
       html("span", { class: "step" }, String(step)),
-      !isAside && [swatch(mover), html("span", { class: "mover" }, mover.name)],
-      html("span", {}, mover ? words : `seen: ${words}`),
+      mover && !isAside && [swatch(mover), !isSentence && html("span", { class: "mover" }, mover.name)],
+      html("span", {}, mover || isSentence ? words : `seen: ${words}`),
     ];
     const go = button(parts, () => this.match?.goTo(step), { tabindex: -1 });
     return html("li", { class: classes(isAside && "aside") }, go);

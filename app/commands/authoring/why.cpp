@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/commands.h"
+#include "app/commands/authoring/reasons_json.h"
 #include "app/open_game.h"
 #include "authoring/explain/wording.h"
 #include "authoring/why/answer.h"
@@ -11,35 +12,12 @@
 namespace ludex::app {
 namespace {
 
-using explain::Explanation;
-
 struct WhyOptions {
   std::optional<std::string> moves_file;  // none for the initial state
   std::string fact;
   std::optional<std::string> role;
   std::optional<std::size_t> depth;
 };
-
-Json to_json(const std::vector<Explanation>& nodes, const gdl::Program& program) {
-  constexpr std::array kinds = {"rule", "condition", "remark"};
-  const explain::TermWriter kif(program, false);
-  Json list = Json::array();
-  for (const Explanation& node : nodes) {
-    Json entry = {{"kind", kinds.at(static_cast<std::size_t>(node.kind))}, {"holds", node.holds}};
-    if (node.span.length > 0) {
-      const gdl::Location place = program.source->locate(node.span);
-      entry.update(
-          {{"file", program.source->file_name(node.span)}, {"line", place.line}, {"column", place.column}});
-    }
-    if (!node.words.empty()) entry["text"] = node.words;
-    if (node.atom) entry["atom"] = kif.atom(*node.atom);
-    for (const auto& [name, value] : node.values) entry["values"][name] = kif.term(value);
-    if (!node.remark.empty()) entry["remark"] = node.remark;
-    entry["because"] = to_json(node.because, program);
-    list.push_back(std::move(entry));
-  }
-  return list;
-}
 
 void print_as_json(const std::vector<why::Answer>& answers, const MatchHistory& history,
                    const gdl::Program& program, bool other_rules, std::ostream& out) {
@@ -51,7 +29,7 @@ void print_as_json(const std::vector<why::Answer>& answers, const MatchHistory& 
                   {"holds", answer.holds},
                   {"summary", answer.summary}};
     if (answer.step) entry["step"] = *answer.step;
-    entry["because"] = to_json(answer.because, program);
+    entry["because"] = reasons_as_json(answer.because, program);
     list.push_back(std::move(entry));
   }
   Json whole = {{"holds", std::ranges::any_of(answers, &why::Answer::holds)},

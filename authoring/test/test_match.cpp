@@ -1,0 +1,149 @@
+#include "authoring/test/test_match.h"
+
+#include <algorithm>
+
+#include "authoring/explain/explainer.h"
+#include "authoring/explain/wording.h"
+#include "interpreter/relational/relational_game.h"
+
+namespace ludex::rule_tests {
+namespace {
+
+namespace keyword = gdl::keyword;
+using explain::Atom;
+using gdl::Pattern;
+using gdl::infix::TestAction;
+
+Atom meanings_of(const gdl::infix::TestPart& move) { return {move.relation, {Pattern::of_variable(0)}}; }
+
+bool waits(const Choices& choices) { return choices.moves.front() == no_move; }
+
+}  // namespace
+
+TestMatch::TestMatch(const std::shared_ptr<const gdl::Program>& program, Setup setup)
+    : database_(std::make_shared<const relational::Database>(program)),
+      game_(relational::make_relational_game(database_)),
+      machine_(game_->make_machine()),
+      history_(*machine_, std::move(setup)),
+      solver_(*database_) {}
+
+TestMatch::Fit TestMatch::fit(const TestAction& step) {
+  Fit found;
+  for (const Choices& choices : history_.position().choices) {
+    std::vector<Move> meant;
+    if (found.used < step.parts.size()) {
+      for (const explain::Tuple& tuple : solver_.tuples(meanings_of(step.parts[found.used])))
+        meant.push_back(tuple.front());
+    }
+    const auto legal = std::ranges::find_first_of(choices.moves, meant);
+    if (legal == choices.moves.end() && choices.moves.size() > 1) break;
+    found.used += legal != choices.moves.end() ? 1 : 0;
+    found.moves.push_back(legal != choices.moves.end() ? *legal : choices.moves.front());
+  }
+  return found;
+}
+
+bool TestMatch::only_chance_acts() const {
+  return std::ranges::all_of(game_->traits().players(),
+                             [&](Role role) { return waits(history_.position().choices[role]); });
+}
+
+std::optional<TestFailure> TestMatch::play(const TestAction& step) {
+  const gdl::Program& program = database_->program();
+  for (;;) {
+    solver_.set_state(history_.last());
+    if (history_.position().terminal) {
+      return TestFailure{
+          step.span,
+          fmt::format("{} cannot be played: the game is over {}", program.source->quote(step.span),
+                      explain::TermWriter(program).after(history_.moves)),
+          explain::explain({keyword::terminal, {}}, solver_, {})};
+    }
+    Fit found = fit(step);
+    const bool is_whole = found.moves.size() == game_->role_count();
+    const bool is_the_step = found.used == step.parts.size();
+    // A step in which chance has only one move need not be written.
+    if (!is_whole || (!is_the_step && (found.used > 0 || !only_chance_acts()))) return misfit(step, found);
+    history_.add(*machine_, std::move(found.moves));
+    if (is_the_step) return std::nullopt;
+  }
+}
+
+TestFailure TestMatch::misfit(const TestAction& step, const Fit& found) {
+  const gdl::Program& program = database_->program();
+  const explain::TermWriter wording(program);
+  const std::vector<Choices>& choices = history_.position().choices;
+  const std::string when = wording.after(history_.moves);
+  Role role = found.moves.size();
+  if (role == choices.size()) role = std::ranges::find_if_not(choices, waits) - choices.begin();
+  const std::string name = wording.term(program.roles[role]);
+  if (found.used == step.parts.size()) {
+    return {step.span,
+            fmt::format(
+                "{} moves in the same step {}; join the moves of a step with &, in the order of the roles",
+                name, when)};
+  }
+  const gdl::infix::TestPart& part = step.parts[found.used];
+  const std::string written = program.source->quote(part.span);
+  if (found.used > 0 && found.moves.size() == choices.size())
+    return {part.span, fmt::format("nobody is left to play {} in the step {}; steps are separated by commas",
+                                   written, when)};
+  const std::vector<explain::Tuple> meant = solver_.tuples(meanings_of(part));
+  const Atom subject = meant.empty() ? meanings_of(part)
+                                     : Atom::of(keyword::legal, {program.roles[role], meant.front().front()});
+  return {part.span,
+          fmt::format("{} is not legal for {} {}; the legal moves are {}", written, name, when,
+                      wording.some(choices[role].moves)),
+          explain::explain(subject, solver_, {})};
+}
+
+void TestMatch::enter_last_step() {
+  solver_.set_state(history_.states[history_.moves.size() - 1]);
+  solver_.set_moves(history_.moves.back());
+}
+
+std::optional<TestFailure> TestMatch::expect(const TestAction& condition) {
+  const gdl::Program& program = database_->program();
+  const Atom expected{condition.parts.front().relation, {}};
+  const std::string written = program.source->quote(condition.span);
+  if (program.relations[expected.relation].timing != gdl::Timing::per_move) {
+    solver_.set_state(history_.last());
+  } else if (history_.moves.empty()) {
+    return TestFailure{condition.span, written + " is about the last step, and none has been played"};
+  } else {
+    enter_last_step();
+  }
+  if (solver_.holds(expected)) return std::nullopt;
+  TestFailure failure{condition.span, fmt::format("{} does not hold {}", written,
+                                                  explain::TermWriter(program).after(history_.moves))};
+  // The rule is the front end's, so it has nothing to say if the parameters alone make it false.
+  if (program.defines(expected.relation))
+    failure.because = explain::explain(expected, solver_, {.of_failure = 4});
+  return failure;
+}
+
+std::vector<explain::Explanation> TestMatch::reasons_for_fault() {
+  if (history_.moves.size() != history_.states.size()) return {};
+  enter_last_step();
+  const Atom fault{keyword::fault, {Pattern::of_variable(0), Pattern::of_variable(1)}};
+  return solver_.holds(fault) ? explain::explain(fault, solver_, {}) : std::vector<explain::Explanation>();
+}
+
+std::optional<std::string> TestMatch::disagreement_of(const Game& other) const {
+  const std::unique_ptr<StateMachine> machine = other.make_machine();
+  MatchHistory again(*machine, history_.setup);
+  for (std::size_t step = 0;; ++step) {
+    const char* what = again.last() != history_.states[step]                              ? "facts"
+                       : again.position() != history_.positions[step]                     ? "moves or goals"
+                       : step > 0 && again.percepts.back() != history_.percepts[step - 1] ? "percepts"
+                                                                                          : nullptr;
+    if (what != nullptr) {
+      return fmt::format("the {} engine gives other {} {}, which is a fault in Ludex", other.engine(), what,
+                         explain::TermWriter(database_->program()).after(again.moves));
+    }
+    if (step == history_.moves.size()) return std::nullopt;
+    again.add(*machine, history_.moves[step]);
+  }
+}
+
+}  // namespace ludex::rule_tests
