@@ -6,6 +6,7 @@
 #include "base/spelling.h"
 #include "gdl/analysis/checks.h"
 #include "gdl/analysis/dependencies.h"
+#include "gdl/analysis/lookahead.h"
 #include "gdl/infix/includes.h"
 #include "gdl/infix/lowering.h"
 #include "gdl/kif/dialect.h"
@@ -72,6 +73,7 @@ Checked check_rules(Source source, const LoadOptions& options) {
   }
   analyse_dependencies(*program);
   check_all(*program, reading == Reading::whole && !refuse_gdl3(*program, diagnostics), diagnostics);
+  if (!diagnostics.has_errors()) expand_lookaheads(*program, diagnostics);
   settle_chance_and_sight(*program, options, diagnostics);
   find_former_wording(*program, options);
   if (!diagnostics.has_errors()) checked.program = std::move(program);

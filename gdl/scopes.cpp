@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "gdl/analysis/lookahead.h"
+
 namespace ludex::gdl {
 namespace {
 
@@ -22,10 +24,19 @@ bool has_scope(const Formula& formula) {
   return formula.is_scope() || std::ranges::any_of(formula.parts, has_scope);
 }
 
+bool is_after(const Formula& formula) {
+  return formula.is_scope() && formula.literal.kind == Literal::Kind::holds;
+}
+
+bool has_after(const Formula& formula) {
+  return is_after(formula) || std::ranges::any_of(formula.parts, has_after);
+}
+
 // The variables that the formula shares with its surroundings; `inside_scopes` adds those of its scopes.
 void collect(const Formula& formula, bool inside_scopes, VariableSet& variables) {
   const Literal& literal = formula.literal;
   if (literal.result) insert_variables({*literal.result}, variables);
+  if (is_after(formula)) insert_variables(literal.arguments, variables);
   if (formula.is_scope() && !inside_scopes) return;
   if (formula.kind == Kind::literal && literal.is_aggregate()) {
     variables.insert(literal.needs.begin(), literal.needs.end());
@@ -88,7 +99,30 @@ void bind_formula(const Formula& formula, VariableSet& bound) {
   if (formula.kind == Kind::all_of) return bind_all(addresses_of(formula.parts), bound);
   if (formula.kind == Kind::any_of) return bind_alternatives(formula, bound);
   if (formula.kind == Kind::literal) return bind_literal(formula.literal, bound);
+  if (is_after(formula) && all_in(variables_of(formula.literal.arguments), bound))
+    bind_formula(formula.parts.front(), bound);
   if (formula.literal.result) insert_variables({*formula.literal.result}, bound);
+}
+
+// Whether a formula without scopes needs no more than these variables.
+bool is_safe(const Formula& formula, VariableSet bound) {
+  if (formula.kind == Kind::literal) {
+    VariableSet used;
+    collect(formula, false, used);
+    return std::ranges::includes(bound, used);
+  }
+  if (formula.kind == Kind::all_of) bind_formula(formula, bound);
+  return std::ranges::all_of(formula.parts, [&](const Formula& part) { return is_safe(part, bound); });
+}
+
+// Scopes are resolved from the lowest up, since each can lean only on those before it. A total's result may
+// be what a negation needs, and the more conditions an `after` has beside it, the fewer moves it must try.
+int turn_of(const Formula& part, bool beside_an_after) {
+  if (is_after(part)) return 2;
+  if (part.is_scope() && part.literal.is_aggregate()) return 0;
+  if (has_after(part)) return 4;
+  if (!part.is_scope()) return 0;
+  return beside_an_after && part.parts.front().parts.size() == 1 ? 1 : 3;
 }
 
 class ScopeExpander {
@@ -118,19 +152,68 @@ class ScopeExpander {
   void resolve_within(Formula& conjunction, VariableSet visible, Parts around) {
     collect(conjunction, false, visible);
     for (const Formula& part : conjunction.parts) around.push_back(&part);
-    // Totals first, since their results may be what a negation needs.
-    for (const bool totals : {true, false}) {
-      for (Formula& part : conjunction.parts) {
-        if (!has_scope(part) || (totals && part.is_scope() && !part.literal.is_aggregate())) continue;
-        Parts others = around;
-        std::erase(others, &part);
-        if (part.is_scope()) {
-          resolve(part, visible, others);
-        } else {
-          for (Formula& branch : part.parts) resolve_within(branch, visible, others);
-        }
+    std::vector<Formula*> waiting;
+    for (Formula& part : conjunction.parts) {
+      if (has_scope(part)) waiting.push_back(&part);
+    }
+    const bool beside_an_after = has_after(conjunction);
+    std::ranges::stable_sort(waiting, {},
+                             [&](const Formula* part) { return turn_of(*part, beside_an_after); });
+    for (Formula* part : waiting) {
+      Parts others = around;
+      std::erase(others, part);
+      if (is_after(*part)) {
+        resolve_after(*part, visible, others);
+      } else if (part->is_scope()) {
+        resolve(*part, visible, others);
+      } else {
+        for (Formula& branch : part->parts) resolve_within(branch, visible, others);
       }
     }
+  }
+
+  void add_helper(const Literal& head, Formula body) {
+    Rule helper = rule_;
+    helper.head = head;
+    helper.generated = true;
+    add(helper, std::move(body));
+  }
+
+  // The conditions around it are about this state, so they reach the inner ones only through `posed`.
+  void resolve_after(Formula& scope, const VariableSet& visible, Parts around) {
+    std::erase_if(around, [](const Formula* part) { return has_scope(*part); });
+    VariableSet bound;
+    bind_all(around, bound);
+    Formula beside;
+    for (const Formula* part : around) {
+      if (is_safe(*part, bound)) mark_borrowed(beside.parts.emplace_back(*part));
+    }
+
+    Formula inner = std::move(scope.parts.front());
+    VariableSet shared;
+    collect(inner, true, shared);
+    std::erase_if(shared, [&](Variable variable) { return !visible.contains(variable); });
+    for (const Variable variable : variables_of(scope.literal.arguments)) shared.erase(variable);
+    Literal posed = scope.literal;
+    std::vector<Pattern> outputs;
+    for (const Variable variable : shared) {
+      (bound.contains(variable) ? posed.arguments : outputs)
+          .push_back(Pattern::of_variable(variable, span_of(variable, inner, posed.span)));
+    }
+    Literal answer = posed;
+    answer.arguments.insert(answer.arguments.end(), outputs.begin(), outputs.end());
+    const Lookahead ahead = add_lookahead(program_, posed.arguments.size(), answer.arguments.size());
+    posed.relation = ahead.posed;
+    answer.relation = ahead.answer;
+    add_helper(posed, std::move(beside));
+
+    posed.span = {};
+    posed.borrowed = true;
+    inner.parts.insert(inner.parts.begin(), {Kind::literal, posed, {}});
+    insert_variables(posed.arguments, shared);
+    resolve_within(inner, shared, {});
+    add_helper(answer, std::move(inner));
+    scope = {Kind::literal, std::move(answer), {}};
   }
 
   void resolve(Formula& scope, const VariableSet& visible, const Parts& around) {
@@ -185,13 +268,11 @@ class ScopeExpander {
     literal.needs.assign(outer.begin(), outer.end());
     literal.relation = program_.add_relation(literal.is_aggregate() ? "total" : "not", columns.size());
 
-    Rule helper = rule_;
-    helper.head = {Literal::Kind::holds, literal.relation, literal.arguments, {}, {}, literal.span, {}, {}};
-    helper.generated = true;
     const Parts borrowed = binders_for(inner, outer, around);
     for (auto part = borrowed.rbegin(); part != borrowed.rend(); ++part)
       mark_borrowed(*inner.parts.insert(inner.parts.begin(), **part));
-    add(helper, std::move(inner));
+    add_helper({Literal::Kind::holds, literal.relation, literal.arguments, {}, {}, literal.span, {}, {}},
+               std::move(inner));
   }
 
   // Where the author wrote the variable, for a message about it.

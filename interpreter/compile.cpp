@@ -20,14 +20,16 @@ std::shared_ptr<const Game> compile_relational(std::shared_ptr<const relational:
       std::move(database), portable ? relational::HotJoins::interpreted : relational::HotJoins::assembled);
 }
 
-// The relational engine's work for a step, over the start of a few random games.
-std::optional<std::uint64_t> work_of_a_step(const Game& game, const Deadline& deadline) try {
+// The relational engine's work for a step, over the start of a few random games. It stops counting at
+// `enough`.
+std::optional<std::uint64_t> work_of_a_step(const Game& game, std::uint64_t enough,
+                                            const Deadline& deadline) try {
   constexpr std::uint64_t steps = 200;
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   machine->set_deadline(deadline);
   Random random(1);
   State state = game.initial_state();
-  for (std::uint64_t step = 0; step < steps; ++step) {
+  for (std::uint64_t step = 0; step < steps && relational::work_done_by(*machine) < enough * steps; ++step) {
     const StateInfo position = machine->inspect(state);
     state = position.terminal ? game.initial_state()
                               : machine->advance(state, draw_joint_move(position.choices, random)).state;
@@ -43,7 +45,8 @@ bool is_outpaced(const Game& circuit, const Game& twin, const Deadline& deadline
   constexpr std::uint64_t gates_for_a_unit_of_work = 1000;
   const std::size_t gates = circuit.get_ready_for({}).value_or(0);
   if (gates < fewest_gates || !twin.traits().setup_facts.empty()) return false;
-  const std::optional<std::uint64_t> work = work_of_a_step(twin, deadline);
+  const std::optional<std::uint64_t> work =
+      work_of_a_step(twin, gates / gates_for_a_unit_of_work + 1, deadline);
   return work && gates > *work * gates_for_a_unit_of_work;
 }
 

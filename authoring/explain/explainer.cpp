@@ -10,6 +10,7 @@
 #include "authoring/explain/remarks.h"
 #include "authoring/explain/switched_off.h"
 #include "authoring/explain/wording.h"
+#include "gdl/analysis/lookahead.h"
 #include "interpreter/faults.h"
 
 namespace ludex::explain {
@@ -129,6 +130,7 @@ class Explainer {
     for (const Literal& literal : rule.body) {
       const bool checks_domain = within(literal.span, rule.span) && !same_place(literal.span, rule.span);
       if (!literal.reads_relation() || literal.kind == Literal::Kind::fails || checks_domain) continue;
+      if (gdl::binds_the_supposed_move(literal)) continue;
       for (const Tuple& tuple : solver_.tuples(Atom::of(literal, instance.bindings, solver_.terms()))) {
         if (program_.relations[literal.relation].helper || literal.relation == keyword::init) {
           add_proof(node, literal.relation, tuple, depth);
@@ -244,6 +246,7 @@ class Explainer {
     for (const Literal* literal : tried.met) {
       // A helper borrows conditions from around it, which are shown there.
       if (rule.generated && !within(literal->span, rule.head.span)) continue;
+      if (gdl::binds_the_supposed_move(*literal)) continue;
       if (const std::optional<Term> value = value_of_part(*literal, rule, tried.bindings);
           value && within(literal->span, rule.span) && !same_place(literal->span, rule.span)) {
         add_value(node, {words_at(literal->span, program_), *value});

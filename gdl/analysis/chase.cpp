@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gdl/analysis/lookahead.h"
 #include "gdl/equalities.h"
 #include "gdl/formula.h"
 
@@ -79,8 +80,9 @@ bool have_equal_inputs(const Literal& a, const Literal& b) {
 Chase::Chase(const Program& program, std::set<std::pair<Term, std::size_t>> one_valued)
     : terms_(*program.terms), one_valued_(std::move(one_valued)) {
   for (const Rule& rule : program.rules) {
-    // The other keywords may have rules yet to come.
     const RelationId head = rule.head.relation;
+    if (looks_ahead(program.relations[head])) continue;
+    // The other keywords may have rules yet to come.
     if (head >= keyword::count || head == keyword::role || head == keyword::acts) add_rule(rule);
   }
 }

@@ -15,6 +15,10 @@ bool offers_choice(const Syntax& syntax) {
          std::ranges::any_of(syntax.items, offers_choice);
 }
 
+bool is_after(const Syntax& atom, const Context& context) {
+  return atom.is("after", 2) && context.program.persistent && !context.names.is_defined(atom);
+}
+
 }  // namespace
 
 void RuleBuilder::condition(const Syntax& syntax) {
@@ -52,11 +56,12 @@ void RuleBuilder::atom_as_condition(const Syntax& atom, std::vector<Pattern> arg
                  atom.span);
   }
   if (program.persistent && (atom.is("legal", 1) || atom.is("does", 1)))
-    arguments.insert(arguments.begin(), mover());
+    arguments.insert(arguments.begin(), actor(atom.span));
   const RelationId relation = names.relation(atom, arguments.size());
   if (relation >= keyword::count && !names.is_defined(atom) && context_->names_are_complete) {
+    const char* usage = "; in a game with effects, write after(Move, condition), with & between conditions";
     context_->diagnostics.warning(atom.span, "{} is never defined, so it never holds{}",
-                                  context_->quote(atom), names.hint(atom));
+                                  context_->quote(atom), atom.text == "after" ? usage : names.hint(atom));
   }
   holds(relation == keyword::role && names.random_is_implied ? context_->players : relation,
         std::move(arguments), atom.span);
@@ -70,6 +75,8 @@ bool RuleBuilder::built_in_condition(const Syntax& atom) {
   } else if (atom.is("distinct", 2) || atom.is("same", 2)) {
     const std::vector<Pattern> sides = terms(atom.items);
     compare(atom.text == "same" ? "=" : "!=", sides[0], sides[1], atom.span);
+  } else if (is_after(atom, *context_)) {
+    after(atom);
   } else if (atom.kind == Kind::call && atom.text == "or") {
     disjunction(atom);
   } else if (atom.kind == Kind::call && atom.text == "and") {
@@ -78,6 +85,23 @@ bool RuleBuilder::built_in_condition(const Syntax& atom) {
     return epilog_condition(atom);
   }
   return true;
+}
+
+void RuleBuilder::after(const Syntax& atom) {
+  const Syntax& move = atom.items[0];
+  Literal literal;
+  literal.arguments = {actor(atom.span), move.kind == Kind::call ? structure(move) : term(move)};
+  literal.span = atom.span;
+  const bool was_in_after = std::exchange(in_after_, true);
+  add_scope(std::move(literal), nested([&] { condition(atom.items[1]); }), false);
+  in_after_ = was_in_after;
+}
+
+Pattern RuleBuilder::actor(Span span) {
+  if (!in_after_) return mover();
+  Pattern role = fresh(span);
+  holds(keyword::acts, {role}, span);
+  return role;
 }
 
 // The built-in relations of Stanford's Epilog.
@@ -113,8 +137,8 @@ void RuleBuilder::negation(const Syntax& syntax) {
   literal.span = syntax.span;
   const bool plain = operand.is_atom() && !offers_choice(operand) &&
                      (context_->names.is_defined(operand) || operand.is("true", 1) || operand.text == "does");
-  if (!plain)
-    return add_scope(std::move(literal), nested([&] { condition(operand); }), operand.kind != Kind::group);
+  const bool owns_variables = operand.kind == Kind::group || is_after(operand, *context_);
+  if (!plain) return add_scope(std::move(literal), nested([&] { condition(operand); }), !owns_variables);
   // The arguments are worked out first, so that the usual case needs no helper relation.
   std::vector<Pattern> arguments = terms(operand.items);
   add_scope(std::move(literal), nested([&] { atom_as_condition(operand, std::move(arguments)); }), true);

@@ -8,6 +8,7 @@
 #include "gdl/infix/domains.h"
 #include "gdl/infix/parameters.h"
 #include "gdl/infix/state/increments.h"
+#include "gdl/infix/state/repetitions.h"
 #include "gdl/infix/state/state.h"
 #include "gdl/infix/text/strange_names.h"
 #include "gdl/infix/text/test_rules.h"
@@ -102,6 +103,7 @@ class Lowering {
     lower_mixed_names(context_);
     if (is_sound_so_far() && edition_ == Edition::current) lower_increments(operations_, actors_, context_);
     lower_state(given_, context_);
+    lower_repetitions(sentences_, context_);
   }
 
   // Stanford's manager gives 0 to a role that has no goal. The author's rules go on seeing only their own.
@@ -211,7 +213,7 @@ class Lowering {
       return diagnostics_.warning(head.span,
                                   "this rule is ignored: in a game with ::, only effects change the state");
     }
-    if (!check_head(atom, is_function)) return;
+    if (says_what_a_position_is(sentence, names_) || !check_head(atom, is_function)) return;
 
     RuleBuilder rule = start(sentence, block);
     const bool is_move =

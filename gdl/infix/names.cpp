@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/spelling.h"
+#include "gdl/infix/state/repetitions.h"
 #include "gdl/infix/text/text_rules.h"
 
 namespace ludex::gdl::infix {
@@ -28,6 +29,7 @@ Names::Names(const std::vector<Syntax>& sentences, Program& program, Diagnostics
   declare_phases();
   for_each_sentence(sentences, [&](const Syntax& sentence, bool) { gather_effects(sentence); });
   if (!program_.persistent) fluents.clear();
+  declare_repetitions(sentences, *this);
 }
 
 void Names::gather(const Syntax& sentence, bool in_phase) {

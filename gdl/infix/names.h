@@ -67,6 +67,7 @@ class Names {
   std::set<Signature> called;
   std::set<std::string> role_words;  // the names in the heads of role
   const Syntax* setup = nullptr;
+  const Syntax* repetitions = nullptr;  // its first use, if the name has its built-in meaning
 
   [[nodiscard]] bool has_stanfords_operations() const { return program_.persistent && !declares_anything; }
 

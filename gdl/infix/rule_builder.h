@@ -112,6 +112,9 @@ class RuleBuilder {
   // In conditions.cpp.
   void atom_as_condition(const Syntax& atom, std::vector<Pattern> arguments);
   bool built_in_condition(const Syntax& atom);
+  void after(const Syntax& atom);
+  // Whose move a condition is about: the mover's, or inside an `after`, that of whoever acts then.
+  Pattern actor(Span span);
   bool epilog_condition(const Syntax& atom);
   void negation(const Syntax& syntax);
   void disjunction(const Syntax& syntax);
@@ -128,6 +131,7 @@ class RuleBuilder {
   bool mover_is_bound_ = false;
   std::size_t literals_ = 0;
   bool in_arithmetic_ = false;
+  bool in_after_ = false;
   bool spell_out_ = false;
   bool generated_ = false;
   bool malformed_ = false;

@@ -38,8 +38,13 @@ void note_unused_rules(Draft& draft) {
   std::vector<RelationId> keywords = gdl::text_and_test_relations(program);
   for (RelationId id = 0; id < keyword::count; ++id) keywords.push_back(id);
   const std::vector<bool> needed = relations_beneath(program, keywords);
+  // An `after` reads copies of the author's rules.
+  std::set<std::uint32_t> used_sentences;
+  for (const Rule& rule : program.rules) {
+    if (needed[rule.head.relation] && !rule.generated) used_sentences.insert(rule.span.offset);
+  }
   const auto unused = [&](const Rule& rule) {
-    return !needed[rule.head.relation] && !program.relations[rule.head.relation].helper &&
+    return !used_sentences.contains(rule.span.offset) && !program.relations[rule.head.relation].helper &&
            authored(rule, program);
   };
   const auto first = std::ranges::find_if(program.rules, unused);

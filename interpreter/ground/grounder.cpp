@@ -4,7 +4,9 @@
 
 #include "base/assert.h"
 #include "interpreter/faults.h"
+#include "interpreter/ground/lookahead/ground_lookaheads.h"
 #include "interpreter/ground/numbers/exclusive_rows.h"
+#include "interpreter/ground/numbers/parity.h"
 #include "interpreter/ground/reachability.h"
 
 namespace ludex::relational {
@@ -30,11 +32,13 @@ class Grounder {
         join_(database, extents_, meter),
         // With all the advice, so that the fluents and moves do not depend on which is asked for.
         rules_(make_numeric_rules(database, relations_with_any_advice(program_), meter)),
-        gates_(extents_.numbers(), game_.circuit, meter) {}
+        gates_(extents_.numbers(), game_.circuit, meter),
+        lookaheads_(program_, extents_, game_) {}
 
   GroundGame run() {
     const std::vector<RelationId> relations = relations_to_ground(program_, advice_);
-    find_reachable(database_, relations, rules_, extents_, join_, meter_, costs_);
+    find_reachable(database_, relations, rules_, extents_, join_, meter_, costs_,
+                   lookaheads_.posed_relations());
     assign_inputs();
     // A recursive rule reads tuples before they are built, so each starts as a recall.
     for (const RelationId relation : relations) {
@@ -44,6 +48,7 @@ class Grounder {
     }
     for (const RelationId relation : relations) build_relation(relation);
     collect_outputs();
+    lookaheads_.finish(meter_, costs_);
     return std::move(game_);
   }
 
@@ -103,7 +108,11 @@ class Grounder {
       costs_.note_gates(rule, first_gate, game_.circuit);
     }
     circuit::Signals values = any_by_row(game_.circuit, std::move(ways), tuples.size());
+    lookaheads_.intercept(relation, values);
     if (!program_.relations[relation].recursive) {
+      if (program_.relations[relation].helper) {
+        for (Signal& value : values) value = as_parity(game_.circuit, value);
+      }
       extents_.signals(relation) = std::move(values);
       return;
     }
@@ -207,6 +216,7 @@ class Grounder {
   NumericRules rules_;
   GroundGame game_;
   NumberGates gates_;
+  GroundLookaheads lookaheads_;
 };
 
 }  // namespace
@@ -214,7 +224,11 @@ class Grounder {
 GroundGame ground(const Database& database, circuit::GroundAdvice advice, WorkMeter& meter,
                   RuleCosts* costs) {
   RuleCosts unread(database.program());
-  return Grounder(database, advice, meter, costs != nullptr ? *costs : unread).run();
+  std::optional<Database> as_written;
+  if (auto program = with_lookaheads_as_written(database.program()))
+    as_written.emplace(std::move(program), meter.deadline());
+  return Grounder(as_written ? *as_written : database, advice, meter, costs != nullptr ? *costs : unread)
+      .run();
 }
 
 }  // namespace ludex::relational

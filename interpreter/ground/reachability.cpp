@@ -46,7 +46,7 @@ std::vector<RelationId> keywords_of_play() {
 class Saturation {
  public:
   Saturation(const gdl::Program& program, const NumericRules& rules, Extents& extents, RuleJoin& join,
-             WorkMeter& meter, RuleCosts& costs)
+             WorkMeter& meter, RuleCosts& costs, const std::vector<RelationId>& supposed_moves)
       : program_(program),
         rules_(rules),
         extents_(extents),
@@ -54,7 +54,11 @@ class Saturation {
         meter_(meter),
         costs_(costs),
         rows_joined_(program.rules.size()),
-        endless_counters_(program.rules.size()) {}
+        endless_counters_(program.rules.size()),
+        gives_moves_(program.relations.size()) {
+    gives_moves_[keyword::legal] = true;
+    for (const RelationId relation : supposed_moves) gives_moves_[relation] = true;
+  }
 
   void saturate(const std::vector<RelationId>& relations) {
     for (grew_ = true; grew_;) {
@@ -70,8 +74,7 @@ class Saturation {
     if (!extents_.tuples(relation).insert(tuple).second) return;
     grew_ = true;
     if (relation == keyword::next) add(keyword::is_true, tuple);
-    if (relation == keyword::legal && std::ranges::count(program_.roles, tuple[0]) > 0)
-      add(keyword::does, tuple);
+    if (gives_moves_[relation] && std::ranges::count(program_.roles, tuple[0]) > 0) add(keyword::does, tuple);
   }
 
   // Without this, it would take all the work allowed to find out.
@@ -131,6 +134,7 @@ class Saturation {
   RuleCosts& costs_;
   std::vector<std::vector<Row>> rows_joined_;  // for each rule that has run, and each of its literals
   std::vector<std::optional<gdl::Pattern>> endless_counters_;  // for each rule
+  std::vector<bool> gives_moves_;                              // for each relation
   bool grew_ = false;
 };
 
@@ -152,15 +156,16 @@ std::vector<RelationId> relations_with_any_advice(const gdl::Program& program) {
 
 void find_reachable(const Database& database, const std::vector<RelationId>& relations,
                     const NumericRules& rules, Extents& extents, RuleJoin& join, WorkMeter& meter,
-                    RuleCosts& costs) {
+                    RuleCosts& costs, const std::vector<RelationId>& supposed_moves) {
   const gdl::Program& program = database.program();
   for (const Term& fact : database.traits().initial_state.facts())
     extents.tuples(keyword::is_true).insert(&fact);
   for (const Term& fact : database.traits().setup_facts) extents.tuples(keyword::is_true).insert(&fact);
-  Saturation saturation(program, rules, extents, join, meter, costs);
+  Saturation saturation(program, rules, extents, join, meter, costs, supposed_moves);
+  std::vector<RelationId> roots = {keyword::next, keyword::legal};
+  roots.insert(roots.end(), supposed_moves.begin(), supposed_moves.end());
   // The rest cannot add a fluent or a move, so it is spared the many rounds that these take.
-  saturation.saturate(
-      changing_relations_beneath(program, {keyword::next, keyword::legal}, Negations::ignore));
+  saturation.saturate(changing_relations_beneath(program, std::move(roots), Negations::ignore));
   saturation.saturate(relations);
 }
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "gdl/analysis/dependencies.h"
+#include "gdl/analysis/lookahead.h"
 
 namespace ludex::relational {
 namespace {
@@ -74,9 +75,9 @@ ColumnFlags columns_that_suit_numbers(const gdl::Program& program,
   ColumnFlags suit;
   for (const gdl::Relation& relation : program.relations) suit.emplace_back(relation.arity);
   ColumnFlags barred;
-  // A recursion could make expressions without end.
+  // A recursion could make expressions without end, and an `after` would mix those of two states.
   for (const gdl::Relation& relation : program.relations)
-    barred.emplace_back(relation.arity, relation.recursive);
+    barred.emplace_back(relation.arity, relation.recursive || gdl::looks_ahead(relation));
   for (const gdl::RelationId id : std::views::reverse(relations)) {
     const gdl::Relation& relation = program.relations[id];
     for (std::size_t column = 0; column < relation.arity; ++column) {

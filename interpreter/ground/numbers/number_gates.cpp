@@ -4,12 +4,27 @@
 #include <ranges>
 
 #include "gdl/arithmetic.h"
+#include "interpreter/ground/numbers/parity.h"
 
 namespace ludex::relational {
 
 using circuit::LinearForm;
 using circuit::Signal;
 using Kind = gdl::Literal::Kind;
+
+namespace {
+
+// It needs no carries.
+LinearForm lowest_bit(circuit::Circuit& circuit, const LinearForm& number) {
+  std::vector<circuit::RankedSignal> odd;
+  for (const auto& [signal, weight] : number.weights) {
+    if (weight % 2 != 0) odd.emplace_back(signal.node(), signal);
+  }
+  std::ranges::sort(odd);
+  return LinearForm::of_bits({circuit::parity_of(circuit, odd).inverted_if(number.constant % 2 != 0)}, 0);
+}
+
+}  // namespace
 
 const LinearForm& NumberGates::form(Term number) {
   if (const auto known = forms_.find(number); known != forms_.end()) return known->second;
@@ -48,6 +63,7 @@ LinearForm NumberGates::make_form(Term number) {
   if (kind == Kind::add) return a + b;
   if (kind == Kind::subtract) return a - b;
   if (kind == Kind::multiply) return arithmetic_.multiply(a, b);
+  if (kind == Kind::modulo && b.weights.empty() && b.constant == 2) return lowest_bit(circuit_, a);
   const circuit::BinaryArithmetic::Division division = arithmetic_.divide(a, b);
   return kind == Kind::divide ? division.quotient : division.remainder;
 }
