@@ -9,7 +9,7 @@ build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3 libopenmpi-dev openmpi-bin
-  dpkg-dev file chromium neovim)
+  dpkg-dev file chromium neovim stockfish gnugo)
 # shellcheck disable=SC2034
 warnings_as_errors=$([[ ${CI:-} == true ]] && echo ON || echo OFF)
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from harness import Failure, Json, Ludex, argument_parser, run_tests, skip_without
 
 RELATIONAL_ONLY = {"carcassonne"}  # its board has no edge, so it cannot be grounded
+HISTORIES = ("(past-position ", "(stood ")  # hundreds of these facts change at every step
 SETUP_PREFIX = "; ludex setup"
 WIDTH = 110
 DIFF_LINES = 30
@@ -38,7 +39,8 @@ def describe_choices(state: Json) -> list[str]:
 
 
 def describe_changes(before: Json, after: Json) -> list[str]:
-    old, new = set(before["state"]), set(after["state"])
+    old, new = ({fact for fact in state["state"] if not fact.startswith(HISTORIES)}
+                for state in (before, after))
     return ["-" + fact for fact in sorted(old - new)] + ["+" + fact for fact in sorted(new - old)]
 
 
