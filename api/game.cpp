@@ -13,6 +13,12 @@ void check_role(Role role, const StateInfo& position) {
     throw Error(fmt::format("the game has no role number {}", role));
 }
 
+const GameNumbers& numbers_of(const Game& game) {
+  const auto& parts = Internals::parts(game);
+  if (!parts.numbers) throw Error(lack_of_numbers(parts.fallback_reason).what());
+  return *parts.numbers;
+}
+
 }  // namespace
 
 std::vector<Term> Internals::terms(std::span<const ludex::Term> list, const TermStore& store) {
@@ -28,6 +34,13 @@ ludex::Move Internals::legal_move(Move move, std::span<const ludex::Move> legal,
   const ludex::Move inner{move.number_};
   if (move.store_ == &game.terms() && std::ranges::count(legal, inner) > 0) return inner;
   throw Error(fmt::format("{} is not a legal move for {} here", move.text(), game.role_name(role)));
+}
+
+std::size_t Internals::number(Term term, const TermStore& store, const Numbering& list,
+                              std::string_view kind) {
+  const std::uint32_t number = list.find(ludex::Term{term.number_});
+  if (term.store_ == &store && number != Numbering::absent) return number;
+  throw Error(fmt::format("{} is not one of this game's {}", term.text(), kind));
 }
 
 State Internals::state(StateMachine& machine, ludex::State state) {
@@ -76,7 +89,9 @@ Game::Game(const std::string& rules, const GameOptions& options) {
     const Rulesets rulesets(options.rulesets);
     const auto program = gdl::load_rules(rulesets.read(rules), rulesets.load_options(options.parameters));
     Setups setups(program, options.setups);
-    return std::make_shared<Parts>(Parts{compile(program).game, std::move(setups)});
+    const Compiled compiled = compile(program);
+    return std::make_shared<Parts>(
+        Parts{compiled.game, std::move(setups), GameNumbers::of(*compiled.game), compiled.fallback_reason});
   });
 }
 
@@ -93,6 +108,24 @@ bool Game::has_hidden_information() const { return parts_->game->traits().hidden
 
 std::vector<std::string> Game::notices() const {
   return {parts_->setups.notices().begin(), parts_->setups.notices().end()};
+}
+
+bool Game::is_numbered() const { return parts_->numbers.has_value(); }
+
+std::vector<Move> Game::actions() const {
+  return Internals::terms(numbers_of(*this).actions.terms(), parts_->game->terms());
+}
+
+std::vector<Term> Game::facts() const {
+  return Internals::terms(numbers_of(*this).facts.terms(), parts_->game->terms());
+}
+
+std::size_t Game::action_number(Move move) const {
+  return Internals::number(move, parts_->game->terms(), numbers_of(*this).actions, "actions");
+}
+
+std::size_t Game::fact_number(Term fact) const {
+  return Internals::number(fact, parts_->game->terms(), numbers_of(*this).facts, "facts");
 }
 
 Simulator::Simulator(const Game& game, std::uint64_t seed)

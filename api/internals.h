@@ -2,6 +2,7 @@
 
 #include <ludex/game.h>
 
+#include "api/game_numbers.h"
 #include "interpreter/game.h"
 #include "match/setups.h"
 
@@ -16,6 +17,8 @@ struct State::Parts {
 struct Game::Parts {
   std::shared_ptr<const ludex::Game> game;
   Setups setups;
+  std::optional<GameNumbers> numbers;
+  std::string fallback_reason;
 };
 
 struct Simulator::Parts {
@@ -32,6 +35,8 @@ struct Internals {
   // Throws Error unless the move is one of `legal`.
   static ludex::Move legal_move(Move move, std::span<const ludex::Move> legal, const ludex::Game& game,
                                 Role role);
+  // Throws Error unless the term is of this store and in the list, which `kind` names.
+  static std::size_t number(Term term, const TermStore& store, const Numbering& list, std::string_view kind);
   static State state(StateMachine& machine, ludex::State state);
   static State state(Simulator& simulator, ludex::State facts) {
     return state(*simulator.parts_->machine, std::move(facts));

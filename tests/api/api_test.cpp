@@ -13,6 +13,24 @@ using testing::StartsWith;
 
 auto throws_error(const std::string& words) { return testing::ThrowsMessage<Error>(HasSubstr(words)); }
 
+TEST(Api, NumbersThePlayersMovesAndTheFacts) {
+  const Game game("kuhn_poker");
+  ASSERT_TRUE(game.is_numbered());
+  std::vector<std::string> actions;
+  for (const Move move : game.actions()) {
+    EXPECT_EQ(game.action_number(move), actions.size());
+    actions.push_back(move.text());
+  }
+  EXPECT_THAT(actions, ElementsAre("bet", "call", "check", "fold"));
+
+  const State start = Simulator(game).initial_state();
+  for (const Term fact : start.facts()) EXPECT_EQ(game.facts().at(game.fact_number(fact)), fact);
+  EXPECT_THAT([&] { return game.action_number(start.legal_moves(*game.chance()).front()); },
+              throws_error("(deal first 1) is not one of this game's actions"));
+  const Game other("kuhn_poker");
+  EXPECT_THAT([&] { return game.action_number(other.actions().front()); }, throws_error("bet is not one"));
+}
+
 TEST(Api, PlaysAGameToItsEndOnTheSimulator) {
   const Game game("tic_tac_toe");
   EXPECT_EQ(game.roles().size(), 2);

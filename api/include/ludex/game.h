@@ -86,6 +86,16 @@ class Game {
   // What reading the set-ups left out, such as a sideboard.
   [[nodiscard]] std::vector<std::string> notices() const;
 
+  // Fixed numbers, as a network needs. They follow from the rules alone, and are those of the Python package.
+  // A game that is too large for a circuit has none, and the calls after the first then throw Error.
+  [[nodiscard]] bool is_numbered() const;
+  // Every move that a player may ever make, and every fact that may ever hold. A number is a place in these.
+  [[nodiscard]] std::vector<Move> actions() const;
+  [[nodiscard]] std::vector<Term> facts() const;
+  // They throw Error for a term that is not in the list, such as a move that only chance makes.
+  [[nodiscard]] std::size_t action_number(Move move) const;
+  [[nodiscard]] std::size_t fact_number(Term fact) const;
+
  private:
   friend Internals;
   struct Parts;
