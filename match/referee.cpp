@@ -12,12 +12,13 @@ namespace {
 class Referee {
  public:
   Referee(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents, const TimeControl& control,
-          Random& chance, MatchRecord& record)
+          Random& chance, MatchRecord& record, std::stop_token stop)
       : match_(machine, MatchHistory(machine, record.setup)),
         control_(control),
         chance_(chance),
         substitutes_(~Random(chance).bits()),
-        record_(record) {
+        record_(record),
+        stop_(std::move(stop)) {
     for (Role role = 0; role < agents.size(); ++role) {
       if (!agents[role]) continue;
       SeatedAgent& seat = match_.seat(role, *agents[role], control);
@@ -45,7 +46,7 @@ class Referee {
 
   void start() {
     for (const auto& [role, agent] : outside_) agent->send_start(control_);
-    for (const auto& [role, seat] : inside_) seat->prepare();
+    for (const auto& [role, seat] : inside_) seat->prepare(stop_);
     for (const auto& [role, agent] : outside_) {
       if (const std::optional<Miss> miss = agent->await_start())
         record_.incidents.push_back({{}, role, *miss});
@@ -63,7 +64,7 @@ class Referee {
   }
 
   Move ask(SeatedAgent& seat, Effort& effort) const {
-    const Thought thought = seat.think(match_.length(), effort.time);
+    const Thought thought = seat.think(match_.length(), effort.time, false, stop_);
     ++effort.moves;
     effort.time += thought.elapsed;
     effort.nodes += thought.report.nodes;
@@ -85,6 +86,7 @@ class Referee {
 
   // The record holds a step that breaks the rules, but not one that passes the limit of steps.
   void make(const JointMove& moves) {
+    if (stop_.stop_requested()) throw Cancelled();
     if (match_.length() < limits::match_steps) {
       record_.moves.push_back(moves);
       record_.times.push_back(std::chrono::system_clock::now());
@@ -97,6 +99,7 @@ class Referee {
   Random& chance_;
   Random substitutes_;  // apart from chance, so that a player cannot change the deals by missing a move
   MatchRecord& record_;
+  std::stop_token stop_;
   std::map<Role, SeatedAgent*> inside_;
   std::map<Role, OutsideAgent*> outside_;
 };
@@ -121,10 +124,11 @@ Move OutsideAgent::choose(const Turn& /*turn*/, const Budget& /*budget*/) {
 }
 
 void play_match(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents,
-                const TimeControl& control, Random& chance, MatchRecord& record) {
+                const TimeControl& control, Random& chance, MatchRecord& record,
+                const std::stop_token& stop) {
   record.efforts.assign(agents.size(), {});
   record.times = {std::chrono::system_clock::now()};
-  Referee(machine, agents, control, chance, record).play();
+  Referee(machine, agents, control, chance, record, stop).play();
 }
 
 }  // namespace ludex

@@ -80,7 +80,9 @@ struct MatchRecord {
 // Plays one match between `agents`, one for each role and null for chance, which draws from `chance`.
 // It starts from the set-up in `record`.
 // It tells each agent only what its role may know. If it throws, `record` holds the moves so far.
+// A request to stop ends the search in hand, and throws Cancelled.
 void play_match(StateMachine& machine, std::span<const std::unique_ptr<Agent>> agents,
-                const TimeControl& control, Random& chance, MatchRecord& record);
+                const TimeControl& control, Random& chance, MatchRecord& record,
+                const std::stop_token& stop = {});
 
 }  // namespace ludex

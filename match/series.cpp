@@ -79,7 +79,7 @@ std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, cons
     }
 
     try {
-      play_match(*machine, agents, plan.control, chance, record);
+      play_match(*machine, agents, plan.control, chance, record, plan.stop);
     } catch (const RuleFault& fault) {
       const std::optional<std::filesystem::path> saved = recorder.save(number, names, record);
       const std::string where = saved ? "; its moves are in " + saved->string() : "";

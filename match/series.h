@@ -26,6 +26,7 @@ struct SeriesPlan {
   std::optional<std::filesystem::path> record_folder;
   Setups setups = {};
   ExtraRecords extra_records = {};
+  std::stop_token stop = {};  // as in play_match
 };
 
 // A win is a goal above every other agent's, and a draw is a share of the top. Alone, 100 wins and 0 loses.

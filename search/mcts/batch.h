@@ -11,14 +11,17 @@
 
 namespace ludex::mcts {
 
+using MakeEvaluator = std::function<std::unique_ptr<eval::Evaluator>()>;
+
 // What the threads of one tree have in common.
 struct SharedSearch {
-  SharedSearch(const Seat& seat, OptionValues given, bool has_index)
+  SharedSearch(const Seat& seat, OptionValues given, bool has_index, MakeEvaluator make_network = {})
       : game(seat.game),
         role(seat.role),
         options(std::move(given)),
         settings(seat, options),
-        tree(game.role_count(), has_index || settings.transpositions) {}
+        tree(game.role_count(), has_index || settings.transpositions),
+        network(std::move(make_network)) {}
 
   const Game& game;
   Role role;
@@ -26,6 +29,7 @@ struct SharedSearch {
   MctsSettings settings;
   Tree tree;
   eval::MoveIds ids;
+  MakeEvaluator network;  // for values and priors, if the search has one
 };
 
 // What a search has done since it began.

@@ -5,16 +5,13 @@
 #include "base/assert.h"
 #include "search/eval/evaluators.h"
 #include "search/game_knowledge.h"
-#include "search/net/net_option.h"
-#include "search/net/network_evaluator.h"
 
 namespace ludex::mcts {
 namespace {
 
 bool needs_tallies(const SharedSearch& search) {
   return search.settings.amaf != Amaf::off ||
-         (search.settings.uses_priors() && !search.game.traits().has_heuristic &&
-          !net::named_network(search.options));
+         (search.settings.uses_priors() && !search.game.traits().has_heuristic && !search.network);
 }
 
 // In pairs of tallies, which fill a vector.
@@ -32,15 +29,12 @@ StateRunner::StateRunner(SharedSearch& search, Random random)
       lists_moves_late_(game_.lanes() > 1 && game_.has_cheap_single_steps()),
       solver_(game_, role_, settings_, evaluator_.rewards(), arena_),
       // PUCT takes priors for odds, but only a network's are: the others put the worst-looking move at 0.
-      least_prior_(settings_.selection->name == "puct" && !net::named_network(search.options) ? 0.3F : 0),
+      least_prior_(settings_.selection->name == "puct" && !search.network ? 0.3F : 0),
       arms_(game_.role_count()) {
-  if (const std::optional<std::filesystem::path> file = net::named_network(search.options)) {
-    const auto make = [&] {
-      return std::make_unique<net::NetworkEvaluator>(game_, net::model_for(game_, *file));
-    };
-    prior_source_ = make();
+  if (search.network) {
+    prior_source_ = search.network();
     if (const double trust = search.options.number("trust"); trust > 0)
-      evaluator_.blend_with(make(), static_cast<float>(trust));
+      evaluator_.blend_with(search.network(), static_cast<float>(trust));
   } else if (settings_.uses_priors() && game_.traits().has_heuristic) {
     // Priors do not depend on the heuristic's scale.
     prior_source_ = eval::heuristic_evaluator(*machine_, 1);

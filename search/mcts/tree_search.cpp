@@ -3,14 +3,16 @@
 #include "search/mcts/batch_size.h"
 #include "search/mcts/crew.h"
 #include "search/mcts/state_runner.h"
+#include "search/net/net_option.h"
+#include "search/net/network_evaluator.h"
 
 namespace ludex::mcts {
 namespace {
 
 class TreeSearch final : public Sampler {
  public:
-  TreeSearch(const Seat& seat, const OptionValues& options, Random random)
-      : shared_(seat, options, false), crew_(shared_, random) {}
+  TreeSearch(const Seat& seat, const OptionValues& options, Random random, MakeEvaluator network)
+      : shared_(seat, options, false, std::move(network)), crew_(shared_, random) {}
 
   Samples search(const State& state, const Budget& budget) override {
     crew_.begin_search(budget);
@@ -190,8 +192,14 @@ class TreeSearch final : public Sampler {
 
 }  // namespace
 
-std::unique_ptr<Sampler> make_tree_search(const Seat& seat, const OptionValues& options, Random random) {
-  return std::make_unique<TreeSearch>(seat, options, random);
+std::unique_ptr<Sampler> make_tree_search(const Seat& seat, const OptionValues& options, Random random,
+                                          MakeEvaluator network) {
+  if (const std::optional<std::filesystem::path> file = net::named_network(options); file && !network) {
+    network = [&game = seat.game, path = *file] {
+      return std::make_unique<net::NetworkEvaluator>(game, net::model_for(game, path));
+    };
+  }
+  return std::make_unique<TreeSearch>(seat, options, random, std::move(network));
 }
 
 }  // namespace ludex::mcts
