@@ -3,6 +3,7 @@ project(ludex VERSION 0.1.0 LANGUAGES CXX)
 
 option(LUDEX_TESTS "Build the tests" ON)
 option(LUDEX_WEB_PAGE "Build the page of `ludex web` (needs Node.js 18 and npm)" ON)
+option(LUDEX_PYTHON "Build the Python package (needs Python's headers and pybind11)" OFF)
 option(LUDEX_FUZZER "Build the libFuzzer target (needs Clang)" OFF)
 option(LUDEX_UNITY "Compile the sources of each folder as one unit" ON)
 option(LUDEX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
@@ -60,7 +61,7 @@ include(cmake/libraries.cmake)
 ludex_option_set(cold $<$<CONFIG:Release>:-O1>)
 ludex_option_set(hot ${LUDEX_ENGINE_OPTIONS})
 ludex_library(base cold LINK PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers Eigen3::Eigen ${UTF8PROC_LIBRARY})
-ludex_describe_build(ludex_base base gdl interpreter search match protocols tournament learn authoring ui api app)
+ludex_describe_build(ludex_base base gdl interpreter search match protocols tournament learn authoring ui api app python)
 ludex_library(gdl hot ALONE infix/parser.cpp LINK PUBLIC ludex_base PRIVATE taocpp::pegtl Boost::headers
               ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})
 ludex_library(interpreter hot LINK PUBLIC ludex_gdl
@@ -117,6 +118,10 @@ if(MPI_FOUND)
 endif()
 
 include(cmake/install.cmake)
+
+if(LUDEX_PYTHON)
+  include(cmake/python.cmake)
+endif()
 
 if(LUDEX_FUZZER)
   add_executable(fuzz_rules tests/fuzz/fuzz_rules.cpp)

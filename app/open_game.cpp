@@ -11,7 +11,16 @@
 namespace ludex::app {
 namespace fs = std::filesystem;
 
+namespace {
+
+std::optional<fs::path> given_folder;
+
+}  // namespace
+
+void set_program_folder(fs::path folder) { given_folder = std::move(folder); }
+
 fs::path program_folder() {
+  if (given_folder) return *given_folder;
   std::error_code ignored;
   return fs::read_symlink("/proc/self/exe", ignored).parent_path();
 }

@@ -17,6 +17,8 @@ gdl::Source read_rules(const std::string& game);
 
 // Where the running program lies.
 std::filesystem::path program_folder();
+// For a library that holds the commands, and lies elsewhere than the program that loads it.
+void set_program_folder(std::filesystem::path folder);
 
 // With the standard library, the parameters given, and leave to include files.
 gdl::LoadOptions load_options(const CommonOptions& options);

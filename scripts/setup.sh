@@ -9,7 +9,7 @@ build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libzydis-dev python3 libopenmpi-dev openmpi-bin
-  dpkg-dev file chromium neovim stockfish gnugo)
+  dpkg-dev file chromium neovim stockfish gnugo python3-dev python3-numpy pybind11-dev)
 # shellcheck disable=SC2034
 warnings_as_errors=$([[ ${CI:-} == true ]] && echo ON || echo OFF)
 
@@ -40,6 +40,7 @@ sign_of() {
     libgtest-dev) echo "header gtest/gtest.h GoogleTest" ;;
     libgmock-dev) echo "header gmock/gmock.h GoogleMock" ;;
     librapidcheck-dev) echo "header rapidcheck.h RapidCheck" ;;
+    pybind11-dev) echo "header pybind11/pybind11.h pybind11 2.10" ;;
     libzydis-dev) echo "header Zydis/Zydis.h Zydis" ;;
   esac
 }

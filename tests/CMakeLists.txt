@@ -104,6 +104,18 @@ foreach(name Kills FullDisk SecondWriter Mpi KilledRank ExampleAgent Suspended A
   set_tests_properties(TournamentProcesses.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
+# A file whose tests all pass, but for some that lack a library or the corpus, shows as skipped.
+if(LUDEX_PYTHON)
+  file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/python python/test_*.py)
+  foreach(file ${python_tests})
+    string(REGEX REPLACE "^test_|\\.py$" "" name ${file})
+    add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -B -m unittest -v ${file}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "OK \\(skipped"
+                         ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python)
+  endforeach()
+endif()
+
 # Headless Chromium plays whole games on the page. It skips without Chromium, or if the page was not built.
 add_test(NAME Browser.Page
          COMMAND sh -c "test -d \"$1/node_modules/playwright-core\" || exit 77; exec npm --prefix \"$1\" test --silent -- \"$2\""

@@ -10,7 +10,7 @@ from harness import expect_equal, run_tests
 
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = ["base", "gdl", "interpreter", "search", "match", "protocols", "tournament", "learn", "authoring",
-          "ui", "api", "app"]
+          "ui", "api", "app", "python"]
 MOST_FILES = 26
 DEFINITION = re.compile(r"^(?:class|struct|enum class) (\w+)(?: final)?(?: :[^;{]*)? \{", re.MULTILINE)
 

@@ -121,6 +121,7 @@ LUDEX_CACHED(std::optional<circuit::GameWords>);
 LUDEX_CACHED(std::optional<native::PlayoutCode>);
 LUDEX_CACHED(std::optional<native::HeuristicCode>);
 LUDEX_CACHED(std::optional<int>);
+LUDEX_CACHED(std::vector<Term>);
 // NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace ludex
