@@ -17,6 +17,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"why", define_why});
   all.push_back({"fmt", define_fmt});
   all.push_back({"lsp", define_lsp});
+  all.push_back({"balance", define_balance});
   all.push_back({"replay", define_replay});
   all.push_back({"export", define_export});
   all.push_back({"perft", define_perft});
@@ -36,6 +37,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"train", define_train});
   all.push_back({"tournament", define_tournament});
   all.push_back({"report", define_report});
+  all.push_back({"tune", define_tune});
   all.push_back({"generate", define_generate});
   return all;
 }

@@ -9,6 +9,7 @@ void define_new(Command& command);
 void define_check(Command& command);
 void define_test(Command& command);
 void define_why(Command& command);
+void define_balance(Command& command);
 void define_replay(Command& command);
 void define_fmt(Command& command);
 void define_lsp(Command& command);
@@ -30,6 +31,7 @@ void define_book(Command& command);
 void define_train(Command& command);
 void define_tournament(Command& command);
 void define_report(Command& command);
+void define_tune(Command& command);
 void define_generate(Command& command);
 
 }  // namespace ludex::app

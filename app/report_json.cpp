@@ -1,54 +1,15 @@
 #include "app/report_json.h"
 
-#include <cmath>
-
-#include "base/json.h"
+#include "app/table_json.h"
 #include "tournament/report/tables.h"
+#include "tournament/report/topics/budgets.h"
 #include "tournament/report/topics/provenance.h"
+#include "tournament/report/topics/ranking.h"
 
 namespace ludex::app {
 namespace {
 
-using report::Cell;
-using report::Column;
 using tournament::Plan;
-
-// JSON has no infinity, so a bound that the results do not set is written as null.
-void put_cell(Json& object, const Column& column, const Cell& cell) {
-  Json value;
-  Json interval;
-  if (const auto* text = std::get_if<std::string>(&cell)) {
-    value = *text;
-  } else if (const auto* number = std::get_if<double>(&cell)) {
-    value = column.kind == Column::Kind::count ? Json(std::llround(*number)) : Json(*number);
-  } else if (const auto* estimate = std::get_if<report::Estimate>(&cell)) {
-    value = estimate->value;
-    interval = Json::array({estimate->low, estimate->high});
-  }
-  object[column.key] = std::move(value);
-  if (column.kind == Column::Kind::estimate) object[column.key + "_interval"] = std::move(interval);
-}
-
-// An object for each row. The column with the key `named_by` becomes its name.
-Json rows_as_json(report::ReportTable table, std::string_view named_by = {}) {
-  for (Column& column : table.columns) {
-    if (column.key == named_by) column.key = "name";
-  }
-  Json rows = Json::array();
-  for (const std::vector<Cell>& row : table.rows) {
-    Json object;
-    for (std::size_t column = 0; column < row.size(); ++column)
-      put_cell(object, table.columns[column], row[column]);
-    rows.push_back(std::move(object));
-  }
-  return rows;
-}
-
-Json properties_as_json(const tournament::Properties& properties) {
-  Json object = Json::object();
-  for (const auto& [key, value] : properties) object[key] = value;
-  return object;
-}
 
 // Agents are in the order of the tournament's file.
 void put_results(Json& object, const report::Report& report, const report::Section& section) {
@@ -65,6 +26,8 @@ void put_results(Json& object, const report::Report& report, const report::Secti
   object["matches"] = results.matches;
   object["agents"] = std::move(agents);
   object["pairs"] = rows_as_json(pairs_table(report, section));
+  object["budgets"] = rows_as_json(budgets_table(report, section));
+  object["scaling"] = rows_as_json(scaling_table(report, section));
 }
 
 Json games_as_json(const report::Report& report) {
@@ -88,6 +51,14 @@ Json games_as_json(const report::Report& report) {
     games.push_back(std::move(game));
   }
   return games;
+}
+
+Json ranking_as_json(const report::Ranking& ranking) {
+  const Json test = rows_as_json(ranking.friedman_table());
+  if (test.empty()) return nullptr;
+  return {{"ranks", rows_as_json(ranking.ranks_table())},
+          {"friedman", test.front()},
+          {"comparisons", rows_as_json(ranking.comparisons_table())}};
 }
 
 // An option that the agent decides for itself is null.
@@ -117,6 +88,7 @@ void print_report_as_json(const report::Report& report, const std::optional<RunS
   Json all = {{"title", report.plan.title}, {"seed", report.plan.seed}};
   put_results(all, report, overall_section(report));
   all["games"] = games_as_json(report);
+  all["ranking"] = ranking_as_json(report::Ranking(report));
   all["tests"] = rows_as_json(tests_table(report));
   all["failures"] = rows_as_json(failures_table(report));
   all["missing"] = report.missing;

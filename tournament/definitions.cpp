@@ -16,13 +16,6 @@ std::string time_text(Seconds time) {
   return time < Seconds(1) ? fmt::format("{:g}ms", time.count() * 1000) : fmt::format("{:g}s", time.count());
 }
 
-void add_budget(const TimeControl& control, Properties& properties) {
-  if (control.per_move) properties.emplace_back("time", time_text(*control.per_move));
-  if (control.per_game) properties.emplace_back("clock", time_text(*control.per_game));
-  if (control.iterations) properties.emplace_back("iterations", fmt::to_string(*control.iterations));
-  if (control.start_clock) properties.emplace_back("start_clock", time_text(*control.start_clock));
-}
-
 // Each key starts with `prefix`.
 void add_options(const AgentSpec& spec, const std::string& prefix, PlannedAgent& planned,
                  std::vector<std::string>& unset) {
@@ -57,11 +50,32 @@ void add_options(const AgentSpec& spec, const std::string& prefix, PlannedAgent&
 
 }  // namespace
 
+Properties properties_of(const TimeControl& control) {
+  Properties properties;
+  if (control.per_move) properties.emplace_back("time", time_text(*control.per_move));
+  if (control.per_game) properties.emplace_back("clock", time_text(*control.per_game));
+  if (control.iterations) properties.emplace_back("iterations", fmt::to_string(*control.iterations));
+  if (control.start_clock) properties.emplace_back("start_clock", time_text(*control.start_clock));
+  return properties;
+}
+
+std::string agent_text(const AgentSpec& spec) {
+  std::vector<std::string> settings;
+  for (const AgentOption& option : spec.kind().options) {
+    if (!spec.options().has(option.name)) continue;
+    const std::string& value = spec.options().text(option.name);
+    if (value == option.fallback) continue;
+    const bool is_plain = value.find_first_of(",(\" ") == std::string::npos;
+    settings.push_back(fmt::format("{}={}", option.name, is_plain ? value : "(" + value + ")"));
+  }
+  return settings.empty() ? spec.kind().name
+                          : fmt::format("{}:{}", spec.kind().name, fmt::join(settings, ","));
+}
+
 PlannedGame define_game(const std::string& name, const ReadyGame& game, std::uint64_t seed) {
   const GameTraits& traits = game.game->traits();
-  PlannedGame planned{name, {}, {}};
+  PlannedGame planned{name, properties_of(game.control), {}};
   Properties& definition = planned.definition;
-  add_budget(game.control, definition);
   definition.emplace_back("opening", fmt::to_string(game.opening));
   definition.emplace_back("engine", game.game->engine());
   definition.emplace_back("rules", in_hex(traits.fingerprint));
@@ -79,7 +93,7 @@ PlannedAgent define_agent(const AgentEntry& entry, const ReadyAgent& agent) {
   std::vector<std::string> unset;
   add_options(agent.spec, "", planned, unset);
   planned.details.emplace_back("unset", fmt::to_string(fmt::join(unset, " ")));
-  if (agent.budget) add_budget(*agent.budget, planned.definition);
+  if (agent.budget) std::ranges::copy(properties_of(*agent.budget), std::back_inserter(planned.definition));
   planned.definition.emplace_back("threads", fmt::to_string(agent.threads));
   return planned;
 }

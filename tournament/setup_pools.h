@@ -14,6 +14,9 @@ class SetupPools {
  public:
   // Throws InputError or UsageError, as Setups does.
   SetupPools(const Game& game, const GameEntry& entry, const std::filesystem::path& folder);
+  explicit SetupPools(Setups setups) : of_the_rules_(std::move(setups)) {
+    static_cast<void>(of_the_rules_.first());
+  }
 
   [[nodiscard]] Setup draw(const Game& game, Random& random) const;
   // Of the lists that the tournament gives, by what they hold.

@@ -1,7 +1,6 @@
 #include "tournament/tournament.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <set>
 
@@ -33,11 +32,7 @@ AgentSpec located_in(const std::filesystem::path& folder, AgentSpec spec) {
     if (option.name != inner_agent_option) continue;
     const AgentSpec inner(value);
     const AgentSpec located = located_in(folder, inner);
-    if (located.options().all() == inner.options().all()) continue;
-    std::vector<std::string> settings;
-    for (const auto& [key, text] : located.options().all())
-      settings.push_back(fmt::format("{}=({})", key, text));
-    spec = spec.with(option.name, fmt::format("{}:{}", inner.kind().name, fmt::join(settings, ",")));
+    if (located.options().all() != inner.options().all()) spec = spec.with(option.name, agent_text(located));
   }
   return spec;
 }

@@ -24,6 +24,11 @@ double score_against(std::span<const Placing> match, std::size_t agent, std::siz
   return (100 + lead_over(match, agent, opponent)) / 200;
 }
 
+double share_of_win(std::span<const int> goals, std::size_t seat) {
+  const int best = std::ranges::max(goals);
+  return goals[seat] == best ? 1 / static_cast<double>(std::ranges::count(goals, best)) : 0;
+}
+
 Comparisons::Comparisons(std::vector<std::size_t> agents)
     : agents_(std::move(agents)),
       scores_(size() * size()),

@@ -23,6 +23,9 @@ double lead_over(std::span<const Placing> match, std::size_t agent, std::size_t 
 // won, and one with the goals 100, 50 and 0 by its wins and draws.
 double score_against(std::span<const Placing> match, std::size_t agent, std::size_t opponent);
 
+// The seats with the best goal share the win equally.
+double share_of_win(std::span<const int> goals, std::size_t seat);
+
 // How the agents of one group did against each other, over rounds in each match of which they all take part.
 // Its size does not depend on the number of rounds.
 class Comparisons {

@@ -18,6 +18,7 @@ struct Estimate {
   double high = 0;
 
   [[nodiscard]] Estimate scaled(double factor) const { return {value * factor, low * factor, high * factor}; }
+  [[nodiscard]] Estimate shifted(double step) const { return {value + step, low + step, high + step}; }
 };
 
 // Sums over independent rounds of one kind, for a quantity that lies from 0 to 1 in each match.

@@ -4,27 +4,35 @@
 
 namespace ludex::report {
 
-// How the agents of one grid did, along one of its keys.
+// How some result goes with the values of a key.
 struct Curve {
   struct Point {
     std::size_t value = 0;  // an index into `values`
     Estimate result;
   };
-  // For one choice of the grid's other keys.
   struct Series {
     std::string label;
     std::vector<Point> points;
   };
 
-  std::string family;
+  std::string title;
   std::string key;
-  std::vector<std::string> values;
-  std::vector<double> numbers;  // if every value is one; they are then in rising order
-  // If not the score against other agents, it is the goal, also from 0 to 1.
-  bool shows_score = true;
-  std::vector<Series> series;
+  std::string measure;
+  std::optional<double> level = {};  // to compare the results with
+  std::vector<std::string> values = {};
+  std::vector<double> numbers = {};  // if every value is one; they are then in rising order
+  bool is_logarithmic = false;       // even over a small span
+  std::vector<Series> series = {};
+
+  // Sorts them if they are all numbers or times.
+  void set_values(std::vector<std::string> texts);
+  [[nodiscard]] std::size_t place_of(const std::string& value) const;
 };
 
+// A time is in seconds.
+std::optional<double> number_in(const std::string& text);
+
+// How the agents of each grid did along each of its keys, with a series for each choice of the others.
 std::vector<Curve> curves_of(const tournament::Plan& plan, const Results& results);
 
 }  // namespace ludex::report

@@ -6,7 +6,9 @@
 #include "match/seats.h"
 #include "tournament/move_log.h"
 #include "tournament/report/tables.h"
+#include "tournament/report/topics/budgets.h"
 #include "tournament/report/topics/provenance.h"
+#include "tournament/report/topics/ranking.h"
 #include "tournament/run/play.h"
 
 namespace ludex::report {
@@ -29,6 +31,11 @@ ReportTable by_game(const Report& report) {
   }
   all.columns.insert(all.columns.begin(), Column::text("game", ""));
   return all;
+}
+
+template <ReportTable (Ranking::*table_of)() const>
+ReportTable of_ranking(const Report& report) {
+  return (Ranking(report).*table_of)();
 }
 
 // Names each cell as it is added, so that a table's columns and its rows are written once.
@@ -179,6 +186,11 @@ const std::vector<TableSource>& table_sources() {
                                                    {"roles", roles_table},
                                                    {"tests", tests_table},
                                                    {"failures", failures_table},
+                                                   {"ranks", of_ranking<&Ranking::ranks_table>},
+                                                   {"friedman", of_ranking<&Ranking::friedman_table>},
+                                                   {"comparisons", of_ranking<&Ranking::comparisons_table>},
+                                                   {"budgets", by_game<budgets_table>},
+                                                   {"scaling", by_game<scaling_table>},
                                                    {"agents", agents_table},
                                                    {"rules", rules_table},
                                                    {"machines", machines_table},

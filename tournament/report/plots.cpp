@@ -3,30 +3,63 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "gdl/source.h"
-#include "tournament/report/table.h"
 
 namespace ludex::report {
 namespace {
 
-constexpr double letter_width = 7.5;
+using Anchor = Drawing::Anchor;
+using Pen = Drawing::Pen;
+using Spot = Drawing::Spot;
+
+constexpr double plot_width = 330;
+// The frame of a plot whose values rise upwards.
+constexpr double frame_left = 48;
+constexpr double frame_right = frame_left + plot_width;
+constexpr double frame_top = 30;
+constexpr double frame_bottom = 200;
 
 double label_width(std::string_view label) {
+  constexpr double letter_width = 7.5;
   return letter_width * static_cast<double>(std::ranges::count_if(label, gdl::starts_character));
 }
+
+std::string tick_text(double tick) { return fmt::format("{}{:g}", tick < 0 ? "\u2212" : "", std::abs(tick)); }
+
+// The smallest of 1, 2, 5, 10 and so on, times a power of ten, that is no less.
+double round_step(double rough) {
+  const double power = std::pow(10, std::floor(std::log10(rough)));
+  return power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+}
+
+// The figures that an axis must show.
+struct FigureSpan {
+  void add(double figure) {
+    if (!std::isfinite(figure)) return;
+    lowest = std::min(lowest, figure);
+    highest = std::max(highest, figure);
+  }
+  void add(const Estimate& estimate) {
+    for (const double figure : {estimate.value, estimate.low, estimate.high}) add(figure);
+    const double room_for_arrow = (highest - lowest) / 8;
+    if (std::isinf(estimate.low)) add(estimate.value - room_for_arrow);
+    if (std::isinf(estimate.high)) add(estimate.value + room_for_arrow);
+  }
+
+  double lowest = std::numeric_limits<double>::infinity();
+  double highest = -lowest;
+};
 
 // From figures to pixels, with round ticks at both ends.
 class PlotAxis {
  public:
-  PlotAxis(double lowest, double highest, double from, double to) : from_(from), to_(to) {
-    const double rough = (highest - lowest) / 6;
-    const double power = std::pow(10, std::floor(std::log10(rough)));
-    step_ = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : 2);
-    first_ = std::floor(lowest / step_);
-    last_ = std::ceil(highest / step_);
+  PlotAxis(FigureSpan span, double from, double to) : from_(from), to_(to) {
+    if (span.highest - span.lowest < 1e-6) span = {span.lowest - 1, span.highest + 1};
+    step_ = round_step((span.highest - span.lowest) / 6);
+    first_ = std::floor(span.lowest / step_ + 1e-9);
+    last_ = std::ceil(span.highest / step_ - 1e-9);
   }
 
   [[nodiscard]] double at(double figure) const {
@@ -46,153 +79,220 @@ class PlotAxis {
   double last_;
 };
 
-std::string line(double x1, double y1, double x2, double y2, std::string_view style) {
-  return fmt::format(R"(<line class="{}" x1="{:.1f}" y1="{:.1f}" x2="{:.1f}" y2="{:.1f}"/>)", style, x1, y1,
-                     x2, y2);
+// `spot_of` places a figure.
+template <class Place>
+void draw_estimate(const Estimate& estimate, const Place& spot_of, Pen pen, std::size_t series,
+                   Drawing& drawing) {
+  const Spot centre = spot_of(estimate.value);
+  drawing.line(spot_of(estimate.low), spot_of(estimate.high), pen, series);
+  drawing.dots.push_back(
+      {centre, series, fmt::format("{:.1f} [{:.1f}, {:.1f}]", estimate.value, estimate.low, estimate.high)});
+  for (const double bound : {estimate.low, estimate.high}) {
+    const Spot tip = spot_of(bound);
+    const double length = std::hypot(centre.x - tip.x, centre.y - tip.y);
+    if (std::isfinite(bound) || length == 0) continue;
+    const Spot back{5 * (centre.x - tip.x) / length, 5 * (centre.y - tip.y) / length};
+    drawing.strokes.push_back({{{tip.x + back.x + back.y, tip.y + back.y + back.x},
+                                tip,
+                                {tip.x + back.x - back.y, tip.y + back.y - back.x}},
+                               pen,
+                               series});
+  }
 }
 
-std::string label(double x, double y, std::string_view anchor, std::string_view text) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y + 4, anchor,
-                     html_escaped(text));
+Drawing framed(const std::string& title, const std::string& across, const std::string& upwards,
+               const PlotAxis& axis) {
+  Drawing drawing{title, frame_right + 16, frame_bottom + 44};
+  drawing.label({0, 8}, Anchor::start, upwards);
+  drawing.label({(frame_left + frame_right) / 2, frame_bottom + 32}, Anchor::middle, across);
+  for (const double tick : axis.ticks()) {
+    drawing.line({frame_left, axis.at(tick)}, {frame_right, axis.at(tick)}, Pen::grid);
+    drawing.label({frame_left - 8, axis.at(tick)}, Anchor::end, tick_text(tick));
+  }
+  return drawing;
 }
 
-std::string dot(double x, double y, const Estimate& estimate) {
-  return fmt::format(
-      R"(<circle cx="{:.1f}" cy="{:.1f}" r="4"><title>{:.1f} [{:.1f}, {:.1f}]</title></circle>)", x, y,
-      estimate.value, estimate.low, estimate.high);
+// It leaves out a label that would touch the one before.
+void mark_places(const std::vector<double>& xs, const std::vector<std::string>& names, Drawing& drawing) {
+  double labelled_to = 0;
+  for (std::size_t index = 0; index < xs.size(); ++index) {
+    drawing.line({xs[index], frame_bottom}, {xs[index], frame_bottom + 4}, Pen::level);
+    const double half = label_width(names[index]) / 2 + 2;
+    if (index > 0 && xs[index] - half < labelled_to) continue;
+    drawing.label({xs[index], frame_bottom + 14}, Anchor::middle, names[index]);
+    labelled_to = xs[index] + half;
+  }
 }
 
-std::string arrow_head(double x, double y, double back) {
-  return line(x, y, x + back, y - 5, "mark") + line(x, y, x + back, y + 5, "mark");
-}
-
-// Okabe and Ito's colours, which readers with colour blindness can tell apart.
-std::string coloured(std::size_t series, const std::string& marks) {
-  constexpr std::array colours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                  "#e69f00", "#56b4e9", "#333333"};
-  return fmt::format(R"(<g color="{}" class="dash{}">{}</g>)", colours[series % colours.size()],
-                     series / colours.size() % 3, marks);
-}
-
-std::string picture(double width, double height, std::string_view description, const std::string& marks) {
-  return fmt::format(
-      R"(<svg role="img" aria-label="{2}" width="{0:.0f}" viewBox="0 0 {0:.0f} {1:.0f}">{3}</svg>)", width,
-      height, html_escaped(description), marks);
-}
-
-// From 0 to 1. Numbers that span more than a factor of ten are spaced by their logarithms.
+// Numbers that span more than a factor of ten are spaced by their logarithms.
 std::vector<double> places_of(const Curve& curve) {
+  constexpr double inset = 24;
   std::vector<double> places = curve.numbers;
   if (places.empty() || places.front() == places.back()) {
     places.clear();
     for (std::size_t index = 0; index < curve.values.size(); ++index)
       places.push_back(static_cast<double>(index));
-  } else if (places.front() > 0 && places.back() > 10 * places.front()) {
+  } else if (places.front() > 0 && (curve.is_logarithmic || places.back() > 10 * places.front())) {
     for (double& place : places) place = std::log(place);
   }
   const double first = places.front();
   const double span = places.back() - first;
-  for (double& place : places) place = (place - first) / span;
+  for (double& place : places) place = frame_left + inset + (place - first) / span * (plot_width - 2 * inset);
   return places;
 }
 
 }  // namespace
 
-std::string rating_plot(const tournament::Plan& plan, const Results& results) {
-  constexpr double row_height = 26;
-  constexpr double plot_width = 440;
-  std::vector<const AgentResults*> rated = results.best_first();
-  std::erase_if(rated, [](const AgentResults* standing) { return !standing->rating; });
-  if (rated.empty()) return {};
-  double lowest = -10;
-  double highest = 10;
+Drawing interval_plot(const std::string& title, const std::string& measure,
+                      const std::vector<NamedEstimate>& rows, std::optional<double> level) {
+  constexpr double row_height = 24;
+  if (rows.empty()) return {};
+  FigureSpan span;
+  if (level) span.add(*level);
   double left = 0;
-  for (const AgentResults* standing : rated) {
-    const Estimate& elo = standing->rating->elo;
-    constexpr double room_for_arrow = 100;
-    lowest = std::min(lowest, std::isfinite(elo.low) ? elo.low : elo.value - room_for_arrow);
-    highest = std::max(highest, std::isfinite(elo.high) ? elo.high : elo.value + room_for_arrow);
-    left = std::max(left, label_width(plan.agents[standing->agent].name) + 24);
+  for (const NamedEstimate& row : rows) {
+    span.add(row.estimate.value);
+    left = std::max(left, label_width(row.name) + 20);
   }
-  const PlotAxis axis(lowest, highest, left, left + plot_width);
-  const double bottom = row_height * static_cast<double>(rated.size()) + 4;
-  std::string marks = label(left + plot_width / 2, bottom + 32, "middle", "Elo");
+  for (const NamedEstimate& row : rows) span.add(row.estimate);
+  const PlotAxis axis(span, left, left + plot_width);
+  const double bottom = row_height * static_cast<double>(rows.size()) + 4;
+  Drawing drawing{title, left + plot_width + 24, bottom + 44};
+  drawing.label({left + plot_width / 2, bottom + 32}, Anchor::middle, measure);
   for (const double tick : axis.ticks()) {
-    marks += line(axis.at(tick), 0, axis.at(tick), bottom, tick == 0 ? "level" : "grid") +
-             label(axis.at(tick), bottom + 12, "middle", fmt::format("{:g}", tick + 0.0));
+    drawing.line({axis.at(tick), 0}, {axis.at(tick), bottom}, Pen::grid);
+    drawing.label({axis.at(tick), bottom + 12}, Anchor::middle, tick_text(tick));
   }
+  if (level) drawing.line({axis.at(*level), 0}, {axis.at(*level), bottom}, Pen::level);
   double y = row_height / 2;
-  for (const AgentResults* standing : rated) {
-    const Estimate& elo = standing->rating->elo;
-    std::string bar =
-        line(axis.at(elo.low), y, axis.at(elo.high), y, "mark") + dot(axis.at(elo.value), y, elo);
-    if (std::isinf(elo.low)) bar += arrow_head(axis.at(elo.low), y, 7);
-    if (std::isinf(elo.high)) bar += arrow_head(axis.at(elo.high), y, -7);
-    marks +=
-        label(left - 12, y, "end", plan.agents[standing->agent].name) + coloured(standing->rating->pool, bar);
+  for (const NamedEstimate& row : rows) {
+    draw_estimate(
+        row.estimate,
+        [&](double figure) {
+          return Spot{axis.at(figure), y};
+        },
+        Pen::mark, row.series, drawing);
+    drawing.label({left - 12, y}, Anchor::end, row.name);
     y += row_height;
   }
-  return picture(left + plot_width + 24, bottom + 44, "Ratings with 95% intervals", marks);
+  return drawing;
 }
 
-std::string curve_plot(const Curve& curve) {
-  constexpr double left = 44;
-  constexpr double right = 444;
-  constexpr double inset = 30;
-  constexpr double top = 30;
-  constexpr double bottom = 230;
-  double lowest = 100;
-  double highest = 0;
+Drawing curve_plot(const Curve& curve) {
+  FigureSpan span;
   for (const Curve::Series& series : curve.series) {
-    for (const Curve::Point& point : series.points) {
-      lowest = std::min(lowest, point.result.low * 100);
-      highest = std::max(highest, point.result.high * 100);
-    }
+    for (const Curve::Point& point : series.points) span.add(point.result);
   }
-  const PlotAxis axis(lowest, std::max(highest, lowest + 0.01), bottom, top);
-  std::string marks = label(0, 8, "start", curve.shows_score ? "score %" : "mean goal") +
-                      label((left + right) / 2, bottom + 32, "middle", curve.key);
-  for (const double tick : axis.ticks()) {
-    marks += line(left, axis.at(tick), right, axis.at(tick), tick == 50 ? "level" : "grid") +
-             label(left - 8, axis.at(tick), "end", fmt::format("{:g}", tick));
-  }
-  std::vector<double> xs = places_of(curve);
-  double labelled_to = 0;
-  for (std::size_t index = 0; index < xs.size(); ++index) {
-    const double x = xs[index] = left + inset + xs[index] * (right - left - 2 * inset);
-    marks += line(x, bottom, x, bottom + 4, "level");
-    const double half = label_width(curve.values[index]) / 2 + 2;
-    if (index > 0 && x - half < labelled_to) continue;
-    marks += label(x, bottom + 14, "middle", curve.values[index]);
-    labelled_to = x + half;
-  }
+  if (curve.values.size() < 2 || span.lowest > span.highest) return {};
+  if (curve.level) span.add(*curve.level);
+  const PlotAxis axis(span, frame_bottom, frame_top);
+  Drawing drawing = framed(curve.title, curve.key, curve.measure, axis);
+  if (curve.level)
+    drawing.line({frame_left, axis.at(*curve.level)}, {frame_right, axis.at(*curve.level)}, Pen::level);
+  const std::vector<double> xs = places_of(curve);
+  mark_places(xs, curve.values, drawing);
 
-  double width = right + 8;
-  double legend_y = top;
   const auto count = static_cast<double>(curve.series.size());
   for (std::size_t index = 0; index < curve.series.size(); ++index) {
     const Curve::Series& series = curve.series[index];
     // So that the intervals of different series don't hide each other.
-    const double shift = (static_cast<double>(index) - (count - 1) / 2) * std::min(4.0, 20 / count);
-    std::string path;
-    std::string points;
+    const double shift = (static_cast<double>(index) - (count - 1) / 2) * std::min(5.0, 20 / count);
+    std::vector<Spot> path;
     for (const Curve::Point& point : series.points) {
-      const Estimate result = point.result.scaled(100);
-      const double x = xs[point.value] + shift;
-      path += fmt::format("{:.1f},{:.1f} ", x, axis.at(result.value));
-      points += line(x, axis.at(result.low), x, axis.at(result.high), "whisker") +
-                dot(x, axis.at(result.value), result);
+      const auto spot_of = [&](double figure) { return Spot{xs[point.value] + shift, axis.at(figure)}; };
+      path.push_back(spot_of(point.result.value));
+      draw_estimate(point.result, spot_of, Pen::whisker, index, drawing);
     }
-    if (!curve.numbers.empty()) points += fmt::format(R"(<polyline class="mark" points="{}"/>)", path);
-    if (!series.label.empty()) {
-      points += line(right + 14, legend_y, right + 36, legend_y, "mark") +
-                label(right + 42, legend_y, "start", series.label);
-      width = std::max(width, right + 50 + label_width(series.label));
-      legend_y += 20;
-    }
-    marks += coloured(index, points);
+    if (!curve.numbers.empty() && path.size() > 1) drawing.strokes.push_back({path, Pen::curve, index});
+    if (series.label.empty()) continue;
+    const double y = drawing.height + 8;
+    drawing.line({frame_left, y}, {frame_left + 26, y}, Pen::curve, index);
+    drawing.label({frame_left + 34, y}, Anchor::start, series.label);
+    drawing.width = std::max(drawing.width, frame_left + 42 + label_width(series.label));
+    drawing.height += 18;
   }
-  return picture(width, std::max(bottom + 44, legend_y), curve.family + " by " + curve.key, marks);
+  return drawing;
+}
+
+Drawing histogram(const std::string& title, const std::string& measure, const std::vector<double>& values) {
+  constexpr double most_bars = 24;
+  if (values.empty()) return {};
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  if (lowest == highest) return {};
+  const double step = round_step(std::max((highest - lowest) / most_bars, 1.0));
+  const double start = std::floor(lowest / step) * step;
+  std::vector<double> shares(static_cast<std::size_t>((highest - start) / step) + 1);
+  for (const double value : values)
+    shares[static_cast<std::size_t>((value - start) / step)] += 100 / static_cast<double>(values.size());
+  const PlotAxis axis({0, std::ranges::max(shares)}, frame_bottom, frame_top);
+  Drawing drawing = framed(title, measure, "% of matches", axis);
+  const double width = plot_width / static_cast<double>(shares.size());
+  std::vector<double> xs;
+  std::vector<std::string> names;
+  for (std::size_t bar = 0; bar < shares.size(); ++bar) {
+    const double left = frame_left + static_cast<double>(bar) * width;
+    const double from = start + static_cast<double>(bar) * step;
+    const std::string range =
+        step == 1 ? tick_text(from) : fmt::format("{:g} to {:g}", from, from + step - 1);
+    drawing.bars.push_back({{left + 1, axis.at(shares[bar])},
+                            {left + width - 1, frame_bottom},
+                            fmt::format("{}: {:.1f}%", range, shares[bar])});
+    xs.push_back(step == 1 ? left + width / 2 : left);
+    names.push_back(tick_text(from));
+  }
+  mark_places(xs, names, drawing);
+  return drawing;
+}
+
+Drawing rank_diagram(const std::vector<std::string>& names, const std::vector<double>& mean_ranks,
+                     double difference) {
+  constexpr double axis_y = 56;
+  constexpr double axis_width = 220;
+  const std::size_t count = names.size();
+  const std::size_t on_the_left = (count + 1) / 2;
+  std::vector<std::string> labels;
+  std::array<double, 2> margins{};
+  for (std::size_t index = 0; index < count; ++index) {
+    labels.push_back(fmt::format("{} ({:.2f})", names[index], mean_ranks[index]));
+    double& margin = margins[index < on_the_left ? 0 : 1];
+    margin = std::max(margin, label_width(labels.back()) + 16);
+  }
+  const auto x_of = [&](double rank) {
+    return margins[0] + (rank - 1) / static_cast<double>(count - 1) * axis_width;
+  };
+  const double right = margins[0] + axis_width;
+  const double reach = x_of(1 + difference);
+  Drawing drawing{"Mean ranks", std::max(right + margins[1], reach + 4)};
+  drawing.strokes.push_back({{{x_of(1), 26}, {x_of(1), 21}, {reach, 21}, {reach, 26}}});
+  drawing.label({(x_of(1) + reach) / 2, 9}, Anchor::middle, fmt::format("CD = {:.2f}", difference));
+  drawing.line({x_of(1), axis_y}, {right, axis_y}, Pen::level);
+  for (std::size_t rank = 1; rank <= count; rank += (count + 9) / 10) {
+    const double x = x_of(static_cast<double>(rank));
+    drawing.line({x, axis_y - 5}, {x, axis_y}, Pen::level);
+    drawing.label({x, axis_y - 15}, Anchor::middle, std::to_string(rank));
+  }
+
+  std::vector<Drawing::Stroke> bands;
+  double y = axis_y + 10;
+  for (std::size_t first = 0, joined_to = 0; first < count; ++first) {
+    std::size_t last = first;
+    while (last + 1 < count && mean_ranks[last + 1] - mean_ranks[first] <= difference) ++last;
+    if (last == first || last <= joined_to) continue;
+    bands.push_back({{{x_of(mean_ranks[first]) - 3, y}, {x_of(mean_ranks[last]) + 3, y}}, Pen::band});
+    joined_to = last;
+    y += 8;
+  }
+  for (std::size_t index = 0; index < count; ++index) {
+    const bool is_left = index < on_the_left;
+    const double x = x_of(mean_ranks[index]);
+    const Spot end{is_left ? margins[0] - 8 : right + 8,
+                   y + 8 + 19 * static_cast<double>(is_left ? index : count - 1 - index)};
+    drawing.strokes.push_back({{{x, axis_y}, {x, end.y}, end}});
+    drawing.label({end.x + (is_left ? -4 : 4), end.y}, is_left ? Anchor::end : Anchor::start, labels[index]);
+    drawing.height = std::max(drawing.height, end.y + 12);
+  }
+  drawing.strokes.insert(drawing.strokes.end(), bands.begin(), bands.end());
+  return drawing;
 }
 
 }  // namespace ludex::report

@@ -8,7 +8,7 @@
 #include <map>
 
 #include "tournament/early_stop.h"
-#include "tournament/report/results.h"
+#include "tournament/report/topics/budgets.h"
 
 namespace ludex::report {
 namespace {
@@ -159,12 +159,14 @@ Report make_report(const tournament::Store& store, std::optional<std::size_t> an
   Evidence all;
   for (const Evidence& game : reader.read_games()) {
     Results results = results_from(game, agents, anchor);
+    results.scalings = scalings_from(report.plan, report.games.size(), results, game);
     std::optional<Design> design = design_from(game, results, agents);
     report.games.push_back({std::move(results), std::move(design)});
     all.pairings.insert(all.pairings.end(), game.pairings.begin(), game.pairings.end());
     all.meetings.insert(all.meetings.end(), game.meetings.begin(), game.meetings.end());
   }
   report.overall = results_from(all, agents, anchor);
+  report.overall.scalings = scalings_from(report.plan, std::nullopt, report.overall, all);
   add_notes(store, report);
   return report;
 }

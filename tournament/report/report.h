@@ -37,12 +37,29 @@ struct HeadToHead {
   Estimate score;
 };
 
+// Agents that differ in the size of their budget alone.
+struct Scaling {
+  struct Rung {
+    std::size_t agent = 0;
+    double budget = 0;  // in iterations or seconds
+    std::string text;
+  };
+
+  std::string name;
+  std::string key;               // iterations, time or clock
+  std::vector<Rung> rungs = {};  // from the smallest
+  std::optional<Estimate> elo_per_doubling = {};
+};
+
 // Of one game, or of all together.
 struct Results {
   std::uint64_t matches = 0;
   std::vector<AgentResults> standings;  // in the order of the plan
   std::vector<HeadToHead> pairs;        // both ways round
+  std::vector<Scaling> scalings;
 
+  // Null if it did not play.
+  [[nodiscard]] const AgentResults* standing_of(std::size_t agent) const;
   [[nodiscard]] std::vector<const AgentResults*> best_first() const;
   [[nodiscard]] const HeadToHead* find(std::size_t agent, std::size_t opponent) const;
   [[nodiscard]] bool has_several_pools() const;

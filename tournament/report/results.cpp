@@ -51,7 +51,7 @@ std::optional<Skill> skill_from(const Evidence& evidence, const Results& results
   if (rated.size() < 2) return std::nullopt;
   const std::size_t best = rated.front()->agent;
   const std::size_t worst = rated.back()->agent;
-  return Skill{best, worst, ratings_from(evidence, agents, worst)[best]->elo};
+  return Skill{best, worst, elo_between(evidence, agents, best, worst)};
 }
 
 }  // namespace
@@ -69,6 +69,11 @@ std::vector<const AgentResults*> Results::best_first() const {
                       -standing->goal.value_or(Estimate{}).value, standing->agent);
   });
   return order;
+}
+
+const AgentResults* Results::standing_of(std::size_t agent) const {
+  const auto found = std::ranges::lower_bound(standings, agent, {}, &AgentResults::agent);
+  return found != standings.end() && found->agent == agent ? &*found : nullptr;
 }
 
 const HeadToHead* Results::find(std::size_t agent, std::size_t opponent) const {
@@ -116,6 +121,10 @@ Results results_from(const Evidence& evidence, std::size_t agents, std::optional
   }
   results.pairs = pairs_from(evidence);
   return results;
+}
+
+Estimate elo_between(const Evidence& evidence, std::size_t agents, std::size_t agent, std::size_t baseline) {
+  return ratings_from(evidence, agents, baseline)[agent]->elo;
 }
 
 std::optional<Design> design_from(const Evidence& evidence, const Results& results, std::size_t agents) {

@@ -76,14 +76,12 @@ void PairingSums::add_design_round() {
   for (const MatchResult& match : round_) {
     if (match.status != tournament::MatchStatus::played) continue;
     const std::vector<int> goals = match.goals();
-    const int best = std::ranges::max(goals);
-    const auto at_the_top = static_cast<double>(std::ranges::count(goals, best));
-    const auto share_of = [&](std::size_t seat) { return goals[seat] == best ? 1 / at_the_top : 0; };
-    for (std::size_t seat = 0; seat < round_size_; ++seat) shares[seat] += share_of(seat);
+    for (std::size_t seat = 0; seat < round_size_; ++seat)
+      shares[seat] += statistics::share_of_win(goals, seat);
     played += 1;
-    drawn += at_the_top > 1 ? 1 : 0;
+    drawn += std::ranges::count(goals, std::ranges::max(goals)) > 1 ? 1 : 0;
     if (match.first_mover) {
-      first_share += share_of(*match.first_mover);
+      first_share += statistics::share_of_win(goals, *match.first_mover);
       with_first += 1;
     }
     ++ended;

@@ -7,8 +7,6 @@
 #include <map>
 #include <set>
 
-#include "tournament/report/topics/provenance.h"
-
 namespace ludex::report {
 namespace {
 
@@ -242,14 +240,6 @@ ReportTable failures_table(const Report& report) {
          std::string(name_of(failure.status)), cell_of(failure.matches), failure.first_detail});
   }
   return table;
-}
-
-std::vector<ReportTable> closing_tables(const Report& report) {
-  std::vector<ReportTable> tables{games_table(report),    roles_table(report),  tests_table(report),
-                                  failures_table(report), agents_table(report), rules_table(report),
-                                  machines_table(report)};
-  std::erase_if(tables, [](const ReportTable& table) { return table.rows.empty(); });
-  return tables;
 }
 
 ReportTable plan_table(const tournament::Plan& plan) {

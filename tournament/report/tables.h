@@ -40,8 +40,6 @@ ReportTable games_table(const Report& report);
 ReportTable roles_table(const Report& report);
 ReportTable tests_table(const Report& report);
 ReportTable failures_table(const Report& report);
-// Those of the four that have rows.
-std::vector<ReportTable> closing_tables(const Report& report);
 
 // What a tournament would play.
 ReportTable plan_table(const tournament::Plan& plan);

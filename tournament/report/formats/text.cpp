@@ -31,7 +31,7 @@ std::vector<std::string> column_text(const ReportTable& table, std::size_t index
       figure = figure_text(estimate->value, column);
       range =
           fmt::format(" [{}, {}]", figure_text(estimate->low, column), figure_text(estimate->high, column));
-    } else {
+    } else if (!column.heading.empty()) {
       figure += '-';
     }
   }
@@ -55,22 +55,28 @@ void write_text(const ReportTable& table, std::ostream& out) {
     const std::vector<std::string> cells = column_text(shown, column);
     for (std::size_t line = 0; line < lines.size(); ++line) lines[line] += "  " + cells[line];
   }
-  out << '\n' << shown.title << '\n';
+  if (!shown.has_headings()) lines.erase(lines.begin());
+  out << '\n' << printable(shown.title) << '\n';
   for (const std::string& line : lines) out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
 }
 
-void write_text(const Report& report, std::ostream& out) {
-  out << printable(report.plan.title) << ": " << summary_line(report) << '\n';
-  for (const Section& section : sections_of(report)) {
-    out << "\n== " << printable(section.title) << (section.conditions.empty() ? "" : ": ")
-        << section.conditions << '\n';
-    write_text(standings_table(report, section), out);
-    write_text(cross_table(report, section, most_text_columns), out);
-    write_text(cost_table(report, section), out);
+void write_text(const Document& document, std::ostream& out) {
+  out << printable(document.title) << ": " << printable(document.summary) << '\n';
+  for (const Chapter& chapter : document.chapters) {
+    out << "\n== " << printable(chapter.title) << (chapter.conditions.empty() ? "" : ": ")
+        << printable(chapter.conditions) << '\n';
+    for (const Exhibit& exhibit : chapter.exhibits) {
+      if (const auto* table = std::get_if<ReportTable>(&exhibit.content)) write_text(*table, out);
+    }
   }
-  for (const ReportTable& table : closing_tables(report)) write_text(table, out);
-  if (!report.notes.empty()) out << '\n';
-  for (const std::string& note : report.notes) out << printable(note) << '\n';
+  if (!document.findings.empty()) out << "\n== Findings\n\n";
+  for (const std::string& finding : document.findings) out << "- " << printable(finding) << '\n';
+  if (!document.notes.empty()) out << '\n';
+  for (const std::string& note : document.notes) out << printable(note) << '\n';
+}
+
+void write_text(const Report& report, std::ostream& out) {
+  write_text(document_of(report, most_text_columns), out);
 }
 
 }  // namespace ludex::report

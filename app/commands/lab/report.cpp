@@ -2,11 +2,13 @@
 #include <fmt/ranges.h>
 
 #include <csignal>
+#include <fstream>
 #include <map>
 #include <sstream>
 
 #include "app/commands.h"
 #include "app/report_json.h"
+#include "base/json.h"
 #include "base/spelling.h"
 #include "base/write_file.h"
 #include "tournament/report/formats.h"
@@ -22,6 +24,7 @@ struct ReportOptions {
   std::string format;
   std::string table;
   std::optional<std::string> output;
+  std::optional<std::string> paper;
   std::optional<std::string> anchor;
   std::optional<std::string> setting;
   std::optional<std::string> build;
@@ -63,12 +66,37 @@ std::optional<std::size_t> anchor_for(const ReportOptions& options, const tourna
       fmt::format("no agent is named '{}'; they are {}", *options.anchor, fmt::join(names, ", ")));
 }
 
+// It replaces only what Ludex wrote, since the folder may hold the paper itself.
+void write_paper_files(const report::Report& report, const fs::path& folder, bool as_json,
+                       std::ostream& out) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure) throw InputError(fmt::format("cannot write {}: {}", folder.string(), failure.message()));
+  const std::map<std::string, std::string> files = report::paper_files(report);
+  for (const auto& [name, text] : files) {
+    std::string first_line;
+    if (std::getline(std::ifstream(folder / name), first_line) &&
+        first_line.find(report::paper_file_mark) == std::string::npos)
+      throw InputError(
+          fmt::format("--paper would overwrite {}, which Ludex did not write", (folder / name).string()));
+  }
+  std::vector<std::string> paths;
+  for (const auto& [name, text] : files) replace_file(paths.emplace_back(folder / name), text);
+  if (as_json) return print_json({{"files", paths}}, out);
+  out << fmt::format("{}\n", fmt::join(paths, "\n"));
+}
+
 void run_report(const CommonOptions& common, const ReportOptions& options, Console& console) {
+  if (options.paper && (options.output || !options.format.empty() || !options.table.empty()))
+    throw UsageError("--paper writes its own files, so it takes no --output, --format or --table");
   const std::string format = format_for(common, options);
   const fs::path database = database_for(options);
   const tournament::Store store(database, options.build);
   const report::Report report = report::make_report(store, anchor_for(options, store.plan()));
 
+  // A limit on the size of files is then an error like a full disk.
+  if (options.paper || options.output) std::signal(SIGXFSZ, SIG_IGN);
+  if (options.paper) return write_paper_files(report, *options.paper, common.json, console.out);
   std::error_code ignored;
   if (options.output && (fs::equivalent(*options.output, database, ignored) ||
                          fs::equivalent(*options.output, options.file, ignored)))
@@ -82,10 +110,7 @@ void run_report(const CommonOptions& common, const ReportOptions& options, Conso
   if (format == "csv")
     report::write_csv(report, store, options.table.empty() ? report::csv_tables().front() : options.table,
                       out);
-  if (!options.output) return;
-  // A limit on the size of files is then an error like a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
-  replace_file(*options.output, file.view());
+  if (options.output) replace_file(*options.output, file.view());
 }
 
 }  // namespace
@@ -99,6 +124,8 @@ void define_report(Command& command) {
   command.add_choice("--table", report::csv_tables(), options.table,
                      "Which table to write as CSV (default standings)");
   command.add_text("--output", "FILE", options.output, "Write to this file");
+  command.add_text("--paper", "FOLDER", options.paper,
+                   "Write each table and figure to a file of its own, as LaTeX and SVG");
   command.add_text("--anchor", "AGENT", options.anchor, "The agent whose rating is 0");
   command.add_text("--setting", "NAME", options.setting, "With a .toml file, the setting that was played");
   command.add_text("--build", "LABEL", options.build,

@@ -1,0 +1,126 @@
+#include "authoring/balance/balance.h"
+
+#include "match/moves_file.h"
+#include "tournament/assembly.h"
+
+namespace ludex::balance {
+namespace {
+
+using tournament::MatchResult;
+
+class BalanceStudy {
+ public:
+  BalanceStudy(const BalancePlan& plan, const tournament::RunOptions& options)
+      : plan_(plan),
+        options_(options),
+        game_(tournament::ready_game(plan.game, plan.setups, plan.control, plan.opening)),
+        machine_(plan.game->make_machine()),
+        seats_(*plan.game),
+        usage_(*plan.game),
+        leads_(*machine_, plan.seed),
+        rules_(plan.game->traits().program) {
+    balance_.game = plan.game;
+  }
+
+  Balance run() && {
+    constexpr double share_of_self_play = 0.65;
+    tournament::Assembly self_play = assembly();
+    self_play.add_self_play(0, self_play.add_agent("the agent", plan_.agent), plan_.matches);
+    balance_.network = self_play.tournament().plan.pairings.front().network;
+    balance_.matches = plan_.matches;
+    try {
+      play(self_play, 0, share_of_self_play, [&](const MatchResult& match) { study(match); });
+    } catch (const Cancelled&) {
+      balance_.was_cut_short = true;
+    }
+    if (seats_.goals().empty()) return std::move(balance_);
+    balance_.fairness = seats_.result();
+    balance_.uses = usage_.result(balance_.fairness.is_contest);
+    if (balance_.fairness.is_contest) balance_.leads = leads_.result();
+
+    rules_.end_self_play();
+    tournament::Assembly others = assembly();
+    SkillTrials trials(others, plan_.agent, seats_.goals(), balance_.fairness.is_contest);
+    play(others, share_of_self_play, 1, [&](const MatchResult& match) {
+      trials.add(match);
+      if (rules_.wants_more()) visit_steps(match, [](const ReplayStep&) {});
+    });
+    balance_.skill = trials.result();
+    balance_.rules = rules_.result();
+    return std::move(balance_);
+  }
+
+ private:
+  // All have the same seed and name for the game, and so the same deals.
+  [[nodiscard]] tournament::Assembly assembly() const {
+    tournament::Assembly assembly(plan_.seed);
+    assembly.add_game("the game", game_);
+    return assembly;
+  }
+
+  // `from` and `to` are its part of the progress.
+  void play(const tournament::Assembly& assembly, double from, double to,
+            const std::function<void(const MatchResult&)>& take) {
+    constexpr std::size_t most_kept = 10;
+    const auto take_if_ended = [&](const MatchResult& match) {
+      if (match.status == tournament::MatchStatus::played) return take(match);
+      if (balance_.broken++ < most_kept) balance_.first_broken.push_back(match);
+    };
+    tournament::RunOptions options = options_;
+    options.progress = [&](double share) {
+      options_.progress(std::lerp(from, to, from == 0 ? std::clamp(share_of_patience(), share, 1.0) : share));
+    };
+    tournament::run(assembly.tournament(), take_if_ended, options);
+  }
+
+  void visit_steps(const MatchResult& match, const std::function<void(const ReplayStep&)>& visit) {
+    const bool is_watched = rules_.begin_match();
+    const auto watch_and_visit = [&](const ReplayStep& step) {
+      if (is_watched) rules_.watch(step.state, step.moves);
+      visit(step);
+    };
+    replay(*machine_, gdl::Source("a match", match.moves), watch_and_visit, plan_.setups);
+  }
+
+  [[nodiscard]] double share_of_patience() const {
+    return plan_.patience ? (Clock::now() - start_) / *plan_.patience : 0;
+  }
+
+  void study(const MatchResult& match) {
+    std::vector<State> turns;
+    visit_steps(match, [&](const ReplayStep& step) {
+      const auto has_a_choice = [&](Role role) { return step.position.choices[role].moves.size() > 1; };
+      if (step.position.terminal || std::ranges::any_of(game_.seats, has_a_choice))
+        turns.push_back(step.state);
+      if (step.moves != nullptr) usage_.add_step(step, turns.size() > plan_.opening);
+    });
+    seats_.add(match, turns.size() - 1);
+    usage_.end_match(match.goals());
+    leads_.add(turns, match.goals());
+    constexpr std::uint64_t fewest_matches = 20;
+    const std::uint64_t played = match.id.number + 1;
+    if (played >= fewest_matches && played < plan_.matches && share_of_patience() >= 1) {
+      balance_.matches = played;
+      throw Cancelled();
+    }
+  }
+
+  const BalancePlan& plan_;
+  const tournament::RunOptions& options_;
+  tournament::ReadyGame game_;
+  std::unique_ptr<StateMachine> machine_;
+  SeatCounter seats_;
+  UsageCounter usage_;
+  LeadTracker leads_;
+  RuleWatcher rules_;
+  Balance balance_;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace
+
+Balance measure(const BalancePlan& plan, const tournament::RunOptions& options) {
+  return BalanceStudy(plan, options).run();
+}
+
+}  // namespace ludex::balance

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "authoring/balance/leads.h"
+#include "authoring/balance/quiet_rules.h"
+#include "authoring/balance/seats.h"
+#include "authoring/balance/skill.h"
+#include "authoring/balance/usage.h"
+#include "tournament/run/run.h"
+
+// What an author wants to know of a game, from matches of one agent against itself.
+namespace ludex::balance {
+
+struct BalancePlan {
+  std::shared_ptr<const Game> game;
+  Setups setups;
+  tournament::ReadyAgent agent;
+  TimeControl control;
+  std::uint64_t opening = 0;
+  std::uint64_t matches = 0;
+  std::uint64_t seed = 0;
+  // After this much self-play it makes do with fewer matches. The result is that of a plan of so many.
+  std::optional<Seconds> patience;
+};
+
+struct Balance {
+  std::string value;  // of the parameter that is varied, if one is
+  std::shared_ptr<const Game> game;
+  std::string network;        // the hash of the game's own, if the agent used it
+  std::uint64_t matches = 0;  // of self-play
+  bool was_cut_short = false;
+  Fairness fairness;
+  Leads leads;
+  SkillAndLuck skill;
+  ItemUses uses;
+  QuietRules rules;
+  // Of the matches that broke off, which count for nothing else.
+  std::uint64_t broken = 0;
+  std::vector<tournament::MatchResult> first_broken;
+};
+
+// Beside the plan's matches it plays about as many again, for skill and luck. Throws InputError if the agent
+// cannot play the game. If none ends, the result has only those that broke off.
+Balance measure(const BalancePlan& plan, const tournament::RunOptions& options);
+
+}  // namespace ludex::balance
