@@ -1,12 +1,32 @@
 #include "authoring/balance/balance.h"
 
-#include "match/moves_file.h"
+#include "gdl/infix/text/text.h"
+#include "match/history.h"
 #include "tournament/assembly.h"
 
 namespace ludex::balance {
 namespace {
 
 using tournament::MatchResult;
+
+std::map<Term, std::string> plain_names(const std::shared_ptr<const gdl::Program>& program) {
+  const std::optional<gdl::RelationId> relation = gdl::text_relation(*program, gdl::TextWord::name);
+  if (!relation) return {};
+  const TermStore& terms = *program->terms;
+  std::map<Term, std::string> names;
+  try {
+    RuleQueries queries(program);
+    queries.set_state(queries.initial_state());
+    for (const std::vector<Term>& tuple : queries.ask(*relation)) {
+      const std::span<const Term> entry = terms.arguments(tuple.front());
+      const std::optional<std::string> text = gdl::string_in(entry[2], terms);
+      if (text && terms.arguments(entry[2]).empty()) names.try_emplace(entry[0], *text);
+    }
+  } catch (const LimitError&) {
+    return {};  // Terms will do.
+  }
+  return names;
+}
 
 class BalanceStudy {
  public:
@@ -20,6 +40,7 @@ class BalanceStudy {
         leads_(*machine_, plan.seed),
         rules_(plan.game->traits().program) {
     balance_.game = plan.game;
+    balance_.names = plain_names(plan.game->traits().program);
   }
 
   Balance run() && {
@@ -43,7 +64,7 @@ class BalanceStudy {
     SkillTrials trials(others, plan_.agent, seats_.goals(), balance_.fairness.is_contest);
     play(others, share_of_self_play, 1, [&](const MatchResult& match) {
       trials.add(match);
-      if (rules_.wants_more()) visit_steps(match, [](const ReplayStep&) {});
+      watch_rules(match);
     });
     balance_.skill = trials.result();
     balance_.rules = rules_.result();
@@ -73,13 +94,12 @@ class BalanceStudy {
     tournament::run(assembly.tournament(), take_if_ended, options);
   }
 
-  void visit_steps(const MatchResult& match, const std::function<void(const ReplayStep&)>& visit) {
-    const bool is_watched = rules_.begin_match();
-    const auto watch_and_visit = [&](const ReplayStep& step) {
-      if (is_watched) rules_.watch(step.state, step.moves);
-      visit(step);
-    };
-    replay(*machine_, gdl::Source("a match", match.moves), watch_and_visit, plan_.setups);
+  // A history has every step, even those that a record leaves out.
+  void watch_rules(const MatchResult& match) {
+    if (!rules_.begin_match()) return;
+    const MatchHistory history(*plan_.game, gdl::Source("a match", match.moves), plan_.setups);
+    for (std::size_t step = 0; step < history.states.size(); ++step)
+      rules_.watch(history.states[step], step < history.moves.size() ? &history.moves[step] : nullptr);
   }
 
   [[nodiscard]] double share_of_patience() const {
@@ -88,12 +108,14 @@ class BalanceStudy {
 
   void study(const MatchResult& match) {
     std::vector<State> turns;
-    visit_steps(match, [&](const ReplayStep& step) {
+    const auto visit = [&](const ReplayStep& step) {
       const auto has_a_choice = [&](Role role) { return step.position.choices[role].moves.size() > 1; };
       if (step.position.terminal || std::ranges::any_of(game_.seats, has_a_choice))
         turns.push_back(step.state);
       if (step.moves != nullptr) usage_.add_step(step, turns.size() > plan_.opening);
-    });
+    };
+    replay(*machine_, gdl::Source("a match", match.moves), visit, plan_.setups);
+    watch_rules(match);
     seats_.add(match, turns.size() - 1);
     usage_.end_match(match.goals());
     leads_.add(turns, match.goals());

@@ -33,6 +33,7 @@ struct Balance {
   SkillAndLuck skill;
   ItemUses uses;
   QuietRules rules;
+  std::map<Term, std::string> names;  // those that the rules give in plain text
   // Of the matches that broke off, which count for nothing else.
   std::uint64_t broken = 0;
   std::vector<tournament::MatchResult> first_broken;

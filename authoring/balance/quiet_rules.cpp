@@ -26,12 +26,8 @@ std::vector<gdl::Span> RuleWatcher::unfired() const {
   return spans;
 }
 
-bool RuleWatcher::wants_more() const {
-  return engine_->coverage.work_done() < work_allowed_ && !unfired().empty();
-}
-
 bool RuleWatcher::begin_match() {
-  if (!wants_more()) return false;
+  if (engine_->coverage.work_done() >= work_allowed_ || unfired().empty()) return false;
   ++matches_;
   return true;
 }

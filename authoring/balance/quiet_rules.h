@@ -28,7 +28,6 @@ class RuleWatcher {
   explicit RuleWatcher(const std::shared_ptr<const gdl::Program>& program);
   ~RuleWatcher();
 
-  [[nodiscard]] bool wants_more() const;
   // Whether to watch this one.
   bool begin_match();
   // `moves` is null at the end.

@@ -34,7 +34,9 @@ ReportTable uses_table(const Balance& balance, const std::string& title, const s
 }  // namespace
 
 std::string written(const Balance& balance, Term term) {
-  return explain::TermWriter(*balance.game->traits().program).term(term);
+  const std::string spelt = explain::TermWriter(*balance.game->traits().program).term(term);
+  const auto name = balance.names.find(term);
+  return name == balance.names.end() ? spelt : name->second + " (" + spelt + ")";
 }
 
 ReportTable seats_table(const Balance& balance) {

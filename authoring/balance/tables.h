@@ -6,7 +6,7 @@
 // The tables that the page, the terminal and JSON share.
 namespace ludex::balance {
 
-// As the author would write it.
+// As the author would write it, after its name if it has one.
 std::string written(const Balance& balance, Term term);
 
 report::ReportTable seats_table(const Balance& balance);

@@ -20,6 +20,7 @@ role(north)  role(south)
 rival(north) = south  rival(south) = north
 worth({elf, imp, orc, owl, rat}) = 2
 worth(dragon) = dragon_worth
+name(dragon) = "Old Red"
 kind(K) :- worth(K, _)
 var turn : role = north
 var round : 0..6 = 0
@@ -109,7 +110,7 @@ TEST_F(BalanceCommand, FindsACardThatIsTooStrongAndNoneOnceItIsMended) {
   const Json variants = balance(
       draft_rules, {"--games", "120", "--iterations", "32", "--vary", "dragon_worth=9,2"})["variants"];
   EXPECT_THAT(standing_out(variants[0]["cards"]), testing::ElementsAre("dragon"));
-  EXPECT_THAT(variants[0]["findings"].dump(), HasSubstr("The card dragon stands out"));
+  EXPECT_THAT(variants[0]["findings"].dump(), HasSubstr("The card Old Red (dragon) stands out"));
   const Json dragon = row_of(variants[0]["cards"], "card", "dragon");
   EXPECT_GT(dragon["chosen"], 0.8);
   EXPECT_EQ(dragon["chosen_at_random"], 0.5);
