@@ -18,16 +18,15 @@ SumAndCarry add_bits(Circuit& circuit, Signal a, Signal b, Signal c) {
   return {circuit.differ(odd, c), carry};
 }
 
-// Short sums, such as those over each cell's neighbours, do better as adders that share words.
-void note_if_long(Circuit& circuit, const std::vector<Number>& parts, const Number& total, Node first_gate) {
-  constexpr std::size_t longest_short_sum = 9;
+// The order of just two terms leaves no trace in their adder.
+void note_sum(Circuit& circuit, const std::vector<Number>& parts, const Number& total, Node first_gate) {
   WeightedSum noted{{}, total.bits, first_gate};
   for (const Number& part : parts) {
     for (std::size_t index = 0; index < part.bits.size(); ++index) {
       if (part.bits[index] != never) noted.terms.emplace_back(part.bits[index], std::uint64_t{1} << index);
     }
   }
-  if (noted.terms.size() > longest_short_sum && circuit.size() > first_gate) circuit.note(std::move(noted));
+  if (noted.terms.size() > 2 && circuit.size() > first_gate) circuit.note(std::move(noted));
 }
 
 }  // namespace
@@ -85,7 +84,7 @@ Number sum(Circuit& circuit, const std::vector<Number>& numbers) {
     total.bits.push_back(added.sum);
     put(index + 1, added.carry);
   }
-  note_if_long(circuit, numbers, total, first_gate);
+  note_sum(circuit, numbers, total, first_gate);
   return total;
 }
 

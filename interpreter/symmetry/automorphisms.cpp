@@ -36,7 +36,7 @@ class GeneratorSearch {
     refine(cells);
     for (;;) {
       const auto cell = first_cell(cells);
-      if (cell.empty() || cell[0].second >= graph_.facts_and_moves) return;
+      if (cell.empty() || cell[0].second >= graph_.points) return;
       const Cells fixed = singled_out(cells, cell[0].second);
       const std::size_t first_of_level = generators.size();
       for (const auto& [hash, anchor] : cell) {
@@ -125,7 +125,7 @@ class GeneratorSearch {
     // Anchors that are still alike can often be paired in any way.
     Permutation images(graph_.size());
     for (std::size_t index = 0; index < from.size(); ++index) images[from[index].second] = to[index].second;
-    if (is_automorphism(images)) return Permutation(images.begin(), images.begin() + graph_.facts_and_moves);
+    if (is_automorphism(images)) return Permutation(images.begin(), images.begin() + graph_.points);
     const auto cell = first_cell(from);
     if (cell.empty()) return std::nullopt;
     const Cells fixed = singled_out(from, cell[0].second);

@@ -4,7 +4,7 @@
 
 namespace ludex::symmetry {
 
-// The image of each fact and move.
+// The image of each fact, move and role.
 using Permutation = std::vector<Vertex>;
 
 // Generators of the graph's automorphisms, by individualisation and refinement (McKay, 1981). Hashes guide

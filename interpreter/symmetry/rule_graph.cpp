@@ -15,12 +15,14 @@ using circuit::Slot;
 
 class GraphMaker {
  public:
-  GraphMaker(const circuit::GroundGame& game, const Vocabulary& vocabulary, WorkMeter& meter)
+  GraphMaker(const circuit::GroundGame& game, const Vocabulary& vocabulary, std::span<const Role> swappable,
+             WorkMeter& meter)
       : game_(game), vertex_of_slot_(game.input_slots) {
     add_facts(vocabulary);
     add_moves();
-    graph_.facts_and_moves = static_cast<Vertex>(anchors_.size());
-    add_ending();
+    add_roles(swappable);
+    graph_.points = static_cast<Vertex>(anchors_.size());
+    add_anchor(new_colour(), {game_.terminal});
     form_ = normal_form_of(game, outputs_, meter);
     for (Anchor& anchor : anchors_) {
       for (Link& link : anchor.links) link.signal = form_.netlist.outputs[link.output];
@@ -36,6 +38,7 @@ class GraphMaker {
       vertex_of_[logic[index]] = graph_.anchors + static_cast<Vertex>(index);
     for (const Anchor& anchor : anchors_) {
       for (const Link& link : anchor.links) add_arc(link.label, link.signal);
+      if (anchor.owner != unmet) graph_.arcs.push_back({~std::uint64_t{0}, anchor.owner});
       end_vertex(anchor.colour);
     }
     for (const Node node : logic) {
@@ -56,9 +59,13 @@ class GraphMaker {
   struct Anchor {
     std::uint32_t colour = 0;
     std::vector<Link> links = {};
+    Vertex owner = unmet;  // the role, if it is a move
   };
 
   std::uint32_t new_colour() { return next_colour_++; }
+  std::uint32_t colour_named(const std::string& name) {
+    return named_colours_.try_emplace(name, new_colour()).first->second;
+  }
 
   // Each of the signals is told apart by its place.
   void add_anchor(std::uint32_t colour, const circuit::Signals& signals) {
@@ -84,31 +91,43 @@ class GraphMaker {
   }
 
   void add_moves() {
+    auto owner = static_cast<Vertex>(anchors_.size() + game_.input_slots - game_.fluents.size());
+    const std::uint32_t of_moves = new_colour();
+    const std::uint32_t of_no_move = new_colour();
     for (const circuit::GroundRole& role : game_.roles) {
-      const std::uint32_t colour = new_colour();
       for (std::size_t move = 0; move < role.legal.terms.size(); ++move) {
-        circuit::Signals signals = {role.legal.signals[move]};
-        const bool stays = signals[0] == circuit::never || role.legal.terms[move] == no_move;
-        if (!role.weights.empty() && !stays)
-          std::ranges::copy(role.weights[move].bits, std::back_inserter(signals));
         vertex_of_slot_[role.first_move_slot + move] = static_cast<Vertex>(anchors_.size());
-        add_anchor(stays ? new_colour() : colour, signals);
+        circuit::Signals signals = {role.legal.signals[move]};
+        // It stays where it is, and must not hold its role there.
+        if (signals[0] == circuit::never) {
+          add_anchor(new_colour(), {});
+          continue;
+        }
+        const bool acts = role.legal.terms[move] != no_move;
+        if (!role.weights.empty() && acts)
+          std::ranges::copy(role.weights[move].bits, std::back_inserter(signals));
+        add_anchor(acts ? of_moves : of_no_move, signals);
+        anchors_.back().owner = owner;
       }
+      ++owner;
     }
   }
 
-  void add_ending() {
-    circuit::Signals signals = {game_.terminal};
-    for (const circuit::GroundRole& role : game_.roles) {
-      std::ranges::copy(role.goals.signals, std::back_inserter(signals));
+  // A colour says what the signals stand for.
+  void add_roles(std::span<const Role> swappable) {
+    for (Role number = 0; number < game_.roles.size(); ++number) {
+      const circuit::GroundRole& role = game_.roles[number];
+      circuit::Signals signals = role.goals.signals;
       std::ranges::copy(role.scores.bits, std::back_inserter(signals));
       signals.push_back(role.scores.given);
+      std::string meaning = "scores from " + std::to_string(role.scores.lowest) + ", goals";
+      for (const Term goal : role.goals.terms) meaning += ' ' + std::to_string(bits_of(goal));
+      add_anchor(std::ranges::count(swappable, number) > 0 ? colour_named(meaning) : new_colour(), signals);
     }
-    add_anchor(new_colour(), signals);
   }
 
   Anchor anchor_of(const NormalForm::Total& total) {
-    Anchor anchor{function_colours_.try_emplace(total.function, new_colour()).first->second};
+    Anchor anchor{colour_named(total.function)};
     for (std::size_t term = 0; term < total.weights.size(); ++term)
       anchor.links.push_back({total.weights[term], 0, form_.netlist.outputs[total.first_term + term]});
     return anchor;
@@ -153,7 +172,7 @@ class GraphMaker {
 
   const circuit::GroundGame& game_;
   std::uint32_t next_colour_ = static_cast<std::uint32_t>(Gate::recall) + 1;  // each kind of gate has one
-  std::map<std::string, std::uint32_t> function_colours_;
+  std::map<std::string, std::uint32_t> named_colours_;
   std::vector<Anchor> anchors_;
   circuit::Signals outputs_;
   NormalForm form_;
@@ -164,8 +183,9 @@ class GraphMaker {
 
 }  // namespace
 
-RuleGraph rule_graph_of(const circuit::GroundGame& game, const Vocabulary& vocabulary, WorkMeter& meter) {
-  return GraphMaker(game, vocabulary, meter).run();
+RuleGraph rule_graph_of(const circuit::GroundGame& game, const Vocabulary& vocabulary,
+                        std::span<const Role> swappable, WorkMeter& meter) {
+  return GraphMaker(game, vocabulary, swappable, meter).run();
 }
 
 }  // namespace ludex::symmetry

@@ -10,13 +10,14 @@ namespace {
 
 using symmetry::Permutation;
 
-std::vector<Permutation> proved_group(const circuit::GroundGame& game, const Vocabulary& vocabulary) {
-  // Each takes about a twentieth of a second at most.
-  WorkMeter for_the_graph(2'500'000, "");
-  WorkMeter for_the_search(25'000'000, "");
+std::vector<Permutation> proved_group(const circuit::GroundGame& game, const Vocabulary& vocabulary,
+                                      std::span<const Role> swappable, std::uint64_t patience) {
+  // Each takes about a twentieth of a second at most, times the patience.
+  WorkMeter for_the_graph(2'500'000 * patience, "");
+  WorkMeter for_the_search(25'000'000 * patience, "");
   symmetry::RuleGraph graph;
   try {
-    graph = symmetry::rule_graph_of(game, vocabulary, for_the_graph);
+    graph = symmetry::rule_graph_of(game, vocabulary, swappable, for_the_graph);
   } catch (const LimitError&) {
     return {};
   }
@@ -30,7 +31,10 @@ std::vector<Permutation> proved_group(const circuit::GroundGame& game, const Voc
   std::vector<Permutation> generators = symmetry::find_generators(graph, for_the_search);
   std::erase_if(generators, [&](const Permutation& images) { return facts_moved(images) == 0; });
   std::ranges::stable_sort(generators, std::greater(), facts_moved);
-  return symmetry::group_of(generators, graph.facts_and_moves, Symmetries::most);
+  std::ranges::stable_partition(generators, [&](const Permutation& images) {
+    return !std::ranges::is_sorted(std::span(images).last(game.roles.size()));
+  });
+  return symmetry::group_of(generators, graph.points, Symmetries::most);
 }
 
 }  // namespace
@@ -38,13 +42,17 @@ std::vector<Permutation> proved_group(const circuit::GroundGame& game, const Voc
 Symmetry::Symmetry(std::shared_ptr<const Vocabulary> vocabulary, std::size_t roles,
                    std::span<const std::uint32_t> images)
     : vocabulary_(std::move(vocabulary)) {
-  auto first = static_cast<std::uint32_t>(vocabulary_->facts().terms().size());
-  facts_.assign(images.begin(), images.begin() + first);
+  std::vector<std::size_t> firsts = {vocabulary_->facts().terms().size()};
+  for (Role role = 0; role < roles; ++role)
+    firsts.push_back(firsts.back() + vocabulary_->moves(role).terms().size());
+  std::ranges::copy(images.first(firsts.front()), std::back_inserter(facts_));
   for (Role role = 0; role < roles; ++role) {
+    const Role heir = roles_.emplace_back(images[firsts.back() + role] - firsts.back());
     std::vector<std::uint32_t>& moves = moves_.emplace_back();
-    for (const std::uint32_t image : images.subspan(first, vocabulary_->moves(role).terms().size()))
-      moves.push_back(image - first);
-    first += static_cast<std::uint32_t>(moves.size());
+    for (const std::uint32_t image : images.subspan(firsts[role], firsts[role + 1] - firsts[role])) {
+      const bool is_the_heirs = image >= firsts[heir] && image < firsts[heir + 1];
+      moves.push_back(is_the_heirs ? static_cast<std::uint32_t>(image - firsts[heir]) : Numbering::absent);
+    }
   }
 }
 
@@ -62,9 +70,26 @@ State Symmetry::apply(const State& state) const {
   return image;
 }
 
+std::vector<Symmetry> symmetries_among_players(const Game& game,
+                                               const std::vector<std::vector<Move>>& unmade) {
+  constexpr std::uint64_t patience = 12;
+  std::vector<Symmetry> all(1);
+  if (game.circuit() == nullptr) return all;
+  const std::shared_ptr<const Vocabulary>& vocabulary = game.traits().vocabulary;
+  circuit::GroundGame ground = game.circuit()->ground_game();
+  for (Role role = 0; role < unmade.size(); ++role) {
+    for (const Move move : unmade[role])
+      ground.roles[role].legal.signals[vocabulary->moves(role)[move]] = circuit::never;
+  }
+  const std::vector<Permutation> group = proved_group(ground, *vocabulary, game.traits().players(), patience);
+  for (std::size_t index = 1; index < group.size(); ++index)
+    all.emplace_back(vocabulary, game.role_count(), group[index]);
+  return all;
+}
+
 Symmetries::Symmetries(const Game& game) : vocabulary_(game.traits().vocabulary) {
   if (game.circuit() == nullptr) return;
-  const std::vector<Permutation> group = proved_group(game.circuit()->ground_game(), *vocabulary_);
+  const std::vector<Permutation> group = proved_group(game.circuit()->ground_game(), *vocabulary_, {}, 1);
   if (group.size() <= 1) return;
   for (const Permutation& images : std::span(group).subspan(1)) {
     all_.emplace_back(vocabulary_, game.role_count(), images);

@@ -8,21 +8,23 @@
 
 namespace ludex {
 
-// A renaming of a game's facts and of each role's moves that is proved to keep legal moves, chance's odds,
+// A renaming of a game's facts, roles and moves that is proved to keep legal moves, chance's odds,
 // next states, endings, goals and scores. It need not keep the initial state, percepts, faults or advice.
 class Symmetry {
  public:
   // The identity, which suits any game.
   Symmetry() = default;
-  // `images` has each fact's new bit, and then, role by role, the new place in this list of each move.
+  // `images` has the new place in this list of each fact's bit, of each role's moves, and of each role.
   Symmetry(std::shared_ptr<const Vocabulary> vocabulary, std::size_t roles,
            std::span<const std::uint32_t> images);
 
   [[nodiscard]] State apply(const State& state) const;
+  [[nodiscard]] Role apply(Role role) const { return vocabulary_ ? roles_[role] : role; }
+  // It is a move of the role's image. One that is never made keeps its name, even if that role lacks it.
   [[nodiscard]] Move apply(Role role, Move move) const {
-    if (!vocabulary_) return move;
-    const Numbering& moves = vocabulary_->moves(role);
-    return moves.terms()[moves_[role][moves[move]]];
+    const std::uint32_t number = vocabulary_ ? vocabulary_->moves(role).find(move) : Numbering::absent;
+    if (number == Numbering::absent || moves_[role][number] == Numbering::absent) return move;
+    return vocabulary_->moves(roles_[role]).terms()[moves_[role][number]];
   }
   // The same, by the vocabulary's numbers.
   [[nodiscard]] std::uint32_t fact_number(std::uint32_t fact) const {
@@ -36,10 +38,16 @@ class Symmetry {
   std::shared_ptr<const Vocabulary> vocabulary_;
   std::vector<std::uint32_t> facts_;
   std::vector<std::vector<std::uint32_t>> moves_;
+  std::vector<Role> roles_;
 };
 
-// A group of a game's symmetries, the same in every run. Threads may share it, and `symmetries_of` in
-// search/game_knowledge.h keeps one for each game.
+// The identity, and then the rest of a group in which players may swap places too. It looks for longer than
+// `Symmetries` does. `unmade` has, for each role, moves that are taken never to be made.
+std::vector<Symmetry> symmetries_among_players(const Game& game,
+                                               const std::vector<std::vector<Move>>& unmade);
+
+// A group of a game's symmetries that keep each role in its place, the same in every run. Threads may share
+// it, and `symmetries_of` in search/game_knowledge.h keeps one for each game.
 class Symmetries {
  public:
   static constexpr std::size_t most = 48;

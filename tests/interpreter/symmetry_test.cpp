@@ -22,38 +22,52 @@ std::map<Move, std::uint32_t> odds_by_image(const Choices& choices, Role role, c
   return odds;
 }
 
-// Plays a random game beside its image.
-void play_mirrored(const Player& player, const Symmetries& symmetries, std::size_t index) {
-  const Symmetry& symmetry = symmetries[index];
-  Random random(index);
-  for (State state = player.game->initial_state();;) {
-    const State image = symmetry.apply(state);
-    demand(symmetries.inverse_of(index).apply(image) == state, "the inverse does not lead back");
-    const Symmetries::Canonical own = symmetries.canonical(state.view());
-    const Symmetries::Canonical other = symmetries.canonical(image.view());
-    demand(own.hash == other.hash &&
-               symmetries[own.symmetry].apply(state) == symmetries[other.symmetry].apply(image),
-           "the canonical states differ");
-    const StateInfo position = player.machine->inspect(state);
+// Plays a random game beside its image, and returns its states.
+std::vector<State> play_mirrored(const Player& player, const Symmetry& symmetry, Random& random) {
+  for (std::vector<State> states = {player.game->initial_state()};;) {
+    const State image = symmetry.apply(states.back());
+    const StateInfo position = player.machine->inspect(states.back());
     const StateInfo mirrored = player.machine->inspect(image);
-    demand(position.terminal == mirrored.terminal && position.goals == mirrored.goals, "the endings differ");
-    if (position.terminal) return;
+    demand(position.terminal == mirrored.terminal, "the endings differ");
+    for (Role role = 0; role < position.goals.size(); ++role)
+      demand(position.goals[role] == mirrored.goals[symmetry.apply(role)], "the goals differ");
+    if (position.terminal) return states;
     const JointMove moves = draw_joint_move(position.choices, random);
-    JointMove images;
+    JointMove images(moves.size());
     for (Role role = 0; role < moves.size(); ++role) {
+      const Role heir = symmetry.apply(role);
       demand(odds_by_image(position.choices[role], role, symmetry) ==
-                 odds_by_image(mirrored.choices[role], role, {}),
+                 odds_by_image(mirrored.choices[heir], heir, {}),
              "the moves differ");
-      images.push_back(symmetry.apply(role, moves[role]));
+      images[heir] = symmetry.apply(role, moves[role]);
     }
-    state = player.machine->advance(state, moves).state;
-    demand(symmetry.apply(state) == player.machine->advance(image, images).state, "the next states differ");
+    states.push_back(player.machine->advance(states.back(), moves).state);
+    demand(symmetry.apply(states.back()) == player.machine->advance(image, images).state,
+           "the next states differ");
   }
+}
+
+std::size_t checked_among_players(const Player& player) {
+  const std::vector<Symmetry> symmetries = symmetries_among_players(*player.game, {});
+  Random random(1);
+  for (const Symmetry& symmetry : std::span(symmetries).subspan(1)) play_mirrored(player, symmetry, random);
+  return symmetries.size();
 }
 
 std::size_t checked_symmetries(const Player& player) {
   const Symmetries symmetries(*player.game);
-  for (std::size_t index = 1; index < symmetries.size(); ++index) play_mirrored(player, symmetries, index);
+  Random random(1);
+  for (std::size_t index = 1; index < symmetries.size(); ++index) {
+    for (const State& state : play_mirrored(player, symmetries[index], random)) {
+      const State image = symmetries[index].apply(state);
+      demand(symmetries.inverse_of(index).apply(image) == state, "the inverse does not lead back");
+      const Symmetries::Canonical own = symmetries.canonical(state.view());
+      const Symmetries::Canonical other = symmetries.canonical(image.view());
+      demand(own.hash == other.hash &&
+                 symmetries[own.symmetry].apply(state) == symmetries[other.symmetry].apply(image),
+             "the canonical states differ");
+    }
+  }
   return symmetries.size();
 }
 
@@ -62,6 +76,16 @@ TEST(Symmetries, OfTheBundledBoardsAreFound) {
   EXPECT_EQ(checked_symmetries(bundled("connect_four")), 2U);
   EXPECT_EQ(checked_symmetries(bundled("reversi", {{"size", "6"}})), 8U);
   EXPECT_EQ(checked_symmetries(bundled("breakthrough")), 2U);
+}
+
+TEST(Symmetries, MaySwapThePlayers) {
+  EXPECT_EQ(checked_among_players(bundled("breakthrough")), 4U);
+  EXPECT_EQ(checked_among_players(bundled("hex", {{"size", "4"}})), 2U);
+  EXPECT_EQ(checked_among_players(Player(ruleset("tic_tac_toe"), circuit_runners().front())), 16U);
+  // Its corners are counted by a short sum, and its swap tells both the players and the colours apart.
+  const Player poly_y = bundled("poly_y");
+  EXPECT_EQ(checked_among_players(poly_y), 10U);
+  EXPECT_EQ(symmetries_among_players(*poly_y.game, {poly_y.parse("swap"), poly_y.parse("swap")}).size(), 40U);
 }
 
 TEST(Symmetries, OfPublicGamesAreFoundUnderOtherNames) {
@@ -109,6 +133,7 @@ TEST(Symmetries, HoldInGeneratedGames) {
     const Player player(generate_game(GameSize::enumerable), circuit_runners().front());
     try {
       found += checked_symmetries(player) - 1;
+      checked_among_players(player);
     } catch (const RuleFault&) {
       return;
     }

@@ -66,7 +66,11 @@ WordNetlist::WordNetlist(const Circuit& whole, WordOutputs wanted, const WordInp
     : outputs(std::move(wanted)) {
   Rewriter rewriter(whole, circuit, [&](Slot slot) { return input_as_known(slot, inputs, circuit); });
   Slot next_slot = inputs.slots;
-  std::vector<WeightedSum> unread = whole.sums();
+  // Short sums, such as those over each cell's neighbours, do better as adders that share words.
+  constexpr std::size_t longest_short_sum = 9;
+  std::vector<WeightedSum> unread;
+  std::ranges::copy_if(whole.sums(), std::back_inserter(unread),
+                       [](const WeightedSum& sum) { return sum.terms.size() > longest_short_sum; });
   for (WeightedSum& sum : unread) {
     for (Signal& bit : sum.bits) {
       const Signal input = circuit.input(next_slot++);
