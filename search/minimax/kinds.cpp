@@ -52,8 +52,10 @@ Options pruning_options(Options options) {
       options.end(),
       {AgentOption::flag("symmetries", false, "search only one of the states that are images of each other"),
        AgentOption::flag("decisive", false, "see a win in one move without trying the moves"),
-       AgentOption::flag("fewest_replies", false,
-                         "try first the moves that leave the opponent least choice")});
+       AgentOption::flag("fewest_replies", false, "try first the moves that leave the opponent least choice"),
+       AgentOption::number("reductions", 0, 0, 100,
+                           "with a network, first search a ply less for each this much by which a move's "
+                           "logit trails; 0 is off")});
   return search_options(options);
 }
 
@@ -93,6 +95,8 @@ MinimaxSettings with_options(MinimaxSettings settings, const OptionValues& value
   settings.symmetries = is_set_to(values, "symmetries", "1") && !settings.max_n;
   settings.decisive = is_set_to(values, "decisive", "1");
   settings.fewest_replies = is_set_to(values, "fewest_replies", "1");
+  settings.has_policy = settings.ordering && net::named_network(values);
+  if (values.has("reductions")) settings.reductions = static_cast<float>(values.number("reductions"));
   if (settings.proof_numbers) settings.table_bytes /= 2;
   settings.double_oracle = is_set_to(values, "simultaneous", "double_oracle");
   if (values.has("aspiration"))
@@ -142,6 +146,9 @@ AgentKind kind_of(std::string name, std::string summary, Chance chance, const Mi
       return "the rule file has no heuristic, so use leaves=playouts or leaves=learned";
     if (net::named_network(values) && values.text("leaves") != "auto")
       return "both net and leaves say how to value a leaf, so leave one out";
+    if (values.has("reductions") && values.number("reductions") > 0 &&
+        !(net::named_network(values) && values.flag("ordering")))
+      return "reductions go by a network's policy, so they need net=FILE and ordering=1";
     net::check_network(game, values);
     return std::nullopt;
   };

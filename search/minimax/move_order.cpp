@@ -1,5 +1,6 @@
 #include "search/minimax/move_order.h"
 
+#include "search/eval/rounded_math.h"
 #include "search/proof/proof_estimator.h"
 
 namespace ludex::minimax {
@@ -95,12 +96,20 @@ RankedCells MoveOrder::of(const Node& node) {
   const auto rank_in = [killer = ply.killer, history = history_.data()](std::size_t slot, std::size_t cell) {
     return rank(slot == killer ? Promise::killer : Promise::ordinary, history[slot], cell);
   };
+  ply.priors.clear();
   if (node.shape.is_one_turn()) {
+    // At the last ply, asking would take as long as the leaves that it saves.
+    if (settings_.has_policy && node.depth > 1 && cells > 1) tree_.rate_moves(node.place, ply.priors);
     const Role role = node.shape.role_on_turn();
     const std::size_t first = node.shape.mover() == Side::ours ? 0 : slots;
     const std::span<const Move> moves = node.shape.moves_on_turn();
     for (std::size_t cell = 0; cell < cells; ++cell)
       ranks[cell] = rank_in(first + hash_of(role, moves[cell]) % slots, cell);
+    for (std::size_t cell = 0; cell < ply.priors.size(); ++cell) {
+      constexpr float finest = 1U << 27U;
+      ranks[cell] = rank(static_cast<Promise>(ranks[cell] >> 60U),
+                         static_cast<std::uint32_t>(ply.priors[cell] * finest), cell);
+    }
   } else {
     for (std::size_t cell = 0; cell < cells; ++cell) ranks[cell] = rank_in(slot_of(node.shape, cell), cell);
   }
@@ -119,6 +128,15 @@ RankedCells MoveOrder::of(const Node& node) {
     rank_known_children(node, ranks);
   }
   return RankedCells(ranks);
+}
+
+std::size_t MoveOrder::reduction(const Node& node, std::size_t cell) const {
+  constexpr float most = 6;
+  constexpr float least_prior = 1e-12F;
+  const Ply& ply = plies_[node.place.ply];
+  if (settings_.reductions == 0 || ply.priors.empty() || slot_of(node.shape, cell) == ply.killer) return 0;
+  const float gap = std::max(-rounded_log(std::max(ply.priors[cell], least_prior)), 0.0F);
+  return std::min(static_cast<std::size_t>(std::min(gap / settings_.reductions, most)), node.depth - 1);
 }
 
 void MoveOrder::reward(const Node& node, std::size_t cell) {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "search/minimax/ply_stack.h"
-#include "search/minimax/transposition_table.h"
+#include "search/minimax/searcher.h"
 
 namespace ludex::minimax {
 
@@ -36,7 +35,8 @@ class RankedCells {
 
 // Puts first the moves that are likeliest to cause a cut-off: any whose child is already known to, then the
 // table's move, the ply's killer move, and the rest by the history heuristic (Schaeffer, 1989). Known
-// failures go last. With `fewest_replies`, the moves that leave the opponent least go before history.
+// failures go last. With `fewest_replies`, the moves that leave the opponent least go before history, and a
+// network's policy takes its place.
 class MoveOrder {
  public:
   // A node that has just been opened, in which one side chooses.
@@ -49,12 +49,16 @@ class MoveOrder {
     std::uint64_t salt;  // added to keys in the table
   };
 
-  // `table` is null if it is not to be used.
-  MoveOrder(PlyStack& tree, const TranspositionTable* table, bool fewest_replies)
-      : tree_(tree), table_(table), counts_replies_(fewest_replies && tree.has_outlooks()) {}
+  MoveOrder(const MinimaxSettings& settings, PlyStack& tree, const TranspositionTable& table)
+      : settings_(settings),
+        tree_(tree),
+        table_(settings.table ? &table : nullptr),
+        counts_replies_(settings.fewest_replies && tree.has_outlooks()) {}
 
   // Valid until the next call for that ply.
   RankedCells of(const Node& node);
+  // How many plies less a cell of that call deserves at first.
+  [[nodiscard]] std::size_t reduction(const Node& node, std::size_t cell) const;
   void reward(const Node& node, std::size_t cell);
 
  private:
@@ -62,6 +66,7 @@ class MoveOrder {
 
   struct Ply {
     std::vector<std::uint64_t> ranks;
+    std::vector<float> priors;  // empty unless the policy was asked
     std::size_t killer = slots * 2;
   };
 
@@ -71,6 +76,7 @@ class MoveOrder {
   void rank_by_replies(const Node& node, std::span<std::uint64_t> ranks);
   void rank_known_children(const Node& node, std::span<std::uint64_t> ranks);
 
+  const MinimaxSettings& settings_;
   PlyStack& tree_;
   const TermStore& terms_ = tree_.game().terms();
   const Vocabulary* vocabulary_ = tree_.game().traits().vocabulary.get();

@@ -17,7 +17,7 @@ class Negamax final : public Searcher {
       : settings_(settings),
         tree_(tree),
         table_(table),
-        order_(tree, settings.table ? &table : nullptr, settings.fewest_replies),
+        order_(settings, tree, table),
         sees_wins_(settings.decisive && !tree.aids().tactics().wins.empty()) {
     const std::vector<int> goals = tree.game().traits().possible_goals(tree.us());
     if (!goals.empty()) lowest_goal_ = goals.front();
@@ -164,9 +164,28 @@ class Negamax final : public Searcher {
     const MoveOrder::Node ordered{node.place, node.shape, node.depth, window, hint, salt()};
     const RankedCells cells = order_.of(ordered);
     if (effort == Effort::probe) return probe(cells[0]);
-    const Choice choice = best_of(cells, side, window, settings_.pruning, value_of);
+    const Choice choice = settings_.reductions > 0
+                              ? best_with_reductions(node, ordered, cells)
+                              : best_of(cells, side, window, settings_.pruning, value_of);
     if (choice.value.seen_by(side).lower > window.seen_by(side).alpha) order_.reward(ordered, choice.cell);
     return choice;
+  }
+
+  // Late move reductions. A move that does well even so gets its full depth.
+  [[gnu::noinline]] Choice best_with_reductions(const Node& node, const MoveOrder::Node& ordered,
+                                                const RankedCells& cells) {
+    const Side side = node.shape.mover();
+    bool is_first = true;
+    return best_of(cells, side, ordered.window, settings_.pruning, [&](std::size_t cell, Window window) {
+      if (const std::size_t less = std::exchange(is_first, false) ? 0 : order_.reduction(ordered, cell);
+          less > 0) {
+        const Value alpha = window.seen_by(side).alpha;
+        const Bounds glimpse = visit_cell({node.place, node.shape, node.depth - less}, cell,
+                                          Window{alpha, alpha + 1}.seen_by(side));
+        if (glimpse.seen_by(side).upper <= alpha) return glimpse;
+      }
+      return visit_cell(node, cell, window);
+    });
   }
 
   // The players have chosen, and now chance moves, if it has a choice.

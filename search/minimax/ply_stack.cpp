@@ -134,6 +134,15 @@ void PlyStack::inspect(NodeAddress place, Node& asked) {
   }
 }
 
+void PlyStack::rate_moves(NodeAddress place, std::vector<float>& priors) {
+  const StepShape& shape = plies_[place.ply + 1]->shape;
+  const std::span<Move> first_moves = std::span(moves_).first(roles_);
+  shape.write_moves(0, first_moves);
+  evaluator_.rate_moves(std::array{eval::Decision{state(place).view(), shape.role_on_turn(),
+                                                  shape.moves_on_turn(), first_moves}},
+                        priors);
+}
+
 Value PlyStack::our_estimate(NodeAddress place) {
   if (has_lanes() && !has_costly_leaves_) return estimates(place)[us_];
   evaluator_.evaluate(std::array<const State*, 1>{&node(place).state}, values_);

@@ -93,6 +93,8 @@ class PlyStack {
   // For each role, of a node that is not terminal. Valid until the parent is opened again.
   std::span<const Value> estimates(NodeAddress place);
   Value our_estimate(NodeAddress place);
+  // The evaluator's priors for the moves of an open node that is one player's turn.
+  void rate_moves(NodeAddress place, std::vector<float>& priors);
   // Makes room for the children of a node that is not terminal, in place of those held at that ply.
   const StepShape& open(NodeAddress place);
 

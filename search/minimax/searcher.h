@@ -34,6 +34,10 @@ struct MinimaxSettings {
   bool symmetries = false;
   bool decisive = false;
   bool fewest_replies = false;
+
+  // What it takes from a network.
+  bool has_policy = false;
+  float reductions = 0;  // a ply less for each time that a move's odds trail the best by e to this power
 };
 
 // What searches of the root to one depth have found so far. It stays true if one is cancelled.
