@@ -108,7 +108,7 @@ set_source_files_properties(app/open_game.cpp PROPERTIES COMPILE_DEFINITIONS
                             LUDEX_RULESETS_FROM_PROGRAM="${data_from_program}/rulesets")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rulesets ${PROJECT_BINARY_DIR}/rulesets SYMBOLIC)
 
-# Only this relay links to MPI, and only a tournament under mpirun starts it.
+# Only this relay links to MPI, and only a command under mpirun starts it.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)

@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "gdl/diagnostics.h"
+#include "learn/train/start_clock.h"
 #include "protocols/exec/exec_agent.h"
 #include "protocols/ggp/remote/remote_agent.h"
 
@@ -54,6 +55,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments, Console& console
   };
   register_agent_kind(ggp::remote_agent_kind());
   register_agent_kind(exec::exec_agent_kind());
+  automatic::teacher = train::learn_in_the_start_clock;
   try {
     const ExitStatus status = parse_and_run(subcommands(), std::move(arguments), console);
     return console.out.flush() ? status : fail(bad_input, "ludex: ", "cannot write the output");

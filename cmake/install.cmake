@@ -61,5 +61,5 @@ set(CPACK_DEBIAN_DEV_DESCRIPTION "The C++ library, its headers and its CMake pac
 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME ludex-mpi)
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "ludex (= ${PROJECT_VERSION}), openmpi-bin")
-set(CPACK_DEBIAN_MPI_DESCRIPTION "The relay that spreads a tournament over the ranks of mpirun.")
+set(CPACK_DEBIAN_MPI_DESCRIPTION "The relay that spreads a tournament or training over the ranks of mpirun.")
 include(CPack)

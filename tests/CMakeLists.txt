@@ -89,6 +89,7 @@ endfunction()
 
 add_script_test(Layout layout)
 add_script_test(Neovim authoring/neovim $<TARGET_FILE:ludex>)
+add_script_test(Train.TwoRanks train/ranks $<TARGET_FILE:ludex>)
 add_script_test(HardenedSystem interpreter/hardened $<TARGET_FILE:ludex>)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)

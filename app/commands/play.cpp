@@ -10,6 +10,7 @@
 #include "base/fresh_seed.h"
 #include "base/spelling.h"
 #include "match/seats.h"
+#include "search/auto/levels.h"
 #include "ui/terminal/session.h"
 
 namespace ludex::app {
@@ -19,6 +20,7 @@ struct PlayOptions {
   std::vector<std::string> players;
   std::vector<std::string> roles;
   std::string agent = "auto";
+  std::string level;
   std::optional<std::string> resume_file;
   std::optional<std::string> save_file;
   TimeControl control;
@@ -29,6 +31,16 @@ struct PlayOptions {
 std::optional<AgentSpec> player_from(const std::string& text) {
   if (lower_case(text) == "human") return std::nullopt;
   return AgentSpec(text);
+}
+
+void set_level(std::vector<std::optional<AgentSpec>>& players, const std::string& level) {
+  for (std::optional<AgentSpec>& player : players) {
+    if (!player) continue;
+    if (!player->options().has("level"))
+      throw UsageError(fmt::format("--level is for auto, and {} has no levels", player->text()));
+    player = AgentSpec(player->text() + (player->text().find(':') == std::string::npos ? ':' : ',') +
+                       "level=" + level);
+  }
 }
 
 std::map<Role, AgentSpec> seat_agents(const Game& game, const PlayOptions& options) {
@@ -47,6 +59,8 @@ std::map<Role, AgentSpec> seat_agents(const Game& game, const PlayOptions& optio
       !options.roles.empty() || !std::ranges::all_of(players, &std::optional<AgentSpec>::has_value);
   if (!has_a_person && players.size() < open.size()) open.erase(open.begin());
   while (players.size() < open.size()) players.push_back(player_from(options.agent));
+
+  if (!options.level.empty()) set_level(players, options.level);
 
   std::map<Role, AgentSpec> agents;
   for (std::size_t seat = 0; seat < open.size(); ++seat) {
@@ -99,6 +113,8 @@ void define_play(Command& command) {
   command.add_optional_texts("--role", "R", options.roles,
                              "A role that a person plays; give it once for each");
   command.add_text("--agent", "AGENT", options.agent, "The agent for the roles that are left (default auto)");
+  command.add_choice("--level", automatic::level_names(), options.level,
+                     "How strongly auto plays (default full)");
   command.add_text("--resume", "FILE", options.resume_file, "Go on from the end of this MOVES file");
   command.add_text("--save", "FILE", options.save_file, "Keep the match in this file as it goes on");
   command.add_time_control(options.control, "1s");

@@ -3,7 +3,6 @@
 #include "app/commands.h"
 #include "app/open_game.h"
 #include "base/json.h"
-#include "base/process/cores.h"
 #include "learn/train/training.h"
 #include "search/net/net_option.h"
 #include "ui/terminal/progress_bar.h"
@@ -37,7 +36,7 @@ void print_training_as_json(const train::TrainingPlan& plan, const train::Traini
               {"kept_the_start", result.kept_the_start},
               {"against_auto", against},
               {"curve", curve},
-              {"threads", plan.threads},
+              {"threads", result.threads},
               {"seed", plan.seed}},
              out);
 }
@@ -60,8 +59,8 @@ void print_training_as_text(const GameTraits& game, const train::TrainingPlan& p
                             const train::TrainingResult& result, std::ostream& out) {
   const std::string output = plan.output.string();
   out << fmt::format("Played {} game{} in {:.0f} s on {} thread{}, seed {}, and wrote {}\n", result.games,
-                     result.games == 1 ? "" : "s", result.time.count(), plan.threads,
-                     plan.threads == 1 ? "" : "s", plan.seed, output);
+                     result.games == 1 ? "" : "s", result.time.count(), result.threads,
+                     result.threads == 1 ? "" : "s", plan.seed, output);
   draw_curve(result.curve, out);
   if (result.kept_the_start)
     out << "The network that it started from was the better, so the file keeps that\n";
@@ -89,18 +88,16 @@ void run_train(const CommonOptions& common, const TrainOptions& options, Console
     throw UsageError("train needs --output FILE, the network to make or to improve");
   if (options.time.has_value() == options.games.has_value())
     throw UsageError("train needs either --time T, such as 10m, or --games N");
-  train::TrainingPlan plan{options.output,
-                           options.from,
-                           options.time,
-                           options.games,
-                           options.threads.value_or(process::available_cores().usable),
-                           seed_for(common)};
+  std::unique_ptr<tournament::Cluster> cluster = tournament::Cluster::join(program_folder() / "ludex-mpi");
   const OpenGame opened = open_game(common, console);
+  if (cluster && cluster->rank() > 0) return train::assist_in_training(*cluster, *opened.game);
+  train::Ranks ranks(std::move(cluster), opened.game->traits(), options.threads);
+  train::TrainingPlan plan{options.output, options.from, options.time, options.games, seed_for(common)};
   const train::TrainingResult result = [&] {
     ProgressBar bar(console, "training");
     plan.progress = bar.logging_callback();
     plan.say = [&](const std::string& line) { bar.say("ludex: " + line); };
-    return train::train_network(*opened.game, plan);
+    return train::train_network(*opened.game, plan, ranks);
   }();
   if (common.json) return print_training_as_json(plan, result, console.out);
   print_training_as_text(opened.game->traits(), plan, result, console.out);
@@ -119,7 +116,8 @@ void define_train(Command& command) {
   command.add_count("--games", options.games, 1, Command::very_many,
                     "Games to learn from, in place of --time; a seed then repeats the run");
   command.add_text("--from", "FILE", options.from, "Start from this network, which may be for other rules");
-  command.add_count("--threads", options.threads, 1, Command::most_threads, "Threads (default: every core)");
+  command.add_count("--threads", options.threads, 1, Command::most_threads,
+                    "Threads, for each rank under mpirun (default: every core)");
   command.add_engine_options();
   command.add_state_file();
   command.add_seed();

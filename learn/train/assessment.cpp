@@ -2,8 +2,8 @@
 
 #include "base/digest.h"
 #include "learn/train/trainer.h"
-#include "match/series.h"
 #include "search/auto/network_search.h"
+#include "search/auto/trial.h"
 #include "search/net/network_file.h"
 
 namespace ludex::train {
@@ -13,17 +13,24 @@ class Assessor {
  public:
   Assessor(const Game& game, const GameSample& sample, net::Network network, const AssessmentPlan& plan,
            const Progress& progress)
-      : game_(game), sample_(sample), network_(std::move(network)), plan_(plan), progress_(progress) {}
+      : game_(game), sample_(sample), lent_(std::move(network)), plan_(plan), progress_(progress) {}
 
   Assessment run() {
     const std::vector<std::string> searches = automatic::network_searches(
         game_.traits(), !sample_.has_simultaneous_choices && !sample_.has_longer_turns);
     whole_ = static_cast<double>((searches.size() - 1) * trial_games + final_games);
-    Assessment result{best_of(searches), control(), 0, {}};
-    network_.provenance.search = result.search;
-    const net::LentNetwork lent(network_);
-    const AgentSpec without("auto:net=none");
-    const statistics::Tally tally = play(without.with("net", lent.path().string()), without, final_games);
+    const AgentSpec without("auto:net=none,memory=" + std::to_string(memory_for_an_agent()));
+    const auto with = [&](const std::string& search) {
+      return without.with("net", lent_.path().string()).with("use", search);
+    };
+    // With a good network they would all win every game against `auto`, so each meets the best before it
+    // instead.
+    Assessment result{searches.front(), control(), 0, {}};
+    for (const std::string& search : std::span(searches).subspan(1)) {
+      if (statistics::estimate_mean(play(with(search), with(result.search), trial_games)).value > 0.5)
+        result.search = search;
+    }
+    const statistics::Tally tally = play(with(result.search), without, final_games);
     result.games = static_cast<std::uint64_t>(tally.matches());
     result.score = statistics::estimate_mean(tally).scaled(100);
     return result;
@@ -36,23 +43,9 @@ class Assessor {
   static constexpr double fewest_games = 20;
   static constexpr double fewest_nodes = 200;
 
-  // With a good network they would all win every game against `auto`, so they meet the first of them instead.
-  // Its playouts make the games differ.
-  std::string best_of(const std::vector<std::string>& searches) {
-    constexpr std::size_t memory_mib = 256;
-    const net::LentNetwork lent(network_);
-    const automatic::Recipes recipes(game_, memory_mib);
-    const auto agent = [&](const std::string& search) {
-      return automatic::search_named(search, lent.path(), recipes).value();
-    };
-    std::pair<double, std::string> best(0.5, searches.front());
-    for (const std::string& search : std::span(searches).subspan(1)) {
-      const double score =
-          statistics::estimate_mean(play(agent(search), agent(searches.front()), trial_games)).value;
-      // The later ones spend less on each state, so they gain more from a longer clock.
-      if (score > 0.5 && score >= best.first) best = {score, search};
-    }
-    return best.second;
+  [[nodiscard]] std::size_t memory_for_an_agent() const {
+    constexpr std::size_t plenty = 128;
+    return std::clamp<std::size_t>(plan_.memory_mib / game_.traits().players().size(), 1, plenty);
   }
 
   [[nodiscard]] TimeControl control() const {
@@ -101,32 +94,44 @@ class Assessor {
     return tally;
   }
 
-  // From 0 to 1. A team plays once as each agent.
+  // From 0 to 1. The agent takes each seat in turn, or if the players are a team, all of them and then none.
+  // The games have the same opening and the same luck.
   [[nodiscard]] std::optional<double> play_round(const AgentSpec& agent, const AgentSpec& others,
                                                  std::uint64_t seed) const try {
-    const std::size_t players = game_.traits().players().size();
-    SeriesPlan series{
-        std::vector(players, others), sample_.is_one_team ? 1 : players, control(), 1, seed, {}};
+    const std::vector<Role> players = game_.traits().players();
+    const auto count = static_cast<double>(players.size());
+    const TimeControl budget = control();
+    const bool is_sampled =
+        others.options().text("use") == "opening" || others.options().text("net") == "none";
+    // Searches with no playouts would otherwise play the same game again and again.
+    const std::size_t opening = is_sampled || sample_.has_chance || sample_.is_one_team
+                                    ? 0
+                                    : static_cast<std::size_t>(std::min(sample_.mean_choices / 10, 4.0));
+    const auto goals_with = [&](const std::vector<Role>& seats) {
+      automatic::Trial trial{std::vector(game_.role_count(), &others), budget.per_move,
+                             budget.iterations.value_or(Budget::unlimited), opening, seed};
+      for (const Role seat : seats) trial.agents[seat] = &agent;
+      return automatic::play_trial(game_, trial, sample_.most_steps(), plan_.deadline)
+          .value_or(std::vector(game_.role_count(), 0));
+    };
+    if (sample_.is_one_team)
+      return 0.5 + (goals_with(players)[players.front()] - goals_with({})[players.front()]) / 200.0;
     double lead = 0;
-    if (sample_.is_one_team) {
-      lead = -play_series(game_, series).front().mean_goal();
-      series.agents.assign(players, agent);
-      lead += play_series(game_, series).front().mean_goal();
-    } else {
-      series.agents.front() = agent;
-      const std::vector<Standing> standings = play_series(game_, series);
-      for (const Standing& other : standings)
-        lead += (standings.front().mean_goal() - other.mean_goal()) / static_cast<double>(players - 1);
+    for (const Role seat : players) {
+      const std::vector<int> goals = goals_with({seat});
+      for (const Role other : players) lead += (goals[seat] - goals[other]) / (count - 1) / count;
     }
     return 0.5 + lead / 200;
   } catch (const RuleFault&) {
     // Rules that are at fault somewhere can still be played, so the training must not be lost.
     return std::nullopt;
+  } catch (const Cancelled&) {
+    return std::nullopt;
   }
 
   const Game& game_;
   const GameSample& sample_;
-  net::Network network_;
+  net::LentNetwork lent_;
   const AssessmentPlan& plan_;
   const Progress& progress_;
   Clock::time_point start_ = Clock::now();

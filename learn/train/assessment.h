@@ -14,7 +14,9 @@ struct AssessmentPlan {
   std::uint64_t nodes = 0;
   std::size_t threads = 1;
   std::uint64_t seed = 0;
-  Seconds per_node{};  // that training took on one thread
+  Seconds per_node{};             // that training took on one thread
+  std::size_t memory_mib = 1024;  // for each thread
+  Deadline deadline = {};         // at which games are given up, even if that leaves none
 };
 
 // How `auto` does with a network against `auto` without.

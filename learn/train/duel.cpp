@@ -73,7 +73,7 @@ class Duel {
   void play(std::vector<Bout>& bouts, const Deadline& deadline) {
     std::vector<Bout*> live;
     for (Bout& bout : bouts) live.push_back(&bout);
-    for (std::size_t step = 0; !live.empty() && step < 200 + 4 * sample_.longest_game; ++step) {
+    for (std::size_t step = 0; !live.empty() && step < sample_.most_steps(); ++step) {
       deadline.check();
       choose(live, deadline);
       expander_.clear();

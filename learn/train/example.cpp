@@ -3,9 +3,8 @@
 namespace ludex::train {
 
 void ReplayBuffer::take(Example& example) {
-  constexpr std::size_t most_bytes = std::size_t{96} << 20U;
   ++taken_;
-  if (bytes_ < most_bytes) {
+  if (bytes_ < most_bytes_) {
     bytes_ += 2 * sizeof(Example) + example.state.words().size_bytes() + 8 * example.moves.size();
     examples_.emplace_back();
   } else if (next_ == examples_.size()) {

@@ -19,6 +19,8 @@ struct Example {
 // The latest examples, in bounded memory.
 class ReplayBuffer {
  public:
+  explicit ReplayBuffer(std::size_t most_bytes) : most_bytes_(most_bytes) {}
+
   // It leaves one in `example` whose memory can be used again.
   void take(Example& example);
   // From the latest `share` of all that it ever took, as far as it has them.
@@ -26,6 +28,7 @@ class ReplayBuffer {
   [[nodiscard]] std::size_t size() const { return examples_.size(); }
 
  private:
+  std::size_t most_bytes_;
   std::vector<Example> examples_;
   std::size_t next_ = 0;
   std::size_t bytes_ = 0;

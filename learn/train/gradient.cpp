@@ -72,16 +72,16 @@ double Gradient::add(const net::Weights& weights, std::span<const Example* const
   double loss = 0;
   for (std::size_t index = 0; index < examples.size(); ++index) {
     const Example& example = *examples[index];
-    const std::size_t viewer = example.moves.empty() ? encoding_.viewer_of(example.state.view())
-                                                     : encoding_.viewer_of(example.chooser);
+    const std::size_t viewer =
+        example.moves.empty() ? encoder_.viewer_of(index) : encoder_.viewer_of(index, example.chooser);
     encoder_.list_inputs(index, viewer, input_rows_);
     inputs_.prepare(input_rows_, weights.input);
     kernels_.sum_rows(inputs_.rows.row(0), width, input_rows_, weights.input_bias.row(0),
                       activations_.first.data());
     activations_.rectify(kernels_);
     std::memset(first_slopes_.data(), 0, width * sizeof(float));
-    loss += add_values(weights, example, viewer);
-    if (!example.moves.empty()) loss += add_policy(weights, example, policy_weight);
+    loss += add_values(weights, example, index, viewer);
+    if (!example.moves.empty()) loss += add_policy(weights, example, index, policy_weight);
     kernels_.add_to_rows(inputs_.slopes.row(0), width, input_rows_, first_slopes_.data());
     kernels_.add_to_rows(slopes.input_bias.row(0), width, only_row, first_slopes_.data());
   }
@@ -90,16 +90,18 @@ double Gradient::add(const net::Weights& weights, std::span<const Example* const
   return loss;
 }
 
-double Gradient::add_values(const net::Weights& weights, const Example& example, std::size_t viewer) {
+double Gradient::add_values(const net::Weights& weights, const Example& example, std::size_t state,
+                            std::size_t viewer) {
   const std::vector<Role>& players = encoding_.players();
   const std::size_t head = encoding_.interface().head_of(viewer);
   activations_.run_head(kernels_, weights, head);
   const float weight = 1 / static_cast<float>(players.size());
   double loss = 0;
   rows_.clear();
-  for (std::uint32_t later = 0; later < players.size(); ++later) {
+  for (const Role role : players) {
+    const auto later = static_cast<std::uint32_t>(encoder_.output_of(state, viewer, role));
     const float output = activations_.outputs[later];
-    const float lead = example.leads[players[(viewer + later) % players.size()]];
+    const float lead = example.leads[role];
     // The loss is log cosh(output) - lead * output, whose slope is tanh(output) - lead.
     const float tail = std::exp(-2 * std::abs(output));
     loss += weight * (std::abs(output) + std::log(1 + tail) - lead * output);
@@ -124,12 +126,13 @@ double Gradient::add_values(const net::Weights& weights, const Example& example,
   return loss;
 }
 
-double Gradient::add_policy(const net::Weights& weights, const Example& example, float weight) {
+double Gradient::add_policy(const net::Weights& weights, const Example& example, std::size_t state,
+                            float weight) {
   const std::size_t width = weights.width();
   rows_.clear();
   move_ends_.clear();
   for (const Move move : example.moves) {
-    encoder_.list_move(example.chooser, move, rows_);
+    encoder_.list_move(state, example.chooser, move, rows_);
     move_ends_.push_back(rows_.size());
   }
   moves_.prepare(rows_, weights.policy);

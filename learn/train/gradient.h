@@ -36,8 +36,9 @@ class Gradient {
     std::vector<float> row_sums_, feature_sums_;
   };
 
-  double add_values(const net::Weights& weights, const Example& example, std::size_t viewer);
-  double add_policy(const net::Weights& weights, const Example& example, float weight);
+  double add_values(const net::Weights& weights, const Example& example, std::size_t state,
+                    std::size_t viewer);
+  double add_policy(const net::Weights& weights, const Example& example, std::size_t state, float weight);
 
   const net::Kernels& kernels_ = net::fastest_kernels();
   const net::Encoding& encoding_;

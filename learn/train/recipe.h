@@ -18,9 +18,10 @@ struct Recipe {
   float mid_turn_share = 0.5F;  // of such states, that become examples
 
   // Fitting.
-  float reuse = 2;          // how often an example is learned from
-  float window = 0.25F;     // the latest share of the examples that batches come from
-  std::size_t batch = 256;  // at most
+  float reuse = 2;               // how often an example is learned from
+  float window = 0.25F;          // the latest share of the examples that batches come from
+  std::size_t buffer_mib = 192;  // for each thread
+  std::size_t batch = 256;       // at most
   std::size_t steps_per_batch_size = 250;
   float rate = 0.002F;
   float input_rate = 0.5F;  // as a share of that, since a fact moves with each of its features

@@ -17,8 +17,7 @@ SelfPlay::SelfPlay(const Game& game, const GameSample& sample, const Recipe& rec
       recipe_(recipe),
       random_(random),
       evaluator_(game, std::move(model)),
-      // Players who think that they are winning may go round in circles.
-      longest_game_(200 + 4 * sample.longest_game),
+      longest_game_(sample.most_steps()),
       unstarted_(most_games),
       temperature_(evaluator_.model().provenance.temperature),
       choices_per_game_(static_cast<float>(sample.mean_choices)),

@@ -6,7 +6,6 @@
 
 #include "learn/train/gradient.h"
 #include "learn/train/self_play.h"
-#include "search/game_knowledge.h"
 
 namespace ludex::train {
 
@@ -17,9 +16,10 @@ class Trainer::Replica {
           Random random)
       : self_play(game, sample, trainer.recipe_, trainer.model_, most_games, random.fork()),
         recipe_(trainer.recipe_),
-        symmetries_(symmetries_of(game)),
+        symmetries_(sample.symmetries),
         random_(random),
-        longest_round_(game.lanes() > 1 ? 4096 : 512),
+        usual_round_(game.lanes() > 1 ? 4096 : 512),
+        buffer_(recipe_.buffer_mib << 20U),
         gradient_(game, *trainer.model_->encoding, trainer.network_.weights),
         means_(gradient_.slopes),
         squares_(gradient_.slopes) {}
@@ -32,13 +32,15 @@ class Trainer::Replica {
     const float lambda =
         std::lerp(recipe_.first_lambda, recipe_.last_lambda, games / (games + recipe_.games_to_midway));
     // While everything is new, rounds and batches are small, so that play soon gains by what was learned.
-    const std::size_t steps =
-        self_play.play(std::clamp<std::size_t>(steps_ / 16, 128, longest_round_), lambda, deadline, buffer_);
+    // Much later they grow again, so that threads and ranks spend less on meeting.
+    const std::size_t wanted = std::max(std::clamp<std::size_t>(steps_ / 16, 128, usual_round_),
+                                        std::min(steps_ / 256, 8 * usual_round_));
+    const std::size_t steps = self_play.play(wanted, lambda, deadline, buffer_);
     steps_ += steps;
     images_.resize(std::clamp<std::size_t>(steps_ / recipe_.steps_per_batch_size, 32, recipe_.batch));
     const auto batch = static_cast<double>(images_.size());
     // Averaging takes noise out, so that more threads can take longer strides.
-    const double boost = std::sqrt(std::min(static_cast<double>(trainer.replicas_.size()), 8.0));
+    const double boost = std::sqrt(std::min(static_cast<double>(trainer.threads_), 8.0));
     const double rate = recipe_.rate * boost * std::max(1 - progress, last_share_of_rate);
     owed_ += recipe_.reuse * static_cast<double>(std::min(steps, buffer_.size()));
     while (owed_ >= batch && !deadline.passed()) {
@@ -57,9 +59,13 @@ class Trainer::Replica {
   const Example* in_any_guise(const Example& example, Example& image) {
     const std::size_t drawn = random_.below(symmetries_.size());
     if (drawn == 0) return &example;
+    const Symmetry& symmetry = symmetries_[drawn];
     image = example;
-    image.state = symmetries_[drawn].apply(example.state);
-    for (Move& move : image.moves) move = symmetries_[drawn].apply(example.chooser, move);
+    image.state = symmetry.apply(example.state);
+    for (Role role = 0; role < image.leads.size(); ++role)
+      image.leads[symmetry.apply(role)] = example.leads[role];
+    image.chooser = symmetry.apply(example.chooser);
+    for (Move& move : image.moves) move = symmetry.apply(example.chooser, move);
     return &image;
   }
 
@@ -109,9 +115,9 @@ class Trainer::Replica {
   }
 
   const Recipe& recipe_;
-  const Symmetries& symmetries_;
+  const std::vector<Symmetry>& symmetries_;
   Random random_;
-  std::size_t longest_round_;
+  std::size_t usual_round_;
   std::size_t steps_ = 0;
   ReplayBuffer buffer_;
   Gradient gradient_;
@@ -126,54 +132,62 @@ class Trainer::Replica {
 Trainer::Trainer(const Game& game, const GameSample& sample, std::shared_ptr<const net::Encoding> encoding,
                  net::Network start, const Recipe& recipe, const Crew& crew)
     : recipe_(recipe),
+      threads_(crew.threads),
       network_(std::move(start)),
       model_(std::make_shared<const net::Model>(std::move(encoding), network_.weights, network_.provenance)),
       earlier_games_(network_.provenance.games) {
   Random seeds(crew.seed);
-  for (std::size_t thread = 0; thread < crew.threads; ++thread) {
+  for (std::size_t thread = 0; thread < crew.first_own + crew.own; ++thread) {
     const std::uint64_t games =
         crew.most_games / crew.threads + (thread < crew.most_games % crew.threads ? 1 : 0);
-    replicas_.push_back(std::make_unique<Replica>(game, sample, *this, games, seeds.fork()));
+    const Random random = seeds.fork();
+    if (thread >= crew.first_own)
+      replicas_.push_back(std::make_unique<Replica>(game, sample, *this, games, random));
   }
 }
 
 Trainer::~Trainer() = default;
 
-void Trainer::run_round(double progress, const Deadline& deadline) {
-  on_threads(replicas_.size(),
-             [&](std::size_t thread) { replicas_[thread]->run_round(*this, progress, deadline); });
-  average();
-  net::Provenance& provenance = network_.provenance;
-  provenance.games = earlier_games_;
-  provenance.temperature = 0;
-  for (const std::unique_ptr<Replica>& replica : replicas_) {
-    provenance.games += replica->self_play.games();
-    provenance.temperature += replica->self_play.temperature() / static_cast<float>(replicas_.size());
-  }
-  model_ = std::make_shared<const net::Model>(model_->encoding, network_.weights, provenance);
+void Trainer::Share::add(const Share& other) {
+  net::fastest_kernels().add_to_rows(weights.data(), weights.size(), std::array{net::ScaledRow{}},
+                                     other.weights.data());
+  temperature += other.temperature;
+  games += other.games;
+  nodes += other.nodes;
 }
 
-void Trainer::average() {
-  const std::size_t threads = replicas_.size();
-  const std::array share = {net::ScaledRow{0, 1 / static_cast<float>(threads)}};
-  on_threads(threads, [&](std::size_t thread) {
+Trainer::Share Trainer::play_round(double progress, const Deadline& deadline) {
+  const std::size_t own = replicas_.size();
+  on_threads(own, [&](std::size_t thread) { replicas_[thread]->run_round(*this, progress, deadline); });
+  const std::array part = {net::ScaledRow{0, 1 / static_cast<float>(threads_)}};
+  Share share;
+  for (const std::unique_ptr<Replica>& replica : replicas_) {
+    share.temperature += replica->self_play.temperature() * part[0].scale;
+    share.games += replica->self_play.games();
+    share.nodes += replica->self_play.nodes();
+  }
+  share.weights.resize(network_.weights.size());
+  on_threads(own, [&](std::size_t thread) {
+    float* sums = share.weights.data();
     for (const auto tensor : net::Weights::tensors) {
-      net::Floats& mean = (network_.weights.*tensor).values;
-      const std::size_t blocks = mean.size() / net::row_block;
-      const std::size_t first = blocks * thread / threads * net::row_block;
-      const std::size_t count = blocks * (thread + 1) / threads * net::row_block - first;
-      std::fill_n(mean.data() + first, count, 0);
+      const std::size_t blocks = (network_.weights.*tensor).values.size() / net::row_block;
+      const std::size_t first = blocks * thread / own * net::row_block;
+      const std::size_t count = blocks * (thread + 1) / own * net::row_block - first;
       for (const std::unique_ptr<Replica>& replica : replicas_)
-        net::fastest_kernels().add_to_rows(mean.data() + first, count, share,
+        net::fastest_kernels().add_to_rows(sums + first, count, part,
                                            (replica->weights.*tensor).row(0) + first);
+      sums += blocks * net::row_block;
     }
   });
+  return share;
 }
 
-std::uint64_t Trainer::nodes() const {
-  std::uint64_t total = 0;
-  for (const std::unique_ptr<Replica>& replica : replicas_) total += replica->self_play.nodes();
-  return total;
+void Trainer::adopt(const Share& whole) {
+  network_.weights.assign(whole.weights);
+  network_.provenance.games = earlier_games_ + whole.games;
+  network_.provenance.temperature = whole.temperature;
+  nodes_ = whole.nodes;
+  model_ = std::make_shared<const net::Model>(model_->encoding, network_.weights, network_.provenance);
 }
 
 void on_threads(std::size_t threads, const std::function<void(std::size_t)>& job) {

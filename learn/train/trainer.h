@@ -15,9 +15,26 @@ class Trainer {
   static constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
 
   struct Crew {
-    std::size_t threads = 1;
+    std::size_t threads = 1;  // of all ranks
     std::uint64_t seed = 0;
     std::uint64_t most_games = endless;
+    // Those of this process.
+    std::size_t first_own = 0;
+    std::size_t own = threads;
+
+    void serialize(auto& archive) { archive(threads, seed, most_games, first_own, own); }
+  };
+
+  // What some of the threads give to a round's result. The shares of all add up to it.
+  struct Share {
+    std::vector<float> weights;
+    float temperature = 0;
+    // Since the trainer was made.
+    std::uint64_t games = 0;
+    std::uint64_t nodes = 0;
+
+    void add(const Share& other);
+    void serialize(auto& archive) { archive(weights, temperature, games, nodes); }
   };
 
   // The game and the sample must outlive it.
@@ -29,23 +46,26 @@ class Trainer {
 
   // `progress` is the share of the run that is done, which sets the learning rate. A round that the deadline
   // cuts short must be the last.
-  void run_round(double progress, const Deadline& deadline);
+  void run_round(double progress, const Deadline& deadline) { adopt(play_round(progress, deadline)); }
+  // The two halves of that, between which ranks pool their shares.
+  [[nodiscard]] Share play_round(double progress, const Deadline& deadline);
+  void adopt(const Share& whole);
 
   [[nodiscard]] const net::Network& network() const { return network_; }
   [[nodiscard]] const std::shared_ptr<const net::Model>& model() const { return model_; }
   // By this trainer.
   [[nodiscard]] std::uint64_t games() const { return network_.provenance.games - earlier_games_; }
-  [[nodiscard]] std::uint64_t nodes() const;
+  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
 
  private:
   class Replica;
 
-  void average();
-
   Recipe recipe_;
+  std::size_t threads_;
   net::Network network_;
   std::shared_ptr<const net::Model> model_;
   std::uint64_t earlier_games_;
+  std::uint64_t nodes_ = 0;
   std::vector<std::unique_ptr<Replica>> replicas_;
 };
 

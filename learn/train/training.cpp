@@ -16,9 +16,10 @@ constexpr double nearly_done = 0.999;
 
 class TrainingRun {
  public:
-  TrainingRun(const Game& game, const TrainingPlan& plan)
+  TrainingRun(const Game& game, const TrainingPlan& plan, Ranks& ranks)
       : game_(game),
         plan_(plan),
+        ranks_(ranks),
         files_(game.traits(), plan.output, plan.from),
         resumed_at_(files_.resumes() ? files_.start()->provenance.progress : 0),
         sample_(*machine_) {}
@@ -31,10 +32,12 @@ class TrainingRun {
             ? static_cast<std::uint64_t>(std::ceil(static_cast<double>(*plan_.games) * (1 - resumed_at_)))
             : Trainer::endless;
     TrainingResult result;
+    result.threads = ranks_.all_threads();
     std::uint64_t nodes = 0;
     {
-      Trainer trainer(game_, sample_, encoding_, network, Recipe(), {plan_.threads, plan_.seed, games});
+      Trainer trainer(game_, sample_, encoding_, network, Recipe(), ranks_.brief(network, plan_.seed, games));
       learn(trainer, games);
+      ranks_.dismiss();
       result.games = trainer.games();
       nodes = trainer.nodes();
       result.curve = curve();
@@ -45,9 +48,9 @@ class TrainingRun {
     result.games_in_all = network.provenance.games;
     save_checkpoint(network, nearly_done);
 
-    AssessmentPlan closing{{}, nodes / 10, plan_.threads, plan_.seed};
+    AssessmentPlan closing{{}, nodes / 10, ranks_.own_threads(), plan_.seed};
     closing.per_node =
-        (Clock::now() - start_) * static_cast<double>(plan_.threads) / static_cast<double>(nodes + 1);
+        (Clock::now() - start_) * static_cast<double>(ranks_.all_threads()) / static_cast<double>(nodes + 1);
     if (plan_.time) closing.time = closing_time() * (1 - share_for_the_curve);
     result.assessment = assess(game_, sample_, network, closing, [&](double share) {
       plan_.progress(std::lerp(share_for_learning(), 1.0, share));
@@ -77,12 +80,12 @@ class TrainingRun {
 
   net::Network first_network() {
     // A wider network learns more in the end, but less at first.
-    const bool is_long = plan_.time ? plan_.time->count() * static_cast<double>(plan_.threads) >= 600
+    const bool is_long = plan_.time ? plan_.time->count() * static_cast<double>(ranks_.all_threads()) >= 600
                                     : *plan_.games >= 500'000;
     const net::Network* earlier = files_.start();
     const std::size_t width =
         std::max<std::size_t>(is_long ? 256 : 128, earlier != nullptr ? earlier->weights.width() : 0);
-    encoding_ = design_encoding(*machine_, sample_, choose_relations(game_, sample_), width);
+    encoding_ = design_encoding(*machine_, sample_, width);
     Random random(plan_.seed);
     net::Network network{encoding_->interface(), random_weights(encoding_->interface(), width, random), {}};
     if (earlier != nullptr) {
@@ -132,7 +135,7 @@ class TrainingRun {
         save_checkpoint(network, progress);
         saved = now;
       }
-      trainer.run_round(progress, deadline);
+      ranks_.run_round(trainer, progress, deadline);
       share = plan_.time ? (deadline.passed() ? 1 : (Clock::now() - begun) / allowed)
                          : static_cast<double>(trainer.games()) / static_cast<double>(games);
     }
@@ -141,7 +144,7 @@ class TrainingRun {
 
   [[nodiscard]] std::vector<CurvePoint> curve() const {
     const std::size_t count = snapshots_.size();
-    const std::size_t threads = std::min(plan_.threads, count);
+    const std::size_t threads = std::min(ranks_.own_threads(), count);
     const std::size_t rounds = plan_.time ? 1000 : std::clamp<std::uint64_t>(*plan_.games / 1000, 4, 1000);
     std::vector<statistics::Tally> tallies(count);
     on_threads(threads, [&](std::size_t thread) {
@@ -163,6 +166,7 @@ class TrainingRun {
   Clock::time_point start_ = Clock::now();
   const Game& game_;
   const TrainingPlan& plan_;
+  Ranks& ranks_;
   RunFiles files_;
   double resumed_at_;
   std::unique_ptr<StateMachine> machine_ = game_.make_machine();
@@ -173,9 +177,9 @@ class TrainingRun {
 
 }  // namespace
 
-TrainingResult train_network(const Game& game, const TrainingPlan& plan) {
+TrainingResult train_network(const Game& game, const TrainingPlan& plan, Ranks& ranks) {
   if (game.traits().hidden_information) throw InputError("train cannot learn a game with hidden information");
-  return TrainingRun(game, plan).run();
+  return TrainingRun(game, plan, ranks).run();
 }
 
 }  // namespace ludex::train

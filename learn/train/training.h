@@ -1,10 +1,10 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 
-#include <filesystem>
-
 #include "learn/train/assessment.h"
+#include "learn/train/ranks.h"
 
 namespace ludex::train {
 
@@ -14,7 +14,6 @@ struct TrainingPlan {
   // One of these. The time is for everything, the closing matches too.
   std::optional<Seconds> time;
   std::optional<std::uint64_t> games;
-  std::size_t threads = 1;
   std::uint64_t seed = 0;
 
   Progress progress = ignore_progress;
@@ -30,6 +29,7 @@ struct CurvePoint {
 struct TrainingResult {
   std::uint64_t games = 0;  // of this run
   std::uint64_t games_in_all = 0;
+  std::size_t threads = 0;  // of all ranks
   Seconds time{};
   std::vector<CurvePoint> curve;
   bool kept_the_start = false;  // since this run made it no better
@@ -37,6 +37,6 @@ struct TrainingResult {
 };
 
 // Learns the game by self-play, measures the network, and writes it. Throws InputError.
-TrainingResult train_network(const Game& game, const TrainingPlan& plan);
+TrainingResult train_network(const Game& game, const TrainingPlan& plan, Ranks& ranks);
 
 }  // namespace ludex::train

@@ -2,11 +2,14 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "search/auto/challenge.h"
 #include "search/auto/hidden_agent.h"
+#include "search/auto/levels.h"
 #include "search/auto/network_search.h"
-#include "search/auto/trials.h"
+#include "search/auto/teacher.h"
 #include "search/hidden/believing_agent.h"
 #include "search/net/net_option.h"
+#include "search/net/network_file.h"
 
 namespace ludex::automatic {
 namespace {
@@ -14,26 +17,28 @@ namespace {
 class AutoAgent final : public Agent {
  public:
   AutoAgent(const Seat& seat, const OptionValues& options)
-      : seat_(seat), random_(seat.seed), recipes_(seat.game, options.whole("memory")) {
-    const std::optional<AgentSpec> with_network = search_with_network(seat.game.traits(), options, recipes_);
-    has_network_ = with_network.has_value();
-    hire(has_network_ ? *with_network : AgentSpec(recipes_.favourite()));
-    if (const std::optional<std::string> prover = recipes_.prover())
-      prover_ = AgentSpec(*prover).create(seat);
+      : seat_(seat),
+        random_(seat.seed),
+        memory_mib_(options.whole("memory")),
+        recipes_(seat.game, memory_mib_),
+        may_learn_(!options.has("net")) {
+    staff(search_with_network(seat.game.traits(), options, recipes_));
   }
 
   void prepare(const Budget& budget) override {
     constexpr double share_for_trials = 0.7;
-    if (has_begun_) return;
-    if (!solves(seat_.game.initial_state(), budget.share(share_for_proofs))) {
-      // Training has held the trials for a network.
-      const std::string winner =
-          has_network_
-              ? searcher_name_
-              : winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);
-      if (winner != searcher_name_) hire(AgentSpec(winner));
-      use_searcher([&] { searcher_->prepare(budget); });
-    }
+    if (steps_ > 0) return;
+    const bool learns = is_worth_learning(budget);
+    if (solves(seat_.game.initial_state(), budget.share(learns ? share_before_learning : share_for_proofs)))
+      return;
+    if (learns) learn(budget.share(share_for_learning).deadline);
+    // Training has held the trials for a network.
+    const std::string winner =
+        has_network_
+            ? searcher_name_
+            : winner_of_trials(seat_.game, recipes_, budget.share(share_for_trials).deadline, random_);
+    if (winner != searcher_name_) hire(AgentSpec(winner));
+    use_searcher([&] { searcher_->prepare(budget); });
   }
 
   Move choose(const Turn& turn, const Budget& budget) override {
@@ -48,6 +53,11 @@ class AutoAgent final : public Agent {
     if (proved && has_proof_) return best_of_the_proved(*proved, turn, budget);
     const Budget rest =
         tries_proof && budget.iterations != Budget::unlimited ? budget.share(1 - share) : budget;
+    if (opener_ && !proved) {
+      const Move move = opener_->choose(turn, rest);
+      take_report(*opener_, opener_name_);
+      return move;
+    }
     Move move = no_move;
     use_searcher([&] { move = searcher_->choose(turn, for_the_searcher(rest)); });
     // A proof that lacks only the constant sum is still better than an estimate.
@@ -61,7 +71,8 @@ class AutoAgent final : public Agent {
   }
 
   void observe(const Observation& observation) override {
-    has_begun_ = true;
+    constexpr double share_that_opens = 1.0 / 16;
+    if (static_cast<double>(++steps_) >= share_that_opens * recipes_.survey().mean_length) opener_ = nullptr;
     searcher_->observe(observation);
     if (prover_) prover_->observe(observation);
   }
@@ -79,6 +90,39 @@ class AutoAgent final : public Agent {
   // Random games may end far sooner than good ones do. The table keeps the work for the next move.
   static constexpr double share_after_a_failure = 0.2;
   static constexpr double share_for_taste = 0.1;
+  static constexpr double share_before_learning = 0.1;
+  static constexpr double share_for_learning = 0.95;
+
+  void staff(const std::optional<NetworkSearch>& with_network) {
+    has_network_ = with_network && !with_network->only_opens;
+    hire(has_network_ ? with_network->agent : AgentSpec(recipes_.favourite()));
+    if (with_network && with_network->only_opens) {
+      opener_ = with_network->agent.create(seat_);
+      opener_name_ = with_network->agent.text();
+    }
+    if (const std::optional<std::string> prover = recipes_.prover())
+      prover_ = AgentSpec(*prover).create(seat_);
+  }
+
+  [[nodiscard]] bool is_worth_learning(const Budget& budget) const {
+    // What a clock of a minute leaves, after the margin and compiling.
+    constexpr Seconds shortest(45);
+    return may_learn_ && !has_network_ && !opener_ && teacher != nullptr && !recipes_.survey().looks_small &&
+           budget.deadline.time != Clock::time_point::max() &&
+           budget.deadline.time - Clock::now() >= shortest;
+  }
+
+  // The searches give up their memory meanwhile.
+  void learn(const Deadline& deadline) {
+    searcher_ = nullptr;
+    tree_search_ = nullptr;
+    prover_ = nullptr;
+    std::optional<net::Network> network =
+        teacher.load()(seat_.game, {deadline, seat_.threads, memory_mib_, random_.bits()});
+    if (!network) return staff(std::nullopt);
+    const std::string search = network->provenance.search;
+    staff(search_named(search, learned_.emplace(std::move(*network)).path(), recipes_));
+  }
 
   [[nodiscard]] double share_for_the_prover(const Turn& turn) const {
     if (has_proof_) return 1 - share_for_taste;
@@ -90,8 +134,8 @@ class AutoAgent final : public Agent {
   void hire(const AgentSpec& spec) {
     searcher_ = spec.create(seat_);
     searcher_name_ = spec.text();
-    tree_search_ =
-        spec.kind().name == "alphabeta" ? AgentSpec(recipes_.tree_search()).create(seat_) : nullptr;
+    const bool is_depth_first = spec.options().has("deepening");
+    tree_search_ = is_depth_first ? AgentSpec(recipes_.tree_search()).create(seat_) : nullptr;
   }
 
   // A fault of the rules stops alpha-beta, but a tree search goes on.
@@ -182,17 +226,22 @@ class AutoAgent final : public Agent {
 
   Seat seat_;
   Random random_;
+  std::size_t memory_mib_;
   Recipes recipes_;
+  bool may_learn_;
+  std::optional<net::LentNetwork> learned_;
   std::unique_ptr<StateMachine> machine_ = seat_.game.make_machine();
   std::unique_ptr<Agent> searcher_;
   std::string searcher_name_;
   std::unique_ptr<Agent> tree_search_;  // in reserve, if the searcher is alpha-beta
+  std::unique_ptr<Agent> opener_;       // until the opening is over
+  std::string opener_name_;
   std::unique_ptr<Agent> prover_;
   absl::flat_hash_set<std::uint64_t> met_;  // the states in which it has had a proof
   bool has_network_ = false;
   bool has_proof_ = false;
   int failures_ = 0;  // in a row, to prove what looked like an endgame
-  bool has_begun_ = false;
+  std::size_t steps_ = 0;
 };
 
 std::unique_ptr<Agent> create(const Seat& seat, const OptionValues& options) {
@@ -208,15 +257,18 @@ std::optional<std::string> objection(const GameTraits& game, const OptionValues&
 }  // namespace
 
 AgentKind auto_agent_kind() {
-  return {"auto",
-          "picks its search by the game's traits and by trials in the start clock, and solves what it can",
-          "any game",
-          {AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for its trees and tables"),
-           AgentOption::file("prior", "what opponents tend to bring, from `ludex learn`"),
-           net::net_option("a network from `ludex train`, or none; by default the one beside the rule file")},
-          create,
-          false,
-          objection};
+  return {
+      "auto",
+      "picks its search by the game's traits and by trials in the start clock, and solves what it can",
+      "any game",
+      {AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for its trees and tables"),
+       AgentOption::choice("level", level_names(), "how strongly it plays"),
+       AgentOption::file("prior", "what opponents tend to bring, from `ludex learn`"),
+       net::net_option("a network from `ludex train`, or none; by default the one beside the rule file"),
+       network_search_option()},
+      [](const Seat& seat, const OptionValues& options) { return create_at_level(seat, options, create); },
+      false,
+      objection};
 }
 
 }  // namespace ludex::automatic

@@ -8,16 +8,25 @@
 // file.
 namespace ludex::automatic {
 
-// The first keeps the playouts, so it is the safest. `takes_turns` says that the players choose one at a
-// time, and each once in a row.
+struct NetworkSearch {
+  AgentSpec agent;
+  // Playouts say least at the start of a game, so a network that is too weak for the rest may still do that.
+  bool only_opens = false;
+};
+
+// The option `use`, which overrides the file's choice.
+AgentOption network_search_option();
+
+// Those that suit the game, from the one that leans least on the network. `takes_turns` says that the players
+// choose one at a time, and each once in a row.
 std::vector<std::string> network_searches(const GameTraits& game, bool takes_turns);
 
 // Nothing for a name that this version lacks.
-std::optional<AgentSpec> search_named(const std::string& search, const std::filesystem::path& network,
-                                      const Recipes& recipes);
+std::optional<NetworkSearch> search_named(const std::string& search, const std::filesystem::path& network,
+                                          const Recipes& recipes);
 
 // Nothing if the options give no network, or it is not to be trusted.
-std::optional<AgentSpec> search_with_network(const GameTraits& game, const OptionValues& options,
-                                             const Recipes& recipes);
+std::optional<NetworkSearch> search_with_network(const GameTraits& game, const OptionValues& options,
+                                                 const Recipes& recipes);
 
 }  // namespace ludex::automatic

@@ -47,6 +47,8 @@ Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory
       (tree_.small_batches || tree_.grave || tree_.mast) && is_affordable(game, plan_with_tallies(), 8);
   if (!can_follow_policy_) tree_.grave = tree_.mast = false;
   tree_.advice = traits.has_playout_advice && is_affordable(game, plan_with(&PlayoutStyle::advice), 8);
+  // Advised playouts make AMAF values that can be trusted.
+  tree_.greedy = tree_.grave && tree_.advice;
   // The relational engine plays too few whole games to tell moves apart.
   tree_.cuts_off = traits.has_heuristic && game.lanes() == 1;
   // Where pieces account for much of the playouts' results, those count them well enough, and see out
@@ -79,6 +81,8 @@ std::string Recipes::tree_search(const TreeOptions& options) const {
   if (is_a_duel()) text += ",wins_in_one=1";
   if (options.small_batches) text += ",lanes=256";
   if (options.grave) text += ",amaf=grave";
+  // Adding up AMAF values at each node costs as much as eight playouts.
+  if (options.grave && options.greedy) text += ",c=0,playouts=32,amaf_bias=0.0001";
   if (options.mast) text += ",mast=1";
   if (options.decisive) text += ",decisive=1";
   if (options.advice) text += ",advice=1";
@@ -107,7 +111,7 @@ std::string Recipes::favourite() const {
 std::string Recipes::blend() const {
   TreeOptions options = tree_;
   options.material = options.mobility = false;
-  return tree_search(options) + ",select=puct,trust=0.5";
+  return tree_search(options) + (options.grave ? ",trust=0.5" : ",select=puct,c=0.5,trust=0.5");
 }
 
 std::optional<std::string> Recipes::prover() const {
@@ -133,6 +137,7 @@ std::vector<std::string> Recipes::challengers(Seconds time) const {
   if (survey_.mobility_differs && !tree_.material) challengers.push_back(with_other(&TreeOptions::mobility));
   if (!can_follow_policy_) return challengers;
   challengers.push_back(with_other(&TreeOptions::grave));
+  if (tree_.grave) challengers.push_back(with_other(&TreeOptions::greedy));
   challengers.push_back(with_other(&TreeOptions::mast));
   if (tree_.advice) challengers.push_back(with_other(&TreeOptions::advice));
   if (survey_.has_simultaneous_moves) challengers.push_back(with_other(&TreeOptions::mixes));

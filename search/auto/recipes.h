@@ -17,7 +17,7 @@ class Recipes {
   [[nodiscard]] std::string favourite() const;
   // The favourite, unless that is alpha-beta.
   [[nodiscard]] std::string tree_search() const { return tree_search(tree_); }
-  // The favourite tree search, for a network to give priors and half of each value.
+  // The favourite tree search, for a network to give half of each value, and priors where AMAF does not.
   [[nodiscard]] std::string blend() const;
   // What the prover leaves of the memory.
   [[nodiscard]] std::size_t search_mib() const { return std::max<std::size_t>(memory_mib_ - table_mib(), 1); }
@@ -31,6 +31,7 @@ class Recipes {
   struct TreeOptions {
     bool small_batches = false;
     bool grave = false;
+    bool greedy = false;  // it goes by the AMAF values, and explores no further
     bool mast = false;
     bool decisive = false;
     bool advice = false;

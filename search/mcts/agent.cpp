@@ -14,8 +14,6 @@ std::optional<std::string> objection_to_the_network(const GameTraits& game, cons
   if (options.text("reward") != "goal") return "a network gives goals, so it needs reward=goal";
   if (options.has("material") || options.has("mobility"))
     return "a network values the leaves in place of material and mobility, so leave one out";
-  if (options.number("trust") == 1 && options.text("amaf") != "off")
-    return "amaf needs playouts, so it needs a trust below 1";
   return std::nullopt;
 }
 

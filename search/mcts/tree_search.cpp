@@ -92,7 +92,7 @@ class TreeSearch final : public Sampler {
 
   [[nodiscard]] std::size_t next_batch(const Budget& budget) const {
     constexpr std::uint32_t most_visits = 1U << 31U;
-    // In Connect Four a search in 16 batches scores 30% against single descents, and one in 128 about 46%.
+    // A search in 16 batches can score as little as 30% against single descents, and one in 128 about 46%.
     constexpr std::uint64_t fewest_batches = 256;
     const LockHolder holder(tree_.is_shared(), root_->lock);
     const RoleArms& mover = root_->mover();

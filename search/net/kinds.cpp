@@ -182,7 +182,7 @@ AgentKind bestfirst_agent_kind() {
           "best-first minimax over whole turns, by a network's values",
           "any game without hidden information",
           {net_option("a network from `ludex train`"),
-           AgentOption::number("c", 1, 0, 1000, "how much it favours the moves that it has searched least"),
+           AgentOption::number("c", 0.6, 0, 1000, "how much it favours the moves that it has searched least"),
            AgentOption::whole("beam", 16, 1, 1e4, "states to follow up at each step within a turn"),
            AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for the tree")},
           [](const Seat& seat, const OptionValues& options) -> std::unique_ptr<Agent> {

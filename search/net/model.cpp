@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <mutex>
 #include <utility>
 
 #include "search/net/network_file.h"
-#include "search/per_game.h"
 
 namespace ludex::net {
 namespace {
@@ -46,22 +46,29 @@ std::shared_ptr<const Network> network_for(const GameTraits& game, const std::fi
 }
 
 std::shared_ptr<const Model> model_for(const Game& game, const std::filesystem::path& path) {
-  // It holds what its key has the addresses of, so that no others can have them.
+  // Agents are made anew for each match, so a model is kept for as long as its network and its rules are.
   struct Fitted {
-    std::shared_ptr<const Network> network;
+    std::weak_ptr<const Network> network;
+    std::weak_ptr<const gdl::Program> program;
     std::shared_ptr<const Vocabulary> vocabulary;
+    std::string instruction_set;
     std::shared_ptr<const Model> model;
   };
-  static PerGame<Fitted> known;
-  const std::shared_ptr<const Network> network = network_for(game.traits(), path);
-  const std::shared_ptr<const Vocabulary>& vocabulary = game.traits().vocabulary;
-  const auto fit = [&] {
-    const auto encoding = std::make_shared<const Encoding>(game, network->interface);
-    return Fitted{network, vocabulary,
-                  std::make_shared<const Model>(encoding, network->weights, network->provenance)};
-  };
-  return known.get(game, fmt::format("{} {}", fmt::ptr(network.get()), fmt::ptr(vocabulary.get())), fit)
-      .model;
+  static std::mutex fitting;
+  static std::vector<Fitted> known;
+  const GameTraits& traits = game.traits();
+  const std::shared_ptr<const Network> network = network_for(traits, path);
+  const std::scoped_lock lock(fitting);
+  std::erase_if(known, [](const Fitted& old) { return old.network.expired() || old.program.expired(); });
+  for (const Fitted& old : known) {
+    if (old.network.lock() == network && old.program.lock() == traits.program &&
+        old.vocabulary == traits.vocabulary && old.instruction_set == game.instruction_set())
+      return old.model;
+  }
+  const auto encoding = std::make_shared<const Encoding>(game, network->interface);
+  known.push_back({network, traits.program, traits.vocabulary, std::string(game.instruction_set()),
+                   std::make_shared<const Model>(encoding, network->weights, network->provenance)});
+  return known.back().model;
 }
 
 }  // namespace ludex::net

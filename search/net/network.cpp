@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
+
 namespace ludex::net {
 
 Weights::Weights(const Interface& interface, std::size_t first_width)
@@ -12,6 +14,28 @@ Weights::Weights(const Interface& interface, std::size_t first_width)
       value(interface.heads() * interface.players, second_width),
       value_bias(interface.heads(), interface.players),
       policy(interface.moves.names.size(), first_width) {}
+
+std::size_t Weights::size() const {
+  std::size_t size = 0;
+  for (const auto tensor : tensors) size += (this->*tensor).values.size();
+  return size;
+}
+
+std::vector<float> Weights::flat() const {
+  std::vector<float> all;
+  for (const auto tensor : tensors)
+    all.insert(all.end(), (this->*tensor).values.begin(), (this->*tensor).values.end());
+  return all;
+}
+
+void Weights::assign(std::span<const float> flat) {
+  LUDEX_ASSERT(flat.size() == size());
+  for (const auto tensor : tensors) {
+    Floats& values = (this->*tensor).values;
+    std::ranges::copy(flat.first(values.size()), values.begin());
+    flat = flat.subspan(values.size());
+  }
+}
 
 Activations::Activations(const Weights& weights)
     : first(weights.width()),

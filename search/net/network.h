@@ -16,18 +16,29 @@ struct FeatureList {
   std::vector<float> units;
 };
 
+// A symmetry by which the states in which some facts hold are turned before a network reads them, so that it
+// learns the game from one side only.
+struct Orientation {
+  std::size_t viewer = 0;  // whose states it is for
+  std::vector<std::string> facts;
+  // Each fact, (role R) or (does R M) that changes is followed by its image.
+  std::vector<std::string> renaming;
+};
+
 // What a network reads and gives. All is named by its text, so that it outlives any numbering.
 struct Interface {
   std::size_t players = 0;
   // Moving every player on by a seat changes no rule. Then a viewer sees its own name as ?me, and all share a
   // head. Otherwise the facts are read as they are, and each viewer has a head of its own.
   bool seats_are_alike = false;
-  // For each player, the fact that says that it is next to choose; or none. That player views the state.
+  // For each player, the facts of which any says that it is next to choose; or none. That player views the
+  // state.
   std::vector<std::string> turn_facts;
   // The derived relations that are read beside the facts, as "name/arity".
   std::vector<std::string> relations;
   FeatureList inputs;
   FeatureList moves;
+  std::vector<Orientation> orientations;
 
   [[nodiscard]] std::size_t heads() const { return seats_are_alike ? 1 : players; }
   [[nodiscard]] std::size_t head_of(std::size_t viewer) const { return seats_are_alike ? 0 : viewer; }
@@ -58,6 +69,10 @@ struct Weights {
   Weights(const Interface& interface, std::size_t first_width);
 
   [[nodiscard]] std::size_t width() const { return input.width; }
+  // All the tensors' values, end to end.
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::vector<float> flat() const;
+  void assign(std::span<const float> flat);
 
   Tensor input;        // a row for each feature
   Tensor input_bias;   // one row

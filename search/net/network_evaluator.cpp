@@ -33,7 +33,7 @@ NetworkEvaluator::NetworkEvaluator(const Game& game, std::shared_ptr<const Model
 void NetworkEvaluator::set_model(std::shared_ptr<const Model> model) {
   LUDEX_ASSERT(model->encoding.get() == &encoding_ && model->weights.width() == activations_.first.size());
   model_ = std::move(model);
-  accumulators_.assign(encoding_.interface().shifts(),
+  accumulators_.assign(encoding_.interface().shifts() * encoding_.orienter().size(),
                        {std::vector<Word>(encoder_.words_per_state()), model_->fixed_bias});
 }
 
@@ -69,7 +69,8 @@ void NetworkEvaluator::update(Accumulator& accumulator, std::span<const Word> bi
 void NetworkEvaluator::run_first_layer(std::size_t state, std::size_t viewer) {
   if (encoding_.inputs().is_listed()) {
     const std::size_t shift = encoding_.interface().shift_of(viewer);
-    update(accumulators_[shift], encoder_.bits(state), encoding_.inputs().rows(shift).data());
+    update(accumulators_[shift * encoding_.orienter().size() + encoder_.orientation(state)],
+           encoder_.bits(state), encoding_.inputs().rows(shift).data());
   } else {
     const Weights& weights = model_->weights;
     encoder_.list_inputs(state, viewer, rows_);
@@ -80,17 +81,15 @@ void NetworkEvaluator::run_first_layer(std::size_t state, std::size_t viewer) {
 }
 
 void NetworkEvaluator::predict(States states, std::vector<float>& leads) {
-  const std::vector<Role>& players = encoding_.players();
   leads.assign(states.size() * ranges_.size(), 0);
   encoder_.read(states);
   for (std::size_t state = 0; state < states.size(); ++state) {
-    std::size_t player = encoding_.viewer_of(states[state]->view());
-    run_first_layer(state, player);
-    activations_.run_head(kernels_, model_->weights, encoding_.interface().head_of(player));
-    for (const float output : activations_.outputs) {
-      leads[state * ranges_.size() + players[player]] = quick_tanh(output);
-      if (++player == players.size()) player = 0;
-    }
+    const std::size_t viewer = encoder_.viewer_of(state);
+    run_first_layer(state, viewer);
+    activations_.run_head(kernels_, model_->weights, encoding_.interface().head_of(viewer));
+    for (const Role role : encoding_.players())
+      leads[state * ranges_.size() + role] =
+          quick_tanh(activations_.outputs[encoder_.output_of(state, viewer, role)]);
   }
 }
 
@@ -119,11 +118,11 @@ void NetworkEvaluator::find_logits(std::span<const eval::Decision> decisions, st
       logits.insert(logits.end(), decision.moves.size(), 0);
       continue;
     }
-    run_first_layer(index, encoding_.viewer_of(decision.role));
+    run_first_layer(index, encoder_.viewer_of(index, decision.role));
     rows_.clear();
     move_ends_.clear();
     for (const Move move : decision.moves) {
-      encoder_.list_move(decision.role, move, rows_);
+      encoder_.list_move(index, decision.role, move, rows_);
       move_ends_.push_back(rows_.size());
     }
     numbers_.resize(rows_.size());

@@ -41,7 +41,7 @@ class NetworkEvaluator final : public eval::Evaluator {
   std::vector<eval::GoalRange> ranges_;
   Encoder encoder_;
   Activations activations_;
-  std::vector<Accumulator> accumulators_;  // for each shift
+  std::vector<Accumulator> accumulators_;  // for each shift and orientation
 
   std::vector<std::uint32_t> added_, removed_;
   std::vector<ScaledRow> rows_;

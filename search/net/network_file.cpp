@@ -27,6 +27,8 @@ constexpr int format_version = 1;
 constexpr std::array tensor_names = {"input.weight", "input.bias", "hidden.weight", "hidden.bias",
                                      "value.weight", "value.bias", "policy.weight"};
 
+std::string orientation_name(std::size_t index) { return fmt::format("orientation.{}", index); }
+
 std::string checksum_of(const Safetensors& file) {
   Digest digest;
   for (const auto& [key, value] : file.metadata) {
@@ -142,7 +144,14 @@ class NetworkReader {
                    lines("turn_facts"),
                    lines("relations"),
                    features("input"),
-                   features("policy")};
+                   features("policy"),
+                   {}};
+    for (std::string name;
+         file_.items.contains((name = orientation_name(read.orientations.size())) + ".facts");) {
+      read.orientations.push_back(
+          {number<std::size_t>(name + ".viewer"), lines(name + ".facts"), lines(name + ".renaming")});
+      if (read.orientations.back().renaming.size() % 2 != 0) throw malformed(name + ".renaming");
+    }
     if (read.players == 0 || read.players > limits::roles) throw malformed("players");
     if (!read.turn_facts.empty() && read.turn_facts.size() != read.players) throw malformed("turn_facts");
     return read;
@@ -214,6 +223,11 @@ std::string bytes_of(const Network& network) {
   };
   add_features("input", interface.inputs);
   add_features("policy", interface.moves);
+  for (std::size_t index = 0; index < interface.orientations.size(); ++index) {
+    file.metadata[orientation_name(index) + ".viewer"] = fmt::to_string(interface.orientations[index].viewer);
+    file.items[orientation_name(index) + ".facts"] = item_of_lines(interface.orientations[index].facts);
+    file.items[orientation_name(index) + ".renaming"] = item_of_lines(interface.orientations[index].renaming);
+  }
   for (std::size_t index = 0; index < tensor_names.size(); ++index) {
     const Tensor& tensor = weights.*Weights::tensors[index];
     file.items[tensor_names[index]] = item_of_numbers<Eigen::half>(
@@ -223,6 +237,8 @@ std::string bytes_of(const Network& network) {
   return file.serialise();
 }
 
+Network parse_network(std::string_view bytes) { return NetworkReader(bytes).read(); }
+
 std::shared_ptr<const Network> read_network(const std::filesystem::path& path) try {
   KnownNetworks& known = known_networks();
   const std::scoped_lock lock(known.mutex);
@@ -231,7 +247,7 @@ std::shared_ptr<const Network> read_network(const std::filesystem::path& path) t
   const std::filesystem::file_time_type time = std::filesystem::last_write_time(path);
   KnownNetworks::Read& entry = known.read[std::filesystem::absolute(path)];
   if (!entry.network || entry.time != time || entry.size != size)
-    entry = {time, size, std::make_shared<const Network>(NetworkReader(contents_of(path, size)).read())};
+    entry = {time, size, std::make_shared<const Network>(parse_network(contents_of(path, size)))};
   return entry.network;
 } catch (const InputError& cause) {
   throw InputError(fmt::format("cannot use {} as a network: {}", path.string(), cause.what()));

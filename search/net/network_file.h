@@ -9,6 +9,8 @@
 namespace ludex::net {
 
 std::string bytes_of(const Network& network);
+// Throws InputError, whose message is the cause alone.
+Network parse_network(std::string_view bytes);
 
 // Throws InputError, with the path and the cause. A file is read again only once it has changed.
 std::shared_ptr<const Network> read_network(const std::filesystem::path& path);

@@ -124,8 +124,49 @@ std::vector<const State*> states_of(const train::GameSample& sample, std::size_t
   return states;
 }
 
-TEST(Network, ValuesDependOnNeitherTheBatchNorTheEngine) {
-  const Player player = bundled("reversi", {{"size", "6"}});
+TEST(Network, BothPlayersSeeTheGameFromOneSide) {
+  const Player player = bundled("breakthrough", {{"width", "3"}, {"height", "5"}});
+  Untrained made(player);
+  made.add_noise();
+  const auto encoding = std::make_shared<const net::Encoding>(
+      *player.game, net::parse_network(net::bytes_of(made.network)).interface);
+  net::NetworkEvaluator evaluator(
+      *player.game, std::make_shared<const net::Model>(encoding, made.network.weights, net::Provenance()));
+  const std::vector<std::vector<Term>> images = {
+      player.parse(
+          "(pawn 1 2 white) (pawn 3 1 white) (pawn 2 4 black) (turn white) (move 1 2 1 3) (move 3 1 2 2)"),
+      player.parse(
+          "(pawn 1 4 black) (pawn 3 5 black) (pawn 2 2 white) (turn black) (move 1 4 1 3) (move 3 5 2 4)")};
+  std::array<std::vector<float>, 2> leads, logits;
+  for (const Role role : {0, 1}) {
+    std::vector<Term> facts = player.game->initial_state().facts();
+    std::erase_if(facts, [&](Term fact) { return !player.text({fact}).starts_with("(phase"); });
+    facts.insert(facts.end(), images[role].begin(), images[role].end() - 2);
+    const State state(facts, player.game->traits().vocabulary.get());
+    evaluator.predict(std::array{&state}, leads[role]);
+    evaluator.find_logits(std::array{eval::Decision{state.view(), role, std::span(images[role]).last(2), {}}},
+                          logits[role]);
+  }
+  EXPECT_NE(leads[0][0], leads[0][1]);
+  EXPECT_THAT(leads[1], ElementsAre(leads[0][1], leads[0][0]));
+  EXPECT_NE(logits[0][0], logits[0][1]);
+  EXPECT_EQ(logits[1], logits[0]);
+}
+
+TEST(Network, EachStepOfATurnMayHaveItsOwnFact) {
+  const Player player(
+      R"((role a) (role b) (init (aims a)) (init (count 0)) (other a b) (other b a) (side l) (side r)
+    (after 0 1) (after 1 2) (after 2 3) (after 3 4) (after 4 5) (after 5 6) (after 6 7) (after 7 8)
+    (<= (moves ?p) (or (true (aims ?p)) (true (fires ?p))))
+    (<= (legal ?p ?s) (moves ?p) (side ?s)) (<= (legal ?p wait) (role ?p) (not (moves ?p)))
+    (<= (next (fires ?p)) (true (aims ?p))) (<= (next (aims ?q)) (true (fires ?p)) (other ?p ?q))
+    (<= (next (count ?n)) (true (count ?m)) (after ?m ?n))
+    (<= terminal (true (count 8))) (goal a 50) (goal b 50))");
+  EXPECT_THAT(Untrained(player).network.interface.turn_facts,
+              ElementsAre("(aims a) (fires a)", "(aims b) (fires b)"));
+}
+
+void expect_the_same_values_anyhow(const Player& player) {
   Untrained made(player);
   made.add_noise();
   const std::vector<const State*> states = states_of(made.sample, 600);
@@ -145,6 +186,11 @@ TEST(Network, ValuesDependOnNeitherTheBatchNorTheEngine) {
                         std::make_shared<const net::Model>(encoding, made.network.weights, net::Provenance()))
       .predict(states, relational);
   EXPECT_THAT(relational, Pointwise(FloatNear(0.01F), together));
+}
+
+TEST(Network, ValuesDependOnNeitherTheBatchNorTheEngine) {
+  expect_the_same_values_anyhow(bundled("reversi", {{"size", "6"}}));
+  expect_the_same_values_anyhow(bundled("hex", {{"size", "4"}}));
 }
 
 void expect_true_gradient(const Player& player) {

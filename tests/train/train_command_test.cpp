@@ -113,8 +113,8 @@ TEST_F(Train, AgentsUseANetworkOnlyWhereTheyShould) {
   EXPECT_THAT(note_of("policy"), HasSubstr("it needs a network"));
   ASSERT_EQ(train("net", {}, "6000").status, 0);
   const std::string option = "net=" + folder.path("net");
-  for (const std::string agent :
-       {"policy:", "greedy:", "alphabeta:depth=2,", "bestfirst:", "mcts:select=puct,"}) {
+  for (const std::string agent : {"policy:", "greedy:", "alphabeta:depth=2,", "negascout:reductions=0.5,",
+                                  "bestfirst:", "mcts:select=puct,"}) {
     const Json analysis =
         run({"analyze", rules, "--agent", agent + option, "--iterations", "100", "--json"}).json();
     EXPECT_EQ(analysis["move"], "(take 1)") << agent;
@@ -126,12 +126,14 @@ TEST_F(Train, AgentsUseANetworkOnlyWhereTheyShould) {
   change(
       "net", [](net::Provenance& made) { made.search = "bestfirst"; }, "sticks.safetensors");
   EXPECT_THAT(note_of("auto"), HasSubstr("bestfirst"));
-  for (const std::string search : {"blend", "puct", "alphabeta"}) {
+  for (const std::string search : {"opening", "blend", "puct", "negascout"}) {
     change(
         "net", [&](net::Provenance& made) { made.search = search; }, search);
     EXPECT_THAT(note_of("auto:net=" + folder.path(search)), HasSubstr("net=")) << search;
   }
-  EXPECT_THAT(note_of("mcts:amaf=grave," + option), HasSubstr("a trust below 1"));
+  EXPECT_THAT(note_of("auto:use=puct"), HasSubstr("select=puct"));
+  EXPECT_THAT(note_of("auto:level=easy"), HasSubstr("by mcts"));
+  EXPECT_THAT(note_of("negascout:reductions=1"), HasSubstr("they need net=FILE"));
   EXPECT_EQ(run({"analyze", rules, "--agent", "policy"}).status, 0);
   EXPECT_THAT(note_of("auto:net=none"), HasSubstr("by mcts"));
   EXPECT_THAT(note_of("auto", {"--set", "sticks=15"}), HasSubstr("by mcts"));

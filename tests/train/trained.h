@@ -11,8 +11,7 @@ struct Untrained {
   explicit Untrained(const Player& player, std::size_t width = 128)
       : game(*player.game),
         sample(*player.machine),
-        encoding(
-            train::design_encoding(*player.machine, sample, train::choose_relations(game, sample), width)) {
+        encoding(train::design_encoding(*player.machine, sample, width)) {
     Random random(1);
     network = {encoding->interface(), train::random_weights(encoding->interface(), width, random), {}};
     network.provenance.fingerprint = game.traits().fingerprint;

@@ -1,4 +1,4 @@
-// The relay between one rank of a tournament and MPI. Its standard input is a channel to that rank, and
+// The relay between one rank of Ludex and MPI. Its standard input is a channel to that rank, and
 // tournament/run/cluster.cpp is the other end.
 
 #include <mpi.h>

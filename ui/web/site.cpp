@@ -8,6 +8,7 @@
 #include "interpreter/faults.h"
 #include "protocols/exec/exec_agent.h"
 #include "protocols/ggp/remote/remote_agent.h"
+#include "search/auto/levels.h"
 #include "ui/scene/advised/display_check.h"
 
 namespace ludex::web {
@@ -121,10 +122,15 @@ Site::Site(SiteSettings settings)
       sessions_(store_, std::bind_front(&Site::restore, this)) {
   if (!settings_.game.empty() && !folders_.allows(settings_.game))
     throw InputError(fmt::format("{} must be a file named .gdl, .kif or .hrf", settings_.game.string()));
+  const auto offer = [&](const std::string& agent) {
+    if (std::ranges::count(settings_.agents, agent, &AgentSpec::text) == 0)
+      settings_.agents.emplace_back(agent);
+  };
+  offer("auto");
+  for (const automatic::Level& level : automatic::levels_below_full)
+    offer(fmt::format("auto:level={}", level.name));
   for (const AgentKind& kind : agent_kinds()) {
-    const bool is_outside = kind.name == exec::kind_name || kind.name == ggp::remote_agent_kind().name;
-    if (!is_outside && std::ranges::count(settings_.agents, kind.name, &AgentSpec::text) == 0)
-      settings_.agents.emplace_back(kind.name);
+    if (kind.name != exec::kind_name && kind.name != ggp::remote_agent_kind().name) offer(kind.name);
   }
 }
 

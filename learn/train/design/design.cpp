@@ -8,6 +8,8 @@
 
 #include "base/assert.h"
 #include "base/digest.h"
+#include "learn/train/design/orientations.h"
+#include "learn/train/design/relation_choice.h"
 #include "learn/train/design/views.h"
 
 namespace ludex::train {
@@ -23,7 +25,7 @@ class FeatureCensus {
     for (const auto& [number, amount] : features_of(term, shift)) uses_[number].is_possible = true;
   }
 
-  void add_case(std::span<const Term> terms, std::size_t shift) {
+  void add_case(std::span<const Term> terms, std::size_t shift, std::size_t game) {
     ++cases_;
     std::unordered_map<std::size_t, double> amounts;
     for (const Term term : terms) {
@@ -31,6 +33,8 @@ class FeatureCensus {
     }
     for (const auto& [number, amount] : amounts) {
       Use& use = uses_[number];
+      use.is_of_one_game = use.cases == 0 || (use.is_of_one_game && use.game == game);
+      use.game = game;
       ++use.cases;
       use.sum += amount;
       use.squares += amount * amount;
@@ -51,12 +55,13 @@ class FeatureCensus {
     net::FeatureList list;
     std::unordered_set<std::uint64_t> extents;
     std::unordered_map<Term, std::size_t> kept_of_kind;
+    const std::unordered_set<Term> endless = endless_kinds();
     for (const Use* use : uses) {
       if (!extents.insert(use->extent).second) continue;
-      const bool is_endless = !use->is_possible && terms_of_kind_.at(use->kind) > most_terms_of_a_kind;
-      if (is_endless && ++kept_of_kind[use->kind] > features_of_an_endless_kind) continue;
-      const double size =
-          (use->cases > 0 ? std::sqrt(use->squares / use->cases) : use->largest) * (is_endless ? 4 : 1);
+      const bool is_endless = endless.contains(use->kind);
+      if (is_endless && (use->has_a_number || ++kept_of_kind[use->kind] > features_of_an_endless_kind))
+        continue;
+      const double size = use->cases > 0 ? std::sqrt(use->squares / use->cases) : use->largest;
       list.names.push_back(use->name);
       list.units.push_back(static_cast<float>(1 / std::max(size, 1.0)));
     }
@@ -64,23 +69,48 @@ class FeatureCensus {
   }
 
  private:
-  // Terms of one functor that keep being new, such as numbered things on a table without an edge, would drown
-  // the rest in noise. So they get few features, which count for less.
-  static constexpr std::size_t most_terms_of_a_kind = 1500;
-  static constexpr std::size_t features_of_an_endless_kind = 96;
+  // An endless kind would drown the rest in noise, so it gets few features, and none that names a number.
+  static constexpr std::size_t features_of_an_endless_kind = 24;
 
   struct Use {
     std::string name;
     Term kind = no_term;
+    bool has_a_number = false;
     double cases = 0;
     double sum = 0;
     double squares = 0;
     double largest = 0;
     std::uint64_t extent = 0;  // a hash of the terms that have it, so that two alike are kept as one
+    std::size_t game = 0;      // the last that had it
+    bool is_of_one_game = false;
     bool is_exact = false;
     bool is_possible = false;
   };
   using Amounts = std::vector<std::pair<std::size_t, double>>;
+
+  // The functors whose terms keep being new, as numbered things do on a table without an edge. The share of
+  // cases whose terms only one game had estimates how many the next game will bring (Good, 1953).
+  [[nodiscard]] std::unordered_set<Term> endless_kinds() const {
+    constexpr double most_novelty = 0.2;
+    constexpr std::size_t fewest_terms = 100;
+    struct Count {
+      std::size_t terms = 0;
+      double cases = 0, novel_cases = 0;
+    };
+    std::unordered_map<Term, Count> counts;
+    for (const Use& use : uses_) {
+      if (!use.is_exact || use.is_possible) continue;
+      Count& count = counts[use.kind];
+      ++count.terms;
+      count.cases += use.cases;
+      count.novel_cases += use.is_of_one_game ? use.cases : 0;
+    }
+    std::unordered_set<Term> kinds;
+    for (const auto& [kind, count] : counts) {
+      if (count.terms >= fewest_terms && count.novel_cases > most_novelty * count.cases) kinds.insert(kind);
+    }
+    return kinds;
+  }
 
   const Amounts& features_of(Term term, std::size_t shift) {
     const auto [known, is_new] = of_terms_.try_emplace(shift << 32U | bits_of(term));
@@ -88,11 +118,10 @@ class FeatureCensus {
     const std::vector<net::Feature> features = names_.of(term, shift);
     for (const net::Feature& feature : features) {
       const auto [place, added] = numbers_.try_emplace(feature.name, uses_.size());
-      if (added) uses_.push_back({feature.name, terms_.functor(term)});
+      if (added) uses_.push_back({feature.name, terms_.functor(term), feature.has_a_number});
       known->second.emplace_back(place->second, feature.amount);
     }
     if (std::exchange(uses_[known->second.front().first].is_exact, true)) return known->second;
-    ++terms_of_kind_[terms_.functor(term)];
     for (const auto& [number, amount] : known->second) {
       uses_[number].extent += Digest().add(features.front().name).value();
       if (amount != 1) uses_[number].extent += 1;
@@ -103,15 +132,13 @@ class FeatureCensus {
 
   const TermStore& terms_;
   const net::FeatureNames& names_;
-  std::unordered_map<Term, std::size_t> terms_of_kind_;
   std::vector<Use> uses_;
   std::unordered_map<std::string, std::size_t> numbers_;
   std::unordered_map<std::uint64_t, Amounts> of_terms_;
   double cases_ = 0;
 };
 
-net::FeatureList input_features(const Game& game, const GameSample& sample, const net::Interface& interface,
-                                const std::vector<Term>& turn_facts) {
+net::FeatureList input_features(const Game& game, const GameSample& sample, const net::Interface& interface) {
   const net::FeatureNames names(game.traits(), interface.seats_are_alike);
   FeatureCensus census(game.terms(), names);
   const Vocabulary* vocabulary = game.traits().vocabulary.get();
@@ -123,14 +150,15 @@ net::FeatureList input_features(const Game& game, const GameSample& sample, cons
     }
   }
   net::TupleFinder finder(game.traits(), interface.relations);
+  const net::Orienter orienter(game.traits(), interface);
   const auto states = static_cast<std::size_t>(std::clamp(150'000 / (sample.mean_facts + 1), 100.0, 2000.0));
   for (const GameSample::Visit* visit : sample.spread(states)) {
-    std::vector<Term> terms = visit->state.facts();
-    const auto turn = std::ranges::find_first_of(turn_facts, terms);
-    finder.set_state(visit->state);
+    const State state = orienter.turned(visit->state);
+    std::vector<Term> terms = state.facts();
+    finder.set_state(state);
     for (std::size_t relation = 0; relation < interface.relations.size(); ++relation)
       finder.find(relation, terms);
-    census.add_case(terms, interface.shift_of(turn == turn_facts.end() ? 0 : turn - turn_facts.begin()));
+    census.add_case(terms, interface.shift_of(orienter.viewer_of(state.view())), visit->number);
   }
   // Among facts without bound, a rare one would only tell which game a state came from.
   return census.useful(is_listed ? 0 : 0.05);
@@ -142,20 +170,29 @@ net::FeatureList move_features(const Game& game, const GameSample& sample, const
   const std::vector<Role> players = game.traits().players();
   const Vocabulary* vocabulary = game.traits().vocabulary.get();
   FeatureCensus census(game.terms(), names);
-  for (std::size_t viewer = 0; viewer < players.size(); ++viewer) {
-    const Role role = players[viewer];
-    if (vocabulary != nullptr && vocabulary->moves(role).terms().size() <= net::Encoding::most_listed) {
-      for (const Move move : vocabulary->moves(role).terms()) {
-        if (move != no_move) census.add_possible(names.term_of_move(role, move), interface.shift_of(viewer));
+  const net::Orienter orienter(game.traits(), interface);
+  const auto shift_of = [&](Role role) {
+    return interface.shift_of(std::ranges::find(players, role) - players.begin());
+  };
+  std::vector<std::size_t> cases(game.role_count());
+  for (const GameSample::Visit* visit : sample.spread(2000)) {
+    const std::size_t orientation = orienter.orientation_of(visit->state.view());
+    for (const Role role : choosing_players(game, visit->position)) {
+      const Role chooser = orienter.turned(orientation, role);
+      if (cases[chooser] > most_cases) continue;
+      for (const Move move : visit->position.choices[role].moves) {
+        census.add_case(std::array{names.term_of_move(chooser, orienter.turned(orientation, role, move))},
+                        shift_of(chooser), visit->number);
+        ++cases[chooser];
       }
     }
-    std::size_t cases = 0;
-    for (const GameSample::Visit* visit : sample.spread(2000)) {
-      const std::vector<Move>& moves = visit->position.choices[role].moves;
-      if (moves.size() == 1 || cases > most_cases) continue;
-      cases += moves.size();
-      for (const Move move : moves)
-        census.add_case(std::array{names.term_of_move(role, move)}, interface.shift_of(viewer));
+  }
+  for (const Role role : players) {
+    if (cases[role] == 0 || vocabulary == nullptr ||
+        vocabulary->moves(role).terms().size() > net::Encoding::most_listed)
+      continue;
+    for (const Move move : vocabulary->moves(role).terms()) {
+      if (move != no_move) census.add_possible(names.term_of_move(role, move), shift_of(role));
     }
   }
   return census.useful(0.001);
@@ -199,18 +236,20 @@ std::size_t inherit_rows(net::Tensor& rows, const net::FeatureList& list, const 
 }  // namespace
 
 std::shared_ptr<const net::Encoding> design_encoding(StateMachine& machine, const GameSample& sample,
-                                                     const ChosenRelations& relations, std::size_t width) {
+                                                     std::size_t width) {
   const Game& game = machine.game();
   net::Interface interface;
   interface.players = game.traits().players().size();
   interface.seats_are_alike = seats_are_alike(machine, sample);
-  const std::vector<Term> turn_facts = find_turn_facts(game, sample);
-  for (const Term fact : turn_facts) interface.turn_facts.push_back(game.terms().text(fact));
+  interface.turn_facts = find_turn_facts(game, sample);
+  interface.orientations = choose_orientations(game, sample, interface);
+  if (!interface.orientations.empty()) interface.seats_are_alike = false;
+  const ChosenRelations relations = choose_relations(game, sample, {game.traits(), interface});
   interface.relations = relations.names;
-  interface.inputs = input_features(game, sample, interface, turn_facts);
+  interface.inputs = input_features(game, sample, interface);
   interface.moves = move_features(game, sample, interface);
 
-  constexpr std::size_t for_the_rest = 20'000;
+  const std::size_t for_the_rest = 20'000 + bytes_in(interface.orientations);
   const std::size_t for_heads =
       2 * interface.heads() * (width + interface.players + 1) * net::Weights::second_width;
   const std::size_t room = most_file_bytes - std::min(for_heads + for_the_rest, most_file_bytes / 2);

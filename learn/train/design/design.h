@@ -1,7 +1,6 @@
 #pragma once
 
 #include "learn/train/design/game_sample.h"
-#include "learn/train/design/relation_choice.h"
 #include "search/net/inputs/encoding.h"
 
 namespace ludex::train {
@@ -10,7 +9,7 @@ inline constexpr std::size_t most_file_bytes = 2'000'000;
 
 // What a network of this width should read and give, so that its file stays within that size.
 std::shared_ptr<const net::Encoding> design_encoding(StateMachine& machine, const GameSample& sample,
-                                                     const ChosenRelations& relations, std::size_t width);
+                                                     std::size_t width);
 
 net::Weights random_weights(const net::Interface& interface, std::size_t width, Random& random);
 

@@ -1,5 +1,7 @@
 #include "learn/train/design/game_sample.h"
 
+#include <unordered_set>
+
 namespace ludex::train {
 namespace {
 
@@ -13,6 +15,32 @@ std::vector<std::vector<GameSample::Visit>> play_at_random(StateMachine& machine
     for (const GameSample::Visit& visit : playing.ended()) games[visit.number].push_back(visit);
     if (playing.walks().empty() || step == most_steps) return games;
   }
+}
+
+// For each role, the moves that only the first two choices of a game had, if they are few.
+std::vector<std::vector<Move>> opening_moves(const Game& game, const GameSample& sample) {
+  constexpr std::size_t opening = 2;
+  constexpr std::size_t times_as_many = 10;
+  if (sample.mean_choices < times_as_many * opening || !game.traits().vocabulary) return {};
+  std::unordered_set<Move> early, late;
+  for (const std::vector<GameSample::Visit>& line : sample.games) {
+    std::size_t choices = 0;
+    for (const GameSample::Visit& visit : line) {
+      for (Role role = 0; role < visit.position.choices.size(); ++role) {
+        const std::vector<Move>& moves = visit.position.choices[role].moves;
+        (choices < opening && !game.is_chance(role) ? early : late).insert(moves.begin(), moves.end());
+      }
+      choices += choosing_players(game, visit.position).size();
+    }
+  }
+  std::erase_if(early, [&](Move move) { return late.contains(move); });
+  if (early.size() * times_as_many > late.size()) return {};
+  std::vector<std::vector<Move>> found(game.role_count());
+  for (Role role = 0; role < found.size(); ++role) {
+    std::ranges::copy_if(game.traits().vocabulary->moves(role).terms(), std::back_inserter(found[role]),
+                         [&](Move move) { return early.contains(move); });
+  }
+  return found;
 }
 
 }  // namespace
@@ -51,6 +79,7 @@ GameSample::GameSample(StateMachine& machine)
   mean_facts /= states;
   mean_choices = choices / static_cast<double>(games.size());
   has_longer_turns = repeats > 0.1 * choices;
+  symmetries = symmetries_among_players(machine.game(), opening_moves(machine.game(), *this));
 }
 
 std::vector<const GameSample::Visit*> GameSample::spread(std::size_t most) const {

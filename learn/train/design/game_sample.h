@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "interpreter/symmetry/symmetries.h"
 #include "search/random_games.h"
 
 namespace ludex::train {
@@ -17,6 +18,9 @@ struct GameSample {
   // Up to this many of the states that are not terminal, from all over the games.
   [[nodiscard]] std::vector<const Visit*> spread(std::size_t most) const;
 
+  // Players who think that they are winning may go round in circles, so their games are given up after this.
+  [[nodiscard]] std::size_t most_steps() const { return 200 + 4 * longest_game; }
+
   std::vector<std::vector<Visit>> games;  // a game that is very long, or meets a fault, has no end
   std::size_t longest_game = 0;
   double mean_facts = 0;
@@ -25,6 +29,8 @@ struct GameSample {
   bool has_simultaneous_choices = false;
   bool has_longer_turns = false;  // a player often chooses twice in a row
   bool is_one_team = true;        // all the players always had the same goal
+  // Those of the game once it is under way, since a rule for the opening, such as a swap, would hide most.
+  std::vector<Symmetry> symmetries;
 };
 
 // Those who have more than one move.

@@ -49,8 +49,7 @@ struct RelationSample {
   bool is_too_large = false;
 };
 
-std::vector<RelationSample> sample_relations(const Game& game,
-                                             std::span<const GameSample::Visit* const> visits,
+std::vector<RelationSample> sample_relations(const Game& game, std::span<const State> states,
                                              double most_per_state) {
   // The relational engine pays for each tuple, where a circuit has them almost for nothing.
   const std::size_t largest = game.circuit() != nullptr ? 320 : 16;
@@ -59,8 +58,8 @@ std::vector<RelationSample> sample_relations(const Game& game,
   for (const std::string& name : names) relations.push_back({name});
   net::TupleFinder finder(game.traits(), names);
   std::vector<Term> found;
-  for (std::size_t state = 0; state < visits.size(); ++state) {
-    finder.set_state(visits[state]->state);
+  for (std::size_t state = 0; state < states.size(); ++state) {
+    finder.set_state(states[state]);
     for (std::size_t index = 0; index < relations.size(); ++index) {
       RelationSample& relation = relations[index];
       if (relation.is_too_large) continue;
@@ -83,20 +82,19 @@ std::vector<RelationSample> sample_relations(const Game& game,
 }
 
 std::vector<std::string> telling_relations(const std::vector<RelationSample>& relations,
-                                           std::span<const GameSample::Visit* const> visits,
-                                           double most_per_state) {
+                                           std::span<const State> states, double most_per_state) {
   constexpr std::size_t most_tuples = 768;
   Occurrences always;
   std::unordered_map<Term, Occurrences> facts;
-  for (std::size_t state = 0; state < visits.size(); ++state) {
+  for (std::size_t state = 0; state < states.size(); ++state) {
     always.add(state);
-    visits[state]->state.view().for_each_fact([&](Term fact) { facts[fact].add(state); });
+    states[state].view().for_each_fact([&](Term fact) { facts[fact].add(state); });
   }
   std::unordered_set<std::uint64_t> known = {always.hash};
   for (const auto& [fact, occurrences] : facts) known.insert(occurrences.hash);
 
   std::vector<std::string> names;
-  double room = most_per_state * static_cast<double>(visits.size());
+  double room = most_per_state * static_cast<double>(states.size());
   std::size_t tuples = 0;
   for (const RelationSample& relation : relations) {
     std::size_t news = 0;
@@ -125,16 +123,17 @@ std::shared_ptr<const net::TupleCircuit> circuit_if_small(const Game& game,
 
 }  // namespace
 
-ChosenRelations choose_relations(const Game& game, const GameSample& sample) {
+ChosenRelations choose_relations(const Game& game, const GameSample& sample, const net::Orienter& orienter) {
   const double most_per_state = 16 + 1.25 * sample.mean_facts;
-  const std::vector<const GameSample::Visit*> visits = sample.spread(256);
-  std::vector<RelationSample> relations = sample_relations(game, visits, most_per_state);
-  if (game.circuit() == nullptr) return {telling_relations(relations, visits, most_per_state), nullptr};
+  std::vector<State> states;
+  for (const GameSample::Visit* visit : sample.spread(256)) states.push_back(orienter.turned(visit->state));
+  std::vector<RelationSample> relations = sample_relations(game, states, most_per_state);
+  if (game.circuit() == nullptr) return {telling_relations(relations, states, most_per_state), nullptr};
   // A circuit has a signal for each value of a number, which would take longer than a single step does.
   for (const bool with_numbers : {true, false}) {
     if (with_numbers && game.has_cheap_single_steps()) continue;
     if (!with_numbers) std::erase_if(relations, std::mem_fn(&RelationSample::is_number));
-    ChosenRelations chosen{telling_relations(relations, visits, most_per_state), nullptr};
+    ChosenRelations chosen{telling_relations(relations, states, most_per_state), nullptr};
     if (!chosen.names.empty()) chosen.circuit = circuit_if_small(game, chosen.names);
     if (chosen.circuit) return chosen;
   }

@@ -61,44 +61,75 @@ class SeatRotation {
   std::vector<Role> next_;
 };
 
-}  // namespace
+// A state in which one player is next to choose.
+struct TurnCase {
+  std::vector<Term> facts;
+  Role chooser = 0;
+  double weight = 1;
+};
 
-std::vector<Term> find_turn_facts(const Game& game, const GameSample& sample) {
+std::vector<TurnCase> turn_cases(const Game& game, const GameSample& sample) {
   // Before the choice, as while dice are thrown, the turn may yet pass to another.
   constexpr double weight_ahead = 0.2;
-  constexpr double least_agreement = 0.7;
-  std::vector<double> turns(game.role_count());
-  std::unordered_map<Term, std::vector<double>> turns_with;
+  std::vector<TurnCase> cases;
   for (const std::vector<GameSample::Visit>& line : sample.games) {
     std::vector<Role> next;
     for (const GameSample::Visit& visit : std::views::reverse(line)) {
       const std::vector<Role> choosing = choosing_players(game, visit.position);
       if (!choosing.empty()) next = choosing;
-      if (next.size() != 1) continue;
-      const double weight = choosing.empty() ? weight_ahead : 1;
-      turns[next.front()] += weight;
-      visit.state.view().for_each_fact([&](Term fact) {
-        turns_with.try_emplace(fact, turns.size()).first->second[next.front()] += weight;
-      });
+      if (next.size() == 1)
+        cases.push_back({visit.state.facts(), next.front(), choosing.empty() ? weight_ahead : 1});
     }
   }
-  std::vector<Term> facts;
-  for (const Role role : game.traits().players()) {
-    std::pair<double, Term> best(least_agreement, no_term);
-    for (const auto& [fact, with] : turns_with) {
+  return cases;
+}
+
+// Each is the fact that best sets apart the role's cases among those that are left. A turn of several steps
+// may have one for each.
+std::vector<Term> turn_facts_of(const Game& game, Role role, std::vector<TurnCase> cases) {
+  constexpr std::size_t most_facts = 4;
+  constexpr double least_gain = 0.1;
+  constexpr double least_agreement = 0.6;
+  constexpr double cost_of_a_mistake = 3;
+  double turns = 0;
+  for (const TurnCase& one : cases) turns += one.chooser == role ? one.weight : 0;
+  std::vector<Term> found;
+  double agreement = 0;
+  while (found.size() < most_facts) {
+    std::unordered_map<Term, double> gains;
+    for (const TurnCase& one : cases) {
+      for (const Term fact : one.facts)
+        gains[fact] += one.weight * (one.chooser == role ? 1 : -cost_of_a_mistake);
+    }
+    std::pair<double, Term> best(least_gain * turns, no_term);
+    for (auto [fact, gain] : gains) {
       // Another fact may go with the turn only until some rare move, such as a swap of colours.
-      const double naming =
-          std::ranges::count(game.terms().arguments(fact), game.traits().roles[role]) > 0 ? 0.01 : 0;
-      const double agreement =
-          naming + with[role] / (std::accumulate(with.begin(), with.end(), turns[role]) - with[role]);
-      const bool wins_a_tie = agreement == best.first && best.second != no_term &&
-                              std::is_lt(game.terms().compare(fact, best.second));
-      if (agreement > best.first || wins_a_tie) best = {agreement, fact};
+      if (std::ranges::count(game.terms().arguments(fact), game.traits().roles[role]) > 0)
+        gain += 0.04 * turns;
+      const bool wins_a_tie =
+          gain == best.first && best.second != no_term && std::is_lt(game.terms().compare(fact, best.second));
+      if (gain > best.first || wins_a_tie) best = {gain, fact};
     }
-    if (best.second == no_term) return {};
-    facts.push_back(best.second);
+    if (best.second == no_term) break;
+    found.push_back(best.second);
+    agreement += best.first / turns;
+    std::erase_if(cases, [&](const TurnCase& one) { return std::ranges::count(one.facts, best.second) > 0; });
   }
-  return facts.size() > 1 ? facts : std::vector<Term>();
+  return agreement >= least_agreement ? found : std::vector<Term>();
+}
+
+}  // namespace
+
+std::vector<std::string> find_turn_facts(const Game& game, const GameSample& sample) {
+  const std::vector<TurnCase> cases = turn_cases(game, sample);
+  std::vector<std::string> lines;
+  for (const Role role : game.traits().players()) {
+    std::string& line = lines.emplace_back();
+    for (const Term fact : turn_facts_of(game, role, cases))
+      line += (line.empty() ? "" : " ") + game.terms().text(fact);
+    if (line.empty()) return {};
+  }
+  return lines.size() > 1 ? lines : std::vector<std::string>();
 }
 
 bool seats_are_alike(StateMachine& machine, const GameSample& sample) try {

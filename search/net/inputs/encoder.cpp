@@ -15,6 +15,8 @@ ScaledRows Encoder::Memo::get(std::uint64_t key, const Find& find) {
 Encoder::Encoder(const Game& game, const Encoding& encoding)
     : encoding_(encoding), vocabulary_(game.traits().vocabulary.get()), amounts_(encoding.inputs().size()) {
   if (vocabulary_ != nullptr) stride_ = fact_words_ = vocabulary_->words_per_state();
+  last_turned_.assign(encoding.orienter().size(),
+                      {std::vector<Word>(fact_words_), std::vector<Word>(fact_words_)});
   if (encoding.tuples() != nullptr) {
     run_tuples_ = encoding.tuples()->make_runner();
     stride_ += (encoding.tuples()->tuples().size() + 63) / 64;
@@ -23,16 +25,32 @@ Encoder::Encoder(const Game& game, const Encoding& encoding)
   }
 }
 
-void Encoder::read(States states) {
-  states_.assign(states.begin(), states.end());
-  if (vocabulary_ == nullptr) return;
-  if (!converted_.empty()) converted_.clear();
-  bits_.assign(states.size() * stride_, 0);
-  for (std::size_t state = 0; state < states.size(); ++state) {
-    if (states[state]->vocabulary() != vocabulary_)
-      states_[state] = &converted_.emplace_back(states[state]->in(vocabulary_));
-    std::ranges::copy(states_[state]->words(), bits_.data() + state * stride_);
+const State& Encoder::prepared(const State& state, std::size_t orientation, State& room) {
+  const Orienter& orienter = encoding_.orienter();
+  if (vocabulary_ == nullptr) return orientation == 0 ? state : room = orienter.turned(state);
+  const State& packed = state.vocabulary() == vocabulary_ ? state : room = state.in(vocabulary_);
+  if (orientation == 0) return packed;
+  LastTurned& last = last_turned_[orientation];
+  for (std::size_t word = 0; word < fact_words_; ++word) {
+    const Word bits = packed.words()[word];
+    orienter.flip_images(orientation, word, bits ^ std::exchange(last.state[word], bits), last.image.data());
   }
+  room.assign({vocabulary_, last.image});
+  return room;
+}
+
+void Encoder::read(States states) {
+  if (converted_.size() < states.size()) converted_.resize(states.size());
+  states_.clear();
+  orientations_.clear();
+  for (const State* state : states) {
+    orientations_.push_back(encoding_.orienter().orientation_of(state->view()));
+    states_.push_back(&prepared(*state, orientations_.back(), converted_[states_.size()]));
+  }
+  if (vocabulary_ == nullptr) return;
+  bits_.assign(states.size() * stride_, 0);
+  for (std::size_t state = 0; state < states.size(); ++state)
+    std::ranges::copy(states_[state]->words(), bits_.data() + state * stride_);
   if (run_tuples_) run_tuples_(states_, bits_.data() + fact_words_, stride_);
 }
 
@@ -75,12 +93,15 @@ void Encoder::list_inputs(std::size_t state, std::size_t viewer, std::vector<Sca
   }
 }
 
-void Encoder::list_move(Role role, Move move, std::vector<ScaledRow>& rows) {
+void Encoder::list_move(std::size_t state, Role role, Move move, std::vector<ScaledRow>& rows) {
+  if (move == no_move) return;
+  move = encoding_.orienter().turned(orientations_[state], role, move);
+  role = encoding_.orienter().turned(orientations_[state], role);
   const RowTable& table = encoding_.moves();
   const std::size_t viewer = encoding_.viewer_of(role);
-  if (move == no_move) return;
   if (table.is_listed()) {
-    const std::uint32_t row = table.rows(viewer)[vocabulary_->moves(role)[move]];
+    const std::uint32_t number = vocabulary_->moves(role).find(move);
+    const std::uint32_t row = number == Numbering::absent ? RowTable::none : table.rows(viewer)[number];
     if (row != RowTable::none) rows.push_back({row});
     return;
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <unordered_map>
 
 #include "search/net/inputs/encoding.h"
@@ -14,8 +13,23 @@ class Encoder {
   // Both must outlive it.
   Encoder(const Game& game, const Encoding& encoding);
 
-  // The calls below are about these states, by their places.
+  // The calls below are about these states, by their places, each as its orientation turns it.
   void read(States states);
+
+  [[nodiscard]] std::size_t orientation(std::size_t state) const { return orientations_[state]; }
+  // The place among the players that a role has once the state is turned.
+  [[nodiscard]] std::size_t viewer_of(std::size_t state, Role role) const {
+    return encoding_.viewer_of(encoding_.orienter().turned(orientations_[state], role));
+  }
+  // Of the player who is next to choose.
+  [[nodiscard]] std::size_t viewer_of(std::size_t state) const {
+    return encoding_.viewer_of(states_[state]->view());
+  }
+  // Which of a viewer's values is a role's.
+  [[nodiscard]] std::size_t output_of(std::size_t state, std::size_t viewer, Role role) const {
+    const std::size_t player = viewer_of(state, role);
+    return player >= viewer ? player - viewer : player + encoding_.players().size() - viewer;
+  }
 
   // If the inputs are listed, a bit for each.
   [[nodiscard]] std::span<const Word> bits(std::size_t state) const {
@@ -25,7 +39,7 @@ class Encoder {
   // In an order that is the same in every run.
   void list_inputs(std::size_t state, std::size_t viewer, std::vector<ScaledRow>& rows);
   // Adds to `rows`.
-  void list_move(Role role, Move move, std::vector<ScaledRow>& rows);
+  void list_move(std::size_t state, Role role, Move move, std::vector<ScaledRow>& rows);
 
  private:
   // The features of the terms that were met lately.
@@ -38,6 +52,12 @@ class Encoder {
     std::unordered_map<std::uint64_t, std::vector<ScaledRow>> known_;
   };
 
+  // The last state that an orientation turned, and its image. The next often differs little.
+  struct LastTurned {
+    std::vector<Word> state, image;
+  };
+
+  const State& prepared(const State& state, std::size_t orientation, State& room);
   void list_terms(std::size_t state);
 
   const Encoding& encoding_;
@@ -48,7 +68,9 @@ class Encoder {
   std::optional<TupleFinder> finder_;
 
   std::vector<const State*> states_;
-  std::deque<State> converted_;
+  std::vector<std::size_t> orientations_;
+  std::vector<State> converted_;  // for each state, if it needs one
+  std::vector<LastTurned> last_turned_;
   std::vector<Word> bits_;
   std::vector<Term> terms_;
   Memo of_inputs_, of_moves_;

@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "gdl/kif/parser.h"
-
 namespace ludex::net {
 namespace {
 
@@ -87,32 +85,13 @@ Encoding::Encoding(const Game& game, Interface interface, std::shared_ptr<const 
     : interface_(with_players_of(game, std::move(interface))),
       players_(game.traits().players()),
       viewers_(game.role_count()),
+      orienter_(game.traits(), interface_),
       tuples_(std::move(tuples)),
       inputs_({game.traits(), interface_.seats_are_alike}, interface_.inputs,
               lists_of_inputs(game, interface_, tuples_.get())),
       moves_({game.traits(), interface_.seats_are_alike}, interface_.moves,
              lists_of_moves(game, interface_)) {
   for (std::size_t viewer = 0; viewer < players_.size(); ++viewer) viewers_[players_[viewer]] = viewer;
-  for (const std::string& fact : interface_.turn_facts) {
-    const gdl::Source source("the network's turn_facts", fact);
-    const std::vector<gdl::Expression> parsed = gdl::parse_kif_data(source);
-    turn_facts_.push_back(parsed.size() == 1 ? gdl::ground_term(parsed.front(), source, game.terms())
-                                             : no_term);
-  }
-}
-
-std::size_t Encoding::viewer_of(StateView state) const {
-  for (std::size_t viewer = 1; viewer < turn_facts_.size(); ++viewer) {
-    bool holds = false;
-    if (state.vocabulary == nullptr) {
-      state.for_each_fact([&](Term fact) { holds |= fact == turn_facts_[viewer]; });
-    } else if (const std::uint32_t bit = state.vocabulary->facts().find(turn_facts_[viewer]);
-               bit != Numbering::absent) {
-      holds = (state.words[bit / 64] >> bit % 64) % 2 != 0;
-    }
-    if (holds) return viewer;
-  }
-  return 0;
 }
 
 }  // namespace ludex::net

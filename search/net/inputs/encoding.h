@@ -4,6 +4,7 @@
 
 #include "search/net/inputs/derived.h"
 #include "search/net/inputs/features.h"
+#include "search/net/inputs/orienter.h"
 
 namespace ludex::net {
 
@@ -50,9 +51,9 @@ class Encoding {
   [[nodiscard]] const std::vector<Role>& players() const { return players_; }
   // A viewer is a player's place among those.
   [[nodiscard]] std::size_t viewer_of(Role role) const { return viewers_[role]; }
-  // The player who is next to choose, as far as one fact tells.
-  [[nodiscard]] std::size_t viewer_of(StateView state) const;
+  [[nodiscard]] std::size_t viewer_of(StateView state) const { return orienter_.viewer_of(state); }
 
+  [[nodiscard]] const Orienter& orienter() const { return orienter_; }
   [[nodiscard]] const TupleCircuit* tuples() const { return tuples_.get(); }
   // A list for each shift: the facts by their bits, and then the tuples.
   [[nodiscard]] const RowTable& inputs() const { return inputs_; }
@@ -63,7 +64,7 @@ class Encoding {
   Interface interface_;
   std::vector<Role> players_;
   std::vector<std::size_t> viewers_;
-  std::vector<Term> turn_facts_;
+  Orienter orienter_;
   std::shared_ptr<const TupleCircuit> tuples_;
   RowTable inputs_;
   RowTable moves_;

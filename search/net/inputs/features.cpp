@@ -75,8 +75,9 @@ std::vector<Feature> FeatureNames::of(Term term, std::size_t shift) const {
   std::vector<Feature> features;
   const auto add = [&](const auto& keeps, std::int32_t amount = 1) {
     std::string name = cut.keeping(keeps);
-    if (std::ranges::count(features, name, &Feature::name) == 0)
-      features.push_back({std::move(name), amount});
+    if (std::ranges::count(features, name, &Feature::name) > 0) return;
+    const auto is_kept_number = [&](std::size_t leaf) { return keeps(leaf) && is_integer(cut.leaves[leaf]); };
+    features.push_back({std::move(name), amount, std::ranges::any_of(others, is_kept_number)});
   };
   const auto all = [](std::size_t) { return true; };
   add(all);

@@ -13,6 +13,7 @@ namespace ludex::net {
 struct Feature {
   std::string name;
   std::int32_t amount = 1;
+  bool has_a_number = false;  // among the arguments that it keeps
 };
 
 // Gives terms their features, with no knowledge of what they mean. Those of (checkers white 6 5) are:

@@ -21,6 +21,18 @@ std::pair<Step, Role> step_and_mover(const Game& game, const StateInfo& position
   return found;
 }
 
+// By a table of its quantiles, since two logarithms would cost more than the move's logit did.
+float gumbel_noise(Random& random) {
+  constexpr std::size_t quantiles = 4096;
+  static const std::array<float, quantiles> table = [] {
+    std::array<float, quantiles> values{};
+    for (std::size_t index = 0; index < quantiles; ++index)
+      values[index] = -rounded_log(-rounded_log((static_cast<double>(index) + 0.5) / quantiles));
+    return values;
+  }();
+  return table[random.bits() % quantiles];
+}
+
 }  // namespace
 
 TurnSearch::TurnSearch(StateMachine& machine, NetworkEvaluator& evaluator, Random& random)
@@ -133,10 +145,8 @@ void TurnSearch::list_options(Role role, const Choices& choices, std::size_t cou
   } else {
     // Sampling without replacement, by the Gumbel top-k trick (Danihelka and others, 2022).
     drawn_.clear();
-    for (const Move move : choices.moves) {
-      const double wait = -rounded_log(std::clamp(random_.fraction(), 1e-9, 1 - 1e-6));
-      drawn_.emplace_back(logits_[next_logit_++] - rounded_log(wait), move);
-    }
+    for (const Move move : choices.moves)
+      drawn_.emplace_back(logits_[next_logit_++] + gumbel_noise(random_), move);
     std::ranges::partial_sort(drawn_, drawn_.begin() + static_cast<std::ptrdiff_t>(count), std::greater(),
                               &std::pair<float, Move>::first);
     for (std::size_t place = 0; place < count; ++place) options_.push_back({drawn_[place].second, even});

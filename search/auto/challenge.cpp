@@ -1,6 +1,9 @@
-#include "search/auto/trials.h"
+#include "search/auto/challenge.h"
 
 #include <cmath>
+
+#include "base/limits.h"
+#include "search/auto/trial.h"
 
 namespace ludex::automatic {
 namespace {
@@ -16,31 +19,16 @@ struct Record {
   }
 };
 
-// The challenger's goal less the mean of the other players'.
-double play_trial(const Game& game, const AgentSpec& favourite, const AgentSpec& challenger, Role seat,
-                  Seconds per_move, const Deadline& deadline, Random& random) {
-  const std::unique_ptr<StateMachine> machine = game.make_machine();
-  const std::vector<Role> players = game.traits().players();
-  std::vector<std::unique_ptr<Agent>> agents(game.role_count());
-  for (const Role role : players)
-    agents[role] = (role == seat ? challenger : favourite).create({game, role, random.bits()});
-
-  State state = game.initial_state();
-  StateInfo position = machine->inspect(state);
-  for (; !position.terminal; position = machine->inspect(state)) {
-    JointMove moves;
-    for (Role role = 0; role < agents.size(); ++role) {
-      deadline.check();
-      const Choices& choices = position.choices[role];
-      const Budget budget{{std::min(Deadline::after(per_move).time, deadline.time), deadline.stop}};
-      moves.push_back(agents[role] ? agents[role]->choose({choices.moves, &state}, budget)
-                                   : choices.moves[choices.draw(random)]);
-    }
-    for (const Role role : players) agents[role]->observe({moves[role], {}, moves});
-    state = machine->advance(state, moves).state;
-  }
-  double lead = 0;
-  for (const Role role : players) lead += position.goals[seat] - position.goals[role];
+// The sum of its leads over the other players.
+int lead_of_challenger(const Game& game, const AgentSpec& favourite, const AgentSpec& challenger, Role seat,
+                       Seconds per_move, const Deadline& deadline, Random& random) {
+  Trial trial{std::vector(game.role_count(), &favourite), per_move};
+  trial.agents[seat] = &challenger;
+  trial.seed = random.bits();
+  const std::optional<std::vector<int>> goals = play_trial(game, trial, limits::match_steps, deadline);
+  if (!goals) return 0;
+  int lead = 0;
+  for (const Role role : game.traits().players()) lead += (*goals)[seat] - (*goals)[role];
   return lead;
 }
 
@@ -64,8 +52,9 @@ std::string winner_of_trials(const Game& game, const Recipes& recipes, const Dea
   std::vector<Record> records(count);
   for (std::size_t trial = 0; trial < 2 * games_each * count && !deadline.passed(); ++trial) {
     try {
-      const double lead = play_trial(game, favourite, AgentSpec(challengers[trial % count]),
-                                     players[trial / count % players.size()], per_move, deadline, random);
+      const int lead =
+          lead_of_challenger(game, favourite, AgentSpec(challengers[trial % count]),
+                             players[trial / count % players.size()], per_move, deadline, random);
       records[trial % count].wins += lead > 0 ? 1 : 0;
       records[trial % count].losses += lead < 0 ? 1 : 0;
     } catch (const Cancelled&) {

@@ -1,0 +1,69 @@
+#include "learn/train/start_clock.h"
+
+#include "learn/train/assessment.h"
+#include "learn/train/design/design.h"
+#include "learn/train/trainer.h"
+#include "search/agent.h"
+
+namespace ludex::train {
+namespace {
+
+// Designing a network cannot be cancelled, and takes seconds for a large circuit.
+bool is_small_enough(const Game& game) {
+  constexpr std::size_t most_gates = 200'000;
+  return game.lanes() > 1 && game.get_ready_for({}).value_or(most_gates) < most_gates;
+}
+
+// Returns whether it went on to the end.
+bool train_until(Trainer& trainer, const Deadline& deadline) {
+  constexpr double share_for_a_forecast = 0.1;
+  constexpr double fewest_games = 3000;
+  const Clock::time_point begun = Clock::now();
+  const Seconds allowed = deadline.time - begun;
+  for (double share = 0; !deadline.passed(); share = (Clock::now() - begun) / allowed) {
+    if (share > share_for_a_forecast && static_cast<double>(trainer.games()) < fewest_games * share)
+      return false;
+    trainer.run_round(share, deadline);
+  }
+  return !deadline.stop.stop_requested();
+}
+
+}  // namespace
+
+std::optional<net::Network> learn_in_the_start_clock(const Game& game, const automatic::Lesson& lesson) try {
+  constexpr std::size_t width = 128;
+  constexpr double share_for_training = 0.75;
+  constexpr double share_for_matches = 0.9;
+  if (!is_small_enough(game)) return std::nullopt;
+  const std::unique_ptr<StateMachine> machine = game.make_machine();
+  machine->set_deadline(lesson.deadline);
+  const GameSample sample(*machine);
+  const auto encoding = design_encoding(*machine, sample, width);
+  Random random(lesson.seed);
+  net::Network network{encoding->interface(), random_weights(encoding->interface(), width, random), {}};
+  network.provenance.fingerprint = game.traits().fingerprint;
+
+  AssessmentPlan closing{
+      {}, 0, lesson.threads, lesson.seed, {}, lesson.memory_mib / lesson.threads, lesson.deadline};
+  {
+    Recipe recipe;
+    // A buffer holds up to three times its size while it grows.
+    recipe.buffer_mib = std::clamp<std::size_t>(closing.memory_mib / 4, 1, recipe.buffer_mib);
+    Trainer trainer(game, sample, encoding, network, recipe, {lesson.threads, lesson.seed});
+    if (!train_until(trainer, Budget{lesson.deadline}.share(share_for_training).deadline))
+      return std::nullopt;
+    network = trainer.network();
+  }
+  closing.time = (lesson.deadline.time - Clock::now()) * share_for_matches;
+  const Assessment assessment = assess(game, sample, network, closing, ignore_progress);
+  // The match will have far longer moves than these had, and playouts gain more from those.
+  if (assessment.score.low <= 50) return std::nullopt;
+  network.provenance.search = assessment.search;
+  return network;
+} catch (const Cancelled&) {
+  return std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;  // the game can still be played
+}
+
+}  // namespace ludex::train
