@@ -3,6 +3,7 @@
 #include "api/internals.h"
 #include "gdl/load.h"
 #include "interpreter/compile.h"
+#include "match/automatic_steps.h"
 #include "match/rulesets.h"
 
 namespace ludex::api {
@@ -44,9 +45,11 @@ std::size_t Internals::number(Term term, const TermStore& store, const Numbering
 }
 
 State Internals::state(StateMachine& machine, ludex::State state) {
-  StateInfo position = machine.inspect(state);
+  std::vector<Successor> states = {{std::move(state), {}}};
+  std::vector<StateInfo> positions;
+  settle_all(machine, states, positions);
   return State(std::make_shared<State::Parts>(
-      State::Parts{machine.game().terms(), std::move(state), std::move(position)}));
+      State::Parts{machine.game().terms(), std::move(states.front().state), std::move(positions.front())}));
 }
 
 Simulator Internals::simulator(const ludex::Game& game, std::uint64_t seed) {

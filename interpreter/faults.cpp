@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "gdl/program.h"
+#include "gdl/infix/steps/automatic.h"
+#include "interpreter/list_faults.h"
 
 namespace ludex::faults {
 namespace {
@@ -44,8 +45,12 @@ RuleFault endless(const Game& game) {
   const gdl::Program& program = *game.traits().program;
   // Parameters may have switched every one off.
   const std::vector<std::size_t>& rules = program.relations[gdl::keyword::terminal].rules;
-  const std::string place =
+  std::string place =
       rules.empty() ? "" : ", from " + name_of_line(program.rules[rules.front()].span, *program.source);
+  if (const std::optional<gdl::RelationId> automatic = gdl::automatic_steps_of(program)) {
+    const gdl::Span first = program.rules[program.relations[*automatic].rules.front()].span;
+    place += ", and the steps that nobody chooses, from " + name_of_line(first, *program.source);
+  }
   return RuleFault{
       fmt::format("the game has not ended after the limit of {} steps; check the rules for terminal{}",
                   limits::match_steps, place),
@@ -71,6 +76,8 @@ RuleFault broken_rule(const Game& game, Term description, Term line) {
                          : fmt::format("line {} makes {}, which is outside its declared range",
                                        terms.text(line), subject));
   }
+  if (const auto misuse = misuse_of_a_list(description, terms, [&](Term term) { return terms.text(term); }))
+    return RuleFault(fmt::format("line {} {}", terms.text(line), *misuse));
   return RuleFault{fmt::format("the rule on line {} reports a fault: {}", game.terms().text(line),
                                game.terms().text(description))};
 }

@@ -1,6 +1,6 @@
 #include "match/history.h"
 
-#include "interpreter/faults.h"
+#include "match/automatic_steps.h"
 #include "match/moves_file.h"
 
 namespace ludex {
@@ -19,7 +19,11 @@ MatchHistory::MatchHistory(const Game& played, const gdl::Source& source, const 
   std::optional<std::size_t> step;
   try {
     arrive(*machine, with_setup(game.initial_state(), setup));
-    for (step = 0; *step < reader.steps(); ++*step) add(*machine, reader.step(*step, position()));
+    settle(*this, *machine);
+    for (step = 0; *step < reader.steps(); ++*step) {
+      add(*machine, reader.step(*step, position()));
+      settle(*this, *machine);
+    }
   } catch (const RuleFault& error) {
     fault = error.what();
     if (on_fault == OnFault::break_off) return;
@@ -29,7 +33,7 @@ MatchHistory::MatchHistory(const Game& played, const gdl::Source& source, const 
 }
 
 void MatchHistory::add(StateMachine& machine, JointMove step) {
-  if (moves.size() == limits::match_steps) throw faults::endless(machine.game());
+  if (moves.size() == limits::match_steps) fail_as_endless(machine, last());
   moves.push_back(std::move(step));
   Successor next = machine.advance(last(), moves.back(), Percepts::report);
   percepts.push_back(std::move(next.percepts));

@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "base/write_file.h"
-#include "interpreter/faults.h"
+#include "match/automatic_steps.h"
 #include "match/record_header.h"
 
 namespace ludex {
@@ -117,21 +117,27 @@ void MovesReader::blame(std::size_t number, const RuleFault& fault) const {
 void replay(StateMachine& machine, const gdl::Source& moves,
             const std::function<void(const ReplayStep&)>& visit, const Setups& setups) {
   const MovesReader reader(machine.game(), moves, setups);
-  State state = with_setup(machine.game().initial_state(), reader.setup());
-  StateInfo position = machine.inspect(state);
+  MatchHistory history(machine, reader.setup());
+  settle(history, machine);
   for (std::size_t number = 0; number < reader.steps(); ++number) {
+    const std::size_t step = history.moves.size();
+    const auto visit_if_made = [&] {
+      if (history.percepts.size() == step) return;
+      Successor next{history.last(), {}};
+      for (Role role = 0; role < machine.game().role_count(); ++role)
+        next.percepts.push_back(percepts_around(history, step, role));
+      visit({number, history.states[step], history.positions[step], &history.moves[step], &next});
+    };
     try {
-      if (number == limits::match_steps) throw faults::endless(machine.game());
-      const JointMove step = reader.step(number, position);
-      Successor next = machine.advance(state, step, Percepts::report);
-      visit({number, state, position, &step, &next});
-      state = std::move(next.state);
-      position = machine.inspect(state);
+      history.add(machine, reader.step(number, history.position()));
+      settle(history, machine);
     } catch (const RuleFault& fault) {
+      visit_if_made();
       reader.blame(number, fault);
     }
+    visit_if_made();
   }
-  visit({reader.steps(), state, position, nullptr, nullptr});
+  visit({reader.steps(), history.last(), history.position(), nullptr, nullptr});
 }
 
 std::string format_step(const JointMove& moves, const TermStore& terms) {
@@ -158,7 +164,9 @@ std::string format_match(const MatchRecord& record, const Game& game, const std:
   }
   text += comments;
   if (!record.setup.empty()) text += format_setup(record.setup, game.terms());
-  for (const JointMove& moves : record.moves) text += format_step(moves, game.terms()) + "\n";
+  for (const JointMove& moves : record.moves) {
+    if (!is_automatic(*game.traits().program, moves)) text += format_step(moves, game.terms()) + "\n";
+  }
   return text;
 }
 

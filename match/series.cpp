@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "match/automatic_steps.h"
 #include "match/moves_file.h"
 #include "match/seats.h"
 
@@ -83,8 +84,8 @@ std::vector<Standing> play_series(const Game& game, const SeriesPlan& plan, cons
     } catch (const RuleFault& fault) {
       const std::optional<std::filesystem::path> saved = recorder.save(number, names, record);
       const std::string where = saved ? "; its moves are in " + saved->string() : "";
-      throw RuleFault(
-          fmt::format("game {}, step {}: {}{}", number + 1, record.moves.size(), fault.what(), where));
+      throw RuleFault(fmt::format("game {}, step {}: {}{}", number + 1,
+                                  count_chosen(*game.traits().program, record.moves), fault.what(), where));
     }
     recorder.save(number, names, record);
 

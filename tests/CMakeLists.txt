@@ -79,6 +79,7 @@ add_ruleset_test(GoldenPlaythroughs golden)
 add_ruleset_test(KnownFigures known_figures)
 add_ruleset_test(OwnTests own_tests)
 add_ruleset_test(ParameterEnds parameter_ends)
+add_ruleset_test(ListsAndSteps lists_and_steps)
 add_ruleset_test(ExamplesInTheDocs docs_examples)
 
 function(add_script_test name script)

@@ -4,6 +4,7 @@
 #include "app/commands.h"
 #include "app/open_game.h"
 #include "base/json.h"
+#include "match/automatic_steps.h"
 #include "match/moves_file.h"
 #include "match/study/analysis.h"
 
@@ -37,7 +38,9 @@ std::vector<SearchReport::OfMove> ranked_moves(const Analysis& analysis) {
 std::vector<std::string> main_line(const SearchReport& report, const Game& game) {
   std::vector<std::string> steps;
   steps.reserve(report.main_line.size());
-  for (const JointMove& step : report.main_line) steps.push_back(format_step(step, game.terms()));
+  for (const JointMove& step : report.main_line) {
+    if (!is_automatic(*game.traits().program, step)) steps.push_back(format_step(step, game.terms()));
+  }
   return steps;
 }
 

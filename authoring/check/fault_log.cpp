@@ -3,7 +3,8 @@
 #include "authoring/check/places.h"
 #include "authoring/explain/attempt.h"
 #include "authoring/explain/explainer.h"
-#include "interpreter/faults.h"
+#include "interpreter/list_faults.h"
+#include "match/automatic_steps.h"
 
 namespace ludex::check {
 
@@ -97,6 +98,9 @@ std::string FaultLog::describe_fault(Term description) const {
   if (subject.size() == 1 && kind == "assigned_and_changed")
     return fmt::format("which both assigns {} and changes it by += or -=", wording_.term(subject.front()));
   if (kind == "nobody_acts") return "in which no role acts, though the game is not over";
+  if (const auto misuse =
+          faults::misuse_of_a_list(description, terms, [&](Term term) { return wording_.term(term); }))
+    return "which " + *misuse;
   return "which breaks this rule: " + wording_.term(description);
 }
 
@@ -126,8 +130,9 @@ void FaultLog::add_bad_step(const PlayedLine& line, const State& state, const Ru
   const JointMove& moves = line.steps.back();
   solver_.set_state(state);
   solver_.set_moves(moves);
-  const std::string start = fmt::format("{}, {}", wording_.after({line.steps.begin(), line.steps.end() - 1}),
-                                        wording_.who_plays(moves));
+  const std::string start = fmt::format(
+      "{}, {}", wording_.after({line.steps.begin(), line.steps.end() - 1}),
+      is_automatic(program_, moves) ? "a step follows that nobody chooses" : wording_.who_plays(moves));
   std::optional<Role> actor;
   const auto is_move = [](Move move) { return move != no_move; };
   if (std::ranges::count_if(moves, is_move) == 1)
@@ -142,7 +147,9 @@ void FaultLog::add_bad_step(const PlayedLine& line, const State& state, const Ru
   }
 }
 
-void FaultLog::add_endless(const PlayedLine& line) {
+void FaultLog::add_endless(const PlayedLine& line, const std::optional<faults::ErrorPlace>& loop) {
+  if (loop)
+    return keep("endless", loop->span, std::nullopt, line, wording_.after(line.steps) + ", " + loop->cause);
   keep(
       "endless", first_rule_for(program_, keyword::terminal), std::nullopt, line,
       fmt::format("the game does not end: it passes the limit of {} steps in random play, and in the last {}",

@@ -6,6 +6,7 @@
 #include "authoring/check/finding.h"
 #include "authoring/explain/solver.h"
 #include "authoring/explain/wording.h"
+#include "interpreter/faults.h"
 
 namespace ludex::check {
 
@@ -19,7 +20,7 @@ class FaultLog {
   void add_bad_state(const PlayedLine& line, const State& state, const RuleFault& fault);
   // The engine refused the last step of `line`, which was made in `state`.
   void add_bad_step(const PlayedLine& line, const State& state, const RuleFault& fault);
-  void add_endless(const PlayedLine& line);
+  void add_endless(const PlayedLine& line, const std::optional<faults::ErrorPlace>& loop);
   void add_limit(const PlayedLine& line, const LimitError& limit);
 
   [[nodiscard]] bool empty() const { return shortest_.empty(); }

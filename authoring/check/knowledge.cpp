@@ -2,6 +2,8 @@
 
 #include "authoring/check/places.h"
 #include "authoring/explain/wording.h"
+#include "gdl/infix/steps/automatic.h"
+#include "match/automatic_steps.h"
 
 namespace ludex::check {
 namespace {
@@ -54,7 +56,8 @@ void KnowledgeCheck::compare(const Views& views, const std::shared_ptr<const Pla
   for (Role role = 0; role < views.size(); ++role) {
     std::optional<Clash>& shortest = shortest_[role];
     if (role == traits_.chance || (shortest && shortest->steps <= line->steps.size())) continue;
-    const std::uint64_t moves_hash = with_terms(0, position.choices[role].moves);
+    const std::uint64_t moves_hash =
+        with_terms(is_automatic(program_, position) ? 1 : 0, position.choices[role].moves);
     const auto earlier = seen_.find(views[role]);
     if (earlier == seen_.end()) {
       if (seen_.size() < most_views) seen_.emplace(views[role], FirstVisit{moves_hash, line});
@@ -74,6 +77,7 @@ Finding KnowledgeCheck::describe(Role role, const Clash& clash, StateMachine& ma
     std::swap(first, second);
   }
   const explain::TermWriter wording(program_);
+  if (first == second) return describe_leak(role, std::move(lines));
   const bool of_acting = second.front() == no_move;
   const std::vector<Move> extra = without(first, second);
   const std::string message =
@@ -85,6 +89,21 @@ Finding KnowledgeCheck::describe(Role role, const Clash& clash, StateMachine& ma
 
   const gdl::Span place = place_of_visibility(program_, role);
   return {"unknown_moves", {place, gdl::Severity::warning, message}, role, std::move(lines)};
+}
+
+// Agents are told of every step, so one that comes only in some cases says which case it is.
+Finding KnowledgeCheck::describe_leak(Role role, std::vector<PlayedLine> lines) const {
+  const explain::TermWriter wording(program_);
+  const gdl::RelationId running = gdl::automatic_steps_of(program_).value();
+  const std::string message = fmt::format(
+      "{} can learn a secret by counting steps: it has done and seen the same {} and {}, but a step that "
+      "nobody "
+      "chooses follows in only one case",
+      wording.term(traits_.roles[role]), wording.after(lines[0].steps), wording.after(lines[1].steps));
+  return {"telling_step",
+          {first_rule_for(program_, running), gdl::Severity::warning, message},
+          role,
+          std::move(lines)};
 }
 
 void KnowledgeCheck::report(StateMachine& machine, std::vector<Finding>& findings) const {

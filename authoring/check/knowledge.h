@@ -36,6 +36,7 @@ class KnowledgeCheck {
     std::shared_ptr<const PlayedLine> first, second;
   };
   [[nodiscard]] Finding describe(Role role, const Clash& clash, StateMachine& machine) const;
+  [[nodiscard]] Finding describe_leak(Role role, std::vector<PlayedLine> lines) const;
 
   const gdl::Program& program_;
   const GameTraits& traits_;

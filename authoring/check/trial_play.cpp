@@ -10,6 +10,7 @@
 #include "interpreter/faults.h"
 #include "interpreter/random_moves.h"
 #include "interpreter/relational/relational_game.h"
+#include "match/automatic_steps.h"
 
 namespace ludex::check {
 namespace {
@@ -220,8 +221,14 @@ class Trial {
       charge(match, choices.moves.size() * (on_circuit() ? 1 : work_to_sort_a_move));
     longest_ = std::max(longest_, match.line->steps.size());
     if (match.line->steps.size() <= limits::match_steps) return;
-    faults_.add_endless(*match.line);
+    faults_.add_endless(*match.line, endless_loop_from(match.state));
     match.over = stopped_ = any_ran_its_course_ = true;
+  }
+
+  std::optional<faults::ErrorPlace> endless_loop_from(const State& state) try {
+    return find_endless_loop(*machine_, state);
+  } catch (const InputError&) {
+    return std::nullopt;  // then it does end, though too late
   }
 
   void advance_running() {

@@ -244,6 +244,9 @@ class Explainer {
         node.values.emplace_back(name, tried.bindings[variable]);
     }
     for (const Literal* literal : tried.met) {
+      // That it is this sentence's turn goes without saying.
+      if (literal->span.length == 0 && literal->reads_relation() && is_internal(literal->relation, program_))
+        continue;
       // A helper borrows conditions from around it, which are shown there.
       if (rule.generated && !within(literal->span, rule.head.span)) continue;
       if (gdl::binds_the_supposed_move(*literal)) continue;
@@ -260,6 +263,9 @@ class Explainer {
 
   void add_condition(Explanation& parent, const Literal& literal, const Rule& rule, const Bindings& bindings,
                      bool met, std::size_t depth) {
+    if (!met && literal.span.length == 0 && literal.reads_relation() &&
+        is_internal(literal.relation, program_))
+      return add_child(parent, make_node(Kind::remark, false, {}, "another kind of step comes first"));
     Explanation node = condition_node(literal, rule, bindings, met, depth);
     const bool only_spelled_out = literal.kind == Literal::Kind::holds && !node.atom &&
                                   !node.because.empty() &&

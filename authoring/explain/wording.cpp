@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "match/automatic_steps.h"
+
 namespace ludex::explain {
 
 std::string TermWriter::apply(const std::string& name, const std::vector<std::string>& arguments) const {
@@ -57,9 +59,11 @@ std::string TermWriter::step(const JointMove& moves) const {
   return fmt::format("({})", fmt::join(made, infix_ ? ", " : " "));
 }
 
-std::string TermWriter::after(const std::vector<JointMove>& steps) const {
+std::string TermWriter::after(const std::vector<JointMove>& all_steps) const {
   constexpr std::size_t most_told_whole = 10;
   constexpr std::size_t last_few = 3;
+  std::vector<JointMove> steps = all_steps;
+  std::erase_if(steps, [&](const JointMove& moves) { return is_automatic(program_, moves); });
   if (steps.empty()) return "at the start";
   const bool whole = steps.size() <= most_told_whole;
   std::string text = whole ? "after the moves" : fmt::format("after {} steps that end with", steps.size());

@@ -5,6 +5,7 @@
 #include "authoring/explain/explainer.h"
 #include "authoring/explain/wording.h"
 #include "interpreter/relational/relational_game.h"
+#include "match/automatic_steps.h"
 
 namespace ludex::rule_tests {
 namespace {
@@ -25,7 +26,9 @@ TestMatch::TestMatch(const std::shared_ptr<const gdl::Program>& program, Setup s
       game_(relational::make_relational_game(database_)),
       machine_(game_->make_machine()),
       history_(*machine_, std::move(setup)),
-      solver_(*database_) {}
+      solver_(*database_) {
+  settle(history_, *machine_);
+}
 
 TestMatch::Fit TestMatch::fit(const TestAction& step) {
   Fit found;
@@ -65,6 +68,7 @@ std::optional<TestFailure> TestMatch::play(const TestAction& step) {
     // A step in which chance has only one move need not be written.
     if (!is_whole || (!is_the_step && (found.used > 0 || !only_chance_acts()))) return misfit(step, found);
     history_.add(*machine_, std::move(found.moves));
+    settle(history_, *machine_);
     if (is_the_step) return std::nullopt;
   }
 }
@@ -108,10 +112,17 @@ std::optional<TestFailure> TestMatch::expect(const TestAction& condition) {
   const std::string written = program.source->quote(condition.span);
   if (program.relations[expected.relation].timing != gdl::Timing::per_move) {
     solver_.set_state(history_.last());
-  } else if (history_.moves.empty()) {
+  } else if (number_of(history_, history_.moves.size()) == 0) {
     return TestFailure{condition.span, written + " is about the last step, and none has been played"};
   } else {
-    enter_last_step();
+    // With the automatic steps after it: a negation must hold in all of them, and anything else in one.
+    const bool denies =
+        written.starts_with('~') || written.starts_with("not ") || written.starts_with("not(");
+    for (std::size_t step = history_.moves.size(); step-- > 0;) {
+      solver_.set_state(history_.states[step]);
+      solver_.set_moves(history_.moves[step]);
+      if (!is_automatic(history_, step) || solver_.holds(expected) != denies) break;
+    }
   }
   if (solver_.holds(expected)) return std::nullopt;
   TestFailure failure{condition.span, fmt::format("{} does not hold {}", written,

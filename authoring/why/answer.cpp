@@ -8,6 +8,7 @@
 #include "authoring/explain/explainer.h"
 #include "authoring/explain/wording.h"
 #include "base/spelling.h"
+#include "match/automatic_steps.h"
 
 namespace ludex::why {
 namespace {
@@ -65,14 +66,19 @@ class Inquiry {
   }
 
   [[nodiscard]] std::string now() const {
-    return last_ == 0 ? "at the start" : "after " + explain::counted(last_, "step", "steps");
+    const std::size_t steps = number_of(history_, last_);
+    return steps == 0 ? "at the start" : "after " + explain::counted(steps, "step", "steps");
   }
 
   // Makes the solver's state and moves those of the step, and returns its description.
   std::string enter_step(std::size_t step) {
     solver_.set_state(history_.states[step - 1]);
     solver_.set_moves(history_.moves[step - 1]);
-    return fmt::format("step {}, where {}", step, wording_.who_plays(history_.moves[step - 1]));
+    const std::size_t number = number_of(history_, step);
+    if (is_automatic(history_, step - 1))
+      return "a step that nobody chooses, " +
+             (number == 0 ? "at the start" : fmt::format("after step {}", number));
+    return fmt::format("step {}, where {}", number, wording_.who_plays(history_.moves[step - 1]));
   }
 
   std::vector<explain::Explanation> reasons(const Atom& atom) {
@@ -113,6 +119,7 @@ class Inquiry {
           {Kind::relation, atom, true, fmt::format("fault holds {}: {}", now(), cause), {}, reasons(atom)});
     };
     const bool is_over = solver_.holds({keyword::terminal, {}});
+    if (is_automatic(program_, history_.position())) return false;
     if (!is_over && std::ranges::none_of(program_.roles, [&](Term role) { return acts(role); }))
       blame({keyword::acts, {any(0)}}, "nobody acts");
     for (const Term role : program_.roles) {
@@ -132,6 +139,16 @@ class Inquiry {
     return !answers_.empty();
   }
 
+  // The last step that somebody chose, unless the atom holds in an automatic one after it.
+  std::size_t last_step_for(const Atom& atom) {
+    std::size_t step = history_.moves.size();
+    for (; step > 1 && is_automatic(history_, step - 1); --step) {
+      enter_step(step);
+      if (solver_.holds(atom)) break;
+    }
+    return step;
+  }
+
   void answer_relation(const Atom& atom) {
     Answer answer{Kind::relation, atom, false, {}, {}, {}};
     std::string when = now();
@@ -141,8 +158,9 @@ class Inquiry {
             fmt::format("{} depends on the moves of a step, so it needs a MOVES file with at least one",
                         wording_.atom(atom)));
       }
-      answer.step = history_.moves.size();
-      when = "in " + enter_step(*answer.step);
+      const std::size_t step = last_step_for(atom);
+      answer.step = number_of(history_, step);
+      when = "in " + enter_step(step);
     }
     const std::string others = narrow(answer);
     answer.summary =
@@ -205,7 +223,7 @@ class Inquiry {
     } else if (answer.holds || last_ == 0) {
       tell_of_start(answer);
     } else {
-      answer.step = last_;
+      answer.step = number_of(history_, last_);
       answer.summary += fmt::format("; it never was, and it does not come from {}", enter_step(last_));
       answer.because = reasons({program_.persistent ? keyword::added : keyword::next, answer.atom.arguments});
     }
@@ -224,7 +242,7 @@ class Inquiry {
   }
 
   void tell_of_change(Answer& answer, std::size_t step) {
-    answer.step = step;
+    answer.step = number_of(history_, step);
     const Term fact = fact_in(answer.holds ? step : step - 1, answer.atom).value_or(no_term);
     const bool ground = answer.atom.arguments.front().kind == Pattern::Kind::ground;
     answer.summary += fmt::format("; {} {} in {}", ground ? "it" : wording_.term(fact),

@@ -67,6 +67,7 @@ struct Negatable;
 LUDEX_EXPECTED(CloseRound, Sign<')'>, "a )");
 LUDEX_EXPECTED(CloseArguments, Sign<')'>, "a comma or a )");
 LUDEX_EXPECTED(CloseCurly, Sign<'}'>, "a }");
+LUDEX_EXPECTED(CloseSquare, Sign<']'>, "a comma or a ]");
 LUDEX_EXPECTED(OpenCurly, Sign<'{'>, "a {");
 LUDEX_EXPECTED(NeededBody, Body, "a condition");
 LUDEX_EXPECTED(NeededEffects, Body, "an effect");
@@ -85,6 +86,7 @@ struct Aggregate : seq<at<AggregateWord, opt<Gap>, one<'{'>>, Token<NameText>, S
                        opt<Colon, must<NeededBody>>, must<CloseCurly>>,
                    Makes<Kind::aggregate> {};
 struct Set : seq<Sign<'{'>, Arguments, must<CloseCurly>>, Makes<Kind::set> {};
+struct Sequence : seq<Sign<'['>, sor<Sign<']'>, seq<Arguments, must<CloseSquare>>>>, Makes<Kind::sequence> {};
 struct Group : seq<Sign<'('>, must<NeededBody>, must<CloseRound>>, Makes<Kind::group> {};
 struct Minus : seq<Sign<'-'>, must<NeededUnary>>, Makes<Kind::minus> {};
 
@@ -104,7 +106,7 @@ struct Phrase : seq<one<'"'>, at<star<sor<Escape, not_one<'"', '\n'>>>, must<Clo
                     star<sor<Escape, Hole, not_one<'"', '\n'>>>, must<ClosingQuote>>,
                 Makes<Kind::string> {};
 struct Passage : plus<Token<Phrase>>, Makes<Kind::passage, true> {};
-struct Unary : sor<Minus, Group, Set, Aggregate, Call, Token<VariableText>, Passage> {};
+struct Unary : sor<Minus, Group, Set, Sequence, Aggregate, Call, Token<VariableText>, Passage> {};
 
 struct Times : sor<Symbol<one<'*', '/'>>, seq<SameLine, Symbol<Keyword<TAO_PEGTL_STRING("mod")>>>> {};
 struct Product : seq<Unary, star<Times, must<NeededUnary>>>, Makes<Kind::arithmetic, true> {};
@@ -142,6 +144,7 @@ struct Part : seq<Lead, must<Content>>, Makes<Made> {};
 struct If : Part<Kind::body, Sign<':', '-'>, NeededBody> {};
 struct Value : Part<Kind::value, Token<Equals>, NeededRange> {};
 struct Domain : Part<Kind::domain, Colon, NeededRange> {};
+struct Element : Part<Kind::element, Joiner<TAO_PEGTL_STRING("of")>, NeededRange> {};
 struct Actor : Part<Kind::audience, Joiner<TAO_PEGTL_STRING("by")>, NeededRange> {};
 struct Audience : Part<Kind::audience, Joiner<TAO_PEGTL_STRING("to")>, NeededRange> {};
 LUDEX_EXPECTED(NeededValue, Value, "= and a value");
@@ -149,6 +152,9 @@ LUDEX_EXPECTED(NeededDomain, Domain, ": and the range of the counts");
 LUDEX_EXPECTED(NeededActor, Actor, "by, and who acts");
 LUDEX_EXPECTED(NeededAudience, Audience, "to, and who sees it");
 LUDEX_EXPECTED(NeededCall, Call, "a name");
+struct Effects : Part<Kind::effects, Sign<':', ':'>, NeededEffects> {
+  static constexpr const char* expected = ":: and the effects";
+};
 struct FileName : sor<Token<StringText>, Token<NameText>> {
   static constexpr const char* expected = "a library's name, or a path in quotes";
 };
@@ -158,7 +164,7 @@ struct FileName : sor<Token<StringText>, Token<NameText>> {
 struct Param : seq<Opener<TAO_PEGTL_STRING("param")>, must<NeededName>, opt<Domain>, must<NeededValue>>,
                Makes<Kind::param> {};
 struct Include : seq<Opener<TAO_PEGTL_STRING("include")>, must<FileName>>, Makes<Kind::include> {};
-struct Var : seq<Opener<TAO_PEGTL_STRING("var")>, must<NeededCall>, opt<Domain>, opt<Value>>,
+struct Var : seq<Opener<TAO_PEGTL_STRING("var")>, must<NeededCall>, opt<Domain, opt<Element>>, opt<Value>>,
              Makes<Kind::var> {};
 struct Setup : seq<Opener<TAO_PEGTL_STRING("setup")>, must<NeededCall, NeededDomain>>, Makes<Kind::setup> {};
 struct Require : seq<Opener<TAO_PEGTL_STRING("require")>, must<NeededBody>>, Makes<Kind::require> {};
@@ -176,16 +182,25 @@ struct TestBlock
       Makes<Kind::test> {};
 struct BlockEnd : Sign<'}'>, Makes<Kind::block_end> {};
 
+// It may end a line as well as begin one.
+struct Then : sor<Opener<TAO_PEGTL_STRING("then")>,
+                  seq<SameLine, Token<TAO_PEGTL_STRING("then"), at<opt<Gap>, one<'\n', '%'>>>>> {};
+// The parser turns the effects before this into conditions.
+struct Consequence : Part<Kind::effects, Sign<'=', '=', '>'>, NeededEffects> {};
+struct Sequel : seq<Part<Kind::effects, Then, NeededEffects>, opt<Consequence>>, Makes<Kind::sequel> {};
+struct When
+    : seq<Part<Kind::body, Opener<TAO_PEGTL_STRING("when")>, NeededBody>, must<Effects>, star<Sequel>>,
+      Makes<Kind::when> {};
+
 // The parser turns this into an operation if it has effects.
 struct Rule
     : seq<Comparison,
-          sor<seq<Part<Kind::effects, Sign<':', ':'>, NeededEffects>,
-                  opt<Part<Kind::effects, Sign<'=', '=', '>'>, NeededEffects>>>,
+          sor<seq<Effects, opt<Consequence>, star<Sequel>>,
               seq<opt<Part<Kind::weight, Joiner<TAO_PEGTL_STRING("weight")>, NeededRange>>, opt<If>>>>,
       Makes<Kind::rule> {};
 
-struct AnySentence
-    : sor<BlockEnd, Param, Include, Var, Setup, Require, Hide, Show, PhaseBlock, Advice, TestBlock, Rule> {
+struct AnySentence : sor<BlockEnd, Param, Include, Var, Setup, Require, Hide, Show, PhaseBlock, Advice,
+                         TestBlock, When, Rule> {
   static constexpr const char* expected = "a fact, a rule or a declaration";
 };
 struct Sentence : seq<must<AnySentence>, opt<Sign<'.'>>> {};

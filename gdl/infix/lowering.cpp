@@ -10,6 +10,7 @@
 #include "gdl/infix/state/increments.h"
 #include "gdl/infix/state/repetitions.h"
 #include "gdl/infix/state/state.h"
+#include "gdl/infix/steps/scheduler.h"
 #include "gdl/infix/text/strange_names.h"
 #include "gdl/infix/text/test_rules.h"
 #include "gdl/infix/text/text_rules.h"
@@ -35,14 +36,22 @@ enum class Edition : bool { first, current };
 class Lowering {
  public:
   Lowering(const Text& text, Edition edition, Program& program, Diagnostics& diagnostics)
-      : sentences_(text.sentences),
+      : expansion_(text.sentences, diagnostics),
+        sentences_(expansion_.sentences),
         edition_(edition),
         program_(program),
         diagnostics_(diagnostics),
         names_(sentences_, program, diagnostics),
         context_{program, names_, diagnostics, text.whole, program.add_relation("role", 1), 0, {}, {}},
         given_(program.persistent ? program.add_relation("init", 1) : keyword::init),
-        hidden_(program.add_relation("hide", 1)) {}
+        hidden_(program.add_relation("hide", 1)),
+        scheduler_(expansion_, context_) {
+    context_.scheduler = &scheduler_;
+    names_.internal = {{{"$added", 1}, keyword::added}, {{"$deleted", 1}, keyword::deleted},
+                       {{"$fault", 2}, keyword::fault}, {{"$does", 2}, keyword::does},
+                       {{"$init", 1}, keyword::init},   {{"$given", 1}, given_},
+                       {{"$hidden", 1}, hidden_}};
+  }
 
   bool run(const LoadOptions& options) {
     program_.infix = true;
@@ -69,6 +78,7 @@ class Lowering {
                      context_);
         }
       }
+      scheduler_.finish();
     } catch (const LimitError& limit) {
       diagnostics_.add(Severity::error, place, limit.what());
       return false;
@@ -143,6 +153,9 @@ class Lowering {
   void lower(const Syntax& sentence, const Block& block) {
     if (sentence.kind == Kind::test || text_word_of(sentence))
       return text_and_tests_.push_back({&sentence, block});
+    const bool is_in_play =
+        !block.is(Kind::advice) && sentence.is_sentence() && sentence.kind != Kind::require;
+    if (is_in_play && expansion_.draws) scheduler_.draw_early(sentence, start(sentence, block));
     switch (sentence.kind) {
       case Kind::rule: return lower_rule(sentence, block);
       case Kind::operation: return lower_operation(sentence, block);
@@ -151,6 +164,7 @@ class Lowering {
       case Kind::require: return lower_requirement(sentence);
       case Kind::phase:
       case Kind::advice: return lower_block(sentence);
+      case Kind::when: return diagnostics_.error(sentence.span, "advice cannot have effects");
       case Kind::include: return diagnostics_.error(sentence.span, "include cannot stand inside a block");
       default: return;
     }
@@ -159,6 +173,10 @@ class Lowering {
   // A rule inside a phase holds only in that phase.
   RuleBuilder start(const Syntax& sentence, const Block& block) {
     RuleBuilder rule(context_, sentence.span);
+    if (sentence.is_generated()) {
+      rule.mark_generated();
+      rule.alias("$line", context_.line_of(sentence.span));
+    }
     if (block.is(Kind::phase)) {
       const Pattern phase = rule.structure(block.header->items.front());
       rule.holds(keyword::is_true, {context_.compound("phase", {phase})}, block.header->span);
@@ -302,6 +320,10 @@ class Lowering {
     const Syntax& head = sentence.items.front();
     if (block.is(Kind::advice)) return diagnostics_.error(head.span, "advice cannot have effects");
     RuleBuilder rule = start(sentence, block);
+    if (head.kind == Kind::step) {
+      scheduler_.begin(operations_.emplace_back(EffectRule{&sentence, block.header, block.actors, {}, rule}));
+      return lower_effects_of(operations_.back(), "step");
+    }
     std::optional<std::vector<Pattern>> call;
     if (!block.is(Kind::phase) && head.is_atom() && names_.called.contains(signature_of(head))) {
       call = rule.terms(head.items);
@@ -310,12 +332,20 @@ class Lowering {
       const Pattern move = move_pattern(head, rule);
       rule.holds(keyword::does, {rule.bind_mover(), move}, head.span);
     }
-    const Syntax& effects = *sentence.part(Kind::effects);
-    const Syntax* condition = sentence.part(Kind::body);
-    if (condition != nullptr) rule.condition(*condition);
+    scheduler_.restrict(sentence, call.has_value(), rule);
+    if (const Syntax* condition = sentence.part(Kind::body)) rule.condition(*condition);
     operations_.push_back({&sentence, block.header, block.actors, std::move(call), rule});
-    if (condition != nullptr && effects.kind == Kind::conjunction)
-      rule.share_body(effects, lower_case(head.text), condition->span);
+    lower_effects_of(operations_.back(), lower_case(head.text));
+  }
+
+  void lower_effects_of(const EffectRule& operation, const std::string& name) {
+    RuleBuilder rule = operation.conditions;
+    const Syntax& effects = *operation.sentence->part(Kind::effects);
+    const Syntax* condition = operation.sentence->part(Kind::body);
+    // A change of a list needs all the variables, to tell whether it applies twice.
+    if (condition != nullptr && effects.kind == Kind::conjunction &&
+        std::ranges::count(effects.items, Kind::change, &Syntax::kind) == 0)
+      rule.share_body(effects, name, condition->span);
     lower_effects(effects, rule, context_);
   }
 
@@ -344,6 +374,7 @@ class Lowering {
     if (names_.setup != nullptr) lower_pool();
     if (!program_.persistent) return;
     RuleBuilder idle = start_generated();
+    scheduler_.require_a_chosen_step(idle);
     idle.none({}, [&] { idle.holds(keyword::acts, {idle.fresh()}, {}); });
     const Span first_phase = names_.phases.empty() ? Span{} : names_.phases.front()->span;
     idle.emit(keyword::fault, {context_.compound("nobody_acts", {}), context_.line_of(first_phase)},
@@ -354,7 +385,7 @@ class Lowering {
     RuleBuilder acts = start_generated();
     const Pattern actor = acts.term(control.items.front());
     if (names_.is_defined(control)) acts.condition(control);
-    acts.holds(keyword::role, {actor}, {});
+    acts.holds(names_.random_is_implied ? context_.players : keyword::role, {actor}, {});
     acts.emit(keyword::acts, {actor}, {});
   }
 
@@ -378,6 +409,7 @@ class Lowering {
     publish("pool", 3, keyword::pool);
   }
 
+  ExpandedText expansion_;
   const std::vector<Syntax>& sentences_;
   Edition edition_;
   Program& program_;
@@ -386,6 +418,7 @@ class Lowering {
   Context context_;
   RelationId given_;
   RelationId hidden_;
+  StepScheduler scheduler_;
   std::vector<EffectRule> operations_;
   std::vector<RelationId> actors_;  // of each phase
   std::vector<std::pair<const Syntax*, Block>> text_and_tests_;

@@ -27,6 +27,7 @@ Names::Names(const std::vector<Syntax>& sentences, Program& program, Diagnostics
     : program_(program), diagnostics_(diagnostics) {
   for_each_sentence(sentences, [&](const Syntax& sentence, bool in_phase) { gather(sentence, in_phase); });
   declare_phases();
+  random_is_implied |= relations.contains({"$drawing", 0}) && !role_words.contains("random");
   for_each_sentence(sentences, [&](const Syntax& sentence, bool) { gather_effects(sentence); });
   if (!program_.persistent) fluents.clear();
   declare_repetitions(sentences, *this);
@@ -39,6 +40,7 @@ void Names::gather(const Syntax& sentence, bool in_phase) {
     case Kind::rule: return gather_rule(sentence.items.front());
     case Kind::operation:
       program_.persistent = true;
+      declares_anything |= sentence.items.front().kind == Kind::step;
       if (!in_phase && sentence.items.front().is_atom())
         operations.insert(signature_of(sentence.items.front()));
       return;
@@ -152,6 +154,11 @@ Term Names::symbol(const std::string& name, Span span) {
 }
 
 RelationId Names::relation(const Syntax& atom, std::size_t arity) {
+  if (atom.text.starts_with('$')) {
+    const auto [entry, added] = internal.try_emplace({atom.text, arity});
+    if (added) entry->second = program_.add_relation(lower_case(atom.text.substr(1)), arity);
+    return entry->second;
+  }
   return program_.relation_named(program_.terms->text(symbol(atom.text, atom.span)), arity);
 }
 
@@ -172,7 +179,7 @@ bool Names::is_fluent(const Syntax& atom) {
 }
 
 bool Names::is_defined(const Syntax& atom) {
-  return is_fluent(atom) || relations.contains(signature_of(atom));
+  return is_fluent(atom) || relations.contains(signature_of(atom)) || atom.text.starts_with('$');
 }
 
 std::string Names::hint(const Syntax& atom) const {
@@ -185,6 +192,7 @@ std::string Names::hint(const Syntax& atom) const {
   for (const auto& parameter : parameters) known.emplace_back(parameter.first, 0);
   std::vector<std::string> others;
   for (const auto& [name, arity] : known) {
+    if (name.starts_with('$')) continue;
     if (name != atom.text) {
       others.push_back(name);
     } else if (arity != atom.items.size()) {

@@ -68,6 +68,8 @@ class Names {
   std::set<std::string> role_words;  // the names in the heads of role
   const Syntax* setup = nullptr;
   const Syntax* repetitions = nullptr;  // its first use, if the name has its built-in meaning
+  // What the names that start with $ stand for. Only the front end's own sentences have such.
+  std::map<Signature, RelationId> internal;
 
   [[nodiscard]] bool has_stanfords_operations() const { return program_.persistent && !declares_anything; }
 

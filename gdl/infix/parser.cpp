@@ -70,10 +70,9 @@ struct TreeBuilder {
   static Syntax tidied(Syntax node) {
     if (node.kind == Kind::call && node.items.empty()) node.kind = Kind::name;
     if (node.kind == Kind::symbol && node.text == "==") node.text.pop_back();
-    if (node.kind == Kind::rule && node.items.back().kind == Kind::effects) {
-      node.kind = Kind::operation;
-      if (node.items.size() == 3) node.items[1].kind = Kind::body;
-    }
+    if (node.kind == Kind::rule && node.part(Kind::effects) != nullptr) node.kind = Kind::operation;
+    if (std::ranges::count(node.items, Kind::effects, &Syntax::kind) == 2)
+      std::ranges::find(node.items, Kind::effects, &Syntax::kind)->kind = Kind::body;
     // Before the colon of an aggregate, commas separate terms.
     if (node.kind == Kind::aggregate && node.items.size() == 2 && node.items[0].kind == Kind::conjunction) {
       std::vector<Syntax> terms = std::move(node.items[0].items);
@@ -134,7 +133,7 @@ std::string remedy_at(std::string_view text, std::size_t error) {
       {"&&", "for and, write &"},        {"||", "for or, write |"},
       {"//", "a comment starts with %"}, {"/*", "a comment starts with %"},
       {"#", "a comment starts with %"},  {"!", "for not, write ~"},
-      {";", "for or, write |"},          {"[", "there are no lists; for each of some values, write {a, b}"}};
+      {";", "for or, write |"}};
   for (const auto& [sign, remedy] : remedies) {
     const bool began_earlier = sign.size() == 2 && error > 0 && text.substr(error - 1).starts_with(sign);
     if (began_earlier || text.substr(error).starts_with(sign)) return fmt::format(" ({})", remedy);

@@ -10,6 +10,8 @@
 
 namespace ludex::gdl::infix {
 
+class StepScheduler;
+
 // What all the sentences of a file are lowered with.
 struct Context {
   Program& program;
@@ -20,6 +22,7 @@ struct Context {
   std::size_t literals = 0;
   std::map<std::vector<Term>, RelationId> constant_sets;
   std::map<Signature, RelationId> calls;
+  StepScheduler* scheduler = nullptr;
 
   [[nodiscard]] std::string quote(const Syntax& syntax) const { return program.source->quote(syntax.span); }
   [[nodiscard]] Pattern line_of(Span span) const {

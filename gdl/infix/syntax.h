@@ -18,23 +18,31 @@ struct Syntax {
     passage,                         // strings that follow each other
     call,                            // text(items...)
     set,                             // {items...}
+    sequence,                        // [items...]
     aggregate,                       // text{items... : last item}
     group,                           // (item)
     minus, negation,                 // -item, ~item
     arithmetic, range, comparison,   // item symbol item symbol item ...
     conjunction, disjunction,
+    change, step,                    // never written: see lists/collections.h and steps/sequences.h
 
     // Parts of a sentence, each round one item.
     body, effects, weight, domain, value, audience, disguise,
+    element,                         // of item
+    sequel,                          // then [body ==>] effects; it holds those two parts
 
     // Sentences. The first item is the subject.
     rule,                            // head [weight] [body]
-    operation,                       // head :: [body ==>] effects
+    operation,                       // head :: [body ==>] effects [sequels]
+    when,                            // body :: effects [sequels]; it has no subject
     param, include, var, setup, require, hide, show,
     phase, advice, block_end,        // a block's sentences follow its parts
     test, given, play, expect,       // a block too, and what it holds; these declare nothing
   };
   // clang-format on
+
+  // The text of a sentence that the front end has made.
+  static constexpr std::string_view generated = "$";
 
   Kind kind = Kind::name;
   std::string text;
@@ -54,6 +62,7 @@ struct Syntax {
   }
   [[nodiscard]] bool is_text() const { return kind == Kind::string || kind == Kind::passage; }
   [[nodiscard]] bool is_sentence() const { return kind >= Kind::rule; }
+  [[nodiscard]] bool is_generated() const { return is_sentence() && text == generated; }
   // What a part of this sentence holds, or null.
   [[nodiscard]] const Syntax* part(Kind wanted) const {
     for (const Syntax& item : items) {

@@ -12,6 +12,9 @@ namespace {
 using Kind = Syntax::Kind;
 using Operation = Literal::Kind;
 
+constexpr std::string_view misplaced_sequence =
+    "[a, b] is only for the start of a list or bag; for each of some values, write {a, b}";
+
 bool is_number(const Pattern& pattern) {
   return pattern.kind == Pattern::Kind::ground && is_integer(pattern.term);
 }
@@ -56,6 +59,7 @@ Pattern RuleBuilder::term(const Syntax& syntax) {
                        syntax.span);
     case Kind::arithmetic: return arithmetic(syntax);
     case Kind::aggregate: return aggregate(syntax);
+    case Kind::sequence: return error(syntax, std::string(misplaced_sequence));
     case Kind::range:
     case Kind::set: {
       Pattern element = fresh(syntax.span);
@@ -222,7 +226,9 @@ void RuleBuilder::member(const Pattern& element, const Syntax& domain) {
   if (domain.kind == Kind::range) return member_of_range(element, domain);
   if (domain.kind == Kind::set) return member_of_set(element, domain);
   if (domain.kind == Kind::group) return member(element, domain.items.front());
-  if (domain.kind != Kind::name) {
+  if (domain.kind == Kind::sequence) {
+    error(domain, std::string(misplaced_sequence));
+  } else if (domain.kind != Kind::name) {
     error(domain,
           fmt::format("expected a range, a set or the name of a relation, not {}", context_->quote(domain)));
   } else if (domain.text != "any") {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "interpreter/faults.h"
+#include "interpreter/list_faults.h"
 
 namespace ludex::relational {
 namespace {
@@ -54,6 +55,16 @@ void check_domains(const gdl::Program& program, QueryEvaluator& evaluator) {
   if (!program.bad_start || evaluator.query(evaluator.procedure(*program.bad_start, 0), {}, broken) == 0)
     return;
   const Term fact = program.terms->arguments(broken.front()).front();
+  if (faults::is_miscounted(broken.front(), *program.terms)) {
+    const auto list = std::ranges::find(program.declared_variables, program.terms->functor(fact),
+                                        &gdl::DeclaredVariable::functor);
+    throw faults::Placed<RuleFault>(
+        list->declaration,
+        fmt::format(
+            "the game starts with {}, whose size does not match its items, or whose positions have a gap",
+            program.terms->text(fact)),
+        *program.source);
+  }
   throw faults::Placed<RuleFault>(
       place_of_start(fact, evaluator),
       fmt::format("the game starts with {}, which is outside its declared range", program.terms->text(fact)),

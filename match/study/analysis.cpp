@@ -1,5 +1,6 @@
 #include "match/study/analysis.h"
 
+#include "match/automatic_steps.h"
 #include "match/match.h"
 #include "match/seats.h"
 
@@ -31,7 +32,7 @@ Analysis analyse(const Game& game, const gdl::Source& moves, const AnalysisPlan&
   const Role role =
       plan.role ? player_named(game.traits(), *plan.role) : role_to_move(game, history.position());
   analysis.role = role;
-  analysis.step = history.moves.size();
+  analysis.step = number_of(history, history.moves.size());
   analysis.over = history.position().terminal;
   if (analysis.over) {
     analysis.report.value = history.position().goals[role];

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "match/automatic_steps.h"
 #include "match/seats.h"
 #include "search/belief/belief.h"
 #include "search/belief/hints.h"
@@ -65,10 +66,10 @@ std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief:
     is_consistent = belief.catch_up({{}, most_repairs});
     if (!is_consistent) continue;
     belief.rejuvenate({{}, rejuvenations_on_the_way});
-    add_estimates(belief, step + 1, estimates);
+    add_estimates(belief, number_of(history, step + 1), estimates);
   }
   if (is_consistent && belief.catch_up({{}, most_repairs})) belief.rejuvenate({});
-  add_estimates(belief, steps - belief.steps_behind(), estimates);
+  add_estimates(belief, number_of(history, steps - belief.steps_behind()), estimates);
   return estimates;
 }
 

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "match/automatic_steps.h"
+
 namespace ludex {
 namespace {
 
@@ -10,9 +12,7 @@ class Level {
  public:
   void load(StateMachine& machine, std::vector<Successor>& successors) {
     std::swap(states_, successors);
-    std::vector<const State*> states;
-    for (const Successor& successor : states_) states.push_back(&successor.state);
-    machine.inspect_all(states, positions_);
+    settle_all(machine, states_, positions_);
     picks_.assign(machine.game().role_count(), 0);
     state_ = 0;
     taken_ = 0;

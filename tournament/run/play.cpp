@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "base/digest.h"
+#include "match/automatic_steps.h"
 #include "match/moves_file.h"
 #include "protocols/exec/exec_agent.h"
 #include "tournament/run/hardware.h"
@@ -54,7 +55,7 @@ MatchStatus status_of(exec::ProgramFailure::Cause cause) {
 }
 
 void copy_record(const MatchRecord& record, const ReadyGame& game, MatchResult& result) {
-  result.steps = record.moves.size();
+  result.steps = count_chosen(*game.game->traits().program, record.moves);
   result.moves = format_match(record, *game.game);
   for (std::size_t seat = 0; seat < game.seats.size() && !record.efforts.empty(); ++seat) {
     const Role role = game.seats[seat];

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "interpreter/faults.h"
+#include "match/automatic_steps.h"
 #include "match/moves_file.h"
 #include "match/seats.h"
 #include "search/hidden/kinds.h"
@@ -24,12 +25,22 @@ Setup draw_setup(const TablePlan& plan) {
   return plan.setups.draw(random);
 }
 
+// The table never stops before a step that nobody chooses.
+void take_automatic_steps(Match& match) {
+  const Game& game = match.history().game;
+  while (is_automatic(*game.traits().program, match.history().position()))
+    match.step(JointMove(game.role_count(), no_move));
+}
+
 }  // namespace
 
 Table::Table(const Game& game, TablePlan plan)
     : plan_(std::move(plan)),
       machine_(game.make_machine()),
       match_(*machine_, MatchHistory(*machine_, draw_setup(plan_))) {
+  take_automatic_steps(match_);
+  step_ = length();
+  thoughts_.resize(step_);
   seat_agents();
 }
 
@@ -174,13 +185,15 @@ void Table::advance() {
   const JointMove joint_move = match_.joint_move(moves, chance);
   try {
     match_.step(joint_move);
+    take_automatic_steps(match_);
   } catch (...) {
     faulty_step_ = joint_move;
     match_.take_back_to(step_);
     throw;
   }
   thoughts_.push_back(std::move(thoughts));
-  ++step_;
+  step_ = length();
+  thoughts_.resize(step_);
 }
 
 void Table::drop_later_steps() {
@@ -212,9 +225,11 @@ bool Table::undo(std::optional<Role> role) {
   return true;
 }
 
+// The step is counted as people count them.
 void Table::go_to(std::size_t step) {
-  if (step > length()) throw InputError(fmt::format("there is no step {}; the match has {}", step, length()));
-  step_ = step;
+  const std::size_t last = number_of(history(), length());
+  if (step > last) throw InputError(fmt::format("there is no step {}; the match has {}", step, last));
+  step_ = state_numbered(history(), step);
   chosen_.clear();
 }
 

@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "match/automatic_steps.h"
 #include "ui/terminal/display.h"
 
 namespace ludex::terminal {
@@ -13,11 +14,15 @@ class JsonDisplay final : public Display {
     Json players = Json::object();
     for (const Role role : game_.traits().players())
       players[game_.role_name(role)] = table_.player_name(role);
-    print({{"event", "start"}, {"players", players}, {"step", table_.step()}, {"seed", table_.plan().seed}});
+    print({{"event", "start"},
+           {"players", players},
+           {"step", number(table_.step())},
+           {"seed", table_.plan().seed}});
   }
 
   void show_steps(Viewer viewer, std::size_t first, bool /*briefly*/) override {
     for (std::size_t step = first; step < table_.step(); ++step) {
+      if (is_automatic(table_.history(), step)) continue;
       Json line = event_for("step", viewer, step);
       line["moves"] = Json::object();
       for (Role role = 0; role < game_.role_count(); ++role) {
@@ -25,7 +30,7 @@ class JsonDisplay final : public Display {
         if (move != no_move && (!is_secret(viewer) || role == viewer))
           line["moves"][game_.role_name(role)] = text(move);
       }
-      if (is_secret(viewer)) line["sees"] = texts(table_.observation(step, *viewer).percepts);
+      if (is_secret(viewer)) line["sees"] = texts(percepts_around(table_.history(), step, *viewer));
       print(line);
     }
   }
@@ -61,7 +66,7 @@ class JsonDisplay final : public Display {
   void show_rules(Role /*role*/) override { say(view::TableView(table_).caption().description); }
 
   void show_result(Viewer /*viewer*/) override {
-    Json line = {{"event", "over"}, {"step", table_.step()}};
+    Json line = {{"event", "over"}, {"step", number(table_.step())}};
     const StateInfo& end = table_.position();
     for (const Role role : game_.traits().players()) {
       line["goals"][game_.role_name(role)] = end.goals[role];
@@ -82,6 +87,8 @@ class JsonDisplay final : public Display {
   }
 
  private:
+  [[nodiscard]] std::size_t number(std::size_t step) const { return number_of(table_.history(), step); }
+
   [[nodiscard]] bool is_secret(Viewer viewer) const { return viewer && game_.traits().hidden_information; }
   [[nodiscard]] std::string text(Term term) const { return game_.terms().text(term); }
 
@@ -100,7 +107,8 @@ class JsonDisplay final : public Display {
   }
 
   [[nodiscard]] Json event_for(const char* name, Viewer viewer, std::size_t step) const {
-    return {{"event", name}, {"role", viewer ? Json(game_.role_name(*viewer)) : Json()}, {"step", step}};
+    return {
+        {"event", name}, {"role", viewer ? Json(game_.role_name(*viewer)) : Json()}, {"step", number(step)}};
   }
 
   void print(Json line) {

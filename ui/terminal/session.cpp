@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/spelling.h"
+#include "match/automatic_steps.h"
 #include "ui/terminal/interrupts.h"
 #include "ui/terminal/progress_bar.h"
 
@@ -90,7 +91,8 @@ class TerminalSession {
       try {
         table_.advance();
       } catch (const RuleFault& fault) {
-        throw RuleFault(fmt::format("step {}: {}", table_.step() + 1, fault.what()));
+        throw RuleFault(
+            fmt::format("step {}: {}", number_of(table_.history(), table_.step()) + 1, fault.what()));
       }
       if (!agents.empty() && people_.empty()) keep_file_up_to_date();
     }

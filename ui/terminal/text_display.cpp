@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "gdl/program.h"
+#include "match/automatic_steps.h"
 #include "match/seats.h"
 #include "ui/terminal/display.h"
 #include "ui/terminal/drawing/scene_text.h"
@@ -23,7 +24,8 @@ class TextDisplay final : public Display {
   void introduce() override {
     const scene::Caption game = view_.caption();
     out_ << style_.paragraphs(game.name, "bold");
-    if (table_.step() == 0 && !table_.people().empty()) out_ << style_.paragraphs(game.description);
+    if (number_of(table_.history(), table_.step()) == 0 && !table_.people().empty())
+      out_ << style_.paragraphs(game.description);
     std::vector<std::string> seats;
     for (const Role role : game_.traits().players())
       seats.push_back(style_.ink(roles_[role] + ": " + table_.player_name(role)));
@@ -153,8 +155,9 @@ class TextDisplay final : public Display {
     std::string phrase = entry.words;
     if (!entry.is_sentence) phrase.insert(0, (entry.role ? roles_[*entry.role] : "seen") + ": ");
     // Only onlookers are told, since it would help a player.
-    for (const table::Thought& thought : table_.thoughts(entry.step - 1)) {
-      if (!viewer && thought.role == entry.role && thought.report.value)
+    if (viewer || !entry.role) return phrase;
+    for (const table::Thought& thought : table_.thoughts(state_numbered(table_.history(), entry.step - 1))) {
+      if (thought.role == entry.role && thought.report.value)
         phrase += fmt::format(" (expects {:.0f})", *thought.report.value);
     }
     return phrase;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "gdl/infix/text/text.h"
+#include "match/automatic_steps.h"
+
 namespace ludex::view {
 namespace {
 
@@ -81,19 +84,24 @@ std::vector<MatchLog::Line> MatchLog::tell(const MatchHistory& history, scene::P
       role_ ? painter.tell(observations_, things)
             : painter.tell({history.states[step + 1], &history.states[step], history.moves[step]}, things);
 
+  // What happens in an automatic step is told with the step before it.
+  const std::size_t number = number_of(history, step + 1);
+  const bool follows_on = is_automatic(history, step);
   std::vector<Line> lines;
   for (const auto& [role, sentence] : story.sentences) {
-    if (!sentence.empty()) lines.push_back({{step + 1, role, sentence, true}});
+    if (!sentence.empty()) lines.push_back({{number, role, sentence, true}});
   }
   // Where the author has told every move, bare percepts would only say it again.
-  bool is_told = !story.sentences.empty();
+  bool is_told = !story.sentences.empty() ||
+                 (follows_on && gdl::text_relation(*history.game.traits().program, gdl::TextWord::log));
   for (std::size_t index = 0; index < happenings.size(); ++index) {
     const Happening& one = happenings[index];
     if (one.role ? story.sentences.contains(*one.role) : is_told) continue;
+    if (follows_on && !one.is_news) continue;
     is_told = false;
-    lines.push_back({{step + 1, one.role, story.names[index]}, one.is_news});
+    lines.push_back({{number, one.role, story.names[index]}, one.is_news});
   }
-  for (const std::string& event : story.events) lines.push_back({{step + 1, std::nullopt, event, true}});
+  for (const std::string& event : story.events) lines.push_back({{number, std::nullopt, event, true}});
   return lines;
 }
 

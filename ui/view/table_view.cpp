@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/faults.h"
+#include "match/automatic_steps.h"
 #include "ui/scene/move_labels.h"
 
 namespace ludex::view {
@@ -37,8 +38,10 @@ scene::ObservationHistory TableView::observations(Role role) const {
 scene::OpenView TableView::open_view() const {
   const std::size_t step = table_.step();
   const MatchHistory& history = table_.history();
-  if (step == 0) return {history.states[step]};
-  return {history.states[step], &history.states[step - 1], history.moves[step - 1]};
+  const std::size_t number = number_of(history, step);
+  if (number == 0) return {history.states[step]};
+  const std::size_t before = state_numbered(history, number - 1);
+  return {history.states[step], &history.states[before], history.moves[before]};
 }
 
 scene::Scene TableView::scene(Viewpoint viewpoint, std::span<const Move> moves) {
@@ -72,8 +75,11 @@ std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& 
   history.cut_after(table_.step());
   if (viewpoint.sees_all) {
     try {
-      if (table_.step() == table_.length() && !table_.faulty_step().empty())
-        history.add(*game.make_machine(), table_.faulty_step());
+      if (table_.step() == table_.length() && !table_.faulty_step().empty()) {
+        const std::unique_ptr<StateMachine> machine = game.make_machine();
+        history.add(*machine, table_.faulty_step());
+        settle(history, *machine);
+      }
     } catch (const RuleFault& fault) {
       history.fault = fault.what();
     }

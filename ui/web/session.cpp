@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "match/automatic_steps.h"
 #include "match/moves_file.h"
 #include "ui/web/http.h"
 
@@ -19,6 +20,10 @@ bool is_among(const std::vector<Role>& roles, std::optional<Role> role) {
   return role && std::ranges::count(roles, *role) > 0;
 }
 
+// The page knows only the steps that somebody chose.
+std::size_t step_of(const table::Table& table) { return number_of(table.history(), table.step()); }
+std::size_t length_of(const table::Table& table) { return number_of(table.history(), table.length()); }
+
 }  // namespace
 
 Session::Session(std::shared_ptr<const Game> game, MatchSettings settings, table::TablePlan plan,
@@ -30,7 +35,7 @@ Session::Session(std::shared_ptr<const Game> game, MatchSettings settings, table
       view_(*table_),
       players_(saved ? recorded_players(*saved, *game_) : std::vector<std::string>(game_->role_count())),
       keeps_secrets_(is_hidden() && !saved && !table_->people().empty()) {
-  if (table_->length() == 0) note_players(0);
+  if (length_of(*table_) == 0) note_players(0);
   if (keeps_secrets_) looking_as_ = table_->people().front();
   go_to(0);
   lower_curtain();
@@ -52,7 +57,7 @@ Session::Session(std::shared_ptr<const Game> game, MatchSettings settings, table
 }
 
 MatchProgress Session::progress() const {
-  return {table_->save(players_), table_->step(), table_->length(), looking_as_, keeps_secrets_, played_};
+  return {table_->save(players_), step_of(*table_), length_of(*table_), looking_as_, keeps_secrets_, played_};
 }
 
 // At an earlier step, where nobody has begun another line of play.
@@ -86,8 +91,8 @@ std::optional<Role> Session::next_viewer() const {
 Snapshot Session::snapshot() {
   Snapshot shot;
   shot.caption = view_.caption();
-  shot.step = table_->step();
-  shot.length = table_->length();
+  shot.step = step_of(*table_);
+  shot.length = length_of(*table_);
   shot.players = players_;
   shot.keeps_secrets = keeps_secrets_;
   shot.people_to_move = table_->people_to_move();
@@ -113,7 +118,7 @@ Snapshot Session::snapshot() {
   shot.scene = view_.scene(shot.viewpoint, viewer && is_among(shot.people_to_move, viewer)
                                                ? table_->legal_moves(*viewer)
                                                : std::span<const Move>());
-  shot.log = view_.log(shot.viewpoint, 0, shot.length, false);
+  shot.log = view_.log(shot.viewpoint, 0, table_->length(), false);
   shot.result = view_.result(shot.viewpoint);
   add_thoughts(shot);
   return shot;
@@ -121,11 +126,11 @@ Snapshot Session::snapshot() {
 
 void Session::add_thoughts(Snapshot& snapshot) const {
   std::vector<bool> told(game_->role_count());
-  for (std::size_t step = snapshot.step; step-- > 0;) {
+  for (std::size_t step = table_->step(); step-- > 0;) {
     for (const table::Thought& thought : table_->thoughts(step)) {
       if (told[thought.role] || (!snapshot.viewpoint.sees_all && thought.role != looking_as_)) continue;
       told[thought.role] = true;
-      snapshot.thoughts.emplace_back(step + 1, thought);
+      snapshot.thoughts.emplace_back(number_of(table_->history(), step + 1), thought);
     }
   }
 }
@@ -162,7 +167,7 @@ void Session::advance() {
     fault_.clear();
     try {
       table_->advance();
-      note_players(table_->step() - 1);
+      note_players(step_of(*table_) - 1);
     } catch (const InputError& fault) {
       fault_ = fault.what();
     }
@@ -171,7 +176,7 @@ void Session::advance() {
 }
 
 void Session::step(std::size_t step, const std::stop_token& stop) {
-  if (step != table_->step() || table_->over() || !table_->people_to_move().empty()) return;
+  if (step != step_of(*table_) || table_->over() || !table_->people_to_move().empty()) return;
   if (is_reviewing()) return table_->go_to(step + 1);
   try {
     for (const Role role : table_->agents_to_move()) {
@@ -191,7 +196,7 @@ void Session::step(std::size_t step, const std::stop_token& stop) {
 void Session::play(std::size_t step, const std::string& move, LaterSteps later) {
   check_curtain_is_up();
   const std::optional<Role> role = viewpoint().role;
-  if (step != table_->step()) throw Refusal(Status::conflict, "the match has moved on since that scene");
+  if (step != step_of(*table_)) throw Refusal(Status::conflict, "the match has moved on since that scene");
   if (!role || !table_->is_person(*role)) throw InputError("you have no seat in this match");
   check_may_drop(later);
   for (const Move legal : table_->legal_moves(*role)) {
@@ -214,7 +219,7 @@ void Session::undo(LaterSteps later) {
 void Session::go_to(std::size_t step) {
   check_curtain_is_up();
   // Leaving a step drops the moves that were submitted for it.
-  if (step != table_->step()) table_->go_to(step);
+  if (step != step_of(*table_)) table_->go_to(step);
   hand_over_if_due();
 }
 

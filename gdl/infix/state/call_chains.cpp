@@ -135,7 +135,8 @@ RelationId CallChains::define(EffectSite& site) {
     columns.push_back(std::move(variable));
   }
   const std::string& name = effect.is_atom() ? effect.text : effect.items.front().text;
-  const RelationId relation = context_.program.add_relation(lower_case(name) + "_effect", columns.size());
+  const RelationId relation = context_.program.add_relation(
+      lower_case(name.substr(name.starts_with('$') ? 1 : 0)) + "_effect", columns.size());
   drafts_[relation] = emit_aside(rule, relation, std::move(columns), effect.span, context_.program);
   return site.relation.emplace(relation);
 }

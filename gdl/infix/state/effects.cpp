@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "gdl/infix/state/state.h"
+#include "gdl/infix/steps/scheduler.h"
 
 namespace ludex::gdl::infix {
 namespace {
@@ -14,6 +15,8 @@ class Effect {
       : effect_(effect), rule_(std::move(trigger)), context_(context), names_(context.names) {}
 
   void lower() {
+    if (effect_.kind == Kind::step) return context_.scheduler->schedule(effect_, rule_);
+    if (effect_.kind == Kind::change) return change_a_list();
     if (effect_.kind == Kind::negation && effect_.items.front().is_atom())
       return remove(effect_.items.front());
     if (effect_.is_binary(":=") || effect_.is_binary("+=") || effect_.is_binary("-=")) return assign();
@@ -40,6 +43,17 @@ class Effect {
  private:
   void emit(RelationId relation, std::vector<Pattern> arguments) {
     rule_.emit(relation, std::move(arguments), effect_.span);
+  }
+
+  // See lists/collection.cpp.
+  void change_a_list() {
+    std::vector<Pattern> arguments = rule_.terms(effect_.items);
+    std::vector<Pattern> tag = arguments;
+    for (auto& variable : rule_.named_variables()) tag.push_back(std::move(variable.second));
+    arguments.insert(arguments.end(), {context_.line_of(effect_.span), Pattern::of_place(effect_.span.offset),
+                                       context_.compound("change", std::move(tag))});
+    const RelationId relation = names_.relation(effect_, arguments.size());
+    emit(relation, std::move(arguments));
   }
 
   void set(StateVariable& variable, std::vector<Pattern> arguments) {
@@ -141,6 +155,9 @@ void lower_effects(const Syntax& effects, const RuleBuilder& trigger, Context& c
 RelationId call_relation(const Syntax& operation, Context& context) {
   const auto [entry, added] = context.calls.try_emplace(signature_of(operation));
   if (!added) return entry->second;
+  // No move can have the name of one of the front end's own.
+  if (operation.text.starts_with('$'))
+    return entry->second = context.names.relation(operation, operation.items.size());
   entry->second = context.program.add_relation(lower_case(operation.text), operation.items.size());
   RuleBuilder rule(context, operation.span);
   rule.mark_generated();

@@ -120,6 +120,7 @@ class VariableChanges {
   }
 
   void note(const CallChain& chain, const std::string& remark) {
+    if (chain.end->operation->sentence->is_generated()) return;
     const Syntax& effect = *chain.end->effect;
     context_.diagnostics.add(Severity::note, effect.span,
                              fmt::format("{} {}", context_.quote(effect), remark));

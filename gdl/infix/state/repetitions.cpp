@@ -5,6 +5,7 @@
 #include "gdl/analysis/dependencies.h"
 #include "gdl/history.h"
 #include "gdl/infix/state/zobrist.h"
+#include "gdl/infix/steps/scheduler.h"
 
 namespace ludex::gdl::infix {
 namespace {
@@ -150,7 +151,10 @@ class HistoryRules {
   }
 
   void lower_memory(const Pattern& window) {
+    // The states between a move and the steps that follow it by themselves are no positions.
     RuleBuilder rule = start();
+    context_.scheduler->require_a_settled_state(rule);
+    RuleBuilder drop = rule;
     const Syntax irreversible{Kind::name, "irreversible", {}, span_};
     if (context_.names.is_defined(irreversible)) rule.none(span_, [&] { rule.condition(irreversible); });
     const Pattern age = rule.fresh(span_);
@@ -169,7 +173,6 @@ class HistoryRules {
         {Literal::Kind::between, 0, {whole_number(0), whole_number(zobrist_bits)}, bit, {}, span_, {}, {}});
     rule.emit(keyword::added, {past(older, bit)}, span_);
 
-    RuleBuilder drop = start();
     const std::vector<Pattern> any = drop.fresh(2, span_);
     drop.holds(keyword::is_true, {past(any[0], any[1])}, span_);
     drop.emit(keyword::deleted, {past(any[0], any[1])}, span_);

@@ -219,6 +219,12 @@ void lower_state(RelationId given, Context& context) {
   RuleBuilder report(context, {});
   report.mark_generated();
   const std::vector<Pattern> fault = report.fresh(2, {});
+  if (const auto of_lists = context.names.internal.find({"$bad_start", 2});
+      of_lists != context.names.internal.end()) {
+    RuleBuilder copy = report;
+    copy.holds(of_lists->second, fault, {});
+    copy.emit(bad_start, fault, {});
+  }
   report.holds(bad_start, fault, {});
   if (!context.names.variables.empty()) report.emit(keyword::fault, fault, {});
   lower_frame(given, context);
