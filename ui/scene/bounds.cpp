@@ -54,7 +54,8 @@ void BoundsEvaluator::assume(const FactBounds& facts, const Candidates& moves) {
     for (const Move move : moves[role]) engine_->add_move(name, move, Bound::may);
     if (moves[role].size() == 1) engine_->add_move(name, moves[role].front(), Bound::must);
   }
-  std::ranges::sort(engine_->state);
+  // This is the hot spot. With a comparison of its own, the linker cannot take the tests' unoptimised copy.
+  std::ranges::sort(engine_->state, [](Term a, Term b) { return a < b; });
   engine_->evaluator.set_state(engine_->state);
 }
 
