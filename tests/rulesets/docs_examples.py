@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Follows the manual's links, checks and plays its `gdl` blocks, and runs the tutorial's commands.
 
-The tutorial is followed in order, in an empty folder. Each `gdl` block is saved as the reader's file.
+The tutorial is followed in order, in an empty folder. A block marked `gdl >> FILE` is added to that file.
 In a `console` block, a line that starts with "$ " is a command, and the lines under it are its whole output,
 in which "..." stands for any text.
 """
@@ -17,8 +17,7 @@ from pathlib import Path
 
 from harness import TIMEOUT_S, Failure, Ludex, Test, argument_parser, expect_equal, run_tests, skip_without
 
-TUTORIAL_FILE = "undercut.gdl"
-FENCED = re.compile(r"^( *)```(\w*)[^\n]*\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+FENCED = re.compile(r"^( *)```([^\n]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -77,8 +76,9 @@ def follow_tutorial(ludex: Ludex, page: Path) -> None:
         (folder / "bin").mkdir()
         (folder / "bin" / "ludex").symlink_to(ludex.program)
         for block in blocks_of(page):
-            if block.language == "gdl":
-                (folder / TUTORIAL_FILE).write_text(block.text)
+            if block.language.startswith("gdl >> "):
+                with (folder / block.language.removeprefix("gdl >> ")).open("a") as rules:
+                    rules.write(block.text)
             elif block.language == "console":
                 for entry in re.split(r"^\$ ", block.text, flags=re.MULTILINE)[1:]:
                     command, _, shown = entry.partition("\n")
