@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.h"
 #include "interpreter/faults.h"
 #include "match/automatic_steps.h"
 #include "ui/scene/move_labels.h"
@@ -51,7 +52,8 @@ scene::Scene TableView::scene(Viewpoint viewpoint, std::span<const Move> moves) 
 
 std::vector<LogEntry> TableView::log(Viewpoint viewpoint, std::size_t first, std::size_t last,
                                      bool only_news) {
-  const std::optional<Role> role = viewpoint.sees_all ? std::nullopt : std::optional(viewpoint.role.value());
+  LUDEX_ASSERT(viewpoint.sees_all || viewpoint.role);
+  const std::optional<Role> role = viewpoint.sees_all ? std::nullopt : viewpoint.role;
   return logs_.try_emplace(role, role)
       .first->second.entries(table_.history(), painter_, first, last, only_news);
 }
