@@ -50,6 +50,7 @@ find_package(cereal REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(GZIP_LIBRARY z REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 # Only its headers are used; see search/net/kernels.cpp.
@@ -70,7 +71,7 @@ ludex_library(search hot ALONE net/kernels.cpp net/safetensors.cpp net/network_f
               PRIVATE absl::flat_hash_map absl::flat_hash_set Boost::headers Eigen3::Eigen)
 target_include_directories(ludex_search SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR}
                            $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
-ludex_library(match cold LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers)
+ludex_library(match cold LINK PUBLIC ludex_search PRIVATE absl::flat_hash_map Boost::headers ${GZIP_LIBRARY})
 
 include(GNUInstallDirs)
 set(LUDEX_DATA_FOLDER ${CMAKE_INSTALL_DATADIR}/ludex)

@@ -34,6 +34,7 @@ std::vector<Subcommand> subcommands() {
   all.push_back({"web", define_web});
   all.push_back({"serve", define_serve});
   all.push_back({"learn", define_learn});
+  all.push_back({"likely", define_likely});
   all.push_back({"book", define_book});
   all.push_back({"train", define_train});
   all.push_back({"tournament", define_tournament});

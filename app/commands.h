@@ -27,6 +27,7 @@ void define_match(Command& command);
 void define_web(Command& command);
 void define_serve(Command& command);
 void define_learn(Command& command);
+void define_likely(Command& command);
 void define_book(Command& command);
 void define_train(Command& command);
 void define_tournament(Command& command);

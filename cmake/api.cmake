@@ -16,4 +16,4 @@ target_compile_definitions(ludex_api INTERFACE
 # The other packages are only headers.
 target_link_libraries(ludex_api PRIVATE $<BUILD_INTERFACE:ludex_match> Threads::Threads fmt::fmt asmjit::asmjit
                                         absl::flat_hash_map absl::flat_hash_set ${CADICAL_LIBRARY}
-                                        ${UTF8PROC_LIBRARY} ${CSV_LIBRARY})
+                                        ${UTF8PROC_LIBRARY} ${CSV_LIBRARY} ${GZIP_LIBRARY})

@@ -56,7 +56,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The ludex command, with its games, its sta
 
 set(CPACK_DEBIAN_DEV_PACKAGE_NAME libludex-dev)
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
-set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "ludex (= ${PROJECT_VERSION}), libabsl-dev, libasmjit-dev, libcadical-dev, libcsv-dev, libfmt-dev, libutf8proc-dev")
+set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "ludex (= ${PROJECT_VERSION}), libabsl-dev, libasmjit-dev, libcadical-dev, libcsv-dev, libfmt-dev, libutf8proc-dev, zlib1g-dev")
 set(CPACK_DEBIAN_DEV_DESCRIPTION "The C++ library, its headers and its CMake package.")
 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME ludex-mpi)

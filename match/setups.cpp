@@ -7,6 +7,7 @@
 #include "interpreter/faults.h"
 #include "interpreter/queries/rule_queries.h"
 #include "match/lists/item_list.h"
+#include "match/lists/list_file.h"
 
 namespace ludex {
 
@@ -123,7 +124,7 @@ Setups::Setups(std::shared_ptr<const gdl::Program> program, const std::map<std::
     }
     const auto pooled = std::ranges::find(pool, list, &std::pair<std::string, ItemList>::first);
     options_[*role] = pooled != pool.end() ? std::vector<Setup>{limits.facts_for(*role, pooled->second, list)}
-                                           : limits.read(gdl::Source::read(list), *role, notices_);
+                                           : limits.read(lists::read_list_file(list), *role, notices_);
   }
   for (const Term role : roles_) {
     const auto [entry, added] = options_.try_emplace(role);

@@ -4,7 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build ccache libabsl-dev libasmjit-dev libboost-dev libboost-graph-dev libcadical-dev libcereal-dev libcli11-dev libfmt-dev
-  nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libhwy-dev libsqlite3-dev libsqlitecpp-dev libtomlplusplus-dev libutf8proc-dev libcsv-dev)
+  nlohmann-json3-dev tao-pegtl-dev libeigen3-dev libhwy-dev libsqlite3-dev libsqlitecpp-dev libtomlplusplus-dev libutf8proc-dev libcsv-dev
+  zlib1g-dev)
 # They build the web page. Node.js from any other source brings an npm of its own, which Debian's would clash with.
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 # shellcheck disable=SC2034  # used by the scripts that source this one
@@ -37,6 +38,7 @@ sign_of() {
     libtomlplusplus-dev) echo "header toml++/toml.h toml++" ;;
     libutf8proc-dev) echo "header utf8proc.h utf8proc" ;;
     libcsv-dev) echo "header csv.h libcsv" ;;
+    zlib1g-dev) echo "header zlib.h zlib" ;;
     libgtest-dev) echo "header gtest/gtest.h GoogleTest" ;;
     libgmock-dev) echo "header gmock/gmock.h GoogleMock" ;;
     librapidcheck-dev) echo "header rapidcheck.h RapidCheck" ;;

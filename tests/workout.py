@@ -46,6 +46,7 @@ COMMANDS = [
     "book tic_tac_toe --output small.book --games 6 --iterations 50 --threads 2",
     "match tic_tac_toe mcts:book=small.book random --iterations 50",
     "learn stratego --pool --output armies.prior",
+    "likely stratego --prior armies.prior",
     f"match tic_tac_toe \"exec:'{EXAMPLE_AGENT}'\" random --iterations 20",
     "tournament cup.toml --jobs 2",
     "report cup.db --output cup.html",

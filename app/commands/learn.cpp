@@ -1,4 +1,7 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
 
 #include "app/commands.h"
 #include "app/open_game.h"
@@ -96,20 +99,34 @@ void print_learn_as_json(const Game& game, const LearnOptions& options, const le
                  {"correlation", learn::correlations_of(lesson.prior.moments.covariance)},
                  {"seed", options.plan.seed}};
   if (options.runs_the_pipeline) {
-    result["mean_goal_of_all"] = lesson.mean_goal_of_all;
-    result["mean_goal_of_the_kept"] = lesson.mean_goal_of_the_kept;
+    result["mean_goal_of_all"] = lesson.harvest.mean_goal_of_the_first;
+    result["mean_goal_of_the_kept"] = lesson.harvest.mean_goal;
+    result["generations"] = lesson.harvest.generations;
+    result["archetypes"] = lesson.harvest.archetypes;
   }
   print_json(result, out);
 }
 
-void print_learn_as_text(const Game& /*game*/, const LearnOptions& options, const learn::Lesson& lesson,
-                         std::ostream& out) {
-  if (options.runs_the_pipeline) {
-    out << fmt::format(
-        "Against the reference, {} lists had a mean goal of {:.1f}, and the best {} had {:.1f}\n",
-        options.pipeline.lists, lesson.mean_goal_of_all, lesson.lists + lesson.held_out.size(),
-        lesson.mean_goal_of_the_kept);
+void print_harvest(const Game& game, const learn::Harvest& harvest, std::ostream& out) {
+  const std::vector<std::string> names = item_names(game);
+  out << fmt::format("After {} generations, the archetypes have about\n", harvest.generations);
+  for (const std::vector<double>& counts : harvest.archetypes) {
+    prior::Centre items = prior::centre_of(counts);
+    std::ranges::stable_sort(items, std::greater(), &prior::Copies::count);
+    std::vector<std::string> entries;
+    for (const auto& [item, count] : items) {
+      if (count >= 0.5) entries.push_back(fmt::format("{} {}", std::lround(count), names[item]));
+    }
+    out << fmt::format("  {}\n", fmt::join(entries, ", "));
   }
+  out << fmt::format(
+      "Against the reference, random lists had a mean goal of {:.1f}, and the {} kept had {:.1f}\n",
+      harvest.mean_goal_of_the_first, harvest.lists.size(), harvest.mean_goal);
+}
+
+void print_learn_as_text(const Game& game, const LearnOptions& options, const learn::Lesson& lesson,
+                         std::ostream& out) {
+  if (options.runs_the_pipeline) print_harvest(game, lesson.harvest, out);
   out << fmt::format("{} holds a covariance{} from {}, seed {}\n", options.output,
                      lesson.prior.lists.empty() ? "" : " and a mixture",
                      options.plan.matrix.value_or(
@@ -201,15 +218,19 @@ void define_learn(Command& command) {
   command.add_flag("--pool", options.plan.with_the_pool, "Learn from the lists of the rules' pool");
   command.add_text("--matrix", "FILE", options.plan.matrix, "Import this covariance matrix, in CSV");
   command.add_flag("--pipeline", options.runs_the_pipeline,
-                   "Generate lists, play them, and learn from the best");
+                   "Breed lists by playing them against one another, and learn from the best");
   command.add_text("--reference", "LIST", options.reference,
-                   "What those play against: a file or a list of the pool (default: its first)");
-  command.add_count("--generate", options.pipeline.lists, 1, most_lists, "Lists to generate (default 10000)");
-  command.add_count("--games", options.pipeline.games, 1, most_lists, "Games for each of them (default 128)");
+                   "What those are measured against: a file or a list of the pool (default: its first)");
+  command.add_count("--generate", options.pipeline.lists, 1, most_lists,
+                    "Lists to try, in all the generations (default 10000)");
+  command.add_count("--archetypes", options.pipeline.archetypes, 1, 1000,
+                    "Populations to keep apart (default 8)");
+  command.add_count("--games", options.pipeline.trials.games, 1, most_lists,
+                    "Games for each of them (default 128)");
   command.add_count("--keep", options.plan.keep, 1, most_lists, "The best to learn from (default 1000)");
-  command.add_choice("--policy", {"uniform", "advice", "mast"}, options.pipeline.policy,
+  command.add_choice("--policy", {"uniform", "advice", "mast"}, options.pipeline.trials.policy,
                      "Who plays those games: advice if the rule file has any, and else mast; or uniform");
-  command.add_count("--threads", options.pipeline.threads, 1, Command::most_threads,
+  command.add_count("--threads", options.pipeline.trials.threads, 1, Command::most_threads,
                     "For those games (default 1)");
   command.add_choice("--model", prior::model_names(), options.model,
                      "With covariance the prior has no mixture; by default it has both");

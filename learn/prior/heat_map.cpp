@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "tournament/report/plots.h"
 
@@ -70,27 +71,21 @@ std::string legend(int left, int top, double scale) {
   return marks + "\n";
 }
 
-}  // namespace
-
-Matrix correlations_of(const Matrix& covariance) {
-  Matrix correlations = covariance;
-  for (std::size_t row = 0; row < covariance.size(); ++row) {
-    for (std::size_t column = 0; column < covariance.size(); ++column) {
-      const bool vary = covariance[row][row] > 1e-9 && covariance[column][column] > 1e-9;
-      double& entry = correlations[row][column];
-      entry =
-          vary ? std::clamp(entry / std::sqrt(covariance[row][row] * covariance[column][column]), -1.0, 1.0)
-               : 0;
-    }
-  }
-  return correlations;
+// All of them, or else those whose counts vary most.
+std::vector<std::size_t> items_to_show(const Matrix& covariance) {
+  constexpr std::size_t most_items = 64;
+  std::vector<std::size_t> items(covariance.size());
+  std::iota(items.begin(), items.end(), 0);
+  std::ranges::stable_sort(items, std::greater(), [&](std::size_t item) { return covariance[item][item]; });
+  items.resize(std::min(items.size(), most_items));
+  std::ranges::sort(items);
+  return items;
 }
 
-std::string heat_map(const Matrix& covariance, const std::vector<std::string>& names,
-                     const std::string& title) {
-  constexpr int letter_width = 8;
+std::string picture_of(const Matrix& correlations, const std::vector<std::string>& names,
+                       const std::string& title) {
+  constexpr int letter_width = 7;
   constexpr int margin = 20;
-  const Matrix correlations = correlations_of(covariance);
   const std::vector<std::size_t> order = clustered_order(correlations);
   const double scale = scale_of(correlations);
   const auto count = static_cast<int>(order.size());
@@ -130,6 +125,38 @@ std::string heat_map(const Matrix& covariance, const std::vector<std::string>& n
       R"(font-family="sans-serif" font-size="12"><title>{2}</title><rect width="100%" height="100%" fill="#fff"/>)"
       "\n{3}</svg>\n",
       width, top + count * side + 3 * margin, html_escaped(title), marks);
+}
+
+}  // namespace
+
+Matrix correlations_of(const Matrix& covariance) {
+  Matrix correlations = covariance;
+  for (std::size_t row = 0; row < covariance.size(); ++row) {
+    for (std::size_t column = 0; column < covariance.size(); ++column) {
+      const bool vary = covariance[row][row] > 1e-9 && covariance[column][column] > 1e-9;
+      double& entry = correlations[row][column];
+      entry =
+          vary ? std::clamp(entry / std::sqrt(covariance[row][row] * covariance[column][column]), -1.0, 1.0)
+               : 0;
+    }
+  }
+  return correlations;
+}
+
+std::string heat_map(const Matrix& covariance, const std::vector<std::string>& names,
+                     const std::string& title) {
+  const std::vector<std::size_t> items = items_to_show(covariance);
+  Matrix shown;
+  std::vector<std::string> shown_names;
+  for (const std::size_t row : items) {
+    shown_names.push_back(names[row]);
+    shown.emplace_back();
+    for (const std::size_t column : items) shown.back().push_back(covariance[row][column]);
+  }
+  const std::string selection =
+      fmt::format(", for the {} of {} items that vary most", items.size(), names.size());
+  return picture_of(correlations_of(shown), shown_names,
+                    items.size() < names.size() ? title + selection : title);
 }
 
 }  // namespace ludex::learn

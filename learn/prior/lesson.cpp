@@ -12,23 +12,11 @@ using prior::Counts;
 
 constexpr std::size_t share_to_test = 5;
 
-std::vector<Counts> counts_of(const Game& game, const std::vector<Setup>& lists) {
-  std::vector<Counts> counts;
-  for (const Setup& facts : lists) counts.push_back(prior::counts_of(game.traits(), facts));
-  return counts;
-}
-
 std::vector<Counts> take_some(std::vector<Counts>& lists, std::size_t count, Random& random) {
   prior::shuffle(lists, random);
   std::vector<Counts> taken(lists.end() - static_cast<std::ptrdiff_t>(count), lists.end());
   lists.resize(lists.size() - count);
   return taken;
-}
-
-double mean_goal_of(std::span<const RatedList> lists) {
-  double sum = 0;
-  for (const RatedList& list : lists) sum += list.mean_goal;
-  return sum / static_cast<double>(lists.size());
 }
 
 }  // namespace
@@ -43,12 +31,14 @@ Lesson learn_prior(const Game& game, const Setups& setups, const LessonPlan& pla
   if (plan.with_the_pool) {
     const Setups of_the_rules(game.traits().program, {});
     if (!of_the_rules.has_a_list_for(role)) throw InputError("the rules have no pool to learn from");
-    std::ranges::move(counts_of(game, of_the_rules.options_of(role)), std::back_inserter(lists));
+    std::ranges::move(prior::counts_of_each(game.traits(), of_the_rules.options_of(role)),
+                      std::back_inserter(lists));
   }
   // It needs some valid list to find out the limits from.
-  const std::vector<Counts> examples = !lists.empty()   ? lists
-                                       : !tests.empty() ? tests
-                                                        : counts_of(game, setups.options_of(role));
+  const std::vector<Counts> examples = !lists.empty() ? lists
+                                       : !tests.empty()
+                                           ? tests
+                                           : prior::counts_of_each(game.traits(), setups.options_of(role));
   prior::ListSampler uniform({game.traits(), plan.roles.front(), examples}, nullptr);
 
   const std::size_t hold_out = plan.hold_out.value_or(plan.pipeline ? plan.keep / share_to_test : 0);
@@ -58,12 +48,9 @@ Lesson learn_prior(const Game& game, const Setups& setups, const LessonPlan& pla
           fmt::format("cannot keep {} lists and hold out {} of the {} generated; change --keep or --generate",
                       plan.keep, hold_out, plan.pipeline->lists));
     }
-    const std::vector<RatedList> rated =
-        rate_lists(game, uniform, plan.roles, setups.first(), *plan.pipeline, random, progress);
-    const auto best = std::span(rated).first(plan.keep + hold_out);
-    lesson.mean_goal_of_all = mean_goal_of(rated);
-    lesson.mean_goal_of_the_kept = mean_goal_of(best);
-    for (const RatedList& list : best) lists.push_back(list.counts);
+    lesson.harvest = breed_lists(game, uniform, plan.roles, setups.first(), *plan.pipeline,
+                                 plan.keep + hold_out, random, progress);
+    lists = lesson.harvest.lists;
   }
   if (hold_out > 0 && hold_out >= lists.size())
     throw UsageError(fmt::format("cannot hold out {} of {} lists", hold_out, lists.size()));

@@ -28,9 +28,7 @@ struct Lesson {
   // If no lists were held out, it is a fit to four fifths of them that is tried on the rest.
   std::vector<prior::LossRow> losses = {};
   Notices notices = {};  // about the files
-  // In the pipeline, against the reference.
-  double mean_goal_of_all = 0;
-  double mean_goal_of_the_kept = 0;
+  Harvest harvest = {};  // of the pipeline
 };
 
 // The first of each role's `setups` is the pipeline's reference. Throws InputError or UsageError.

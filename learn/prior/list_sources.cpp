@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "match/lists/list_file.h"
 #include "match/moves_file.h"
 #include "match/seats.h"
 
@@ -43,19 +44,19 @@ std::vector<fs::path> files_among(const std::vector<std::string>& paths) {
 
 std::vector<prior::Counts> lists_in(const std::vector<fs::path>& files, const Game& game,
                                     const Setups& setups, const std::vector<Role>& roles, Notices& notices) {
-  std::vector<prior::Counts> lists;
-  const auto add = [&](const Setup& facts) { lists.push_back(prior::counts_of(game.traits(), facts)); };
+  std::vector<Setup> found;
   for (const fs::path& file : files) {
-    const gdl::Source source = gdl::Source::read(file);
+    const gdl::Source source = lists::read_list_file(file);
     if (const std::optional<Setup> recorded = recorded_setup(source, game, setups)) {
-      for (const Role role : roles) add(own_part(*recorded, game, role));
+      for (const Role role : roles) found.push_back(own_part(*recorded, game, role));
     } else if (is_named_like_a_record(file) || source.text().starts_with("; ludex moves")) {
       throw InputError(fmt::format("{} records no setup, so it has no lists to learn from", file.string()));
     } else {
-      std::ranges::for_each(setups.read(source, game.traits().roles[roles.front()], notices), add);
+      std::ranges::move(setups.read(source, game.traits().roles[roles.front()], notices),
+                        std::back_inserter(found));
     }
   }
-  return lists;
+  return prior::counts_of_each(game.traits(), found);
 }
 
 }  // namespace ludex::learn

@@ -1,29 +1,31 @@
 #pragma once
 
-#include <string>
-
 #include "base/progress.h"
-#include "match/setups.h"
+#include "learn/prior/list_trials.h"
 #include "search/prior/prior.h"
 
 namespace ludex::learn {
 
 struct PipelinePlan {
-  std::size_t lists = 10'000;
-  std::size_t games = 128;  // for each list
-  std::string policy = {};  // uniform, advice or mast; by default the advice if there is any, and else mast
-  std::size_t threads = 1;
+  std::size_t lists = 10'000;  // to try, in all the generations
+  std::size_t archetypes = 8;  // fewer, if there are few lists
+  TrialsPlan trials = {};
 };
 
-struct RatedList {
-  prior::Counts counts;
+struct Harvest {
+  std::vector<prior::Counts> lists;
+  std::vector<std::vector<double>> archetypes;  // the mean counts of each one's last parents
+  std::size_t generations = 0;
+  // Against the reference, in games that had no part in choosing them.
+  double mean_goal_of_the_first = 0;  // generation, which is random
   double mean_goal = 0;
 };
 
-// Draws lists from the sampler, and plays each against the reference lists, from every one of `seats` that
-// allows it, with the playout policy moving for all. The best comes first.
-std::vector<RatedList> rate_lists(const Game& game, prior::ListSampler& sampler,
-                                  const std::vector<Role>& seats, const Setup& reference,
-                                  const PipelinePlan& plan, Random& random, const Progress& progress);
+// Breeds lists in several populations that play one another, starting from the sampler's. A list loses
+// fitness for being like an earlier population, so each finds an archetype of its own. Returns `count` of the
+// latest good lists, which may be at most the plan's number.
+Harvest breed_lists(const Game& game, prior::ListSampler& sampler, const std::vector<Role>& seats,
+                    const Setup& reference, const PipelinePlan& plan, std::size_t count, Random& random,
+                    const Progress& progress);
 
 }  // namespace ludex::learn

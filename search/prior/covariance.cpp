@@ -45,26 +45,31 @@ class CovarianceModel final : public ListModel {
   CovarianceModel(const Moments& moments, Groups groups)
       : mean_(as_vector(moments.mean)),
         covariance_(as_matrix(moments.covariance)),
-        groups_(std::move(groups)) {
-    // Otherwise a count that never varied in training could never be anything else.
-    constexpr double least_variance = 0.25;
-    precision_ = power_of(covariance_ + least_variance * MatrixXd::Identity(mean_.size(), mean_.size()), -1);
-  }
+        groups_(std::move(groups)) {}
 
   std::vector<double> estimate(const Counts& seen) override {
     const Update& update = update_for(size_of(seen));
-    const VectorXd estimate = mean_ + update.gain * (as_vector(seen) - update.share * mean_);
+    VectorXd estimate = update.start;
+    for (Eigen::Index item = 0; item < estimate.size(); ++item) {
+      if (seen[item] != 0) estimate += seen[item] * update.gain.col(item);
+    }
     return {estimate.begin(), estimate.end()};
   }
+
+  // A linear estimate is not trusted to rule an item out.
+  [[nodiscard]] double least_unseen() const override { return 0.05 * thinning_for(groups_.of_item.size()); }
 
   std::optional<Counts> draw(const Counts& seen, const Counts& /*current*/, Random& random) override {
     VectorXd noise(mean_.size());
     for (double& value : noise) value = normal(random);
-    const VectorXd error = update_for(size_of(seen)).spread * noise;
+    Update& update = update_for(size_of(seen));
+    if (update.spread.size() == 0)
+      update.spread = power_of(covariance_ - update.share * update.gain * covariance_, 0.5);
+    const VectorXd error = update.spread * noise;
     std::vector<double> unseen = estimate(seen);
     for (Eigen::Index item = 0; item < error.size(); ++item) unseen[item] += error[item] - seen[item];
     const std::vector<double> room = groups_.totals(unseen);
-    for (double& weight : unseen) weight = std::max(weight, least_unseen);
+    for (double& weight : unseen) weight = std::max(weight, least_unseen());
     const std::vector<double> weights = groups_.totals(unseen);
 
     // Each group's weights are laid end to end, and marks at equal steps pick the items.
@@ -83,6 +88,11 @@ class CovarianceModel final : public ListModel {
   }
 
   double log_odds(const Counts& list) override {
+    // Otherwise a count that never varied in training could never be anything else.
+    constexpr double least_variance = 0.25;
+    if (precision_.size() == 0)
+      precision_ =
+          power_of(covariance_ + least_variance * MatrixXd::Identity(mean_.size(), mean_.size()), -1);
     const VectorXd offset = as_vector(list) - mean_;
     return -offset.dot(precision_ * offset) / 2;
   }
@@ -90,12 +100,13 @@ class CovarianceModel final : public ListModel {
  private:
   // It depends only on how many items were seen.
   struct Update {
-    double share;     // of the list
-    MatrixXd gain;    // from the sample's surprise to the list's
-    MatrixXd spread;  // the square root of the covariance that is left
+    double share;          // of the list
+    MatrixXd gain;         // from the sample's surprise to the list's
+    VectorXd start;        // the estimate, less the gain on the sample
+    MatrixXd spread = {};  // the square root of the covariance that is left, once a draw has needed it
   };
 
-  const Update& update_for(int seen) {
+  Update& update_for(int seen) {
     if (const auto known = updates_.find(seen); known != updates_.end()) return known->second;
     const double size = std::max(mean_.sum(), 1.0);
     const double sample = std::min<double>(seen, size);
@@ -105,12 +116,12 @@ class CovarianceModel final : public ListModel {
         sample * (size - sample) / std::max(size - 1, 1.0) *
         (MatrixXd(mean_.asDiagonal()) / size - (covariance_ + mean_ * mean_.transpose()) / (size * size));
     const MatrixXd gain = share * covariance_ * power_of(share * share * covariance_ + sampling, -1);
-    return updates_[seen] = {share, gain, power_of(covariance_ - share * gain * covariance_, 0.5)};
+    return updates_[seen] = {share, gain, mean_ - share * (gain * mean_)};
   }
 
   VectorXd mean_;
   MatrixXd covariance_;
-  MatrixXd precision_;
+  MatrixXd precision_;  // once it is needed
   Groups groups_;
   std::map<int, Update> updates_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <vector>
@@ -41,11 +42,20 @@ class ListModel {
   // A whole list, unless none that the model knows can hold the sample. A model that has no opinion of the
   // groups' totals keeps those of `current`.
   virtual std::optional<Counts> draw(const Counts& seen, const Counts& current, Random& random) = 0;
+  // From now on its draws hold no more copies of an item than lists are known to, as a rule of at most four
+  // needs. Otherwise nearly all would break that rule.
+  virtual void cap_draws(bool /*caps*/) {}
   // The logarithm of a whole list's probability, up to a constant.
   virtual double log_odds(const Counts& list) = 0;
+  // Its draws give each item at least this weight, whatever its estimate leaves unseen.
+  [[nodiscard]] virtual double least_unseen() const { return 0; }
 };
 
-// No model is trusted to rule an item out: this is the least that one expects to be still unseen.
-inline constexpr double least_unseen = 0.05;
+// Weights that go to every item are set for this many. With more, they shrink so that their sum stays the
+// same.
+inline double thinning_for(std::size_t items) {
+  constexpr double usual_items = 20;
+  return std::min(usual_items / static_cast<double>(items), 1.0);
+}
 
 }  // namespace ludex::prior

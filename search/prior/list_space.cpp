@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 namespace ludex::prior {
@@ -11,6 +12,12 @@ namespace {
 template <class Items>
 std::size_t index_of(const Items& items, const typename Items::value_type& item) {
   return static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
+}
+
+std::unordered_map<Term, std::size_t> numbers_of(const std::vector<Term>& items) {
+  std::unordered_map<Term, std::size_t> numbers;
+  for (const Term item : items) numbers.emplace(item, numbers.size());
+  return numbers;
 }
 
 int any_count(const std::map<int, Term>& facts, Random& random) {
@@ -35,13 +42,20 @@ std::vector<Role> roles_with_lists(const GameTraits& game) {
 }
 
 Counts counts_of(const GameTraits& game, const std::vector<Term>& facts) {
-  const std::vector<Term> items = items_of(game);
-  Counts counts(items.size());
-  for (const Term fact : facts) {
-    const std::span<const Term> parts = game.terms->arguments(fact);
-    counts.at(index_of(items, parts[1])) = integer_value(parts[2]);
+  return counts_of_each(game, {&facts, 1}).front();
+}
+
+std::vector<Counts> counts_of_each(const GameTraits& game, std::span<const std::vector<Term>> setups) {
+  const auto numbers = numbers_of(items_of(game));
+  std::vector<Counts> lists;
+  for (const std::vector<Term>& facts : setups) {
+    Counts& counts = lists.emplace_back(numbers.size());
+    for (const Term fact : facts) {
+      const std::span<const Term> parts = game.terms->arguments(fact);
+      counts[numbers.at(parts[1])] = integer_value(parts[2]);
+    }
   }
-  return counts;
+  return lists;
 }
 
 ListSpace::ListSpace(const GameTraits& game, Role role, std::vector<Counts> candidates)
@@ -51,10 +65,11 @@ ListSpace::ListSpace(const GameTraits& game, Role role, std::vector<Counts> cand
       items_(items_of(game)),
       facts_(items_.size()),
       places_(bits_of(game.setup_facts.back()) - bits_of(game.setup_facts.front()) + 1) {
+  const auto numbers = numbers_of(items_);
   for (const Term fact : game.setup_facts) {
     const std::span<const Term> parts = game.terms->arguments(fact);
     if (parts[0] != game.roles[role] || !is_integer(parts[2]) || integer_value(parts[2]) < 0) continue;
-    const Place place{index_of(items_, parts[1]), integer_value(parts[2])};
+    const Place place{numbers.at(parts[1]), integer_value(parts[2])};
     places_[bits_of(fact) - bits_of(game.setup_facts.front())] = place;
     facts_[place.item][place.count] = fact;
   }

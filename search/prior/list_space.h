@@ -14,6 +14,8 @@ std::vector<Term> items_of(const GameTraits& game);
 std::vector<Role> roles_with_lists(const GameTraits& game);
 // From the facts of one role's set-up.
 Counts counts_of(const GameTraits& game, const std::vector<Term>& facts);
+// The same for many set-ups, and far quicker.
+std::vector<Counts> counts_of_each(const GameTraits& game, std::span<const std::vector<Term>> setups);
 
 // The lists that one role may bring. It finds out their shape by putting lists to the rules' limits.
 class ListSpace {

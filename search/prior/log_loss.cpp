@@ -9,47 +9,18 @@ namespace {
 
 constexpr std::size_t samples_in_all = 2000;
 
-// Where the limits are on more than the groups' totals, the uniform model knows less than an agent without
-// a prior does. A large sample of the valid lists then takes its place.
+// Where the limits are on more than the groups' totals, and many lists break them, the uniform model knows
+// less than an agent without a prior does. A large sample of the valid lists then takes its place.
 std::unique_ptr<ListModel> baseline(ListSampler& uniform, Random& random) {
-  constexpr int trials = 200;
+  constexpr double enough_valid = 0.95;
   constexpr std::size_t sample = 2000;
   ListSpace& space = uniform.space();
-  const Counts nothing(space.items().size());
-  bool knows_the_limits = space.has_fixed_totals();
-  for (int trial = 0; trial < trials && knows_the_limits; ++trial)
-    knows_the_limits = space.allows(uniform.model().draw(nothing, space.example(), random).value());
-  if (knows_the_limits) return model_of(nullptr, space);
+  if (space.has_fixed_totals() && uniform.share_of_valid_draws(200) >= enough_valid)
+    return model_of(nullptr, space);
   std::vector<WeightedList> lists;
   while (lists.size() < sample) lists.push_back({uniform.draw(random)});
   const Prior of_all_lists = prior_of(lists, random);
   return model_of(&of_all_lists, space);
-}
-
-Counts sample_of(Counts list, int size, Random& random) {
-  Counts seen(list.size());
-  for (; size > 0; --size) {
-    const std::size_t item = pick_by_odds(list, random.fraction());
-    --list[item];
-    ++seen[item];
-  }
-  return seen;
-}
-
-double loss_of(ListModel& model, const Counts& list, const Counts& seen, const Groups& groups) {
-  std::vector<double> unseen = model.estimate(seen);
-  for (std::size_t item = 0; item < list.size(); ++item) unseen[item] -= seen[item];
-  std::vector<double> room = groups.totals(unseen);
-  for (double& items : room) items = std::max(items, least_unseen);
-  for (double& weight : unseen) weight = std::max(weight, least_unseen);
-  const std::vector<double> weights = groups.totals(unseen);
-  const double all = std::accumulate(room.begin(), room.end(), 0.0);
-  double loss = 0;
-  for (std::size_t item = 0; item < list.size(); ++item) {
-    const std::size_t group = groups.of_item[item];
-    loss -= (list[item] - seen[item]) * std::log(unseen[item] / weights[group] * room[group] / all);
-  }
-  return loss / (size_of(list) - size_of(seen));
 }
 
 // Both have a loss for each list.
@@ -69,6 +40,35 @@ LogLoss compare(const std::vector<double>& losses, const std::vector<double>& wi
 }
 
 }  // namespace
+
+Counts sample_of(Counts list, int size, Random& random) {
+  Counts seen(list.size());
+  for (; size > 0; --size) {
+    const std::size_t item = pick_by_odds(list, random.fraction());
+    --list[item];
+    ++seen[item];
+  }
+  return seen;
+}
+
+double loss_of(ListModel& model, const Counts& list, const Counts& seen, const Groups& groups) {
+  // Against rounding, and for a list with totals that no model knows.
+  constexpr double next_to_none = 1e-6;
+  const double least_unseen = std::max(model.least_unseen(), next_to_none);
+  std::vector<double> unseen = model.estimate(seen);
+  for (std::size_t item = 0; item < list.size(); ++item) unseen[item] -= seen[item];
+  std::vector<double> room = groups.totals(unseen);
+  for (double& items : room) items = std::max(items, least_unseen);
+  for (double& weight : unseen) weight = std::max(weight, least_unseen);
+  const std::vector<double> weights = groups.totals(unseen);
+  const double all = std::accumulate(room.begin(), room.end(), 0.0);
+  double loss = 0;
+  for (std::size_t item = 0; item < list.size(); ++item) {
+    const std::size_t group = groups.of_item[item];
+    loss -= (list[item] - seen[item]) * std::log(unseen[item] / weights[group] * room[group] / all);
+  }
+  return loss / (size_of(list) - size_of(seen));
+}
 
 std::vector<LossRow> log_losses(const Prior& prior, ListSampler& uniform, const std::vector<Counts>& lists,
                                 Random& random) {

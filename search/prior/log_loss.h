@@ -19,6 +19,11 @@ struct LossRow {
   std::optional<LogLoss> mixture = {};
 };
 
+// So many of the list's items, at random.
+Counts sample_of(Counts list, int size, Random& random);
+// Of the kind of an unseen item of the list, by the odds that the model's draws give it.
+double loss_of(ListModel& model, const Counts& list, const Counts& seen, const Groups& groups);
+
 // How well each model tells the kind of an unseen item of these lists, once it is shown 1, 3 or 10 of their
 // items at random. `uniform` is a sampler with no prior.
 std::vector<LossRow> log_losses(const Prior& prior, ListSampler& uniform, const std::vector<Counts>& lists,

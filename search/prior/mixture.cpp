@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <span>
 
 #include "search/odds.h"
 
@@ -24,62 +25,64 @@ double log_product(double first, int step, int factors) {
   return sum;
 }
 
-// The items in the urn of this list, after the sample has come out of it.
-std::vector<double> urn_of(const Counts& list, Blur blur, const Counts& seen) {
-  std::vector<double> urn(list.size());
-  for (std::size_t item = 0; item < list.size(); ++item)
-    urn[item] = blur.sharpness * list[item] + blur.floor + seen[item];
-  return urn;
-}
-
-std::vector<double> mean_near(const Counts& list, Blur blur, const Counts& seen, const Groups& groups) {
-  std::vector<double> mean = urn_of(list, blur, seen);
-  const std::vector<double> urns = groups.totals(mean);
-  const Counts totals = groups.totals(list);
-  const Counts gone = groups.totals(seen);
-  for (std::size_t item = 0; item < list.size(); ++item) {
-    const std::size_t group = groups.of_item[item];
-    mean[item] = seen[item] + mean[item] / urns[group] * std::max(totals[group] - gone[group], 0);
-  }
-  return mean;
-}
-
-std::optional<Counts> draw_near(const Counts& list, Blur blur, Counts seen, const Groups& groups,
-                                Random& random) {
-  const Counts totals = groups.totals(list);
+// Fills each group up to its total. `urn` is as it stands before the sample came out of it. Without `caps`,
+// an item may have any number of copies.
+std::optional<Counts> draw_from(std::vector<double> urn, const Counts& totals, Counts seen,
+                                const Groups& groups, const Counts& caps, Random& random) {
+  const auto has_room = [&](std::size_t item) { return caps.empty() || seen[item] < caps[item]; };
   const Counts gone = groups.totals(seen);
   for (std::size_t group = 0; group < groups.count; ++group) {
     if (gone[group] > totals[group]) return std::nullopt;
-    std::vector<double> urn = urn_of(list, blur, seen);
-    for (std::size_t item = 0; item < urn.size(); ++item) urn[item] *= groups.of_item[item] == group ? 1 : 0;
+    std::vector<double> odds(urn.size());
+    for (std::size_t item = 0; item < urn.size(); ++item)
+      odds[item] = groups.of_item[item] == group && has_room(item) ? urn[item] + seen[item] : 0;
     for (int left = totals[group] - gone[group]; left > 0; --left) {
-      const std::size_t item = pick_by_odds(urn, random.fraction());
+      const std::size_t item = pick_by_odds(odds, random.fraction());
+      if (odds[item] == 0) return std::nullopt;
       ++seen[item];
-      ++urn[item];
+      odds[item] = has_room(item) ? odds[item] + 1 : 0;
     }
   }
   return seen;
 }
 
+// For each item, the most copies that a list has, but at least the most that items usually have.
+Counts caps_in(const std::vector<WeightedList>& lists) {
+  Counts caps(lists.front().counts.size());
+  for (const WeightedList& list : lists)
+    std::ranges::transform(caps, list.counts, caps.begin(), std::ranges::max);
+  std::map<int, int> items_by_cap = {{1, 0}};
+  for (const int cap : caps) items_by_cap[cap] += cap > 1 ? 1 : 0;
+  const int usual =
+      std::ranges::max_element(items_by_cap, {}, [](const auto& entry) { return entry.second; })->first;
+  for (int& cap : caps) cap = std::max({cap, usual, 1});
+  return caps;
+}
+
 // Lists that are all taken as they stand, or all blurred alike.
 class MixtureLayer {
  public:
-  MixtureLayer(std::vector<WeightedList> lists, std::optional<Blur> blur, double share, const Groups& groups)
-      : lists_(std::move(lists)), blur_(blur), groups_(groups), columns_(groups.of_item.size()) {
+  MixtureLayer(const std::vector<WeightedList>& lists, std::vector<Centre> centres, std::optional<Blur> blur,
+               double share, const Groups& groups)
+      : centres_(std::move(centres)),
+        blur_(blur),
+        groups_(groups),
+        group_sizes_(groups.totals(Counts(groups.of_item.size(), 1))),
+        holders_(groups.of_item.size()),
+        ways_(groups.of_item.size()) {
     double total = 0;
-    for (const WeightedList& list : lists_) total += list.weight;
+    for (const WeightedList& list : lists) total += list.weight;
     std::map<Counts, std::size_t> numbers;
-    for (const WeightedList& list : lists_) {
-      log_weights_.push_back(std::log(share * list.weight / total));
-      const auto [place, is_new] = numbers.try_emplace(groups.totals(list.counts), numbers.size());
+    for (std::size_t list = 0; list < size(); ++list) {
+      log_weights_.push_back(std::log(share * lists[list].weight / total));
+      const auto [place, is_new] = numbers.try_emplace(groups.totals(lists[list].counts), numbers.size());
       if (is_new) shapes_.push_back(place->first);
       shape_of_.push_back(place->second);
-      for (std::size_t item = 0; item < columns_.size(); ++item) columns_[item].push_back(list.counts[item]);
-      most_copies_ = std::max(most_copies_, std::ranges::max(list.counts));
+      for (const auto& [item, count] : centres_[list]) holders_[item].emplace_back(list, count);
     }
   }
 
-  [[nodiscard]] std::size_t size() const { return lists_.size(); }
+  [[nodiscard]] std::size_t size() const { return centres_.size(); }
 
   // For each list, the logarithm of the probability that it is the one, and gives the sample in some one
   // order.
@@ -92,83 +95,110 @@ class MixtureLayer {
       odds.push_back(log_weights_[list] + of_shapes[shape_of_[list]]);
     for (std::size_t item = 0; item < seen.size(); ++item) {
       if (seen[item] == 0) continue;
-      const std::vector<double>& ways = ways_to_show(seen[item]);
-      for (std::size_t list = 0; list < size(); ++list) odds[first + list] += ways[columns_[item][list]];
+      const std::vector<double>& ways = ways_to_show(item, seen[item]);
+      for (std::size_t list = 0; list < size(); ++list) odds[first + list] += ways[list];
     }
   }
 
-  [[nodiscard]] std::vector<double> mean(std::size_t list, const Counts& seen) const {
-    const Counts& counts = lists_[list].counts;
-    return blur_ ? mean_near(counts, *blur_, seen, groups_)
-                 : std::vector<double>(counts.begin(), counts.end());
+  // Adds the mean of the whole list, by each list's odds.
+  void add_means(std::span<const double> odds, const Counts& seen, std::vector<double>& sum) const {
+    const Counts gone = groups_.totals(seen);
+    std::vector<double> draws(groups_.count, 1);  // that each unit of weight in the urn gets
+    std::vector<double> all_draws(groups_.count);
+    double all_odds = 0;
+    for (std::size_t list = 0; list < size(); ++list) {
+      if (odds[list] == 0) continue;
+      all_odds += odds[list];
+      const Counts& totals = shapes_[shape_of_[list]];
+      for (std::size_t group = 0; blur_ && group < groups_.count; ++group) {
+        draws[group] = std::max(totals[group] - gone[group], 0) / (urn_size(totals, group) + gone[group]);
+        all_draws[group] += odds[list] * draws[group];
+      }
+      const double scale = odds[list] * (blur_ ? blur_->sharpness : 1);
+      for (const auto& [item, count] : centres_[list])
+        sum[item] += scale * count * draws[groups_.of_item[item]];
+    }
+    for (std::size_t item = 0; blur_ && item < sum.size(); ++item)
+      sum[item] += all_odds * seen[item] + (blur_->floor + seen[item]) * all_draws[groups_.of_item[item]];
   }
 
-  std::optional<Counts> draw(std::size_t list, const Counts& seen, Random& random) const {
-    return blur_ ? draw_near(lists_[list].counts, *blur_, seen, groups_, random) : lists_[list].counts;
+  std::optional<Counts> draw(std::size_t list, const Counts& seen, const Counts& caps, Random& random) const {
+    std::vector<double> urn(seen.size(), weight_of(0));
+    for (const auto& [item, count] : centres_[list]) urn[item] = weight_of(count);
+    if (!blur_) return Counts(urn.begin(), urn.end());
+    return draw_from(std::move(urn), shapes_[shape_of_[list]], seen, groups_, caps, random);
   }
 
  private:
+  [[nodiscard]] double weight_of(double count) const {
+    return blur_ ? blur_->sharpness * count + blur_->floor : count;
+  }
+  [[nodiscard]] double urn_size(const Counts& totals, std::size_t group) const {
+    return weight_of(totals[group]) + weight_of(0) * (group_sizes_[group] - 1);
+  }
+
   // The part of those odds that depends only on the list's totals.
   [[nodiscard]] double by_shape(const Counts& totals, const Counts& seen) const {
     if (size_of(seen) > size_of(totals)) return impossible;
     double sum = -log_product(size_of(totals), -1, size_of(seen));
     const Counts gone = groups_.totals(seen);
-    for (std::size_t group = 0; blur_ && group < totals.size(); ++group) {
-      const auto items = static_cast<double>(std::ranges::count(groups_.of_item, group));
-      sum += log_product(totals[group], -1, gone[group]) -
-             log_product(blur_->sharpness * totals[group] + blur_->floor * items, 1, gone[group]);
-    }
+    for (std::size_t group = 0; blur_ && group < totals.size(); ++group)
+      sum +=
+          log_product(totals[group], -1, gone[group]) - log_product(urn_size(totals, group), 1, gone[group]);
     return sum;
   }
 
-  // The part for one item of which so many were seen, by its count in the list.
-  const std::vector<double>& ways_to_show(int seen) {
-    std::vector<double>& ways = ways_[seen];
-    for (int count = static_cast<int>(ways.size()); count <= most_copies_; ++count) {
-      ways.push_back(blur_ ? log_product(blur_->sharpness * count + blur_->floor, 1, seen)
-                           : log_product(count, -1, seen));
+  // The part for one item of which so many were seen, for each list.
+  const std::vector<double>& ways_to_show(std::size_t item, int seen) {
+    std::vector<std::vector<double>>& ways = ways_[item];
+    while (std::ssize(ways) < seen) {
+      const double change = static_cast<double>(ways.size()) * (blur_ ? 1 : -1);
+      std::vector<double> next(size(), log_product(weight_of(0) + change, 0, 1));
+      for (const auto& [list, count] : holders_[item])
+        next[list] = log_product(weight_of(count) + change, 0, 1);
+      if (!ways.empty()) std::ranges::transform(next, ways.back(), next.begin(), std::plus());
+      ways.push_back(std::move(next));
     }
-    return ways;
+    return ways[seen - 1];
   }
 
-  std::vector<WeightedList> lists_;
+  std::vector<Centre> centres_;
   std::optional<Blur> blur_;
   Groups groups_;
-  std::vector<Counts> columns_;  // for each item, its count in each list
+  Counts group_sizes_;
+  std::vector<std::vector<std::pair<std::size_t, double>>> holders_;  // of each item: lists and their counts
   std::vector<double> log_weights_;
   std::vector<Counts> shapes_;  // the different totals that the lists have
   std::vector<std::size_t> shape_of_;
-  int most_copies_ = 0;
-  std::map<int, std::vector<double>> ways_;
+  std::vector<std::vector<std::vector<double>>> ways_;  // by item and copies seen
 };
 
 class MixtureModel final : public ListModel {
  public:
-  MixtureModel(const std::vector<WeightedList>& lists, Blur blur, const Groups& groups, double doubt) {
+  MixtureModel(const std::vector<WeightedList>& lists, std::vector<Centre> centres, Blur blur,
+               const Groups& groups, double doubt)
+      : known_caps_(caps_in(lists)) {
     constexpr double least_doubt = 0.02;
     // Equal shares cost at most a bit in a whole match, whether or not players copy each other's lists.
     const double share_of_each = (1 - std::max(doubt, least_doubt)) / 2;
-    layers_.emplace_back(lists, std::nullopt, share_of_each, groups);
-    layers_.emplace_back(lists, blur, share_of_each, groups);
+    layers_.emplace_back(lists, centres_of(lists, 0, groups), std::nullopt, share_of_each, groups);
+    layers_.emplace_back(lists, std::move(centres), blur, share_of_each, groups);
     std::map<Counts, WeightedList> by_totals;
     for (const WeightedList& list : lists)
       by_totals.try_emplace(groups.totals(list.counts), WeightedList{list.counts, 0}).first->second.weight +=
           list.weight;
     std::vector<WeightedList> shapes;
     for (const auto& [totals, list] : by_totals) shapes.push_back(list);
-    layers_.emplace_back(std::move(shapes), any_list, 1 - 2 * share_of_each, groups);
+    layers_.emplace_back(shapes, std::vector<Centre>(shapes.size()), any_list, 1 - 2 * share_of_each, groups);
   }
 
   std::vector<double> estimate(const Counts& seen) override {
     if (weigh(seen, false) == impossible) return {seen.begin(), seen.end()};
     std::vector<double> sum(seen.size());
-    auto odds = odds_.begin();
+    std::span<const double> odds = odds_;
     for (const MixtureLayer& layer : layers_) {
-      for (std::size_t list = 0; list < layer.size(); ++list, ++odds) {
-        if (*odds == 0) continue;
-        const std::vector<double> mean = layer.mean(list, seen);
-        for (std::size_t item = 0; item < sum.size(); ++item) sum[item] += *odds * mean[item];
-      }
+      layer.add_means(odds, seen, sum);
+      odds = odds.subspan(layer.size());
     }
     return sum;
   }
@@ -179,8 +209,10 @@ class MixtureModel final : public ListModel {
     std::size_t list = pick_by_odds(odds_, random.fraction());
     auto layer = layers_.begin();
     for (; list >= layer->size(); ++layer) list -= layer->size();
-    return layer->draw(list, seen, random);
+    return layer->draw(list, seen, caps_, random);
   }
+
+  void cap_draws(bool caps) override { caps_ = caps ? known_caps_ : Counts(); }
 
   double log_odds(const Counts& list) override {
     // Finite, so that two lists with totals that it has never met compare as equal.
@@ -206,6 +238,8 @@ class MixtureModel final : public ListModel {
   }
 
   std::vector<MixtureLayer> layers_;
+  Counts known_caps_;
+  Counts caps_;  // those, or none
   std::vector<double> odds_;
   Counts weighed_;  // the sample that they are for, since one is often drawn from many times
 };
@@ -215,10 +249,19 @@ class UniformModel final : public ListModel {
   UniformModel(Counts example, Groups groups) : example_(std::move(example)), groups_(std::move(groups)) {}
 
   std::vector<double> estimate(const Counts& seen) override {
-    return mean_near(example_, any_list, seen, groups_);
+    const Counts totals = groups_.totals(example_);
+    const Counts gone = groups_.totals(seen);
+    const Counts sizes = groups_.totals(Counts(seen.size(), 1));
+    std::vector<double> mean;
+    for (const std::size_t group : groups_.of_item) {
+      const int count = seen[mean.size()];
+      mean.push_back(count +
+                     (1.0 + count) / (sizes[group] + gone[group]) * std::max(totals[group] - gone[group], 0));
+    }
+    return mean;
   }
   std::optional<Counts> draw(const Counts& seen, const Counts& current, Random& random) override {
-    return draw_near(current, any_list, seen, groups_, random);
+    return draw_from(std::vector<double>(seen.size(), 1), groups_.totals(current), seen, groups_, {}, random);
   }
   double log_odds(const Counts& /*list*/) override { return 0; }
 
@@ -231,7 +274,12 @@ class UniformModel final : public ListModel {
 
 std::unique_ptr<ListModel> mixture_model(const std::vector<WeightedList>& lists, Blur blur,
                                          const Groups& groups, double doubt) {
-  return std::make_unique<MixtureModel>(lists, blur, groups, doubt);
+  return mixture_model(lists, centres_of(lists, blur.blend, groups), blur, groups, doubt);
+}
+
+std::unique_ptr<ListModel> mixture_model(const std::vector<WeightedList>& lists, std::vector<Centre> centres,
+                                         Blur blur, const Groups& groups, double doubt) {
+  return std::make_unique<MixtureModel>(lists, std::move(centres), blur, groups, doubt);
 }
 
 std::unique_ptr<ListModel> uniform_model(const Counts& example, const Groups& groups) {

@@ -5,11 +5,13 @@
 
 #include <cmath>
 
+#include "search/prior/log_loss.h"
+
 namespace ludex::prior {
 namespace {
 
 // Each draw from a mixture weighs all its lists.
-constexpr std::size_t most_lists = 2000;
+constexpr std::size_t most_lists = 4000;
 // A model acts as if its sample also had this many lists that stand for all lists alike.
 constexpr double uniform_lists = 2;
 
@@ -19,15 +21,17 @@ Moments moments_of(const std::vector<WeightedList>& lists) {
   double total = 0;
   for (const auto& [counts, weight] : lists) {
     total += weight;
-    for (std::size_t item = 0; item < items; ++item) moments.mean[item] += weight * counts[item];
+    const Centre held = centre_of(counts);
+    for (const auto& [row, copies] : held) {
+      moments.mean[row] += weight * copies;
+      for (const auto& [column, others] : held) moments.covariance[row][column] += weight * (copies * others);
+    }
   }
   for (double& mean : moments.mean) mean /= total;
-  for (const auto& [counts, weight] : lists) {
-    for (std::size_t row = 0; row < items; ++row) {
-      for (std::size_t column = 0; column < items; ++column) {
-        const double product = (counts[row] - moments.mean[row]) * (counts[column] - moments.mean[column]);
-        moments.covariance[row][column] += weight / total * product;
-      }
+  for (std::size_t row = 0; row < items; ++row) {
+    for (std::size_t column = 0; column < items; ++column) {
+      double& entry = moments.covariance[row][column];
+      entry = entry / total - moments.mean[row] * moments.mean[column];
     }
   }
   return moments;
@@ -82,32 +86,47 @@ std::vector<WeightedList> thinned(std::vector<WeightedList> lists, Random& rando
   return lists;
 }
 
-// Only lists that the mixture lacks say anything of the blur, so the folds are of different lists.
+std::vector<Blur> blurs_to_try(std::size_t items) {
+  std::vector<Blur> blurs;
+  for (const double blend : {0.0, 0.5}) {
+    for (const double sharpness : {0.25, 1.0, 4.0, 16.0}) {
+      for (const double floor : {0.02, 0.1, 0.5, 1.0})
+        blurs.push_back({sharpness, floor * thinning_for(items), blend});
+    }
+  }
+  return blurs;
+}
+
+// By the log-loss after up to half of a list has been seen. Only lists that the mixture lacks say anything of
+// the blur, so the folds are of different lists.
 Blur best_blur(std::vector<WeightedList> lists, const Groups& groups, Random& random) {
   constexpr std::size_t folds = 5;
-  constexpr std::size_t enough_trials = 200;
-  if (lists.size() < folds) return {};
+  constexpr std::size_t enough_trials = 400;
+  if (lists.size() < folds) return {Blur().sharpness, Blur().floor * thinning_for(groups.of_item.size())};
   shuffle(lists, random);
-  std::vector<std::pair<double, Blur>> scores;
-  for (const double sharpness : {0.25, 1.0, 4.0, 16.0}) {
-    for (const double floor : {0.02, 0.1, 0.5, 1.0}) scores.emplace_back(0, Blur{sharpness, floor});
-  }
-  for (std::size_t fold = 0, trials = 0; fold < folds && trials < enough_trials; ++fold) {
+  const std::vector<Blur> blurs = blurs_to_try(groups.of_item.size());
+  const std::size_t samples = std::max<std::size_t>(enough_trials / lists.size(), 1);
+  std::vector<double> losses(blurs.size());
+  for (std::size_t fold = 0, tried = 0; fold < folds && tried < enough_trials; ++fold) {
     std::vector<WeightedList> training;
-    std::vector<Counts> held_out;
+    std::vector<std::pair<const Counts*, Counts>> trials;
     for (std::size_t index = 0; index < lists.size(); ++index) {
-      if (index % folds != fold) {
-        training.push_back(lists[index]);
-      } else if (trials++ < enough_trials) {
-        held_out.push_back(lists[index].counts);
-      }
+      if (index % folds != fold) training.push_back(lists[index]);
+      const Counts& list = lists[index].counts;
+      const int half = size_of(list) / 2;
+      for (std::size_t sample = 0;
+           index % folds == fold && half > 0 && sample < samples && tried++ < enough_trials; ++sample)
+        trials.emplace_back(&list, sample_of(list, 1 + static_cast<int>(random.below(half)), random));
     }
-    for (auto& [score, blur] : scores) {
-      const std::unique_ptr<ListModel> model = mixture_model(training, blur, groups);
-      for (const Counts& list : held_out) score += model->log_odds(list);
+    std::map<double, std::vector<Centre>> centres;
+    for (std::size_t index = 0; index < blurs.size(); ++index) {
+      const Blur blur = blurs[index];
+      if (!centres.contains(blur.blend)) centres[blur.blend] = centres_of(training, blur.blend, groups);
+      const std::unique_ptr<ListModel> model = mixture_model(training, centres[blur.blend], blur, groups);
+      for (const auto& [list, seen] : trials) losses[index] += loss_of(*model, *list, seen, groups);
     }
   }
-  return std::ranges::max(scores, {}, &std::pair<double, Blur>::first).second;
+  return blurs[std::ranges::min_element(losses) - losses.begin()];
 }
 
 }  // namespace
@@ -149,7 +168,25 @@ ListSampler::ListSampler(ListSpace space, const Prior* prior)
     : space_(std::move(space)),
       model_(model_of(prior, space_)),
       walks_(prior == nullptr && !space_.has_fixed_totals()),
-      latest_(space_.example()) {}
+      latest_(space_.example()) {
+  constexpr int draws = 16;
+  if (prior == nullptr || prior->lists.empty()) return;
+  // Lists as they stand are about half of the draws.
+  const double without_caps = share_of_valid_draws(draws);
+  if (without_caps > 0.8) return;
+  model_->cap_draws(true);
+  model_->cap_draws(share_of_valid_draws(draws) > std::max(without_caps, 0.9));
+}
+
+double ListSampler::share_of_valid_draws(int draws) {
+  Random random(1);
+  double valid = 0;
+  for (int draw = 0; draw < draws; ++draw) {
+    const std::optional<Counts> list = model_->draw(Counts(latest_.size()), space_.example(), random);
+    valid += list && space_.allows(*list) ? 1 : 0;
+  }
+  return valid / draws;
+}
 
 Counts ListSampler::draw(Random& random) {
   std::optional<Counts> drawn = draw_given(Counts(latest_.size()), latest_, random);

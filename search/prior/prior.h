@@ -39,6 +39,8 @@ class ListSampler {
   Counts draw(Random& random);
   // One that holds the sample, unless a few tries find none.
   std::optional<Counts> draw_given(const Counts& seen, const Counts& current, Random& random);
+  // Of so many of its model's.
+  double share_of_valid_draws(int draws);
 
  private:
   void walk(Random& random);

@@ -13,7 +13,7 @@
 namespace ludex::prior {
 namespace {
 
-constexpr FieldReader::Format prior_format{"prior", "a prior", "learn", 2};
+constexpr FieldReader::Format prior_format{"prior", "a prior", "learn", 3};
 constexpr double huge = 1e15;
 
 std::string setup_name(const GameTraits& game) {
@@ -24,6 +24,24 @@ std::vector<std::string> item_names(const GameTraits& game) {
   std::vector<std::string> names;
   for (const Term item : items_of(game)) names.push_back(game.terms->text(item));
   return names;
+}
+
+std::string as_pairs(const Centre& values) {
+  std::string text;
+  for (const auto& [item, value] : values) text += fmt::format("\t{}\t{:.12g}", item + 1, value);
+  return text;
+}
+
+// The mean products of a row's count with those up to it. Unlike a covariance, one is 0 for items that never
+// meet.
+Centre products_in(const Moments& moments, std::size_t row) {
+  constexpr double rounding = 1e-10;
+  Centre products;
+  for (std::size_t column = 0; column <= row; ++column) {
+    const double product = moments.covariance[row][column] + moments.mean[row] * moments.mean[column];
+    if (std::abs(product) > rounding) products.push_back({column, product});
+  }
+  return products;
 }
 
 class PriorReader {
@@ -40,6 +58,7 @@ class PriorReader {
     read_line("mean", items_.size());
     prior.moments.mean = numbers(0, most_copies_);
     prior.origin = file_.place();
+    if (is_sparse()) prior.moments.covariance = read_products(prior.moments.mean);
     while (prior.moments.covariance.size() < items_.size()) {
       read_line("covariance", items_.size());
       prior.moments.covariance.push_back(numbers(-huge, huge));
@@ -47,9 +66,9 @@ class PriorReader {
     read_line("sample", 1);
     prior.sample = static_cast<std::size_t>(numbers(0, huge).front());
     if (file_.comes("blur")) {
-      read_line("blur", 2);
-      const std::vector<double> blur = numbers(1 / huge, huge);
-      prior.blur = {blur[0], blur[1]};
+      read_line("blur", is_sparse() ? 3 : 2);
+      prior.blur = {file_.number(0, 1 / huge, huge), file_.number(1, 1 / huge, huge),
+                    is_sparse() ? file_.number(2, 0.0, 1.0) : 0};
     }
     while (file_.comes("list")) prior.lists.push_back(read_list());
     // A prior is about lists alone, so it outlives changes to the rules, parameters and build that this
@@ -67,11 +86,38 @@ class PriorReader {
     if (fields) file_.expect_fields(*fields);
   }
 
+  [[nodiscard]] bool is_sparse() const { return file_.version() >= 3; }
+
   [[nodiscard]] std::vector<double> numbers(double lowest, double highest, std::size_t first = 0) const {
     std::vector<double> values;
     for (std::size_t field = first; field < file_.fields().size(); ++field)
       values.push_back(file_.number(field, lowest, highest));
     return values;
+  }
+
+  // The first `count` items' values, from pairs of an item's number and its value. The rest are 0.
+  [[nodiscard]] std::vector<double> pairs(std::size_t count, double lowest, double highest,
+                                          std::size_t first = 0) const {
+    const std::size_t fields = file_.fields().size();
+    if (fields < first || (fields - first) % 2 != 0)
+      file_.fail("each item's number should have a value after it");
+    std::vector<double> values(count);
+    for (std::size_t field = first, item = 0; field < fields; field += 2) {
+      item = file_.number(field, item + 1, count);
+      values[item - 1] = file_.number(field + 1, lowest, highest);
+    }
+    return values;
+  }
+
+  Matrix read_products(const std::vector<double>& mean) {
+    Matrix covariance(mean.size(), std::vector<double>(mean.size()));
+    for (std::size_t row = 0; row < mean.size(); ++row) {
+      read_line("products", std::nullopt);
+      const std::vector<double> products = pairs(row + 1, -huge, huge);
+      for (std::size_t column = 0; column <= row; ++column)
+        covariance[row][column] = covariance[column][row] = products[column] - mean[row] * mean[column];
+    }
+    return covariance;
   }
 
   void check_the_game() {
@@ -96,9 +142,11 @@ class PriorReader {
   }
 
   WeightedList read_list() {
-    read_line("list", 1 + items_.size());
+    read_line("list", is_sparse() ? std::nullopt : std::optional(1 + items_.size()));
+    const std::vector<double> counts =
+        is_sparse() ? pairs(items_.size(), 0, most_copies_, 1) : numbers(0, most_copies_, 1);
     WeightedList list{{}, file_.number(0, 1 / huge, huge)};
-    for (const double count : numbers(0, most_copies_, 1)) {
+    for (const double count : counts) {
       if (count != std::floor(count)) file_.fail(fmt::format("a count cannot be {}", count));
       list.counts.push_back(static_cast<int>(count));
     }
@@ -128,14 +176,15 @@ Prior read_prior(const std::filesystem::path& path, const GameTraits& game, cons
 
 void save_prior(const Prior& prior, const GameTraits& game, const std::filesystem::path& path) {
   std::string text = prior_format.first_line();
-  text += fmt::format("setup\t{}\nitems\t{}\nmean\t{:.8g}\n", setup_name(game),
+  text += fmt::format("setup\t{}\nitems\t{}\nmean\t{:.12g}\n", setup_name(game),
                       fmt::join(item_names(game), "\t"), fmt::join(prior.moments.mean, "\t"));
-  for (const std::vector<double>& row : prior.moments.covariance)
-    text += fmt::format("covariance\t{:.8g}\n", fmt::join(row, "\t"));
+  for (std::size_t row = 0; row < prior.moments.mean.size(); ++row)
+    text += fmt::format("products{}\n", as_pairs(products_in(prior.moments, row)));
   text += fmt::format("sample\t{}\n", prior.sample);
-  if (!prior.lists.empty()) text += fmt::format("blur\t{}\t{}\n", prior.blur.sharpness, prior.blur.floor);
+  if (!prior.lists.empty())
+    text += fmt::format("blur\t{}\t{}\t{}\n", prior.blur.sharpness, prior.blur.floor, prior.blur.blend);
   for (const auto& [counts, weight] : prior.lists)
-    text += fmt::format("list\t{:.8g}\t{}\n", weight, fmt::join(counts, "\t"));
+    text += fmt::format("list\t{:.8g}{}\n", weight, as_pairs(centre_of(counts)));
   text += fmt::format("made\t{:016x}\t{}\t{}\n", game.rules_fingerprint, gdl::settings_of(*game.program),
                       program_build());
   replace_file(path, text + "end\n");

@@ -152,11 +152,11 @@ TEST_F(Learn, RunsThePipelineForStratego) {
   in_threads.insert(in_threads.end(), {"--threads", "2"});
   EXPECT_EQ(learn(in_threads).json(), found);
 
-  const Json played =
-      run({"match", "stratego", "ismcts:worlds=32,leaves=32,prior=" + output,
-           "pimc:worlds=32,votes=2,agent=(mcts:leaves=16),model=covariance,prior=" + output, "--setup",
-           "red=" + folder.path("held_out.csv"), "--iterations", "32", "--seed", "1", "--json"})
-          .json();
+  const Json played = run({"match", "stratego", "ismcts:worlds=32,leaves=32,prior=" + output,
+                           "pimc:worlds=32,votes=2,agent=(mcts:leaves=16),model=covariance,prior=" + output,
+                           "--setup", "red=" + folder.path("held_out.csv"), "--iterations", "32", "--games",
+                           "2", "--seed", "1", "--json"})
+                          .json();
   for (const Json& agent : played["agents"]) {
     EXPECT_GT(agent["decisions"].get<int>(), 8);
     EXPECT_EQ(agent["consistent_decisions"], agent["decisions"]);

@@ -104,7 +104,7 @@ TEST_F(PriorsInPlay, AreRefusedIfDamagedOrForAnotherGame) {
               HasSubstr("changed:3: this prior is for another game: this game has no mauve"));
   EXPECT_THAT(refusal_of("mean\t3", "mean\t4"),
               HasSubstr("changed:4: this prior is for other rules or parameters"));
-  EXPECT_THAT(refusal_of("prior 2", "prior 3"), HasSubstr("changed:1: this prior has format 3"));
+  EXPECT_THAT(refusal_of("prior 3", "prior 4"), HasSubstr("changed:1: this prior has format 4"));
   EXPECT_THAT(refusal_of("mean\t3", "mean\tnan"), HasSubstr("changed:4: the prior is damaged"));
   EXPECT_THAT(refusal_of("end\n", ""), HasSubstr("it stops here"));
 }
