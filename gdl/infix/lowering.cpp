@@ -151,8 +151,10 @@ class Lowering {
   }
 
   void lower(const Syntax& sentence, const Block& block) {
-    if (sentence.kind == Kind::test || text_word_of(sentence))
-      return text_and_tests_.push_back({&sentence, block});
+    if (sentence.kind == Kind::test || text_word_of(sentence)) {
+      text_and_tests_.emplace_back(&sentence, block);
+      return;
+    }
     const bool is_in_play =
         !block.is(Kind::advice) && sentence.is_sentence() && sentence.kind != Kind::require;
     if (is_in_play && expansion_.draws) scheduler_.draw_early(sentence, start(sentence, block));
