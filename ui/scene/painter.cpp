@@ -5,6 +5,7 @@
 #include <set>
 
 #include "gdl/analysis/dependencies.h"
+#include "gdl/history.h"
 #include "ui/scene/advised/advised_scene.h"
 #include "ui/scene/grid/grid_scene.h"
 #include "ui/scene/knowledge.h"
@@ -125,6 +126,8 @@ struct Painter::Parts {
     std::string note;
     DisplayAdvice& advice = latest.emplace(advice_for(bounds, note));
     std::vector<Term> facts = bounds.facts.must;
+    const Term history = game.terms().symbol(gdl::name_of_history);
+    std::erase_if(facts, [&](Term fact) { return game.terms().functor(fact) == history; });
     game.terms().sort(facts);
     std::vector<Term> drawn;
     Scene scene = grids ? build_grid_scene(*grids, advice, facts, legal_moves, drawn)

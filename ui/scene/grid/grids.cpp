@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gdl/history.h"
+
 namespace ludex::scene {
 namespace {
 
@@ -34,6 +36,9 @@ std::map<Family, FamilyCensus> take_census(const std::vector<Sample>& samples, c
       census->states.back().push_back(fact);
     }
   }
+  // Its ages and bits would pass for a board.
+  std::erase_if(families,
+                [&](const auto& family) { return terms.text(family.first.first) == gdl::name_of_history; });
   return families;
 }
 
