@@ -212,6 +212,45 @@ def test_no_return(ludex: Ludex, folder: Path) -> None:
         expect_equal("the goal", report["agents"][0]["mean_goal"], 100)
 
 
+QUEENS = """
+include grid
+include sliding
+param width = 5
+param height = 5
+role(white)  role(black)
+rival(white) = black  rival(black) = white
+cell(at(X, Y)) :- square(X, Y)
+neighbour(at(X, Y), Way, at(A, B)) :- step(X, Y, Way, A, B)
+var turn : role = white
+var owner(cell) : role
+var kind(cell) : {king, queen}
+init(owner(at(1..2, 1), white))  init(kind(at(1, {1, 5}), king))
+init(owner(at(1..2, 5), black))  init(kind(at(2, {1, 5}), queen))
+
+occupied(S) :- owner(S)
+slider(S, P, Way) :- owner(S, P) & kind(S, queen) & direction(Way, _, _)
+goes(P, From, To) :- slides(P, From, To) | owner(From, P) & kind(From, king) & neighbour(From, _, To)
+in_check(P) :- owner(S, P) & kind(S, king) & in_line_of(rival(P), S)
+phase play by turn {
+  legal(move(From, To)) :- goes(mover, From, To) & ~owner(To, mover) & ~after(move(From, To), in_check(mover))
+  move(From, To) :: ~owner(From) & ~kind(From) & owner(To) := mover & kind(To) := kind(From)
+  _ :: turn := rival(turn)
+}
+terminal :- ~legal(_, _)
+goal(P, 50) :- role(P)
+"""
+
+
+def test_moves_share_their_gates(ludex: Ludex, folder: Path) -> None:
+    game = write(folder, QUEENS)
+    moves = 2 * 320
+    [gates] = [stage["size"] for stage in ludex.json("circuit", game)["stages"]
+               if (stage["part"], stage["stage"]) == ("choices", "share")]
+    expect(gates < 25 * moves, f"{gates} gates")
+    counts = [ludex.json("perft", game, 4, "--engine", engine)["nodes"] for engine in ENGINES]
+    expect_equal("nodes", counts[1], counts[0])
+
+
 def test_export(ludex: Ludex, folder: Path, rules: str, depth: int) -> None:
     game, exported = write(folder, rules), folder / "game.kif"
     notes = ludex.json("export", game, "--output", exported)["diagnostics"]
@@ -265,7 +304,7 @@ def all_tests(ludex: Ludex, folder: Path) -> Iterator[Test]:
     yield "exporting after", partial(test_export, ludex, folder, guarded + "goal(P, 50) :- role(P)", 3)
     yield "exporting repetitions", partial(test_export, ludex, folder, NO_RETURN, 3)
     for test in (test_a_wrong_forecast_is_noticed, test_a_move_that_is_never_legal, test_no_return,
-                 test_own_names_hide_the_built_in_ones, test_why, test_beliefs):
+                 test_own_names_hide_the_built_in_ones, test_moves_share_their_gates, test_why, test_beliefs):
         yield test.__name__, partial(test, ludex, folder)
 
 

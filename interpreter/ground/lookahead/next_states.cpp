@@ -71,10 +71,12 @@ std::vector<Change> NextStates::changes_made_by(Slot move) {
         .push_back(change);
     if (change.value == always) assigned.insert(assumptions_.values_beside(change.slot).first);
   }
-  // So that giving a var a value is the same change, whatever is known of the one that it had.
-  std::ranges::copy_if(idle, std::back_inserter(changes), [&](const Change& change) {
+  const auto is_assigned = [&](const Change& change) {
     return change.value.is_constant() && assigned.contains(assumptions_.values_beside(change.slot).first);
-  });
+  };
+  // So that giving a var a value is the same change, whatever is known of the one that it had.
+  std::ranges::copy_if(idle, std::back_inserter(changes), is_assigned);
+  for (Change& change : changes) change.is_assignment = is_assigned(change);
   return changes;
 }
 

@@ -98,23 +98,28 @@ void Variant::gather_parity_terms() {
 void Variant::suppose(const std::vector<Change>& changes) {
   ++version_;
   reached_.clear();
+  for (const bool assignments : {true, false}) spread(changes, assignments);
+  meter_.spend(1 + (reached_.size() + assumptions_.take_work()) / 4);
+  if (too_deep_to_recurse_) evaluate_in_order();
+}
+
+void Variant::spread(const std::vector<Change>& changes, bool assignments) {
+  std::size_t next = reached_.size();
   const auto reach = [&](Node node) {
-    findings_[node] = {version_, {}, {}, {}, {}};
+    findings_[node] = {version_, assignments, {}, {}, {}, {}};
     reached_.push_back(node);
   };
-  for (const auto& [slot, value] : changes) {
+  for (const auto& [slot, value, is_assignment] : changes) {
     const auto input = inputs_.find(slot);
-    if (input == inputs_.end()) continue;
+    if (is_assignment != assignments || input == inputs_.end()) continue;
     reach(input->second);
     findings_[input->second].value = value;
   }
-  for (std::size_t next = 0; next < reached_.size(); ++next) {
+  for (; next < reached_.size(); ++next) {
     for (const Node user : users_[reached_[next]]) {
       if (!is_reached(user) && !stays_false(user)) reach(user);
     }
   }
-  meter_.spend(1 + (reached_.size() + assumptions_.take_work()) / 4);
-  if (too_deep_to_recurse_) evaluate_in_order();
 }
 
 // So far: if the changes reach the fanin that blocks it, this is asked again.
@@ -227,7 +232,8 @@ Signal Variant::without_decided_branches(Signal signal, int levels) {
   return signal;
 }
 
-// It uses no assumptions, which would differ from move to move.
+// Assumptions differ from move to move, so it uses them only to see that a removal loses nothing, as when no
+// enemy stood on the square that is left.
 Signal Variant::kept(Signal signal) {
   const Node node = signal.node();
   if (!is_reached(node)) return base(signal);
@@ -241,6 +247,8 @@ Signal Variant::kept(Signal signal) {
   const Signal first = kept(a);
   const Signal second = kept(b);
   if (first == base(a) && second == base(b)) return *(found = base(signal));
+  if (!findings_[node].follows_an_assignment && assumptions_.settle(base(signal)) == never)
+    return *(found = base(signal));
   return *(found = signal.inverted() ? circuit_.either(first, second) : circuit_.both(first, second));
 }
 

@@ -17,6 +17,7 @@ class Variant {
   struct Change {
     Slot slot = 0;
     Signal value;
+    bool is_assignment = false;  // this fact, or another value of its var, is made true
   };
 
   Variant(Circuit& circuit, const Signals& roots, Assumptions& assumptions, WorkMeter& meter);
@@ -40,6 +41,7 @@ class Variant {
   // What has been worked out for a node that the changes reach.
   struct Findings {
     std::uint32_t version = 0;
+    bool follows_an_assignment = false;
     std::optional<Signal> value, difference;
     std::array<std::optional<Signal>, 2> kept, gained;  // of the node, and of its negation
   };
@@ -55,6 +57,7 @@ class Variant {
   }
 
   [[nodiscard]] bool stays_false(Node node) const;
+  void spread(const std::vector<Change>& changes, bool assignments);
   void evaluate_in_order();
   Signal value(Signal signal);
   Signal conjunction(Node node);
