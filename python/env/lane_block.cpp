@@ -2,6 +2,7 @@
 
 #include "interpreter/faults.h"
 #include "python/env/information_key.h"
+#include "python/env/lane_number.h"
 #include "python/env/observation_layout.h"
 
 namespace ludex::env {
@@ -88,39 +89,32 @@ Lanes LaneBlock::play_on(Lanes lanes) {
 void LaneBlock::complete_moves(Role role, const Lanes& lanes) {
   if (!lanes.any()) return;
   if (plan_.roles[role].chooser == LanePlan::Chooser::agent) return ask_agents(role, lanes);
-  PerLane moves;
-  draw(role, lanes, tools_.random, moves);
-  lanes.for_each([&](std::size_t lane) { choose(role, moves[lane], lane); });
+  draw(role, lanes, tools_.random,
+       [&](Slot move, const Lanes& drawn) { add(plan_.layout.roles[role].moves.first + move, drawn); });
 }
 
-void LaneBlock::draw(Role role, const Lanes& lanes, Random& random, PerLane& moves) const {
+void LaneBlock::draw(Role role, const Lanes& lanes, Random& random,
+                     const std::function<void(Slot move, const Lanes& drawn)>& take) const {
   const circuit::QueryLayout::OfRole& slots = plan_.layout.roles[role];
   // Each bit of a move's odds counts as an outcome of its own.
   const auto for_each_outcome = [&](const auto& visit) {
     for (Slot move = 0; move < slots.legal.terms.size(); ++move) {
       const Lanes legal = lanes & planes().get(slots.legal.first + move);
       if (!legal.any()) continue;
-      if (slots.weights.empty()) legal.for_each([&](std::size_t lane) { visit(lane, move, 1); });
-      for (Slot bit = 0; !slots.weights.empty() && bit < slots.weights[move].count; ++bit) {
-        (legal & planes().get(slots.weights[move].first + bit)).for_each([&](std::size_t lane) {
-          visit(lane, move, std::int64_t{1} << bit);
-        });
-      }
+      if (slots.weights.empty()) visit(move, 0, legal);
+      for (Slot bit = 0; !slots.weights.empty() && bit < slots.weights[move].count; ++bit)
+        visit(move, bit, legal & planes().get(slots.weights[move].first + bit));
     }
   };
-  std::array<std::int64_t, lane_count> rest{};
-  for_each_outcome([&](std::size_t lane, Slot /*move*/, std::int64_t weight) { rest[lane] += weight; });
-  Lanes without_odds;
-  lanes.for_each([&](std::size_t lane) {
-    if (rest[lane] == 0) return without_odds.add(lane);
-    rest[lane] = static_cast<std::int64_t>(random.below(rest[lane]));
-    moves[lane] = 0;
-  });
-  refuse_states(without_odds);
-  for_each_outcome([&](std::size_t lane, Slot move, std::int64_t weight) {
-    // Without a branch, which nothing could predict.
-    moves[lane] = std::max(moves[lane], move & ~static_cast<Slot>(rest[lane] >> 63));
-    rest[lane] -= weight;
+  LaneNumber total;
+  for_each_outcome([&](Slot /*move*/, Slot bit, const Lanes& where) { total.add(bit, where); });
+  refuse_states(lanes & ~total.above_zero());
+  LaneNumber rest = total.draw_below(random);
+  Lanes undrawn = lanes;
+  for_each_outcome([&](Slot move, Slot bit, const Lanes& where) {
+    const Lanes drawn = rest.subtract(bit, where & undrawn);
+    undrawn = undrawn & ~drawn;
+    take(move, drawn);
   });
 }
 

@@ -19,8 +19,6 @@ struct LaneTools {
 // leave those games unfit to go on.
 class LaneBlock {
  public:
-  using PerLane = std::array<std::uint32_t, native::lane_count>;
-
   LaneBlock(const LanePlan& plan, LaneTools& tools);
 
   [[nodiscard]] const native::Planes& planes() const { return workspace_.planes; }
@@ -41,7 +39,8 @@ class LaneBlock {
   void take(LaneBlock& other, const Lanes& lanes);
 
   // In each lane a legal move, by the odds if it has any.
-  void draw(Role role, const Lanes& lanes, Random& random, PerLane& moves) const;
+  void draw(Role role, const Lanes& lanes, Random& random,
+            const std::function<void(Slot move, const Lanes& drawn)>& take) const;
 
  private:
   [[nodiscard]] std::size_t place(Role role, std::size_t lane) const {

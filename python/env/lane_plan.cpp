@@ -52,6 +52,7 @@ LanePlan::LanePlan(const Playable& played, EnvOptions given, const Deadline& dea
 LanePlan::OfRole LanePlan::plan_role(Role role) {
   const Numbering& actions = playable.numbers().actions;
   OfRole plan;
+  plan.player = playable.player_of(role);
   plan.chooser = chooser_of(role, playable.game(), options);
   plan.to_move = reserve(1);
   plan.move_of_action.assign(actions.terms().size(), Numbering::absent);

@@ -36,6 +36,7 @@ struct LanePlan {
   };
 
   struct OfRole {
+    int player = Playable::chance;
     Chooser chooser = Chooser::draw;
     std::vector<Slot> real_moves;               // as offsets into the role's moves,
     std::vector<Slot> idle_moves;               // and the rest

@@ -63,13 +63,12 @@ void VectorEnv::step(const std::int64_t* actions, const StepArrays& results, con
 
 void VectorEnv::sample(std::int64_t* actions) {
   check_started();
-  LaneBlock::PerLane moves;
   for (const Batch& batch : batches_) {
     for (std::size_t index = 0; index < batch.turn_of.size(); ++index) {
       const Role role = plan_.callers_roles[index];
-      batch.games.draw(role, batch.turn_of[index], sampler_, moves);
-      batch.turn_of[index].for_each([&](std::size_t lane) {
-        actions[batch.first + lane] = plan_.roles[role].action_of_move[moves[lane]];
+      batch.games.draw(role, batch.turn_of[index], sampler_, [&](Slot move, const Lanes& drawn) {
+        const std::int64_t action = plan_.roles[role].action_of_move[move];
+        drawn.for_each([&, own = actions + batch.first](std::size_t lane) { own[lane] = action; });
       });
     }
   }
@@ -141,7 +140,7 @@ void VectorEnv::report(Batch& batch, const Lanes& over, const StepArrays& result
   Lanes rest = batch.used;
   for (std::size_t index = 0; index < batch.turn_of.size(); ++index) {
     const Role role = plan_.callers_roles[index];
-    const int player = plan_.playable.player_of(role);
+    const int player = plan_.roles[role].player;
     const Lanes turn = batch.turn_of[index] = rest & planes.get(plan_.roles[role].to_move);
     rest = rest & ~turn;
     turn.for_each([&](std::size_t lane) { results.player[batch.first + lane] = player; });
@@ -176,7 +175,7 @@ Lanes VectorEnv::entry_of(const Batch& batch, std::int32_t entry) const {
   Lanes lanes;
   for (std::size_t index = 0; index < batch.turn_of.size(); ++index) {
     const Role role = plan_.callers_roles[index];
-    const int player = plan_.playable.player_of(role);
+    const int player = plan_.roles[role].player;
     Lanes holds;
     if (number < layout.first_player()) {
       if (layout.knows(player, number)) holds = planes.get(plan_.slot_of_fact[number]);
