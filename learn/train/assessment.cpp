@@ -108,8 +108,8 @@ class Assessor {
                                     ? 0
                                     : static_cast<std::size_t>(std::min(sample_.mean_choices / 10, 4.0));
     const auto goals_with = [&](const std::vector<Role>& seats) {
-      automatic::Trial trial{std::vector(game_.role_count(), &others), budget.per_move,
-                             budget.iterations.value_or(Budget::unlimited), opening, seed};
+      automatic::QuickGame trial{std::vector(game_.role_count(), &others), budget.per_move,
+                                 budget.iterations.value_or(Budget::unlimited), opening, seed};
       for (const Role seat : seats) trial.agents[seat] = &agent;
       return automatic::play_trial(game_, trial, sample_.most_steps(), plan_.deadline)
           .value_or(std::vector(game_.role_count(), 0));

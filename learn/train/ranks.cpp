@@ -11,7 +11,7 @@
 namespace ludex::train {
 namespace {
 
-struct Greeting {
+struct Enrolment {
   process::Cores cores;
   std::uint64_t fingerprint = 0;
 
@@ -48,7 +48,7 @@ Ranks::Ranks(std::unique_ptr<tournament::Cluster> cluster, const GameTraits& gam
     : cluster_(std::move(cluster)) {
   std::vector<process::Cores> cores = {process::available_cores()};
   for (std::string& bytes : answers()) {
-    const auto greeting = process::unpack<Greeting>(std::move(bytes));
+    const auto greeting = process::unpack<Enrolment>(std::move(bytes));
     if (greeting.fingerprint != game.fingerprint)
       throw InputError(
           fmt::format("rank {} on {} has other rules than rank 0", cores.size(), greeting.cores.host));
@@ -99,7 +99,7 @@ void Ranks::run_round(Trainer& trainer, double progress, const Deadline& deadlin
 }
 
 void assist_in_training(tournament::Cluster& cluster, const Game& game) {
-  cluster.send(0, process::pack(Greeting{process::available_cores(), game.traits().fingerprint}));
+  cluster.send(0, process::pack(Enrolment{process::available_cores(), game.traits().fingerprint}));
   cluster.channel().flush();
   const GameSample sample(*game.make_machine());
   const std::optional<Briefing> briefing = from_rank_zero<Briefing>(cluster);

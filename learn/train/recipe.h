@@ -12,6 +12,7 @@ struct Recipe {
   float first_lambda = 0.95F;
   float last_lambda = 0.65F;
   float games_to_midway = 30'000;
+  float less_for_luck = 0.2F;   // with chance, a long return is mostly noise
   float random_moves = 2;       // in a game
   float sharpness = 5;          // the temperature is the mean loss of a move that was tried, over this
   float greed = 2;              // moves are played at the temperature over this

@@ -30,31 +30,37 @@ bool train_until(Trainer& trainer, const Deadline& deadline) {
 
 }  // namespace
 
-std::optional<net::Network> learn_in_the_start_clock(const Game& game, const automatic::Lesson& lesson) try {
+std::optional<net::Network> learn_in_the_start_clock(const Game& game,
+                                                     const automatic::Allowance& allowance) try {
   constexpr std::size_t width = 128;
   constexpr double share_for_training = 0.75;
   constexpr double share_for_matches = 0.9;
   if (!is_small_enough(game)) return std::nullopt;
   const std::unique_ptr<StateMachine> machine = game.make_machine();
-  machine->set_deadline(lesson.deadline);
+  machine->set_deadline(allowance.deadline);
   const GameSample sample(*machine);
   const auto encoding = design_encoding(*machine, sample, width);
-  Random random(lesson.seed);
+  Random random(allowance.seed);
   net::Network network{encoding->interface(), random_weights(encoding->interface(), width, random), {}};
   network.provenance.fingerprint = game.traits().fingerprint;
 
-  AssessmentPlan closing{
-      {}, 0, lesson.threads, lesson.seed, {}, lesson.memory_mib / lesson.threads, lesson.deadline};
+  AssessmentPlan closing{{},
+                         0,
+                         allowance.threads,
+                         allowance.seed,
+                         {},
+                         allowance.memory_mib / allowance.threads,
+                         allowance.deadline};
   {
     Recipe recipe;
     // A buffer holds up to three times its size while it grows.
     recipe.buffer_mib = std::clamp<std::size_t>(closing.memory_mib / 4, 1, recipe.buffer_mib);
-    Trainer trainer(game, sample, encoding, network, recipe, {lesson.threads, lesson.seed});
-    if (!train_until(trainer, Budget{lesson.deadline}.share(share_for_training).deadline))
+    Trainer trainer(game, sample, encoding, network, recipe, {allowance.threads, allowance.seed});
+    if (!train_until(trainer, Budget{allowance.deadline}.share(share_for_training).deadline))
       return std::nullopt;
     network = trainer.network();
   }
-  closing.time = (lesson.deadline.time - Clock::now()) * share_for_matches;
+  closing.time = (allowance.deadline.time - Clock::now()) * share_for_matches;
   const Assessment assessment = assess(game, sample, network, closing, ignore_progress);
   // The match will have far longer moves than these had, and playouts gain more from those.
   if (assessment.score.low <= 50) return std::nullopt;

@@ -18,6 +18,7 @@ class Trainer::Replica {
         recipe_(trainer.recipe_),
         symmetries_(sample.symmetries),
         random_(random),
+        less_lambda_(sample.has_chance ? recipe_.less_for_luck : 0),
         usual_round_(game.lanes() > 1 ? 4096 : 512),
         buffer_(recipe_.buffer_mib << 20U),
         gradient_(game, *trainer.model_->encoding, trainer.network_.weights),
@@ -30,7 +31,8 @@ class Trainer::Replica {
     self_play.set_model(trainer.model_);
     const auto games = static_cast<float>(trainer.network_.provenance.games);
     const float lambda =
-        std::lerp(recipe_.first_lambda, recipe_.last_lambda, games / (games + recipe_.games_to_midway));
+        std::lerp(recipe_.first_lambda, recipe_.last_lambda, games / (games + recipe_.games_to_midway)) -
+        less_lambda_;
     // While everything is new, rounds and batches are small, so that play soon gains by what was learned.
     // Much later they grow again, so that threads and ranks spend less on meeting.
     const std::size_t wanted = std::max(std::clamp<std::size_t>(steps_ / 16, 128, usual_round_),
@@ -117,6 +119,7 @@ class Trainer::Replica {
   const Recipe& recipe_;
   const std::vector<Symmetry>& symmetries_;
   Random random_;
+  float less_lambda_;
   std::size_t usual_round_;
   std::size_t steps_ = 0;
   ReplayBuffer buffer_;

@@ -22,7 +22,7 @@ struct Record {
 // The sum of its leads over the other players.
 int lead_of_challenger(const Game& game, const AgentSpec& favourite, const AgentSpec& challenger, Role seat,
                        Seconds per_move, const Deadline& deadline, Random& random) {
-  Trial trial{std::vector(game.role_count(), &favourite), per_move};
+  QuickGame trial{std::vector(game.role_count(), &favourite), per_move};
   trial.agents[seat] = &challenger;
   trial.seed = random.bits();
   const std::optional<std::vector<int>> goals = play_trial(game, trial, limits::match_steps, deadline);

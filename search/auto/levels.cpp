@@ -30,13 +30,13 @@ class HeldBack final : public Agent, public hidden::Believer {
 
 std::vector<std::string> level_names() {
   std::vector<std::string> names = {"full"};
-  for (const Level& level : levels_below_full) names.emplace_back(level.name);
+  for (const PlayingLevel& level : levels_below_full) names.emplace_back(level.name);
   return names;
 }
 
 std::unique_ptr<Agent> create_at_level(const Seat& seat, OptionValues options,
                                        const decltype(AgentKind::create)& create) {
-  const auto* const level = std::ranges::find(levels_below_full, options.text("level"), &Level::name);
+  const auto* const level = std::ranges::find(levels_below_full, options.text("level"), &PlayingLevel::name);
   if (level == levels_below_full.end()) return create(seat, options);
   if (!level->uses_a_network && !options.has("net")) options.set("net", "none");
   return std::make_unique<HeldBack>(create(seat, options), level->iterations);

@@ -5,13 +5,13 @@
 // The strengths that people can choose to play against.
 namespace ludex::automatic {
 
-struct Level {
+struct PlayingLevel {
   std::string_view name;
   std::uint64_t iterations;  // for a move, so that it is the same on any machine
   bool uses_a_network;
 };
 
-inline constexpr std::array<Level, 4> levels_below_full = {{
+inline constexpr std::array<PlayingLevel, 4> levels_below_full = {{
     {"beginner", 16, false},
     {"easy", 250, false},
     {"medium", 4000, false},

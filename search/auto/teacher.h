@@ -7,7 +7,7 @@
 
 namespace ludex::automatic {
 
-struct Lesson {
+struct Allowance {
   Deadline deadline;
   std::size_t threads = 1;
   std::size_t memory_mib = 0;
@@ -15,7 +15,7 @@ struct Lesson {
 };
 
 // Learns the game by the deadline. It returns a network only if that clearly makes `auto` stronger.
-using Teacher = std::optional<net::Network> (*)(const Game& game, const Lesson& lesson);
+using Teacher = std::optional<net::Network> (*)(const Game& game, const Allowance& allowance);
 
 // Training is built on the searches, so a program that has it hands it to `auto` here.
 inline std::atomic<Teacher> teacher = nullptr;

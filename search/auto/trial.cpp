@@ -2,7 +2,7 @@
 
 namespace ludex::automatic {
 
-std::optional<std::vector<int>> play_trial(const Game& game, const Trial& trial, std::size_t most_steps,
+std::optional<std::vector<int>> play_trial(const Game& game, const QuickGame& trial, std::size_t most_steps,
                                            const Deadline& deadline) {
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   const std::vector<Role> players = game.traits().players();

@@ -5,7 +5,7 @@
 namespace ludex::automatic {
 
 // A quick game that Ludex plays against itself, to compare its searches.
-struct Trial {
+struct QuickGame {
   std::vector<const AgentSpec*> agents;  // for each role; null for chance
   std::optional<Seconds> per_move;
   std::uint64_t iterations = Budget::unlimited;
@@ -15,7 +15,7 @@ struct Trial {
 };
 
 // Returns the goals, or nothing if the game did not end. Throws Cancelled and RuleFault.
-std::optional<std::vector<int>> play_trial(const Game& game, const Trial& trial, std::size_t most_steps,
+std::optional<std::vector<int>> play_trial(const Game& game, const QuickGame& trial, std::size_t most_steps,
                                            const Deadline& deadline);
 
 }  // namespace ludex::automatic

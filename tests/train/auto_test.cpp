@@ -17,8 +17,8 @@ class AutoWithANetwork : public testing::Test {
   ~AutoWithANetwork() override { automatic::teacher = earlier_teacher_; }
 
   // It ends the start clock, so that the test need not wait.
-  static std::optional<net::Network> teach(const Game& /*game*/, const automatic::Lesson& lesson) {
-    current->lessons.push_back(lesson);
+  static std::optional<net::Network> teach(const Game& /*game*/, const automatic::Allowance& allowance) {
+    current->allowances.push_back(allowance);
     current->stop.request_stop();
     return current->network("bestfirst");
   }
@@ -37,7 +37,7 @@ class AutoWithANetwork : public testing::Test {
 
   static inline AutoWithANetwork* current = nullptr;
   Player player = bundled("hex", {{"size", "8"}});
-  std::vector<automatic::Lesson> lessons;
+  std::vector<automatic::Allowance> allowances;
   std::stop_source stop;
 
  private:
@@ -48,10 +48,10 @@ TEST_F(AutoWithANetwork, LearnsInALongStartClock) {
   const std::unique_ptr<Agent> agent = AgentSpec("auto:memory=40").create({*player.game, 0, 1, 2});
   const Deadline end{Deadline::after(Seconds(3600)).time, stop.get_token()};
   agent->prepare({end});
-  ASSERT_EQ(lessons.size(), 1U);
-  EXPECT_LT(lessons.front().deadline.time, end.time);
-  EXPECT_EQ(lessons.front().threads, 2U);
-  EXPECT_EQ(lessons.front().memory_mib, 40U);
+  ASSERT_EQ(allowances.size(), 1U);
+  EXPECT_LT(allowances.front().deadline.time, end.time);
+  EXPECT_EQ(allowances.front().threads, 2U);
+  EXPECT_EQ(allowances.front().memory_mib, 40U);
   EXPECT_THAT(note_of_a_move(*agent), HasSubstr("by bestfirst"));
 }
 
@@ -62,7 +62,7 @@ TEST_F(AutoWithANetwork, DoesNotLearnInAShortOneOrIfForbidden) {
     AgentSpec(spec)
         .create({*player.game, 0, 1})
         ->prepare({{Deadline::after(Seconds(seconds)).time, stop.get_token()}});
-  EXPECT_THAT(lessons, testing::IsEmpty());
+  EXPECT_THAT(allowances, testing::IsEmpty());
 }
 
 TEST_F(AutoWithANetwork, ALessonThatIsStoppedGivesNothing) {

@@ -127,7 +127,7 @@ Site::Site(SiteSettings settings)
       settings_.agents.emplace_back(agent);
   };
   offer("auto");
-  for (const automatic::Level& level : automatic::levels_below_full)
+  for (const automatic::PlayingLevel& level : automatic::levels_below_full)
     offer(fmt::format("auto:level={}", level.name));
   for (const AgentKind& kind : agent_kinds()) {
     if (kind.name != exec::kind_name && kind.name != ggp::remote_agent_kind().name) offer(kind.name);

@@ -54,13 +54,10 @@ class FeatureCensus {
     });
     net::FeatureList list;
     std::unordered_set<std::uint64_t> extents;
-    std::unordered_map<Term, std::size_t> kept_of_kind;
     const std::unordered_set<Term> endless = endless_kinds();
     for (const Use* use : uses) {
       if (!extents.insert(use->extent).second) continue;
-      const bool is_endless = endless.contains(use->kind);
-      if (is_endless && (use->has_a_number || ++kept_of_kind[use->kind] > features_of_an_endless_kind))
-        continue;
+      if (endless.contains(use->kind) && !use->is_a_players_count) continue;
       const double size = use->cases > 0 ? std::sqrt(use->squares / use->cases) : use->largest;
       list.names.push_back(use->name);
       list.units.push_back(static_cast<float>(1 / std::max(size, 1.0)));
@@ -69,13 +66,10 @@ class FeatureCensus {
   }
 
  private:
-  // An endless kind would drown the rest in noise, so it gets few features, and none that names a number.
-  static constexpr std::size_t features_of_an_endless_kind = 24;
-
   struct Use {
     std::string name;
     Term kind = no_term;
-    bool has_a_number = false;
+    bool is_a_players_count = false;
     double cases = 0;
     double sum = 0;
     double squares = 0;
@@ -88,8 +82,9 @@ class FeatureCensus {
   };
   using Amounts = std::vector<std::pair<std::size_t, double>>;
 
-  // The functors whose terms keep being new, as numbered things do on a table without an edge. The share of
-  // cases whose terms only one game had estimates how many the next game will bring (Good, 1953).
+  // The functors whose terms keep being new, as numbered things do on a table without an edge, and would
+  // drown the rest in noise. The share of cases whose terms only one game had estimates how many the next
+  // game will bring (Good, 1953).
   [[nodiscard]] std::unordered_set<Term> endless_kinds() const {
     constexpr double most_novelty = 0.2;
     constexpr std::size_t fewest_terms = 100;
@@ -118,7 +113,7 @@ class FeatureCensus {
     const std::vector<net::Feature> features = names_.of(term, shift);
     for (const net::Feature& feature : features) {
       const auto [place, added] = numbers_.try_emplace(feature.name, uses_.size());
-      if (added) uses_.push_back({feature.name, terms_.functor(term), feature.has_a_number});
+      if (added) uses_.push_back({feature.name, terms_.functor(term), feature.is_a_players_count});
       known->second.emplace_back(place->second, feature.amount);
     }
     if (std::exchange(uses_[known->second.front().first].is_exact, true)) return known->second;

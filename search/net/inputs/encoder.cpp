@@ -13,7 +13,10 @@ ScaledRows Encoder::Memo::get(std::uint64_t key, const Find& find) {
 }
 
 Encoder::Encoder(const Game& game, const Encoding& encoding)
-    : encoding_(encoding), vocabulary_(game.traits().vocabulary.get()), amounts_(encoding.inputs().size()) {
+    : encoding_(encoding),
+      store_(game.terms()),
+      vocabulary_(game.traits().vocabulary.get()),
+      amounts_(encoding.inputs().size()) {
   if (vocabulary_ != nullptr) stride_ = fact_words_ = vocabulary_->words_per_state();
   last_turned_.assign(encoding.orienter().size(),
                       {std::vector<Word>(fact_words_), std::vector<Word>(fact_words_)});
@@ -54,6 +57,15 @@ void Encoder::read(States states) {
   if (run_tuples_) run_tuples_(states_, bits_.data() + fact_words_, stride_);
 }
 
+// Most of a large state may be of kinds that the network ignores.
+bool Encoder::may_have_features(Term fact) {
+  if (store_.arguments(fact).empty()) return true;
+  const Term functor = store_.functor(fact);
+  const auto known = std::ranges::find(kinds_, functor, &std::pair<Term, bool>::first);
+  if (known != kinds_.end()) return known->second;
+  return kinds_.emplace_back(functor, encoding_.inputs().index().has_kind(store_.text(functor))).second;
+}
+
 void Encoder::list_terms(std::size_t state) {
   terms_.clear();
   states_[state]->view().for_each_fact([&](Term fact) { terms_.push_back(fact); });
@@ -84,6 +96,7 @@ void Encoder::list_inputs(std::size_t state, std::size_t viewer, std::vector<Sca
   // The order of terms differs between runs. But amounts are whole numbers, so their sums don't.
   list_terms(state);
   for (const Term term : terms_) {
+    if (!may_have_features(term)) continue;
     const auto find = [&] { return table.index().of(term, shift); };
     for (const ScaledRow& feature : of_inputs_.get(shift << 32U | bits_of(term), find))
       amounts_[feature.row] += feature.scale;

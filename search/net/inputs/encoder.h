@@ -58,9 +58,11 @@ class Encoder {
   };
 
   const State& prepared(const State& state, std::size_t orientation, State& room);
+  bool may_have_features(Term fact);
   void list_terms(std::size_t state);
 
   const Encoding& encoding_;
+  const TermStore& store_;
   const Vocabulary* vocabulary_;
   std::size_t fact_words_ = 0;
   std::size_t stride_ = 0;
@@ -73,6 +75,8 @@ class Encoder {
   std::vector<LastTurned> last_turned_;
   std::vector<Word> bits_;
   std::vector<Term> terms_;
+  std::vector<std::pair<Term, bool>>
+      kinds_;  // the functors that it has met, and whether the network reads them
   Memo of_inputs_, of_moves_;
   std::vector<float> amounts_;  // for each feature; zero between calls
 };

@@ -76,8 +76,12 @@ std::vector<Feature> FeatureNames::of(Term term, std::size_t shift) const {
   const auto add = [&](const auto& keeps, std::int32_t amount = 1) {
     std::string name = cut.keeping(keeps);
     if (std::ranges::count(features, name, &Feature::name) > 0) return;
+    bool has_a_player = false;
+    for (std::size_t leaf = 0; leaf < is_player.size(); ++leaf)
+      has_a_player |= is_player[leaf] && keeps(leaf);
     const auto is_kept_number = [&](std::size_t leaf) { return keeps(leaf) && is_integer(cut.leaves[leaf]); };
-    features.push_back({std::move(name), amount, std::ranges::any_of(others, is_kept_number)});
+    features.push_back(
+        {std::move(name), amount, has_a_player && std::ranges::none_of(others, is_kept_number)});
   };
   const auto all = [](std::size_t) { return true; };
   add(all);
@@ -101,6 +105,9 @@ std::vector<Feature> FeatureNames::of(Term term, std::size_t shift) const {
 
 FeatureIndex::FeatureIndex(FeatureNames names, const FeatureList& list) : names_(std::move(names)) {
   for (std::uint32_t number = 0; number < list.names.size(); ++number) numbers_[list.names[number]] = number;
+  for (const std::string& name : list.names) {
+    if (name.starts_with('(')) kinds_.insert(name.substr(1, name.find(' ') - 1));
+  }
 }
 
 std::vector<ScaledRow> FeatureIndex::of(Term term, std::size_t shift) const {

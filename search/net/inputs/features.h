@@ -2,6 +2,7 @@
 
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "interpreter/game.h"
@@ -13,7 +14,7 @@ namespace ludex::net {
 struct Feature {
   std::string name;
   std::int32_t amount = 1;
-  bool has_a_number = false;  // among the arguments that it keeps
+  bool is_a_players_count = false;  // of the arguments that it keeps, one is a player and none is a number
 };
 
 // Gives terms their features, with no knowledge of what they mean. Those of (checkers white 6 5) are:
@@ -46,12 +47,15 @@ class FeatureIndex {
   FeatureIndex(FeatureNames names, const FeatureList& list);
 
   [[nodiscard]] const FeatureNames& names() const { return names_; }
+  // Whether any term with this functor and some arguments has one.
+  [[nodiscard]] bool has_kind(const std::string& functor) const { return kinds_.contains(functor); }
   // Each with its amount. Those that the network lacks are left out.
   [[nodiscard]] std::vector<ScaledRow> of(Term term, std::size_t shift) const;
 
  private:
   FeatureNames names_;
   std::unordered_map<std::string, std::uint32_t> numbers_;
+  std::unordered_set<std::string> kinds_;
 };
 
 }  // namespace ludex::net
