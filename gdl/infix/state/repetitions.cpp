@@ -123,7 +123,7 @@ class HistoryRules {
     constexpr int longest = 1000;
     const auto declared = context_.names.parameters.find("repetition_window");
     if (declared == context_.names.parameters.end()) return whole_number(usual);
-    const Pattern window = start().term(declared->second->items.front());
+    Pattern window = start().term(declared->second->items.front());
     if (is_integer(window.term) && integer_value(window.term) >= 1 && integer_value(window.term) <= longest)
       return window;
     context_.diagnostics.error(declared->second->span,
