@@ -109,6 +109,8 @@ std::optional<std::size_t> LineBreaker::cost_of_break(std::size_t index) const {
   if (lexeme.is_comment() || lexeme.closes()) return std::nullopt;
   if (outline_.kif) return places_[index] >= 2 ? std::optional(depths_[index]) : std::nullopt;
   if (lexeme.keyword && lexeme.text == "then") return depths_[index] * per_bracket + 1;
+  if (lexeme.kind == Lexeme::Kind::string && lexemes_[index - 1].kind == Lexeme::Kind::string)
+    return depths_[index] * per_bracket + 2;
   for (const auto& [sign, cost] : signs) {
     if (lexemes_[index - 1].is(sign)) return depths_[index] * per_bracket + cost;
   }

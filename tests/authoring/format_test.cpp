@@ -41,6 +41,17 @@ TEST(Format, TellsKeywordsFromNames) {
   expect_kept("test \"a\" { given pot := -1  play {a, b}, play(c)  expect -pot = 1 }\n");
 }
 
+TEST(Format, KnowsListsAndSequences) {
+  EXPECT_EQ(
+      laid_out("var pile:list( 3 )of 1..9=[ 1,-2 ]\nwhen size(pile)=0::a   then ~b then\nc\nthen d==>e"),
+      "var pile : list(3) of 1..9 = [1, -2]\nwhen size(pile) = 0 :: a then ~b then\n  c\n  then d ==> e\n");
+  const std::string words(40, 'a');
+  EXPECT_EQ(laid_out(fmt::format("go :: {0} then {0} & {0}", words)),
+            fmt::format("go :: {0}\n  then {0} & {0}\n", words));
+  EXPECT_EQ(laid_out(fmt::format(R"(name = "{0}" "{0}" "{0}")", words)),
+            fmt::format("name = \"{0}\" \"{0}\"\n  \"{0}\"\n", words));
+}
+
 TEST(Format, LeavesStringsAlone) {
   EXPECT_EQ(laid_out(R"(log(go(X))="100%  \"{ X+1 }\" "   "a,b"% why)"),
             R"(log(go(X)) = "100%  \"{ X+1 }\" " "a,b"  % why)"
@@ -206,13 +217,15 @@ TEST(FmtCommand, ChecksAndThenWrites) {
 TEST(FmtCommand, LeavesABrokenFileAloneAndGoesOn) {
   TemporaryFolder folder;
   const std::string broken = "role( x )\np(a,,b)\n";
-  const Outcome outcome = run({"fmt", folder.write("a.gdl", broken), folder.write("b.kif", "(role  x"),
-                               folder.path("none.gdl"), folder.write("c.gdl", "p(a,b)")});
+  const Outcome outcome =
+      run({"fmt", folder.write("a.gdl", broken), folder.write("b.kif", "(role  x"), folder.path("none.gdl"),
+           folder.write("cards.csv", "card\nwild card"), folder.write("c.gdl", "p(a,b)")});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("a.gdl:2:5: error: expected a term"),
                                           HasSubstr("b.kif:1:1: error"), HasSubstr("cannot read")));
   EXPECT_EQ(folder.read("a.gdl"), broken);
   EXPECT_EQ(folder.read("b.kif"), "(role  x");
+  EXPECT_EQ(folder.read("cards.csv"), "card\nwild card");
   EXPECT_EQ(folder.read("c.gdl"), "p(a, b)\n");
 }
 

@@ -183,6 +183,24 @@ TEST_F(Editing, ReferencesAreOfOneThingWhateverItsForm) {
   EXPECT_THAT(uses(point_at("log(put(X, _, @K")), ElementsAre("16:14", "16:43"));
 }
 
+TEST_F(Editing, KnowsListsAndPositions) {
+  const std::string rules = R"(gem({ruby, opal})  supply(G) = 2 :- gem(G)
+var mine(role) : list(4) of gem = shuffled(supply)
+var cart : bag(4) of gem = [ruby]
+position_includes(mine)
+when mine(P, 1, ruby) :: pop(mine(P)) then mine(P, 1) := opal
+init(cart_size(1)))";
+  const auto at = [&](const std::string& part) {
+    return type(std::string(rules).insert(rules.find(part), "@"));
+  };
+  EXPECT_THAT(uses(at("mine")), ElementsAre("2:4", "4:18", "5:5", "5:29", "5:43"));
+  EXPECT_THAT(uses(at("gem")), ElementsAre("1:0", "1:36", "2:28", "3:21"));
+  EXPECT_THAT(uses(at("supply")), ElementsAre("1:19", "2:43"));
+  EXPECT_THAT(refusal(at("cart"), "sack"), HasSubstr("cart_size takes its name from it"));
+  for (const char* word : {"when", "then", "of", "list", "bag", "pop", "position_includes"})
+    EXPECT_TRUE(service.hover(path, at(word))) << word;
+}
+
 TEST_F(Editing, KnowsKif) {
   const std::string rules =
       "(role x) (init (at 1))\n(<= (Near ?A) (true (at ?a)))\n(<= terminal (near 1) near)";

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-SKIPPED = 77
+from harness import SKIPPED, TIMEOUT_S
 
 
 def main(ludex: Path) -> int:
@@ -27,7 +27,8 @@ def main(ludex: Path) -> int:
         setup = "lua vim.opt.runtimepath:append(vim.env.PLUGIN); vim.g.ludex_program = vim.env.LUDEX"
         return subprocess.run(["nvim", "--headless", "--clean", "-n", "--cmd", setup, "-c",
                                "lua dofile(vim.env.SCRIPT)"],
-                              cwd=folder, env=environment, stdin=subprocess.DEVNULL, timeout=300).returncode
+                              cwd=folder, env=environment, stdin=subprocess.DEVNULL,
+                              timeout=TIMEOUT_S).returncode
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/write_file.h"
 #include "gdl/diagnostics.h"
+#include "gdl/infix/includes.h"
 
 namespace ludex::app {
 namespace {
@@ -71,6 +72,7 @@ class FmtRun {
     std::error_code ignored;
     if (!check_ && std::filesystem::is_other(path, ignored))
       throw InputError(fmt::format("{} is not a file; to lay out standard input, write -", path));
+    if (gdl::infix::is_table(path)) throw InputError(fmt::format("{} is a table, not a rule file", path));
     const gdl::Source source = gdl::Source::read(path);
     const std::string text = formatting::format_rules(source);
     if (text == source.text()) return;

@@ -1,6 +1,7 @@
 #include "authoring/lsp/analysis/name_uses.h"
 
 #include <algorithm>
+#include <span>
 
 #include "authoring/lsp/analysis/glossary.h"
 #include "gdl/infix/text/text.h"
@@ -137,6 +138,8 @@ class NameUseFinder {
       return read_include(first + 1);
     const Parts parts = outline_.kif ? parts_of_kif(first, end) : parts_of_infix(first, end);
     const std::size_t value = parts.role == NameRole::var ? find_outside_brackets("=", first, end) : first;
+    const auto is_of = [](const Lexeme& lexeme) { return lexeme.keyword && lexeme.text == "of"; };
+    const bool is_list = std::ranges::any_of(std::span(lexemes_).subspan(first, value - first), is_of);
     for (std::size_t index = first; index < end; ++index) {
       const Lexeme& lexeme = lexemes_[index];
       if (lexeme.kind != Lexeme::Kind::name || lexeme.keyword) continue;
@@ -144,11 +147,13 @@ class NameUseFinder {
       if (index == parts.subject) {
         use.role = parts.role;
         use.has_value = find_outside_brackets(":", first, value) < value;
+        use.is_list = is_list;
       } else if (index < parts.head_end) {
         use.role = role_in_head(index, parts);
       }
       use.display_word = is_display_word(index);
-      if (use.arity == 0 && index != parts.subject && !outline_.kif) read_bare_name(use, index < value);
+      if (use.arity == 0 && index != parts.subject && !outline_.kif)
+        read_bare_name(use, index < value || is_list);
       file_.uses.push_back(std::move(use));
     }
   }
@@ -156,13 +161,13 @@ class NameUseFinder {
   void read_bare_name(NameUse& use, bool among_domains) const {
     const Lexeme& lexeme = lexemes_[use.lexeme];
     const std::string before = word_at(outline_.code_before(use.lexeme));
-    const bool in_set = lexeme.parent != no_lexeme && lexemes_[lexeme.parent].is("{");
-    use.may_be_domain = before == "in" || (among_domains && !in_set);
+    const bool is_item = lexeme.parent != no_lexeme && !lexemes_[lexeme.parent].is("(");
     const std::size_t caller = file_.caller_of(use.lexeme);
-    if (caller == no_lexeme || !is_display_word(caller) || word_at(outline_.code_after(use.lexeme)) != ")")
-      return;
     const std::string word = word_at(caller);
-    use.may_name_var = word == "pieces" || word == "grid" || word.starts_with("hex_");
+    use.may_be_domain = before == "in" || (!is_item && (among_domains || word == "shuffled"));
+    const bool is_drawn = (word == "pieces" || word == "grid" || word.starts_with("hex_")) &&
+                          is_display_word(caller) && word_at(outline_.code_after(use.lexeme)) == ")";
+    use.may_name_var = is_drawn || word == "position_includes";
   }
 
   RuleFile& file_;

@@ -67,6 +67,17 @@ void add_uses(const SymbolIndex& game, std::vector<SymbolUse>& uses) {
   }
 }
 
+// A list has facts that are named after it, such as pile_size.
+void check_derived_names(const SymbolIndex& game, const NameUse& list) {
+  for (const auto& [key, uses] : game.all()) {
+    for (const std::string_view ending : {"_size", "_undrawn", "_shuffled"}) {
+      if (key.first == list.name + std::string(ending))
+        throw InputError(
+            fmt::format("{} cannot be renamed, since {} takes its name from it", list.name, key.first));
+    }
+  }
+}
+
 }  // namespace
 
 // A name in an included file belongs to every game that includes it, except in the library.
@@ -119,6 +130,9 @@ void LanguageService::check_renamable(const Cursor& cursor, const SharedUses& sh
               ? word.takes(arity) || (found.use->role == NameRole::function && word.takes(arity + 1))
               : word.takes(arity) && !is_own;
       if (word.name == name && binds) throw InputError(fmt::format("{} is a word of the language", name));
+    }
+    for (const SymbolIndex& game : shared.games) {
+      if (found.use->is_list) check_derived_names(game, *found.use);
     }
     const std::string file = found.file->identity.filename();
     if (files_.is_in_library(*found.file))

@@ -35,6 +35,7 @@ struct NameUse {
   NameRole role = NameRole::used;
   bool display_word = false;  // it is a word of display advice, and none of the game's
   bool has_value = false;     // a var that it declares
+  bool is_list = false;       // or a bag
   bool may_be_domain = false;
   bool may_name_var = false;  // without its arguments, as in grid(3, 3, mark)
 };

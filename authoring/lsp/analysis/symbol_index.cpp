@@ -10,6 +10,8 @@ SymbolIndex::SymbolIndex(GameFiles files) : files_(std::move(files)) {
     for (const NameUse& use : file->uses) {
       if (use.role >= NameRole::relation) defined_.emplace(use.name, use.arity);
       if (use.role == NameRole::function || use.has_value) with_values_.emplace(use.name, use.arity);
+      // Its facts have a position and an item, or an item and a count.
+      if (use.is_list) with_values_.emplace(use.name, use.arity + 1);
       if (use.role == NameRole::var) var_arities_.emplace(use.name, use.arity);
     }
   }

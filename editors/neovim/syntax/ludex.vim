@@ -8,8 +8,9 @@ syntax match ludexOperator /:-\|::\|==>\|<=\|[-+:]=\|[&|~]/
 syntax match ludexNumber /\<\d\+\>/
 syntax match ludexVariable /\<[A-Z_]\w*\|?[^ ();]\+/
 syntax match ludexBuiltIn /\v<(role|init|true|does|next|legal|goal|terminal|sees|base|input|distinct|goto|display)>/
-syntax match ludexKeyword /\v<(param|include|var|setup|require|when|then|of|phase|by|advice|hide|as|show|to|weight|in|mod|not|or|test|given|play|expect) @=( +(by|in|mod|to) [^:=])@!( +[-[:alnum:]_"~({])@=/
+syntax match ludexKeyword /\v<(param|include|var|setup|require|phase|by|advice|hide|as|show|to|weight|of|when|in|mod|not|or|test|given|play|expect) @=( +(by|in|mod|to) [^:=])@!( +[-[:alnum:]_"~({])@=/
 syntax match ludexKeyword /\v<(count|sum|min|max)\{@=/
+syntax match ludexKeyword /\v<then( +[[:alnum:]~%]| *$)@=/
 syntax match ludexComment /[%;].*/ contains=@Spell
 syntax region ludexString start=/"/ end=/"\|$/ keepend skip=/\\./ contains=ludexEscape,ludexHole
 syntax match ludexEscape /\\./ contained

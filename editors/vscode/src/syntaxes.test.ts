@@ -32,6 +32,7 @@ async function coloured(text: string, scope: string): Promise<string[]> {
 void test("a keyword is one only where a term follows", async () => {
   const rules = "phase play by turn {\n  play(K) :: phase = show & count{weight(K)} > 0\n}\nvar to : role";
   deepEqual(await coloured(rules, "keyword.control"), ["phase", "by", "::", "count", "var"]);
+  deepEqual(await coloured("when p :: then(1) then\n  q", "keyword.control"), ["when", "::", "then"]);
 });
 
 void test("a string holds terms and no comment, and ends with its line", async () => {
