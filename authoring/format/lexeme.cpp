@@ -57,7 +57,9 @@ class InfixSplitter {
       return {Lexeme::Kind::string, rest.substr(0, 1)};
     }
     if (braces_ > 0 && first == '{') ++braces_;
-    if (first == '"' || (braces_ > 0 && first == '}' && --braces_ == 0)) return first_string(rest);
+    const bool ends_hole = braces_ == 1 && first == '}';
+    if (braces_ > 0 && first == '}') --braces_;
+    if (first == '"' || ends_hole) return first_string(rest);
     if (first == '%') return first_comment(rest);
     if (is_infix_letter(first)) return first_word(rest, is_infix_letter, is_capital(first));
     const auto* sign = std::ranges::find_if(long_signs, [&](auto text) { return rest.starts_with(text); });

@@ -109,8 +109,9 @@ class TableAligner {
     if (column.stops.size() < 2 || std::ranges::none_of(column.stops, is_padded)) return no_lexeme;
     std::size_t above = stops_[column.stops.front()].lexeme;
     while (spots_[above].breaks == 0) --above;
-    while (above > 0 && spots_[above].breaks == 1 && lexemes_[--above].is_comment() &&
-           spots_[above].breaks > 0) {
+    while (above > 0 && spots_[above].breaks == 1) {
+      --above;
+      if (!lexemes_[above].is_comment() || spots_[above].breaks == 0) break;
       const std::string_view text = lexemes_[above].text;
       const std::size_t at = column.written - written_[above].column;
       if (at == 0 || at >= text.size()) continue;

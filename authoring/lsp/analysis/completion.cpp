@@ -17,7 +17,7 @@ std::string head_of(const SymbolUse& found) {
   const std::uint32_t start = std::min(found.lexeme().offset, file.lexeme(bracket).offset);
   std::size_t last = bracket;
   while (last + 1 < file.outline.lexemes.size() && file.lexeme(last).end() < start + longest &&
-         !(file.lexeme(last).closes() && file.lexeme(last).parent == bracket)) {
+         (!file.lexeme(last).closes() || file.lexeme(last).parent != bracket)) {
     ++last;
   }
   return file.source().quote({start, file.lexeme(last).end() - start});

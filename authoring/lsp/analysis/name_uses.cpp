@@ -71,7 +71,7 @@ class NameUseFinder {
 
   [[nodiscard]] std::size_t find_outside_brackets(std::string_view sign, std::size_t first,
                                                   std::size_t end) const {
-    while (first < end && !(lexemes_[first].is(sign) && lexemes_[first].parent == no_lexeme)) ++first;
+    while (first < end && (!lexemes_[first].is(sign) || lexemes_[first].parent != no_lexeme)) ++first;
     return first;
   }
 
