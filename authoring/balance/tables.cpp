@@ -58,7 +58,7 @@ ReportTable endings_table(const Balance& balance) {
       "How matches end",
       {Column::count("games", "matches"),
        Column::count("distinct_games", "different").shown_if(fairness.distinct_matches < fairness.matches),
-       Column::share("first_mover", "first mover wins %").if_any(),
+       Column::share("first_mover", "first to choose wins %").if_any(),
        Column::share("draw_rate", "draws %").if_any(),
        Column::share("shared_win_rate", "shared wins %").if_any()},
       {{cell_of(fairness.matches), cell_of(fairness.distinct_matches), cell_of(fairness.first_mover),
