@@ -82,6 +82,11 @@ add_ruleset_test(ParameterEnds parameter_ends)
 add_ruleset_test(ListsAndSteps lists_and_steps)
 add_ruleset_test(ExamplesInTheDocs docs_examples)
 
+# Those in 0.1.0/ stay as they were released.
+file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rulesets/*.gdl ${PROJECT_SOURCE_DIR}/rulesets/*.kif)
+list(FILTER rule_files EXCLUDE REGEX "/rulesets/0\\.1\\.0/")
+add_test(NAME Rulesets.LaidOut COMMAND ludex fmt --check ${rule_files})
+
 function(add_script_test name script)
   add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/rulesets
