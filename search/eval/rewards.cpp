@@ -65,9 +65,11 @@ void Rewards::of_cut_off(std::span<const Ending> ending, std::span<float> reward
 
 void Rewards::of_terminal(const StateInfo& position, std::span<float> rewards) {
   ending_.clear();
+  // A win that is seen a step ahead has only its goals.
+  const bool has_scores = !position.scores.empty();
   for (Role role = 0; role < position.goals.size(); ++role)
     ending_.push_back(
-        {std::max(position.goals[role], 0), keeps_score_ ? position.scores[role].value_or(0) : 0});
+        {std::max(position.goals[role], 0), has_scores ? position.scores[role].value_or(0) : 0});
   std::ranges::fill(rewards, 0);
   of_ending(ending_, rewards);
 }

@@ -96,6 +96,25 @@ TEST(Mcts, ProvesAWinSoonerWhenItSeesWinsInOne) {
   EXPECT_LT(2 * seeing.nodes, blind.nodes);
 }
 
+TEST(Mcts, SeesWinsInOneWhereTheGameKeepsAScore) {
+  const Player player(R"(
+    role(a)  role(b)
+    var step : 0..4 = 0
+    var score(role) : 0..4 = 0
+    actor = a :- step mod 2 = 0
+    actor = b :- step mod 2 = 1
+    phase play by actor {
+      legal(go(1..2))
+      go(_) :: step += 1 & score(actor) := step + 1
+    }
+    terminal :- step = 4
+    goal(a, 0)  goal(b, 100))",
+                      circuit_runners().front());
+  const Verdict verdict = ask("mcts:leaves=1,wins_in_one=1", player, {}, 0, {{}, 100});
+  EXPECT_TRUE(verdict.solved);
+  EXPECT_EQ(verdict.value, 0);
+}
+
 // After `threat` nine of the rival's ten replies lose at once, and the tenth leaves it ahead.
 TEST(Mcts, DoesNotCountRepliesThatAreProvedToLose) {
   const Player player = on_the_circuit(R"(
