@@ -210,6 +210,7 @@ class StateReader {
   // that the file shows empty, so only the declared value counts.
   void add_starting_values() {
     const std::shared_ptr<gdl::Program> rules = unchecked_copy();
+    stated_ = values_;
     add_missing(RuleQueries(rules).initial_state(), false);
     std::erase_if(rules->rules,
                   [&](const gdl::Rule& rule) { return rule.head.relation == program_.given_start; });
@@ -217,11 +218,24 @@ class StateReader {
     add_missing(RuleQueries(rules).initial_state(), true);
   }
 
+  // A list or bag is several variables with one declaration, of which the size has the fewest arguments. If
+  // the file gives that, it gives the items too, and leaves out only the counts of what a bag lacks.
+  [[nodiscard]] bool is_item_of_a_stated_list(Term fact, const gdl::DeclaredVariable& variable) const {
+    const std::span<const Term> columns = terms_.arguments(fact);
+    return std::ranges::any_of(program_.declared_variables, [&](const gdl::DeclaredVariable& size) {
+      if (size.declaration.offset != variable.declaration.offset || size.arity >= variable.arity)
+        return false;
+      const std::span<const Term> key = columns.first(size.arity);
+      const bool counts_none = columns.back() == integer_term(0) && !is_integer(columns[size.arity]);
+      return !counts_none && stated_.contains({size.functor, {key.begin(), key.end()}});
+    });
+  }
+
   void add_missing(const State& start, bool with_arguments) {
     for (const Term fact : start.facts()) {
       const gdl::DeclaredVariable* variable = variable_of(fact);
       if (variable == nullptr || !variable->has_value || (variable->arity > 0) != with_arguments) continue;
-      if (values_.contains(case_of(fact))) continue;
+      if (values_.contains(case_of(fact)) || is_item_of_a_stated_list(fact, *variable)) continue;
       if (variable->is_phase) {
         diagnostics_.error({}, "the state needs a phase, such as {}", terms_.text(fact));
       } else if (!shapes_.may_be_removed(fact)) {
@@ -237,6 +251,7 @@ class StateReader {
   gdl::Diagnostics diagnostics_;
   std::map<Term, gdl::Span> places_;  // of the facts
   std::map<Case, Term> values_;
+  std::map<Case, Term> stated_;  // those that the file itself gives
 };
 
 }  // namespace
