@@ -3,6 +3,7 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -379,6 +380,30 @@ def test_check_and_why(bench: Bench) -> None:
     expect_equal("the loop's line", lines, [3])
 
 
+def test_export(bench: Bench) -> None:
+    """Matches of the export, less their noops, are matches of the source with the same end."""
+    for rules in (DICE, WORKBENCH.replace("goal(me, 0)", "goal(me, 10 * size(sack) + size(row))")):
+        game, exported = bench.file("game.gdl", rules), bench.folder / "game.kif"
+        report = bench.ludex.json("export", game, "--output", exported)
+        matches = bench.ludex.random_matches(exported, 3, 1)
+        for states in bench.ludex.replay(exported, matches, "--engine", "relational"):
+            text = moves_file(move for state in states[:-1] for move in state["move"] if move != "noop")
+            text = re.sub(r"\(copy (.*) \d+ \d+\)", r"\1", text)
+            for name in report["renamed"]:
+                text = re.sub(rf"\b{name['to']}\b", name["from"], text)
+            [source] = bench.ludex.replay(game, [text], "--engine", "relational")
+            expect_equal("the goals", source[-1]["goals"] | {"random": 0}, states[-1]["goals"])
+
+
+def test_play(bench: Bench) -> None:
+    game = bench.file("game.gdl", SOLO % "when n < 2 :: n += 1  go :: n += 1 then n += 1")
+    done = subprocess.run([bench.ludex.program, "play", game, "--json"], input="go\ngo\nundo\nstop\n",
+                          capture_output=True, text=True, timeout=TIMEOUT_S, cwd=bench.folder)
+    events = [json.loads(line) for line in done.stdout.splitlines()]
+    steps = [(event["step"], event["moves"]) for event in events if event["event"] == "step"]
+    expect_equal("the steps", steps, [(0, {"me": "go"}), (1, {"me": "go"}), (1, {"me": "stop"})])
+
+
 def test_turns_and_ranks(bench: Bench) -> None:
     states = bench.play(RANKS, ["go", "leave", "go", "go", "go", "stop"])
     expect_equal("the turns", [next(iter(state["legal"])) for state in states[:-1]],
@@ -402,7 +427,7 @@ def all_tests(bench: Bench) -> Iterator[Test]:
         for sentences, words in cases:
             yield repr(sentences), partial(test, bench, sentences, words)
     for whole in (test_against_a_model, test_dice_in_a_sequence, test_secrets, test_a_rule_that_looks,
-                  test_check_and_why, test_turns_and_ranks, test_drawing):
+                  test_check_and_why, test_export, test_play, test_turns_and_ranks, test_drawing):
         yield whole.__name__, partial(whole, bench)
 
 
