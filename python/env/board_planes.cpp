@@ -19,15 +19,36 @@ struct GridFact {
   std::size_t first;
 };
 
-scene::Grid main_grid(const Playable& playable, const Deadline& deadline) {
+struct FoundBoard {
+  scene::Grid grid;
+  scene::SquareNames names;  // to spread a fact by, before its leaves are read
+};
+
+// Counters and records of earlier positions look like grids too, so one whose squares moves name comes first.
+std::optional<scene::Grid> grid_of_moves(const std::vector<scene::Sample>& samples, const TermStore& terms) {
+  const scene::Grids found = find_move_coordinates(recognise_grids(samples, terms), samples, terms);
+  std::set<std::size_t> named;
+  for (const auto& [family, coordinates] : found.coordinates) {
+    for (const scene::MoveCoordinate& coordinate : coordinates) {
+      if (coordinate.kind == scene::MoveCoordinate::Kind::square) named.insert(coordinate.grid);
+    }
+  }
+  return named.empty() ? std::nullopt : std::optional(found.grids[*named.begin()]);
+}
+
+FoundBoard find_board(const Playable& playable, const Deadline& deadline) {
   constexpr std::size_t states = 600;
+  TermStore& terms = playable.terms();
   const State start = with_setup(playable.game().initial_state(), playable.setups().first());
-  const std::vector<scene::Sample> samples =
-      scene::sample_play(playable.game(), start, states, deadline.stop);
+  std::vector<scene::Sample> samples = scene::sample_play(playable.game(), start, states, deadline.stop);
   deadline.check();
-  std::vector<scene::Grid> grids = scene::recognise_grids(samples, playable.terms());
-  if (grids.empty()) throw InputError("this game has no planes, since none of its facts lie on a grid");
-  return std::move(grids.front());
+  if (const std::optional<scene::Grid> grid = grid_of_moves(samples, terms)) return {*grid, {}};
+  const std::vector<scene::Grid> others = recognise_grids(samples, terms);
+  const scene::SquareNames names(samples, terms);
+  for (scene::Sample& sample : samples) names.spread(sample, terms);
+  if (const std::optional<scene::Grid> grid = grid_of_moves(samples, terms)) return {*grid, names};
+  if (others.empty()) throw InputError("this game has no planes, since none of its facts lie on a grid");
+  return {others.front(), {}};
 }
 
 // It lengthens the axes to the squares that random play did not reach.
@@ -57,8 +78,10 @@ std::string plane_name(Term functor, const GridFact& fact, std::size_t axes, con
 BoardPlanes find_board_planes(const Playable& playable, const Deadline& deadline) {
   constexpr std::size_t most_other_facts = 32;
   const TermStore& terms = playable.terms();
-  const std::vector<Term>& facts = playable.numbers().facts.terms();
-  scene::Grid grid = main_grid(playable, deadline);
+  std::vector<Term> facts = playable.numbers().facts.terms();
+  FoundBoard board = find_board(playable, deadline);
+  scene::Grid& grid = board.grid;
+  for (Term& fact : facts) fact = board.names.spread(fact, playable.terms());
 
   BoardPlanes planes;
   std::map<std::string, std::map<scene::Square, std::size_t>> by_name;

@@ -56,6 +56,12 @@ class Games(Case):
         with self.assertRaisesRegex(ludex.Error, "no planes"):
             ludex.Game("kuhn_poker").plane_names
 
+    def test_the_board_is_the_grid_that_moves_name(self) -> None:
+        for name, side, plane in [("chess", 8, "(piece * * white king)"), ("go", 9, "(stone * * black)")]:
+            game = ludex.Game(name)
+            self.assertEqual(game.observation_shape(planes=True)[1:], (side, side))
+            self.assertIn(plane, game.plane_names)
+
 
 class States(Case):
     def test_both_syntaxes_and_engines_give_the_known_tree(self) -> None:
