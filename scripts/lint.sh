@@ -18,7 +18,7 @@ tidy=$root/build/tidy
 mkdir -p "$tidy"
 clang++-22 -std=c++20 -DNDEBUG -DFMT_SHARED -w -fpch-instantiate-templates -x c++-header cmake/common_headers.h \
   -o "$tidy/common.pch"
-sed -E "s/ (-O.|--param=[^ ]+|-mpopcnt)//g; s#-Winvalid-pch -include [^ ]+#-include-pch $tidy/common.pch#" \
+sed -E "s/ (-O.|--param=[^ ]+|-mpopcnt|-fPI[CE]|-fvisibility[^ ]+)//g; s#-Winvalid-pch -include [^ ]+#-include-pch $tidy/common.pch#" \
   build/release/compile_commands.json >"$tidy/compile_commands.json"
 sed -n '/cmake_pch\|empty\.cpp/!s/^ *"file": "\(.*\)",\?$/\1/p' "$tidy/compile_commands.json" |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p "$tidy" --config-file=.clang-tidy --quiet \
