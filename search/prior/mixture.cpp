@@ -93,6 +93,8 @@ class MixtureLayer {
     const std::size_t first = odds.size();
     for (std::size_t list = 0; list < size(); ++list)
       odds.push_back(log_weights_[list] + of_shapes[shape_of_[list]]);
+    // The ways to show a huge count would take as much memory.
+    if (std::ranges::count(of_shapes, impossible) == std::ssize(of_shapes)) return;
     for (std::size_t item = 0; item < seen.size(); ++item) {
       if (seen[item] == 0) continue;
       const std::vector<double>& ways = ways_to_show(item, seen[item]);
