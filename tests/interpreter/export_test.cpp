@@ -75,8 +75,8 @@ TEST(Export, KuhnPokerPlaysTheSameInEveryState) {
 }
 
 TEST(Export, BundledRulesetsPlayTheSameWithBaseAndInput) {
-  // One has a board without an edge, and the others private set-ups.
-  const std::set<std::string> beyond_gdl = {"carcassonne", "magic", "stratego"};
+  // One has a board without an edge, one tables of numbers past the limit, and the others private set-ups.
+  const std::set<std::string> beyond_gdl = {"carcassonne", "chess", "magic", "stratego"};
   int compared = 0;
   for (const auto& file : std::filesystem::directory_iterator(app::load_options({}).library.parent_path())) {
     if (!file.is_regular_file() || beyond_gdl.contains(file.path().stem())) continue;

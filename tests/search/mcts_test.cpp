@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "gdl/load.h"
 #include "search/mcts/selection.h"
 #include "tests/support/agents.h"
 #include "tests/support/files.h"
@@ -97,7 +98,7 @@ TEST(Mcts, ProvesAWinSoonerWhenItSeesWinsInOne) {
 }
 
 TEST(Mcts, SeesWinsInOneWhereTheGameKeepsAScore) {
-  const Player player(R"(
+  const gdl::Source rules("game.gdl", R"(
     role(a)  role(b)
     var step : 0..4 = 0
     var score(role) : 0..4 = 0
@@ -108,8 +109,8 @@ TEST(Mcts, SeesWinsInOneWhereTheGameKeepsAScore) {
       go(_) :: step += 1 & score(actor) := step + 1
     }
     terminal :- step = 4
-    goal(a, 0)  goal(b, 100))",
-                      circuit_runners().front());
+    goal(a, 0)  goal(b, 100))");
+  const Player player(gdl::load_rules(rules, gdl::Notation::automatic), circuit_runners().front());
   const Verdict verdict = ask("mcts:leaves=1,wins_in_one=1", player, {}, 0, {{}, 100});
   EXPECT_TRUE(verdict.solved);
   EXPECT_EQ(verdict.value, 0);

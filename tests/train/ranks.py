@@ -22,7 +22,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         threads, ranks = Path(folder, "threads"), Path(folder, "ranks")
         subprocess.run([*train, threads, "--threads", "2"], check=True)
-        report = subprocess.run([*two_ranks, *train, ranks], check=True, stdout=subprocess.PIPE, text=True).stdout
+        report = subprocess.check_output([*two_ranks, *train, ranks], text=True)
         assert report.count("Played 1501 games") == 1 and "on 2 threads" in report, report
         assert ranks.read_bytes() == threads.read_bytes()
 
