@@ -26,7 +26,7 @@ void print_training_as_json(const train::TrainingPlan& plan, const train::Traini
   const train::Assessment& assessment = result.assessment;
   Json against = {{"score", assessment.score.value}, {"low", assessment.score.low},
                   {"high", assessment.score.high},   {"games", assessment.games},
-                  {"search", assessment.search},     {"trusted", assessment.shows_a_gain()}};
+                  {"search", assessment.search},     {"trusted", !result.search.empty()}};
   if (assessment.control.per_move) against["seconds_per_move"] = assessment.control.per_move->count();
   if (assessment.control.iterations) against["iterations"] = *assessment.control.iterations;
   print_json({{"games", result.games},
@@ -74,8 +74,9 @@ void print_training_as_text(const GameTraits& game, const train::TrainingPlan& p
                                       : fmt::format("{} iterations", *control.iterations),
                      assessment.search);
   std::error_code ignored;
-  if (!assessment.shows_a_gain()) {
-    out << "That shows no gain, so auto will play without it. The same command trains it further\n";
+  if (!assessment.is_telling()) out << "Those are too few games to tell\n";
+  if (result.search.empty()) {
+    out << "No gain is shown, so auto will play without it. The same command trains it further\n";
   } else if (equivalent(plan.output, net::own_network_path(game), ignored)) {
     out << "It lies beside the rule file, so auto now plays with it\n";
   } else {

@@ -27,8 +27,12 @@ struct Assessment {
   // 50, plus half of its lead in goals over the others. Between two whose goals add up to 100, its mean goal.
   statistics::Estimate score;
 
+  [[nodiscard]] bool is_telling() const {
+    constexpr std::uint64_t enough_games = 20;
+    return games >= enough_games || score.low > 50 || score.high < 50;
+  }
   // A network that only might be better is left out.
-  [[nodiscard]] bool shows_a_gain() const { return (score.value + score.low) / 2 > 50; }
+  [[nodiscard]] bool shows_a_gain() const { return is_telling() && (score.value + score.low) / 2 > 50; }
 };
 
 // Picks among the searches that suit the game by matches between them, and then measures the best.

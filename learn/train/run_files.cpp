@@ -66,6 +66,12 @@ RunFiles::RunFiles(const GameTraits& game, fs::path output, const std::optional<
         fmt::format("{} is not a checkpoint for these rules; move it away or give another --output",
                     checkpoint_.string()));
   }
+  if (last_write_time(checkpoint_, error) < last_write_time(output_, error)) {
+    throw InputError(
+        fmt::format("{} is older than {}, so it came from another network; move one of them away",
+                    checkpoint_.string(), output_.string()));
+  }
+  if (is_ours(*start_)) finished_ = start_;
   start_ = unfinished;
   start_path_ = checkpoint_;
   resumes_ = true;

@@ -23,13 +23,15 @@ class RunFiles {
   [[nodiscard]] const std::filesystem::path& start_path() const { return start_path_; }
   // Whether that is the checkpoint of a run that was cut short.
   [[nodiscard]] bool resumes() const { return resumes_; }
+  // The network in the output, if the checkpoint lies beside it.
+  [[nodiscard]] const net::Network* finished() const { return finished_.get(); }
 
   void save_checkpoint(const net::Network& network) const;
   void finish(const net::Network& network) const;
 
  private:
   std::filesystem::path output_, checkpoint_, start_path_;
-  std::shared_ptr<const net::Network> start_;
+  std::shared_ptr<const net::Network> start_, finished_;
   bool resumes_ = false;
 };
 

@@ -35,7 +35,12 @@ std::optional<net::Network> learn_in_the_start_clock(const Game& game,
   constexpr std::size_t width = 128;
   constexpr double share_for_training = 0.75;
   constexpr double share_for_matches = 0.9;
-  if (!is_small_enough(game)) return std::nullopt;
+  // The random games and a second grounding take memory, and so do each thread's weights and games.
+  constexpr std::size_t mib_for_all = 256;
+  constexpr std::size_t least_mib_for_a_thread = 96;
+  const std::size_t spare_mib = allowance.memory_mib - std::min(allowance.memory_mib, mib_for_all);
+  const std::size_t threads = std::min(allowance.threads, spare_mib / least_mib_for_a_thread);
+  if (threads == 0 || !is_small_enough(game)) return std::nullopt;
   const std::unique_ptr<StateMachine> machine = game.make_machine();
   machine->set_deadline(allowance.deadline);
   const GameSample sample(*machine);
@@ -44,18 +49,12 @@ std::optional<net::Network> learn_in_the_start_clock(const Game& game,
   net::Network network{encoding->interface(), random_weights(encoding->interface(), width, random), {}};
   network.provenance.fingerprint = game.traits().fingerprint;
 
-  AssessmentPlan closing{{},
-                         0,
-                         allowance.threads,
-                         allowance.seed,
-                         {},
-                         allowance.memory_mib / allowance.threads,
-                         allowance.deadline};
+  AssessmentPlan closing{{}, 0, threads, allowance.seed, {}, spare_mib / threads, allowance.deadline};
   {
     Recipe recipe;
     // A buffer holds up to three times its size while it grows.
     recipe.buffer_mib = std::clamp<std::size_t>(closing.memory_mib / 4, 1, recipe.buffer_mib);
-    Trainer trainer(game, sample, encoding, network, recipe, {allowance.threads, allowance.seed});
+    Trainer trainer(game, sample, encoding, network, recipe, {threads, allowance.seed});
     if (!train_until(trainer, Budget{allowance.deadline}.share(share_for_training).deadline))
       return std::nullopt;
     network = trainer.network();

@@ -7,6 +7,7 @@
 #include "learn/train/duel.h"
 #include "learn/train/run_files.h"
 #include "learn/train/trainer.h"
+#include "search/net/network_file.h"
 
 namespace ludex::train {
 namespace {
@@ -41,9 +42,8 @@ class TrainingRun {
       result.games = trainer.games();
       nodes = trainer.nodes();
       result.curve = curve();
-      result.kept_the_start =
-          is_same_game() && !files_.resumes() && !result.curve.empty() && is_better(result.curve);
-      if (!result.kept_the_start) network = trainer.network();
+      result.kept_the_start = incumbent() != nullptr && (result.curve.empty() || is_better(result.curve));
+      network = result.kept_the_start ? *incumbent() : trainer.network();
     }
     result.games_in_all = network.provenance.games;
     save_checkpoint(network, nearly_done);
@@ -56,7 +56,11 @@ class TrainingRun {
       plan_.progress(std::lerp(share_for_learning(), 1.0, share));
     });
     network.provenance.progress = 1;
-    network.provenance.search = result.assessment.shows_a_gain() ? result.assessment.search : "";
+    // A few games must not overturn what many have shown.
+    if (result.assessment.shows_a_gain()) result.search = result.assessment.search;
+    if (!result.assessment.is_telling() && incumbent() != nullptr)
+      result.search = incumbent()->provenance.search;
+    network.provenance.search = result.search;
     files_.finish(network);
     result.time = Clock::now() - start_;
     return result;
@@ -67,6 +71,10 @@ class TrainingRun {
 
   [[nodiscard]] bool is_same_game() const {
     return files_.start() != nullptr && files_.start()->provenance.fingerprint == game_.traits().fingerprint;
+  }
+  // The finished network for these rules that the new one must not fall behind, if there is one.
+  [[nodiscard]] const net::Network* incumbent() const {
+    return files_.resumes() ? files_.finished() : is_same_game() ? files_.start() : nullptr;
   }
   // Whether the first is clearly better than the last.
   static bool is_better(const std::vector<CurvePoint>& curve) {
@@ -83,9 +91,16 @@ class TrainingRun {
     const bool is_long = plan_.time ? plan_.time->count() * static_cast<double>(ranks_.all_threads()) >= 600
                                     : *plan_.games >= 500'000;
     const net::Network* earlier = files_.start();
-    const std::size_t width =
+    std::size_t width =
         std::max<std::size_t>(is_long ? 256 : 128, earlier != nullptr ? earlier->weights.width() : 0);
-    encoding_ = design_encoding(*machine_, sample_, width);
+    if (is_same_game()) {
+      // Another engine or version might design it differently, and its weights would then not fit.
+      encoding_ = std::make_shared<const net::Encoding>(game_, earlier->interface);
+      if (net::bytes_of(*earlier).size() * width > most_file_bytes * earlier->weights.width())
+        width = earlier->weights.width();
+    } else {
+      encoding_ = design_encoding(*machine_, sample_, width);
+    }
     Random random(plan_.seed);
     net::Network network{encoding_->interface(), random_weights(encoding_->interface(), width, random), {}};
     if (earlier != nullptr) {
@@ -121,6 +136,11 @@ class TrainingRun {
     const Deadline deadline = plan_.time ? Deadline::after(allowed) : Deadline{};
     Clock::time_point saved = begun;
     double next_snapshot = 0;
+    if (const net::Network* finished = files_.resumes() ? incumbent() : nullptr) {
+      snapshots_.push_back(std::make_shared<const net::Model>(
+          std::make_shared<const net::Encoding>(game_, finished->interface), finished->weights,
+          finished->provenance));
+    }
     for (double share = 0; share < 1;) {
       if (share >= next_snapshot) {
         snapshots_.push_back(trainer.model());

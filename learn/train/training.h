@@ -34,6 +34,7 @@ struct TrainingResult {
   std::vector<CurvePoint> curve;
   bool kept_the_start = false;  // since this run made it no better
   Assessment assessment;
+  std::string search;  // that `auto` will use; empty if it will not use the network
 };
 
 // Learns the game by self-play, measures the network, and writes it. Throws InputError.

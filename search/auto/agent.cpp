@@ -100,15 +100,19 @@ class AutoAgent final : public Agent {
       opener_ = with_network->agent.create(seat_);
       opener_name_ = with_network->agent.text();
     }
-    if (const std::optional<std::string> prover = recipes_.prover())
+    // Without a network, a puzzle's searcher is its prover.
+    if (const std::optional<std::string> prover = recipes_.prover();
+        prover && (has_network_ || !is_a_puzzle()))
       prover_ = AgentSpec(*prover).create(seat_);
   }
+
+  [[nodiscard]] bool is_a_puzzle() const { return seat_.game.role_count() == 1; }
 
   [[nodiscard]] bool is_worth_learning(const Budget& budget) const {
     // What a clock of a minute leaves, after the margin and compiling.
     constexpr Seconds shortest(45);
-    return may_learn_ && !has_network_ && !opener_ && teacher != nullptr && !recipes_.survey().looks_small &&
-           budget.deadline.time != Clock::time_point::max() &&
+    return may_learn_ && !is_a_puzzle() && !has_network_ && !opener_ && teacher != nullptr &&
+           !recipes_.survey().looks_small && budget.deadline.time != Clock::time_point::max() &&
            budget.deadline.time - Clock::now() >= shortest;
   }
 
@@ -181,7 +185,7 @@ class AutoAgent final : public Agent {
   bool is_worth_proving(const State& state, const Budget& budget) {
     if (!prover_) return false;
     try {
-      return has_proof_ || recipes_.survey().looks_small ||
+      return has_proof_ || is_a_puzzle() || recipes_.survey().looks_small ||
              is_near_the_end(*machine_, state, budget, random_);
     } catch (const RuleFault&) {
       return false;

@@ -72,6 +72,7 @@ bool Recipes::is_a_duel() const {
 }
 
 std::size_t Recipes::table_mib() const {
+  if (game_.role_count() == 1) return (memory_mib_ + 1) / 2;
   return (survey_.looks_small || is_a_duel()) && game_.traits().players().size() <= 2 ? (memory_mib_ + 3) / 4
                                                                                       : 0;
 }
@@ -116,6 +117,7 @@ std::string Recipes::blend() const {
 
 std::optional<std::string> Recipes::prover() const {
   if (table_mib() == 0) return std::nullopt;
+  if (game_.role_count() == 1) return fmt::format("beam:memory={}", table_mib());
   if (game_.traits().chance) return fmt::format("expectimax:leaves=none,every_move=1,memory={}", table_mib());
   // A small game is mostly transpositions, which proof numbers count many times over.
   return fmt::format("alphabeta:leaves=none,every_move=1,symmetries=1,decisive=1,{}memory={}",

@@ -68,7 +68,7 @@ TEST_F(AutoWithANetwork, DoesNotLearnInAShortOneOrIfForbidden) {
 TEST_F(AutoWithANetwork, ALessonThatIsStoppedGivesNothing) {
   stop.request_stop();
   EXPECT_FALSE(train::learn_in_the_start_clock(
-      *player.game, {{Deadline::after(Seconds(3600)).time, stop.get_token()}, 1, 64, 1}));
+      *player.game, {{Deadline::after(Seconds(3600)).time, stop.get_token()}, 1, 1024, 1}));
 }
 
 TEST_F(AutoWithANetwork, MayUseItOnlyToOpen) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "learn/train/assessment.h"
 #include "search/net/network_file.h"
 #include "tests/app/run_command.h"
 #include "tests/support/files.h"
@@ -78,6 +79,56 @@ TEST_F(Train, ItGoesOnFromANetworkAndResumesACheckpoint) {
   }
   EXPECT_FALSE(std::filesystem::exists(folder.path("net.checkpoint")));
   EXPECT_EQ(net::read_network(folder.path("fresh"))->provenance.progress, 1);
+}
+
+TEST_F(Train, AnotherEngineKeepsTheDesignOfANetwork) {
+  const std::vector<std::string> board = {"--set", "width=2", "--set", "height=5", "--threads", "1"};
+  rules = "breakthrough";
+  ASSERT_EQ(train("net", board, "20").status, 0);
+  std::vector<std::string> relational = board;
+  relational.insert(relational.end(), {"--engine", "relational", "--from", folder.path("net")});
+  ASSERT_EQ(train("further", relational, "2").status, 0);
+  const net::Interface after = net::read_network(folder.path("further"))->interface;
+  EXPECT_EQ(after.orientations.size(), 1U);
+  EXPECT_EQ(after.inputs.names, net::read_network(folder.path("net"))->interface.inputs.names);
+}
+
+TEST_F(Train, ACheckpointOfAnotherNetworkIsRefused) {
+  ASSERT_EQ(train("net").status, 0);
+  change(
+      "net", [](net::Provenance& made) { made.progress = 0.5; }, "net.checkpoint");
+  std::filesystem::last_write_time(
+      folder.path("net.checkpoint"),
+      std::filesystem::last_write_time(folder.path("net")) - std::chrono::hours(1));
+  const std::string bytes = folder.read("net");
+  EXPECT_THAT(train("net").err, HasSubstr("came from another network"));
+  EXPECT_EQ(folder.read("net"), bytes);
+}
+
+TEST_F(Train, APuzzleIsStillSolvedWithANetwork) {
+  rules = folder.write("steps.gdl", R"(
+    role(me)
+    var place : 0..12 = 0
+    var steps : 0..4 = 0
+    phase play by me {
+      legal(go(1..3))
+      go(N) :: place += N & steps += 1
+    }
+    terminal :- steps = 4
+    goal(me, 100) :- place = 11
+    goal(me, 0) :- place != 11)");
+  ASSERT_EQ(train("net", {}, "5").status, 0);
+  const Json analysis = run({"analyze", rules, "--agent", "auto:use=bestfirst,net=" + folder.path("net"),
+                             "--iterations", "100000", "--json"})
+                            .json();
+  EXPECT_EQ(analysis["solved"], true);
+  EXPECT_EQ(analysis["value"], 100);
+}
+
+TEST(Assessment, AFewGamesShowNoGain) {
+  EXPECT_FALSE((train::Assessment{"blend", {}, 2, {100, 21, 100}}).shows_a_gain());
+  EXPECT_TRUE((train::Assessment{"blend", {}, 12, {100, 60, 100}}).shows_a_gain());
+  EXPECT_TRUE((train::Assessment{"blend", {}, 48, {60, 46, 73}}).shows_a_gain());
 }
 
 TEST_F(Train, ItReplacesOnlyWhatItStartsFrom) {
