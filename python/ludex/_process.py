@@ -15,7 +15,7 @@ from collections.abc import Mapping
 from typing import IO, Any, NoReturn
 
 from . import _core
-from .agents import AgentLike, agents_of_the_command
+from .agents import AgentLike, begin_command
 from .errors import Error
 
 _INTERNAL_ERROR = 3
@@ -31,7 +31,7 @@ def _be_the_command(arguments: list[str], agents: Mapping[str, AgentLike], outpu
         # PyTorch's threads are not copied, and it would wait for them for ever.
         if "torch" in sys.modules:
             sys.modules["torch"].set_num_threads(1)
-        agents_of_the_command.update(agents)
+        begin_command(agents)
         status, text = _core.run_for_parent([*arguments, "--json"])
         output.write(text)
         output.flush()

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import abc
-import contextlib
-import hashlib
-import inspect
 import itertools
-import pickle
 import pkgutil
+import random
 import re
+import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Union
 
 import numpy as np
@@ -19,6 +17,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import as_text
+from ._digest import digest_of
 from .errors import Error
 from .game import Game
 from .state import Move, State, View
@@ -78,8 +77,24 @@ AgentLike = Union[str, Agent, type[Agent], Callable[[Turn], Move], Mcts]
 """One of Ludex's agents as the command line names it, such as "mcts:c=0.5", or one written in Python."""
 
 _entrants: weakref.WeakValueDictionary[str, Entrant] = weakref.WeakValueDictionary()
-# Those of the command that this process was forked for.
-agents_of_the_command: dict[str, AgentLike] = {}
+# None unless this process runs only a command.
+_agents_of_the_command: dict[str, AgentLike] | None = None
+
+
+def begin_command(agents: Mapping[str, AgentLike]) -> None:
+    """From now on this process runs only a command, which may name these agents."""
+    global _agents_of_the_command
+    _agents_of_the_command = dict(agents)
+
+
+def _seed_global_generators(seed: int) -> None:
+    """Forked workers would all draw the same numbers. A caller's own generators are left alone."""
+    if _agents_of_the_command is None:
+        return
+    random.seed(seed)
+    np.random.seed(random.getrandbits(32))
+    if "torch" in sys.modules:
+        sys.modules["torch"].manual_seed(random.getrandbits(63))
 
 
 def name_of(agent: object) -> str:
@@ -88,15 +103,12 @@ def name_of(agent: object) -> str:
     return agent if isinstance(agent, str) else getattr(agent, "__name__", type(agent).__name__).strip("<>")
 
 
-def version_of(agent: object) -> str:
-    """A hash of its own source and its pickle, as far as it has those."""
-    code: Any = agent.evaluate if isinstance(agent, Mcts) else agent
-    digest = hashlib.sha256()
-    with contextlib.suppress(OSError, TypeError):
-        digest.update(inspect.getsource(code if hasattr(code, "__name__") else type(code)).encode())
-    with contextlib.suppress(Exception):
-        digest.update(pickle.dumps(code))
-    return digest.hexdigest()[:16]
+def version_of(agent: object) -> str | None:
+    """A hash of its code and all that it holds, or None if a part of it cannot be hashed."""
+    try:
+        return digest_of(agent.evaluate if isinstance(agent, Mcts) else agent)[:16]
+    except Exception:  # An object's own __reduce__ may raise anything.
+        return None
 
 
 def spec_of(agent: AgentLike, **options: object) -> str:
@@ -121,8 +133,8 @@ class Entrant:
 
 
 def _find(name: str) -> Any:
-    if name in agents_of_the_command:
-        return agents_of_the_command[name]
+    if _agents_of_the_command and name in _agents_of_the_command:
+        return _agents_of_the_command[name]
     if name in _entrants:
         return _entrants[name].agent
     try:
@@ -134,6 +146,7 @@ def _find(name: str) -> Any:
 def make_chooser(name: str, core: _core.Game, seed: int) -> Callable[..., Move]:
     """For the agent `python`, once in each match."""
     agent = _find(name)
+    _seed_global_generators(seed)
     if isinstance(agent, type):
         agent = agent()
     choose = getattr(agent, "choose", agent)
@@ -167,6 +180,7 @@ def _as_floats(what: str, given: Any, shape: tuple[int, ...]) -> NDArray[np.floa
 def make_evaluator(name: str, core: _core.Game, seed: int) -> Callable[..., tuple[NDArray[np.float32], ...]]:
     """For the agent `python_mcts`, once in each match."""
     found = _find(name)
+    _seed_global_generators(seed)
     evaluate = found.evaluate if isinstance(found, Mcts) else found
     game = Game._of(core)
 

@@ -5,6 +5,8 @@ import numbers
 import os
 import shutil
 import tempfile
+import uuid
+import warnings
 import weakref
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -64,7 +66,8 @@ def _game_entry(game: Game | Path | Table) -> object:
             "engine": game.engine}
 
 
-def _agent_entry(name: str | None, agent: AgentLike | Table, python_agents: dict[str, AgentLike]) -> Table:
+def _agent_entry(name: str | None, agent: AgentLike | Table, python_agents: dict[str, AgentLike],
+                 is_kept: bool) -> Table:
     table: dict[str, Any] = dict(agent) if isinstance(agent, Mapping) else {"agent": agent}
     table.setdefault("name", name)
     given = table.get("agent")
@@ -73,7 +76,11 @@ def _agent_entry(name: str | None, agent: AgentLike | Table, python_agents: dict
         key = table["name"].replace('"', "'")
         if python_agents.setdefault(key, given) is not given:
             raise Error(f"two agents are named {key}; give them as a mapping from their names")
-        table["agent"] = spec_of(given, name=key, version=version_of(given))
+        version = version_of(given)
+        if version is None and is_kept:
+            warnings.warn(f"{key} holds something that cannot be pickled, so Ludex cannot tell whether it "
+                          "has changed, and plays its matches anew in every call")
+        table["agent"] = spec_of(given, name=key, version=version or uuid.uuid4().hex[:16])
     return table
 
 
@@ -103,7 +110,8 @@ def tournament(file: Path | None = None, *, games: Iterable[Game | Path | Table]
     named = agents.items() if isinstance(agents, Mapping) else [(None, agent) for agent in agents]
     lines = _as_lines({"title": "tournament", **settings,
                        "games": [_game_entry(game) for game in games or ()],
-                       "agents": [_agent_entry(name, agent, python_agents) for name, agent in named]})
+                       "agents": [_agent_entry(name, agent, python_agents, db is not None)
+                                  for name, agent in named]})
     results = Results(os.path.join(tempfile.mkdtemp(), "tournament.db") if db is None else db)
     if db is None:
         weakref.finalize(results, shutil.rmtree, os.path.dirname(results.database), True)

@@ -1,13 +1,19 @@
 """Tournaments, and the commands that are functions."""
 
+import functools
 import os
+import random
 import subprocess
 import sys
+import threading
+from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 from support import Case
 
 import ludex
+from ludex.agents import version_of
 
 
 def first(turn: ludex.Turn) -> str:
@@ -57,6 +63,32 @@ class Tournaments(Case):
         self.assertLess(before.items(), moves_made(Column(0), 4).items())
         moves_made(Column(3), 2)
 
+    def test_global_random_numbers_differ_by_match_whatever_the_jobs(self) -> None:
+        def games_of(draw: Callable[[int], int], jobs: int) -> set[tuple[str, ...]]:
+            def agent(turn: ludex.Turn) -> str:
+                return turn.legal_moves[draw(len(turn.legal_moves))]
+            moves = ludex.tournament(games=["connect_four"], agents={"a": agent, "b": agent}, matches=8,
+                                     iterations=1, opening=0, seed=1, jobs=jobs).table("moves")
+            games = defaultdict(list)
+            for match, move in zip(moves["match_id"], moves["move"]):
+                games[match].append(move)
+            return {tuple(game) for game in games.values()}
+        draws: list[Callable[[int], int]] = [lambda n: random.randrange(n), lambda n: np.random.randint(n)]
+        for draw in draws:
+            games = games_of(draw, 2)
+            self.assertEqual((len(games), games), (8, games_of(draw, 1)))
+
+    def test_an_agent_that_cannot_be_hashed_plays_anew(self) -> None:
+        lock = threading.Lock()
+        for column in (0, 3):
+            def agent(turn: ludex.Turn) -> str:
+                with lock:
+                    return turn.legal_moves[column % len(turn.legal_moves)]
+            with self.assertWarnsRegex(UserWarning, "plays its matches anew"):
+                results = ludex.tournament(games=["connect_four"], agents=[agent, "random"], matches=2,
+                                           iterations=1, opening=0, jobs=1, db=self.folder / "cup.db")
+            self.assertEqual(results.table("moves")["move"][0], f"(drop {column + 1})")
+
     def test_a_file_names_agents_that_are_given_or_imported(self) -> None:
         file = self.folder / "cup.toml"
         file.write_text('games = ["kuhn_poker"]\nagents = ["python:mine", "python:test_commands.first"]')
@@ -66,6 +98,38 @@ class Tournaments(Case):
         self.assertTrue(os.path.samefile(results.database, self.folder / "cup.db"))
         with self.assertRaisesRegex(ludex.Error, "matchs"):
             ludex.tournament(games=["kuhn_poker"], agents=["random"], matchs=2)
+
+
+class Versions(Case):
+    def check(self, make: Callable[[int], object]) -> None:
+        self.assertIsNotNone(version_of(make(0)))
+        self.assertEqual(version_of(make(0)), version_of(make(0)))
+        self.assertNotEqual(version_of(make(0)), version_of(make(1)))
+
+    def test_all_that_an_agent_holds_counts(self) -> None:
+        def subclass(k: int) -> type:
+            class Own(Column):
+                depth = k
+
+                @functools.cached_property
+                def twice(self) -> int:
+                    return 2 * super().__sizeof__()
+            return Own
+        makers: list[Callable[[int], object]] = [
+            lambda k: lambda turn: k, lambda k: lambda turn, own=k: own, lambda k: lambda turn, *, own=k: own,
+            lambda k: functools.partial(max, k), lambda k: eval(f"lambda turn: {k}"), Column, subclass,
+            lambda k: subclass(k)(0), lambda k: Column(k).choose, lambda k: functools.cache(lambda turn: k),
+            lambda k: ludex.Mcts(functools.partial(np.add, np.full(3, k))),
+            lambda k: functools.partial(max, ludex.Game("hex", size=3 + k), np.random.default_rng(1))]
+        for number, make in enumerate(makers):
+            with self.subTest(number):
+                self.check(make)
+
+    def test_another_process_finds_the_same(self) -> None:
+        code = "import ludex; print(ludex.agents.version_of(lambda turn: turn in {'a', 'b', 'c', 'd'}))"
+        versions = {subprocess.check_output([sys.executable, "-c", code], text=True,
+                                            env={**os.environ, "PYTHONHASHSEED": seed}) for seed in "12"}
+        self.assertEqual([len(version.strip()) for version in versions], [16])
 
 
 class Commands(Case):
