@@ -39,7 +39,11 @@ std::optional<scene::Grid> grid_of_moves(const std::vector<scene::Sample>& sampl
 FoundBoard find_board(const Playable& playable, const Deadline& deadline) {
   constexpr std::size_t states = 600;
   TermStore& terms = playable.terms();
-  const State start = with_setup(playable.game().initial_state(), playable.setups().first());
+  // An agent's game has no lists at all, unless the rules have a pool.
+  const bool has_lists = std::ranges::any_of(
+      playable.traits().program->roles, [&](Term role) { return playable.setups().has_a_list_for(role); });
+  const State start =
+      with_setup(playable.game().initial_state(), has_lists ? playable.setups().first() : Setup());
   std::vector<scene::Sample> samples = scene::sample_play(playable.game(), start, states, deadline.stop);
   deadline.check();
   if (const std::optional<scene::Grid> grid = grid_of_moves(samples, terms)) return {*grid, {}};

@@ -23,6 +23,7 @@ class Playable {
   Playable& operator=(const Playable&) = delete;
   ~Playable();
 
+  [[nodiscard]] const Compiled& compiled() const { return compiled_; }
   [[nodiscard]] const Game& game() const { return *compiled_.game; }
   [[nodiscard]] const GameTraits& traits() const { return game().traits(); }
   [[nodiscard]] TermStore& terms() const { return game().terms(); }

@@ -32,6 +32,9 @@ struct BoundGame {
   env::Playable playable;
   std::unique_ptr<StateMachine> machine;
   std::optional<scene::Painter> painter;
+  // If the caller gave lists, agents get a twin without them. bound_game_for makes and guards it.
+  bool has_given_lists = false;
+  std::shared_ptr<BoundGame> twin;
 
  private:
   std::optional<env::BoardPlanes> planes_;
@@ -40,8 +43,8 @@ struct BoundGame {
 
 using GamePointer = std::shared_ptr<BoundGame>;
 
-// The one for these rules. If Python has not loaded them, as in a tournament, they are compiled again and
-// kept. It needs no lock.
+// The one for an agent of these rules, with no lists but the rules' own. If Python has not loaded them, as in
+// a tournament, they are compiled again and kept. It needs no lock.
 GamePointer bound_game_for(const Game& game);
 
 struct BoundState {

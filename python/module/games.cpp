@@ -37,11 +37,17 @@ GamePointer load(const std::string& rules, const Assignments& parameters, const 
     options.engine = engine;
     options.deadline = deadline;
     game = std::make_shared<BoundGame>(compile(program, options), std::move(setups));
+    game->has_given_lists = !lists.empty();
     const std::scoped_lock lock(loaded_games().mutex);
     std::erase_if(loaded_games().all, [](const std::weak_ptr<BoundGame>& known) { return known.expired(); });
     loaded_games().all.push_back(game);
   });
   return game;
+}
+
+// An agent may not know the others' set-ups, so these are only the rules' own.
+GamePointer without_lists(const Compiled& compiled) {
+  return std::make_shared<BoundGame>(compiled, Setups(compiled.game->traits().program, {}));
 }
 
 BoundState state_with(const GamePointer& game, Setup setup) {
@@ -144,15 +150,16 @@ GamePointer bound_game_for(const Game& game) {
   const std::scoped_lock lock(games.mutex);
   for (const std::weak_ptr<BoundGame>& entry : games.all) {
     GamePointer known = entry.lock();
-    if (known && known->playable.traits().program == game.traits().program &&
-        known->playable.game().engine() == game.engine())
-      return known;
+    if (!known || known->playable.traits().program != game.traits().program ||
+        known->playable.game().engine() != game.engine())
+      continue;
+    if (!known->has_given_lists) return known;
+    if (!known->twin) known->twin = without_lists(known->playable.compiled());
+    return known->twin;
   }
   CompileOptions options;
   options.engine = game.circuit() != nullptr ? Engine::circuit : Engine::relational;
-  // An agent may not know the others' set-ups, so these are only the rules' own.
-  games.kept.push_back(std::make_shared<BoundGame>(compile(game.traits().program, options),
-                                                   Setups(game.traits().program, {})));
+  games.kept.push_back(without_lists(compile(game.traits().program, options)));
   games.all.push_back(games.kept.back());
   return games.kept.back();
 }

@@ -26,7 +26,11 @@ class PythonAgent final : public hidden::CheatingAgent, public hidden::FairReade
   PythonAgent(const Seat& seat, const OptionValues& options)
       : game_(bound_game_for(seat.game)),
         history_{seat.role, seat.setup, {}},
-        choose_(made_in_python("make_chooser", options, game_, seat.seed)) {}
+        choose_(made_in_python("make_chooser", options, game_, seat.seed)) {
+    // A determinized search tells its agent that nothing is hidden.
+    if (seat.game.traits().hidden_information != game_->playable.traits().hidden_information)
+      refuse_to_jump();
+  }
 
   [[nodiscard]] bool wants_the_state() const override { return true; }
   void observe(const Observation& observation) override { history_.steps.push_back(observation); }
@@ -38,7 +42,15 @@ class PythonAgent final : public hidden::CheatingAgent, public hidden::FairReade
   }
 
  private:
+  [[noreturn]] static void refuse_to_jump() {
+    throw InputError(
+        "a Python agent must follow a match from its start, so it cannot search for pimc or cheat, or begin "
+        "in a given state");
+  }
+
   Move ask(const Turn& turn, const Budget& budget) {
+    if (turn.state == nullptr)
+      throw InputError("with hidden information, a Python agent needs Ludex as the referee, and no book");
     BoundView view{game_,
                    history_,
                    turn.state->in(game_->playable.traits().vocabulary.get()),
@@ -46,8 +58,10 @@ class PythonAgent final : public hidden::CheatingAgent, public hidden::FairReade
     std::optional<double> seconds;
     if (budget.deadline.time != Clock::time_point::max())
       seconds = std::max(0.0, Seconds(budget.deadline.time - Clock::now()).count());
+    std::optional<BoundState> state = open_state();
+    if (state && node_->state != view.state) refuse_to_jump();
     const py::object answer =
-        (*choose_)(std::move(view), open_state(), seconds,
+        (*choose_)(std::move(view), std::move(state), seconds,
                    budget.iterations == Budget::unlimited ? std::nullopt : std::optional(budget.iterations));
     try {
       return game_->legal_move(answer, turn.legal_moves, history_.role);
@@ -60,8 +74,12 @@ class PythonAgent final : public hidden::CheatingAgent, public hidden::FairReade
     if (game_->playable.traits().hidden_information) return std::nullopt;
     StateMachine& machine = *game_->machine;
     if (!node_) node_ = env::first_node(machine, {});
-    while (node_->depth < history_.steps.size())
-      node_ = env::next_node(machine, node_, history_.steps[node_->depth].all_moves);
+    while (node_->depth < history_.steps.size()) {
+      const auto& moves = history_.steps[node_->depth].all_moves;
+      // A determinized search announces each new state by a step without moves.
+      if (moves.empty()) refuse_to_jump();
+      node_ = env::next_node(machine, node_, moves);
+    }
     return BoundState{game_, {game_->playable, machine, node_}};
   }
 
@@ -71,12 +89,22 @@ class PythonAgent final : public hidden::CheatingAgent, public hidden::FairReade
   env::NodePointer node_;
 };
 
+// A determinized search tells its agent that nothing is hidden, but a leaf has no history to observe.
+GamePointer with_nothing_to_hide(GamePointer game) {
+  if (game->playable.traits().hidden_information) {
+    throw InputError(
+        "python_mcts cannot play a game with hidden information, even within another agent: its function "
+        "takes observations, and a leaf has no percepts for them");
+  }
+  return game;
+}
+
 // A Python function that values states and rates their moves in one call. A search asks for the two apart, so
 // the ratings wait here until their state is opened.
 class PythonNetwork {
  public:
   PythonNetwork(const Seat& seat, const OptionValues& options)
-      : game_(bound_game_for(seat.game)),
+      : game_(with_nothing_to_hide(bound_game_for(seat.game))),
         layout_(game_->playable.layout()),
         evaluate_(made_in_python("make_evaluator", options, game_, seat.seed)) {}
 

@@ -1,6 +1,7 @@
 """Agents in Python, and Ctrl-C."""
 
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Callable
@@ -73,6 +74,29 @@ class Matches(Case):
                 ludex.match("tic_tac_toe", agents)
         with self.assertRaisesRegex(ludex.Error, "time must be more than 0"):
             ludex.match("tic_tac_toe", ["random", "random"], time=float("nan"))
+
+    def test_a_determinized_search_refuses_python_agents(self) -> None:
+        for outer in ("pimc", "cheat"):
+            for inner, words in [("python_mcts:test_agents.even", "a game with hidden information"),
+                                 ("python:test_agents.Perfect", "cannot search for pimc or cheat")]:
+                with self.assertRaisesRegex(ludex.Error, words):
+                    ludex.match("kuhn_poker", [f"{outer}:agent=({inner})", "random"], 2, iterations=20)
+        with self.assertRaisesRegex(ludex.Error, "cannot search for pimc or cheat"):
+            ludex.match("tic_tac_toe", ["random", "cheat:agent=(python:test_agents.Perfect)"])
+
+    def test_an_agents_game_lacks_the_lists_that_were_given(self) -> None:
+        (self.folder / "secret.txt").write_text("4 blue")
+        game = ludex.Game(BAGS, setups={"east": self.folder / "secret.txt"})
+        seen = []
+
+        def spy(turn: ludex.Turn) -> str:
+            seen.append(turn.game.initial_state().facts)
+            self.assertNotIn(b"secret", pickle.dumps(turn.game))
+            self.assertEqual(len(turn.observation), len(game.observation_names))
+            return turn.legal_moves[0]
+        ludex.match(game, [spy, "random"], seed=1)
+        self.assertIn("(bag east blue 4)", game.initial_state().facts)
+        self.assertEqual(seen, [ludex.Game(BAGS).initial_state().facts])
 
     def test_a_bot_follows_a_game_or_jumps_about(self) -> None:
         bot = ludex.Bot("mcts", iterations=2000, seed=1)
