@@ -88,6 +88,29 @@ TEST_F(Tune, SaysWhatIsWrongWithItsOptions) {
   EXPECT_THAT(tune(2, {"--vary", "bold", "--vary", "BOLD"}).err, HasSubstr("names bold twice"));
 }
 
+TEST_F(Tune, LeavesOutChoicesThatDoNotSuitTheGameAndRefusesListedOnes) {
+  const auto varying = [&](std::vector<std::string> options) {
+    options.insert(options.begin(), {"tune", "tic_tac_toe", "mcts", "--iterations", "5", "--games", "20",
+                                     "--confirm", "2", "--seed", "1", "--jobs", "1", "--json"});
+    return run(options);
+  };
+  last = varying({"--vary", "select"});
+  ASSERT_EQ(last.status, 0) << last.err;
+  EXPECT_THAT(last.err, HasSubstr("select=heuristic cannot be tried: in tic_tac_toe"));
+  const Json values = last.json()["values"];
+  const auto left_out =
+      std::ranges::find_if(values, [](const Json& row) { return row["value"] == "heuristic"; });
+  ASSERT_NE(left_out, values.end());
+  EXPECT_EQ((*left_out)["rounds"], 0);
+
+  last = varying({"--vary", "select=ucb1,ucb_v,heuristic"});
+  EXPECT_EQ(last.status, 1);
+  EXPECT_THAT(last.err, HasSubstr("select=heuristic cannot be tried"));
+  last = varying({"--vary", "material=0.1,0.6", "--vary", "mobility=0.1,0.6"});
+  EXPECT_EQ(last.status, 1);
+  EXPECT_THAT(last.err, testing::AllOf(HasSubstr("cannot be tried"), HasSubstr("add up to 1 at most")));
+}
+
 TEST(Variations, AreListsAndRanges) {
   const auto values = [](const std::string& text, bool whole) {
     return tournament::Variation::read(text, whole).values;

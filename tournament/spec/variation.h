@@ -15,6 +15,7 @@ struct Variation {
 
   std::string name;
   std::vector<std::string> values;
+  bool is_implicit = false;  // the values are all that the option has, since none were listed
 };
 
 }  // namespace ludex::tournament

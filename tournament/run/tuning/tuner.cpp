@@ -149,6 +149,65 @@ class Tuner {
   Tuning tuning_;
 };
 
+std::optional<std::string> objection_to(const AgentSpec& agent, const TuningPlan& plan) {
+  for (const auto& [name, ready] : plan.games) {
+    try {
+      agent.check_suits(ready.game->traits());
+    } catch (const InputError& error) {
+      return fmt::format("in {}, {}", name, error.what());
+    }
+  }
+  return std::nullopt;
+}
+
+// Nothing if the value suits the games, alone or with some value of another option.
+std::optional<std::string> objection_to_value(const Variation& option, const std::string& value,
+                                              const TuningPlan& plan) {
+  const AgentSpec agent = plan.agent.spec.with(option.name, value);
+  std::optional<std::string> reason = objection_to(agent, plan);
+  for (const Variation& other : plan.space) {
+    const auto helps = [&](const std::string& with) {
+      return !objection_to(agent.with(other.name, with), plan);
+    };
+    if (reason && other.name != option.name && std::ranges::any_of(other.values, helps)) reason.reset();
+  }
+  return reason;
+}
+
+std::vector<std::string> suitable_values(const Variation& option, const TuningPlan& plan,
+                                         const RunOptions& options) {
+  std::vector<std::string> values;
+  std::vector<std::string> left_out;
+  for (const std::string& value : option.values) {
+    if (const std::optional<std::string> reason = objection_to_value(option, value, plan)) {
+      left_out.push_back(fmt::format("{}={} cannot be tried: {}", option.name, value, *reason));
+    } else {
+      values.push_back(value);
+    }
+  }
+  if (!left_out.empty() && (!option.is_implicit || values.size() < 2)) throw InputError(left_out.front());
+  for (const std::string& text : left_out) options.notice(text);
+  return values;
+}
+
+// Values that suit a game one by one may still clash, as two shares of one whole do.
+void check_pairs_of_values(const TuningPlan& plan) {
+  AgentSpec first = plan.agent.spec;
+  Properties settings;
+  for (const Variation& option : plan.space) {
+    first = first.with(option.name, option.values.front());
+    for (const std::string& value : option.values) settings.emplace_back(option.name, value);
+  }
+  for (const auto& [name, value] : settings) {
+    for (const auto& [other_name, other_value] : settings) {
+      if (name >= other_name) continue;
+      const AgentSpec agent = first.with(name, value).with(other_name, other_value);
+      if (const std::optional<std::string> reason = objection_to(agent, plan))
+        throw InputError(fmt::format("{} cannot be tried: {}", agent_text(agent), *reason));
+    }
+  }
+}
+
 }  // namespace
 
 Variation variation_of(const AgentSpec& agent, const std::string& text) {
@@ -159,7 +218,8 @@ Variation variation_of(const AgentSpec& agent, const std::string& text) {
   if (option == options.end()) static_cast<void>(agent.with(name, ""));
   Variation variation = Variation::read(text, option->kind == AgentOption::Kind::whole);
   variation.name = option->name;
-  if (variation.values.empty())
+  variation.is_implicit = variation.values.empty();
+  if (variation.is_implicit)
     variation.values =
         option->kind == AgentOption::Kind::flag ? std::vector<std::string>{"0", "1"} : option->choices;
   if (variation.values.size() < 2)
@@ -174,7 +234,20 @@ Tuning tune(const TuningPlan& plan, const RunOptions& options) {
     if (std::ranges::count(plan.space, option.name, &Variation::name) > 1)
       throw UsageError(fmt::format("--vary names {} twice", option.name));
   }
-  return Tuner(plan, options).run();
+  TuningPlan narrowed = plan;
+  for (Variation& option : narrowed.space) option.values = suitable_values(option, plan, options);
+  check_pairs_of_values(narrowed);
+  Tuning tuning = Tuner(narrowed, options).run();
+  // A value that was left out keeps its place, with no rounds.
+  for (std::size_t option = 0; option < plan.space.size(); ++option) {
+    std::vector<statistics::Tally>& scores = tuning.scores_by_value[option];
+    for (std::ptrdiff_t place = 0; const std::string& value : plan.space[option].values) {
+      if (std::ranges::count(narrowed.space[option].values, value) == 0)
+        scores.emplace(scores.begin() + place);
+      ++place;
+    }
+  }
+  return tuning;
 }
 
 }  // namespace ludex::tournament
