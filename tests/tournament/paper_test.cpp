@@ -23,8 +23,8 @@ class Paper : public Lab {
 
   void play_awkward_names() {
     play(R"(title = "50% & #1_\n\\"
-        games = [{ game = 'tic_tac_toe', name = 'a_b & c' }, { game = 'pig', name = '#2 50%', set = { target = 9 } }]
-        agents = [{ agent = 'random', name = '[x]_{^~\ε♠é$"' }, { agent = 'flat', name = 'R&D_#1%', iterations = [1, 8] }]
+        games = [{ game = 'tic_tac_toe', name = 'a_b & c' }, { game = 'pig', name = '#2 50% ą', set = { target = 9 } }]
+        agents = [{ agent = 'random', name = '[x]_{^~\ε♠éę«þ„Đ$"' }, { agent = 'flat', name = 'R&D_#1%', iterations = [1, 8] }]
         matches = 4
         iterations = 1)");
   }
@@ -89,6 +89,17 @@ TEST_F(Paper, WritesAFileForEachExhibitAndReplacesOnlyItsOwn) {
   EXPECT_THAT(run({"report", folder.path("cup.db"), "--paper", folder.path("paper")}).err,
               HasSubstr("which Ludex did not write"));
   EXPECT_EQ(folder.read("paper/games.tex"), "My own section");
+}
+
+TEST_F(Paper, SplitsManyScoresIntoBlocksAndNamesTheUnsetOptions) {
+  play(R"(games = ['tic_tac_toe', 'connect_four']
+      agents = [{ agent = 'mcts', iterations = [1, 2, 3] }, { agent = 'flat', iterations = [1, 2, 3] }]
+      matches = 2)");
+  report({"--paper", folder.path("paper")});
+  EXPECT_THAT(folder.read("paper/scores-by-game.tex"),
+              testing::ContainsRegex("[{]lrrr[}].*continued.*[{]lrrr[}]"));
+  EXPECT_THAT(folder.read("paper/agents.tex"), testing::ContainsRegex("& unset .*[ ]c[ ]"));
+  EXPECT_THAT(report(), testing::ContainsRegex("options +unset"));
 }
 
 TEST_F(Paper, GoesThroughLatexUnedited) {

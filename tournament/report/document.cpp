@@ -73,7 +73,7 @@ Document document_of(const Report& report, std::size_t most_columns) {
   matches.add("failures", failures_table(report));
   Chapter provenance{"What ran"};
   provenance.add("agents", agents_table(report),
-                 "Defaults are filled in. An agent decides for itself on the options that are not listed.");
+                 "Defaults are filled in. An agent decides for itself on the options that are unset.");
   provenance.add("rules", rules_table(report));
   provenance.add("machines", machines_table(report));
   document.chapters.insert(document.chapters.end(), {std::move(matches), std::move(provenance)});

@@ -20,10 +20,16 @@ std::string figure(double value, const Column& column) {
   return figure_text(value, column);
 }
 
-std::string cell_text(const Cell& cell, const Column& column) {
+// In ems. Several such columns share the line.
+std::size_t prose_width(const std::vector<Column>& columns) {
+  return std::ranges::count(columns, true, &Column::wraps) > 1 ? 12 : 22;
+}
+
+std::string cell_text(const Cell& cell, const Column& column, std::size_t width) {
   if (const auto* text = std::get_if<std::string>(&cell))
-    return column.wraps ? fmt::format(R"(\parbox[t]{{22em}}{{\raggedright {}\strut}})", latex_escaped(*text))
-                        : latex_escaped(*text);
+    return column.wraps
+               ? fmt::format(R"(\parbox[t]{{{}em}}{{\raggedright {}\strut}})", width, latex_escaped(*text))
+               : latex_escaped(*text);
   if (const auto* number = std::get_if<double>(&cell)) return fmt::format("${}$", figure(*number, column));
   const auto* estimate = std::get_if<Estimate>(&cell);
   if (estimate == nullptr) return "--";
@@ -32,11 +38,12 @@ std::string cell_text(const Cell& cell, const Column& column) {
 }
 
 std::size_t lines_in(const std::vector<Cell>& row, const std::vector<Column>& columns) {
-  constexpr std::size_t letters_on_a_line = 40;
+  const std::size_t letters_on_a_line = prose_width(columns) * 20 / 11;
   std::size_t lines = 1;
   for (std::size_t column = 0; column < row.size(); ++column) {
     const auto* text = std::get_if<std::string>(&row[column]);
-    if (text != nullptr && columns[column].wraps) lines += text->size() / letters_on_a_line;
+    if (text != nullptr && columns[column].wraps)
+      lines = std::max(lines, 1 + text->size() / letters_on_a_line);
   }
   return lines;
 }
@@ -63,11 +70,29 @@ std::vector<std::string> tabulars_of(const ReportTable& table) {
     }
     room -= lines;
     for (std::size_t column = 0; column < row.size(); ++column)
-      cells[column] = cell_text(row[column], table.columns[column]);
+      cells[column] = cell_text(row[column], table.columns[column], prose_width(table.columns));
     tabulars.back() += fmt::format("{} \\\\\n", fmt::join(cells, " & "));
   }
   for (std::string& tabular : tabulars) tabular += "\\bottomrule\n\\end{tabular}";
   return tabulars;
+}
+
+// Side by side, many scores with their intervals would shrink too far to read. Each block repeats the names.
+std::vector<ReportTable> blocks_of(const ReportTable& table) {
+  constexpr std::size_t most_scores = 4;
+  const auto scores =
+      static_cast<std::size_t>(std::ranges::count(table.columns, Column::Kind::estimate, &Column::kind));
+  if (!table.is_cross_table || scores <= most_scores) return {table};
+  const std::size_t count = (scores + most_scores - 1) / most_scores;
+  std::vector<ReportTable> blocks;
+  for (std::size_t block = 0; block < count; ++block) {
+    ReportTable part = table;
+    for (std::size_t score = 0; Column & column : part.columns) {
+      if (column.kind == Column::Kind::estimate) column = column.shown_if(score++ * count / scores == block);
+    }
+    blocks.push_back(part.for_reading());
+  }
+  return blocks;
 }
 
 std::string within_the_line(const std::string& content) {
@@ -137,7 +162,10 @@ PaperPart part_of(const std::string& name, const Chapter& chapter, const Exhibit
   }
   const auto& table = std::get<ReportTable>(exhibit.content);
   const bool has_intervals = std::ranges::count(table.columns, Column::Kind::estimate, &Column::kind) > 0;
-  for (const std::string& tabular : tabulars_of(table)) {
+  std::vector<std::string> tabulars;
+  for (const ReportTable& block : blocks_of(table))
+    std::ranges::copy(tabulars_of(block), std::back_inserter(tabulars));
+  for (const std::string& tabular : tabulars) {
     const bool is_first = part.floats.empty();
     const std::string caption = caption_of(table.title + (is_first ? "" : " (continued)"), chapter, exhibit,
                                            has_intervals ? " Brackets hold 95% intervals." : "");

@@ -39,9 +39,14 @@ std::string escaped_unicode(std::uint32_t code, std::string_view letter) {
                                 "\\upsilon", "\\varphi", "\\chi",      "\\psi",   "\\omega"};
   if (code == U'\u2212') return "$-$";
   if (code >= alpha && code - alpha < greek.size()) return fmt::format("${}$", greek[code - alpha]);
+  // LaTeX defines these, but its default encoding OT1 lacks them.
+  constexpr std::u32string_view only_in_t1 = U"«»ÐÞðþĄąĐđĘęĮįŊŋŲųǪǫ˛‚„‹›";
+  const std::string defined = only_in_t1.find(static_cast<char32_t>(code)) == std::u32string_view::npos
+                                  ? std::string(letter)
+                                  : fmt::format(R"(\UseTextSymbol{{T1}}{{{}}})", letter);
   return fmt::format(
-      R"({{\ifdefined\Umathcode {0}\else\ifcsname u8:\detokenize{{{0}}}\endcsname {0}\else U+{1:04X}\fi\fi}})",
-      letter, code);
+      R"({{\ifdefined\Umathcode {0}\else\ifcsname u8:\detokenize{{{0}}}\endcsname {2}\else U+{1:04X}\fi\fi}})",
+      letter, code, defined);
 }
 
 }  // namespace

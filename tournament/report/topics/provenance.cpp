@@ -48,11 +48,10 @@ Properties options_of(const PlannedAgent& agent) {
 }
 
 ReportTable agents_table(const Report& report) {
-  ReportTable table{
-      "The agents",
-      {Column::text("agent", "agent"), Column::text("kind", "kind"), Column::text("budget", "budget"),
-       Column::text("threads", "threads"), Column::prose("options", "options").if_any(),
-       Column::text("unset", "").shown_if(false)}};
+  ReportTable table{"The agents",
+                    {Column::text("agent", "agent"), Column::text("kind", "kind"),
+                     Column::text("budget", "budget"), Column::text("threads", "threads"),
+                     Column::prose("options", "options").if_any(), Column::prose("unset", "unset").if_any()}};
   for (std::size_t index = 0; index < report.plan.agents.size(); ++index) {
     const PlannedAgent& agent = report.plan.agents[index];
     table.rows.push_back({agent.name, value_of(agent.definition, "agent"),
