@@ -64,6 +64,37 @@ void add_row(Term fact, const DisplayAdvice& advice, std::vector<FactTable>& tab
   }
 }
 
+// The facts of lists and bags that tell a player nothing.
+class IdleFacts {
+ public:
+  explicit IdleFacts(const gdl::Program& program) : terms_(*program.terms) {
+    // They are known by the relations that the front end makes for them.
+    std::set<std::string> relations;
+    for (const gdl::Relation& relation : program.relations) {
+      if (relation.helper) relations.insert(relation.name);
+    }
+    for (const gdl::DeclaredVariable& variable : program.declared_variables) {
+      const std::string name(terms_.text(variable.functor));
+      if (!relations.contains(name + "_first_size")) continue;
+      const bool is_list = relations.contains(name + "_bottom");
+      counts_.insert(is_list ? name + "_shuffled" : name);
+      if (is_list) undrawn_.insert(name + "_undrawn");
+    }
+  }
+
+  [[nodiscard]] bool contains(Term fact) const {
+    if (counts_.empty() || terms_.arguments(fact).empty()) return false;
+    const std::string name(terms_.text(terms_.functor(fact)));
+    return undrawn_.contains(name) ||
+           (counts_.contains(name) && terms_.arguments(fact).back() == integer_term(0));
+  }
+
+ private:
+  const TermStore& terms_;
+  std::set<std::string> counts_;
+  std::set<std::string> undrawn_;
+};
+
 FactBounds exactly(const State& state) { return {state.facts(), state.facts()}; }
 
 Knowledge::StepBounds exactly(const OpenView& view) {
@@ -136,7 +167,9 @@ struct Painter::Parts {
     for (const Term fact : facts) {
       const bool is_read = note.empty() && names_read.contains(game.terms().functor(fact));
       add_row(fact, advice,
-              is_read || std::ranges::binary_search(drawn, fact) ? scene.drawn_facts : scene.facts);
+              is_read || idle_facts.contains(fact) || std::ranges::binary_search(drawn, fact)
+                  ? scene.drawn_facts
+                  : scene.facts);
     }
     scene.advised = !grids && note.empty();
     add_text(scene, advice, facts, role);
@@ -175,6 +208,7 @@ struct Painter::Parts {
   std::optional<DisplayAdvice> labels;  // as at the start
   std::optional<DisplayAdvice> latest;
   std::set<Term> names_read;
+  IdleFacts idle_facts{program};
   LayoutCache layouts;
   std::optional<Grids> grids;  // if there is no advice
   std::optional<Knowledge> knowledge;

@@ -45,6 +45,24 @@ Happening happening_for(Term percept, const Game& game) {
   return {std::nullopt, percept};
 }
 
+// Whether the percept is a fact that `show` gives at every step, as opposed to what an effect tells once.
+bool is_shown_fact(Term percept, const gdl::Program& program) {
+  const TermStore& terms = *program.terms;
+  if (is_integer(percept)) return false;
+  return std::ranges::any_of(program.relations[gdl::keyword::sees].rules, [&](std::size_t number) {
+    const gdl::Rule& rule = program.rules[number];
+    const gdl::Pattern& shown = rule.head.arguments[1];
+    const bool fits = shown.kind == gdl::Pattern::Kind::compound
+                          ? shown.term == terms.functor(percept) &&
+                                shown.arguments.size() == terms.arguments(percept).size()
+                          : shown.term == percept;
+    return fits && std::ranges::any_of(rule.body, [&](const gdl::Literal& literal) {
+             return literal.reads_relation() && literal.relation == gdl::keyword::added &&
+                    literal.arguments.front() == shown;
+           });
+  });
+}
+
 // A hidden move may be seen both whole and in outline, as deal(north, ace) and deal(north).
 bool outlines(const Happening& part, const Happening& whole, const TermStore& terms) {
   const std::span<const Term> few = terms.arguments(part.term);
@@ -92,12 +110,15 @@ std::vector<MatchLog::Line> MatchLog::tell(const MatchHistory& history, scene::P
     if (!sentence.empty()) lines.push_back({{number, role, sentence, true}});
   }
   // Where the author has told every move, bare percepts would only say it again.
-  bool is_told = !story.sentences.empty() ||
-                 (follows_on && gdl::text_relation(*history.game.traits().program, gdl::TextWord::log));
+  bool is_told = !story.sentences.empty();
+  const gdl::Program& program = *history.game.traits().program;
+  const bool has_log = gdl::text_relation(program, gdl::TextWord::log).has_value();
   for (std::size_t index = 0; index < happenings.size(); ++index) {
     const Happening& one = happenings[index];
     if (one.role ? story.sentences.contains(*one.role) : is_told) continue;
     if (follows_on && !one.is_news) continue;
+    // The view has these facts.
+    if (has_log && !one.role && (follows_on || !one.is_news) && is_shown_fact(one.term, program)) continue;
     is_told = false;
     lines.push_back({{number, one.role, story.names[index]}, one.is_news});
   }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 
+#include "match/automatic_steps.h"
 #include "tests/support/files.h"
 #include "tests/ui/scene/scenes.h"
 #include "ui/view/match_log.h"
@@ -173,6 +174,58 @@ TEST(GameText, MatchesThatASeatCannotTellApartAreToldAlike) {
     EXPECT_GT(matches.size(), told.size());
     for (const auto& [seen, different] : told) EXPECT_EQ(different.size(), 1) << seen;
   }
+}
+
+// Whether an automatic step follows go depends on the secret.
+constexpr std::string_view peeking_game = R"(
+  role(ann)
+  var secret : 0..1
+  var n : 0..3 = 0
+  var spare
+  var hand : bag(2) of {nut, fig} = [nut]
+  phase setting by random { legal(set(0..1))  set(N) :: secret := N & goto(playing) }
+  phase playing by ann {
+    legal({go, peek, rest})
+    go :: secret = 1 ==> spare then ~spare
+    peek :: n += 1 then sees(ann, hint(secret))
+  }
+  hide set(_)
+  show n to all
+  terminal :- n = 3
+  goal(ann, 50)
+  log(set(_)) = ""  log(go) = "Gone."  log(peek) = "Peeked."
+  log = "Round {n}." :- phase = playing
+)";
+
+TEST(GameText, TheLogDoesNotCountAutomaticSteps) {
+  for (const std::string secret : {"0", "1"}) {
+    Viewed match{std::string(peeking_game)};
+    match.play({"- (set " + secret + ")", "go -"});
+    settle(match.history, *match.player.game->make_machine());
+    EXPECT_EQ(match.history.moves.size(), secret == "1" ? 3 : 2);
+    EXPECT_THAT(log_for(match, 0), ElementsAre("Gone.", "Round 0."));
+    EXPECT_EQ(log_for(match, {}), log_for(match, 0));
+  }
+}
+
+TEST(GameText, TheLogKeepsWhatAnEffectTellsAndNotWhatIsStillShown) {
+  Viewed match{std::string(peeking_game)};
+  match.play({"- (set 1)", "rest -", "peek -"});
+  settle(match.history, *match.player.game->make_machine());
+  EXPECT_THAT(log_for(match, 0), ElementsAre("[rest]", "Round 0.", "Peeked.", "Round 0.", "[hint 1]"));
+}
+
+TEST(GameText, TheViewLeavesOutEmptyCountsAndUndrawnPlaces) {
+  Viewed match(R"(role(ann)  var over  legal(stop)  stop :: over  terminal :- over  goal(ann, 0)
+    var hand : bag(2) of {nut, fig} = [nut]
+    var row : list(1) of 0..1 = [0]
+    var deck : list(2) of {nut, fig} = shuffled({nut, fig}))");
+  std::map<std::string, std::size_t> rows;
+  for (const scene::FactTable& table : match.open().facts) rows[table.name] = table.rows.size();
+  EXPECT_EQ(rows["hand"], 1);
+  EXPECT_EQ(rows["row"], 1);
+  EXPECT_EQ(rows["deck size"], 1);
+  EXPECT_EQ(rows["deck undrawn"], 0);
 }
 
 TEST(GameText, EveryBundledGameCanBeFollowedFromItsWords) {

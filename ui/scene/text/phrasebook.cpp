@@ -5,6 +5,7 @@
 #include "authoring/explain/atom.h"
 #include "gdl/analysis/dependencies.h"
 #include "gdl/formula.h"
+#include "gdl/infix/steps/automatic.h"
 
 namespace ludex::scene {
 namespace {
@@ -39,6 +40,20 @@ gdl::Program with_told_facts(gdl::Program program) {
   read_from_the_state(program.relation_named(std::string(gdl::asked_about), 1), program);
   gdl::analyse_dependencies(program);
   return program;
+}
+
+// Whether the entry's sentence can hold by the state alone, whatever happens in the step.
+bool ignores_the_step(Term entry, gdl::RelationId log, const gdl::Program& program) {
+  const TermStore& terms = *program.terms;
+  const auto reads_the_step = [&](const gdl::Literal& literal) {
+    return literal.reads_relation() && program.relations[literal.relation].timing == gdl::Timing::per_move;
+  };
+  return std::ranges::any_of(program.relations[log].rules, [&](std::size_t number) {
+    const gdl::Rule& rule = program.rules[number];
+    const gdl::Pattern& head = rule.head.arguments.front();
+    const Term place = head.arguments.empty() ? terms.arguments(head.term)[1] : head.arguments[1].term;
+    return place == terms.arguments(entry)[1] && std::ranges::none_of(rule.body, reads_the_step);
+  });
 }
 
 }  // namespace
@@ -126,6 +141,10 @@ std::vector<Saying> Phrasebook::say_of_step(const FactBounds& before, const Cand
     }
     entries.insert(entries.end(), common.begin(), common.end());
   }
+  // Such a sentence would count the automatic steps, and their number may depend on a secret.
+  const auto may_wait = [](const auto& some) { return std::ranges::count(some, no_move) > 0; };
+  if (gdl::automatic_steps_of(program_) && std::ranges::all_of(moves, may_wait))
+    std::erase_if(entries, [&](Term entry) { return ignores_the_step(entry, *log, program_); });
   return in_order(State(std::move(entries)).facts());
 }
 
