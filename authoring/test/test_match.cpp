@@ -4,6 +4,7 @@
 
 #include "authoring/explain/explainer.h"
 #include "authoring/explain/wording.h"
+#include "gdl/analysis/dependencies.h"
 #include "interpreter/relational/relational_game.h"
 #include "match/automatic_steps.h"
 
@@ -18,6 +19,60 @@ using gdl::infix::TestAction;
 Atom meanings_of(const gdl::infix::TestPart& move) { return {move.relation, {Pattern::of_variable(0)}}; }
 
 bool waits(const Choices& choices) { return choices.moves.front() == no_move; }
+
+// The rules as if the chosen step and the automatic ones after it were one: `sees` has the percepts of them
+// all, and `next` the state in which they end.
+std::shared_ptr<const gdl::Program> as_one_step(gdl::Program program, const MatchHistory& history,
+                                                std::size_t chosen, gdl::Span span) {
+  const gdl::RelationId sees = program.add_relation("sees", 2);
+  const gdl::RelationId next = program.add_relation("next", 1);
+  program.relations[sees].helper = program.relations[next].helper = false;
+  for (gdl::Rule& rule : program.rules) {
+    if (program.relations[rule.head.relation].used_in_play) continue;
+    for (gdl::Literal& literal : rule.body) {
+      if (!literal.reads_relation()) continue;
+      if (literal.relation == keyword::sees) literal.relation = sees;
+      if (literal.relation == keyword::next) literal.relation = next;
+    }
+  }
+  const auto add_fact = [&](gdl::RelationId relation, std::initializer_list<Term> arguments) {
+    gdl::Rule& fact = program.rules.emplace_back();
+    fact.span = fact.head.span = span;
+    fact.head.relation = relation;
+    for (const Term argument : arguments) fact.head.arguments.push_back(Pattern::of_term(argument));
+  };
+  for (const Term fact : history.last().facts()) add_fact(next, {fact});
+  for (std::size_t step = chosen; step < history.percepts.size(); ++step) {
+    for (Role role = 0; role < history.percepts[step].size(); ++role) {
+      for (const Term percept : history.percepts[step][role]) add_fact(sees, {program.roles[role], percept});
+    }
+  }
+  gdl::analyse_dependencies(program);
+  return std::make_shared<const gdl::Program>(std::move(program));
+}
+
+// An explanation is written out with the game's own program, which lacks the two relations added above.
+void name_relations_as_before(std::vector<explain::Explanation>& nodes, const gdl::Program& program) {
+  for (explain::Explanation& node : nodes) {
+    if (node.atom && node.atom->relation >= program.relations.size())
+      node.atom->relation = node.atom->relation == program.relations.size() ? keyword::sees : keyword::next;
+    name_relations_as_before(node.because, program);
+  }
+}
+
+std::optional<TestFailure> judge(const TestAction& condition, explain::GoalSolver& solver,
+                                 const MatchHistory& history) {
+  const gdl::Program& program = solver.program();
+  const Atom expected{condition.parts.front().relation, {}};
+  if (solver.holds(expected)) return std::nullopt;
+  TestFailure failure{condition.span,
+                      fmt::format("{} does not hold {}", program.source->quote(condition.span),
+                                  explain::TermWriter(program).after(history.moves))};
+  // The rule is the front end's, so it has nothing to say if the parameters alone make it false.
+  if (program.defines(expected.relation))
+    failure.because = explain::explain(expected, solver, {.of_failure = 4});
+  return failure;
+}
 
 }  // namespace
 
@@ -108,29 +163,25 @@ void TestMatch::enter_last_step() {
 
 std::optional<TestFailure> TestMatch::expect(const TestAction& condition) {
   const gdl::Program& program = database_->program();
-  const Atom expected{condition.parts.front().relation, {}};
   const std::string written = program.source->quote(condition.span);
-  if (program.relations[expected.relation].timing != gdl::Timing::per_move) {
+  if (program.relations[condition.parts.front().relation].timing != gdl::Timing::per_move) {
     solver_.set_state(history_.last());
   } else if (number_of(history_, history_.moves.size()) == 0) {
     return TestFailure{condition.span, written + " is about the last step, and none has been played"};
   } else {
-    // With the automatic steps after it: a negation must hold in all of them, and anything else in one.
-    const bool denies =
-        written.starts_with('~') || written.starts_with("not ") || written.starts_with("not(");
-    for (std::size_t step = history_.moves.size(); step-- > 0;) {
-      solver_.set_state(history_.states[step]);
-      solver_.set_moves(history_.moves[step]);
-      if (!is_automatic(history_, step) || solver_.holds(expected) != denies) break;
+    const std::size_t chosen = state_numbered(history_, number_of(history_, history_.moves.size()) - 1);
+    if (chosen + 1 < history_.moves.size()) {
+      const relational::Database whole(as_one_step(program, history_, chosen, condition.span));
+      explain::GoalSolver solver(whole);
+      solver.set_state(history_.states[chosen]);
+      solver.set_moves(history_.moves[chosen]);
+      std::optional<TestFailure> failure = judge(condition, solver, history_);
+      if (failure) name_relations_as_before(failure->because, program);
+      return failure;
     }
+    enter_last_step();
   }
-  if (solver_.holds(expected)) return std::nullopt;
-  TestFailure failure{condition.span, fmt::format("{} does not hold {}", written,
-                                                  explain::TermWriter(program).after(history_.moves))};
-  // The rule is the front end's, so it has nothing to say if the parameters alone make it false.
-  if (program.defines(expected.relation))
-    failure.because = explain::explain(expected, solver_, {.of_failure = 4});
-  return failure;
+  return judge(condition, solver_, history_);
 }
 
 std::vector<explain::Explanation> TestMatch::reasons_for_fault() {

@@ -56,6 +56,32 @@ TEST(RuleTests, PlayChanceAndSimultaneousMovesOnBothEngines) {
   }
 }
 
+TEST(RuleTests, AStepAndItsAutomaticStepsAreJudgedAsOne) {
+  const std::vector<std::pair<std::string, bool>> cases = {
+      {"sees(b, told(1)) & ~sees(a, told(1))", true},
+      {"~sees(a, told(1)) & sees(b, told(1))", true},
+      {"secret = 1 & ~sees(b, told(1))", false},
+      {"count{sees(b, told(_))} = 0", false},
+      {"does(a, peek) & sees(b, told(1)) & n = 0 & next(n(2))", true},
+      {"~sees(b, told(_))", false},
+      {"next(hand(a, x)) & next(x in hand(a)) & sees(a, hand(a, x))", true},
+      {"~next(hand(a, y)) & ~sees(a, y in hand(a)) & ~sees(b, hand(a, x))", true},
+      {"~next(hand(a, x))", false},
+      {"~next(x in hand(a))", false},
+      {"~sees(a, hand(a, _))", false}};
+  TemporaryFolder folder;
+  for (const auto& [condition, holds] : cases) {
+    const std::string file = folder.write("game.gdl", R"(role(a)  role(b)
+      var hand(role) : bag(2) of {x, y}  var n : 0..2 = 0  var secret : 0..1 = 1  show hand(P) to P
+      phase p by a { legal(peek)  peek :: n += 1 then sees(b, told(secret)) & push(hand(a), x) then n += 1 }
+      terminal :- n = 2  goal({a, b}, 50)
+      test "it" { play peek  expect )" + condition + " }");
+    const Outcome outcome = run({"test", file, "--engine", "relational"});
+    EXPECT_THAT(outcome.out + outcome.err, HasSubstr(holds ? "1 passed, 0 failed" : "does not hold"))
+        << condition;
+  }
+}
+
 TEST(RuleTests, AFailureIsExplainedAtItsPlace) {
   const std::vector<std::pair<std::string, std::vector<std::string>>> cases = {
       {"play turn_up(1), bid(1) & bid(1) expect terminal",
