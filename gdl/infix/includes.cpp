@@ -1,15 +1,36 @@
 #include "gdl/infix/includes.h"
 
+#include <map>
 #include <set>
 
 #include "base/limits.h"
 #include "base/spelling.h"
 #include "gdl/infix/text/data_table.h"
+#include "gdl/infix/text/text_rules.h"
 
 namespace ludex::gdl::infix {
 namespace {
 
 namespace fs = std::filesystem;
+
+// The bare names that stand for a value, each with what it is.
+std::map<std::string, std::string_view> names_with_values(const std::vector<Syntax>& sentences) {
+  using Kind = Syntax::Kind;
+  std::map<std::string, std::string_view> names;
+  const auto add = [&](const Syntax& head, std::string_view what) {
+    if (head.kind == Kind::name) names.emplace(head.text, what);
+  };
+  const auto survey = [&](const Syntax& node) {
+    if (node.kind == Kind::phase) names.emplace("phase", "var");
+    if (node.kind == Kind::param) add(node.items.front(), "parameter");
+    if (node.kind == Kind::var && node.part(Kind::domain) != nullptr && node.part(Kind::element) == nullptr)
+      add(node.items.front(), "var");
+    if (node.kind == Kind::rule && node.items.front().is_binary("=") && !text_word_of(node))
+      add(node.items.front().items.front(), "function");
+  };
+  for (const Syntax& sentence : sentences) for_each_node(sentence, survey);
+  return names;
+}
 
 class Includer {
  public:
@@ -19,10 +40,24 @@ class Includer {
   Text run() {
     first_visit(source_.name());
     add_file({0, static_cast<std::uint32_t>(source_.text().size())});
+    if (!table_sentences_.empty()) check_cells();
     return std::move(result_);
   }
 
  private:
+  // A cell is a plain word, but in a rule such a name would be replaced by its value.
+  void check_cells() {
+    std::map<std::string, std::string_view> taken = names_with_values(result_.sentences);
+    const auto check = [&](const Syntax& cell) {
+      const auto found = cell.kind == Syntax::Kind::name ? taken.find(cell.text) : taken.end();
+      if (found == taken.end()) return;
+      diagnostics_.error(cell.span, "{} in this row is also the name of a {}; rename one of them", cell.text,
+                         found->second);
+      taken.erase(found);
+    };
+    for (const std::size_t index : table_sentences_) for_each_node(result_.sentences[index], check);
+  }
+
   bool first_visit(const fs::path& path) {
     std::error_code ignored;
     return visited_.insert(fs::weakly_canonical(path, ignored)).second;
@@ -55,7 +90,10 @@ class Includer {
                                        : fs::path(source_.file_name(name.span)).parent_path() /
                                              name.text.substr(1, name.text.size() - 2);
     if (!from_library && options_.vet_include) options_.vet_include(path);
-    if (first_visit(path)) add_file(source_.include(read_included(path, options_), from_library));
+    if (!first_visit(path)) return;
+    std::size_t index = result_.sentences.size();
+    add_file(source_.include(read_included(path, options_), from_library));
+    for (; is_table(path) && index < result_.sentences.size(); ++index) table_sentences_.push_back(index);
   }
 
   [[nodiscard]] fs::path library_file(const std::string& name) const {
@@ -75,6 +113,7 @@ class Includer {
   Diagnostics& diagnostics_;
   std::set<fs::path> visited_;
   Text result_;
+  std::vector<std::size_t> table_sentences_;  // their places in the result
 };
 
 }  // namespace

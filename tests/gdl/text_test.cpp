@@ -113,6 +113,7 @@ TEST(DataTable, RefusesWhatItWouldMisreadWithTheRowAndTheCause) {
       {"card,cost\na,1\nb,2\nc,n/a", "row 4: the column cost holds numbers, but here it has 'n/a'"},
       {"card,cost\nWood Elf,1\n\nwood-elf,2", "row 4: wood_elf is already in row 2"},
       {"card,cost\na,1 gold\nb,2 gold", "row 2: '1 gold' has a unit"},
+      {"card,gift\na,1 coin\nb,-1 coin\nc,none", "row 3: '-1 coin' would lose its sign"},
       {"card,cost\n,1", "row 2: the first column, card, must say"},
       {"card,cost\na,1,extra", "row 2: 'extra' is in column 3, which has no heading"},
       {"card,cost,Cost\na,1,2", "row 1: two columns are named cost"},
@@ -124,6 +125,20 @@ TEST(DataTable, RefusesWhatItWouldMisreadWithTheRowAndTheCause) {
       {"\n,,\n", "cards.csv is empty"}};
   for (const auto& [csv, complaint] : cases)
     EXPECT_THAT(thrown<InputError>([&text = csv] { return table_facts(text); }), HasSubstr(complaint));
+}
+
+TEST(DataTable, ACellMayNotNameWhatHasAValue) {
+  TemporaryFolder folder;
+  folder.write("cards.csv", "Card,Type\nElf,Folk\nRound,Event");
+  for (const char* clash : {"var round : 0..9 = 0", "param round = 1", "event = 3"}) {
+    const auto load = [&] {
+      return gdl::load_rules(
+          {folder.path("game.gdl"), fmt::format("include \"cards.csv\"\n{}{}", counting_game, clash)},
+          {gdl::Notation::automatic, {}, {}, true});
+    };
+    EXPECT_THAT(thrown<InputError>(load),
+                testing::AllOf(HasSubstr("cards.csv:3"), HasSubstr("in this row is also the name of a")));
+  }
 }
 
 TEST(DataTable, ItsNumbersAreRulesAndItsTextIsNot) {

@@ -48,6 +48,8 @@ ORDERS = [
     ("go :: over & n := 1 then note(1)  when n = 1 & terminal :: n := 0 & note(2)", [2, 1]),
     ("position_includes(over)  go :: n += 1 then n += 1 then note(repetitions)", [2]),
     ("go :: ~after(stop, over) ==> n := 5  go :: after(stop, over) ==> n := 1 then note(n)", [1]),
+    ("var h(0..1) : bag(3) of item  go :: push(h(0), a) & push(h(1), a) & push(h(1), b)\n"
+     "then pour(h(0), h(1)) & pour(h(1), h(0)) then note(size(h(0))) then note(copies(h(1), b))", [2, 0]),
     # The new words are still names.
     ("when(1)  then(2)  of(3)  list(4)  go :: when(X) & then(Y) ==> note(X + Y)\nthen :: n += 1", [3]),
     ("size(K) = 4 :- item(K)  go :: push(size(a)) then note(size(seen))  push(X) :: push(seen, X)", [4, 1]),
@@ -66,6 +68,11 @@ MISTAKES = [
     ("go :: size(seen) := 0", "seen is a list, so change it by"),
     ("var h(role) : list of item  go :: pop(h)", "h is declared with 1 argument"),
     ("var seen_size : 0..3", "the name seen_size is taken"),
+    ("go :: f(a, 2) & f(a, 1)  f(X, K) :: K > 0 ==> f(X) then f(X, K - 1)  f(_) :: n += 1 then note(n)",
+     "would start one sequence, not two"),
+    ("go :: f(a)  go :: f(a, 2)  f(X, K) :: K > 0 ==> f(X) then f(X, K - 1)  f(_) :: n += 1 then note(n)",
+     "would start one sequence, not two"),
+    ("go :: note(1)  gains :- next(1 in seen)", "this needs a fact of the list"),
     ("go :: n := [1, 2]", "write {a, b}"),
     ("go :: loop  loop :: n < 3 ==> loop then n += 1", "leads back to its own sentence"),
     ("go :: note(1) & note(1)", "join them by then"),

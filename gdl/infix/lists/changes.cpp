@@ -133,7 +133,12 @@ Collections::Effects Collections::transfer(const Syntax& effect, const Collectio
   }
 
   Stencil stencil = to.stencil(effect.span, to_key).with("From", {source.part("list(Key)")});
-  stencil.holes["Empty"] = rewritten_removal(source.part("~list(Key)"));
+  // Between bags all changes are increments, so that the source may be filled in the same step.
+  stencil.holes["Empty"] = from.ordered || to.ordered
+                               ? rewritten_removal(source.part("~list(Key)"))
+                               : Effects{add_operation(source, from_key, from_key,
+                                                       "Do :: list_size(Key) -= list_size(Key)\n"
+                                                       "Do :: own_item(X) ==> list(Key, X) -= list(Key, X)")};
   stencil.holes["Copies"] = {copies};
   stencil.holes["Size"] = {source.part("list_size(Key)")};
   stencil.holes["Fill"] = {as_change(stencil.part(shuffles ? "own_mix(Key, From)" : "own_pour(Key, From)"))};

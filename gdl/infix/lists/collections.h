@@ -49,6 +49,7 @@ class Collections {
   const Collection* subject_of(const Syntax& word, std::size_t index = 0);
   bool has_order(const Collection& collection, const Syntax& use);
   void rewrite(Syntax& node, Use use);
+  void rewrite_member(Syntax& fact);
   void rewrite_word(Syntax& node);
 
   // In changes.cpp.

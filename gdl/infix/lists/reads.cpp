@@ -57,6 +57,8 @@ bool Collections::has_order(const Collection& collection, const Syntax& use) {
 
 void Collections::rewrite(Syntax& node, Use use) {
   if (node.kind == Kind::effects) return rewrite_effects(node.items.front());
+  if (use == Use::condition && (node.is("next", 1) || node.is("true", 1) || node.is("sees", 2)))
+    rewrite_member(node.items.back());
   const bool joins = node.kind == Kind::conjunction || node.kind == Kind::disjunction ||
                      node.kind == Kind::negation || node.kind == Kind::group;
   const bool tests = node.kind == Kind::body || node.kind == Kind::expect || node.kind == Kind::aggregate ||
@@ -73,6 +75,21 @@ void Collections::rewrite(Syntax& node, Use use) {
     if (use == Use::condition) node = bag->stencil(node.span, node.items).part("own_has(Key)");
   } else if (node.kind == Kind::call) {
     rewrite_word(node);
+  }
+}
+
+// Where a fact is wanted, a bag's member stands for its count, at any value above 0.
+void Collections::rewrite_member(Syntax& fact) {
+  const bool is_in = fact.is_binary("in");
+  const Collection* collection = is_in ? named_by(fact.items[2]) : named_by(fact, 1);
+  if (collection == nullptr) return;
+  if (!collection->ordered) {
+    std::vector<Syntax> key = is_in ? fact.items[2].items : fact.items;
+    if (is_in) key.push_back(fact.items[0]);
+    fact = collection->stencil(fact.span, std::move(key)).part("list(Key, 1..Room)");
+  } else if (is_in) {
+    diagnostics_.error(fact.span, "this needs a fact of the list, as in {}({}Position, Item)",
+                       collection->name(), collection->arity() > 0 ? "..., " : "");
   }
 }
 

@@ -51,6 +51,7 @@ class SequenceCutter {
       for (const SequencePart& part : parts_[node]) check_repeats(part);
       if (parts_[node].size() > 1 || is_when(node)) cut(node);
     }
+    check_overlaps();
     rank_steps();
   }
 
@@ -135,6 +136,49 @@ class SequenceCutter {
       if (std::ranges::any_of(graph_.reached_by({Kind::effects, {}, {**effect}, {}}), happens_once))
         diagnostics_.error((*effect)->span,
                            "equal calls in one step are one call; join them by then, not by &");
+    }
+  }
+
+  // As draw(P, 2) and draw(P, 1) do, which both come down to the one sequence draw(P).
+  [[nodiscard]] bool overlap(const Syntax& a, const Syntax& b) const {
+    if (a.kind != Kind::call || b.kind != Kind::call || a.text != b.text || are_alike(a, b)) return false;
+    const auto shared =
+        static_cast<std::size_t>(std::ranges::mismatch(a.items, b.items, are_alike).in1 - a.items.begin());
+    if (shared == 0) return false;
+    const CallGraph::Nodes of_b = graph_.reached_by({Kind::effects, {}, {b}, {}});
+    return std::ranges::any_of(graph_.reached_by({Kind::effects, {}, {a}, {}}), [&](std::size_t node) {
+      return sentence(node).items.front().is(a.text, shared) && parts_[node].size() > 1 &&
+             std::ranges::count(of_b, node) > 0;
+    });
+  }
+
+  // Among the effects of one part, and those of sentences that always apply together.
+  void check_overlaps() {
+    std::map<std::pair<const Syntax*, std::string>, std::vector<std::size_t>> unconditional;
+    for (std::size_t node = 0; node < parts_.size(); ++node) {
+      if (sentence(node).is_generated()) continue;
+      for (const SequencePart& part : parts_[node]) check_overlaps(part, part);
+      if (is_when(node) || !parts_[node].front().conditions.empty()) continue;
+      const Syntax& head = sentence(node).items.front();
+      std::vector<std::size_t>& earlier = unconditional[{graph_.nodes()[node].phase, head.text}];
+      for (const std::size_t other : earlier) {
+        if (are_alike(head, sentence(other).items.front()))
+          check_overlaps(parts_[other].front(), parts_[node].front());
+      }
+      earlier.push_back(node);
+    }
+  }
+
+  void check_overlaps(const SequencePart& earlier, const SequencePart& later) {
+    for (const Syntax* effect : conjuncts_of(later.effects.items.front())) {
+      for (const Syntax* other : conjuncts_of(earlier.effects.items.front())) {
+        if (other == effect) break;
+        if (overlap(*other, *effect))
+          diagnostics_.error(effect->span,
+                             "this and an earlier call of {} in the same step would start one sequence, not "
+                             "two; join them by then",
+                             effect->text);
+      }
     }
   }
 

@@ -184,6 +184,7 @@ class DataTable {
     if (!is_text && !columns_.empty()) refuse_units(index, words);
     const bool is_plain =
         std::ranges::all_of(words, [&](std::size_t row) { return is_plain_words(cell(row, index)); });
+    if (!is_text && is_plain && !columns_.empty()) refuse_signs(index, words);
     columns_.push_back({index, name,
                         is_text || !is_plain ? Holds::text
                         : words.empty()      ? Holds::numbers
@@ -201,6 +202,19 @@ class DataTable {
     if (rows.empty() || unit_in(rows.front()).empty()) return;
     if (std::ranges::all_of(rows, [&](std::size_t row) { return unit_in(row) == unit_in(rows.front()); }))
       fail(rows.front(), fmt::format("'{}' has a unit; write the number alone", cell(rows.front(), column)));
+  }
+
+  // Or else "-1 coin" and "1 coin" would be one name.
+  void refuse_signs(std::size_t column, const std::vector<std::size_t>& rows) const {
+    for (const std::size_t row : rows) {
+      const std::string text = folded_cell(cell(row, column));
+      for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+        const bool starts_a_word = at == 0 || text[at - 1] == ' ';
+        if (starts_a_word && text[at] == '-' && std::isdigit(static_cast<unsigned char>(text[at + 1])) != 0)
+          fail(row, fmt::format("'{}' would lose its sign as a name; give the number a column of its own",
+                                cell(row, column)));
+      }
+    }
   }
 
   [[nodiscard]] std::string whole_number(std::size_t row, const Column& column) const {
