@@ -104,8 +104,8 @@ TEST_F(Paper, SplitsManyScoresIntoBlocksAndNamesTheUnsetOptions) {
 
 TEST_F(Paper, GoesThroughLatexUnedited) {
   const auto in_folder = [&](const std::string& command) {
-    return std::system(fmt::format("cd '{}' && {} >log.txt 2>&1", folder.path(""), command)
-                           .c_str());  // NOLINT(bugprone-command-processor)
+    const std::string line = fmt::format("cd '{}' && {} >log.txt 2>&1", folder.path(""), command);
+    return std::system(line.c_str());  // NOLINT(bugprone-command-processor)
   };
   if (in_folder("kpsewhich tikz.sty && kpsewhich booktabs.sty") != 0)
     GTEST_SKIP() << "there is no LaTeX with tikz and booktabs";

@@ -33,7 +33,7 @@ std::optional<std::vector<std::string>> range_in(std::string_view text, bool of_
   if (slash < text.size())
     count = static_cast<double>(option_type::whole(2, most_values)
                                     .read("the count after /", without_margins(text.substr(slash + 1))));
-  const bool by_ratio = *low > 0 && *high > 10 * *low && !(of_whole_numbers && count > *high - *low);
+  const bool by_ratio = *low > 0 && *high > 10 * *low && (!of_whole_numbers || count <= *high - *low);
   std::vector<std::string> values;
   for (int index = 0; index < count; ++index) {
     const double share = index / (count - 1);
