@@ -28,6 +28,9 @@ class Folders {
   [[nodiscard]] bool allows(const std::filesystem::path& file) const;
   // Empty if it is not allowed.
   [[nodiscard]] std::string id_of(const std::filesystem::path& file) const;
+  // What the store knows a game by, since an id depends on the folders that were given. A game that is in no
+  // folder has "+" and its key as its id.
+  [[nodiscard]] std::string key_of(const std::string& id) const;
 
   [[nodiscard]] const std::filesystem::path& bundled() const { return folders_.front(); }
 

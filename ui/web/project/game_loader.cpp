@@ -1,9 +1,10 @@
-#include "ui/web/game_loader.h"
+#include "ui/web/project/game_loader.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 
@@ -59,6 +60,12 @@ std::shared_ptr<gdl::Program> program_of(const gdl::Checked& checked) {
 }
 
 }  // namespace
+
+EditedRules rules_in(const nlohmann::json& asked) {
+  const nlohmann::json& rules = asked.at("rules");
+  return {rules.value("file", ""), rules.value("name", "rules.gdl"), rules.at("text"),
+          rules.value("parameters", std::map<std::string, std::string>())};
+}
 
 gdl::Source GameLoader::source_of(const EditedRules& rules) const {
   return {rules.file.empty() ? std::filesystem::path(rules.name).filename() : folders_.path_of(rules.file),

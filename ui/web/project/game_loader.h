@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,7 +12,7 @@
 #include "interpreter/compile.h"
 #include "match/record_header.h"
 #include "ui/scene/scene.h"
-#include "ui/web/folders.h"
+#include "ui/web/project/folders.h"
 
 namespace ludex::web {
 
@@ -23,6 +24,9 @@ struct EditedRules {
   std::map<std::string, std::string> parameters = {};
   std::optional<gdl::Source> state = {};  // to start from, as a saved match records it
 };
+
+// Those that a request holds.
+EditedRules rules_in(const nlohmann::json& asked);
 
 // Checks and compiles the page's rules, which may include files only from the folders. Threads may share it.
 class GameLoader {

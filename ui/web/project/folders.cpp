@@ -1,4 +1,4 @@
-#include "ui/web/folders.h"
+#include "ui/web/project/folders.h"
 
 #include <fmt/format.h>
 
@@ -91,6 +91,12 @@ std::string Folders::id_of(const fs::path& file) const {
       return fmt::format("{}/{}", index, real.lexically_relative(folder).string());
   }
   return "";
+}
+
+std::string Folders::key_of(const std::string& id) const {
+  if (id.starts_with('+')) return id.substr(1);
+  std::error_code ignored;
+  return fs::weakly_canonical(path_of(id), ignored);
 }
 
 }  // namespace ludex::web
