@@ -61,20 +61,20 @@ local function run()
     { "ludexKeyword", "ludexComment", "", "ludexVariable" })
 
   -- The emoji is two units to the protocol, and four bytes to Neovim.
-  local line = 'name(lg) = "é😀"  spare(Who) :- life(Who) > 0 & hand_si'
+  local line = 'name(lg) = "é😀"  spare(Who) :- life(Who) > 0 & land_pl'
   vim.fn.append("$", line)
   local warning = diagnostics_are(1)[1]
   expect("the warning", { warning.col + 1, warning.message:match("never defined") },
-    { line:find("hand_si"), "never defined" })
+    { line:find("land_pl"), "never defined" })
 
   vim.fn.setline("$", line .. "(")
   await("a syntax error", function()
     local found = vim.diagnostic.get(0)[1]
     return found ~= nil and found.message:match("^expected a term") ~= nil
   end)
-  go_to([[hand_s\zsi(]])
+  go_to([[land_p\zsl(]])
   local labels = vim.tbl_map(function(item) return item.label end, ask("completion").items)
-  expect("hand_size is offered", vim.tbl_contains(labels, "hand_size"), true)
+  expect("land_played is offered", vim.tbl_contains(labels, "land_played"), true)
   go_to("life(Who)")
   expect("the hover", ask("hover").contents.value:match("var life%(role%)"), "var life(role)")
   vim.cmd("$delete")
