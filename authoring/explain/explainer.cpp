@@ -9,6 +9,7 @@
 #include "authoring/explain/proofs.h"
 #include "authoring/explain/remarks.h"
 #include "authoring/explain/switched_off.h"
+#include "authoring/explain/whole_conditions.h"
 #include "authoring/explain/wording.h"
 #include "gdl/analysis/lookahead.h"
 #include "interpreter/faults.h"
@@ -280,7 +281,8 @@ class Explainer {
                              std::size_t depth) {
     Explanation node =
         make_node(Kind::condition, met, literal.span, remark_on(literal, rule, bindings, met, solver_));
-    if (!same_place(literal.span, rule.span)) node.words = words_of(literal, program_);
+    if (!same_place(literal.span, rule.span))
+      node.words = wholes_.words_for(literal, bindings, met).value_or(words_of(literal, program_));
     if (!literal.reads_relation() || literal.is_aggregate()) return node;
     const Atom atom = Atom::of(literal, bindings, solver_.terms());
     if (!is_internal(literal.relation, program_)) node.atom = atom;
@@ -297,6 +299,7 @@ class Explainer {
   GoalSolver& solver_;
   const gdl::Program& program_;
   Proofs proofs_;
+  WholeConditions wholes_{program_};
   std::set<std::pair<gdl::RelationId, Tuple>> shown_;
   std::optional<std::vector<SwitchedOff>> switched_off_;
   std::size_t attempts_ = 0;

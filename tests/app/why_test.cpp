@@ -203,6 +203,18 @@ terminal :- tidy(ann)  goal(ann, 100))");
   }
 }
 
+TEST_F(Why, AConditionIsToldWholeThoughOnlyAPartOfItFails) {
+  const std::string game = folder.write("parts.gdl", R"(param size = 3  role(ann)  role(bob)
+var turn : role = ann  var held(role) : 0..9
+spot(1..size)
+phase play by turn { legal(go(N)) :- spot(N)  legal(show) :- held(mover) + 1 > 2  go(_) :: held(turn) := 1 }
+terminal :- held(ann) = 1  goal(P, 100) :- role(P))");
+  EXPECT_THAT(ask(game, "", "go(4)").out, HasSubstr("no  4 in 1..size  --"));
+  EXPECT_THAT(ask(game, "", "legal(bob, go(1))").out, HasSubstr("no  turn = bob  --"));
+  EXPECT_THAT(ask(game, "", "show").out, HasSubstr("no  held(mover) + 1 > 2  --"));
+  EXPECT_THAT(ask(game, "", "terminal").out, HasSubstr("no  held(ann) = 1  --"));
+}
+
 TEST_F(Why, NamesTheParameterThatSwitchesARuleOff) {
   const std::string game = folder.write("options.gdl", R"(param passing = 0  param bonus = 2
 role(ann)  var n : 0..9 = 0
