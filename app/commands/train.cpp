@@ -16,6 +16,7 @@ struct TrainOptions {
   std::optional<Seconds> time;
   std::optional<std::uint64_t> games;
   std::optional<std::size_t> threads;
+  Seconds progress = ProgressBar::usual_interval;
 };
 
 void print_training_as_json(const train::TrainingPlan& plan, const train::TrainingResult& result,
@@ -96,7 +97,7 @@ void run_train(const CommonOptions& common, const TrainOptions& options, Console
   train::TrainingPlan plan{options.output, options.from, options.time, options.games, seed_for(common)};
   const train::TrainingResult result = [&] {
     ProgressBar bar(console, "training");
-    plan.progress = bar.logging_callback();
+    plan.progress = bar.logging_callback(options.progress);
     plan.say = [&](const std::string& line) { bar.say("ludex: " + line); };
     return train::train_network(*opened.game, plan, ranks);
   }();
@@ -119,6 +120,8 @@ void define_train(Command& command) {
   command.add_text("--from", "FILE", options.from, "Start from this network, which may be for other rules");
   command.add_count("--threads", options.threads, 1, Command::most_threads,
                     "Threads, for each rank under mpirun (default: every core)");
+  command.add_duration("--progress", options.progress,
+                       "How often a log gets a line of progress (default 1m)");
   command.add_engine_options();
   command.add_state_file();
   command.add_seed();

@@ -30,10 +30,10 @@ Progress ProgressBar::callback() {
   return [this](double share) { draw(std::clamp(share, 0.0, 1.0)); };
 }
 
-Progress ProgressBar::logging_callback() {
+Progress ProgressBar::logging_callback(Seconds between_lines) {
   if (console_.err_is_terminal) return callback();
-  return [this](double share) {
-    if (Clock::now() < next_draw_ + std::chrono::minutes(1)) return;
+  return [this, between_lines](double share) {
+    if (Clock::now() < next_draw_ + between_lines) return;
     next_draw_ = Clock::now();
     say(label_ + " " + status(share));
   };

@@ -11,6 +11,8 @@ namespace ludex {
 // A line on the terminal that is wiped when the job ends. It draws nothing into a file or a pipe.
 class ProgressBar {
  public:
+  static constexpr Seconds usual_interval{60};
+
   ProgressBar(Console& console, std::string label);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
@@ -18,8 +20,8 @@ class ProgressBar {
 
   // Valid while the bar lasts.
   Progress callback();
-  // The same, but a file or a pipe gets a line each minute, for jobs that run unattended.
-  Progress logging_callback();
+  // The same, but a file or a pipe gets a line now and then, for jobs that run unattended.
+  Progress logging_callback(Seconds between_lines = usual_interval);
   // A line that stays.
   void say(const std::string& line);
 

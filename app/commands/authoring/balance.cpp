@@ -34,6 +34,7 @@ struct BalanceOptions {
   std::optional<std::string> record_folder;
   std::optional<std::size_t> jobs;
   TimeControl control;
+  Seconds progress = ProgressBar::usual_interval;
 };
 
 Json balance_as_json(const balance::Balance& balance) {
@@ -156,7 +157,7 @@ ExitStatus run_balance(const CommonOptions& common, const BalanceOptions& option
     balance::Balance& balance = [&]() -> balance::Balance& {
       ProgressBar bar(console, options.varied ? fmt::format("{}={}", variation.name, value) : "playing");
       return report.variants.emplace_back(
-          measure(plans[index], {.jobs = options.jobs, .progress = bar.logging_callback()}));
+          measure(plans[index], {.jobs = options.jobs, .progress = bar.logging_callback(options.progress)}));
     }();
     balance.value = value;
     if (options.record_folder && balance.broken > 0)
@@ -209,6 +210,8 @@ void define_balance(Command& command) {
                     "Games at a time (default: one for each core)");
   command.add_text("--record", "FOLDER", options.record_folder,
                    "Save the first matches that break off in this folder");
+  command.add_duration("--progress", options.progress,
+                       "How often a log gets a line of progress (default 1m)");
   command.add_engine_options();
   command.add_state_file();
   command.add_seed();

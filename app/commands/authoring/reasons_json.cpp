@@ -3,6 +3,7 @@
 #include <array>
 
 #include "authoring/explain/wording.h"
+#include "authoring/why/answer.h"
 
 namespace ludex::app {
 
@@ -21,6 +22,7 @@ Json reasons_as_json(const std::vector<explain::Explanation>& nodes, const gdl::
     if (node.atom) entry["atom"] = kif.atom(*node.atom);
     for (const auto& [name, value] : node.values) entry["values"][name] = kif.term(value);
     if (!node.remark.empty()) entry["remark"] = node.remark;
+    entry["summary"] = why::words_for(node, program);
     entry["because"] = reasons_as_json(node.because, program);
     list.push_back(std::move(entry));
   }

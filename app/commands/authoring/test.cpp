@@ -7,10 +7,16 @@
 #include "authoring/test/test_runner.h"
 #include "base/json.h"
 #include "base/spelling.h"
+#include "ui/terminal/progress_bar.h"
 #include "ui/view/table_view.h"
 
 namespace ludex::app {
 namespace {
+
+struct TestOptions {
+  std::optional<std::string> only;
+  Seconds progress = ProgressBar::usual_interval;
+};
 
 Json test_as_json(const gdl::infix::RuleTest& test, const rule_tests::TestOutcome& outcome) {
   const gdl::Source& source = *outcome.program->source;
@@ -39,7 +45,8 @@ std::string test_as_text(const gdl::infix::RuleTest& test, const rule_tests::Tes
   return fmt::format("FAIL {}\n{}", test.name, view::as_text({answer}, *outcome.program));
 }
 
-ExitStatus run_tests(const CommonOptions& common, const std::optional<std::string>& only, Console& console) {
+ExitStatus run_tests(const CommonOptions& common, const TestOptions& chosen, Console& console) {
+  const std::optional<std::string>& only = chosen.only;
   const auto load = [&](const rule_tests::TestRunner::Assignments& of_the_test) {
     CommonOptions options = common;
     std::erase_if(options.parameters,
@@ -50,14 +57,20 @@ ExitStatus run_tests(const CommonOptions& common, const std::optional<std::strin
   rule_tests::TestRunner runner(load, common.setups, compile_options(common));
   Json list = Json::array();
   std::size_t failed = 0;
+  // Without --json, the line for each test shows the progress.
+  std::optional<ProgressBar> bar;
+  const Progress progress =
+      common.json ? bar.emplace(console, "testing").logging_callback(chosen.progress) : ignore_progress;
   for (std::size_t index = 0; index < runner.tests().size(); ++index) {
     const gdl::infix::RuleTest& test = runner.tests()[index];
     if (only && lower_case(test.name).find(lower_case(*only)) == std::string::npos) continue;
+    progress(static_cast<double>(index) / static_cast<double>(runner.tests().size()));
     const rule_tests::TestOutcome outcome = runner.run(index);
     failed += outcome.failure ? 1 : 0;
     list.push_back(test_as_json(test, outcome));
     if (!common.json) console.out << test_as_text(test, outcome) << std::flush;
   }
+  bar.reset();
   if (only && list.empty()) throw UsageError(fmt::format("no test has '{}' in its name", *only));
   if (list.empty()) console.err << "ludex: " << common.game << " has no tests\n";
   if (!runner.lack_of_circuit().empty())
@@ -74,13 +87,15 @@ ExitStatus run_tests(const CommonOptions& common, const std::optional<std::strin
 }  // namespace
 
 void define_test(Command& command) {
-  auto& only = command.keep<std::optional<std::string>>();
+  auto& options = command.keep<TestOptions>();
   command.describe("Run the tests in a rule file, on both engines", "pig");
   command.add_game();
-  command.add_text("--only", "WORDS", only, "Run just the tests whose names hold these words");
+  command.add_text("--only", "WORDS", options.only, "Run just the tests whose names hold these words");
+  command.add_duration("--progress", options.progress,
+                       "How often a log gets a line of progress (default 1m)");
   command.add_engine_options();
   command.on_run(
-      [&](const CommonOptions& common, Console& console) { return run_tests(common, only, console); });
+      [&](const CommonOptions& common, Console& console) { return run_tests(common, options, console); });
 }
 
 }  // namespace ludex::app
