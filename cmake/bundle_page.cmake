@@ -1,7 +1,8 @@
-# Copies the page and its tests from SOURCE to FOLDER, installs their packages there, and bundles the page.
+# Copies the page, its manual and its tests from SOURCE to FOLDER, installs their packages there, and bundles the page.
 cmake_minimum_required(VERSION 3.25)
 
-file(REMOVE_RECURSE ${FOLDER}/src ${FOLDER}/tests)
+file(REMOVE_RECURSE ${FOLDER}/src ${FOLDER}/tests ${FOLDER}/manual)
+file(COPY ${SOURCE}/docs/writing/ DESTINATION ${FOLDER}/manual)
 file(COPY ${SOURCE}/ui/page/ DESTINATION ${FOLDER} PATTERN node_modules EXCLUDE)
 file(COPY ${SOURCE}/tests/browser/ DESTINATION ${FOLDER}/tests)
 

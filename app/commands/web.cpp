@@ -48,6 +48,7 @@ web::SiteSettings settings_for(const CommonOptions& common, const WebOptions& op
   }
   if (settings.game.empty() && !settings.parameters.empty()) throw UsageError("--set needs a GAME");
   for (const std::string& agent : options.agents) settings.agents.emplace_back(agent);
+  settings.program = program_folder() / "ludex";
   settings.seed = common.seed;
   settings.compiling.engine = common.engine;
   if (!common.instruction_set.empty())

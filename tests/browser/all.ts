@@ -2,4 +2,5 @@
 import "./games";
 import "./controls";
 import "./editing";
+import "./projects";
 import "./secrets";

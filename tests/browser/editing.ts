@@ -81,7 +81,7 @@ test("edits and a match outlast the server, and Revert asks first", async () => 
   writeFileSync(join(folder, "kept.gdl"), sticks + "% on disk");
   await visit("1/kept.gdl");
   await waitFor("to-move", 1);
-  await page.getByText("The file has changed since you edited").waitFor();
+  await page.getByText("kept.gdl has changed on disk since you edited").waitFor();
 
   await page.getByRole("tab", { name: "Rules" }).click();
   questions.agree = false;

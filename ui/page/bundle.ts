@@ -2,11 +2,17 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { buildSync } from "esbuild";
+import { manualPages } from "./manual";
 
 const output = "web_page.inc";
 
 const { outputFiles } = buildSync({
-  entryPoints: { page: "src/main.ts", index: "src/index.html", icon: "src/icon.svg" },
+  entryPoints: {
+    page: "src/main.ts",
+    index: "src/index.html",
+    icon: "src/icon.svg",
+    manual: "src/styles/manual.css",
+  },
   loader: { ".html": "copy", ".svg": "copy" },
   bundle: true,
   minify: true,
@@ -23,6 +29,7 @@ function literal(bytes: Uint8Array): string {
   return `{"${escaped}", ${bytes.length}}`;
 }
 
-const text = outputFiles.map((file) => `{"${basename(file.path)}", ${literal(file.contents)}},\n`).join("");
+const files = [...outputFiles, ...manualPages()];
+const text = files.map((file) => `{"${basename(file.path)}", ${literal(file.contents)}},\n`).join("");
 // An untouched file spares the compiler and the linker.
 if (!existsSync(output) || readFileSync(output, "utf8") !== text) writeFileSync(output, text);

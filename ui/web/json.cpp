@@ -59,21 +59,6 @@ Json json_of_caption(const scene::Caption& caption) {
   return {{"name", caption.name}, {"description", caption.description}};
 }
 
-bool is_in_main_file(gdl::Span span, const gdl::Source& source) {
-  return source.file_name(span) == source.name();
-}
-
-Json json_of_reasons(const std::vector<explain::Explanation>& nodes, const gdl::Program& program) {
-  return list_of(nodes, [&](const explain::Explanation& node) {
-    const bool has_line = node.span.length > 0 && is_in_main_file(node.span, *program.source);
-    const bool is_condition = node.kind == explain::Explanation::Kind::condition;
-    return Json{{"holds", is_condition ? Json(node.holds) : Json()},
-                {"text", why::words_for(node, program)},
-                {"line", has_line ? Json(program.source->line_number(node.span)) : Json()},
-                {"because", json_of_reasons(node.because, program)}};
-  });
-}
-
 }  // namespace
 
 Json json_of(const scene::Piece& piece) {
@@ -97,18 +82,20 @@ Json json_of(const scene::Piece& piece) {
           {"emblems", pieces_of(piece.emblems)}};
 }
 
+Json json_of(const scene::SceneMove& move, const TermStore& terms) {
+  return {{"move", terms.text(move.move)},
+          {"label", move.label},
+          {"description", move.description},
+          {"clicks", move.clicks},
+          {"preview", move.preview ? json_of(*move.preview) : Json()}};
+}
+
 Json json_of(const scene::Scene& scene, const TermStore& terms) {
   const auto counter = [](const scene::Counter& one) {
     return Json{{"owner", or_null(one.owner)}, {"name", one.name}, {"value", one.value}};
   };
   const auto table = [](const scene::FactTable& one) { return Json{{"name", one.name}, {"rows", one.rows}}; };
-  const auto move = [&](const scene::SceneMove& one) {
-    return Json{{"move", terms.text(one.move)},
-                {"label", one.label},
-                {"description", one.description},
-                {"clicks", one.clicks},
-                {"preview", one.preview ? json_of(*one.preview) : Json()}};
-  };
+  const auto move = [&](const scene::SceneMove& one) { return json_of(one, terms); };
   return {{"boards", list_of(scene.boards, json_of_board)},
           {"zones", list_of(scene.zones, json_of_zone)},
           {"counters", list_of(scene.counters, counter)},
@@ -156,6 +143,7 @@ Json json_of(const Snapshot& snapshot, const Session& session) {
           {"nextViewer", or_null(snapshot.next_viewer)},
           {"peopleToMove", snapshot.people_to_move},
           {"over", snapshot.over},
+          {"finished", snapshot.finished},
           {"played", snapshot.played},
           {"unstored", ""},
           {"fault", snapshot.fault},
@@ -210,34 +198,6 @@ Json json_of(const BeliefView& beliefs) {
           {"exact", beliefs.exact},
           {"found", beliefs.found},
           {"places", list_of(beliefs.places, place)}};
-}
-
-Json json_of(const std::vector<why::Answer>& answers, const gdl::Program& program) {
-  return list_of(answers, [&](const why::Answer& answer) {
-    return Json{{"holds", answer.holds},
-                {"text", answer.summary},
-                {"line", nullptr},
-                {"because", json_of_reasons(answer.because, program)}};
-  });
-}
-
-Json json_of(const gdl::Diagnostics& diagnostics, const gdl::Source& source) {
-  return list_of(diagnostics.all(), [&](const gdl::Diagnostic& found) {
-    gdl::Location place = source.locate(found.span);
-    std::ptrdiff_t length = std::ranges::count_if(source.text(found.span), gdl::starts_character);
-    std::string message = found.message;
-    if (!is_in_main_file(found.span, source)) {
-      const std::string file = std::filesystem::path(source.file_name(found.span)).filename();
-      message = fmt::format("{}:{}:{}: {}", file, place.line, place.column, message);
-      place = {};
-      length = 0;
-    }
-    return Json{{"severity", name_of(found.severity)},
-                {"line", place.line},
-                {"column", place.column},
-                {"length", length},
-                {"message", message}};
-  });
 }
 
 }  // namespace ludex::web

@@ -11,13 +11,11 @@ namespace ludex::web {
 using Json = nlohmann::json;
 
 Json json_of(const scene::Piece& piece);
+Json json_of(const scene::SceneMove& move, const TermStore& terms);
 Json json_of(const scene::Scene& scene, const TermStore& terms);
 
 Json json_of(const Snapshot& snapshot, const Session& session);
 Json json_of(const table::Thought& thought, const Session& session);
 Json json_of(const BeliefView& beliefs);
-Json json_of(const std::vector<why::Answer>& answers, const gdl::Program& program);
-// A diagnostic in an included file is put at the top, and names its own place.
-Json json_of(const gdl::Diagnostics& diagnostics, const gdl::Source& source);
 
 }  // namespace ludex::web

@@ -9,6 +9,7 @@
 #include "protocols/ggp/remote/remote_agent.h"
 #include "search/auto/levels.h"
 #include "ui/web/http.h"
+#include "ui/web/project/job_board.h"
 
 namespace ludex::web {
 namespace {
@@ -61,10 +62,16 @@ Lobby::Lobby(const SiteSettings& settings, const Folders& folders, GameLoader& l
   }
 }
 
+std::vector<AgentSpec> Lobby::agents_for(const GameTraits& game) const {
+  std::vector<AgentSpec> agents = agents_;
+  std::ranges::move(trained_agents(settings_, game), std::back_inserter(agents));
+  return agents;
+}
+
 Json Lobby::choices_for(const GameTraits& game) const {
   Json choices = {{"players", Json::array()}, {"agents", Json::array()}, {"lists", lists_for(game.program)}};
   for (const Role role : game.players()) choices["players"].push_back(game.terms->text(game.roles[role]));
-  for (const AgentSpec& agent : agents_) {
+  for (const AgentSpec& agent : agents_for(game)) {
     if (suits(agent, game)) choices["agents"].push_back(agent.text());
   }
   return choices;
@@ -107,8 +114,9 @@ std::vector<std::string> Lobby::lists_for(const std::shared_ptr<const gdl::Progr
 }
 
 void Lobby::check_is_offered(const MatchSettings& match, const Game& game) const {
+  const std::vector<AgentSpec> agents = agents_for(game.traits());
   for (const std::string& seat : match.seats) {
-    if (seat != "human" && std::ranges::count(agents_, seat, &AgentSpec::text) == 0)
+    if (seat != "human" && std::ranges::count(agents, seat, &AgentSpec::text) == 0)
       throw Refusal(Status::forbidden, fmt::format("{} was not given to `ludex web` with --agent", seat));
   }
   for (const auto& [role, list] : match.setups) {
@@ -120,13 +128,14 @@ void Lobby::check_is_offered(const MatchSettings& match, const Game& game) const
 // Without the set-ups, since a match that has begun holds its own.
 table::TablePlan Lobby::plan_for(const MatchSettings& match, const Game& game) const {
   table::TablePlan plan;
+  const std::vector<AgentSpec> agents = agents_for(game.traits());
   const std::vector<Role> players = game.traits().players();
   if (match.seats.size() != players.size())
     throw InputError(fmt::format("the game has {} seats", players.size()));
   for (std::size_t seat = 0; seat < players.size(); ++seat) {
     if (match.seats[seat] == "human") continue;
-    const auto offered = std::ranges::find(agents_, match.seats[seat], &AgentSpec::text);
-    plan.agents.emplace(players[seat], offered != agents_.end() ? *offered : AgentSpec(match.seats[seat]));
+    const auto offered = std::ranges::find(agents, match.seats[seat], &AgentSpec::text);
+    plan.agents.emplace(players[seat], offered != agents.end() ? *offered : AgentSpec(match.seats[seat]));
   }
   plan.control = settings_.control;
   if (!plan.control.per_move && !plan.control.per_game && !plan.control.iterations)
@@ -204,7 +213,7 @@ Json Lobby::introduce(const std::string& id, const MatchSettings& match, Json sn
   }
   return {{"match", id},
           {"snapshot", std::move(snapshot)},
-          {"text", rules_of(match).text},
+          {"version", version_of(match.whole_text)},
           {"parameters", match.parameters},
           {"seating", {{"seats", match.seats}, {"setups", match.setups}, {"seconds", match.seconds}}},
           {"notices", Json::array()},

@@ -30,6 +30,7 @@ class Lobby {
   [[nodiscard]] Json introduce(const std::string& id, const MatchSettings& match, Json snapshot) const;
 
  private:
+  [[nodiscard]] std::vector<AgentSpec> agents_for(const GameTraits& game) const;
   [[nodiscard]] std::string command_line_for(const std::string& key) const;
   [[nodiscard]] std::vector<std::string> lists_for(const std::shared_ptr<const gdl::Program>& program) const;
   void check_is_offered(const MatchSettings& match, const Game& game) const;

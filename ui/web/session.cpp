@@ -97,6 +97,7 @@ Snapshot Session::snapshot() {
   shot.keeps_secrets = keeps_secrets_;
   shot.people_to_move = table_->people_to_move();
   shot.over = table_->over();
+  shot.finished = table_->history().position().terminal;
   shot.played = played_;
   if (shot.over) {
     shot.goals = table_->position().goals;
@@ -266,6 +267,15 @@ BeliefView Session::beliefs(Role role, const std::stop_token& stop) {
 std::vector<why::Answer> Session::why(const std::string& question, const std::stop_token& stop) {
   check_curtain_is_up();
   return view_.why(viewpoint(), question, stop);
+}
+
+Session::Finished Session::to_review(Role role) const {
+  check_curtain_is_up();
+  if (role >= game_->role_count() || game_->is_chance(role)) throw InputError("that is not a player");
+  if (!table_->history().position().terminal) throw InputError("a match can be reviewed when it is over");
+  if (const view::Viewpoint viewer = viewpoint(); !viewer.sees_all && viewer.role != role)
+    throw Refusal(Status::forbidden, "a review of another player's moves would show what they knew");
+  return {game_, table_->history()};
 }
 
 std::string Session::save() const {

@@ -22,6 +22,7 @@ struct Snapshot {
   std::optional<Role> next_viewer;  // who may lift the curtain
   std::vector<Role> people_to_move;
   bool over = false;
+  bool finished = false;  // the last step is the end of the game, though an earlier one may be shown
   bool played = false;
   std::string fault;
   std::vector<int> goals;
@@ -75,6 +76,13 @@ class Session {
   BeliefView beliefs(Role role, const std::stop_token& stop);
   std::vector<why::Answer> why(const std::string& question, const std::stop_token& stop);
   [[nodiscard]] std::string save() const;
+
+  struct Finished {
+    std::shared_ptr<const Game> game;
+    MatchHistory history;
+  };
+  // For a view::Review, which tells only what that role knew. The viewer must be free to know that.
+  [[nodiscard]] Finished to_review(Role role) const;
 
  private:
   [[nodiscard]] bool is_hidden() const { return game_->traits().hidden_information; }

@@ -19,6 +19,7 @@ struct SiteSettings {
   std::map<std::string, std::string_view> page = {};  // its files, by name
   std::vector<std::filesystem::path> folders = {};    // that of the bundled rulesets first
   std::filesystem::path store = {};                   // if empty, nothing outlasts the site
+  std::filesystem::path program = {};                 // ludex itself, which runs the jobs
   // Every path starts with /TOKEN/. A cookie would not do, since it is sent to every port of the machine.
   std::string token = random_token();
 

@@ -4,6 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "gdl/infix/includes.h"
+#include "ui/web/project/places.h"
+
 namespace ludex::web {
 namespace {
 
@@ -77,10 +80,11 @@ Site::Site(SiteSettings settings)
     : settings_(std::move(settings)),
       folders_(settings_.folders),
       store_(settings_.store),
-      loader_(folders_, settings_.compiling),
+      loader_(folders_, store_, settings_.compiling),
       lobby_(settings_, folders_, loader_, store_),
-      workshop_(settings_, folders_, loader_, store_, lobby_) {
-  if (!settings_.game.empty() && !folders_.allows(settings_.game))
+      workshop_(settings_, folders_, loader_, store_, lobby_),
+      reviews_(settings_, lobby_.sessions()) {
+  if (!settings_.game.empty() && (!folders_.allows(settings_.game) || gdl::infix::is_table(settings_.game)))
     throw InputError(fmt::format("{} must be a file named .gdl, .kif or .hrf", settings_.game.string()));
 }
 
@@ -126,6 +130,7 @@ Reply Site::route(const Request& request, Stop stop) {
 
 Json Site::answer_about_a_game(const std::string& name, const Json& asked, Stop stop) {
   if (name == "start") return lobby_.start(asked, stop);
+  if (name == "review") return reviews_.answer(asked, stop);
   if (name == "recall") return lobby_.recall(folders_.key_of(asked.at("game")));
   if (name == "forget") return lobby_.forget(folders_.key_of(asked.at("game"))), Json::object();
   return workshop_.answer(name, asked, stop);

@@ -5,6 +5,7 @@
 #include "ui/web/http.h"
 #include "ui/web/lobby.h"
 #include "ui/web/project/workshop.h"
+#include "ui/web/reviews.h"
 
 namespace ludex::web {
 
@@ -30,6 +31,7 @@ class Site {
   GameLoader loader_;
   Lobby lobby_;
   Workshop workshop_;
+  Reviews reviews_;
 };
 
 }  // namespace ludex::web

@@ -56,6 +56,7 @@ TEST(WebSite, DiagnosticsHaveTheirPlaceAndGoodRulesTheirSeats) {
   rules["text"] = "% é\nadvice { display(gird(1, 1)) }\n" + rules["text"].get<std::string>();
   EXPECT_EQ(visitor.ask("check", {{"rules", rules}})["diagnostics"][0],
             Json({{"severity", "warning"},
+                  {"file", ""},
                   {"line", 2},
                   {"column", 18},
                   {"length", 10},

@@ -76,13 +76,15 @@ TEST_F(WebStore, AMatchKeepsItsRulesWhenTheirFilesChangeAndTheFoldersDiffer) {
   visitor.start("1/count.gdl", {"human"});
   const Json before = play_first_moves(1);
   visitor.folder.write("given/size.gdl", "param size = 2");
-  // By this text the page tells that the rules have changed.
-  EXPECT_THAT(visitor.act("resume")["text"].get<std::string>(), HasSubstr("size = 3"));
+  // By this the page tells that the rules have changed.
+  const Json version = visitor.opened.at("version");
+  EXPECT_EQ(visitor.act("resume")["version"], version);
+  EXPECT_NE(visitor.ask("parts", {{"rules", visitor.rules("1/count.gdl")}}).at("version"), version);
   fs::create_directory(visitor.folder.path("other"));
   visitor.settings.folders.insert(visitor.settings.folders.begin() + 1, visitor.folder.path("other"));
   visitor.restart_server();
   EXPECT_EQ(come_back_to("2/count.gdl"), before);
-  EXPECT_THAT(visitor.opened["text"].get<std::string>(), HasSubstr("size = 3"));
+  EXPECT_EQ(visitor.opened["version"], version);
 }
 
 TEST_F(WebStore, ANewMatchDropsTheLastOnlyIfNobodyMovedInIt) {

@@ -1,22 +1,27 @@
 import { ask, messageOf } from "./api";
-import { attempt, button, clearComplaint, fill, html } from "./dom";
-import type { Draft } from "./draft";
-import { download, nameOf, titleOf } from "./files";
+import { attempt, clearComplaint, fill, html } from "./dom";
+import { nameOf, titleOf } from "./files";
 import { Match } from "./match";
 import { BeliefPanel } from "./panels/beliefs";
-import { Editor } from "./panels/editor";
 import { Log } from "./panels/log";
 import { Records } from "./panels/records";
-import { formatParameters, SetupForm } from "./panels/setup";
+import { ReviewPanel } from "./panels/review";
+import { SetupForm } from "./panels/setup";
 import { Tabs } from "./panels/tabs";
 import { drawThoughts } from "./panels/thinking";
-import { WhyPanel } from "./panels/why";
-import type { Catalogue, Kept, OpenedMatch, Rules, TextFile } from "./protocol";
+import { Lab } from "./project/lab";
+import { askForNewGame } from "./project/new_game";
+import { formatSettings, ParameterForm } from "./project/parameters";
+import type { Project } from "./project/project";
+import type { Catalogue, Place, Rules } from "./project/protocol";
+import { RulesPanel } from "./project/rules_panel";
+import { WhyPanel } from "./project/why";
+import type { Kept, OpenedMatch, TextFile } from "./protocol";
 import { drawFacts } from "./scene/facts";
 import { Stage } from "./stage";
 import { Transport } from "./transport";
 
-/** One rule file: its match on the table, and the panels beside it. */
+/** One game: its match on the table, and the panels beside it. */
 export class GamePage {
   private readonly stage = new Stage();
   private readonly transport = new Transport(() => this.tabs.open("Thinking"));
@@ -26,11 +31,14 @@ export class GamePage {
   private readonly thoughts = html("div");
   private readonly beliefs = new BeliefPanel();
   private readonly facts = html("div");
-  private readonly why = new WhyPanel((line) => this.editor.goTo(line));
+  private readonly why = new WhyPanel((place) => this.showPlace(place));
+  private readonly parameters: ParameterForm;
   private readonly setup: SetupForm;
   private readonly records: Records;
-  private readonly editor: Editor;
-  private readonly tabs: Tabs<"Match" | "Thinking" | "Rules" | "Facts">;
+  private readonly review: ReviewPanel;
+  private readonly editor: RulesPanel;
+  private readonly lab: Lab;
+  private readonly tabs: Tabs<"Match" | "Thinking" | "Review" | "Rules" | "Lab" | "Facts">;
   readonly element: HTMLElement;
   readonly title: string;
   /** How the game differs from its file. */
@@ -44,39 +52,42 @@ export class GamePage {
   private drawnFor = ""; // the viewer whose knowledge the panels hold
 
   constructor(
-    private readonly draft: Draft,
+    private readonly project: Project,
     catalogue: Catalogue,
+    onCopied: (game: string) => void,
   ) {
-    const name = nameOf(draft.game);
-    this.title = titleOf(name);
-    const parameters = draft.game === catalogue.game ? catalogue.parameters : {};
-    this.setup = new SetupForm(catalogue, parameters, () => this.restart());
+    const { game } = project.main;
+    const name = nameOf(game);
+    const restart = (): Promise<void> => this.restart();
+    this.title = catalogue.files.find(({ id }) => id === game)?.name || titleOf(name);
+    this.parameters = new ParameterForm(
+      project,
+      game === catalogue.game ? catalogue.parameters : {},
+      restart,
+    );
+    this.setup = new SetupForm(catalogue, this.parameters.element, restart);
     this.records = new Records(catalogue, name, {
       open: (saved) => this.restart(saved),
       resume: (match) => this.resume(match),
     });
-    const check = async (signal: AbortSignal) =>
-      (await ask("check", { rules: this.rules }, signal)).diagnostics;
-    this.editor = new Editor(draft.text, check, () => {
-      draft.edit(this.editor.text);
-      this.showNotices();
+    this.review = new ReviewPanel(catalogue.hasBudget, () => this.tabs.open("Review"));
+    const saveCopy = (): void =>
+      askForNewGame(catalogue, onCopied, { title: this.title, rules: project.text });
+    this.editor = new RulesPanel(project, this.parameters, { restart, saveCopy });
+    this.lab = new Lab(project, this.parameters, {
+      show: (place) => this.showPlace(place),
+      play: (agent) => this.playAgainst(agent),
+      onTrained: () => this.offerAgents(),
     });
-    draft.onChange = () => {
-      this.editor.text = draft.text;
-      this.showNotices();
-    };
-    const tools = html(
-      "div",
-      { class: "buttons" },
-      button(["Restart ", html("kbd", {}, "F2")], () => this.restart(), { class: "primary" }),
-      button("Download", () => this.download()),
-      button("Revert", () => (!draft.isEdited || confirm("Drop all your edits?")) && draft.revert()),
-    );
+    project.onChange(() => this.showNotices());
+    const { review, setup, records, howToPlay, log } = this;
     this.tabs = new Tabs(
       [
-        ["Match", [this.setup.element, this.records.element, this.howToPlay, this.log.element]],
+        ["Match", [review.invitation, setup.element, records.element, howToPlay, log.element]],
         ["Thinking", [this.thoughts, this.beliefs.element]],
-        ["Rules", [tools, this.editor.element, this.why.element]],
+        ["Review", review.element],
+        ["Rules", [this.editor.element, this.why.element]],
+        ["Lab", this.lab.element],
         ["Facts", this.facts],
       ],
       () => this.showPanels(false),
@@ -85,8 +96,14 @@ export class GamePage {
     this.element = html("main", { class: "game" }, play, this.tabs.element);
   }
 
+  /** Shows one of the game's files. */
+  edit(id: string): void {
+    this.showPlace({ file: this.project.files.find((file) => file.id === id)?.name ?? "", line: 1 });
+  }
+
   /** Goes on with the game's latest match, if there is one. */
   async open({ match, resumes }: Kept): Promise<void> {
+    attempt(() => this.lab.open());
     if (!resumes) {
       this.replaces = match;
       return this.restart();
@@ -108,15 +125,19 @@ export class GamePage {
 
   close(): void {
     ++this.starts;
-    this.draft.onChange = () => undefined;
+    this.project.close();
     this.match?.close();
+    this.review.stop();
     this.editor.close();
+    this.lab.close();
   }
 
   onKey(event: KeyboardEvent): void {
+    if (document.querySelector("dialog[open]")) return;
     const isTyping = (event.target as Element).closest("input, select, .cm-editor") !== null;
     const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
     if (event.key === "F2" || (event.key === "Enter" && hasModifier)) attempt(() => this.restart());
+    else if (event.key === "s" && (event.ctrlKey || event.metaKey)) attempt(() => this.editor.save());
     else if (isTyping || hasModifier) return;
     else if (event.key === "/") this.stage.typed.focus();
     else if (event.key === " " && event.target === document.body) this.stage.onSpace(event);
@@ -125,27 +146,36 @@ export class GamePage {
   }
 
   private get rules(): Rules {
-    return { ...this.source, parameters: this.setup.parameters };
-  }
-
-  private get source(): Omit<Rules, "parameters"> {
-    const { file, game, text } = this.draft;
-    return { file, name: game.slice(1), text };
+    return { ...this.project.text, parameters: this.parameters.settings };
   }
 
   /** Whether the match on the table has other rules than the editor. */
   private get isStale(): boolean {
-    return this.opened !== null && this.opened.text !== this.draft.text;
+    return this.opened !== null && this.opened.version !== this.project.version;
   }
 
-  // Without the server, the editor's own text is still worth saving.
-  private async download(): Promise<void> {
-    const { text } = await ask("whole", { rules: this.source }).catch(() => this.draft);
-    download({ name: nameOf(this.draft.game), text });
+  private showPlace(place: Place): void {
+    this.tabs.open("Rules");
+    this.editor.goTo(place);
+  }
+
+  private async offerAgents(): Promise<void> {
+    const { game } = await ask("check", { rules: this.rules });
+    if (game) this.setup.fit(game);
+  }
+
+  // The person keeps their seat. In a game for one, the agent plays alone.
+  private playAgainst(agent: string): Promise<void> {
+    const { seats } = this.setup.seating;
+    const own = seats.length > 1 ? Math.max(0, seats.indexOf("human")) : -1;
+    this.setup.seating.seats = seats.map((_, seat) => (seat === own ? "human" : agent));
+    this.tabs.open("Match");
+    return this.restart();
   }
 
   private restart(saved?: TextFile): Promise<void> {
     return this.changeMatch(async (isCurrent) => {
+      if (Object.keys(this.parameters.settings).length > 0) await this.parameters.refresh();
       const { rules } = this;
       const { game, diagnostics } = await ask("check", { rules });
       if (!isCurrent()) return;
@@ -159,19 +189,20 @@ export class GamePage {
       if (this.match?.running) await this.match.setRunning(false);
       this.stage.say("Compiling the rules…");
       const opened = await ask("start", { ...this.setup.seating, rules, saved, replaces: this.replaces });
-      if (isCurrent()) this.adopt(opened, !saved);
+      if (isCurrent()) this.adopt(opened, !saved, rules.parameters);
     });
   }
 
   private resume(match: string): Promise<void> {
     return this.changeMatch(async (isCurrent) => {
+      const { settings } = this.parameters;
       const opened = await ask("resume", { match });
-      const rules = { ...this.source, parameters: opened.parameters };
+      const rules = { ...this.project.text, parameters: opened.parameters };
       const checked = await ask("check", { rules }).catch(() => null);
       if (!isCurrent()) return;
       this.setup.seating = opened.seating;
       if (checked?.game) this.setup.fit(checked.game);
-      this.adopt(opened, opened.snapshot.step === opened.snapshot.length);
+      this.adopt(opened, opened.snapshot.step === opened.snapshot.length, settings);
     });
   }
 
@@ -181,7 +212,7 @@ export class GamePage {
     clearComplaint();
     this.stage.say("Compiling the rules…");
     try {
-      await this.draft.followFile();
+      await this.project.followFiles();
       await change(isCurrent);
     } catch (error) {
       if (!isCurrent()) return;
@@ -191,7 +222,7 @@ export class GamePage {
     }
   }
 
-  private adopt(opened: OpenedMatch, running: boolean): void {
+  private adopt(opened: OpenedMatch, running: boolean, askedFor: Rules["parameters"]): void {
     this.match?.close();
     const match = new Match(
       opened.match,
@@ -203,9 +234,9 @@ export class GamePage {
     this.opened = opened;
     this.replaces = opened.match;
     this.resumeFailure = "";
-    this.setup.parameters = opened.parameters;
+    this.parameters.adopt(opened.parameters, askedFor);
     this.records.list(opened.others);
-    this.editor.recheck();
+    this.editor.checkSoon();
     attempt(() => match.setRunning(running));
   }
 
@@ -219,21 +250,21 @@ export class GamePage {
   }
 
   private showNotices(): void {
-    const { draft, isStale } = this;
+    const { project, isStale } = this;
     const unstored = this.match?.now.unstored;
     const notices = [
-      draft.failure,
+      ...project.notices,
       unstored && `This match will be lost when the server stops: ${unstored}`,
       this.resumeFailure,
       ...(this.opened?.notices ?? []),
-      draft.fileNotice,
       isStale && "The rules have changed since this match began. F2 starts a match by the new ones.",
     ].filter(Boolean);
     if (notices.join("") !== this.notices.textContent) {
       const lines = notices.map((notice) => html("p", {}, notice));
       fill(this.notices, lines);
     }
-    const changes = [formatParameters(this.opened?.parameters ?? {}), draft.isEdited && "edited here"];
+    const edits = project.edited.length > 0 && (project.canSave ? "not saved" : "edited here");
+    const changes = [formatSettings(this.opened?.parameters ?? {}), edits];
     fill(this.subtitle, changes.filter(Boolean).join(", "));
     this.why.setStale(isStale);
   }
@@ -246,6 +277,7 @@ export class GamePage {
     this.howToPlay.hidden = !description;
     if (this.howToPlay.querySelector("p")?.textContent !== description)
       fill(this.howToPlay, html("summary", {}, "How to play"), html("p", {}, description));
+    this.review.show(match, this.tabs.current === "Review");
     if (all || this.tabs.current === "Match") this.log.show(match);
     if (all || this.tabs.current === "Thinking") fill(this.thoughts, drawThoughts(match));
     if (!all && this.tabs.current !== "Facts") return;

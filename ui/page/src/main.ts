@@ -4,13 +4,20 @@ import "./styles/table.css";
 import "./styles/board.css";
 import "./styles/cards.css";
 import "./styles/panels.css";
+import "./styles/home.css";
+import "./styles/project.css";
+import "./styles/results.css";
 import { ask } from "./api";
 import { attempt, clearComplaint, fill, html } from "./dom";
-import { Draft, hasUnsentEdits, keepUpload } from "./draft";
 import { nameOf } from "./files";
 import { GamePage } from "./game_page";
-import { drawHome } from "./home";
-import type { Catalogue, TextFile } from "./protocol";
+import { showHome } from "./home";
+import { Draft, hasUnsentEdits, keepUpload } from "./project/draft";
+import { askForNewGame } from "./project/new_game";
+import { Project } from "./project/project";
+import type { Catalogue } from "./project/protocol";
+import type { TextFile } from "./protocol";
+import { forgetFrames } from "./thumbnails";
 
 const heading = html("h1");
 const subtitle = html("span");
@@ -23,6 +30,13 @@ document.body.append(
 
 let page: GamePage | null = null;
 let visits = 0;
+/** The id of a file that the next game's page is to show in its editor. */
+let toEdit = "";
+
+function edit(game: string): void {
+  toEdit = game;
+  location.hash = encodeURIComponent(game);
+}
 
 // A copy of a file in the folders is that file, which may include its neighbours.
 async function openUpload(file: TextFile, catalogue: Catalogue): Promise<void> {
@@ -37,40 +51,56 @@ async function openUpload(file: TextFile, catalogue: Catalogue): Promise<void> {
 }
 
 function show(next: GamePage | null, catalogue: Catalogue): void {
+  page?.close();
   page = next;
-  fill(holder, page?.element ?? drawHome(catalogue, (file) => openUpload(file, catalogue)));
+  forgetFrames();
+  document.querySelector("dialog")?.close();
+  if (page) {
+    fill(holder, page.element);
+    holder.scrollTop = 0;
+  } else {
+    const create = (): void => askForNewGame(catalogue, edit);
+    showHome(holder, catalogue, { open: (file) => openUpload(file, catalogue), create });
+  }
   fill(heading, page?.title);
   fill(subtitle, page?.subtitle);
   heading.hidden = !page;
   document.title = page ? `${page.title} · Ludex` : "Ludex";
 }
 
+// An included file is edited as a part of its game.
+function gameInAddress(catalogue: Catalogue, isFirst: boolean): string {
+  const isBare = isFirst && !location.href.includes("#");
+  const named = isBare ? catalogue.game : decodeURIComponent(location.hash.slice(1));
+  const game = catalogue.files.find(({ id }) => id === named)?.partOf ?? named;
+  if (game !== named) toEdit = named;
+  if (game) history.replaceState(history.state, "", `#${encodeURIComponent(game)}`);
+  return game;
+}
+
 async function route(isFirst: boolean): Promise<void> {
   const visit = ++visits;
   clearComplaint();
   const catalogue = await ask("files", {});
-  if (isFirst && !location.href.includes("#") && catalogue.game)
-    history.replaceState(null, "", `#${encodeURIComponent(catalogue.game)}`);
-  const game = decodeURIComponent(location.hash.slice(1));
-  const goHome = (): void => {
-    if (visit !== visits) return;
-    page?.close();
-    show(null, catalogue);
-  };
+  if (visit !== visits) return;
+  const game = gameInAddress(catalogue, isFirst);
+  const file = toEdit;
+  toEdit = "";
   const fail = (error: unknown): never => {
-    goHome();
+    if (visit === visits) show(null, catalogue);
     throw error;
   };
   if (!game) {
-    goHome();
+    show(null, catalogue);
     return;
   }
   const kept = await ask("recall", { game }).catch(fail);
-  const draft = await Draft.open(game, kept.draft).catch(fail);
+  const project = new Project(await Draft.open(game, kept.draft).catch(fail));
+  await project.followFiles().catch(fail);
   if (visit !== visits) return;
-  page?.close();
-  const next = new GamePage(draft, catalogue);
+  const next = new GamePage(project, catalogue, edit);
   show(next, catalogue);
+  if (file) next.edit(file);
   await next.open(kept);
 }
 

@@ -13,6 +13,8 @@ function sleep(milliseconds: number): Promise<void> {
 /** One match on the server, which the page drives a step at a time so that each can be seen. */
 export class Match {
   hint: Thought | null = null;
+  /** A move to mark at this step, as a hint's is, whether or not the viewer may make it. */
+  suggestion: Move | null = null;
   /** Whether steps follow one another without being asked for. */
   running = false;
   /** The ids of the pieces that arrived in the last step, and since the viewer last moved. */
@@ -70,6 +72,14 @@ export class Match {
     this.recent.clear();
     this.replaying = true;
     return this.act(ask("go", { match: this.id, step: Math.max(0, Math.min(step, this.now.length)) }), false);
+  }
+
+  async suggest(step: number, move: Move): Promise<void> {
+    await this.goTo(step);
+    if (this.now.step !== step) return;
+    this.hint = null;
+    this.suggestion = move;
+    this.onChange();
   }
 
   forward(): Promise<void> {
@@ -157,7 +167,7 @@ export class Match {
       this.recent.clear();
     if (!movedBefore) for (const id of this.arrived) this.recent.add(id);
     this.share = this.timeToSee(before, next, arrivals);
-    if (next.step !== before.step || next.viewer !== before.viewer) this.hint = null;
+    if (next.step !== before.step || next.viewer !== before.viewer) this.hint = this.suggestion = null;
     this.now = next;
     // Without pauses, drawing every step would only slow the match.
     const isFleeting = this.running && this.canGoOn && this.pace() === 0;

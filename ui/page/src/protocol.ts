@@ -1,4 +1,5 @@
 // What the server sends: see ui/web/json.cpp, and ui/scene/scene.h for the meaning of a scene.
+import type { AuthorsRequests, KeptDraft, Reason, Rules } from "./project/protocol";
 
 export interface Region {
   isPath: boolean;
@@ -147,6 +148,8 @@ export interface Snapshot {
   nextViewer: number | null;
   peopleToMove: number[];
   over: boolean;
+  /** The match has been played to its end, though an earlier step may be shown. */
+  finished: boolean;
   played: boolean;
   /** Why the server could not store the match, if it could not. */
   unstored: string;
@@ -174,48 +177,27 @@ export interface Beliefs {
   }[];
 }
 
-export interface Reason {
-  holds: boolean | null;
-  text: string;
-  line: number | null;
-  because: Reason[];
+/** Values are the goals that the player could expect. */
+export interface JudgedMove {
+  /** The one before the move. */
+  step: number;
+  played: Move;
+  best: Move;
+  playedValue: number | null;
+  bestValue: number | null;
+  proved: boolean;
 }
 
-export interface Problem {
-  severity: "error" | "warning" | "note";
-  line: number;
-  column: number;
-  length: number;
-  message: string;
+export interface Review {
+  choices: number;
+  /** Those of the choices that have been judged so far. */
+  moves: JudgedMove[];
 }
 
 export interface GameFacts {
   players: string[];
   agents: string[];
   lists: string[];
-}
-
-export interface FileEntry {
-  id: string;
-  isMatch: boolean;
-  summary: string;
-}
-
-export interface Catalogue {
-  files: FileEntry[];
-  /** Games that are in no folder. Their ids start with "+". */
-  loose: string[];
-  game: string;
-  parameters: Record<string, string>;
-  setups: Record<string, string>;
-  hasBudget: boolean;
-}
-
-export interface Rules {
-  file: string;
-  name: string;
-  text: string;
-  parameters: Record<string, string>;
 }
 
 export interface TextFile {
@@ -230,7 +212,7 @@ export interface Seating {
 }
 
 export interface Kept {
-  draft: { text: string; original: string } | null;
+  draft: KeptDraft | null;
   /** The game's latest, and whether to go on with it. */
   match: string;
   resumes: boolean;
@@ -240,7 +222,7 @@ export interface OpenedMatch {
   match: string;
   snapshot: Snapshot;
   /** Of its rules. */
-  text: string;
+  version: string;
   parameters: Record<string, string>;
   seating: Seating;
   notices: string[];
@@ -251,15 +233,9 @@ export interface OpenedMatch {
 type OfMatch<Fields = unknown> = Fields & { match: string };
 
 /** Each request's body and its reply. */
-export interface Requests {
-  files: [unknown, Catalogue];
-  read: [{ file: string }, { text: string }];
-  thumbnail: [{ file: string }, Scene];
+export interface Requests extends AuthorsRequests {
   recall: [{ game: string }, Kept];
-  keep: [{ game: string; draft: Kept["draft"]; expected?: string }, { kept: boolean }];
   forget: [{ game: string }, object];
-  whole: [{ rules: Omit<Rules, "parameters"> }, { text: string }];
-  check: [{ rules: Rules }, { diagnostics: Problem[]; game: GameFacts | null }];
   start: [Seating & { rules: Rules; saved?: TextFile; replaces: string }, OpenedMatch];
   resume: [OfMatch, OpenedMatch];
   show: [OfMatch, Snapshot];
@@ -272,5 +248,6 @@ export interface Requests {
   hint: [OfMatch, Thought];
   beliefs: [OfMatch<{ role: number }>, Beliefs];
   why: [OfMatch<{ question: string }>, Reason[]];
+  review: [OfMatch<{ role: number; seconds: number; thinks: boolean }>, Review];
   save: [OfMatch, { text: string }];
 }

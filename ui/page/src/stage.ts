@@ -84,7 +84,9 @@ export class Stage {
   private draw(match: Match, isNew: boolean): void {
     const { now } = match;
     const { picking } = this;
-    const advised = picking.candidates.find((move) => move.move === match.hint?.move);
+    const wanted = match.hint ?? match.suggestion;
+    const advised =
+      picking.candidates.find(({ move }) => move === wanted?.move) ?? match.suggestion ?? undefined;
     const marks = {
       picking,
       advised,

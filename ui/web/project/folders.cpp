@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/spelling.h"
+#include "gdl/infix/includes.h"
 #include "ui/web/http.h"
 
 namespace ludex::web {
@@ -84,7 +85,30 @@ bool Folders::allows(const fs::path& file) const { return !id_of(file).empty(); 
 std::string Folders::id_of(const fs::path& file) const {
   std::error_code failure;
   const fs::path real = fs::canonical(file, failure);
-  if (failure || !fs::is_regular_file(real, failure) || !has_known_extension(real)) return "";
+  const bool is_known = has_known_extension(real) || gdl::infix::is_table(real);
+  return !failure && fs::is_regular_file(real, failure) && is_known ? id_within(real) : "";
+}
+
+std::optional<fs::path> Folders::writable(const fs::path& file) const {
+  const std::string id = id_for_writing(file);
+  return id.empty() ? std::nullopt : std::optional(path_of(id));
+}
+
+std::string Folders::id_for_writing(const fs::path& file) const {
+  std::error_code failure;
+  const fs::path real = fs::weakly_canonical(file, failure);
+  const bool is_rules = has_known_extension(real) && extension_of(real) != ".moves";
+  if (failure || !(is_rules || gdl::infix::is_table(real))) return "";
+  // Links are followed only as far as the path exists, and dots after that are dropped, which may uncover
+  // more.
+  if (fs::weakly_canonical(real, failure) != real) return "";
+  const fs::file_type type = fs::symlink_status(real, failure).type();
+  const std::string id = id_within(real);
+  const bool is_plain = type == fs::file_type::regular || type == fs::file_type::not_found;
+  return is_plain && !id.starts_with("0/") ? id : "";
+}
+
+std::string Folders::id_within(const fs::path& real) const {
   for (std::size_t index = 0; index < folders_.size(); ++index) {
     const fs::path& folder = folders_[index];
     if (!folder.empty() && std::ranges::mismatch(folder, real).in1 == folder.end())

@@ -3,17 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
-#include <sstream>
 
+#include "base/digest.h"
 #include "gdl/infix/includes.h"
 #include "interpreter/queries/rule_queries.h"
 #include "match/setups.h"
 #include "match/state_file.h"
 #include "ui/scene/painter.h"
 #include "ui/scene/samples.h"
+#include "ui/web/project/places.h"
 
 namespace ludex::web {
 namespace {
@@ -28,6 +28,10 @@ std::vector<Syntax> sentences_of(const gdl::Source& source, Syntax::Kind kind) {
   return sentences;
 }
 
+std::filesystem::path included_path(const Syntax& quoted, const gdl::Source& from) {
+  return std::filesystem::path(from.name()).parent_path() / quoted.text.substr(1, quoted.text.size() - 2);
+}
+
 // As when rules are loaded, a file counts only the first time that it is included.
 std::string inline_includes(const gdl::Source& source, const gdl::LoadOptions& options,
                             std::set<std::filesystem::path>& seen) {
@@ -38,8 +42,7 @@ std::string inline_includes(const gdl::Source& source, const gdl::LoadOptions& o
   for (const Syntax& sentence : sentences_of(source, Syntax::Kind::include)) {
     const Syntax& name = sentence.items.front();
     if (name.kind != Syntax::Kind::string || seen.size() > limits::includes) continue;
-    const std::filesystem::path path =
-        std::filesystem::path(source.name()).parent_path() / name.text.substr(1, name.text.size() - 2);
+    const std::filesystem::path path = included_path(name, source);
     try {
       options.vet_include(path);
       const std::string part = inline_includes(gdl::infix::read_included(path, options), options, seen);
@@ -63,8 +66,12 @@ std::shared_ptr<gdl::Program> program_of(const gdl::Checked& checked) {
 
 EditedRules rules_in(const nlohmann::json& asked) {
   const nlohmann::json& rules = asked.at("rules");
-  return {rules.value("file", ""), rules.value("name", "rules.gdl"), rules.at("text"),
-          rules.value("parameters", std::map<std::string, std::string>())};
+  return {rules.value("file", ""),
+          rules.value("name", "rules.gdl"),
+          rules.at("text"),
+          rules.value("parameters", Assignments()),
+          std::nullopt,
+          rules.value("edits", Assignments())};
 }
 
 gdl::Source GameLoader::source_of(const EditedRules& rules) const {
@@ -83,7 +90,56 @@ gdl::LoadOptions GameLoader::options_for(const EditedRules& rules) const {
     if (!folders_.allows(file))
       throw InputError("there is no such rule file in the folders given to `ludex web`");
   };
+  options.read_include = [this, edits = rules.edits](const std::filesystem::path& file) -> gdl::Source {
+    const std::string id = folders_.id_of(file);
+    if (const auto edit = edits.find(id); edit != edits.end()) return {file, edit->second};
+    const std::optional<RuleDraft> draft = id.empty() ? std::nullopt : store_.draft(folders_.key_of(id));
+    return draft ? gdl::Source(file, draft->text) : gdl::Source::read(file);
+  };
   return options;
+}
+
+std::optional<ProjectPart> GameLoader::read_part(const std::filesystem::path& path, bool is_library,
+                                                 const gdl::LoadOptions& options) const {
+  try {
+    if (!is_library) options.vet_include(path);
+    return ProjectPart{folders_.id_of(path), "", path, std::string(options.read_include(path).text()),
+                       is_library};
+  } catch (const InputError&) {
+    std::error_code ignored;
+    const std::string id = path.is_absolute() ? folders_.id_for_writing(path) : "";
+    if (id.empty() || std::filesystem::exists(path, ignored)) return std::nullopt;
+    return ProjectPart{id, "", path, "", false, true};
+  }
+}
+
+std::vector<ProjectPart> GameLoader::parts_of(const EditedRules& rules) const {
+  const gdl::Source main = source_of(rules);
+  const gdl::LoadOptions options = options_for(rules);
+  std::set<std::string> seen = {folders_.id_of(main.name()), ""};
+  std::vector<ProjectPart> parts;
+  const auto add_includes_of = [&](const gdl::Source& source) {
+    for (const Syntax& sentence : sentences_of(source, Syntax::Kind::include)) {
+      const Syntax& name = sentence.items.front();
+      const bool is_library = name.kind != Syntax::Kind::string;
+      const std::filesystem::path path =
+          is_library ? options.library / (name.text + ".gdl") : included_path(name, source);
+      std::optional<ProjectPart> part = read_part(path, is_library, options);
+      if (!part || parts.size() >= limits::includes || !seen.insert(part->id).second) continue;
+      part->name = part_name(path, main.name(), is_library);
+      parts.push_back(std::move(*part));
+    }
+  };
+  add_includes_of(main);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    if (!gdl::infix::is_table(parts[index].path)) add_includes_of({parts[index].path, parts[index].text});
+  }
+  return parts;
+}
+
+std::shared_ptr<gdl::Program> GameLoader::load(const EditedRules& rules) const {
+  return program_of(check(rules));
 }
 
 gdl::Checked GameLoader::check(const EditedRules& rules) const {
@@ -117,7 +173,7 @@ std::string GameLoader::whole_text(const EditedRules& rules) const {
 
 std::shared_ptr<const Game> GameLoader::compile(const EditedRules& rules, const std::stop_token& stop) {
   constexpr std::size_t most_cached = 4;
-  const std::shared_ptr<gdl::Program> program = program_of(check(rules));
+  const std::shared_ptr<gdl::Program> program = load(rules);
   const gdl::Source& source = *program->source;
   if (rules.state) {
     start_from(*program, *rules.state);
@@ -143,7 +199,7 @@ std::pair<std::shared_ptr<const Game>, scene::Scene> GameLoader::thumbnail(
     const std::string& file, const std::stop_token& stop) const {
   constexpr std::size_t longest_match = 80;
   const std::shared_ptr<gdl::Program> program =
-      program_of(check({file, "", std::string(gdl::Source::read(folders_.find(file)).text())}));
+      load({file, "", std::string(gdl::Source::read(folders_.find(file)).text())});
   CompileOptions options;
   options.engine = Engine::relational;
   options.deadline.stop = stop;
@@ -177,21 +233,6 @@ std::vector<std::string> pool_lists(const std::shared_ptr<const gdl::Program>& p
   return names;
 }
 
-std::string summary_of(const std::filesystem::path& file) {
-  constexpr std::size_t longest = 170;
-  constexpr std::size_t shortest = 40;
-  std::string head(4 * longest, '\0');
-  head.resize(static_cast<std::size_t>(
-      std::ifstream(file).read(head.data(), static_cast<std::streamsize>(head.size())).gcount()));
-  std::istringstream lines(std::string(gdl::Source("", head).text()));
-  std::string text;
-  for (std::string line; std::getline(lines, line) && line.find_first_of("%;") == 0;) {
-    const std::size_t start = line.find_first_not_of("%; \t");
-    if (start != std::string::npos) text += line.substr(start) + " ";
-  }
-  const std::size_t stop = text.find(". ", shortest);
-  if (stop < longest) return text.substr(0, stop + 1);
-  return text.size() <= longest ? text : text.substr(0, text.rfind(' ', longest)) + "…";
-}
+std::string version_of(const std::string& whole_text) { return in_hex(Digest().add(whole_text).value()); }
 
 }  // namespace ludex::web

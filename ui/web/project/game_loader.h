@@ -13,6 +13,7 @@
 #include "match/record_header.h"
 #include "ui/scene/scene.h"
 #include "ui/web/project/folders.h"
+#include "ui/web/store.h"
 
 namespace ludex::web {
 
@@ -22,20 +23,39 @@ struct EditedRules {
   std::string name;  // of such a file
   std::string text;
   std::map<std::string, std::string> parameters = {};
-  std::optional<gdl::Source> state = {};  // to start from, as a saved match records it
+  std::optional<gdl::Source> state = {};          // to start from, as a saved match records it
+  std::map<std::string, std::string> edits = {};  // the texts of included files, by id
+};
+
+// A file that a game includes, directly or not.
+struct ProjectPart {
+  std::string id;
+  std::string name;  // see part_name
+  std::filesystem::path path;
+  std::string text;  // with its edits
+  bool is_library = false;
+  bool is_missing = false;  // but the page could make it
 };
 
 // Those that a request holds.
 EditedRules rules_in(const nlohmann::json& asked);
 
-// Checks and compiles the page's rules, which may include files only from the folders. Threads may share it.
+// Checks and compiles the page's rules, which may include files only from the folders. An included file is
+// read with the request's edits, or else with those in the store. Threads may share it.
 class GameLoader {
  public:
-  GameLoader(const Folders& folders, CompileOptions options)
-      : folders_(folders), options_(std::move(options)) {}
+  GameLoader(const Folders& folders, const WorkStore& store, CompileOptions options)
+      : folders_(folders), store_(store), options_(std::move(options)) {}
+
+  [[nodiscard]] gdl::Source source_of(const EditedRules& rules) const;
+  [[nodiscard]] gdl::LoadOptions options_for(const EditedRules& rules) const;
+  // In the order in which they are met. It passes over what may not be read.
+  [[nodiscard]] std::vector<ProjectPart> parts_of(const EditedRules& rules) const;
 
   // Throws UsageError for a parameter that the rules don't have.
   [[nodiscard]] gdl::Checked check(const EditedRules& rules) const;
+  // The same, but it throws SourceError if they have errors.
+  [[nodiscard]] std::shared_ptr<gdl::Program> load(const EditedRules& rules) const;
   // The latest few games are kept, so that a restart does not wait. Throws SourceError and Cancelled.
   std::shared_ptr<const Game> compile(const EditedRules& rules, const std::stop_token& stop);
   // A scene from the middle of a random match, by which to know a file. It does not wait for a circuit.
@@ -56,10 +76,12 @@ class GameLoader {
     std::shared_ptr<const Game> game;
   };
 
-  [[nodiscard]] gdl::Source source_of(const EditedRules& rules) const;
-  [[nodiscard]] gdl::LoadOptions options_for(const EditedRules& rules) const;
+  // Nothing if the rules may not include it, or it cannot be read.
+  [[nodiscard]] std::optional<ProjectPart> read_part(const std::filesystem::path& path, bool is_library,
+                                                     const gdl::LoadOptions& options) const;
 
   const Folders& folders_;
+  const WorkStore& store_;
   CompileOptions options_;
   std::mutex caching_;
   std::deque<CachedGame> cache_;
@@ -69,7 +91,7 @@ class GameLoader {
 std::map<std::string, gdl::Span> parameter_sentences(const gdl::Source& source);
 // The names of the lists in the rules' pool.
 std::vector<std::string> pool_lists(const std::shared_ptr<const gdl::Program>& program);
-// The first sentence of the comment at the top of a rule file, if it has one.
-std::string summary_of(const std::filesystem::path& file);
+// By this the page tells whether the rules of a match or a job are still those in the editor.
+std::string version_of(const std::string& whole_text);
 
 }  // namespace ludex::web

@@ -2,7 +2,8 @@ import { ask } from "../api";
 import { button, field, fill, html, refill, select } from "../dom";
 import { download, nameOf, uploadButton } from "../files";
 import type { Match } from "../match";
-import type { Catalogue, OpenedMatch, TextFile } from "../protocol";
+import type { Catalogue } from "../project/protocol";
+import type { OpenedMatch, TextFile } from "../protocol";
 
 interface Openers {
   open: (saved: TextFile) => unknown;

@@ -1,5 +1,6 @@
 import { button, field, fill, html, select } from "../dom";
-import type { Catalogue, GameFacts, Seating } from "../protocol";
+import type { Catalogue } from "../project/protocol";
+import type { GameFacts, Seating } from "../protocol";
 
 const times = [0.1, 0.25, 0.5, 1, 2, 5, 15];
 const paces: [string, string][] = [
@@ -9,31 +10,9 @@ const paces: [string, string][] = [
   ["0", "No pauses"],
 ];
 
-function parseParameters(text: string): Record<string, string> {
-  const settings = text
-    .replace(/\s*=\s*/g, "=")
-    .split(/[\s,;]+/)
-    .filter(Boolean);
-  return Object.fromEntries(
-    settings.map((setting) => {
-      const [name, value, extra] = setting.split("=");
-      if (!name || !value || extra !== undefined)
-        throw new Error(`Write a parameter as name=value, not ${setting}`);
-      return [name, value];
-    }),
-  );
-}
-
-export function formatParameters(parameters: Record<string, string>): string {
-  return Object.entries(parameters)
-    .map((setting) => setting.join("="))
-    .join(" ");
-}
-
 /** Who plays the next match, and how. */
 export class SetupForm {
   private readonly seatFields = html("div", { class: "fields" });
-  private readonly parameterField = html("input", { placeholder: "size=9", spellcheck: "false" });
   private readonly paceField = select(paces, "700", () => undefined);
   private readonly secondsField = select(
     times.map((time) => [String(time), `${time} s a move`]),
@@ -44,35 +23,25 @@ export class SetupForm {
   /** If it is replaced, `fit` shows it. */
   seating: Seating;
 
-  constructor(catalogue: Catalogue, parameters: Record<string, string>, restart: () => unknown) {
+  constructor(catalogue: Catalogue, parameters: HTMLElement, restart: () => unknown) {
     this.seating = { seats: [], setups: { ...catalogue.setups }, seconds: Number(this.secondsField.value) };
-    this.parameters = parameters;
     const others = [
       !catalogue.hasBudget && field("Thinking time", this.secondsField),
       field("Pace", this.paceField),
-      field("Parameters", this.parameterField),
-      button("New match", restart, { class: "primary", title: "F2" }),
     ];
     this.element = html(
       "section",
       { class: "setup" },
       this.seatFields,
       html("div", { class: "fields" }, others),
+      parameters,
+      html("div", { class: "fields" }, button("New match", restart, { class: "primary", title: "F2" })),
     );
   }
 
   /** In milliseconds, for which a step stays in sight. */
   get pace(): number {
     return Number(this.paceField.value);
-  }
-
-  /** Throws if they are miswritten. */
-  get parameters(): Record<string, string> {
-    return parseParameters(this.parameterField.value);
-  }
-
-  set parameters(parameters: Record<string, string>) {
-    this.parameterField.value = formatParameters(parameters);
   }
 
   /** Keeps the choices that still make sense for the game. */

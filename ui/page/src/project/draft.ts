@@ -1,6 +1,8 @@
 // The server keeps edited rules, since the browser's own storage is lost when the port changes.
-import { ask, messageOf } from "./api";
-import type { Kept, TextFile } from "./protocol";
+import { ask, messageOf } from "../api";
+import { nameOf } from "../files";
+import type { Kept, TextFile } from "../protocol";
+import type { Conflict } from "./protocol";
 
 /** Those with edits that the server does not have yet, by game. */
 const unsent = new Map<string, Draft>();
@@ -21,7 +23,14 @@ export async function keepUpload({ name, text }: TextFile): Promise<string> {
   return game;
 }
 
-/** The text of one game's rules, with any edits. */
+/** Asks the user before anything is overwritten, and returns whether the file was written. */
+export async function writeWithConsent(write: (over: string) => Promise<Conflict | null>): Promise<boolean> {
+  let conflict = await write("");
+  while (conflict && confirm(conflict.question)) conflict = await write(conflict.version);
+  return conflict === null;
+}
+
+/** The text of one rule file or table, with any edits. */
 export class Draft {
   /** What the user should know of where the text is kept, if anything. */
   fileNotice = "";
@@ -57,10 +66,25 @@ export class Draft {
     return this.text !== this.original;
   }
 
+  /** Whether the server would read another text, if it were not sent this one. */
+  get isAheadOfFile(): boolean {
+    return this.isEdited || unsent.has(this.game);
+  }
+
   edit(text: string): void {
     if (text === this.text) return;
     this.text = text;
     this.send();
+  }
+
+  /** Writes the file. If that has changed meanwhile, it asks first. */
+  async save(): Promise<void> {
+    const { file, text, original } = this;
+    if (await writeWithConsent((over) => ask("write", { file, text, original, over }))) {
+      this.original = text;
+      this.send();
+    }
+    await this.followFile();
   }
 
   async revert(): Promise<void> {
@@ -81,7 +105,8 @@ export class Draft {
     }
     this.fileNotice =
       file && file.text !== this.original
-        ? "The file has changed since you edited its rules here. Revert, on the Rules tab, takes the file's text."
+        ? `${nameOf(this.game)} has changed on disk since you edited it here. ` +
+          "On the Rules tab, Revert takes the file's text."
         : "";
     this.onChange();
   }
@@ -107,7 +132,9 @@ export class Draft {
     const { kept } = await ask("keep", { game, draft, expected: this.sent });
     if (kept) {
       this.sent = text;
-    } else if (confirm("These rules were edited in another tab too. Keep this tab's text in place of that?")) {
+    } else if (
+      confirm("These rules were edited in another tab too. Keep this tab's text in place of that?")
+    ) {
       await ask("keep", { game, draft });
       this.sent = text;
     } else {

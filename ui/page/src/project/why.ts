@@ -1,7 +1,8 @@
 import { ask, messageOf } from "../api";
-import { attempt, button, type Child, fill, html } from "../dom";
+import { attempt, fill, html } from "../dom";
 import type { Match } from "../match";
-import type { Reason } from "../protocol";
+import type { Place, Reason } from "./protocol";
+import { drawReasons } from "./reasons";
 
 /** Asks why a move is or is not legal, or a fact holds, in the state on the table. */
 export class WhyPanel {
@@ -18,7 +19,7 @@ export class WhyPanel {
   private reasons: Reason[] = [];
   private isStale = false;
 
-  constructor(private readonly showLine: (line: number) => void) {}
+  constructor(private readonly showPlace: (place: Place) => void) {}
 
   show(match: Match): void {
     if (match.viewpoint !== this.viewpoint) {
@@ -61,21 +62,9 @@ export class WhyPanel {
     const stale = "This is by the rules with which the match began. Press F2 to use your changes.";
     const parts = [
       this.isStale && html("p", { class: "warning" }, stale),
-      this.tree(reasons),
+      drawReasons(reasons, this.isStale ? null : this.showPlace),
       !this.match?.now.seesAll && html("p", { class: "quiet" }, "This uses only the facts that you know."),
     ];
     fill(this.answer, reasons.length > 0 && parts);
-  }
-
-  private tree(reasons: Reason[]): Child {
-    const item = ({ holds, text, line, because }: Reason): HTMLElement =>
-      html(
-        "li",
-        {},
-        holds !== null && html("b", { class: holds ? "yes" : "no" }, holds ? "yes " : "no "),
-        line === null || this.isStale ? text : button(text, () => this.showLine(line), { class: "link" }),
-        this.tree(because),
-      );
-    return reasons.length > 0 && html("ul", {}, reasons.map(item));
   }
 }
