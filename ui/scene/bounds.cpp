@@ -69,4 +69,11 @@ std::vector<Term> BoundsEvaluator::ask(gdl::RelationId relation, Bound bound,
   return answers;
 }
 
+bool BoundsEvaluator::holds(gdl::RelationId relation, Bound bound) {
+  engine_->meter.restart(limits::work_per_state);
+  relational::QueryEvaluator& evaluator = engine_->evaluator;
+  std::vector<Term> none;
+  return evaluator.query(evaluator.procedure(engine_->rules.twin(relation, bound), 0), {}, none) > 0;
+}
+
 }  // namespace ludex::scene

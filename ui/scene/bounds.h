@@ -15,6 +15,8 @@ struct FactBounds {
   std::vector<Term> may;
 
   [[nodiscard]] bool is_settled() const { return must.size() == may.size(); }
+
+  friend bool operator==(const FactBounds&, const FactBounds&) = default;
 };
 
 // For each role, the moves of which it makes one. Empty if no step is being made.
@@ -33,6 +35,8 @@ class BoundsEvaluator {
   void assume(const FactBounds& facts, const Candidates& moves = {});
   // The last argument of the tuples that start with `known`, sorted by value.
   std::vector<Term> ask(gdl::RelationId relation, Bound bound, std::initializer_list<Term> known = {});
+  // For a relation with no arguments.
+  bool holds(gdl::RelationId relation, Bound bound);
   FactBounds ask_both(gdl::RelationId relation, std::initializer_list<Term> known = {}) {
     return {ask(relation, Bound::must, known), ask(relation, Bound::may, known)};
   }

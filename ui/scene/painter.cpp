@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <functional>
+#include <list>
 #include <set>
 
 #include "gdl/analysis/dependencies.h"
 #include "gdl/history.h"
 #include "ui/scene/advised/advised_scene.h"
+#include "ui/scene/decisive.h"
 #include "ui/scene/grid/grid_scene.h"
 #include "ui/scene/knowledge.h"
 #include "ui/scene/looks.h"
 #include "ui/scene/move_labels.h"
 #include "ui/scene/text/narration.h"
+#include "ui/scene/text/speller.h"
 
 namespace ludex::scene {
 namespace {
@@ -34,22 +37,6 @@ std::set<Term> names_read_by_display(gdl::Program program) {
     }
   }
   return names;
-}
-
-Grids grids_of(const Game& game, const std::stop_token& stop) {
-  const std::size_t states = game.lanes() > 1 ? 600 : 200;
-  TermStore& terms = game.terms();
-  std::vector<Sample> samples = sample_play(game, game.initial_state(), states, stop);
-  std::vector<Grid> grids = recognise_grids(samples, terms);
-  SquareNames names;
-  if (grids.empty()) {
-    names = SquareNames(samples, terms);
-    for (Sample& sample : samples) names.spread(sample, terms);
-    grids = recognise_grids(samples, terms);
-  }
-  Grids found = find_move_coordinates(std::move(grids), samples, terms);
-  found.names = std::move(names);
-  return found;
 }
 
 void add_row(Term fact, const DisplayAdvice& advice, std::vector<FactTable>& tables) {
@@ -122,7 +109,7 @@ struct Painter::Parts {
     if (program.defines(keyword::display)) {
       names_read = names_read_by_display(program);
     } else {
-      grids = grids_of(game, deadline.stop);
+      grids.emplace(game, deadline.stop);
     }
   }
 
@@ -160,16 +147,14 @@ struct Painter::Parts {
     const Term history = game.terms().symbol(gdl::name_of_history);
     std::erase_if(facts, [&](Term fact) { return game.terms().functor(fact) == history; });
     game.terms().sort(facts);
-    std::vector<Term> drawn;
-    Scene scene = grids ? build_grid_scene(*grids, advice, facts, legal_moves, drawn)
+    latest_facts = bounds.facts;
+    drawn.clear();
+    Scene scene = grids ? grids->scene(advice, facts, role, legal_moves, drawn)
                         : build_scene(advice, facts, role, legal_moves, layouts, drawn);
-    std::ranges::sort(drawn);
     for (const Term fact : facts) {
       const bool is_read = note.empty() && names_read.contains(game.terms().functor(fact));
       add_row(fact, advice,
-              is_read || idle_facts.contains(fact) || std::ranges::binary_search(drawn, fact)
-                  ? scene.drawn_facts
-                  : scene.facts);
+              is_read || idle_facts.contains(fact) || drawn.contains(fact) ? scene.drawn_facts : scene.facts);
     }
     scene.advised = !grids && note.empty();
     add_text(scene, advice, facts, role);
@@ -200,6 +185,14 @@ struct Painter::Parts {
     }
   }
 
+  std::string words_in(const FactBounds& facts, Term term) {
+    constexpr std::size_t most_kept = 8;
+    auto text = std::ranges::find(named, facts, &StateText::facts);
+    if (text == named.end()) text = named.emplace(named.begin(), phrasebook, facts);
+    if (named.size() > most_kept) named.pop_back();
+    return Speller(*labels, *text).words(term);
+  }
+
   const Game& game;
   const gdl::Program& program;
   Deadline deadline;
@@ -207,10 +200,14 @@ struct Painter::Parts {
   std::optional<BoundsEvaluator> display;
   std::optional<DisplayAdvice> labels;  // as at the start
   std::optional<DisplayAdvice> latest;
+  FactBounds latest_facts;
+  DrawnFacts drawn;  // on the latest scene
+  DecisivePieces decisive{program, deadline};
+  std::list<StateText> named;  // the latest few that were asked for, since each remembers its answers
   std::set<Term> names_read;
   IdleFacts idle_facts{program};
   LayoutCache layouts;
-  std::optional<Grids> grids;  // if there is no advice
+  std::optional<GuessedBoards> grids;  // if there is no advice
   std::optional<Knowledge> knowledge;
 };
 
@@ -228,12 +225,17 @@ Scene Painter::paint(const ObservationHistory& observations, std::span<const Mov
     return parts_->paint(parts_->after(observations), observations.role, legal_moves);
   } catch (const LimitError& limit) {
     parts_->latest.reset();
+    parts_->drawn.clear();
     Scene scene;
     scene.role_colours = role_colours();
     for (const Move move : legal_moves) scene.moves.push_back({move, words(move)});
     scene.note = std::string("too much is hidden to work out what is certain: ") + limit.what();
     return scene;
   }
+}
+
+void Painter::mark_the_end(Scene& scene) {
+  parts_->decisive.mark(parts_->latest_facts, parts_->drawn, scene);
 }
 
 State Painter::known_facts(const ObservationHistory& observations) {
@@ -257,7 +259,19 @@ std::string Painter::result(const ObservationHistory& observations, std::span<co
 }
 
 Caption Painter::caption() const {
-  return caption_of(parts_->game.terms().symbol(gdl::no_subject), *parts_->labels);
+  Caption caption = caption_of(parts_->game.terms().symbol(gdl::no_subject), *parts_->labels);
+  if (caption.description.empty()) caption.description = opening_comment(*parts_->program.source);
+  return caption;
+}
+
+std::string Painter::words(const State& state, Term term) { return parts_->words_in(exactly(state), term); }
+
+std::string Painter::words(const ObservationHistory& observations, Term term) {
+  try {
+    return parts_->words_in(parts_->after(observations).facts, term);
+  } catch (const LimitError&) {
+    return words(term);
+  }
 }
 
 std::string Painter::present_words(Term term) const { return parts_->latest_advice().words(term); }

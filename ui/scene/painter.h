@@ -37,6 +37,9 @@ class Painter {
   // Work is shared with earlier calls whose observations began alike.
   Scene paint(const ObservationHistory& observations, std::span<const Move> legal_moves);
 
+  // For the latest scene, if the game has ended there: marks the line that ended it.
+  void mark_the_end(Scene& scene);
+
   // The facts behind such a scene. Throws LimitError if they cannot be worked out.
   State known_facts(const ObservationHistory& observations);
 
@@ -47,13 +50,16 @@ class Painter {
   // Why the game has ended with these goals. Empty if the rules don't say, or the role cannot know.
   std::string result(const OpenView& view, std::span<const int> goals);
   std::string result(const ObservationHistory& observations, std::span<const int> goals);
-  // The game's name, and how to play it.
+  // The game's name, and how to play it: its description, or else the comment that opens its file.
   [[nodiscard]] Caption caption() const;
 
   // For each role, as at the start.
   [[nodiscard]] std::vector<std::string> role_colours() const;
   // A move, a percept or a fact, in words.
   [[nodiscard]] std::string words(Term term) const;
+  // The same in that state, or after those observations.
+  std::string words(const State& state, Term term);
+  std::string words(const ObservationHistory& observations, Term term);
   // The same as the latest scene would have it, where words depend on the state.
   [[nodiscard]] std::string present_words(Term term) const;
   // The move, legal or not, that the latest scene would call by these words.

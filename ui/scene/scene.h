@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,6 +53,7 @@ struct Cell {
   std::string shape = {};  // empty for the board's usual one
   std::string colour = {};
   std::vector<Piece> pieces = {};  // the lowest first
+  bool decides = false;            // its piece is in the line that ended the game
 
   friend bool operator==(const Cell&, const Cell&) = default;
 };
@@ -87,6 +89,17 @@ struct Board {
   std::vector<BoardSide> sides = {};
   std::vector<Heading> columns = {};
   std::vector<Heading> rows = {};
+
+  // For the player at the far side. A track is mirrored, so that both run the same way round.
+  void flip() {
+    const double across = kind == Kind::track ? 1 : -1;
+    for (Cell& cell : cells) {
+      cell.x *= across;
+      cell.y = -cell.y;
+    }
+    for (Heading& column : columns) column.at *= across;
+    for (Heading& row : rows) row.at = -row.at;
+  }
 
   friend bool operator==(const Board&, const Board&) = default;
 };
@@ -138,6 +151,9 @@ struct SceneMove {
 
   friend bool operator==(const SceneMove&, const SceneMove&) = default;
 };
+
+// Facts that lie on a board, with the ids of their cells.
+using DrawnFacts = std::map<Term, std::string>;
 
 struct Scene {
   bool advised = false;                   // the author has said how to draw the game

@@ -98,9 +98,11 @@ const std::vector<std::string>& colour_names() {
 
 const std::vector<std::string>& shape_names() {
   static const std::vector<std::string> names = {
-      "disc",         "ring", "cross", "block", "text", "spot", "pawn",  "meeple", "house",
-      "shield",       "star", "flag",  "sun",   "drop", "tree", "flame", "skull",  "die",
-      "playing_card", "card", "tile",  "blank", "hole", "tray", "ridge", "small",  "chequered"};
+      "disc",  "ring",   "cross",        "block",  "text",   "spot",  "pawn",  "meeple",
+      "house", "shield", "star",         "flag",   "sun",    "drop",  "tree",  "flame",
+      "skull", "die",    "playing_card", "card",   "tile",   "blank", "hole",  "tray",
+      "ridge", "small",  "chequered",    "knight", "bishop", "rook",  "queen", "king",
+      "crown", "across", "upright",      "dark",   "light",  "point"};
   return names;
 }
 

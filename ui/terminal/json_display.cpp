@@ -8,7 +8,9 @@ namespace {
 class JsonDisplay final : public Display {
  public:
   JsonDisplay(const table::Table& table, bool other_rules, std::ostream& out)
-      : table_(table), game_(table.game()), other_rules_(other_rules), out_(out) {}
+      : table_(table), game_(table.game()), other_rules_(other_rules), out_(out), view_(table) {}
+
+  std::string label(Move move) override { return view_.painter().present_words(move); }
 
   void introduce() override {
     Json players = Json::object();
@@ -17,7 +19,9 @@ class JsonDisplay final : public Display {
     print({{"event", "start"},
            {"players", players},
            {"step", number(table_.step())},
-           {"seed", table_.plan().seed}});
+           {"seed", table_.plan().seed},
+           {"name", view_.caption().name},
+           {"description", view_.caption().description}});
   }
 
   void show_steps(Viewer viewer, std::size_t first, bool /*briefly*/) override {
@@ -31,6 +35,7 @@ class JsonDisplay final : public Display {
           line["moves"][game_.role_name(role)] = text(move);
       }
       if (is_secret(viewer)) line["sees"] = texts(percepts_around(table_.history(), step, *viewer));
+      line["log"] = log_of(viewer, step);
       print(line);
     }
   }
@@ -42,6 +47,8 @@ class JsonDisplay final : public Display {
     } else {
       line["state"] = texts(table_.state().facts());
     }
+    const std::span<const Move> moves = viewer ? table_.legal_moves(*viewer) : std::span<const Move>();
+    prompt_ = view_.scene(viewpoint_of(viewer, game_), moves).prompt;
     print(line);
   }
 
@@ -52,6 +59,7 @@ class JsonDisplay final : public Display {
   void ask(Role role, const MoveMenu* menu) override {
     Json line = event_for("turn", role, table_.step());
     line["legal"] = numbered(menu != nullptr ? menu->all() : MoveMenu::Entries());
+    line["prompt"] = prompt_;
     print(line);
   }
 
@@ -63,10 +71,11 @@ class JsonDisplay final : public Display {
     print(line);
   }
 
-  void show_rules(Role /*role*/) override { say(view::TableView(table_).caption().description); }
+  void show_rules(Role /*role*/) override { say(view_.caption().description); }
 
-  void show_result(Viewer /*viewer*/) override {
+  void show_result(Viewer viewer) override {
     Json line = {{"event", "over"}, {"step", number(table_.step())}};
+    line["result"] = view_.result(viewpoint_of(viewer, game_));
     const StateInfo& end = table_.position();
     for (const Role role : game_.traits().players()) {
       line["goals"][game_.role_name(role)] = end.goals[role];
@@ -99,11 +108,21 @@ class JsonDisplay final : public Display {
     return found;
   }
 
-  [[nodiscard]] Json numbered(const MoveMenu::Entries& entries) const {
+  [[nodiscard]] Json numbered(const MoveMenu::Entries& entries) {
     Json list = Json::array();
     for (const MoveMenu::Entry* entry : entries)
-      list.push_back({{"number", entry->number}, {"move", text(entry->move)}});
+      list.push_back({{"number", entry->number}, {"move", text(entry->move)}, {"label", label(entry->move)}});
     return list;
+  }
+
+  // Of a chosen step, and the automatic ones that belong to it.
+  Json log_of(Viewer viewer, std::size_t step) {
+    const std::size_t first = number(step) == 0 ? 0 : step;
+    const std::size_t last = state_numbered(table_.history(), number(step) + 1);
+    Json lines = Json::array();
+    for (const view::LogEntry& entry : view_.log(viewpoint_of(viewer, game_), first, last, false))
+      lines.push_back(view::phrase_for(entry, game_));
+    return lines;
   }
 
   [[nodiscard]] Json event_for(const char* name, Viewer viewer, std::size_t step) const {
@@ -121,6 +140,8 @@ class JsonDisplay final : public Display {
   const Game& game_;
   bool other_rules_;
   std::ostream& out_;
+  view::TableView view_;
+  std::string prompt_;  // of the position that was last shown
 };
 
 }  // namespace

@@ -152,8 +152,7 @@ class TextDisplay final : public Display {
   }
 
   [[nodiscard]] std::string phrase_for(const view::LogEntry& entry, Viewer viewer) const {
-    std::string phrase = entry.words;
-    if (!entry.is_sentence) phrase.insert(0, (entry.role ? roles_[*entry.role] : "seen") + ": ");
+    std::string phrase = view::phrase_for(entry, game_);
     // Only onlookers are told, since it would help a player.
     if (viewer || !entry.role) return phrase;
     for (const table::Thought& thought : table_.thoughts(state_numbered(table_.history(), entry.step - 1))) {

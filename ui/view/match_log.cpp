@@ -92,6 +92,11 @@ std::vector<Happening> seen_last(const scene::ObservationHistory& observations, 
 
 }  // namespace
 
+std::string phrase_for(const LogEntry& entry, const Game& game) {
+  return entry.is_sentence ? entry.words
+                           : (entry.role ? game.role_name(*entry.role) : "seen") + ": " + entry.words;
+}
+
 std::vector<MatchLog::Line> MatchLog::tell(const MatchHistory& history, scene::Painter& painter,
                                            std::size_t step) const {
   const std::vector<Happening> happenings =

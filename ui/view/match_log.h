@@ -17,6 +17,9 @@ struct LogEntry {
   bool is_sentence = false;  // the author's, which stands alone; otherwise it names a move or a percept
 };
 
+// Its sentence, or such as "white: move a 2".
+std::string phrase_for(const LogEntry& entry, const Game& game);
+
 // A match in words, for one who sees all or for one role. Each step is worked out once.
 class MatchLog {
  public:

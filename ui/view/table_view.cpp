@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "interpreter/faults.h"
 #include "match/automatic_steps.h"
+#include "ui/scene/decisive.h"
 #include "ui/scene/move_labels.h"
 
 namespace ludex::view {
@@ -36,8 +37,7 @@ scene::ObservationHistory TableView::observations(Role role) const {
   return scene::observations_of(table_.history(), role, table_.step());
 }
 
-scene::OpenView TableView::open_view() const {
-  const std::size_t step = table_.step();
+scene::OpenView TableView::open_view(std::size_t step) const {
   const MatchHistory& history = table_.history();
   const std::size_t number = number_of(history, step);
   if (number == 0) return {history.states[step]};
@@ -45,9 +45,22 @@ scene::OpenView TableView::open_view() const {
   return {history.states[step], &history.states[before], history.moves[before]};
 }
 
-scene::Scene TableView::scene(Viewpoint viewpoint, std::span<const Move> moves) {
-  if (!viewpoint.sees_all) return painter_.paint(observations(viewpoint.role.value()), moves);
-  return painter_.paint(open_view(), viewpoint.role, moves);
+scene::Scene TableView::scene_at(std::size_t step, Viewpoint viewpoint, std::span<const Move> moves) {
+  const MatchHistory& history = table_.history();
+  scene::Scene scene =
+      viewpoint.sees_all
+          ? painter_.paint(open_view(step), viewpoint.role, moves)
+          : painter_.paint(scene::observations_of(history, viewpoint.role.value(), step), moves);
+  if (history.positions[step].terminal) painter_.mark_the_end(scene);
+  return scene;
+}
+
+std::string TableView::words_at(std::size_t step, Viewpoint viewpoint, Term term) {
+  const MatchHistory& history = table_.history();
+  if (!gdl::text_relation(*history.game.traits().program, gdl::TextWord::name)) return words(term);
+  return viewpoint.sees_all
+             ? painter_.words(history.states[step], term)
+             : painter_.words(scene::observations_of(history, viewpoint.role.value(), step), term);
 }
 
 std::vector<LogEntry> TableView::log(Viewpoint viewpoint, std::size_t first, std::size_t last,
@@ -61,8 +74,9 @@ std::vector<LogEntry> TableView::log(Viewpoint viewpoint, std::size_t first, std
 std::string TableView::result(Viewpoint viewpoint) {
   if (!table_.over()) return "";
   const std::vector<int>& goals = table_.position().goals;
-  return viewpoint.sees_all ? painter_.result(open_view(), goals)
-                            : painter_.result(observations(viewpoint.role.value()), goals);
+  const std::string told = viewpoint.sees_all ? painter_.result(open_view(table_.step()), goals)
+                                              : painter_.result(observations(viewpoint.role.value()), goals);
+  return told.empty() ? scene::evident_result(scene(viewpoint, {}), *table_.game().traits().program) : told;
 }
 
 std::vector<why::Answer> TableView::why(Viewpoint viewpoint, const std::string& question,

@@ -32,18 +32,24 @@ class TableView {
   // The game's name, and how to play it.
   [[nodiscard]] scene::Caption caption() const { return painter_.caption(); }
   // With the phase, and a prompt if there are moves.
-  scene::Scene scene(Viewpoint viewpoint, std::span<const Move> moves);
+  scene::Scene scene(Viewpoint viewpoint, std::span<const Move> moves) {
+    return scene_at(table_.step(), viewpoint, moves);
+  }
+  // These two are of any state of the match, by its index.
+  scene::Scene scene_at(std::size_t step, Viewpoint viewpoint, std::span<const Move> moves);
+  std::string words_at(std::size_t step, Viewpoint viewpoint, Term term);
   // Of the steps from index `first` up to `last`. With `only_news` it leaves out each percept that was also
   // seen a step earlier.
   std::vector<LogEntry> log(Viewpoint viewpoint, std::size_t first, std::size_t last, bool only_news);
-  // Why the game has ended. Empty if it has not, if the rules don't say, or if the viewer cannot know.
+  // Why the game has ended. Empty if it has not, or if neither the rules' text nor the board tells the
+  // viewer.
   std::string result(Viewpoint viewpoint);
   // The question may name a move as the scene would. Someone who does not see all may ask only about their
   // moves. Throws InputError and Cancelled.
   std::vector<why::Answer> why(Viewpoint viewpoint, const std::string& question, const std::stop_token& stop);
 
  private:
-  [[nodiscard]] scene::OpenView open_view() const;
+  [[nodiscard]] scene::OpenView open_view(std::size_t step) const;
 
   const table::Table& table_;
   scene::Painter painter_;

@@ -29,10 +29,15 @@ Json json_of_board(const scene::Board& board) {
     return Json{{"colour", one.colour}, {"cells", one.cells}};
   };
   const auto cell = [](const scene::Cell& one) {
-    return Json{{"id", one.id},         {"x", one.x},
-                {"y", one.y},           {"name", one.name},
-                {"label", one.label},   {"shape", one.shape},
-                {"colour", one.colour}, {"pieces", pieces_of(one.pieces)}};
+    return Json{{"id", one.id},
+                {"x", one.x},
+                {"y", one.y},
+                {"name", one.name},
+                {"label", one.label},
+                {"shape", one.shape},
+                {"colour", one.colour},
+                {"pieces", pieces_of(one.pieces)},
+                {"decides", one.decides}};
   };
   return {{"kind", scene::board_kind_names().at(static_cast<std::size_t>(board.kind))},
           {"title", board.title},
@@ -127,11 +132,7 @@ Json json_of(const Snapshot& snapshot, const Session& session) {
                 {"words", one.words},
                 {"isSentence", one.is_sentence}};
   };
-  const auto thought = [&](const auto& one) {
-    Json told = json_of(one.second, session);
-    told["step"] = one.first;
-    return told;
-  };
+  const auto thought = [&](const ToldThought& one) { return json_of(one, session); };
   return {{"roles", roles},
           {"step", snapshot.step},
           {"length", snapshot.length},
@@ -155,24 +156,27 @@ Json json_of(const Snapshot& snapshot, const Session& session) {
           {"thoughts", list_of(snapshot.thoughts, thought)}};
 }
 
-Json json_of(const table::Thought& thought, const Session& session) {
+Json json_of(const std::vector<scene::Board>& boards) { return list_of(boards, json_of_board); }
+
+Json json_of(const ToldThought& told, const Session& session) {
+  const table::Thought& thought = told.thought;
   const TermStore& terms = session.game().terms();
   const SearchReport& report = thought.report;
   const auto of_move = [&](const SearchReport::OfMove& one) {
-    return Json{{"move", terms.text(one.move)}, {"label", session.words(one.move)},
+    return Json{{"move", terms.text(one.move)}, {"label", told.labels.at(one.move)},
                 {"value", or_null(one.value)},  {"visits", one.visits},
                 {"proved", one.proved},         {"probability", or_null(one.probability)}};
   };
   Json line = Json::array();
   for (const JointMove& moves : report.main_line) {
     for (Role role = 0; role < moves.size(); ++role) {
-      if (moves[role] != no_move) line.push_back({{"role", role}, {"words", session.words(moves[role])}});
+      if (moves[role] != no_move) line.push_back({{"role", role}, {"words", told.labels.at(moves[role])}});
     }
   }
   return {{"role", thought.role},
-          {"step", nullptr},
+          {"step", or_null(told.step)},
           {"move", terms.text(thought.move)},
-          {"label", session.words(thought.move)},
+          {"label", told.labels.at(thought.move)},
           {"value", or_null(report.value)},
           {"solved", report.solved},
           {"nodes", report.nodes},

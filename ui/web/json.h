@@ -15,7 +15,8 @@ Json json_of(const scene::SceneMove& move, const TermStore& terms);
 Json json_of(const scene::Scene& scene, const TermStore& terms);
 
 Json json_of(const Snapshot& snapshot, const Session& session);
-Json json_of(const table::Thought& thought, const Session& session);
+Json json_of(const std::vector<scene::Board>& boards);
+Json json_of(const ToldThought& told, const Session& session);
 Json json_of(const BeliefView& beliefs);
 
 }  // namespace ludex::web

@@ -35,6 +35,8 @@ Session::Session(std::shared_ptr<const Game> game, MatchSettings settings, table
       view_(*table_),
       players_(saved ? recorded_players(*saved, *game_) : std::vector<std::string>(game_->role_count())),
       keeps_secrets_(is_hidden() && !saved && !table_->people().empty()) {
+  if (saved && length_of(*table_) == 0 && saved->text().find("; ludex ") == std::string_view::npos)
+    throw InputError(fmt::format("{} has no moves in it, so it is no saved match", saved->name()));
   if (length_of(*table_) == 0) note_players(0);
   if (keeps_secrets_) looking_as_ = table_->people().front();
   go_to(0);
@@ -125,13 +127,25 @@ Snapshot Session::snapshot() {
   return shot;
 }
 
-void Session::add_thoughts(Snapshot& snapshot) const {
+ToldThought Session::tell(const table::Thought& thought, std::size_t state) {
+  ToldThought told{thought, {}, {}};
+  const auto label = [&](Move move) {
+    if (move != no_move && !told.labels.contains(move))
+      told.labels[move] = view_.words_at(state, viewpoint(), move);
+  };
+  label(thought.move);
+  for (const SearchReport::OfMove& one : thought.report.moves) label(one.move);
+  for (const JointMove& moves : thought.report.main_line) std::ranges::for_each(moves, label);
+  return told;
+}
+
+void Session::add_thoughts(Snapshot& snapshot) {
   std::vector<bool> told(game_->role_count());
   for (std::size_t step = table_->step(); step-- > 0;) {
     for (const table::Thought& thought : table_->thoughts(step)) {
       if (told[thought.role] || (!snapshot.viewpoint.sees_all && thought.role != looking_as_)) continue;
       told[thought.role] = true;
-      snapshot.thoughts.emplace_back(number_of(table_->history(), step + 1), thought);
+      snapshot.thoughts.emplace_back(tell(thought, step)).step = number_of(table_->history(), step + 1);
     }
   }
 }
@@ -241,15 +255,21 @@ void Session::reveal() {
   looking_as_.reset();
 }
 
-table::Thought Session::hint(const std::stop_token& stop) {
+std::vector<scene::Board> Session::boards_at(std::size_t step) {
+  check_curtain_is_up();
+  if (step > length_of(*table_)) throw InputError(fmt::format("there is no step {}", step));
+  return view_.scene_at(state_numbered(table_->history(), step), viewpoint(), {}).boards;
+}
+
+ToldThought Session::hint(const std::stop_token& stop) {
   check_curtain_is_up();
   std::vector<Role> roles = table_->people_to_move();
   if (!keeps_secrets_) std::ranges::copy(table_->agents_to_move(), std::back_inserter(roles));
   if (looking_as_) std::erase_if(roles, [&](Role role) { return role != looking_as_; });
   if (roles.empty()) throw InputError("there is no choice to think about here");
-  table::Thought thought = table_->hint(roles.front(), stop);
+  const table::Thought thought = table_->hint(roles.front(), stop);
   view::check_is_advice(thought);
-  return thought;
+  return tell(thought, table_->step());
 }
 
 BeliefView Session::beliefs(Role role, const std::stop_token& stop) {

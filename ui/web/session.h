@@ -10,6 +10,13 @@
 
 namespace ludex::web {
 
+// A search's report, with the words for its moves where it was made.
+struct ToldThought {
+  table::Thought thought;
+  std::optional<std::size_t> step;  // that it chose; none for a hint
+  std::map<Move, std::string> labels;
+};
+
 // All that the page is told of a match.
 struct Snapshot {
   std::size_t step = 0;
@@ -30,10 +37,9 @@ struct Snapshot {
   bool can_undo = false;
   scene::Scene scene;
   std::vector<view::LogEntry> log;
-  scene::Caption caption;  // of the game
-  std::string result;      // why it ended
-  // Each agent's latest, and the step that it chose.
-  std::vector<std::pair<std::size_t, table::Thought>> thoughts;
+  scene::Caption caption;             // of the game
+  std::string result;                 // why it ended
+  std::vector<ToldThought> thoughts;  // each agent's latest
 };
 
 // A match as the page may see it. The table is private, so this is the one place that decides what is told.
@@ -51,7 +57,6 @@ class Session {
           const MatchProgress& progress);
 
   [[nodiscard]] const Game& game() const { return *game_; }
-  [[nodiscard]] std::string words(Term term) const { return view_.words(term); }
   Snapshot snapshot();
   // These two are for the store. They hold the seed and the secrets.
   [[nodiscard]] const MatchSettings& settings() const { return settings_; }
@@ -71,7 +76,9 @@ class Session {
   void lower_curtain() { curtain_ = is_shared(); }
   void reveal();
 
-  table::Thought hint(const std::stop_token& stop);
+  // As they were at that step, from the present viewpoint.
+  std::vector<scene::Board> boards_at(std::size_t step);
+  ToldThought hint(const std::stop_token& stop);
   // An agent's own beliefs would tell of its cards, so while those are secret they are estimated.
   BeliefView beliefs(Role role, const std::stop_token& stop);
   std::vector<why::Answer> why(const std::string& question, const std::stop_token& stop);
@@ -97,7 +104,8 @@ class Session {
   void advance();
   void note_players(std::size_t first_step);
   void hand_over_if_due();
-  void add_thoughts(Snapshot& snapshot) const;
+  ToldThought tell(const table::Thought& thought, std::size_t state);
+  void add_thoughts(Snapshot& snapshot);
 
   std::shared_ptr<const Game> game_;
   MatchSettings settings_;

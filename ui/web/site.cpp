@@ -56,6 +56,8 @@ const std::map<std::string, Action>& actions() {
          const Json& role = asked.at("role");
          return match.look_as(role.is_null() ? std::nullopt : std::optional(role.get<Role>())), Json(); }}},
       {"reveal", {Manner::interrupt, [](Session& match, const Json&, Stop) { return match.reveal(), Json(); }}},
+      {"boards", {Manner::wait, [](Session& match, const Json& asked, Stop) {
+         return json_of(match.boards_at(asked.at("step"))); }}},
       {"hint", {Manner::wait, [](Session& match, const Json&, Stop stop) {
          return json_of(match.hint(stop), match); }}},
       {"beliefs", {Manner::wait, [](Session& match, const Json& asked, Stop stop) {

@@ -58,6 +58,23 @@ class Play : public testing::Test {
   TemporaryFolder folder_;
 };
 
+TEST_F(Play, JsonCarriesTheGamesOwnWords) {
+  const Outcome game = play({"kuhn_poker", "human", "human", "--json"}, "bet\nfold\n");
+  EXPECT_EQ(events(game, "start").at(0)["name"], "Kuhn poker");
+  EXPECT_EQ(events(game, "turn").at(1)["prompt"], "Call the bet, or fold.");
+  EXPECT_EQ(events(game, "turn").at(1)["legal"][0]["label"], "call");
+  EXPECT_EQ(events(game, "step").at(1)["log"], Json::array({"Second is dealt a card."}));
+  EXPECT_EQ(events(game, "over").at(0)["result"], "Second folded.");
+}
+
+TEST_F(Play, AGameWithoutTextIsExplainedByItsCommentAndItsBoard) {
+  const Outcome game =
+      play({rulesets_folder() / "tic_tac_toe.kif", "human", "human"}, "1 1\n2 1\n1 2\n2 2\n1 3\n");
+  EXPECT_THAT(game.out, HasSubstr("x and o take turns to mark a free square"));
+  EXPECT_THAT(game.out, HasSubstr("decided by: 1 1, 1 2, 1 3"));
+  EXPECT_THAT(game.out, HasSubstr("X has 3 in a line."));
+}
+
 TEST_F(Play, SeatsPeopleAndAgentsInAnyRoles) {
   EXPECT_THAT(players({}), ElementsAre("human", "auto"));
   EXPECT_THAT(players({"flat"}), ElementsAre("human", "flat"));

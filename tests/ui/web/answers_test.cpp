@@ -26,6 +26,18 @@ std::string first_line_of_why(Visitor& visitor, const std::string& question) {
   return answers.is_array() ? answers[0]["text"] : answers["error"];
 }
 
+TEST(WebThoughts, MovesAreNamedAsWhereTheyWereMade) {
+  Visitor visitor;
+  visitor.folder.write("given/sticks.gdl", R"(role(me)  var pile : 0..3 = 3
+    phase play by me { legal(take(N)) :- N in 1..2 & N <= pile  take(N) :: pile -= N }
+    terminal :- pile = 0  goal(me, 100)
+    name(take(N)) = "leave {pile - N}")");
+  visitor.start("1/sticks.gdl", {"human"});
+  visitor.play("(take 1)");
+  const Json hint = visitor.act("hint");
+  EXPECT_EQ(hint["label"], hint["move"] == "(take 1)" ? "leave 1" : "leave 0");
+}
+
 TEST(WebRecords, AnOpenedMatchHasItsOwnParametersAndPlayers) {
   Visitor visitor;
   Json rules = visitor.rules("0/hex.gdl");

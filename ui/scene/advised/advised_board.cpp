@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace ludex::scene {
@@ -24,8 +25,9 @@ class BoardBuilder {
     add_links();
     add_sides();
     place_graph(layouts);
+    head_by_names();
     for (const Term term : advice_.all(Word::flip)) {
-      if (const auto role = advice_.role(term, 0); role && role == viewer) flip();
+      if (const auto role = advice_.role(term, 0); role && role == viewer) board_.flip();
     }
     return {std::move(board_), std::move(cells_)};
   }
@@ -151,15 +153,30 @@ class BoardBuilder {
     }
   }
 
-  // A track is mirrored, so that both players run the same way round. Any other board is turned.
-  void flip() {
-    const double across = board_.kind == Board::Kind::track ? 1 : -1;
-    for (Cell& cell : board_.cells) {
-      cell.x *= across;
-      cell.y = -cell.y;
+  // Cells that are named like e4 give their letters and numbers to the columns and rows.
+  void head_by_names() {
+    const bool hexes = board_.kind == Board::Kind::hexes;
+    if (board_.cells.empty() ||
+        (!hexes && board_.kind != Board::Kind::squares && board_.kind != Board::Kind::graph))
+      return;
+    const double lowest = std::ranges::min(board_.cells, {}, &Cell::y).y;
+    std::map<std::string, double> columns;
+    std::map<std::string, double> rows;
+    const auto agrees = [](auto& lines, const std::string& name, double at) {
+      return std::abs(lines.try_emplace(name, at).first->second - at) < 0.01;
+    };
+    for (const Cell& cell : board_.cells) {
+      const std::string& name = cell.name;
+      const double foot = hexes ? cell.x - (cell.y - lowest) / hex_row_height / 2 : cell.x;
+      if (name.size() < 2 || name[0] < 'a' || name[0] > 'z' ||
+          name.find_first_not_of("0123456789", 1) != name.npos || !agrees(columns, name.substr(0, 1), foot) ||
+          !agrees(rows, name.substr(1), cell.y))
+        return;
     }
-    for (Heading& column : board_.columns) column.at *= across;
-    for (Heading& row : board_.rows) row.at = -row.at;
+    board_.columns.clear();
+    board_.rows.clear();
+    for (const auto& [text, at] : columns) board_.columns.push_back({at, text});
+    for (const auto& [text, at] : rows) board_.rows.push_back({at, text});
   }
 
   DisplayAdvice& advice_;

@@ -21,8 +21,11 @@ class SceneBuilder {
     scene_.role_colours = role_colours(advice);
   }
 
-  Scene run(std::span<const Term> known_facts, std::span<const Move> legal_moves, std::vector<Term>& drawn) {
-    for (const Term term : advice_.all(Word::zone)) add_zone(term);
+  Scene run(std::span<const Term> known_facts, std::span<const Move> legal_moves, DrawnFacts& drawn) {
+    std::vector<Term> zones(advice_.all(Word::zone).begin(), advice_.all(Word::zone).end());
+    std::ranges::stable_sort(zones, {},
+                             [&](Term term) { return rank_in_zone(terms_.arguments(term)[0], advice_); });
+    for (const Term term : zones) add_zone(term);
     place_facts(known_facts, drawn);
     place_pieces();
     for (const Term term : advice_.all(Word::size)) add_face_down(term);
@@ -93,7 +96,7 @@ class SceneBuilder {
     return {no_term, 0};
   }
 
-  void place_facts(std::span<const Term> facts, std::vector<Term>& drawn) {
+  void place_facts(std::span<const Term> facts, DrawnFacts& drawn) {
     std::set<Term> names;
     for (const auto& [word, arity] : {std::pair(Word::pieces, 1U), std::pair(Word::grid, 3U),
                                       std::pair(Word::hex_rhombus, 2U), std::pair(Word::hex_triangle, 2U)}) {
@@ -107,7 +110,7 @@ class SceneBuilder {
       if (!names.contains(name) || used == 0) continue;
       const std::span<const Term> rest = terms_.arguments(fact).subspan(used);
       put(cell, rest.empty() ? name : rest.size() == 1 ? rest[0] : terms_.compound(name, rest), 1);
-      drawn.push_back(fact);
+      drawn[fact] = board_.board.cells[board_.cells.at(cell)].id;
     }
   }
 
@@ -219,7 +222,7 @@ class SceneBuilder {
 }  // namespace
 
 Scene build_scene(DisplayAdvice& advice, std::span<const Term> known_facts, std::optional<Role> viewer,
-                  std::span<const Move> legal_moves, LayoutCache& layouts, std::vector<Term>& drawn) {
+                  std::span<const Move> legal_moves, LayoutCache& layouts, DrawnFacts& drawn) {
   return SceneBuilder(advice, viewer, layouts).run(known_facts, legal_moves, drawn);
 }
 

@@ -2,15 +2,22 @@
 
 #include <span>
 
-#include "ui/scene/advised/advice.h"
-#include "ui/scene/grid/grids.h"
-#include "ui/scene/scene.h"
+#include "ui/scene/grid/edge_board.h"
 
 namespace ludex::scene {
 
-// All of a scene but its tables of facts, for a game without display advice. `drawn` gets the known facts
-// that found a square.
-Scene build_grid_scene(Grids found, const DisplayAdvice& no_advice, std::span<const Term> known_facts,
-                       std::span<const Move> legal_moves, std::vector<Term>& drawn);
+// The boards of a game without display advice, as random play shows them.
+class GuessedBoards {
+ public:
+  GuessedBoards(const Game& game, const std::stop_token& stop);
+
+  // All of a scene but its tables of facts. `drawn` gets the known facts that found a square.
+  Scene scene(const DisplayAdvice& no_advice, std::span<const Term> known_facts, std::optional<Role> viewer,
+              std::span<const Move> legal_moves, DrawnFacts& drawn) const;
+
+ private:
+  Grids grids_;
+  std::optional<EdgeBoard> edges_;
+};
 
 }  // namespace ludex::scene

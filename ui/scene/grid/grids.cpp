@@ -184,8 +184,21 @@ std::optional<Square> Grid::square_at(std::span<const Term> leaves, std::size_t 
     if (!index) return std::nullopt;
     indexes.at(axis + 2 < axes.size() ? axis : axis + 4 - axes.size()) = *index;
   }
+  if (!blocks.empty()) std::ranges::copy(Square(blocks.at(indexes[0])), indexes.begin());
   return Square{indexes[0] * (axes[axes.size() - 2].size() + 1) + indexes[2],
                 indexes[1] * (axes.back().size() + 1) + indexes[3]};
+}
+
+std::optional<std::vector<Term>> Grid::values_in(std::vector<Term> leaves, const Layer& layer) const {
+  const auto first = leaves.begin() + static_cast<std::ptrdiff_t>(layer.first);
+  leaves.erase(first, first + std::ssize(axes));
+  const bool had_blanks = std::erase_if(leaves, [&](Term value) { return layer.blanks.contains(value); }) > 0;
+  return had_blanks && leaves.empty() ? std::nullopt : std::optional(std::move(leaves));
+}
+
+int Grid::block_of(const Square& square) const {
+  const Square block = {square[0] / (axes[1].size() + 1), square[1] / (axes[2].size() + 1)};
+  return blocks.empty() ? block[0] : static_cast<int>(std::ranges::find(blocks, block) - blocks.begin());
 }
 
 std::vector<Grid> recognise_grids(const std::vector<Sample>& samples, const TermStore& terms) {

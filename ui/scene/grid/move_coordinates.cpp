@@ -31,6 +31,9 @@ void count_hits(const Grid& grid, std::size_t index, const std::set<Square>& cha
   for (std::size_t first = 0; first < leaves.size(); ++first) {
     const std::optional<Square> square = grid.square_at(leaves, first, terms);
     if (square && changed.contains(*square)) ++tally.hits[{MoveCoordinate::Kind::square, index, first}];
+    if (const auto block = grid.blocks.empty() ? std::nullopt : grid.axes[0].index_of(leaves[first], terms);
+        block && std::ranges::all_of(changed, [&](const Square& one) { return grid.block_of(one) == block; }))
+      ++tally.hits[{MoveCoordinate::Kind::block, index, first}];
     for (std::size_t axis = 0; axis < 2 && grid.axes.size() == 2; ++axis) {
       const std::optional<int> line = grid.axes[axis].index_of(leaves[first], terms);
       if (std::ranges::any_of(changed, [&](const Square& one) { return one.at(axis) == line; }))
@@ -58,7 +61,7 @@ std::map<Family, CoordinateCounts> tally_moves(const std::vector<Grid>& grids,
   return tallies;
 }
 
-// The surest squares that do not share leaves. Failing those, a column or a row that nearly always changed.
+// The surest squares that do not share leaves. Failing those, a line or a board that nearly always changed.
 std::vector<MoveCoordinate> choose(const CoordinateCounts& tally, const std::vector<Grid>& grids) {
   std::vector<std::pair<MoveCoordinate, std::size_t>> ranked(tally.hits.begin(), tally.hits.end());
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) {

@@ -1,6 +1,7 @@
 #include "ui/scene/text/narration.h"
 
 #include <algorithm>
+#include <sstream>
 
 #include "ui/scene/text/speller.h"
 
@@ -10,6 +11,20 @@ using gdl::TextWord;
 
 Caption caption_of(Term subject, const DisplayAdvice& advice) {
   return {advice.text(TextWord::name, subject), advice.text(TextWord::description, subject)};
+}
+
+std::string opening_comment(const gdl::Source& source) {
+  constexpr std::ptrdiff_t fewest_words = 10;
+  constexpr std::size_t longest = 1000;
+  std::istringstream lines(std::string(source.text().substr(0, 4 * longest)));
+  std::string text;
+  for (std::string line; std::getline(lines, line) && line.find_first_of("%;") == 0;) {
+    const std::size_t start = line.find_first_not_of("%; \t");
+    if (start != std::string::npos)
+      text += (text.empty() ? "" : " ") + line.substr(start, line.find_last_not_of("%; \t") + 1 - start);
+  }
+  return text.ends_with('.') && std::ranges::count(text, ' ') >= fewest_words && text.size() <= longest ? text
+                                                                                                        : "";
 }
 
 void add_text(Scene& scene, const DisplayAdvice& advice, std::span<const Term> known_facts,

@@ -14,6 +14,9 @@ namespace ludex::scene {
 
 Caption caption_of(Term subject, const DisplayAdvice& advice);
 
+// Empty unless it reads as a few sentences. KIF has no other place to say how to play.
+std::string opening_comment(const gdl::Source& source);
+
 // The phase, the role's prompt, and what its moves are for.
 void add_text(Scene& scene, const DisplayAdvice& advice, std::span<const Term> known_facts,
               std::optional<Role> role);

@@ -56,6 +56,7 @@ class StateText {
  public:
   StateText(Phrasebook& book, FactBounds facts) : book_(&book), facts_(std::move(facts)) {}
 
+  [[nodiscard]] const FactBounds& facts() const { return facts_; }
   // That of the first sentence that fits.
   [[nodiscard]] std::optional<Term> about(gdl::TextWord word, Term subject) const;
   // But for those that only a pattern fits.

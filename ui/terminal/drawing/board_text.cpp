@@ -77,7 +77,10 @@ class BoardDrawer {
     for (const scene::BoardSide& side : board_.sides) {
       if (!side.colour.empty() && std::ranges::count(side.cells, index) > 0) colour = side.colour;
     }
-    const bool has_headings = !board_.columns.empty() || !board_.rows.empty();
+    if (cell.shape == "point" || (cell.shape == "blank" && cell.label.empty()))
+      return {{cell.shape == "point" ? "+" : " ", colour}};
+    const bool has_headings =
+        board_.kind != Board::Kind::graph && (!board_.columns.empty() || !board_.rows.empty());
     return {{!cell.label.empty() ? cell.label : has_headings ? "." : last_word(cell.name), colour}};
   }
 
@@ -230,6 +233,14 @@ std::string describe_sides(const Board& board, const Style& style) {
   return text;
 }
 
+std::string describe_line(const Board& board, const Style& style) {
+  std::vector<std::string> names;
+  for (const Cell& cell : board.cells) {
+    if (cell.decides) names.push_back(style.ink(cell.name));
+  }
+  return names.empty() ? "" : style.flow("  decided by: ", names);
+}
+
 bool is_too_spread(const Board& board) {
   const auto [left, right] = std::ranges::minmax(board.cells, {}, &Cell::x);
   const auto [bottom, top] = std::ranges::minmax(board.cells, {}, &Cell::y);
@@ -251,7 +262,8 @@ std::string draw_board(const Board& board, Legend& legend, const Style& style) {
   const std::string title = board.title.empty() ? "" : style.ink(board.title, "bold") + "\n";
   if (is_too_spread(board)) return title + list_cells(board, style);
   if (board.kind == Board::Kind::tiles) return title + draw_tile_board(board, legend, style);
-  return title + BoardDrawer(with_headings(board), legend, style).run() + describe_sides(board, style);
+  return title + BoardDrawer(with_headings(board), legend, style).run() + describe_sides(board, style) +
+         describe_line(board, style);
 }
 
 }  // namespace ludex::terminal

@@ -24,7 +24,14 @@ std::vector<std::string> marks_to_try(const scene::Piece& piece) {
   if (piece.shape == "cross") marks.emplace_back("X");
   if (piece.shape == "ring") marks.emplace_back("O");
   if (piece.shape == "block" && piece.colour.empty()) marks.emplace_back("#");
-  // Before the label, since chessmen of both colours have the same labels.
+  if (piece.shape == "across" || piece.shape == "upright")
+    marks.emplace_back(piece.shape == "across" ? "-" : "|");
+  static const std::map<std::string, std::pair<const char*, const char*>> figurines = {
+      {"king", {"♔", "♚"}},   {"queen", {"♕", "♛"}},  {"rook", {"♖", "♜"}},
+      {"bishop", {"♗", "♝"}}, {"knight", {"♘", "♞"}}, {"pawn", {"♙", "♟"}}};
+  if (const auto man = figurines.find(piece.shape);
+      man != figurines.end() && piece.name.ends_with(piece.shape))
+    marks.emplace_back(piece.colour == "white" ? man->second.first : man->second.second);
   if (width_of(piece.name) == 2) marks.push_back(piece.name);
   if (!piece.label.empty() && width_of(piece.label) <= longest_mark) marks.push_back(piece.label);
 
