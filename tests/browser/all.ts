@@ -1,6 +1,8 @@
 // One process, so that the tests share a server and a browser.
-import "./games";
+import "./table";
 import "./controls";
 import "./editing";
 import "./projects";
 import "./secrets";
+// Last, since the small parameters that it sets stay with each game.
+import "./games";

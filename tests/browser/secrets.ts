@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { openGame, page, waitFor } from "./harness";
 
 test("a card stays face down until the match is revealed, and beliefs are shown", async () => {
-  await openGame("0/kuhn_poker.gdl", ["random", "human"]);
+  await openGame("0/kuhn_poker.gdl", ["mccfr", "human"]);
   await waitFor("to-move");
   assert.equal(await page.locator(".seat.top .card.back").count(), 1);
   assert.ok(await page.getByRole("button", { name: "Save match" }).isDisabled());
@@ -18,8 +18,10 @@ test("a card stays face down until the match is revealed, and beliefs are shown"
     .locator(".choices")
     .getByRole("button", { name: /check|fold/ })
     .click();
+  await page.getByText("What first believes").waitFor({ state: "detached" });
   await page.getByRole("button", { name: "Reveal all" }).click();
   await page.getByText(/first chose/).waitFor();
+  assert.match(await page.locator(".thought .chosen .bar").innerText(), /^\d+%$/);
   assert.equal(await page.locator(".table .card.playing").count(), 2);
 });
 

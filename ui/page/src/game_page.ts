@@ -1,7 +1,7 @@
 import { ask, messageOf } from "./api";
 import { attempt, clearComplaint, fill, html } from "./dom";
 import { nameOf, titleOf } from "./files";
-import { Match } from "./match";
+import { Match, wasPaused } from "./match";
 import { BeliefPanel } from "./panels/beliefs";
 import { Log } from "./panels/log";
 import { Records } from "./panels/records";
@@ -23,11 +23,10 @@ import { Transport } from "./transport";
 
 /** One game: its match on the table, and the panels beside it. */
 export class GamePage {
-  private readonly stage = new Stage();
+  private readonly stage = new Stage(() => this.restart());
   private readonly transport = new Transport(() => this.tabs.open("Thinking"));
   private readonly notices = html("div", { class: "notices", "aria-live": "polite" });
   private readonly log = new Log();
-  private readonly howToPlay = html("details", { class: "how-to-play" });
   private readonly thoughts = html("div");
   private readonly beliefs = new BeliefPanel();
   private readonly facts = html("div");
@@ -80,10 +79,10 @@ export class GamePage {
       onTrained: () => this.offerAgents(),
     });
     project.onChange(() => this.showNotices());
-    const { review, setup, records, howToPlay, log } = this;
+    const { review, setup, records, log } = this;
     this.tabs = new Tabs(
       [
-        ["Match", [review.invitation, setup.element, records.element, howToPlay, log.element]],
+        ["Match", [review.invitation, setup.element, records.element, log.element]],
         ["Thinking", [this.thoughts, this.beliefs.element]],
         ["Review", review.element],
         ["Rules", [this.editor.element, this.why.element]],
@@ -139,9 +138,7 @@ export class GamePage {
     if (event.key === "F2" || (event.key === "Enter" && hasModifier)) attempt(() => this.restart());
     else if (event.key === "s" && (event.ctrlKey || event.metaKey)) attempt(() => this.editor.save());
     else if (isTyping || hasModifier) return;
-    else if (event.key === "/") this.stage.typed.focus();
-    else if (event.key === " " && event.target === document.body) this.stage.onSpace(event);
-    else if (!this.transport.press(event.key)) return;
+    else if (!this.stage.press(event) && !this.transport.press(event.key)) return;
     event.preventDefault();
   }
 
@@ -202,7 +199,8 @@ export class GamePage {
       if (!isCurrent()) return;
       this.setup.seating = opened.seating;
       if (checked?.game) this.setup.fit(checked.game);
-      this.adopt(opened, opened.snapshot.step === opened.snapshot.length, settings);
+      const goesOn = opened.snapshot.step === opened.snapshot.length && !wasPaused(match);
+      this.adopt(opened, goesOn, settings);
     });
   }
 
@@ -273,10 +271,6 @@ export class GamePage {
   private showPanels(all: boolean): void {
     const { match } = this;
     if (!match) return;
-    const { description } = match.now.caption;
-    this.howToPlay.hidden = !description;
-    if (this.howToPlay.querySelector("p")?.textContent !== description)
-      fill(this.howToPlay, html("summary", {}, "How to play"), html("p", {}, description));
     this.review.show(match, this.tabs.current === "Review");
     if (all || this.tabs.current === "Match") this.log.show(match);
     if (all || this.tabs.current === "Thinking") fill(this.thoughts, drawThoughts(match));

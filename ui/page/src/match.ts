@@ -1,6 +1,8 @@
 import { ask } from "./api";
 import { clearComplaint, complain } from "./dom";
-import type { Move, Piece, Scene, Snapshot, Thought } from "./protocol";
+import type { Board, Move, Piece, Scene, Snapshot, Thought } from "./protocol";
+import { remember, remembered } from "./remembered";
+import { changesBetween, noMove, stepBeforeLastMove } from "./scene/last_move";
 
 function piecesOf(scene: Scene): Piece[] {
   return [...scene.boards.flatMap((board) => board.cells), ...scene.zones].flatMap((place) => place.pieces);
@@ -10,6 +12,15 @@ function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+function viewpointOf({ hidden, seesAll, viewer }: Snapshot): string {
+  return hidden && !seesAll ? String(viewer ?? "curtain") : "all";
+}
+
+/** Whether this tab had paused the match before it was reloaded. */
+export function wasPaused(id: string): boolean {
+  return remembered("paused") === id;
+}
+
 /** One match on the server, which the page drives a step at a time so that each can be seen. */
 export class Match {
   hint: Thought | null = null;
@@ -17,9 +28,7 @@ export class Match {
   suggestion: Move | null = null;
   /** Whether steps follow one another without being asked for. */
   running = false;
-  /** The ids of the pieces that arrived in the last step, and since the viewer last moved. */
-  arrived = new Set<string>();
-  recent = new Set<string>();
+  lastMove = noMove;
 
   // Every action of the user's starts a new turn, and replies to an earlier one are dropped.
   private turn = 0;
@@ -27,6 +36,9 @@ export class Match {
   private replaying = false;
   private drawnAt = 0;
   private share = 0; // of the pace, for which the present scene stays
+  private sought: number | null = null; // the step that was asked for, until it is shown
+  private going: Promise<unknown> = Promise.resolve();
+  private readonly pictures = new Map<number, Board[]>(); // of the latest steps, as this viewer saw them
 
   constructor(
     readonly id: string,
@@ -42,8 +54,12 @@ export class Match {
 
   /** It changes whenever what is shown may not be known to the next viewer. */
   get viewpoint(): string {
-    const { hidden, seesAll, viewer } = this.now;
-    return [this.id, hidden && !seesAll ? (viewer ?? "curtain") : "all"].join();
+    return [this.id, viewpointOf(this.now)].join();
+  }
+
+  /** Whether steps come too fast to be watched. */
+  get isFleeting(): boolean {
+    return this.running && this.canGoOn && this.pace() === 0;
   }
 
   get canGoOn(): boolean {
@@ -58,7 +74,6 @@ export class Match {
       this.onChange();
       return;
     }
-    this.recent.clear();
     this.replaying = false;
     return this.act(ask("play", { match: this.id, step, move: move.move, dropLater: step < length }), true);
   }
@@ -68,10 +83,19 @@ export class Match {
     if (this.mayDropLaterSteps()) await this.act(ask("undo", { match: this.id, dropLater }), false);
   }
 
-  goTo(step: number): Promise<void> {
-    this.recent.clear();
+  goTo(wanted: number): Promise<void> {
+    const step = Math.max(0, Math.min(wanted, this.now.length));
     this.replaying = true;
-    return this.act(ask("go", { match: this.id, step: Math.max(0, Math.min(step, this.now.length)) }), false);
+    // One at a time, so that they arrive in order. Those that are overtaken meanwhile are not sent.
+    const turn = this.turn + 1;
+    const reply = this.going.then(() => (turn === this.turn ? ask("go", { match: this.id, step }) : this.now));
+    this.going = reply.catch(() => null);
+    return this.act(reply, false, step);
+  }
+
+  // These two count from the step that was last asked for, since keys repeat faster than replies come.
+  back(): Promise<void> {
+    return this.goTo((this.sought ?? this.now.step) - 1);
   }
 
   async suggest(step: number, move: Move): Promise<void> {
@@ -83,8 +107,9 @@ export class Match {
   }
 
   forward(): Promise<void> {
-    if (this.now.step < this.now.length) return this.goTo(this.now.step + 1);
-    return this.act(ask("step", { match: this.id, step: this.now.step }), false);
+    const { step, length } = this.now;
+    if (this.sought !== null || step < length) return this.goTo((this.sought ?? step) + 1);
+    return this.act(ask("step", { match: this.id, step }), false);
   }
 
   lookAs(role: number | null): Promise<void> {
@@ -118,9 +143,11 @@ export class Match {
     return step === length || confirm(question);
   }
 
-  private async act(reply: Promise<Snapshot>, running: boolean): Promise<void> {
+  private async act(reply: Promise<Snapshot>, running: boolean, sought?: number): Promise<void> {
     const turn = ++this.turn;
     clearComplaint();
+    remember("paused", running ? "" : this.id);
+    this.sought = sought ?? null;
     this.running = running;
     this.waiting = true;
     const refreshed = reply.catch((error: unknown) => {
@@ -129,8 +156,11 @@ export class Match {
     });
     const snapshot = await refreshed;
     if (turn !== this.turn) return;
+    const earlier = await this.boardsBeforeLastMove(snapshot);
+    if (turn !== this.turn) return;
     this.waiting = false;
-    this.show(snapshot);
+    this.sought = null;
+    this.show(snapshot, earlier);
     this.share /= 2;
     await this.run(turn);
   }
@@ -145,7 +175,9 @@ export class Match {
       try {
         const [snapshot] = await Promise.all([next, sleep(this.share * this.pace())]);
         if (turn !== this.turn) return;
-        this.show(snapshot);
+        const earlier = await this.boardsBeforeLastMove(snapshot);
+        if (turn !== this.turn) return;
+        this.show(snapshot, earlier);
       } catch (error) {
         if (turn !== this.turn) return;
         this.running = false;
@@ -155,23 +187,28 @@ export class Match {
     }
   }
 
-  private show(next: Snapshot): void {
+  // The server is asked only after a jump.
+  private async boardsBeforeLastMove(next: Snapshot): Promise<Board[] | null> {
+    const furthest = 16;
+    const step = stepBeforeLastMove(next);
+    const isSameView = viewpointOf(next) === viewpointOf(this.now);
+    for (const kept of this.pictures.keys())
+      if (!isSameView || kept > next.step || kept < next.step - furthest) this.pictures.delete(kept);
+    this.pictures.set(next.step, next.scene.boards);
+    if (step === null || next.scene.boards.length === 0) return null;
+    return this.pictures.get(step) ?? ask("boards", { match: this.id, step }).catch(() => null);
+  }
+
+  private show(next: Snapshot, earlier: Board[] | null): void {
     const before = this.now;
     const counts = new Map(piecesOf(before.scene).map((piece) => [piece.id, piece.count]));
     const arrivals = piecesOf(next.scene).filter((piece) => piece.count > (counts.get(piece.id) ?? 0));
-    const isNextStep = next.step === before.step + 1;
-    this.arrived = new Set(isNextStep ? arrivals.map((piece) => piece.id) : []);
-    const movedBefore = isNextStep && before.peopleToMove.length > 0 && !this.replaying;
-    const isWatching = this.replaying || next.roles.every((role) => role.player !== "human");
-    if ((!isNextStep && next.step !== before.step) || (isWatching && arrivals.length > 0))
-      this.recent.clear();
-    if (!movedBefore) for (const id of this.arrived) this.recent.add(id);
+    this.lastMove = earlier ? changesBetween(earlier, next.scene.boards) : noMove;
     this.share = this.timeToSee(before, next, arrivals);
     if (next.step !== before.step || next.viewer !== before.viewer) this.hint = this.suggestion = null;
     this.now = next;
     // Without pauses, drawing every step would only slow the match.
-    const isFleeting = this.running && this.canGoOn && this.pace() === 0;
-    if (isFleeting && performance.now() - this.drawnAt < 250) return;
+    if (this.isFleeting && performance.now() - this.drawnAt < 250) return;
     this.onChange();
     this.drawnAt = performance.now();
   }

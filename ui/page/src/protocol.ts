@@ -34,6 +34,7 @@ export interface Cell {
   shape: string;
   colour: string;
   pieces: Piece[];
+  decides: boolean;
 }
 
 export interface Heading {
@@ -243,6 +244,7 @@ export interface Requests extends AuthorsRequests {
   play: [OfMatch<{ step: number; move: string; dropLater: boolean }>, Snapshot];
   undo: [OfMatch<{ dropLater: boolean }>, Snapshot];
   go: [OfMatch<{ step: number }>, Snapshot];
+  boards: [OfMatch<{ step: number }>, Board[]];
   look: [OfMatch<{ role: number | null }>, Snapshot];
   reveal: [OfMatch, Snapshot];
   hint: [OfMatch, Thought];

@@ -1,45 +1,74 @@
 import { type Child, html } from "./dom";
 import type { Match } from "./match";
-import type { Role, Snapshot } from "./protocol";
+import type { Snapshot } from "./protocol";
 import type { Picking } from "./scene/picking";
-import { hasOnePerson } from "./scene/table";
+import { hasOnePerson, winnersOf } from "./scene/table";
 
-function verdict(now: Snapshot, players: Role[]): string {
-  const best = Math.max(...players.map((role) => role.goal ?? 0));
-  const winners = players.filter((role) => role.goal === best);
-  if (players.length === 1) return best === 100 ? "Solved." : "Game over.";
-  if (winners.length === players.length) return "A draw.";
-  if (winners.length === 1 && winners[0]?.player === "human" && hasOnePerson(now)) return "You win.";
-  return `${winners.map((role) => role.name).join(" and ")} ${winners.length > 1 ? "win" : "wins"}.`;
+function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-function outcome(now: Snapshot): Child {
+function verdict(now: Snapshot): string {
+  const players = now.roles.filter((role) => !role.isChance);
+  const winners = winnersOf(now);
+  if (players.length === 1) return players[0]?.goal === 100 ? "Solved." : "Game over.";
+  if (winners.length === 0) return "A draw.";
+  if (winners.length === 1 && winners[0]?.player === "human" && hasOnePerson(now)) return "You win.";
+  return capital(`${winners.map((role) => role.name).join(" and ")} ${winners.length > 1 ? "win" : "wins"}.`);
+}
+
+function figures(now: Snapshot): string {
   const players = now.roles.filter((role) => !role.isChance);
   const hasScores = players.every((role) => role.score !== null);
-  const figures = players.map((role) => `${role.name} ${(hasScores ? role.score : role.goal) ?? 0}`);
-  return [
-    html("b", {}, verdict(now, players)),
-    ` ${hasScores ? "Scores" : "Goals"}: ${figures.join(", ")}`,
-    now.result && `. ${now.result}`,
-  ];
+  const each = players.map((role) => `${role.name} ${(hasScores ? role.score : role.goal) ?? 0}`);
+  return `${hasScores ? "Scores" : "Goals"}: ${each.join(", ")}.`;
 }
 
-/** A line on how the match stands. */
-export function statusOf(match: Match, picking: Picking): Child {
+// As much as fits of what has happened since the viewer last moved, in the past tense.
+function news({ log, roles, step, viewer }: Snapshot): string {
+  const longest = 90;
+  let text = "";
+  for (const entry of log.filter((one) => one.step <= step).reverse()) {
+    const mover = roles[entry.role ?? -1];
+    const opening = !mover ? "Seen:" : mover.isChance ? "Chance:" : `${capital(mover.name)} played`;
+    const sentence = entry.isSentence ? entry.words : `${opening} ${entry.words}.`;
+    const isOld = entry.step < step && viewer !== null && entry.role === viewer;
+    if (text && (isOld || text.length + sentence.length > longest)) break;
+    text = `${sentence} ${text}`;
+  }
+  return text.trim();
+}
+
+// For a rule file that has no prompt.
+function usualPrompt({ moves }: Picking): string {
+  if (moves.some((move) => move.clicks.length > 1)) return "Pick a piece, and then where it goes.";
+  return moves.some((move) => move.clicks.length > 0) ? "Pick a place on the table." : "Choose a move.";
+}
+
+function nextClick({ complete, targets }: Picking): string {
+  if (complete.some((move) => move.preview?.shape === "tile")) return "Choose how it lies.";
+  if (complete.length > 0) return "Choose one.";
+  return [...targets.keys()].every((id) => id.startsWith("cell "))
+    ? "Now pick where it goes."
+    : "Now pick its target.";
+}
+
+function headline(match: Match, picking: Picking): Child {
   const { now } = match;
   if (now.fault) return html("span", { class: "error" }, `The match breaks off: ${now.fault}`);
-  if (now.over) return outcome(now);
-  const last = now.log.filter((entry) => entry.step === now.step).at(-1);
-  const mover = now.roles[last?.role ?? -1];
-  const news = last && (mover?.isChance || last.isSentence ? "" : `${mover?.name ?? "seen"}: `) + last.words;
-  const since = news && html("span", { class: "quiet" }, ` ${news}`);
-  if (match.running && match.canGoOn) return [html("span", { class: "busy" }, "Playing…"), since];
-  if (now.scene.moves.length === 0) return [match.canGoOn ? "Paused." : "Waiting for another player.", since];
-  if (picking.picked.length > 0)
-    return html("b", {}, picking.complete.length > 0 ? "Choose one." : "Now pick where it goes.");
+  if (now.over) return [html("b", {}, verdict(now)), ` ${now.result}`];
+  if (match.running && match.canGoOn) return html("span", { class: "busy" }, "Playing…");
+  if (now.scene.moves.length === 0) return match.canGoOn ? "Paused." : "Waiting for another player.";
+  if (picking.picked.length > 0) return html("b", {}, nextClick(picking));
+  const mover = hasOnePerson(now) ? "Your move." : `${capital(now.roles[now.viewer ?? 0]?.name ?? "")} to move.`;
+  return [html("b", {}, mover), ` ${now.scene.prompt || usualPrompt(picking)}`];
+}
+
+/** What to do now. What has just happened has a line of its own, so that it does not read as an order. */
+export function statusOf(match: Match, picking: Picking): Child {
+  const { now } = match;
   return [
-    html("b", {}, hasOnePerson(now) ? "Your move." : `${now.roles[now.viewer ?? 0]?.name ?? ""} to move.`),
-    now.scene.prompt && ` ${now.scene.prompt}`,
-    since,
+    html("p", { class: "headline" }, headline(match, picking)),
+    html("p", { class: "news" }, now.over ? figures(now) : news(now)),
   ];
 }

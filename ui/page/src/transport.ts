@@ -1,4 +1,5 @@
 import { attempt, button, fill, html, svg } from "./dom";
+import { showHelp } from "./help";
 import type { Match } from "./match";
 
 const icons = {
@@ -19,9 +20,7 @@ export class Transport {
   private match: Match | null = null;
   private readonly keys = new Map<string, HTMLButtonElement>();
   private readonly first = this.control("Home", "To the start", icon("first"), (match) => match.goTo(0));
-  private readonly back = this.control("[", "Step back", icon("back"), (match) =>
-    match.goTo(match.now.step - 1),
-  );
+  private readonly back = this.control("[", "Step back", icon("back"), (match) => match.back());
   private readonly run = this.control("p", "Play or pause", icon("run"), (match) =>
     match.setRunning(!(match.running && match.canGoOn)),
   );
@@ -31,6 +30,7 @@ export class Transport {
   );
   private readonly undo = this.control("u", "Undo", "Undo", (match) => match.undo());
   private readonly hint = this.control("h", "Hint", "Hint", (match) => this.think(match));
+  private readonly help = this.control("?", "How to play", "?", (match) => showHelp(match.now));
   private readonly slider = html("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Step" });
   private readonly count = html("span", { class: "count" });
   readonly element = html(
@@ -39,7 +39,7 @@ export class Transport {
     html("span", { class: "buttons" }, this.first, this.back, this.run, this.forward, this.last),
     this.slider,
     this.count,
-    html("span", { class: "buttons" }, this.undo, this.hint),
+    html("span", { class: "buttons" }, this.undo, this.hint, this.help),
   );
 
   constructor(private readonly onHint: () => void) {
@@ -60,6 +60,7 @@ export class Transport {
     this.last.disabled = now.curtain || now.step === now.length;
     this.run.disabled = this.forward.disabled = this.last.disabled && !match.canGoOn;
     fill(this.run, icon(match.running && match.canGoOn ? "pause" : "run"));
+    this.help.disabled = false;
     this.undo.disabled = !now.canUndo;
     this.hint.disabled = now.over || (now.scene.moves.length === 0 && (match.running || now.keepsSecrets));
     this.slider.max = String(now.length);

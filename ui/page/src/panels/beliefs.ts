@@ -54,8 +54,9 @@ export class BeliefPanel {
 
   show(match: Match): void {
     const { now } = match;
-    if (match.viewpoint !== this.about) fill(this.answer);
-    this.about = match.viewpoint;
+    const about = [match.viewpoint, now.step, now.length].join();
+    if (about !== this.about) fill(this.answer);
+    this.about = about;
     this.element.hidden = !now.hidden || now.curtain;
     const buttons = now.roles.map(
       (role, index) =>
@@ -68,7 +69,9 @@ export class BeliefPanel {
   private async find(match: Match, role: number): Promise<void> {
     const [about, now] = [this.about, match.now];
     fill(this.answer, html("p", { class: "busy" }, "Working it out…"));
-    const beliefs = await ask("beliefs", { match: match.id, role }).finally(() => fill(this.answer));
+    const beliefs = await ask("beliefs", { match: match.id, role }).finally(() => {
+      if (about === this.about) fill(this.answer);
+    });
     if (about === this.about) fill(this.answer, report(beliefs, now));
   }
 }

@@ -1,6 +1,7 @@
 import { button, field, fill, html, select } from "../dom";
 import type { Catalogue } from "../project/protocol";
 import type { GameFacts, Seating } from "../protocol";
+import { remember, remembered } from "../remembered";
 
 const times = [0.1, 0.25, 0.5, 1, 2, 5, 15];
 const paces: [string, string][] = [
@@ -13,7 +14,10 @@ const paces: [string, string][] = [
 /** Who plays the next match, and how. */
 export class SetupForm {
   private readonly seatFields = html("div", { class: "fields" });
-  private readonly paceField = select(paces, "700", () => undefined);
+  private readonly paceField = select(paces, remembered("pace") ?? "700", (pace) => remember("pace", pace), {
+    "data-pace": true,
+  });
+  private readonly pending = html("p", { class: "warning", hidden: true }, "That takes effect with New match.");
   private readonly secondsField = select(
     times.map((time) => [String(time), `${time} s a move`]),
     "0.5",
@@ -36,7 +40,10 @@ export class SetupForm {
       html("div", { class: "fields" }, others),
       parameters,
       html("div", { class: "fields" }, button("New match", restart, { class: "primary", title: "F2" })),
+      this.pending,
     );
+    for (const later of [this.seatFields, this.secondsField])
+      later.addEventListener("change", () => (this.pending.hidden = false));
   }
 
   /** In milliseconds, for which a step stays in sight. */
@@ -47,6 +54,7 @@ export class SetupForm {
   /** Keeps the choices that still make sense for the game. */
   fit(game: GameFacts): void {
     const { seating } = this;
+    this.pending.hidden = true;
     this.secondsField.value = String(seating.seconds);
     const players = ["human", ...game.agents];
     seating.seats = game.players.map((_, seat) => {

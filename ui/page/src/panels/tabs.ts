@@ -1,16 +1,17 @@
 import { button, type Child, html } from "../dom";
+import { remember, remembered } from "../remembered";
 
 export class Tabs<Name extends string> {
   readonly element: HTMLElement;
   private readonly parts: { name: Name; tab: HTMLElement; panel: HTMLElement }[];
   current: Name;
 
-  /** The first is open. */
+  /** The first is open, unless another was before a reload. */
   constructor(
     contents: [[Name, Child], ...[Name, Child][]],
     private readonly onOpen: () => void,
   ) {
-    this.current = contents[0][0];
+    this.current = (contents.find(([name]) => name === remembered("tab")) ?? contents[0])[0];
     this.parts = contents.map(([name, content]) => ({
       name,
       tab: button(name, () => this.open(name), {
@@ -49,6 +50,7 @@ export class Tabs<Name extends string> {
 
   open(name: Name): void {
     this.current = name;
+    remember("tab", name);
     this.mark();
     this.onOpen();
   }

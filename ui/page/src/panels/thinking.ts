@@ -6,11 +6,11 @@ import { swatch } from "../scene/table";
 const mostMoves = 12;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
-function candidates(thought: Thought, now: Snapshot): Child {
+function candidates(thought: Thought): Child {
   const rank = (move: Candidate): number[] => [
     Number(move.move === thought.move),
     move.visits,
-    move.value ?? -1,
+    move.value ?? move.probability ?? -1,
   ];
   const moves = [...thought.moves].sort(
     (a, b) =>
@@ -19,23 +19,26 @@ function candidates(thought: Thought, now: Snapshot): Child {
         .find(Boolean) ?? 0,
   );
   const mixes = moves.some((move) => move.probability !== null);
-  const labelOf = (move: Candidate): string =>
-    (thought.step === null && now.scene.moves.find((legal) => legal.move === move.move)?.label) || move.label;
-  const row = (move: Candidate): HTMLElement =>
-    html(
+  // An agent that plays by odds may have no values.
+  const hasValues = !mixes || moves.some((move) => move.value !== null);
+  const bar = (share: number, ...text: Child[]): HTMLElement =>
+    html("td", { class: "bar", style: `--share:${share}%` }, text);
+  const row = (move: Candidate): HTMLElement => {
+    const odds = 100 * (move.probability ?? 0);
+    return html(
       "tr",
       { class: classes(move.move === thought.move && "chosen") },
-      html("th", { scope: "row" }, labelOf(move)),
-      html(
-        "td",
-        { class: "bar", style: `--share:${move.value ?? 0}%` },
-        move.value?.toFixed(1) ?? "",
-        move.proved && " ✓",
-      ),
-      html("td", {}, compact.format(move.visits)),
-      mixes && html("td", {}, `${(100 * (move.probability ?? 0)).toFixed(0)}%`),
+      html("th", { scope: "row" }, move.label),
+      hasValues
+        ? [
+            bar(move.value ?? 0, move.value?.toFixed(1), move.proved && " ✓"),
+            html("td", {}, compact.format(move.visits)),
+            mixes && html("td", {}, `${odds.toFixed(0)}%`),
+          ]
+        : bar(odds, `${odds.toFixed(0)}%`),
     );
-  const headings = ["Move", "Value", "Visits", ...(mixes ? ["Played"] : [])];
+  };
+  const headings = ["Move", ...(hasValues ? ["Value", "Visits"] : []), ...(mixes ? ["Played"] : [])];
   return (
     moves.length > 0 && [
       html(
@@ -87,7 +90,7 @@ function report(thought: Thought, now: Snapshot): HTMLElement {
     ),
     html("p", { class: "quiet" }, figures.filter(Boolean).join(" · ")),
     thought.note && html("p", { class: "quiet" }, thought.note),
-    candidates(thought, now),
+    candidates(thought),
     line.length > 0 && [html("h4", {}, "Main line"), html("ol", { class: "line" }, line)],
   );
 }

@@ -76,7 +76,7 @@ export interface Rim {
   outward: (from: Point, to: Point) => Point;
 }
 
-function distance(a: Point, b: Point): number {
+export function distance(a: Point, b: Point): number {
   return Math.hypot(...minus(a, b));
 }
 

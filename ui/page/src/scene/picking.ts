@@ -1,4 +1,5 @@
 import type { Move, Piece } from "../protocol";
+import { type LastMove, noMove } from "./last_move";
 
 /** The clicks made so far towards a move. */
 export class Picking {
@@ -28,6 +29,11 @@ export class Picking {
     return this.picked.length > 0 && this.candidates.length === 1 ? this.complete[0] : undefined;
   }
 
+  /** The move that is not on the table, such as a pass, if there is just one and nothing is picked. */
+  get onlyLooseMove(): Move | undefined {
+    return this.picked.length === 0 && this.complete.length === 1 ? this.complete[0] : undefined;
+  }
+
   /** A click on anything but a target starts afresh, from there if a move does. */
   after(id: string): Picking {
     if (this.targets.has(id)) return new Picking(this.moves, [...this.picked, id]);
@@ -41,15 +47,10 @@ export interface Marks {
   picking: Picking;
   /** The hint's move. */
   advised?: Move;
-  arrived: Set<string>;
-  recent: Set<string>;
+  lastMove: LastMove;
 }
 
-export const noMarks: Marks = {
-  picking: new Picking([]),
-  arrived: new Set(),
-  recent: new Set(),
-};
+export const noMarks: Marks = { picking: new Picking([]), lastMove: noMove };
 
 function isAdvised(id: string, marks: Marks): boolean {
   return marks.advised?.clicks.some((click) => click.includes(id)) ?? false;
@@ -57,7 +58,9 @@ function isAdvised(id: string, marks: Marks): boolean {
 
 /** What a click there would lead to putting down. */
 export function previewAt(id: string, marks: Marks): Piece | null {
-  return (isAdvised(id, marks) ? marks.advised : marks.picking.targets.get(id)?.[0])?.preview ?? null;
+  const { targets, picked, complete } = marks.picking;
+  const moves = picked.at(-1) === id ? complete : targets.get(id);
+  return (isAdvised(id, marks) ? marks.advised : moves?.[0])?.preview ?? null;
 }
 
 /** The attributes of something that a move may be made by clicking. The stage listens for all of them. */

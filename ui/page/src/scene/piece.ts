@@ -2,23 +2,8 @@
 import { type Child, svg } from "../dom";
 import type { Piece } from "../protocol";
 import { ink, paint } from "./colours";
+import { engravings, outlines } from "./figures";
 import { tileFace } from "./tile";
-
-const outlines: Record<string, string> = {
-  pawn: "M0-40a15 15 0 0 1 10 26l7 5-8 5c0 14 6 20 17 28v12h-52v-12c11-8 17-14 17-28l-8-5 7-5a15 15 0 0 1 10-26z",
-  meeple:
-    "M0-42c11 0 16 9 15 21 13 3 28 9 28 16s-12 8-20 8c5 12 17 24 17 37H12L0 22l-12 18h-28c0-13 12-25 17-37-8 0-20-1-20-8s15-13 28-16c-1-12 4-21 15-21z",
-  house: "M-38 36V2l14-16h10v-10L0-46l14 22v10h10L38 2v34H8V20a8 8 0 0 0-16 0v16z",
-  shield: "M-32-36h64v32C32 18 16 32 0 42-16 32-32 18-32-4z",
-  star: "M0-42l11 29 31 1-24 20 8 30L0 21l-26 17 8-30-24-20 31-1z",
-  flag: "M-28-40h8v4l54 18-54 20v38h-8z",
-  sun: "M0-46l8 20 20-11-5 22 22 1-17 14 17 14-22 1 5 22-20-11-8 20-8-20-20 11 5-22-22-1 17-14-17-14 22-1-5-22 20 11z",
-  drop: "M0-44C10-22 29-6 29 14a29 29 0 0 1-58 0C-29-6-10-22 0-44z",
-  tree: "M0-45l22 30h-10l22 28H22l16 17H6v14H-6V30h-32l16-17h-12l22-28h-10z",
-  flame: "M2-46c4 20 30 30 30 58a32 32 0 0 1-64 0c0-12 6-20 12-26 0 8 3 13 8 15-2-18 2-36 14-47z",
-  skull:
-    "M0-40c22 0 36 14 36 32 0 12-6 19-15 23v23h-42V15c-9-4-15-11-15-23 0-18 14-32 36-32zM-15-16a10 10 0 1 0 .1 0zM15-16a10 10 0 1 0 .1 0zM0 6l-6 12H6z",
-};
 
 // How large each is on a tile, where it shares the room with the tile's own face.
 const sizesOnTiles: Record<string, number> = { house: 0.56, shield: 0.24, meeple: 0.4, spot: 0.3 };
@@ -34,9 +19,7 @@ const pips: Record<string, number[]> = {
 
 function writing(text: string, colour: string, largest: number, width: number): SVGElement {
   const size = Math.min(largest, width / (0.62 * text.length));
-  // The selector asks for a chess piece as a letter, and not as a coloured picture.
-  const shown = /^[♚-♟]$/.test(text) ? text + "\uFE0E" : text;
-  return svg("text", { class: "writing", fill: colour, "font-size": Math.max(size, 9) }, shown);
+  return svg("text", { class: "writing", fill: colour, "font-size": Math.max(size, 9) }, text);
 }
 
 function die(piece: Piece): Child {
@@ -64,11 +47,19 @@ function disc(piece: Piece): Child {
   ];
 }
 
+function figure({ shape, colour }: Piece, outline: string): Child {
+  const engraving = engravings[shape];
+  return [
+    svg("path", { d: outline, class: "solid figure", fill: paint(colour) }),
+    engraving && svg("path", { d: engraving, class: "engraving", stroke: ink(colour) }),
+  ];
+}
+
 function body(piece: Piece): Child {
   const outline = outlines[piece.shape];
   const fill = paint(piece.colour);
   const stroke = paint(piece.colour, "#2b2e34");
-  if (outline !== undefined) return svg("path", { d: outline, class: "solid figure", fill });
+  if (outline !== undefined) return figure(piece, outline);
   switch (piece.shape) {
     case "tile":
       return tileFace(piece);
@@ -81,7 +72,7 @@ function body(piece: Piece): Child {
     case "ring":
       return svg("circle", { r: 28, class: "stroke", stroke });
     case "text":
-      return writing(piece.label, stroke, 54, 78);
+      return writing(piece.label, stroke, piece.label.length > 2 ? 22 : 54, 78);
     case "block":
     case "card":
     case "playing_card":

@@ -19,6 +19,14 @@ export function hasOnePerson(now: Snapshot): boolean {
   return now.roles.filter((role) => role.player === "human").length === 1;
 }
 
+/** None before the end, in a draw, or in a game for one. */
+export function winnersOf(now: Snapshot): Role[] {
+  const players = now.roles.filter((role) => !role.isChance);
+  const best = Math.max(...players.map((role) => role.goal ?? 0));
+  const winners = players.filter((role) => role.goal === best);
+  return winners.length < players.length ? winners : [];
+}
+
 export function picture(board: Board, marks: Marks): SVGElement {
   return board.kind === "track" ? drawTrack(board, marks) : drawBoard(board, marks);
 }
@@ -31,7 +39,8 @@ function nameplate(now: Snapshot, index: number, marks: Marks): Child {
   const role = now.roles[index];
   if (!role) return null;
   const player = role.player === "human" && hasOnePerson(now) ? "you" : role.player;
-  const look = classes("nameplate", now.peopleToMove.includes(index) && "to-move");
+  const isToMove = now.peopleToMove.includes(index);
+  const look = classes("nameplate", isToMove && "to-move", winnersOf(now).includes(role) && "winner");
   return html(
     "div",
     { class: look, ...clickable(role.id, role.name, marks) },
@@ -83,15 +92,20 @@ function centre(now: Snapshot, edges: Map<number, Edge>, marks: Marks): HTMLElem
     (zone) => !inRing.includes(zone) && (zone.pieces.length > 0 || !closeUps.some(Boolean)),
   );
   const counters = scene.counters.filter((one) => one.owner === null);
+  // Beside a board, long tables are left to the Facts tab.
+  const facts = scene.facts.filter((table) => scene.boards.length === 0 || table.rows.length <= 8);
   const showsFacts =
     scene.boards.length > 0
-      ? !scene.advised && scene.facts.length > 1
+      ? !scene.advised && facts.length > 1
       : scene.zones.length + scene.counters.length === 0;
+  const drawn = (small: boolean): Child =>
+    loose.filter((zone) => zone.small === small).map((zone) => drawZone(titled(zone), marks, true));
   const beside = [
     closeUps,
-    loose.map((zone) => drawZone(titled(zone), marks, true)),
+    drawn(false),
+    drawn(true),
     counters.length > 0 && html("div", { class: "counters" }, counters.map(counter)),
-    showsFacts && drawFacts(scene.facts),
+    showsFacts && drawFacts(facts),
   ];
   const figure = (board: Board): HTMLElement =>
     html("figure", {}, picture(board, marks), board.title && html("figcaption", {}, board.title));
@@ -107,17 +121,19 @@ function centre(now: Snapshot, edges: Map<number, Edge>, marks: Marks): HTMLElem
   );
 }
 
-// How many cards' heights the table must hold, which sets their size.
-function heightInCards(scene: Scene, edges: Map<number, Edge>): number {
-  const heightAt = (wanted: Edge): number => {
-    const owner = [...edges].find(([, edge]) => edge === wanted)?.[0] ?? -1;
-    const heights = rowsOf(scene, owner).map((zones, row) =>
-      zones.every((zone) => zone.small) || (wanted === "top" && row === 0) ? 0.66 : 1.1,
-    );
-    return heights.reduce((sum, height) => sum + height, 0);
-  };
-  const middle = scene.boards.length > 0 ? 6 : new Set(edges.values()).size === 4 ? 2.7 : 1.2;
-  return heightAt("top") + middle + heightAt("bottom");
+// How many rows of cards and of their names the table must hold, which sets the size of a card.
+function heightNeeded(scene: Scene, edges: Map<number, Edge>): string {
+  const rowsAt = (wanted: Edge): Zone[][] =>
+    rowsOf(scene, [...edges].find(([, edge]) => edge === wanted)?.[0] ?? -1);
+  const [top, bottom] = [rowsAt("top"), rowsAt("bottom")];
+  const shared = scene.zones.filter((zone) => zone.owner === null);
+  const isSmall = (zones: Zone[]): boolean => zones.every((zone) => zone.small);
+  const small = [...top, ...bottom].filter(isSmall).length;
+  const middle = scene.boards.length > 0 ? 5 : new Set(edges.values()).size === 4 ? 2.2 : 1;
+  const rows = top.length + bottom.length - small - (top.length > 0 ? 0.5 : 0) + middle;
+  const large = shared.filter((zone) => !zone.small).length;
+  const stacked = Math.max(0, large - 1);
+  return `--rows:${rows};--small-rows:${small + shared.length - large};--stacked:${stacked}`;
 }
 
 export function drawTable(now: Snapshot, marks: Marks): HTMLElement {
@@ -136,7 +152,7 @@ export function drawTable(now: Snapshot, marks: Marks): HTMLElement {
     );
   return html(
     "div",
-    { class: "table", style: `--cards-high:${heightInCards(now.scene, edges)}` },
+    { class: "table", style: heightNeeded(now.scene, edges) },
     seatsAt("top"),
     seatsAt("left"),
     centre(now, edges, marks),

@@ -1,8 +1,9 @@
 // Two facing rows of tall cells, on which pieces pile up from the outer edge.
-import { type Child, classes, svg } from "../dom";
+import { type Child, svg } from "../dom";
 import type { Board, Cell } from "../protocol";
 import { describe, frame } from "./board";
 import { paint } from "./colours";
+import { movable } from "./motion";
 import { clickable, type Marks } from "./picking";
 import { drawPiece } from "./piece";
 
@@ -44,37 +45,32 @@ function pile({ cell, x, y, way }: Place, marks: Marks): Child {
     Array.from({ length: Math.min(piece.count, mostShown) }, () => piece),
   );
   const total = cell.pieces.reduce((sum, piece) => sum + piece.count, 0);
-  if (cell.shape === "tray") {
-    const step = Math.min(29, tall / all.length);
-    return all.map((piece, index) => {
-      const top = y + way * (index + 0.5) * step - 12;
-      return svg("rect", {
-        x: x - 22,
-        y: top,
-        width: 84,
-        height: 25,
-        rx: 7,
-        class: "solid",
-        fill: paint(piece.colour),
-      });
-    });
-  }
-  const step = Math.min(88, (tall - 98) / Math.max(1, all.length - 1));
-  return all.map((piece, index) => {
-    const isTop = index === all.length - 1;
-    const label = isTop && total > 5 ? String(total) : piece.label;
-    return svg(
-      "g",
-      { transform: `translate(${x} ${y + way * (46 + index * step)})` },
-      svg(
-        "g",
-        { class: classes("piece", isTop && marks.arrived.has(piece.id) && "arrived") },
-        drawPiece({ ...piece, label, count: 1 }, 1.08),
-        piece.shape === "disc" && !label && svg("circle", { r: 27, class: "groove" }),
-        isTop && way !== 0 && marks.recent.has(piece.id) && svg("circle", { r: 46, class: "recent" }),
-      ),
-    );
+  const isTray = cell.shape === "tray";
+  const step = isTray
+    ? Math.min(29, tall / all.length)
+    : Math.min(88, (tall - 98) / Math.max(1, all.length - 1));
+  const at = (index: number, ...children: Child[]): SVGElement => {
+    const depth = isTray ? (index + 0.5) * step : 46 + index * step;
+    return svg("g", { transform: `translate(${x} ${y + way * depth})` }, children);
+  };
+  const drawn = all.map((piece, index) => {
+    const label = index === all.length - 1 && total > 5 ? String(total) : piece.label;
+    const edgeOn = { x: -22, y: -12, width: 84, height: 25, rx: 7, class: "solid", fill: paint(piece.colour) };
+    const picture = isTray
+      ? svg("rect", edgeOn)
+      : [
+          drawPiece({ ...piece, label, count: 1 }, 1.08),
+          piece.shape === "disc" && !label && svg("circle", { r: 27, class: "groove" }),
+        ];
+    return at(index, svg("g", { class: "piece", ...movable(`${piece.id} ${index}`, cell.id, piece) }, picture));
   });
+  if (isTray || way === 0) return drawn;
+  const { from, to } = marks.lastMove;
+  return [
+    from.has(cell.id) && total < 5 && at(total, svg("circle", { r: 38, class: "trace" })),
+    drawn,
+    to.has(cell.id) && at(all.length - 1, svg("circle", { r: 46, class: "frame last-move" })),
+  ];
 }
 
 function target({ cell, x, y, way }: Place, marks: Marks): SVGElement {
@@ -104,13 +100,14 @@ export function drawTrack(board: Board, marks: Marks): SVGElement {
   });
   const width = 100 * (right - left + 1);
   const box = { x: -border, y: -border, width: width + 2 * border, height: height + 2 * border };
+  const piles = places.map((place) => pile(place, marks));
   return frame(
     board,
     box,
     svg("rect", { ...box, rx: 20, class: "case" }),
     svg("rect", { width, height, fill: paint(board.colour, "#4b3a2c") }),
     places.map((place) => ground(place, height)),
-    places.map((place) => pile(place, marks)),
+    svg("g", { class: "pieces" }, piles),
     places.map((place) => target(place, marks)),
   );
 }

@@ -1,6 +1,7 @@
 import { type Child, classes, html } from "../dom";
 import type { Piece, Zone } from "../protocol";
 import { paint } from "./colours";
+import { movable } from "./motion";
 import { clickable, type Marks } from "./picking";
 import { pieceIcon } from "./piece";
 
@@ -22,18 +23,28 @@ function playingCard(piece: Piece): HTMLElement {
   );
 }
 
+function tint(piece: Piece): string {
+  return `--tint:${paint(piece.colour, "#c9bfa6")}`;
+}
+
 function card(piece: Piece): HTMLElement {
   const art = piece.emblems.map((emblem) => pieceIcon(emblem));
   const isPlain = art.length === 0 && !piece.text;
   return html(
     "div",
-    { class: classes("card printed", isPlain && "plain"), style: `--tint:${paint(piece.colour, "#c9bfa6")}` },
+    { class: classes("card printed", isPlain && "plain"), style: tint(piece) },
     html("span", { class: "name" }, piece.label),
     !isPlain && html("span", { class: "art" }, art),
     piece.text && html("span", { class: "print" }, piece.text),
     piece.cost && html("span", { class: "cost" }, piece.cost),
     piece.badge && html("span", { class: "badge" }, piece.badge),
   );
+}
+
+// A printed card could not be read at a small size, so its name stands for it.
+function chip(piece: Piece, tally: number): HTMLElement {
+  const count = tally > 1 && html("b", {}, `×${tally}`);
+  return html("div", { class: "chip", style: tint(piece) }, html("span", {}, piece.label), count);
 }
 
 /** A piece as it looks off the board. */
@@ -43,33 +54,41 @@ export function face(piece: Piece): HTMLElement {
   return html("div", { class: classes("token", piece.shape) }, pieceIcon(piece));
 }
 
-function slot(piece: Piece, tally: number, marks: Marks): HTMLElement {
-  const words = [piece.name, piece.badge, piece.text, ...piece.notes, piece.turned && "turned"].filter(
-    Boolean,
-  );
-  const name = words.join(", ") + (tally > 1 ? `, ${tally} of them` : "");
-  const look = classes("held", piece.turned && "turned", marks.arrived.has(piece.id) && "arrived");
+function slot(zone: Zone, piece: Piece, copy: number, tally: number, marks: Marks): HTMLElement {
+  const words = [piece.name, piece.badge, piece.text, ...piece.notes, piece.turned && "turned"];
+  const name = words.filter(Boolean).join(", ") + (tally > 1 ? `, ${tally} of them` : "");
+  const isChip = zone.small && piece.shape === "card";
+  const attributes = {
+    class: classes("held", piece.turned && "turned"),
+    role: "img",
+    "aria-label": name,
+    title: name,
+    ...movable(`${piece.id} ${copy}`, zone.id, piece, tally),
+    ...clickable(piece.id, name, marks),
+  };
+  const notes = piece.notes.map((note) => html("span", {}, note));
   return html(
     "div",
-    { class: classes("slot", piece.turned && "wide") },
+    { class: "slot" },
     html(
       "div",
-      { class: look, title: name, role: "img", "aria-label": name, ...clickable(piece.id, name, marks) },
-      face(piece),
-      tally > 1 && html("span", { class: "tally" }, `×${tally}`),
-      html(
-        "span",
-        { class: "notes" },
-        piece.notes.map((note) => html("span", {}, note)),
-      ),
+      attributes,
+      isChip ? chip(piece, tally) : [face(piece), tally > 1 && html("span", { class: "tally" }, `×${tally}`)],
+      notes.length > 0 && html("span", { class: "notes" }, notes),
     ),
   );
 }
 
-function backs({ faceDown, ofDice }: Zone): Child {
-  const back = (): HTMLElement => html("div", { class: ofDice ? "unknown-die" : "card back" }, ofDice && "?");
-  return Array.from({ length: Math.min(faceDown, mostShown) }, () =>
-    html("div", { class: classes("slot", !ofDice && "face-down") }, html("div", { class: "held" }, back())),
+function backs({ id, faceDown, ofDice, small }: Zone): Child {
+  const hold = (copy: number, count: number, back: HTMLElement): HTMLElement =>
+    html(
+      "div",
+      { class: classes("slot", !ofDice && !small && "face-down") },
+      html("div", { class: "held", ...movable(`${id} back ${copy}`, id, null, count) }, back),
+    );
+  if (small) return faceDown > 0 && hold(0, faceDown, html("div", { class: "chip back" }, `${faceDown} unseen`));
+  return Array.from({ length: Math.min(faceDown, mostShown) }, (_, copy) =>
+    hold(copy, 1, html("div", { class: ofDice ? "unknown-die" : "card back" }, ofDice && "?")),
   );
 }
 
@@ -78,8 +97,8 @@ export function drawZone(zone: Zone, marks: Marks, titled: boolean): HTMLElement
   const isTallied = zone.small || total > mostShown;
   const slots = zone.pieces.map((piece) =>
     isTallied
-      ? slot(piece, piece.count, marks)
-      : Array.from({ length: piece.count }, () => slot(piece, 1, marks)),
+      ? slot(zone, piece, 0, piece.count, marks)
+      : Array.from({ length: piece.count }, (_, copy) => slot(zone, piece, copy, 1, marks)),
   );
   const hasChoice = zone.pieces.some((piece) => marks.picking.targets.has(piece.id));
   const name = zone.title + (zone.faceDown > 0 ? `, ${zone.faceDown} face down` : "");
@@ -94,6 +113,6 @@ export function drawZone(zone: Zone, marks: Marks, titled: boolean): HTMLElement
     { class: look, role: "group", "aria-label": name, ...clickable(zone.id, name, marks) },
     titled && html("span", { class: "zone-title" }, zone.title),
     html("div", { class: "slots" }, slots, backs(zone)),
-    total > 0 && zone.faceDown > 0 && html("span", { class: "remark" }, `you know ${total} of these`),
+    !zone.small && total > 0 && zone.faceDown > 0 && html("span", { class: "remark" }, `${total} known`),
   );
 }
