@@ -38,6 +38,13 @@ void RuleBuilder::condition(const Syntax& syntax) {
       }
       if (!built_in_condition(syntax)) atom_as_condition(syntax, terms(syntax.items));
       return;
+    case Kind::variable:
+      if (context_->names.has_stanfords_operations()) {
+        context_->diagnostics.warning(syntax.span, "{} is a variable, not a condition, so it never holds",
+                                      syntax.text);
+        return never();
+      }
+      [[fallthrough]];
     default:
       error(syntax, fmt::format("expected a condition here, but {} is a term", context_->quote(syntax)));
   }
@@ -115,6 +122,14 @@ bool RuleBuilder::epilog_condition(const Syntax& atom) {
   if (items.size() == 2 && orders.contains(atom.text)) {
     const Pattern left = number(items[0]);
     compare(orders.at(atom.text), left, number(items[1]), atom.span);
+    return true;
+  }
+  if (atom.kind == Kind::call && atom.text == "mutex") {
+    const std::vector<Pattern> sides = terms(items);
+    for (std::size_t second = 1; second < sides.size(); ++second) {
+      for (std::size_t first = 0; first < second; ++first)
+        compare("!=", sides[first], sides[second], atom.span);
+    }
     return true;
   }
   if (atom.is("evaluate", 2) && items[0].is("countofall", 2)) {

@@ -192,9 +192,11 @@ struct When
     : seq<Part<Kind::body, Opener<TAO_PEGTL_STRING("when")>, NeededBody>, must<Effects>, star<Sequel>>,
       Makes<Kind::when> {};
 
+// Epilog takes this for a sentence, so lowering decides whether it is an error.
+struct StrayCondition : seq<at<one<'~'>>, Argument> {};
 // The parser turns this into an operation if it has effects.
 struct Rule
-    : seq<Comparison,
+    : seq<sor<StrayCondition, Comparison>,
           sor<seq<Effects, opt<Consequence>, star<Sequel>>,
               seq<opt<Part<Kind::weight, Joiner<TAO_PEGTL_STRING("weight")>, NeededRange>>, opt<If>>>>,
       Makes<Kind::rule> {};

@@ -33,6 +33,12 @@ struct Block {
 // In version 0.1.0 increments did not add up, and no goal was 0 by default.
 enum class Edition : bool { first, current };
 
+bool is_stray_condition(const Syntax& rule) {
+  const Kind head = rule.items.front().kind;
+  return rule.items.size() == 1 &&
+         (head == Kind::negation || head == Kind::conjunction || head == Kind::disjunction);
+}
+
 class Lowering {
  public:
   Lowering(const Text& text, Edition edition, Program& program, Diagnostics& diagnostics)
@@ -232,6 +238,13 @@ class Lowering {
     if (head.is("next", 1) && names_.has_stanfords_operations()) {
       return diagnostics_.warning(head.span,
                                   "this rule is ignored: in a game with ::, only effects change the state");
+    }
+    if (is_stray_condition(sentence)) {
+      const bool is_ignored = names_.has_stanfords_operations();
+      return diagnostics_.add(
+          is_ignored ? Severity::warning : Severity::error, head.span,
+          fmt::format("{} stands alone{}; is an & missing before it?", context_.quote(head),
+                      is_ignored ? ", so it is ignored" : ", but cannot be a fact"));
     }
     if (says_what_a_position_is(sentence, names_) || !check_head(atom, is_function)) return;
 

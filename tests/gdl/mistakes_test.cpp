@@ -177,6 +177,20 @@ TEST_P(StanfordsDialect, ElsewhereAMissingGoalIsAFault) {
               HasSubstr("b has no goal"));
 }
 
+TEST_P(StanfordsDialect, WhatTheirInterpreterPassesOverGetsAWarning) {
+  const std::string garbled = race + "goal(R, 30) :- over & role(R) & (R) ~won(R) & over\n";
+  EXPECT_THAT(goals_after(garbled, "win -"), ElementsAre(100, 0));
+  EXPECT_THAT(check_file(garbled), ElementsAre(StartsWith("3 warning: R is a variable"),
+                                               StartsWith("3 warning: ~won(R) & over stands alone")));
+  EXPECT_THAT(check_file(garbled + "var over"),
+              ElementsAre(StartsWith("3 error: expected a condition"),
+                          StartsWith("3 error: ~won(R) & over stands alone")));
+}
+
+TEST_P(StanfordsDialect, MutexMeansThatAllDiffer) {
+  EXPECT_THAT(goals_after(race + "goal(R, 30) :- role(R) & mutex(a, c, R)", "quit -"), ElementsAre(0, 30));
+}
+
 TEST_P(StanfordsDialect, LeftOverNextRulesAreIgnoredWithAWarning) {
   EXPECT_THAT(goals_after(race + "next(won(b)) :- ~over", "win -"), ElementsAre(100, 0));
   EXPECT_THAT(check_file(race + "next(won(b)) :- ~over"),
