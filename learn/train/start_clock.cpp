@@ -67,6 +67,8 @@ std::optional<net::Network> learn_in_the_start_clock(const Game& game,
   return network;
 } catch (const Cancelled&) {
   return std::nullopt;
+} catch (const std::bad_alloc&) {
+  return std::nullopt;  // the estimate was too low for the limit that `serve` sets
 } catch (const InputError&) {
   return std::nullopt;  // the game can still be played
 }
