@@ -14,7 +14,7 @@ if(NOT LUDEX_WEB_PAGE OR NOT NPM)
 endif()
 
 file(GLOB page_sources CONFIGURE_DEPENDS ui/page/*.* ui/page/src/*.* ui/page/src/*/*.* tests/browser/*.ts
-     docs/writing/*.md)
+     tests/browser/*/*.ts docs/writing/*.md)
 # Running cmake again makes it try again, as after a failed download.
 file(WRITE ${LUDEX_PAGE_FOLDER}/configured "")
 add_custom_command(OUTPUT ${LUDEX_PAGE_FOLDER}/bundled BYPRODUCTS ${page_text}

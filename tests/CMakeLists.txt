@@ -129,6 +129,12 @@ add_test(NAME Browser.Page
                  sh "${LUDEX_PAGE_FOLDER}" $<TARGET_FILE:ludex>)
 set_tests_properties(Browser.Page PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 
+# The relay to Gamemaster plays in a hidden tab, for a small manager.
+add_test(NAME Browser.Gamemaster
+         COMMAND sh -c "test -d \"$1/node_modules\" || exit 77; exec npm --prefix \"$1\" run test-relay --silent -- \"$2\""
+                 sh "${LUDEX_PAGE_FOLDER}" $<TARGET_FILE:ludex>)
+set_tests_properties(Browser.Gamemaster PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+
 add_test(NAME Signature COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/signature.py $<TARGET_FILE:ludex>)
 
 # The longest start first, so that no core idles at the end.

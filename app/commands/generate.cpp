@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/open_game.h"
 #include "app/usage.h"
+#include "app/web_page.h"
 #include "base/json.h"
 #include "search/agent_spec.h"
 
@@ -22,7 +23,14 @@ Usage with_names_to_offer(Usage usage) {
   return usage;
 }
 
+std::string gamemaster_player() {
+  const std::string_view page = relay_page("player.html");
+  if (page.empty()) throw InputError("this program was built without its web pages, which need npm");
+  return std::string(page);
+}
+
 std::string generate(const std::string& kind) {
+  if (kind == "gamemaster") return gamemaster_player();
   if (kind == "man") return manual_page(usage_of_commands());
   const Usage usage = with_names_to_offer(usage_of_commands());
   return (kind == "bash" ? bash_completion : kind == "zsh" ? zsh_completion : fish_completion)(usage);
@@ -32,8 +40,10 @@ std::string generate(const std::string& kind) {
 
 void define_generate(Command& command) {
   auto& kind = command.keep<std::string>();
-  command.describe("Write the manual page, or the completions for a shell", "bash");
-  command.add_choice("KIND", {"man", "bash", "zsh", "fish"}, kind, "What to write to standard output");
+  command.describe("Write the manual page, the completions for a shell, or a player page for Gamemaster",
+                   "bash");
+  command.add_choice("KIND", {"man", "bash", "zsh", "fish", "gamemaster"}, kind,
+                     "What to write to standard output");
   command.on_run([&](const CommonOptions& common, Console& console) {
     if (common.json) {
       print_json({{"kind", kind}, {"text", generate(kind)}}, console.out);

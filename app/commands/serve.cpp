@@ -8,6 +8,7 @@
 
 #include "app/commands.h"
 #include "app/open_game.h"
+#include "app/web_page.h"
 #include "base/json.h"
 #include "interpreter/native/code/backend.h"
 #include "protocols/ggp/player/server.h"
@@ -72,6 +73,15 @@ class LogPrinter {
   std::uint64_t left_out_ = 0;
 };
 
+// An agent plans by its own option `memory`. The rules, their circuit and the threads need the other half.
+AgentSpec fitted_into(std::uint64_t match_mib, const AgentSpec& agent) {
+  const std::vector<AgentOption>& options = agent.kind().options;
+  const auto memory = std::ranges::find(options, "memory", &AgentOption::name);
+  if (memory == options.end() || !memory->fallback || memory->fallback != agent.options().text("memory"))
+    return agent;
+  return agent.with("memory", std::to_string(std::min(agent.options().whole("memory"), match_mib / 2)));
+}
+
 ggp::PlayerSettings settings_for(const CommonOptions& common, const ServeOptions& options) {
   if (options.name.empty() || options.name.find_first_of(" \t\r\n();") != std::string::npos)
     throw UsageError(fmt::format("--name must be one word without parentheses, not '{}'", options.name));
@@ -89,10 +99,12 @@ ggp::PlayerSettings settings_for(const CommonOptions& common, const ServeOptions
   settings.host = options.host;
   settings.port = static_cast<std::uint16_t>(options.port);
   for (const std::string& origin : options.origins) settings.origins.add(origin);
+  settings.relay_window = relay_page("window.html");
   settings.margin = options.margin;
   settings.idle_timeout = options.idle_timeout.value_or(settings.idle_timeout);
   settings.request_timeout = options.request_timeout.value_or(settings.request_timeout);
   if (options.memory) settings.memory_bytes = *options.memory << 20U;
+  settings.agent = fitted_into(settings.memory_bytes >> 20U, settings.agent);
   settings.record_folder = options.record_folder;
   settings.records_json = options.ggp_json;
   return settings;

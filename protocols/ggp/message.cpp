@@ -9,6 +9,7 @@
 #include "base/numbers.h"
 #include "base/spelling.h"
 #include "gdl/source.h"
+#include "protocols/ggp/epilog.h"
 
 namespace ludex::ggp {
 namespace {
@@ -58,6 +59,32 @@ Message read_news(Message::Kind kind, Terms arguments) {
   return message;
 }
 
+// What is between the parentheses of name(...).
+std::optional<std::string_view> arguments_of_call(std::string_view text, std::string_view name) {
+  if (!text.starts_with(name) || !text.ends_with(')') || !is_list(text.substr(name.size())))
+    return std::nullopt;
+  return inside(text.substr(name.size()));
+}
+
+Message read_relayed_start(Terms arguments) {
+  constexpr std::string_view form = "start(id,role,ruleset(rule,...),startclock,playclock)";
+  const auto rules = arguments.size() == 5 ? arguments_of_call(arguments[2], "ruleset") : std::nullopt;
+  require(rules.has_value(), form);
+  return {Message::Kind::start,
+          read_match_id(arguments, form),
+          {std::string(arguments[1]), std::string(*rules), read_clock(arguments[3]), read_clock(arguments[4]),
+           Dialect::gamemaster}};
+}
+
+Message read_relayed_news(Message::Kind kind, Terms arguments) {
+  constexpr std::string_view form = "play(id,steps,move,...) or stop(id,steps,move,...)";
+  Message message{kind, read_match_id(arguments, form)};
+  if (arguments.size() > 1) message.news.turn = read_number<std::uint64_t>(arguments[1]);
+  require(message.news.turn.has_value(), form);
+  message.news.list = fmt::to_string(fmt::join(arguments.subspan(2), ","));
+  return message;
+}
+
 std::size_t end_of_term(std::string_view line, std::size_t start) {
   if (line[start] == ')') throw InputError("a ) closes nothing");
   if (line[start] != '(') return std::min(line.find_first_of(" ()", start), line.size());
@@ -93,6 +120,18 @@ Message read_message(std::string_view text) {
   if (name == "abort") return {Kind::abort, read_match_id(arguments, "(ABORT id)")};
   throw InputError(
       fmt::format("expected INFO, PING, PREVIEW, START, PLAY, STOP or ABORT, not {}", excerpt(terms[0])));
+}
+
+Message read_relayed_message(std::string_view text) {
+  using Kind = Message::Kind;
+  const std::string_view name = text.substr(0, text.find('('));
+  const std::vector<std::string_view> arguments = split_at_commas(arguments_of_call(text, name).value_or(""));
+  if (name == "ping") return {Kind::ping, read_match_id(arguments, "ping(id)")};
+  if (name == "start") return read_relayed_start(arguments);
+  if (name == "play") return read_relayed_news(Kind::play, arguments);
+  if (name == "stop") return read_relayed_news(Kind::stop, arguments);
+  if (name == "abort") return {Kind::abort, read_match_id(arguments, "abort(id)")};
+  throw InputError(fmt::format("expected ping, start, play, stop or abort, not {}", excerpt(name)));
 }
 
 std::string on_one_line(std::string_view text) {

@@ -15,7 +15,11 @@ namespace ludex::ggp {
 
 inline constexpr std::uint16_t usual_port = 9147;
 
-// What PLAY and STOP say of the step just made.
+// Gamemaster's messages and rules are in Epilog, and come by way of the relay page.
+enum class Dialect : std::uint8_t { kif, gamemaster };
+
+// What PLAY and STOP say of the step just made. From Gamemaster, `list` has the moves that followed the first
+// `turn` steps, with commas between them.
 struct News {
   // A joint move, percepts, or an atom such as NIL. Only the rules can tell the first two apart.
   std::string list = {};
@@ -31,6 +35,7 @@ struct Start {
   std::string rules;  // without the parentheses round them all
   Seconds start_clock{};
   Seconds play_clock{};
+  Dialect dialect = Dialect::kif;
 };
 
 struct Message {
@@ -44,6 +49,8 @@ struct Message {
 
 // An empty text is INFO. Throws InputError, saying what form the message should have.
 Message read_message(std::string_view text);
+// One of the relay page's: Gamemaster's own, with an id put first. It throws likewise.
+Message read_relayed_message(std::string_view text);
 
 // Without comments, and with one space for each run of blanks or control characters.
 std::string on_one_line(std::string_view text);

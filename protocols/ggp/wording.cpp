@@ -49,8 +49,13 @@ void Wording::learn_term(const gdl::Expression& term, const gdl::Source& source)
   for (const gdl::Expression& argument : operands_of(term)) learn_term(argument, source);
 }
 
+Term Wording::read(std::string_view text, TermStore& terms) const {
+  return epilog_ ? epilog_->read(text, terms) : read_term(text, terms);
+}
+
 std::string Wording::text(Term term, const TermStore& terms) const {
   if (term == no_move) return idle_move_;
+  if (epilog_) return epilog_->write(term, terms);
   const std::string name = terms.text(terms.functor(term));
   const std::span<const Term> arguments = terms.arguments(term);
   const auto known = names_.find({name, arguments.size()});

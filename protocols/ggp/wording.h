@@ -9,6 +9,7 @@
 #include "gdl/kif/parser.h"
 #include "interpreter/export/export.h"
 #include "interpreter/state.h"
+#include "protocols/ggp/epilog.h"
 
 namespace ludex::ggp {
 
@@ -21,7 +22,11 @@ class Wording {
   Wording(std::span<const gdl::Expression> sentences, const gdl::Source& source);
   // As the export does, which also gives no_move a name.
   explicit Wording(const Exported& exported);
+  // As Gamemaster does, which has no word for no_move.
+  explicit Wording(EpilogTranslation translation) : epilog_(std::move(translation)) {}
 
+  // Throws InputError unless the text is one term without variables.
+  [[nodiscard]] Term read(std::string_view text, TermStore& terms) const;
   [[nodiscard]] std::string text(Term term, const TermStore& terms) const;
   // In parentheses.
   [[nodiscard]] std::string list(std::span<const Term> items, const TermStore& terms) const;
@@ -32,6 +37,7 @@ class Wording {
 
   std::map<std::pair<std::string, std::size_t>, std::string> names_;  // by name and arity
   std::string idle_move_;
+  std::optional<EpilogTranslation> epilog_;
 };
 
 // A game as it is told to other programs.

@@ -1,25 +1,12 @@
 // Runs `ludex web` and one headless Chromium, and drives the page. Without Chromium it exits with 77.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium, type Page, type Route } from "playwright-core";
-
-function findChromium(): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  return process.env.LUDEX_CHROMIUM ?? paths.find((path) => existsSync(path));
-}
-
-const executablePath = findChromium();
-if (executablePath === undefined) {
-  console.log("Skipped: there is no chromium on the PATH, and LUDEX_CHROMIUM is not set.");
-  process.exit(77);
-}
+import { executablePath } from "./chromium";
 
 /** The server offers this folder's files, with ids that start with "1/". */
 export const folder = mkdtempSync(join(tmpdir(), "ludex-browser-"));

@@ -13,9 +13,9 @@ namespace {
 constexpr std::size_t guesses_at_a_missed_step = 500;
 constexpr std::uint64_t most_missed_turns = 100;
 
-Role find_role(const Game& game, const std::string& name) {
+Role find_role(const Game& game, const Wording& wording, const std::string& name) {
   const std::vector<Term>& roles = game.traits().roles;
-  const auto found = std::ranges::find(roles, read_term(name, game.terms()));
+  const auto found = std::ranges::find(roles, wording.read(name, game.terms()));
   if (found != roles.end()) return found - roles.begin();
   throw InputError(fmt::format("the game has no role {}; its roles are {}", excerpt(name),
                                faults::list_some(roles, game.terms())));
@@ -49,7 +49,8 @@ Follower::Follower(const ReceivedRules& rules, std::shared_ptr<const Game> game,
       terms_(game->terms()),
       game_(std::move(game)),
       machine_(game_->make_machine()),
-      role_(find_role(*game_, assignment.start.role)),
+      role_(find_role(*game_, rules.wording, assignment.start.role)),
+      dialect_(assignment.start.dialect),
       may_reread_(assignment.sight == Sight::as_the_rules_say),
       note_(std::move(note)),
       random_(assignment.settings.seed),
@@ -86,6 +87,10 @@ void Follower::use(std::shared_ptr<const Game> game) {
 }
 
 std::optional<Sight> Follower::follow(const Order& order) {
+  if (dialect_ == Dialect::gamemaster) {
+    follow_turns(order);
+    return std::nullopt;
+  }
   std::vector<Term> items;
   try {
     items = read_list(order.news.list, terms_);
@@ -98,6 +103,34 @@ std::optional<Sight> Follower::follow(const Order& order) {
       belief_ ? follow_percepts(order, std::move(items)) : follow_moves(order, std::move(items));
   last_news_ = order.news;
   return sight;
+}
+
+// The relay sends each move until a reply shows that it has arrived, so none is lost and some come twice.
+void Follower::follow_turns(const Order& order) {
+  const std::uint64_t first = order.news.turn.value_or(0);
+  if (first > steps_.size()) return remark(fmt::format("ignored the moves from step {} on", first));
+  const std::vector<std::string_view> moves = split_at_commas(order.news.list);
+  for (std::size_t at = steps_.size() - first; at < moves.size(); ++at) {
+    const std::optional<JointMove> turn = turn_with(moves[at]);
+    if (!turn) return remark(fmt::format("ignored {}, which is not a legal move", excerpt(moves[at])));
+    if (moves.size() == 1) check_own_move((*turn)[role_], order);
+    make(*turn, order);
+  }
+}
+
+// Gamemaster does not say whose move it was, since only one role has any.
+std::optional<JointMove> Follower::turn_with(std::string_view move) try {
+  const Move made = rules_.wording.read(move, terms_);
+  settle({});
+  for (Role role = 0; role < choices_.size(); ++role) {
+    if (std::ranges::count(choices_[role].moves, made) == 0) continue;
+    JointMove turn(choices_.size(), no_move);
+    turn[role] = made;
+    return turn;
+  }
+  return std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 std::optional<Sight> Follower::follow_moves(const Order& order, std::vector<Term> items) {

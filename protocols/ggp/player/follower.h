@@ -46,6 +46,8 @@ class Follower {
 
  private:
   [[nodiscard]] bool is_well_formed() const { return !match_.history().position().choices.empty(); }
+  void follow_turns(const Order& order);
+  [[nodiscard]] std::optional<JointMove> turn_with(std::string_view move);
   std::optional<Sight> follow_moves(const Order& order, std::vector<Term> items);
   std::optional<Sight> follow_percepts(const Order& order, std::vector<Term> percepts);
   [[nodiscard]] std::optional<JointMove> moves_shown_by(const std::vector<Term>& percepts) const;
@@ -64,6 +66,7 @@ class Follower {
   std::shared_ptr<const Game> game_;
   std::unique_ptr<StateMachine> machine_;
   Role role_;
+  Dialect dialect_;
   bool may_reread_;
   Note note_;
   Random random_;

@@ -112,7 +112,8 @@ void HostedMatch::log_move(const Question& question, bool by_watchdog) {
   const double seconds = Seconds(Clock::now() - question.asker.arrival).count();
   const std::string move = excerpt(last_answer_, 200);
   Event event{"move",
-              fmt::format("{}: step {}: {} in {:.2f} s", excerpt(id()), report.step, move, seconds),
+              fmt::format("{}: step {}: {} in {:.2f} s", excerpt(id()), report.step,
+                          move.empty() ? "another role's turn" : move, seconds),
               {{"match", excerpt(id())},
                {"step", report.step},
                {"move", move},
@@ -126,6 +127,7 @@ void HostedMatch::log_move(const Question& question, bool by_watchdog) {
         fmt::format(", {} playouts, {} nodes, {} engine", report.playouts, report.nodes, report.engine);
     event.fields.emplace_back("engine", report.engine);
   }
+  if (!report.search.empty()) event.fields.emplace_back("note", report.search);
   if (report.value) {
     event.text += fmt::format(", value {:.1f}{}", *report.value, report.solved ? " (proved)" : "");
     event.fields.emplace_back("value", *report.value);

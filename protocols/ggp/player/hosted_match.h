@@ -23,6 +23,7 @@ class HostedMatch {
 
   [[nodiscard]] const std::string& id() const { return assignment_.match; }
   [[nodiscard]] const std::string& role() const { return assignment_.start.role; }
+  [[nodiscard]] Dialect dialect() const { return assignment_.start.dialect; }
   [[nodiscard]] bool is_over() const { return over_; }
   // Its manager may have failed, or may be waiting for a person.
   [[nodiscard]] bool is_silent() const { return silent_; }

@@ -63,8 +63,11 @@ struct WorkerReport {
   std::uint64_t nodes = 0;
   std::optional<double> value = {};
   bool solved = false;
+  std::string search = {};  // what the agent says of how it chose
 
-  void serialize(auto& archive) { archive(kind, text, order, step, engine, playouts, nodes, value, solved); }
+  void serialize(auto& archive) {
+    archive(kind, text, order, step, engine, playouts, nodes, value, solved, search);
+  }
 };
 
 // An Order or a WorkerReport as bytes, which start with their number.

@@ -15,6 +15,7 @@ struct Asker {
   Clock::time_point arrival;
   // Call it once, now or later. It closes the connection, without which some managers would go on waiting.
   std::function<void(http::Status, const std::string&)> respond;
+  Dialect dialect = Dialect::kif;
 };
 
 // The HTTP side of a player. It passes on the messages that it is sent, and logs those that it refuses.
@@ -34,6 +35,7 @@ class Listener {
                                    http::Headers headers = {}) const;
 
   AllowedOrigins origins_;
+  std::string_view relay_window_;
   Log log_;
   Handler handler_;
   http::Server server_;

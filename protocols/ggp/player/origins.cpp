@@ -34,6 +34,16 @@ std::optional<std::string> sending_page(const http::Request& request) {
   return may_be_a_page ? std::optional<std::string>("null") : std::nullopt;
 }
 
+// Whether the sender is the server's own page. Another site can point a name at this machine, but it cannot
+// have a number, or `localhost`, for its name.
+bool is_own_page(const http::Request& request) {
+  const std::string host = lower_case(request.header("host"));
+  const std::string name = host.substr(0, host.find(':'));
+  const bool is_fixed = name == "localhost" || name.starts_with('[') ||
+                        name.find_first_not_of("0123456789.") == std::string::npos;
+  return is_fixed && lower_case(request.header("origin")) == "http://" + host;
+}
+
 }  // namespace
 
 void AllowedOrigins::add(std::string_view address) {
@@ -48,17 +58,29 @@ void AllowedOrigins::add(std::string_view address) {
 
 http::Headers AllowedOrigins::admit(const http::Request& request) const {
   const std::optional<std::string> page = sending_page(request);
-  if (!page) return {};
-  if (!origins_.contains(*page) && !origins_.contains("*")) {
+  return page ? admit_page(*page) : http::Headers();
+}
+
+http::Headers AllowedOrigins::admit_relay(const http::Request& request) const {
+  const std::optional<std::string> site =
+      origin_of(request.header(is_own_page(request) ? "ludex-opener" : "origin"));
+  if (site && site != "null") return admit_page(*site);
+  throw http::Refusal(http::Status::forbidden,
+                      "Gamemaster's messages must come from a site that --allow-origin names, and never from "
+                      "a file or a sandboxed frame, whose origin is null");
+}
+
+http::Headers AllowedOrigins::admit_page(const std::string& origin) const {
+  if (!origins_.contains(origin) && !origins_.contains("*")) {
     throw http::Refusal(
         http::Status::forbidden,
         fmt::format("a web page of the origin {} sent this; if it is a manager that you trust, "
                     "name that origin with --allow-origin",
-                    excerpt(*page)));
+                    excerpt(origin)));
   }
-  return {{"Access-Control-Allow-Origin", *page}, {"Access-Control-Allow-Methods", "POST, GET, OPTIONS"},
-          {"Access-Control-Allow-Headers", "*"},  {"Access-Control-Allow-Private-Network", "true"},
-          {"Access-Control-Max-Age", "86400"},    {"Vary", "Origin"}};
+  return {{"Access-Control-Allow-Origin", origin}, {"Access-Control-Allow-Methods", "POST, GET, OPTIONS"},
+          {"Access-Control-Allow-Headers", "*"},   {"Access-Control-Allow-Private-Network", "true"},
+          {"Access-Control-Max-Age", "86400"},     {"Vary", "Origin"}};
 }
 
 }  // namespace ludex::ggp

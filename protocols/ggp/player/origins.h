@@ -19,8 +19,13 @@ class AllowedOrigins {
   // Returns the headers that let the sender read the reply. Throws http::Refusal if the sender is a page that
   // is not allowed.
   [[nodiscard]] http::Headers admit(const http::Request& request) const;
+  // The same for Gamemaster's dialect, which only a page of an allowed site may send. Any page can take the
+  // origin `null`, by a sandboxed frame, so that never counts here.
+  [[nodiscard]] http::Headers admit_relay(const http::Request& request) const;
 
  private:
+  [[nodiscard]] http::Headers admit_page(const std::string& origin) const;
+
   std::set<std::string> origins_;
 };
 

@@ -1,5 +1,7 @@
 #include "protocols/ggp/player/received_rules.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -111,12 +113,29 @@ std::shared_ptr<const gdl::Program> load(const std::string& kif, gdl::RandomRole
   return gdl::load_rules(gdl::Source("rules", kif), options);
 }
 
+ReceivedRules read_gamemasters_rules(std::string_view sentences) {
+  constexpr std::size_t most_warnings = 5;
+  EpilogTranslation translation(sentences);
+  const gdl::Checked checked =
+      gdl::check_rules(gdl::Source("rules", translation.rules()), gdl::Notation::infix);
+  if (!checked.program) throw gdl::SourceError(checked.diagnostics, *checked.source);
+  if (!checked.program->persistent) throw InputError("Gamemaster's rules need legal(Move) and operations");
+  ReceivedRules rules{checked.program, Wording(std::move(translation))};
+  for (const gdl::Diagnostic& warning : checked.diagnostics.all()) {
+    if (rules.warnings.size() == most_warnings) break;
+    rules.warnings.push_back(
+        fmt::format("in rule {}: {}", checked.source->line_number(warning.span), warning.message));
+  }
+  return rules;
+}
+
 }  // namespace
 
-ReceivedRules read_rules(std::string_view line, Sight sight) {
+ReceivedRules read_rules(const Start& start, Sight sight) {
+  if (start.dialect == Dialect::gamemaster) return read_gamemasters_rules(start.rules);
   // With a sentence to a line, an error has a place, and the saved rules can be read.
   std::string kif;
-  for (const std::string_view sentence : split_terms(line)) (kif += sentence) += '\n';
+  for (const std::string_view sentence : split_terms(start.rules)) (kif += sentence) += '\n';
   const gdl::Source source("rules", kif);
   const std::vector<Expression> sentences = gdl::parse_kif_data(source);
   const bool has_sees = std::ranges::any_of(

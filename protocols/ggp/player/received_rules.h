@@ -26,9 +26,11 @@ struct ReceivedRules {
   Term did = no_term;
   // If they have no `sees`, and so might have had it renamed.
   std::optional<LikeSees> like_sees = {};
+  // Of Gamemaster's rules, where they may show that Ludex lacks one of Epilog's built-in relations.
+  std::vector<std::string> warnings = {};
 };
 
-// Reads the rules of a START, which are KIF and can include no file. Throws InputError.
-ReceivedRules read_rules(std::string_view line, Sight sight);
+// Reads the rules of a START, which can include no file. Throws InputError.
+ReceivedRules read_rules(const Start& start, Sight sight);
 
 }  // namespace ludex::ggp

@@ -20,8 +20,9 @@ class PlayerServer {
       : settings_(settings),
         log_(log),
         seeds_(settings.seed),
-        listener_(loop_, settings, log,
-                  [this](std::string_view text, const Asker& asker) { handle(read_message(text), asker); }) {}
+        listener_(loop_, settings, log, [this](std::string_view text, const Asker& asker) {
+          handle(asker.dialect == Dialect::kif ? read_message(text) : read_relayed_message(text), asker);
+        }) {}
 
   void run() {
     loop_.on_interrupt([this] { shut_down(); });
@@ -46,6 +47,12 @@ class PlayerServer {
     return (current() != nullptr && !current()->is_silent()) || closing_ || matches_.size() >= most_workers;
   }
 
+  // A relay page has one id for all its matches, and Gamemaster does not end one when its page is left.
+  [[nodiscard]] bool is_from_the_relay_in_play(const Message& message) const {
+    return current() != nullptr && current()->dialect() == Dialect::gamemaster &&
+           current()->id() == message.match;
+  }
+
   void handle(Message message, const Asker& asker) {
     using Kind = Message::Kind;
     if (message.kind == Kind::info) {
@@ -53,7 +60,8 @@ class PlayerServer {
                                                          settings_.name, busy() ? "busy" : "available"));
     }
     if (message.kind == Kind::ping || message.kind == Kind::preview)
-      return asker.respond(http::Status::ok, busy() ? "busy" : "ready");
+      return asker.respond(http::Status::ok,
+                           busy() && !is_from_the_relay_in_play(message) ? "busy" : "ready");
     if (message.kind == Kind::start) return start(std::move(message), asker);
 
     HostedMatch* const match = current();
@@ -65,8 +73,9 @@ class PlayerServer {
 
   void start(Message message, const Asker& asker) {
     HostedMatch* const match = current();
-    if (match != nullptr && match->id() == message.match && match->role() == message.start.role)
-      match->drop("the manager has started it again");
+    const bool is_repeated =
+        match != nullptr && match->id() == message.match && match->role() == message.start.role;
+    if (is_repeated || is_from_the_relay_in_play(message)) match->drop("the manager has started it again");
     if (busy()) return decline(message, asker, "another match is in play");
     if (match != nullptr) match->drop("its manager is silent and another match has started");
     Assignment assignment{settings_, std::move(message.match), std::move(message.start)};

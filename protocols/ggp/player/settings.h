@@ -25,6 +25,8 @@ struct PlayerSettings {
   std::string host = "127.0.0.1";
   std::uint16_t port = usual_port;
   AllowedOrigins origins;
+  // The page that passes on the relay's messages where a browser keeps sites from reaching this machine.
+  std::string_view relay_window;
 
   // How long before the end of a clock to answer. By default it depends on the clock.
   std::optional<Seconds> margin;

@@ -189,6 +189,7 @@ bool Thinker::choose(Task& task, const std::stop_token& interrupt) {
   report.nodes = found.nodes;
   report.value = found.value;
   report.solved = found.solved;
+  report.search = found.note;
   send_(report);
   return true;
 }

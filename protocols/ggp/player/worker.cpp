@@ -69,7 +69,7 @@ class Worker {
   Worker(const Assignment& assignment, Link& link)
       : assignment_(assignment),
         link_(link),
-        rules_(read_rules(assignment.start.rules, assignment.sight)),
+        rules_(read_rules(assignment.start, assignment.sight)),
         game_(compile_relational(rules_.program)),
         follower_(rules_, game_, assignment, [this](const std::string& text) { note(text); }),
         thinker_(assignment, rules_.wording, game_, follower_.role(),
@@ -78,6 +78,7 @@ class Worker {
 
   [[noreturn]] void run() {
     if (assignment_.orders.empty()) {
+      for (const std::string& warning : rules_.warnings) note(warning);
       follower_.can_be_searched() ? assign(Thinker::Task::Kind::prepare, assignment_.deadline, no_move)
                                   : link_.send({WorkerReport::Kind::answer});
     }
@@ -153,12 +154,13 @@ class Worker {
   std::filesystem::path save(const MatchRecord& record) {
     const PlayerSettings& settings = assignment_.settings;
     const Start& start = assignment_.start;
+    const bool is_kif = start.dialect == Dialect::kif;
     std::vector<std::string> players(game_->role_count(), "unknown");
     players[follower_.role()] = settings.name;
     RecordExtras extras{{fmt::format("match {}, played with {}", assignment_.match, settings.agent.text())},
-                        {{".kif", std::string(rules_.program->source->text())}}};
+                        {{is_kif ? ".kif" : ".hrf", std::string(rules_.program->source->text())}}};
     std::ranges::copy(follower_.remarks(), std::back_inserter(extras.remarks));
-    if (settings.records_json && follower_.state() != nullptr) {
+    if (settings.records_json && is_kif && follower_.state() != nullptr) {
       const MatchHeading heading{assignment_.match, players, start.start_clock, start.play_clock};
       extras.files[".json"] = base_record(follower_.machine(), rules_.wording, heading, record);
     }

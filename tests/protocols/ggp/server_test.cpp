@@ -64,6 +64,15 @@ TEST(GgpServer, PlaysWellWithARealAgent) {
   EXPECT_EQ(server.ask("(play m nil)"), "(climbBy 2)");
 }
 
+TEST(GgpServer, GivesTheAgentHalfOfItsMemoryUnlessThatHasItsOwnSetting) {
+  for (const auto& [agent, note] : {std::pair("auto", "memory=512"), {"auto:memory=800", ",memory=800"}}) {
+    const GgpServer server({"--agent", agent, "--memory", "1024", "--engine", "relational"});
+    EXPECT_EQ(server.start("Left", ladder), "ready");
+    EXPECT_EQ(server.ask("(play m nil)"), "(climbBy 2)");
+    EXPECT_TRUE(server.logs(note)) << server.log();
+  }
+}
+
 TEST(GgpServer, FollowsASubstitutedMove) {
   const GgpServer server({"--agent", "rogue"});
   EXPECT_EQ(server.start("Left", ladder), "ready");
