@@ -180,6 +180,9 @@ TEST_F(WebProject, ACopyHasTheGamesFilesWithTheirEdits) {
   EXPECT_EQ(visitor.ask("new", copy)["game"], "1/market/market.gdl");
   EXPECT_EQ(visitor.start("1/market/market.gdl", {"human"})["scene"]["moves"].size(), 3);
   EXPECT_EQ(visitor.ask("new", copy)["status"], 409);
+
+  visitor.ask("new", {{"name", "Big pig"}, {"folder", 1}, {"rules", visitor.rules("0/pig.gdl")}});
+  EXPECT_EQ(visitor.start("1/big_pig.gdl", {"human", "random"})["caption"]["name"], "Big pig");
 }
 
 TEST_F(WebProject, ParametersHaveTheRangesThatTheirSettingsGive) {

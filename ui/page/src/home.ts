@@ -36,6 +36,8 @@ function fileTile({ id, name, comment, isEdited }: FileEntry): Tile {
     { href: `#${encodeURIComponent(id)}`, title: path },
     thumbnailOf(id),
     isEdited && html("span", { class: "edited" }, "edited"),
+    // Several of an author's files may have one title.
+    !id.startsWith("0/") && name && html("span", { class: "path" }, path),
     html("h3", {}, title),
     html("p", {}, summaryOf(comment, title)),
   );

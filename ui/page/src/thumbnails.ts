@@ -9,7 +9,7 @@ function thumbnail(scene: Scene): Child {
   if (scene.boards[0]) return picture(scene.boards[0], noMarks);
   const pieces = scene.zones.filter((zone) => !zone.small).flatMap((zone) => zone.pieces);
   const different = [...new Map(pieces.map((piece) => [piece.name, piece])).values()];
-  return html("div", { class: "fan" }, different.slice(0, 5).map(face));
+  return different.length > 0 && html("div", { class: "fan" }, different.slice(0, 5).map(face));
 }
 
 /** The scenes of the bundled files, which do not change. */

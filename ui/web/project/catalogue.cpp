@@ -8,6 +8,7 @@
 
 #include "authoring/new_game.h"
 #include "base/spelling.h"
+#include "gdl/infix/text/text.h"
 
 namespace ludex::web {
 namespace {
@@ -32,14 +33,19 @@ std::string opening_comment(const std::string& rules) {
   return text;
 }
 
-// Empty unless the rules give it plainly, on a line of its own.
-std::string declared_name(const std::string& rules) {
+// With its quotes. Empty unless the rules give it plainly, on a line of its own.
+std::string_view quoted_name_in(std::string_view rules) {
   constexpr std::string_view opening = "\nname = \"";
   const std::size_t at = rules.find(opening);
-  if (at == std::string::npos) return "";
-  const std::size_t start = at + opening.size();
-  const std::size_t end = rules.find_first_of("\"{\\\n", start);
-  return end != std::string::npos && rules[end] == '"' ? rules.substr(start, end - start) : "";
+  if (at == std::string_view::npos) return {};
+  const std::size_t start = at + opening.size() - 1;
+  const std::size_t end = rules.find_first_of("\"{\\\n", start + 1);
+  return end != std::string_view::npos && rules[end] == '"' ? rules.substr(start, end + 1 - start) : "";
+}
+
+std::string_view declared_name(std::string_view rules) {
+  const std::string_view quoted = quoted_name_in(rules);
+  return quoted.empty() ? "" : quoted.substr(1, quoted.size() - 2);
 }
 
 // An included file that is a whole game too, as the base of a variant is, stays a game of its own.
@@ -86,6 +92,13 @@ Json list_of_files(const Folders& folders, const GameLoader& loader, const std::
 }
 
 }  // namespace
+
+std::string with_title(std::string rules, const std::string& title) {
+  if (const std::string_view quoted = quoted_name_in(rules); !quoted.empty())
+    rules.replace(static_cast<std::size_t>(quoted.data() - rules.data()), quoted.size(),
+                  gdl::string_literal(title));
+  return rules;
+}
 
 Json catalogue_of(const SiteSettings& settings, const Folders& folders, const GameLoader& loader,
                   const WorkStore& store) {

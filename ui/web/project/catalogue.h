@@ -6,6 +6,9 @@
 
 namespace ludex::web {
 
+// The same rules, which the catalogue will list by this title or else by the name of their file.
+std::string with_title(std::string rules, const std::string& title);
+
 // The games and saved matches to pick from, and what a new game can be made of.
 Json catalogue_of(const SiteSettings& settings, const Folders& folders, const GameLoader& loader,
                   const WorkStore& store);

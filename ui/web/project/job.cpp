@@ -58,7 +58,7 @@ JobStatus::Stage Job::follow(const JobPlan& plan, const fs::path& folder, const 
   constexpr Seconds between_looks{0.05};
   constexpr Seconds time_to_exit{10};
   // The channel takes standard error, for the progress.
-  const std::string script = std::string("exec nice -n 19 \"$@\" </dev/null 2>&1 >") + job_output_name;
+  const std::string script = std::string("exec nice -n 10 \"$@\" </dev/null 2>&1 >") + job_output_name;
   std::vector<std::string> arguments = {"/bin/sh",
                                         "-c",
                                         script,

@@ -112,13 +112,15 @@ std::optional<std::string> Workshop::copy_with_parts(const EditedRules& rules, s
 
 // From a template, or as a copy of the request's rules. Without a folder it is kept in the store.
 Json Workshop::new_game(const Json& asked) {
-  const std::string title(without_margins(asked.at("name").get<std::string>()));
-  const std::string stem = file_stem_for(title.ends_with(".gdl") ? title.substr(0, title.size() - 4) : title);
+  std::string title(without_margins(asked.at("name").get<std::string>()));
+  if (title.ends_with(".gdl")) title.resize(title.rfind('.'));
+  const std::string stem = file_stem_for(title);
   std::string file = stem + ".gdl";
   const Json& folder = asked.at("folder");
   std::string text;
   if (asked.contains("rules")) {
-    const EditedRules rules = rules_in(asked);
+    EditedRules rules = rules_in(asked);
+    rules.text = with_title(std::move(rules.text), title);
     if (const auto main = folder.is_null() ? std::nullopt : copy_with_parts(rules, folder, stem))
       return {{"game", *main}};
     text = loader_.whole_text(rules);
@@ -127,7 +129,7 @@ Json Workshop::new_game(const Json& asked) {
     const std::string kind = asked.at("kind");
     if (std::ranges::count(authoring::template_kinds(), kind) == 0)
       throw InputError("there is no such template");
-    text = authoring::new_game(Rulesets(folders_.bundled()), kind, title.ends_with(".gdl") ? stem : title);
+    text = authoring::new_game(Rulesets(folders_.bundled()), kind, title);
   }
   if (!folder.is_null()) {
     const std::string id = fmt::format("{}/{}", folder.get<std::size_t>(), file);

@@ -9,7 +9,7 @@ import type { JobOptions, Place } from "./protocol";
 import { drawBalance, drawTests, drawTraining } from "./results";
 
 const sizes: [string, string][] = [
-  ["", "Up to a minute's worth"],
+  ["", "For a minute"],
   ["20", "20 matches"],
   ["200", "200 matches"],
   ["5000", "5,000 matches"],

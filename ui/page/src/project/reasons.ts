@@ -7,8 +7,10 @@ export function drawReasons(reasons: Reason[], show: ((place: Place) => void) | 
     html(
       "li",
       {},
-      holds !== null && html("b", { class: holds ? "yes" : "no" }, holds ? "yes " : "no "),
-      line === null || !show ? text : button(text, () => show({ file, line }), { class: "link" }),
+      holds !== null && html("b", { class: holds ? "yes" : "no" }, holds ? "yes " : "no  "),
+      line === null || !show
+        ? html("span", {}, text)
+        : button(text, () => show({ file, line }), { class: "link" }),
       drawReasons(because, show),
     );
   return reasons.length > 0 && html("ul", {}, reasons.map(item));
