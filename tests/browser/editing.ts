@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { download, folder, offered, openGame, page, questions, restart } from "./harness";
@@ -60,15 +60,26 @@ test("a restart reads a file that was saved elsewhere", async () => {
   writeFileSync(join(folder, "heap.gdl"), sticks.replace("1..2", "3..4"));
   await page.reload();
   await page.getByRole("button", { name: "take 4" }).waitFor();
+
+  renameSync(join(folder, "heap.gdl"), join(folder, "mound.gdl"));
+  await restart();
+  assert.deepEqual(await offered(), ["take 3", "take 4"]);
 });
 
-test("a reload reads an included file that was saved elsewhere", async () => {
+test("an included file follows the disk and other tabs", async () => {
   writeFileSync(join(folder, "most.gdl"), "param most = 2");
   writeFileSync(join(folder, "parts.gdl"), 'include "most.gdl"\n' + sticks.replace("1..2", "1..most"));
   await openGame("1/parts.gdl");
   writeFileSync(join(folder, "most.gdl"), "param most = 3");
   await page.reload();
   await page.getByRole("button", { name: "take 3" }).waitFor();
+
+  // As another tab would.
+  const draft = { text: "param most = 4", original: "param most = 3" };
+  await page.request.post(new URL("api/keep", page.url()).href, { data: { game: "1/most.gdl", draft } });
+  await restart();
+  await page.getByRole("button", { name: "take 4" }).waitFor();
+  await page.locator("header").getByText("not saved").waitFor();
 });
 
 test("edits and a match outlast the server, and Revert asks first", async () => {

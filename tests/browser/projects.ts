@@ -120,10 +120,14 @@ test("parameters are controls whose ranges follow each other, and Enter starts t
   await page.getByRole("button", { name: "say 5" }).waitFor();
   assert.deepEqual(await offered(), ["say 4", "say 5"]);
 
+  writeFileSync(join(folder, "saying.gdl"), rules.replace("= 3", "= 6"));
+  await restart();
+  assert.deepEqual(await offered(), ["say 4", "say 5", "say 6"]);
+
   // A setting whose parameter is gone must not block the restart.
   writeFileSync(join(folder, "saying.gdl"), rules.replaceAll("least", "low"));
   await restart();
-  assert.equal((await offered()).length, 5);
+  assert.deepEqual(await offered(), ["say 1", "say 2", "say 3"]);
 });
 
 test("tests, balance and train run from the page, and the trained opponent is played", async () => {

@@ -104,7 +104,7 @@ std::optional<std::string> Workshop::copy_with_parts(const EditedRules& rules, s
   std::error_code ignored;
   if (std::filesystem::exists(folders_.path_of(home), ignored))
     throw Refusal(Status::conflict, fmt::format("{} is there already; choose another name", stem));
-  const std::string main = fmt::format("{}/{}.gdl", home, stem);
+  std::string main = fmt::format("{}/{}.gdl", home, stem);
   create_rule_file(folders_, main, rules.text);
   for (const ProjectPart& part : parts) create_rule_file(folders_, home + "/" + part.name, part.text);
   return main;

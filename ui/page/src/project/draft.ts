@@ -96,6 +96,7 @@ export class Draft {
   async followFile(): Promise<void> {
     if (unsent.has(this.game)) this.send();
     await this.sending;
+    await this.followOtherTabs();
     const file = this.file ? await ask("read", { file: this.file }).catch(() => null) : null;
     if (file && file.text !== this.original && [this.original, file.text].includes(this.text)) {
       const wasEdited = this.isEdited;
@@ -109,6 +110,16 @@ export class Draft {
           "On the Rules tab, Revert takes the file's text."
         : "";
     this.onChange();
+  }
+
+  // The server reads an included file with the edits that it keeps, so the editor must show those.
+  private async followOtherTabs(): Promise<void> {
+    const { game, text } = this;
+    if (this.isAheadOfFile) return;
+    const kept = (await ask("recall", { game }).catch(() => null))?.draft;
+    if (!kept || this.text !== text) return;
+    this.text = this.sent = kept.text;
+    this.original = kept.original;
   }
 
   // One at a time, so that they arrive in order.
