@@ -147,6 +147,7 @@ test("tests, balance and train run from the page, and the trained opponent is pl
 
   await page.getByLabel("Time to train").selectOption("3600");
   await press("Train");
+  await page.getByRole("button", { name: "Cancel" }).waitFor();
   await page.reload();
   await tab("Lab");
   await page.getByText(/^training \d+%/).waitFor();

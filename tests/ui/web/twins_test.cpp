@@ -5,6 +5,7 @@
 #include "match/moves_file.h"
 #include "tests/ui/scene/scenes.h"
 #include "tests/ui/web/visitor.h"
+#include "ui/view/review.h"
 
 namespace ludex::test {
 namespace {
@@ -161,6 +162,20 @@ std::vector<Json> replies_to(Role seat, const MatchHistory& history,
   return replies;
 }
 
+// Only the first choices, since `auto` keeps a large belief.
+Json review_for(Role seat, const MatchHistory& history, const std::shared_ptr<const Game>& game) {
+  view::Review review(game, history, seat,
+                      {.per_move = {}, .per_game = {}, .iterations = 4, .start_clock = {}}, 1);
+  while (!review.is_done() && review.judged().size() < 2) review.judge_next({});
+  Json told = Json::array({review.choices()});
+  for (const view::JudgedMove& move : review.judged()) {
+    told.push_back({move.step, web::json_of(move.played, game->terms()),
+                    web::json_of(move.best, game->terms()), move.played_value.value_or(-1),
+                    move.best_value.value_or(-1)});
+  }
+  return told;
+}
+
 // Returns whether a match of at most that length had a twin.
 bool compare_twins(const Player& player, std::size_t most_steps) {
   const Role seat = player.game->traits().players().back();
@@ -171,6 +186,7 @@ bool compare_twins(const Player& player, std::size_t most_steps) {
   EXPECT_NE(match.states, twin->states);
   EXPECT_EQ(Json::diff(replies_to(seat, match, player.game), replies_to(seat, *twin, player.game)),
             Json::array());
+  EXPECT_EQ(review_for(seat, match, player.game), review_for(seat, *twin, player.game));
   return true;
 }
 
