@@ -47,7 +47,8 @@ export function manualPages(): { path: string; contents: Uint8Array }[] {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="strict-origin">
 <title>${title} · Ludex</title><link rel="icon" href="icon.svg"><link rel="stylesheet" href="manual.css">
-<header><a href="./#"><img src="icon.svg" alt="" width="22" height="22">Ludex</a><h1>Writing games</h1></header>
+<header><a href="./#"><img src="icon.svg" alt="" width="22" height="22">Ludex</a><h1>Writing games</h1>
+</header>
 <main class="manual"><nav>${links.join("")}</nav><article>${body}</article></main></html>`;
     return { path, contents: Buffer.from(page) };
   });
