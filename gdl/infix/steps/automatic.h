@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 
@@ -17,6 +18,14 @@ inline std::optional<RelationId> automatic_steps_of(const Program& program) {
     if (program.relations[id].name == running_step && program.defines(id)) return id;
   }
   return std::nullopt;
+}
+
+// The relation (Rank) for the automatic step whose turn it is. Where it does not hold, none applies.
+inline std::optional<RelationId> due_step_of(const Program& program) {
+  const std::optional<RelationId> running = automatic_steps_of(program);
+  if (!running) return std::nullopt;
+  const Rule& rule = program.rules[program.relations[*running].rules.front()];
+  return std::ranges::find(rule.body, Literal::Kind::holds, &Literal::kind)->relation;
 }
 
 }  // namespace ludex::gdl

@@ -208,6 +208,30 @@ TEST(GameText, TheLogDoesNotCountAutomaticSteps) {
   }
 }
 
+TEST(GameText, NoSentenceThatHoldsWhenNothingHappensIsToldInAnAutomaticStep) {
+  for (const std::string condition : {"next(n(N))", "next(n(N)) & N >= n", "later(N)", "sees(ann, n(N))",
+                                      "N = n & ~does(ann, rest)", "N = n & ~next(n(3))"}) {
+    SCOPED_TRACE(condition);
+    const std::string rules = std::string(peeking_game) + "later(N) :- next(n(N))\n" +
+                              "log = \"Still {N}.\" :- phase = playing & " + condition;
+    for (const std::string secret : {"0", "1"}) {
+      Viewed match{rules};
+      match.play({"- (set " + secret + ")", "go -"});
+      settle(match.history, *match.player.game->make_machine());
+      EXPECT_THAT(log_for(match, 0), ElementsAre("Gone.", "Round 0.", "Still 0."));
+      EXPECT_EQ(log_for(match, {}), log_for(match, 0));
+    }
+  }
+}
+
+TEST(GameText, WhatAnAutomaticStepChangesIsTold) {
+  Viewed match{std::string(peeking_game) + R"(rest :: spare then n += 2
+    log = "Up to {N}." :- next(n(N)) & N > n)"};
+  match.play({"- (set 0)", "rest -"});
+  settle(match.history, *match.player.game->make_machine());
+  EXPECT_THAT(log_for(match, 0), ElementsAre("[rest]", "Round 0.", "Up to 2."));
+}
+
 TEST(GameText, TheLogKeepsWhatAnEffectTellsAndNotWhatIsStillShown) {
   Viewed match{std::string(peeking_game)};
   match.play({"- (set 1)", "rest -", "peek -"});

@@ -13,6 +13,7 @@ namespace {
 using gdl::TextWord;
 
 constexpr std::string_view told_goal = "$goal";
+constexpr std::string_view told_idle = "$idle";  // a fact that keeps any automatic step from applying
 
 // Makes the relation hold for the facts of its name.
 void read_from_the_state(gdl::RelationId relation, gdl::Program& program) {
@@ -28,7 +29,24 @@ void read_from_the_state(gdl::RelationId relation, gdl::Program& program) {
   rule.trace_variables();
 }
 
+void allow_idle_steps(gdl::Program& program) {
+  const std::optional<gdl::RelationId> due = gdl::due_step_of(program);
+  if (!due) return;
+  for (const std::size_t index : program.relations[*due].rules) {
+    gdl::Literal& busy = program.rules[index].body.emplace_back();
+    busy.kind = gdl::Literal::Kind::fails;
+    busy.relation = gdl::keyword::is_true;
+    busy.arguments = {gdl::Pattern::of_term(program.terms->symbol(told_idle))};
+  }
+}
+
+void add_told_fact(FactBounds& facts, Term fact) {
+  for (std::vector<Term>* bound : {&facts.must, &facts.may})
+    bound->insert(std::ranges::lower_bound(*bound, fact), fact);
+}
+
 gdl::Program with_told_facts(gdl::Program program) {
+  allow_idle_steps(program);
   const gdl::RelationId goal = program.add_relation(std::string(told_goal), 2);
   for (gdl::Rule& rule : program.rules) {
     if (program.relations[rule.head.relation].used_in_play) continue;
@@ -40,20 +58,6 @@ gdl::Program with_told_facts(gdl::Program program) {
   read_from_the_state(program.relation_named(std::string(gdl::asked_about), 1), program);
   gdl::analyse_dependencies(program);
   return program;
-}
-
-// Whether the entry's sentence can hold by the state alone, whatever happens in the step.
-bool ignores_the_step(Term entry, gdl::RelationId log, const gdl::Program& program) {
-  const TermStore& terms = *program.terms;
-  const auto reads_the_step = [&](const gdl::Literal& literal) {
-    return literal.reads_relation() && program.relations[literal.relation].timing == gdl::Timing::per_move;
-  };
-  return std::ranges::any_of(program.relations[log].rules, [&](std::size_t number) {
-    const gdl::Rule& rule = program.rules[number];
-    const gdl::Pattern& head = rule.head.arguments.front();
-    const Term place = head.arguments.empty() ? terms.arguments(head.term)[1] : head.arguments[1].term;
-    return place == terms.arguments(entry)[1] && std::ranges::none_of(rule.body, reads_the_step);
-  });
 }
 
 }  // namespace
@@ -112,9 +116,7 @@ std::vector<Saying> Phrasebook::in_order(std::vector<Term> entries) const {
 std::vector<Saying> Phrasebook::say(TextWord word, FactBounds facts, std::span<const Term> told) {
   const std::optional<gdl::RelationId>& asked = relation(word);
   if (!asked) return {};
-  for (std::vector<Term>* bound : {&facts.must, &facts.may}) {
-    for (const Term fact : told) bound->insert(std::ranges::lower_bound(*bound, fact), fact);
-  }
+  for (const Term fact : told) add_told_fact(facts, fact);
   evaluator().assume(facts);
   return in_order(evaluator().ask(*asked, Bound::must));
 }
@@ -141,10 +143,16 @@ std::vector<Saying> Phrasebook::say_of_step(const FactBounds& before, const Cand
     }
     entries.insert(entries.end(), common.begin(), common.end());
   }
-  // Such a sentence would count the automatic steps, and their number may depend on a secret.
+  // A sentence that holds even if nothing happens would count the automatic steps, and their number may
+  // depend on a secret.
   const auto may_wait = [](const auto& some) { return std::ranges::count(some, no_move) > 0; };
-  if (gdl::automatic_steps_of(program_) && std::ranges::all_of(moves, may_wait))
-    std::erase_if(entries, [&](Term entry) { return ignores_the_step(entry, *log, program_); });
+  if (!entries.empty() && gdl::automatic_steps_of(program_) && std::ranges::all_of(moves, may_wait)) {
+    FactBounds idle = before;
+    add_told_fact(idle, program_.terms->symbol(told_idle));
+    evaluator().assume(idle);
+    const std::vector<Term> stale = evaluator().ask(*log, Bound::may);
+    std::erase_if(entries, [&](Term entry) { return std::ranges::binary_search(stale, entry); });
+  }
   return in_order(State(std::move(entries)).facts());
 }
 
