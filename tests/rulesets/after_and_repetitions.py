@@ -299,6 +299,13 @@ def all_tests(ludex: Ludex, folder: Path) -> Iterator[Test]:
                                     "place", 4)
     yield "irreversible moves", partial(counting, "position_includes(place)\nirreversible :- does(switch)",
                                         "place", 32, "switch")
+    passing = "var turn : role = me\nswitch :: ~turn\nswitch :: ~turn ==> turn := me\n"
+    yield "a role", partial(counting, passing + "position_includes(turn, place)", "place|turn", 32)
+    yield "only a role", partial(counting, passing + "position_includes(turn)", "turn", 32)
+    for top in (254, 255):
+        dial = f"var dial : 0..{top} = 0\nswitch :: dial := (dial + 128) mod 256\n"
+        yield f"{top + 1} values", partial(counting, dial + "position_includes(dial, place)",
+                                           "dial|place", 32)
     guarded = SKIRMISH.replace("legal(drop({rook, bishop}, S)) :-",
                                "legal(drop(rook, S)) :- ~after(drop(rook, S), in_check(_) | linked(S)) &")
     yield "exporting after", partial(test_export, ludex, folder, guarded + "goal(P, 50) :- role(P)", 3)

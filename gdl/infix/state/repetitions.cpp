@@ -4,6 +4,7 @@
 
 #include "gdl/analysis/dependencies.h"
 #include "gdl/history.h"
+#include "gdl/infix/state/value_digits.h"
 #include "gdl/infix/state/zobrist.h"
 #include "gdl/infix/steps/scheduler.h"
 
@@ -38,7 +39,10 @@ class HistoryRules {
         span_(context.names.repetitions->span),
         counted_(program_.add_relation("position", 1)),
         possible_(program_.add_relation("position_may_include", 1)),
-        hash_(program_.add_relation("position_hash", 1)) {}
+        hash_(program_.add_relation("position_hash", 1)),
+        bits_(program_.add_relation("position_bit", 1)),
+        values_(program_.add_relation("position_value", 2)),
+        digits_(program_.add_relation("position_digit", 3)) {}
 
   void include_every_var() {
     for (const auto& [name, arity] : context_.names.fluents) {
@@ -70,8 +74,12 @@ class HistoryRules {
     analyse_dependencies(program_);
     if (program_.relations[possible_].timing != Timing::fixed)
       return context_.diagnostics.error(span_, "repetitions compares only vars whose domains never change");
-    for (const std::size_t index : program_.relations[counted_].rules) check_timing(program_.rules[index]);
+    for (const RelationId part : {counted_, hash_}) {
+      for (const std::size_t index : program_.relations[part].rules) check_timing(program_.rules[index]);
+    }
     if (!window) return;
+    lower_value_digits(values_, digits_, span_, context_);
+    analyse_dependencies(program_);
     lower_hash();
     lower_memory(*window);
     lower_count(*window);
@@ -99,15 +107,48 @@ class HistoryRules {
                                         program_.terms->text(variable.functor));
     }
     while (columns.size() < domains.size()) columns.push_back(rule.fresh(span));
-    const Pattern fact = make_compound(variable.functor, std::move(columns), span, *program_.terms);
-    rule.holds(keyword::is_true, {fact}, span);
-    rule.emit(counted_, {fact}, span);
-
+    rule.holds(keyword::is_true, {fact_of(variable, columns)}, span);
     RuleBuilder listing = start();
-    columns = listing.fresh(domains.size(), span_);
+    const std::vector<Pattern> any = listing.fresh(domains.size(), span_);
     for (std::size_t column = 0; column < domains.size(); ++column)
-      listing.member(columns[column], *domains[column]);
-    listing.emit(possible_, {make_compound(variable.functor, columns, span_, *program_.terms)}, span_);
+      listing.member(any[column], *domains[column]);
+
+    // A var such as the turn gets bits of its own. Where it goes round, the optimiser then sees that most
+    // ages cannot match, and does not compare them.
+    if (variable.arity == 0 && variable.has_value && domains.front()->is("role", 0)) {
+      rule.emit(hash_, {fact_of(variable, columns)}, span);
+      return listing.emit(bits_, {fact_of(variable, any)}, span_);
+    }
+    emit_parts(variable, std::move(rule), columns, counted_, span);
+    emit_parts(variable, std::move(listing), any, possible_, span_);
+    if (!variable.has_value) return;
+    RuleBuilder values = start();
+    const Pattern value = values.fresh(span_);
+    values.member(value, *domains.back());
+    values.emit(values_, {name_of(variable), value}, span_);
+  }
+
+  [[nodiscard]] Pattern fact_of(const StateVariable& variable, std::vector<Pattern> columns) const {
+    return make_compound(variable.functor, std::move(columns), span_, *program_.terms);
+  }
+  [[nodiscard]] Pattern name_of(const StateVariable& variable) const {
+    return fact_of(variable, std::vector(variable.arity + 1, whole_number(0)));
+  }
+
+  // What is hashed of a fact: the binary digits of its value if that has any, and else the fact itself.
+  void emit_parts(const StateVariable& variable, RuleBuilder rule, std::vector<Pattern> columns,
+                  RelationId parts, Span span) const {
+    RuleBuilder whole = rule;
+    if (variable.has_value)
+      whole.none(span_, [&] {
+        whole.holds(digits_, {name_of(variable), whole.fresh(), whole.fresh()}, span_);
+      });
+    whole.emit(parts, {fact_of(variable, columns)}, span);
+    if (!variable.has_value) return;
+    const Pattern digit = rule.fresh(span_);
+    rule.holds(digits_, {name_of(variable), columns.back(), digit}, span_);
+    columns.back() = context_.compound("position-digit", {digit});
+    rule.emit(parts, {fact_of(variable, columns)}, span);
   }
 
   void check_timing(const Rule& rule) const {
@@ -135,6 +176,9 @@ class HistoryRules {
   void lower_hash() {
     const RelationId keys = lower_zobrist_keys(possible_, span_, context_);
     start().emit(hash_, {whole_number(0)}, span_);
+    RuleBuilder listing = start();
+    const Pattern any_bit = each(listing, 0, whole_number(zobrist_bits));
+    listing.emit(bits_, {any_bit}, span_);
 
     const RelationId flips = program_.add_relation("position_flips", 2);
     RuleBuilder rule = start();
@@ -162,15 +206,13 @@ class HistoryRules {
 
     RuleBuilder newest = rule;
     newest.holds(hash_, {bit}, span_);
-    newest.add(
-        {Literal::Kind::between, 0, {whole_number(0), whole_number(zobrist_bits)}, bit, {}, span_, {}, {}});
+    newest.holds(bits_, {bit}, span_);
     newest.emit(keyword::added, {past(whole_number(1), bit)}, span_);
 
     rule.holds(keyword::is_true, {past(age, bit)}, span_);
     const Pattern older = calculated(rule, Literal::Kind::add, age, whole_number(1), span_);
     rule.add({Literal::Kind::between, 0, {whole_number(2), window}, older, {}, span_, {}, {}});
-    rule.add(
-        {Literal::Kind::between, 0, {whole_number(0), whole_number(zobrist_bits)}, bit, {}, span_, {}, {}});
+    rule.holds(bits_, {bit}, span_);
     rule.emit(keyword::added, {past(older, bit)}, span_);
 
     const std::vector<Pattern> any = drop.fresh(2, span_);
@@ -205,9 +247,12 @@ class HistoryRules {
   Context& context_;
   Program& program_;
   Span span_;
-  RelationId counted_;   // (fact), of the present position
-  RelationId possible_;  // (fact), of any
+  RelationId counted_;   // (part), of the present position
+  RelationId possible_;  // (part), of any
   RelationId hash_;      // (bit)
+  RelationId bits_;      // (bit), of any hash
+  RelationId values_;    // (var, value)
+  RelationId digits_;    // see value_digits.h
 };
 
 }  // namespace

@@ -19,27 +19,30 @@ class KeyRules {
         codes_(program_.add_relation("key_code", 3)),
         digits_(program_.add_relation("key_digit", 3)) {}
 
-  RelationId lower(RelationId listed) {
-    gather_names_beneath(listed);
-    for (int bit = 0; bit < zobrist_bits; ++bit)
-      start().emit(digits_,
-                   {whole_number(primes.at(bit / 8)), whole_number(1 << bit % 8), whole_number(bit + 1)},
-                   span_);
-    for (const auto& [name, arity] : names_) lower_code(program_.terms->symbol(name), arity);
+  // (term, a number below 2^30)
+  RelationId lower_numbers(RelationId listed) {
+    lower_codes(listed);
+    RuleBuilder rule = start();
+    const Pattern term = rule.fresh(span_);
+    const std::vector<Pattern> codes = rule.fresh(2, span_);
+    rule.holds(listed, {term}, span_);
+    for (const std::size_t index : {0, 1})
+      rule.holds(codes_, {term, whole_number(primes.at(index)), codes[index]}, span_);
+    const Pattern high = calculated(rule, Literal::Kind::multiply, codes[0], whole_number(primes[0]), span_);
+    const Pattern number = calculated(rule, Literal::Kind::add, high, codes[1], span_);
+    const RelationId numbers = program_.add_relation("key_number", 2);
+    rule.emit(numbers, {term, number}, span_);
+    return numbers;
+  }
 
+  RelationId lower_keys(RelationId listed) {
+    lower_codes(listed);
     RuleBuilder rule = start();
     const Pattern term = rule.fresh(span_);
     const Pattern prime = rule.fresh(span_);
     const Pattern code = rule.fresh(span_);
     const std::vector<Pattern> digit = {prime, rule.fresh(span_), rule.fresh(span_)};
-
-    RuleBuilder number = rule;
-    number.holds(parts_, {term}, span_);
-    number.holds(digits_, {prime, whole_number(1), digit[2]}, span_);
-    number.emit(codes_, {term, prime, calculated(number, Literal::Kind::modulo, term, prime, span_)}, span_);
-
     rule.holds(listed, {term}, span_);
-    rule.emit(parts_, {term}, span_);
     rule.holds(codes_, {term, prime, code}, span_);
     // Otherwise the codes of f(1), f(2) and so on would be nearly evenly spaced.
     const Pattern mixed = mix(rule, code, whole_number(1), prime);
@@ -58,6 +61,25 @@ class KeyRules {
     RuleBuilder rule(context_, span_);
     rule.mark_generated();
     return rule;
+  }
+
+  void lower_codes(RelationId listed) {
+    gather_names_beneath(listed);
+    for (int bit = 0; bit < zobrist_bits; ++bit)
+      start().emit(digits_,
+                   {whole_number(primes.at(bit / 8)), whole_number(1 << bit % 8), whole_number(bit + 1)},
+                   span_);
+    for (const auto& [name, arity] : names_) lower_code(program_.terms->symbol(name), arity);
+
+    RuleBuilder whole = start();
+    const Pattern term = whole.fresh(span_);
+    RuleBuilder number = whole;
+    const Pattern prime = number.fresh(span_);
+    number.holds(parts_, {term}, span_);
+    number.holds(digits_, {prime, whole_number(1), number.fresh(span_)}, span_);
+    number.emit(codes_, {term, prime, calculated(number, Literal::Kind::modulo, term, prime, span_)}, span_);
+    whole.holds(listed, {term}, span_);
+    whole.emit(parts_, {term}, span_);
   }
 
   void gather_names_beneath(RelationId listed) {
@@ -135,7 +157,11 @@ Pattern calculated(RuleBuilder& rule, Literal::Kind operation, Pattern a, Patter
 }
 
 RelationId lower_zobrist_keys(RelationId listed, Span span, Context& context) {
-  return KeyRules(span, context).lower(listed);
+  return KeyRules(span, context).lower_keys(listed);
+}
+
+RelationId lower_term_numbers(RelationId listed, Span span, Context& context) {
+  return KeyRules(span, context).lower_numbers(listed);
 }
 
 }  // namespace ludex::gdl::infix

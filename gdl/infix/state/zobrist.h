@@ -13,5 +13,8 @@ RelationId lower_zobrist_keys(RelationId listed, Span span, Context& context);
 inline Pattern whole_number(std::int64_t value) { return Pattern::of_term(integer_term(value)); }
 // Adds the operation to the rule, and returns its result.
 Pattern calculated(RuleBuilder& rule, Literal::Kind operation, Pattern a, Pattern b, Span span);
+// The relation (term, number) for the same. Terms have no order of their own in rules, and this gives them
+// one, though two may have the same number.
+RelationId lower_term_numbers(RelationId listed, Span span, Context& context);
 
 }  // namespace ludex::gdl::infix

@@ -26,6 +26,8 @@ class Readers {
   [[nodiscard]] std::uint32_t waiting(Node node) const { return waiting_[node].count; }
   // For a node that just one cell is waiting for.
   [[nodiscard]] Node last_waiting(Node node) const { return waiting_[node].parity; }
+  // The input in the output's slot, or else the constant.
+  [[nodiscard]] Node replaced_by(std::size_t output) const { return replaced_[output]; }
   // Whether no cell needs the old value of the output's slot.
   [[nodiscard]] bool may_overwrite(std::size_t output) const { return waiting(replaced_[output]) == 0; }
 
@@ -55,7 +57,7 @@ class Readers {
   std::vector<Waiting> waiting_;
   std::vector<std::uint32_t> output_over_;
   // For each output:
-  std::vector<Node> replaced_;  // the input in its slot, or the constant
+  std::vector<Node> replaced_;
   std::vector<bool> changes_nothing_;
 };
 

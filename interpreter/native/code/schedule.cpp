@@ -78,7 +78,11 @@ class Scheduler {
       emit_cell(node);
       readers_.note_computed(node);
       if (!thrifty_ || in_loop_) continue;
-      for (const std::size_t output : readers_.outputs_of(node)) write_if_free(output);
+      for (const std::size_t output : readers_.outputs_of(node)) {
+        write_if_free(output);
+        // Where facts move along, as in a list or a history, each store then waits for only one more cell.
+        follow_last_reader(readers_.replaced_by(output));
+      }
       for (const Node leaf : cells_[node].leaves()) {
         if (const std::optional<std::size_t> output = readers_.output_over(leaf)) write_if_free(*output);
         if (circuit_.gate(leaf) != Gate::input) follow_last_reader(leaf);
