@@ -10,6 +10,10 @@ std::optional<std::string> misuse_of_a_list(Term description, const TermStore& t
   static const std::map<std::string, std::string_view> wordings = {
       {"two_changes",
        "changes {0} twice in a step, or beside another effect; put one after the other, with then"},
+      {"called_twice",
+       "calls {0} in a step that calls it twice, but its sequence or its change of a list would apply only "
+       "once; make one call follow the other, with then"},
+      {"still_to_come", "is started again while it waits for chance, but would apply only once"},
       {"no_room",
        "puts more into {0} than the {1} items that it has room for; declare more, as in list(100)"},
       {"no_position", "uses position {1} of {0}, which it does not have"},

@@ -10,6 +10,8 @@
 #include "gdl/infix/state/increments.h"
 #include "gdl/infix/state/repetitions.h"
 #include "gdl/infix/state/state.h"
+#include "gdl/infix/steps/late_reads.h"
+#include "gdl/infix/steps/lost_calls.h"
 #include "gdl/infix/steps/scheduler.h"
 #include "gdl/infix/text/strange_names.h"
 #include "gdl/infix/text/test_rules.h"
@@ -117,7 +119,11 @@ class Lowering {
 
   void lower_changes() {
     lower_mixed_names(context_);
-    if (is_sound_so_far() && edition_ == Edition::current) lower_increments(operations_, actors_, context_);
+    if (is_sound_so_far() && edition_ == Edition::current) {
+      warn_of_late_reads(sentences_, operations_, actors_, context_);
+      forbid_lost_calls(operations_, actors_, context_);
+      lower_increments(operations_, actors_, context_);
+    }
     lower_state(given_, context_);
     lower_repetitions(sentences_, context_);
   }

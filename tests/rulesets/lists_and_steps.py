@@ -37,7 +37,12 @@ ORDERS = [
      [4, 13]),
     ("go :: n += 1 then two  go :: n += 1 then note(n) then two  two :: note(7) then note(8)",
      [7, 8, 2, 7, 8]),
-    ("go :: item(X) ==> n := 1 then n += 2 then note(n)", [7]),
+    ("go :: add then note(n)  add :: item(X) ==> n := 1 then n += 2", [7]),
+    # Calls that do not meet, that differ, or that lose nothing by being one.
+    ("go :: n = 0 ==> two  go :: n = 1 | over ==> two  two :: note(1) then note(2)", [1, 2]),
+    ("go :: f(1) & f(2) then note(n)  f(K) :: n := 0 then n += K", [3]),
+    ("go :: item(_) ==> note(1)", [1]),
+    ("go :: item(X) ==> reset  go :: reset then note(n)  reset :: n := 4 then n := n + 1", [5]),
     ("go :: item(_) ==> n := 1 then n += 2 then note(n)", [3]),
     ("go :: n := 3  when n > 0 :: note(n) & n -= 1", [3, 2, 1]),
     ("when n < 2 :: n += 1 & note(n)  go :: note(9)", [0, 1, 9]),
@@ -68,10 +73,6 @@ MISTAKES = [
     ("go :: size(seen) := 0", "seen is a list, so change it by"),
     ("var h(role) : list of item  go :: pop(h)", "h is declared with 1 argument"),
     ("var seen_size : 0..3", "the name seen_size is taken"),
-    ("go :: f(a, 2) & f(a, 1)  f(X, K) :: K > 0 ==> f(X) then f(X, K - 1)  f(_) :: n += 1 then note(n)",
-     "would start one sequence, not two"),
-    ("go :: f(a)  go :: f(a, 2)  f(X, K) :: K > 0 ==> f(X) then f(X, K - 1)  f(_) :: n += 1 then note(n)",
-     "would start one sequence, not two"),
     ("go :: note(1)  gains :- next(1 in seen)", "this needs a fact of the list"),
     ("go :: n := [1, 2]", "write {a, b}"),
     ("go :: loop  loop :: n < 3 ==> loop then n += 1", "leads back to its own sentence"),
@@ -83,10 +84,36 @@ MISTAKES = [
     ("advice { when n > 3 :: n := 0 }", "advice cannot have effects"),
 ]
 
+COUNTED = "f(X, K) :: K > 0 ==> f(X) then f(X, K - 1)  f(_) :: over then n += 1"
+
+# Sentences beside a shuffled list d, and the var that one of them reads later than it seems to.
+LATE_READS = [
+    ("go :: pop(d) & note(n)  go :: n += 1", "n"),
+    ("go :: take & n := 2  take :: top(d) = a & even ==> note(twice)  twice = 2 * n  even :- ~over", "n"),
+    ("go :: pop(d) & tell  _ :: over  tell :: over ==> note(1)", "over"),
+    ("when n = 0 :: n := 1 then take & push(d, a)  take :: top(d) = a ==> note(1)", "d"),
+    ("go :: K = n ==> pop(d) & note(K)  go :: n += 1", None),
+    ("go :: take(n) & n += 1  take(K) :: pop(d) & note(K)", None),
+    ("go :: n += 1 then pop(d) & note(n)", None),
+    ("go :: pop(d) & n += 1  go :: n += 1", None),
+    ("go :: pop(d) & note(n)  stop :: n += 1  when n = 3 :: n := 0", None),
+    ("go :: n = 0 ==> pop(d) & note(n)  go :: n = 1 ==> n := 2", None),
+    ("go :: take then n += 1  take :: pop(d) & note(n)", None),
+    ("go :: over then take then n += 1  take :: pop(d) & note(n)", None),
+]
+
 # Sentences, and part of the error in play.
 FAULTS = [
     ("go :: note(1) & note(2)", "changes seen twice in a step"),
     ("go :: item(X) ==> push(seen, 1) & n := 1", "line 2 changes seen"),
+    ("go :: f(a, 2) & f(a, 1)  " + COUNTED, "line 2 calls (f a) in a step that calls it twice"),
+    ("go :: n = 0 ==> f(a)  go :: ~over ==> f(a, 2)  " + COUNTED, "line 2 calls (f a) in a step"),
+    ("go :: item(X) ==> f(a)  " + COUNTED, "line 2 calls (f a) in a step"),
+    ("go :: one & other  one :: f(b)  other :: n < 3 ==> f(b)  " + COUNTED, "line 2 calls (f b) in a step"),
+    ("go :: item(X) ==> n := 1 then f(a)  " + COUNTED, "line 2 calls (f a) in a step"),
+    ("go :: g(1) & g(2)  g(_) :: over then f(a)  " + COUNTED, "line 2 calls (g "),
+    ("go :: n = 0 ==> note(1)  go :: ~over ==> note(1)", "line 2 calls (note 1) in a step"),
+    ("var d : list(3) of item = shuffled(item)  go :: item(X) ==> burn  burn :: pop(d)", "line 2 calls burn"),
     ("go :: push(seen, 1) & shuffle(seen)", "line 2 changes seen"),
     ("var h : list(1) of item = [a]  go :: push(h, b)", "line 2 puts more into h than the 1 items"),
     ("go :: push(seen, 31)", "line 2 puts 31 into seen"),
@@ -233,6 +260,14 @@ def test_fault(bench: Bench, sentences: str, words: str) -> None:
     for engine in ENGINES:
         message = bench.refusal("replay", game, moves, "--engine", engine)
         expect(words in message, message)
+
+
+def test_late_read(bench: Bench, sentences: str, var: str | None) -> None:
+    game = bench.file("game.gdl", SOLO % ("var d : list(9) of item = shuffled(item)  " + sentences))
+    report = bench.ludex.json("check", game, "--matches", 0)
+    named = [name for found in report["diagnostics"] if found["severity"] == "warning"
+             for name in re.findall(r"reads (\w+) as line 2 leaves it", found["message"])]
+    expect_equal("the vars read late", named, [var] if var else [])
 
 
 class Model:
@@ -427,14 +462,30 @@ def test_drawing(bench: Bench) -> None:
     expect(end["terminal"] and {"(hand red a 1)", "(hand red b 2)"} <= set(end["state"]), str(end))
 
 
+def test_lost_calls(bench: Bench) -> None:
+    """The line is the author's and not the library's, and check finds it."""
+    game = bench.file("game.gdl", DRAWS + "take(N) :: N = 3 ==> draw(turn, 1)")
+    message = bench.refusal("replay", game, bench.file("take.moves", "((take 3))\n"))
+    expect(re.search(r"line [57] calls \(draw red\)", message) is not None, message)
+    report = json.loads(bench.refusal("check", game, "--json"))
+    expect(any(found["line"] in (5, 7) and "calls it twice" in found["message"]
+               for found in report["diagnostics"]), str(report))
+    game = bench.file("game.gdl", DICE + "attack :: raid  face(6) :: raid  raid :: roll then turns += 1")
+    message = bench.refusal("replay", game, bench.file("six.moves", "(attack)\n((face 6))\n"))
+    expect("is started again while it waits for chance" in message, message)
+
+
 def all_tests(bench: Bench) -> Iterator[Test]:
     for sentences, noted in ORDERS:
         yield repr(sentences), partial(test_order, bench, sentences, noted)
     for test, cases in ((test_mistake, MISTAKES), (test_fault, FAULTS)):
         for sentences, words in cases:
             yield repr(sentences), partial(test, bench, sentences, words)
+    for sentences, var in LATE_READS:
+        yield repr(sentences), partial(test_late_read, bench, sentences, var)
     for whole in (test_against_a_model, test_dice_in_a_sequence, test_secrets, test_a_rule_that_looks,
-                  test_check_and_why, test_export, test_play, test_turns_and_ranks, test_drawing):
+                  test_check_and_why, test_export, test_play, test_turns_and_ranks, test_drawing,
+                  test_lost_calls):
         yield whole.__name__, partial(whole, bench)
 
 

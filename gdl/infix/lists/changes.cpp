@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "gdl/infix/lists/collections.h"
 
@@ -44,6 +45,17 @@ std::vector<Syntax> joined(std::vector<Syntax> first, const std::vector<Syntax>&
 }
 
 }  // namespace
+
+bool moves_an_item(const Syntax& effect) {
+  return effect.kind == Kind::change &&
+         std::ranges::any_of(std::array{"_put", "_append", "_take", "_drop"},
+                             [&](const char* ending) { return effect.text.ends_with(ending); });
+}
+
+std::vector<std::string> vars_of_changed_list(const Syntax& change) {
+  const std::string list = change.text.substr(1, change.text.rfind('_') - 1);
+  return {list, list + "_size"};
+}
 
 void Collections::rewrite_effects(Syntax& effects) {
   Syntax all{Kind::conjunction, {}, {}, effects.span};

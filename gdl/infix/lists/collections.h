@@ -16,6 +16,11 @@ struct Look {
   Span span;
 };
 
+// Whether the effect, once rewritten, puts one item into a list or takes one out.
+bool moves_an_item(const Syntax& effect);
+// The names of the vars that an effect of Kind::change may alter.
+std::vector<std::string> vars_of_changed_list(const Syntax& change);
+
 // Rewrites a file's lists and bags, and all that reads or changes them, into plain vars and rules. Words such
 // as size and push are built in only where they are applied to a list or bag, so a file may use them too.
 class Collections {

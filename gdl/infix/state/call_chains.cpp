@@ -63,7 +63,7 @@ std::vector<Rule> emit_aside(RuleBuilder& rule, RelationId relation, Patterns he
 CallChains::CallChains(const std::vector<EffectRule>& operations, Context& context) : context_(context) {
   Names& names = context.names;
   for (const EffectRule& operation : operations) {
-    for (const Syntax* effect : conjuncts_of(*operation.sentence->part(Syntax::Kind::effects))) {
+    for (const Syntax* effect : operation.effects()) {
       if (effect->is_atom() && names.operations.contains(signature_of(*effect))) {
         callers_[signature_of(*effect)].push_back(
             &sites_.emplace_back(EffectSite{&operation, effect, nullptr}));
@@ -114,7 +114,8 @@ RelationId CallChains::define(EffectSite& site) {
   if (site.relation) return *site.relation;
   const Syntax& effect = *site.effect;
   RuleBuilder rule = site.operation->conditions;
-  Patterns results = rule.terms(effect.is_atom() ? effect.items : effect.items.front().items);
+  const Syntax& subject = effect.is_atom() ? effect : effect.items.front();
+  Patterns results = site.is_whole_sentence() ? Patterns() : rule.terms(subject.items);
   if (site.is_increment()) {
     // What the sentence leaves open matches every such var.
     const Pattern fact =
@@ -134,7 +135,7 @@ RelationId CallChains::define(EffectSite& site) {
     site.names.push_back(name);
     columns.push_back(std::move(variable));
   }
-  const std::string& name = effect.is_atom() ? effect.text : effect.items.front().text;
+  const std::string& name = subject.text;
   const RelationId relation = context_.program.add_relation(
       lower_case(name.substr(name.starts_with('$') ? 1 : 0)) + "_effect", columns.size());
   drafts_[relation] = emit_aside(rule, relation, std::move(columns), effect.span, context_.program);
@@ -174,18 +175,28 @@ RelationId CallChains::calls_beneath(const Signature& entry, const Signature& in
   return relation;
 }
 
+void CallChains::end_at(EffectSite& site, std::size_t results) {
+  CallChain chain;
+  chain.end = &site;
+  chain.rule.generated = true;
+  chain.rule.span = chain.rule.head.span = site.effect->span;
+  add_columns(chain, 1, "mover");
+  const Patterns columns = add_columns(chain, results);
+  extend(std::move(chain), site, columns);
+}
+
 std::vector<CallChain> CallChains::to(const StateVariable& variable) {
   links_ = 0;
   for (EffectSite& site : sites_) {
-    if (site.variable != &variable) continue;
-    CallChain chain;
-    chain.end = &site;
-    chain.rule.generated = true;
-    chain.rule.span = chain.rule.head.span = site.effect->span;
-    add_columns(chain, 1, "mover");
-    const Patterns results = add_columns(chain, variable.arity + (site.is_increment() ? 1 : 0));
-    extend(std::move(chain), site, results);
+    if (site.variable == &variable) end_at(site, variable.arity + (site.is_increment() ? 1 : 0));
   }
+  std::ranges::stable_sort(found_, {}, &CallChain::shape);
+  return std::exchange(found_, {});
+}
+
+std::vector<CallChain> CallChains::to(const EffectRule& operation) {
+  links_ = 0;
+  end_at(sites_.emplace_back(EffectSite{&operation, operation.sentence, nullptr}), 0);
   std::ranges::stable_sort(found_, {}, &CallChain::shape);
   return std::exchange(found_, {});
 }
@@ -193,7 +204,7 @@ std::vector<CallChain> CallChains::to(const StateVariable& variable) {
 void CallChains::extend(CallChain chain, EffectSite& site, const Patterns& results) {
   if (++links_ > limits::call_chains || chain.rule.body.size() > limits::nesting) {
     throw LimitError(
-        fmt::format("the calls that lead to this var are more than the limit of {}, or nest deeper than {}",
+        fmt::format("the calls that lead to this are more than the limit of {}, or nest deeper than {}",
                     limits::call_chains, limits::nesting));
   }
   const EffectRule& operation = *site.operation;
@@ -203,12 +214,14 @@ void CallChains::extend(CallChain chain, EffectSite& site, const Patterns& resul
   Patterns columns = concatenated(inputs, results);
   for (const std::string& name : site.names) {
     // An increment is for the mover who began the calls. Any other effect is for every role that acts.
-    const bool is_first_mover = name == "mover" && (!operation.call || chain.end->is_increment());
+    const bool is_first_mover =
+        name == "mover" && (!operation.call || chain.end->is_increment() || chain.end->is_whole_sentence());
     columns.push_back(is_first_mover ? chain.rule.head.arguments.front()
                                      : add_columns(chain, 1, &site == chain.end ? name : "").front());
     chain.passes_mover |= is_first_mover && operation.call;
   }
   prepend_condition(chain, relation, std::move(columns));
+  if (&site != chain.end) chain.calls.push_back(site.effect);
   chain.shape += shape_of(*site.effect) + shape_of(*operation.sentence);
   if (!operation.call) {
     chain.actors = operation.actors;

@@ -21,9 +21,13 @@ struct EffectRule {
   // The arguments of the call that it answers. Without them it answers a move.
   std::optional<std::vector<Pattern>> call;
   RuleBuilder conditions;
+
+  [[nodiscard]] std::vector<const Syntax*> effects() const {
+    return conjuncts_of(*sentence->part(Syntax::Kind::effects));
+  }
 };
 
-// One effect of a sentence: a call, or a change of a var's value.
+// One effect of a sentence: a call, or a change of a var's value. It may also be the sentence as a whole.
 struct EffectSite {
   const EffectRule* operation;
   const Syntax* effect;
@@ -36,6 +40,7 @@ struct EffectSite {
   std::vector<std::string> names = {};
 
   [[nodiscard]] bool is_increment() const { return effect->is_binary("+=") || effect->is_binary("-="); }
+  [[nodiscard]] bool is_whole_sentence() const { return effect == operation->sentence; }
 };
 
 // From a move, through calls, to an effect on a var.
@@ -45,6 +50,7 @@ struct CallChain {
   Rule rule;
   std::vector<std::string> column_names;  // empty for those that belong to the calls
   const EffectSite* end = nullptr;
+  std::vector<const Syntax*> calls;   // from the last to the first, but for those within a recursion
   RelationId actors = keyword::acts;  // of the phase in which it starts
   bool passes_mover = false;          // a called sentence of it mentions mover
   bool recurs = false;                // it passes through a recursion, in which equal calls are one
@@ -62,6 +68,9 @@ class CallChains {
   [[nodiscard]] const std::deque<EffectSite>& sites() const { return sites_; }
   // All that end in an effect on the var. Throws LimitError if there are too many.
   std::vector<CallChain> to(const StateVariable& variable);
+  // All that make the sentence apply. After the mover, a head has the arguments of the call that it answers,
+  // and then the sentence's variables.
+  std::vector<CallChain> to(const EffectRule& operation);
 
   // The rules of a site's relation.
   [[nodiscard]] const std::vector<Rule>& rules_of(RelationId relation) const { return drafts_.at(relation); }
@@ -73,6 +82,7 @@ class CallChains {
   void note_terms(const Pattern& pattern);
   RelationId define(EffectSite& site);
   RelationId calls_beneath(const Signature& entry, const Signature& inner);
+  void end_at(EffectSite& site, std::size_t results);
   void extend(CallChain chain, EffectSite& site, const std::vector<Pattern>& results);
   void extend_by_callers(const CallChain& chain, const Signature& called,
                          const std::vector<Pattern>& arguments);

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "gdl/analysis/chase.h"
+#include "gdl/infix/state/chain_prover.h"
 
 namespace ludex::gdl::infix {
 namespace {
@@ -34,33 +34,27 @@ class VariableChanges {
     }
   }
 
-  // `lone_actors` are the relations for who acts that never hold of two roles.
-  void analyse(Chase& chase, const std::set<RelationId>& lone_actors) {
-    const auto same_var = [&](const CallChain& a, const CallChain& b) {
-      Chase::Columns given(1 + variable_.arity, true);
-      given.front() = lone_actors.contains(a.actors) || lone_actors.contains(b.actors);
-      return given;
-    };
-    const auto may_meet = [&](const CallChain& a, const CallChain& b) {
-      return !chase.exclude_each_other(a.rule, b.rule, same_var(a, b));
-    };
+  void analyse(ChainProver& prover) {
+    Chase::Columns same_var(1 + variable_.arity, true);
+    same_var.front() = false;
     for (auto next = increments_.begin(); next != increments_.end(); ++next) {
       const CallChain& chain = next->chain;
-      find_varying(*next, same_var(chain, chain), chase);
-      if (chain.passes_mover && !lone_actors.contains(chain.actors))
+      find_varying(*next, same_var, prover);
+      if (chain.passes_mover && !prover.has_one_mover(chain))
         note_sum(chain, "counts only for the mover who made the call");
       if (chain.recurs) note(chain, "counts equal calls within a recursion as one");
 
       std::set<std::size_t> taken;
       for (auto earlier = increments_.begin(); earlier != next; ++earlier) {
-        const bool meet = may_meet(chain, earlier->chain);
+        const bool meet = prover.may_meet(chain, earlier->chain, same_var);
         if (meet) note_meeting(chain, earlier->chain);
         if (meet || !next->varying.empty() || !earlier->varying.empty()) taken.insert(earlier->group);
       }
       while (taken.contains(next->group)) ++next->group;
 
       for (const CallChain& assignment : assignments_) {
-        if (std::ranges::count(next->assignments_beside, assignment.end) == 0 && may_meet(chain, assignment))
+        if (std::ranges::count(next->assignments_beside, assignment.end) == 0 &&
+            prover.may_meet(chain, assignment, same_var))
           next->assignments_beside.push_back(assignment.end);
       }
     }
@@ -97,24 +91,12 @@ class VariableChanges {
     return context_.program.source->line_number(site.effect->span);
   }
 
-  // Drops each column that the others determine. The mover is tried last, since it has the fewest values.
-  void find_varying(Increment& increment, Chase::Columns given, Chase& chase) {
+  void find_varying(Increment& increment, const Chase::Columns& same_var, ChainProver& prover) {
     const CallChain& chain = increment.chain;
-    std::vector<std::size_t> columns;
-    for (std::size_t column = amount_column() + 1; column < chain.column_names.size(); ++column)
-      columns.push_back(column);
-    if (!given.front()) columns.push_back(0);
-    given.resize(chain.column_names.size());
-    for (const std::size_t column : columns) given[column] = true;
-
+    increment.varying = prover.varying_columns(chain, same_var, amount_column());
     std::set<std::string> names;
-    for (const std::size_t column : columns) {
-      given[column] = false;
-      if (chase.determines(chain.rule, given, column)) continue;
-      given[column] = true;
-      increment.varying.push_back(column);
+    for (const std::size_t column : increment.varying)
       names.insert(chain.column_names[column].empty() ? "call" : chain.column_names[column]);
-    }
     if (!names.empty())
       note_sum(chain, fmt::format("counts once for each {} in a step", fmt::join(names, " and ")));
   }
@@ -184,17 +166,6 @@ class VariableChanges {
   std::set<const EffectSite*> summed_;  // those that make a sum necessary
 };
 
-// Outside the phases, `acts` stands for the actors of whichever phase it is.
-std::set<RelationId> find_lone_actors(const std::vector<RelationId>& actors, Chase& chase) {
-  std::set<RelationId> lone;
-  for (const RelationId relation : actors) {
-    if (chase.determines(relation, {}, 0)) lone.insert(relation);
-  }
-  if (actors.empty() ? chase.determines(keyword::acts, {}, 0) : lone.size() == actors.size())
-    lone.insert(keyword::acts);
-  return lone;
-}
-
 }  // namespace
 
 void lower_increments(const std::vector<EffectRule>& operations, const std::vector<RelationId>& actors,
@@ -202,10 +173,8 @@ void lower_increments(const std::vector<EffectRule>& operations, const std::vect
   if (operations.empty() || context.names.variables.empty()) return;
   CallChains chains(operations, context);
   std::vector<VariableChanges> changes;
-  std::set<std::pair<Term, std::size_t>> one_valued;
   for (auto& entry : context.names.variables) {
     StateVariable& variable = entry.second;
-    if (variable.has_value) one_valued.emplace(variable.functor, variable.arity + 1);
     const auto increments_it = [&](const EffectSite& site) {
       return site.variable == &variable && site.is_increment();
     };
@@ -218,15 +187,8 @@ void lower_increments(const std::vector<EffectRule>& operations, const std::vect
   }
   if (changes.empty()) return;
 
-  Chase chase(context.program, std::move(one_valued));
-  for (const EffectSite& site : chains.sites()) {
-    if (!site.relation) continue;
-    for (const Rule& rule : chains.rules_of(*site.relation)) chase.add_rule(rule);
-    chase.spell_out(*site.relation);
-  }
-  for (const RelationId relation : actors) chase.spell_out(relation);
-  const std::set<RelationId> lone_actors = find_lone_actors(actors, chase);
-  for (VariableChanges& variable : changes) variable.analyse(chase, lone_actors);
+  ChainProver prover(chains, actors, context);
+  for (VariableChanges& variable : changes) variable.analyse(prover);
   for (VariableChanges& variable : changes) variable.lower(chains);
 }
 

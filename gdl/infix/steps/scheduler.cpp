@@ -111,8 +111,8 @@ void StepScheduler::want(const Syntax& syntax, const RuleBuilder& rule) {
 
 void StepScheduler::draw_early(const Syntax& sentence, const RuleBuilder& rule) {
   if (!expansion_.draws || sentence.is_generated() || sentence.items.front().is("init", 1)) return;
-  const bool is_when = sentence.items.front().kind == Kind::step &&
-                       expansion_.steps[std::stoul(sentence.items.front().text)].fact.empty();
+  const bool is_when =
+      sentence.items.front().kind == Kind::step && step_of(sentence.items.front()).fact.empty();
   for (const Syntax& item : sentence.items) {
     const bool is_later = sentence.kind == Kind::operation &&
                           (item.kind == Kind::effects || (item.kind == Kind::body && !is_when));
@@ -140,7 +140,15 @@ void StepScheduler::schedule(const Syntax& effect, RuleBuilder& rule) {
     kept_[index].push_back(name);
     values.push_back(std::move(value));
   }
-  rule.emit(keyword::added, {context_.compound(expansion_.steps[index].fact, std::move(values))},
+  const AutomaticStep& step = expansion_.steps[index];
+  const Pattern fact = context_.compound(step.fact, std::move(values));
+  rule.emit(keyword::added, {fact}, effect.span);
+  if (!step.counts || step.waits_in.empty()) return;
+  // While it waits, chance's moves may start it again.
+  rule.mark_generated();
+  rule.holds(keyword::is_true, {fact}, effect.span);
+  rule.add(Test::fails, keyword::deleted, {fact}, {});
+  rule.emit(keyword::fault, {context_.compound("still_to_come", {fact}), context_.line_of(effect.span)},
             effect.span);
 }
 

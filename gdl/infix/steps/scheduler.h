@@ -28,6 +28,11 @@ class StepScheduler {
  public:
   StepScheduler(const ExpandedText& expansion, Context& context);
 
+  // That which a node of Kind::step stands for.
+  [[nodiscard]] const AutomaticStep& step_of(const Syntax& node) const {
+    return expansion_.steps[std::stoul(node.text)];
+  }
+
   // Adds what sets off an operation whose head is of Kind::step, and its conditions.
   void begin(EffectRule& operation);
   // For an operation that answers a move or a call.

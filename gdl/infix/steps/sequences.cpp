@@ -17,6 +17,7 @@ struct SequencePart {
   Syntax effects;  // of Kind::effects
   Span span;
   std::size_t early_conditions = 0;
+  bool is_implied = false;
 };
 
 Syntax conjunction_in(Kind part, std::vector<Syntax> conjuncts, Span span) {
@@ -40,6 +41,11 @@ bool are_alike(const Syntax& a, const Syntax& b) {
   return a.kind == b.kind && a.text == b.text && std::ranges::equal(a.items, b.items, are_alike);
 }
 
+bool has_counting_effect(const Syntax& syntax) {
+  return syntax.is_binary("+=") || syntax.is_binary("-=") || moves_an_item(syntax) ||
+         std::ranges::any_of(syntax.items, has_counting_effect);
+}
+
 class SequenceCutter {
  public:
   SequenceCutter(const std::vector<Syntax>& sentences, const Collections& collections,
@@ -51,7 +57,6 @@ class SequenceCutter {
       for (const SequencePart& part : parts_[node]) check_repeats(part);
       if (parts_[node].size() > 1 || is_when(node)) cut(node);
     }
-    check_overlaps();
     rank_steps();
   }
 
@@ -116,6 +121,7 @@ class SequenceCutter {
         {first.conditions.begin(), late}, conjunction_in(Kind::effects, {}, first.span), first.span};
     first.conditions.erase(first.conditions.begin(), late);
     first.early_conditions = 0;
+    first.is_implied = true;
     parts.insert(parts.begin(), std::move(start));
     return parts;
   }
@@ -139,47 +145,12 @@ class SequenceCutter {
     }
   }
 
-  // As draw(P, 2) and draw(P, 1) do, which both come down to the one sequence draw(P).
-  [[nodiscard]] bool overlap(const Syntax& a, const Syntax& b) const {
-    if (a.kind != Kind::call || b.kind != Kind::call || a.text != b.text || are_alike(a, b)) return false;
-    const auto shared =
-        static_cast<std::size_t>(std::ranges::mismatch(a.items, b.items, are_alike).in1 - a.items.begin());
-    if (shared == 0) return false;
-    const CallGraph::Nodes of_b = graph_.reached_by({Kind::effects, {}, {b}, {}});
-    return std::ranges::any_of(graph_.reached_by({Kind::effects, {}, {a}, {}}), [&](std::size_t node) {
-      return sentence(node).items.front().is(a.text, shared) && parts_[node].size() > 1 &&
-             std::ranges::count(of_b, node) > 0;
+  [[nodiscard]] bool counts(std::span<const SequencePart> parts) const {
+    return std::ranges::any_of(parts, [&](const SequencePart& part) {
+      return has_counting_effect(part.effects) ||
+             std::ranges::any_of(graph_.reached_by(part.effects),
+                                 [&](std::size_t node) { return has_counting_effect(sentence(node)); });
     });
-  }
-
-  // Among the effects of one part, and those of sentences that always apply together.
-  void check_overlaps() {
-    std::map<std::pair<const Syntax*, std::string>, std::vector<std::size_t>> unconditional;
-    for (std::size_t node = 0; node < parts_.size(); ++node) {
-      if (sentence(node).is_generated()) continue;
-      for (const SequencePart& part : parts_[node]) check_overlaps(part, part);
-      if (is_when(node) || !parts_[node].front().conditions.empty()) continue;
-      const Syntax& head = sentence(node).items.front();
-      std::vector<std::size_t>& earlier = unconditional[{graph_.nodes()[node].phase, head.text}];
-      for (const std::size_t other : earlier) {
-        if (are_alike(head, sentence(other).items.front()))
-          check_overlaps(parts_[other].front(), parts_[node].front());
-      }
-      earlier.push_back(node);
-    }
-  }
-
-  void check_overlaps(const SequencePart& earlier, const SequencePart& later) {
-    for (const Syntax* effect : conjuncts_of(later.effects.items.front())) {
-      for (const Syntax* other : conjuncts_of(earlier.effects.items.front())) {
-        if (other == effect) break;
-        if (overlap(*other, *effect))
-          diagnostics_.error(effect->span,
-                             "this and an earlier call of {} in the same step would start one sequence, not "
-                             "two; join them by then",
-                             effect->text);
-      }
-    }
   }
 
   [[nodiscard]] bool needs_mover(std::span<const SequencePart> parts) const {
@@ -228,6 +199,8 @@ class SequenceCutter {
     AutomaticStep step{{}, parts[index].span};
     step.has_mover = may_answer_several_roles(node) || needs_mover(std::span(parts).subspan(index));
     step.early_conditions = parts[index].early_conditions;
+    step.is_implied = parts[index].is_implied;
+    step.counts = counts(std::span(parts).subspan(index));
     Span head = sentence(node).items.front().span;
     if (index > 0) {
       const Syntax& subject = sentence(node).items.front();

@@ -17,6 +17,8 @@ struct AutomaticStep {
   std::set<std::string> waits_in = {};
   // How many of its first conditions can be judged before chance has drawn from a list.
   std::size_t early_conditions = 0;
+  bool is_implied = false;  // no `then` stands before it, but it looks at a shuffled list
+  bool counts = false;      // it or a later part may add to a var or move an item, so twice is not once
 };
 
 // Cuts each sentence at its `then`s, and before it looks at a shuffled list, into plain operations. A `when`
