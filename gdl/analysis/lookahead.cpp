@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::string_view name_of_posed = "$posed";
 constexpr std::string_view name_of_answer = "$after";
+constexpr std::string_view name_of_supposed = "$supposed";
+constexpr std::string_view ending_of_a_copy = "_if";
 
 void report_circle(Span span, const Program& program, Diagnostics& diagnostics) {
   diagnostics.error(span,
@@ -79,7 +81,10 @@ struct LookaheadExpander {
 class LookaheadCopier {
  public:
   LookaheadCopier(const Lookahead& ahead, LookaheadExpander& all)
-      : ahead_(ahead), all_(all), program_(all.program), supposed_(program_.add_relation("supposed", 2)) {}
+      : ahead_(ahead),
+        all_(all),
+        program_(all.program),
+        supposed_(program_.add_relation(std::string(name_of_supposed), 2)) {}
 
   void run() {
     Rule listing;
@@ -146,7 +151,7 @@ class LookaheadCopier {
     const auto [copy, added] = copies_.try_emplace(original);
     if (added) {
       std::erase(name, '$');
-      copy->second = program_.add_relation(name + "_if", 2 + original.arity);
+      copy->second = program_.add_relation(name.append(ending_of_a_copy), 2 + original.arity);
       waiting_.push_back(original);
     }
     literal.relation = copy->second;
@@ -236,6 +241,18 @@ std::vector<Lookahead> lookaheads_of(const Program& program) {
       found.push_back({id, id + 1, id + 2});
   }
   return found;
+}
+
+std::vector<RelationId> copies_for_supposed_moves(const Program& program) {
+  std::vector<RelationId> copies;
+  // The relations that are named after the author's own come before any expansion.
+  bool has_begun = false;
+  for (RelationId id = keyword::count; id < program.relations.size(); ++id) {
+    const Relation& relation = program.relations[id];
+    has_begun |= relation.helper && relation.name == name_of_supposed;
+    if (has_begun && relation.helper && relation.name.ends_with(ending_of_a_copy)) copies.push_back(id);
+  }
+  return copies;
 }
 
 bool looks_ahead(const Relation& relation) {

@@ -25,6 +25,9 @@ bool looks_ahead(const Relation& relation);
 bool check_lookaheads(const Program& program, Diagnostics& diagnostics);
 // For a program that has passed every check.
 void expand_lookaheads(Program& program, Diagnostics& diagnostics);
+// The relations that this has copied. Their first arguments are a role and the move that it is supposed to
+// make.
+std::vector<RelationId> copies_for_supposed_moves(const Program& program);
 
 // The condition that an expanded rule has only to bind the role and the move that it is about.
 inline bool binds_the_supposed_move(const Literal& literal) {

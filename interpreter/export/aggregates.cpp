@@ -84,7 +84,9 @@ class Definition {
   // A running total along a fixed order of the tuples that might hold.
   void define_total(ArithmeticTables& arithmetic) {
     const Items items = list_items();
-    const RelationId plus = arithmetic.cover(Kind::add, list_additions(items), aggregate_.span);
+    const Tuples additions = list_additions(items);
+    const RelationId plus = aggregate_.modulus ? add_table("plus", 3, additions)
+                                               : arithmetic.cover(Kind::add, additions, aggregate_.span);
     const RelationId running = add_relation("so_far", 2);
     const Pattern before = new_variable(scope_, "i");
     const Pattern after = new_variable(scope_, "j");
@@ -128,6 +130,7 @@ class Definition {
 
   // A total that only grows is of no more use once it passes every result that a rule accepts.
   [[nodiscard]] std::int64_t highest_useful_total(const Items& items) const {
+    if (aggregate_.modulus) return largest_integer;
     for (const auto& [group, members] : items) {
       for (const auto& [item, value] : members) {
         if (value < 0) return largest_integer;
@@ -137,6 +140,11 @@ class Definition {
     for (const Tuple& tuple : aggregate_.useful)
       highest = std::max<std::int64_t>(highest, integer_value(tuple.back()));
     return highest;
+  }
+
+  [[nodiscard]] std::int64_t reduced(std::int64_t total) const {
+    const std::optional<std::int64_t>& modulus = aggregate_.modulus;
+    return modulus ? (total % *modulus + *modulus) % *modulus : total;
   }
 
   [[nodiscard]] Tuples list_additions(const Items& items) const {
@@ -155,9 +163,10 @@ class Definition {
         }
         const std::int64_t value = members.at(item);
         for (const std::int64_t total : std::vector(totals.begin(), totals.end())) {
-          if (total + value > highest) break;
-          totals.insert(total + value);
-          additions.insert({integer_term(total), integer_term(value), integer_term(total + value)});
+          const std::int64_t sum = reduced(total + value);
+          if (sum > highest) break;
+          totals.insert(sum);
+          additions.insert({integer_term(total), integer_term(value), integer_term(sum)});
         }
       }
     }

@@ -13,6 +13,7 @@ struct Aggregate {
   RelationId relation = 0;
   // The tuples of that relation with which some rule might hold. No others need be derived.
   Tuples useful;
+  std::optional<std::int64_t> modulus = {};  // if the result is only a total's remainder
 };
 
 // Adds the rules of aggregate.relation.

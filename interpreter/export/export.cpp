@@ -1,6 +1,7 @@
 #include "interpreter/export/export.h"
 
 #include "gdl/load.h"
+#include "interpreter/export/blame.h"
 #include "interpreter/export/steps.h"
 
 namespace ludex {
@@ -18,6 +19,8 @@ void expand_extensions(Draft& draft) {
   const bool some_do_not_act = draft.program.defines(keyword::acts);
   std::vector<RelationId> roots = standard_keywords();
   roots.insert(roots.end(), {keyword::acts, keyword::weight});
+  prune(draft, roots);
+  list_worked_out_relations(draft);
   prune(draft, roots);
   Possibilities possible(draft);
   expand_numbers(draft, possible);
@@ -122,6 +125,7 @@ Exported export_kif(const gdl::Program& program, const ExportLimits& limits) {
     exported = {};
     exported.diagnostics.error(obstacle.span, "cannot export: {}", obstacle.what());
   }
+  exported.diagnostics = exporting::at_authors_places(exported.diagnostics, program);
   return exported;
 }
 

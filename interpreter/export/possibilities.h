@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "interpreter/export/draft.h"
+#include "interpreter/export/merged_moves.h"
 
 namespace ludex::exporting {
 
@@ -25,7 +25,10 @@ class Possibilities {
  private:
   struct Search;
 
+  [[nodiscard]] std::string costliest_line() const;
+
   std::shared_ptr<const gdl::Program> program_;
+  MergedMoves moves_;
   std::uint64_t work_;
   std::unique_ptr<Search> search_;
   std::string failure_;

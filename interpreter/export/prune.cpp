@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gdl/analysis/dependencies.h"
+#include "gdl/infix/steps/automatic.h"
 #include "gdl/infix/text/text.h"
 #include "interpreter/export/steps.h"
 
@@ -93,6 +94,8 @@ void report_losses(Draft& draft) {
   };
   note({keyword::fault},
        "GDL cannot report faults, such as a variable that leaves its range, so these checks are left out");
+  if (const std::optional<RelationId> automatic = gdl::automatic_steps_of(draft.program))
+    note({*automatic}, "GDL has no steps that nobody chooses, so in each such step every role plays noop");
   note({keyword::score}, "GDL has only goals, so the score is left out");
   note({keyword::heuristic}, "GDL has no advice, so the heuristic is left out");
   note({keyword::preference, keyword::reply}, "GDL has no advice, so the playout advice is left out");

@@ -12,6 +12,9 @@ void report_losses(Draft& draft);
 // Removes the rules that `roots` do not need, and those that can never hold. Leaves the draft analysed.
 void prune(Draft& draft, const std::vector<RelationId>& roots);
 
+// A fixed relation that the front end works out by recursion, as the keys of a hash are, becomes its facts.
+void list_worked_out_relations(Draft& draft);
+
 // Arithmetic, comparisons and aggregates. The draft must be as it was when `possible` was made.
 void expand_numbers(Draft& draft, Possibilities& possible);
 

@@ -75,11 +75,11 @@ TEST(Export, KuhnPokerPlaysTheSameInEveryState) {
 }
 
 TEST(Export, BundledRulesetsPlayTheSameWithBaseAndInput) {
-  // One has a board without an edge, one tables of numbers past the limit, and the others private set-ups.
-  const std::set<std::string> beyond_gdl = {"carcassonne", "chess", "magic", "stratego"};
+  // One has a board without an edge, and two have private set-ups. Chess is too long, and has its own test.
+  const std::set<std::string> left_out = {"carcassonne", "chess", "magic", "stratego"};
   int compared = 0;
   for (const auto& file : std::filesystem::directory_iterator(app::load_options({}).library.parent_path())) {
-    if (!file.is_regular_file() || beyond_gdl.contains(file.path().stem())) continue;
+    if (!file.is_regular_file() || left_out.contains(file.path().stem())) continue;
     SCOPED_TRACE(file.path());
     ExportTwin game(bundled_rules(file.path()));
     Random random(1);
@@ -118,6 +118,41 @@ TEST(Export, AggregatesHaveTheSameResultsInEveryState) {
       (<= (sees me (fixed ?n)) ({0} (lamp ?l ?w) ?n)))",
                                       operation)));
     EXPECT_EQ(game.compare_everywhere(), 32);
+  }
+}
+
+TEST(Export, ATotalThatIsOnlyDividedKeepsOnlyItsRemainders) {
+  const std::string rules = lamps(R"(
+    (<= (sees me odd) ($count (true (on ?l)) ?n) ($modulo ?n 2 1))
+    (<= (sees me (left ?s ?r)) (side ?s) ($sum ?w (lit ?l ?s ?w) ?n) ($modulo ?n 4 ?r))
+    (<= (sees me (both ?n ?r)) ($count (true (on ?l)) ?n) ($modulo ?n 2 ?r)))");
+  EXPECT_EQ(ExportTwin(rules).compare_everywhere(), 32);
+  const std::string parity = lamps("(<= (sees me odd) ($count (true (on ?l)) ?n) ($modulo ?n 2 1))");
+  EXPECT_EQ(ExportTwin(load(parity), {.running_totals = 7}).compare_everywhere(), 32);
+}
+
+TEST(Export, ALibraryIsNeverBlamedWithoutTheAuthorsLine) {
+  const auto refusal_of = [](const std::string& rules, const ExportLimits& limits) {
+    const auto program = gdl::load_rules(gdl::Source("game.gdl", rules), app::load_options({}));
+    const Exported exported = export_kif(*program, limits);
+    return std::string(gdl::SourceError(exported.diagnostics, *program->source).what());
+  };
+  const std::string walker = R"(include grid  role(me)  var at(column, row)  init(at(1, 1))
+    terminal :- at(8, 8)  goal(me, 100)  go(X, Y) :: ~at(_, _) & at(X, Y)
+    legal(go(A, B)) :- at(X, Y) & step(X, Y, _, A, B))";
+  EXPECT_THAT(refusal_of(walker, {.table_facts = 5}),
+              AllOf(testing::StartsWith("game.gdl:1:25:"), HasSubstr("of grid.gdl")));
+  const std::string drawer = R"(include drawing  role(me)  card({a})  var over  terminal :- over  goal(me, 0)
+    var pile(role) : list(2) of card  var discard(role) : bag(2) of card  var hand(role) : bag(2) of card
+    legal(go)  go :: over & draw(me, 2))";
+  const auto program = gdl::load_rules(gdl::Source("game.gdl", drawer), app::load_options({}));
+  const Exported exported = export_kif(*program);
+  EXPECT_THAT(messages(exported), testing::Contains(HasSubstr("every role plays noop (by way of")));
+  for (const gdl::Diagnostic& note : exported.diagnostics.all()) {
+    EXPECT_FALSE(program->source->in_library(note.span)) << note.message;
+    if (note.message.ends_with("drawing.gdl)")) {
+      EXPECT_EQ(program->source->line_number(note.span), 3) << note.message;
+    }
   }
 }
 

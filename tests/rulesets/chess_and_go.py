@@ -83,6 +83,27 @@ def test_perft(ludex: Ludex, game: Path, fen: str, counts: list[int], engine: st
         expect_equal("nodes", ludex.json("perft", game, len(counts), *options)["nodes"], counts[-1])
 
 
+def test_export(ludex: Ludex, game: Path, games: int) -> None:
+    """In standard GDL, chess has the same moves and ends. The first match repeats, and the second mates."""
+    shuffle = ["(move g1 f3)", "(move g8 f6)", "(move f3 g1)", "(move f6 g8)"]
+    mate = ["(move f2 f3)", "(move e7 e5)", "(move g2 g4)", "(move d8 h4)"]
+    matches = [moves_file(2 * shuffle), moves_file(mate)]
+    matches += ludex.random_matches(game, games, 1) if games else []
+    sources = ludex.replay(game, matches)
+    with tempfile.TemporaryDirectory() as folder:
+        exported = Path(folder) / "chess.kif"
+        expect(ludex.json("export", game, "--output", exported)["base_and_input"], "it has no base or input")
+        with_noops = [moves_file(f"{state['move'][0]} noop" if "white" in state["legal"]
+                                 else f"noop {state['move'][0]}" for state in states[:-1])
+                      for states in sources]
+        twins = ludex.replay(exported, with_noops, "--engine", "relational")
+    for states, copies in zip(sources, twins, strict=True):
+        for state, copy in zip(states[:-1], copies[:-1], strict=True):
+            [(mover, moves)] = state["legal"].items()
+            expect_equal(f"the moves at step {state['step']}", copy["legal"][mover], moves)
+        expect_equal("the goals", copies[-1]["goals"], states[-1]["goals"])
+
+
 def in_uci(move: str, role: str) -> str:
     name, *arguments = words(move)
     if name == "castle":
@@ -243,6 +264,7 @@ def main() -> int:
         tests += [(fen, partial(test_perft, ludex, chess, fen, counts[:2], "relational"))]
         if arguments.deep or fen == PERFT[0][0]:
             tests += [(f"{fen} on the circuit", partial(test_perft, ludex, chess, fen, counts, "circuit"))]
+    tests += [("the export", partial(test_export, ludex, chess, arguments.games if arguments.deep else 0))]
     return run_tests([*tests, ("superko", partial(test_superko, ludex, go))])
 
 
