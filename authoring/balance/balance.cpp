@@ -1,5 +1,6 @@
 #include "authoring/balance/balance.h"
 
+#include "base/process/cores.h"
 #include "gdl/infix/text/text.h"
 #include "match/history.h"
 #include "tournament/assembly.h"
@@ -8,6 +9,21 @@ namespace ludex::balance {
 namespace {
 
 using tournament::MatchResult;
+
+constexpr std::uint64_t fewest_matches = 20;
+
+// Without what an agent prepares once for all its matches.
+Seconds thought_in_a_match(const BalancePlan& plan) {
+  tournament::Assembly trial(plan.seed);
+  trial.add_game("a trial", tournament::ready_game(plan.game, plan.setups, plan.control, plan.opening));
+  trial.add_self_play(0, trial.add_agent("the agent", plan.agent), 1);
+  Seconds thought{};
+  const auto add_up = [&](const MatchResult& match) {
+    for (const tournament::SeatResult& seat : match.seats) thought += Seconds(seat.seconds);
+  };
+  tournament::run(trial.tournament(), add_up, {.jobs = 1});
+  return thought;
+}
 
 std::map<Term, std::string> plain_names(const std::shared_ptr<const gdl::Program>& program) {
   const std::optional<gdl::RelationId> relation = gdl::text_relation(*program, gdl::TextWord::name);
@@ -40,17 +56,18 @@ class BalanceStudy {
         leads_(*machine_, plan.seed),
         rules_(plan.game->traits().program) {
     balance_.game = plan.game;
+    if (plan.thinks_less) balance_.lowered_iterations = plan.control.iterations;
     balance_.names = plain_names(plan.game->traits().program);
   }
 
   Balance run() && {
-    constexpr double share_of_self_play = 0.65;
+    constexpr double end_of_self_play = 0.65;
     tournament::Assembly self_play = assembly();
     self_play.add_self_play(0, self_play.add_agent("the agent", plan_.agent), plan_.matches);
     balance_.network = self_play.tournament().plan.pairings.front().network;
     balance_.matches = plan_.matches;
     try {
-      play(self_play, 0, share_of_self_play, [&](const MatchResult& match) { study(match); });
+      play(self_play, 0, end_of_self_play, [&](const MatchResult& match) { study(match); });
     } catch (const Cancelled&) {
       balance_.was_cut_short = true;
     }
@@ -62,7 +79,7 @@ class BalanceStudy {
     rules_.end_self_play();
     tournament::Assembly others = assembly();
     SkillTrials trials(others, plan_.agent, seats_.goals(), balance_.fairness.is_contest);
-    play(others, share_of_self_play, 1, [&](const MatchResult& match) {
+    play(others, end_of_self_play, 1, [&](const MatchResult& match) {
       trials.add(match);
       watch_rules(match);
     });
@@ -89,7 +106,7 @@ class BalanceStudy {
     };
     tournament::RunOptions options = options_;
     options.progress = [&](double share) {
-      options_.progress(std::lerp(from, to, from == 0 ? std::clamp(share_of_patience(), share, 1.0) : share));
+      options_.progress(std::lerp(from, to, from == 0 ? share_of_self_play(share) : share));
     };
     tournament::run(assembly.tournament(), take_if_ended, options);
   }
@@ -106,6 +123,12 @@ class BalanceStudy {
     return plan_.patience ? (Clock::now() - start_) / *plan_.patience : 0;
   }
 
+  // It ends with the plan's matches, or else once it has used its patience and has the fewest.
+  [[nodiscard]] double share_of_self_play(double share_of_matches) const {
+    const double share_of_fewest = share_of_matches * static_cast<double>(plan_.matches) / fewest_matches;
+    return std::max(share_of_matches, std::min({share_of_patience(), share_of_fewest, 1.0}));
+  }
+
   void study(const MatchResult& match) {
     std::vector<State> turns;
     const auto visit = [&](const ReplayStep& step) {
@@ -119,7 +142,6 @@ class BalanceStudy {
     seats_.add(match, turns.size() - 1);
     usage_.end_match(match.goals());
     leads_.add(turns, match.goals());
-    constexpr std::uint64_t fewest_matches = 20;
     const std::uint64_t played = match.id.number + 1;
     if (played >= fewest_matches && played < plan_.matches && share_of_patience() >= 1) {
       balance_.matches = played;
@@ -140,6 +162,20 @@ class BalanceStudy {
 };
 
 }  // namespace
+
+std::uint64_t affordable_iterations(BalancePlan plan, const tournament::RunOptions& options) {
+  const std::size_t cores = process::available_cores().usable;
+  const Seconds allowed =
+      plan.patience.value() * std::min(options.jobs.value_or(cores), cores) / fewest_matches;
+  const std::uint64_t wanted = plan.control.iterations.value();
+  std::uint64_t iterations = std::max<std::uint64_t>(wanted / 8, 1);
+  // From below, so that no trial is long.
+  for (; iterations < wanted; iterations *= 2) {
+    plan.control.iterations = iterations;
+    if (2 * thought_in_a_match(plan) > allowed) break;
+  }
+  return std::min(iterations, wanted);
+}
 
 Balance measure(const BalancePlan& plan, const tournament::RunOptions& options) {
   return BalanceStudy(plan, options).run();

@@ -20,6 +20,7 @@ struct BalancePlan {
   std::uint64_t seed = 0;
   // After this much self-play it makes do with fewer matches. The result is that of a plan of so many.
   std::optional<Seconds> patience;
+  bool thinks_less = false;  // than it would by default, to save time
 };
 
 struct Balance {
@@ -28,6 +29,7 @@ struct Balance {
   std::string network;        // the hash of the game's own, if the agent used it
   std::uint64_t matches = 0;  // of self-play
   bool was_cut_short = false;
+  std::optional<std::uint64_t> lowered_iterations;  // the agent's, if they were lowered to save time
   Fairness fairness;
   Leads leads;
   SkillAndLuck skill;
@@ -38,6 +40,10 @@ struct Balance {
   std::uint64_t broken = 0;
   std::vector<tournament::MatchResult> first_broken;
 };
+
+// The plan's iterations, or a half, a quarter or an eighth of them if the fewest matches that it would settle
+// for do not fit in its patience. It times up to three matches. The plan must have both.
+std::uint64_t affordable_iterations(BalancePlan plan, const tournament::RunOptions& options);
 
 // Beside the plan's matches it plays about as many again, for skill and luck. Throws InputError if the agent
 // cannot play the game. If none ends, the result has only those that broke off.

@@ -155,11 +155,18 @@ std::vector<std::string> cautions_of(const Balance& balance) {
     cautions.push_back(fmt::format("Left out: {} that broke off. The first: {}",
                                    counted(balance.broken, "match", "matches"),
                                    balance.first_broken.front().detail));
+  const std::optional<std::uint64_t>& iterations = balance.lowered_iterations;
+  if (iterations) {
+    cautions.push_back(fmt::format(
+        "The game is slow, so the agent had only {} iterations a move. With more --iterations it would play "
+        "better.",
+        *iterations));
+  }
   if (balance.was_cut_short) {
-    cautions.push_back(
-        fmt::format("It stopped after {0} matches to save time. --games {0} repeats this report, and more "
-                    "would narrow its intervals.",
-                    balance.matches));
+    cautions.push_back(fmt::format(
+        "It stopped after {0} matches to save time. --games {0}{1} repeats this report, and more games would "
+        "narrow its intervals.",
+        balance.matches, iterations ? fmt::format(" --iterations {}", *iterations) : ""));
   }
   const Fairness& fairness = balance.fairness;
   constexpr std::uint64_t repeats_to_mention = 10;

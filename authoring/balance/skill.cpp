@@ -59,26 +59,14 @@ void SkillTrials::add(const tournament::MatchResult& match) {
 
 std::optional<Estimate> SkillTrials::luck() const {
   // The seats of one match go together, so each match gives just one.
-  std::vector<std::vector<std::pair<double, double>>> by_seat(seats_);
+  std::vector<statistics::SamplePairs> by_seat(seats_);
   for (const auto& [number, goals] : random_goals_) {
     const std::size_t seat = number % seats_;
     if (const auto own = goals_.find(number); own != goals_.end())
       by_seat[seat].emplace_back(own->second[seat], goals[seat]);
   }
   // A seat's own advantage is no luck.
-  std::vector<std::pair<double, double>> pairs;
-  for (const auto& of_seat : by_seat) {
-    const auto count = static_cast<double>(of_seat.size());
-    double own_total = 0;
-    double random_total = 0;
-    for (const auto& [own, random] : of_seat) {
-      own_total += own;
-      random_total += random;
-    }
-    for (const auto& [own, random] : of_seat)
-      pairs.emplace_back(own - own_total / count, random - random_total / count);
-  }
-  const std::optional<Estimate> alike = statistics::correlation_of(pairs);
+  const std::optional<Estimate> alike = statistics::correlation_within(by_seat);
   if (!alike) return std::nullopt;
   return Estimate{std::max(alike->value, 0.0), std::max(alike->low, 0.0), std::max(alike->high, 0.0)};
 }

@@ -23,30 +23,37 @@ std::optional<Estimate> mean_of_sample(std::span<const double> values) {
   return Estimate{mean, mean - reach, mean + reach};
 }
 
-std::optional<Estimate> correlation_of(std::span<const std::pair<double, double>> pairs) {
-  const auto count = static_cast<double>(pairs.size());
-  double total_x = 0;
-  double total_y = 0;
-  for (const auto& [x, y] : pairs) {
-    total_x += x;
-    total_y += y;
-  }
+std::optional<Estimate> correlation_within(std::span<const SamplePairs> groups) {
+  double count = 0;
+  double freedom = -2;  // each group's means take one more
   double squares_x = 0;
   double squares_y = 0;
   double products = 0;
-  for (auto [x, y] : pairs) {
-    x -= total_x / count;
-    y -= total_y / count;
-    squares_x += x * x;
-    squares_y += y * y;
-    products += x * y;
+  for (const SamplePairs& pairs : groups) {
+    if (pairs.empty()) continue;
+    const auto size = static_cast<double>(pairs.size());
+    count += size;
+    freedom += size - 1;
+    double total_x = 0;
+    double total_y = 0;
+    for (const auto& [x, y] : pairs) {
+      total_x += x;
+      total_y += y;
+    }
+    for (auto [x, y] : pairs) {
+      x -= total_x / size;
+      y -= total_y / size;
+      squares_x += x * x;
+      squares_y += y * y;
+      products += x * y;
+    }
   }
-  if (count < 4 || squares_x == 0 || squares_y == 0) return std::nullopt;
+  if (freedom < 1 || squares_x == 0 || squares_y == 0) return std::nullopt;
   const double value = std::clamp(products / std::sqrt(squares_x * squares_y), -1.0, 1.0);
   // Pairs that all agree must still leave room for one that would not.
   const double bound = 1 - 2 / count;
   const double centre = std::atanh(std::clamp(value, -bound, bound));
-  const double reach = z_95 / std::sqrt(count - 3);
+  const double reach = z_95 / std::sqrt(freedom);
   return Estimate{value, std::min(value, std::tanh(centre - reach)),
                   std::max(value, std::tanh(centre + reach))};
 }

@@ -13,8 +13,11 @@ namespace ludex::statistics {
 // With Student's interval, which is unbounded for a single value. Nothing if there is none.
 std::optional<Estimate> mean_of_sample(std::span<const double> values);
 
-// Pearson's, with Fisher's interval. Nothing if either side never varies, or with fewer than four pairs.
-std::optional<Estimate> correlation_of(std::span<const std::pair<double, double>> pairs);
+using SamplePairs = std::vector<std::pair<double, double>>;
+
+// Pearson's, of the pairs less the means of their own group, with Fisher's interval. Nothing if either side
+// never varies within a group, or with too few pairs for an interval.
+std::optional<Estimate> correlation_within(std::span<const SamplePairs> groups);
 
 struct Slope {
   double value = 0;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "authoring/balance/findings.h"
 #include "tests/app/run_command.h"
 #include "tests/support/files.h"
 #include "tests/support/games.h"
@@ -270,6 +271,20 @@ TEST_F(BalanceCommand, StopsEarlyWithTheResultOfFewerMatches) {
   EXPECT_EQ(whole.matches, 20);
   EXPECT_EQ(whole.fairness.steps, hurried.fairness.steps);
   EXPECT_EQ(whole.skill.handicaps[0].score->value, hurried.skill.handicaps[0].score->value);
+}
+
+TEST_F(BalanceCommand, ThinksLessOnlyWhereTheFewestMatchesWouldNotFit) {
+  const Player player(ruleset("tic_tac_toe"));
+  balance::BalancePlan plan{player.game, {},          {AgentSpec("mcts"), {}, 1}, {{}, {}, 200, {}}, 0, 1000,
+                            1,           Seconds(1e9)};
+  EXPECT_EQ(balance::affordable_iterations(plan, {}), 200);
+  plan.patience = Seconds(1e-9);
+  EXPECT_EQ(balance::affordable_iterations(plan, {}), 25);
+  plan.control.iterations = 25;
+  plan.thinks_less = true;
+  EXPECT_THAT(balance::cautions_of(balance::measure(plan, {})),
+              testing::IsSupersetOf(
+                  {HasSubstr("only 25 iterations"), HasSubstr("--games 20 --iterations 25 repeats")}));
 }
 
 TEST_F(BalanceCommand, RefusesBadOptionsBeforeItPlays) {

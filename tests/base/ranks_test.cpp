@@ -94,6 +94,28 @@ TEST(Samples, AMeanHasStudentsInterval) {
   EXPECT_TRUE(std::isinf(mean_of_sample(std::vector<double>{5})->high));
 }
 
+// Within each group the correlation is 0.6. Taken together, the groups' own means would make it near 1.
+TEST(Samples, ACorrelationWithinGroupsHoldsTheTruth) {
+  Random random(1);
+  const auto noise = [&] {
+    return std::sqrt(-2 * std::log(1 - random.fraction())) *
+           std::cos(2 * std::numbers::pi * random.fraction());
+  };
+  int held = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    std::vector<SamplePairs> groups(4);
+    for (std::size_t pair = 0; pair < 20; ++pair) {
+      const auto level = static_cast<double>(10 * (pair % 4));
+      const double x = noise();
+      groups[pair % 4].emplace_back(level + x, level + 0.6 * x + 0.8 * noise());
+    }
+    const Estimate found = correlation_within(groups).value();
+    held += found.low < 0.6 && 0.6 < found.high ? 1 : 0;
+  }
+  EXPECT_NEAR(held, 1900, 30);
+  EXPECT_FALSE(correlation_within(std::vector<SamplePairs>{{{1, 2}, {2, 4}}, {{1, 1}, {3, 2}}}));
+}
+
 // The first seat has an advantage and also buys more, and each purchase is worth 5.
 TEST(Samples, ASlopeHoldsTheTruthAndIgnoresTheSeats) {
   Random random(1);

@@ -62,6 +62,7 @@ void print_balance_as_json(const balance::BalanceReport& report, const balance::
                            std::ostream& out) {
   Json all = balance_as_json(report.variants.front());
   all["agent"] = tournament::agent_text(plan.agent.spec);
+  all["iterations"] = plan.control.iterations ? Json(*plan.control.iterations) : Json();
   all["seed"] = plan.seed;
   if (!report.parameter.empty()) {
     all["parameter"] = report.parameter;
@@ -110,12 +111,28 @@ AgentSpec agent_for_balance(const GameTraits& game, const BalanceOptions& option
   return has_network ? agent : AgentSpec("ismcts:worlds=32,leaves=16");
 }
 
+bool has_a_budget(const TimeControl& control) {
+  return control.per_move || control.per_game || control.iterations;
+}
+
+// All values get the same budget, or they could not be compared.
+void fit_budget_to_patience(std::vector<balance::BalancePlan>& plans, const BalanceOptions& options,
+                            Console& console) {
+  const ProgressBar bar(console, "timing the agent");
+  std::uint64_t iterations = usual_balance_iterations;
+  for (const balance::BalancePlan& plan : plans)
+    iterations = std::min(iterations, affordable_iterations(plan, {.jobs = options.jobs}));
+  for (balance::BalancePlan& plan : plans) {
+    plan.control.iterations = iterations;
+    plan.thinks_less = iterations < usual_balance_iterations;
+  }
+}
+
 // A plan for each value. All are compiled first, so that a bad one shows at once.
 std::vector<balance::BalancePlan> balance_plans(CommonOptions common, const BalanceOptions& options,
                                                 const tournament::Variation& variation, Console& console) {
   TimeControl control = options.control;
-  if (!control.per_move && !control.per_game && !control.iterations)
-    control.iterations = usual_balance_iterations;
+  if (!has_a_budget(control)) control.iterations = usual_balance_iterations;
   const std::uint64_t seed = seed_for(common);
   std::vector<balance::BalancePlan> plans;
   for (std::size_t index = 0; index < std::max<std::size_t>(variation.values.size(), 1); ++index) {
@@ -132,6 +149,7 @@ std::vector<balance::BalancePlan> balance_plans(CommonOptions common, const Bala
                      seed,
                      options.games ? std::nullopt : std::optional(balance_patience)});
   }
+  if (!options.games && !has_a_budget(options.control)) fit_budget_to_patience(plans, options, console);
   return plans;
 }
 
@@ -202,7 +220,7 @@ void define_balance(Command& command) {
                    "Compare values of a parameter, such as size=5,7 or size=5..9");
   command.add_text(
       "--agent", "AGENT", options.agent,
-      "Who plays (default auto, or ismcts if the game hides things, with 200 iterations a move)");
+      "Who plays (default auto, or ismcts if the game hides things, with up to 200 iterations a move)");
   command.add_time_control(options.control, std::nullopt);
   command.add_count("--opening", options.opening, 0, limits::match_steps,
                     "Steps with a choice that are first played at random (default 0)");
