@@ -131,3 +131,14 @@ test("a new seat says that it waits, and an empty file replaces no match", async
   await page.getByText("a.moves has no moves in it").waitFor();
   await waitFor("to-move", 1);
 });
+
+test("without pauses, a move is still drawn while the reply is awaited", async () => {
+  await openGame("0/tic_tac_toe.gdl");
+  await page.route("**/api/step", () => undefined, { times: 1 });
+  await page.evaluate(() =>
+    document.querySelector("[data-target]")?.dispatchEvent(new MouseEvent("click", { bubbles: true })),
+  );
+  await waitFor("waiting", 1);
+  await page.keyboard.press("u");
+  await waitFor("to-move", 0);
+});

@@ -50,7 +50,7 @@ test("a card flies from the hand to the table", async () => {
   await waitFor("to-move");
   await page.getByLabel("Pace").selectOption("1400");
   await withMotion(async () => {
-    await page.locator(".seat.bottom [data-target]").first().click();
+    await page.locator(".seat.bottom [data-target]").last().click();
     await page.locator(".beside .held[data-place*=bid]").first().waitFor({ state: "attached" });
     assert.ok((await animations(".held[data-place*=bid]")).includes("translate"));
   });

@@ -21,7 +21,8 @@ function build<Made extends Element>(element: Made, attributes: Attributes, chil
     else if (value !== false && value !== undefined)
       element.setAttribute(name, value === true ? "" : String(value));
   }
-  return fill(element, children);
+  for (const child of flatten(children)) element.append(child);
+  return element;
 }
 
 /** A function among the attributes listens for the event of that name. */

@@ -35,6 +35,7 @@ export class Match {
   private waiting = false;
   private replaying = false;
   private drawnAt = 0;
+  private lateDraw?: ReturnType<typeof setTimeout>;
   private share = 0; // of the pace, for which the present scene stays
   private sought: number | null = null; // the step that was asked for, until it is shown
   private going: Promise<unknown> = Promise.resolve();
@@ -134,6 +135,7 @@ export class Match {
   }
 
   close(): void {
+    clearTimeout(this.lateDraw);
     ++this.turn;
   }
 
@@ -207,10 +209,14 @@ export class Match {
     this.share = this.timeToSee(before, next, arrivals);
     if (next.step !== before.step || next.viewer !== before.viewer) this.hint = this.suggestion = null;
     this.now = next;
-    // Without pauses, drawing every step would only slow the match.
-    if (this.isFleeting && performance.now() - this.drawnAt < 250) return;
-    this.onChange();
-    this.drawnAt = performance.now();
+    // Without pauses, drawing every step would only slow the match. One is drawn if the next is slow.
+    clearTimeout(this.lateDraw);
+    const draw = (): void => {
+      this.onChange();
+      this.drawnAt = performance.now();
+    };
+    if (this.isFleeting && performance.now() - this.drawnAt < 250) this.lateDraw = setTimeout(draw, 40);
+    else draw();
   }
 
   // A deal is hurried, and so is a step that shows nothing new.

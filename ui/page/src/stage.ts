@@ -5,6 +5,7 @@ import type { Move, Snapshot } from "./protocol";
 import { type Focusable, makeTabStop, nearest, neighbour, type Position, positionOf } from "./scene/focus";
 import { Loupe } from "./scene/loupe";
 import { Motion } from "./scene/motion";
+import { patch } from "./scene/patch";
 import { Picking } from "./scene/picking";
 import { drawPiece } from "./scene/piece";
 import { drawTable } from "./scene/table";
@@ -63,7 +64,7 @@ export class Stage {
     if (isNew) this.picking = new Picking(match.moves);
     // Nothing that one viewer saw may linger for the next.
     const moves = isNew && isSameView && !match.isFleeting && !stillness.matches;
-    this.draw(match, keepsZoom, moves)?.play(isFlipped);
+    this.draw(match, { keepsZoom, isSameView, moves })?.play(isFlipped);
   }
 
   /** For a key that was pressed anywhere on the page. Returns whether it is one of the stage's. */
@@ -96,7 +97,7 @@ export class Stage {
     return first !== null;
   }
 
-  private draw(match: Match, keepsZoom = true, moves = false): Motion | null {
+  private draw(match: Match, { keepsZoom = true, isSameView = true, moves = false } = {}): Motion | null {
     const { now, lastMove } = match;
     const { picking } = this;
     const wanted = match.hint ?? match.suggestion;
@@ -108,7 +109,12 @@ export class Stage {
     const note = now.scene.note && html("p", { class: "scene-note" }, now.scene.note);
     const table = this.curtain(match) ?? drawTable(now, { picking, advised, lastMove });
     const motion = moves ? new Motion(this.felt, table) : null;
-    fill(this.felt, table, note);
+    if (note) table.append(note);
+    // Or it might be patched into a piece, and vanish with it.
+    for (const ghost of this.felt.querySelectorAll(".ghost")) ghost.remove();
+    const old = isSameView && !now.curtain ? this.felt.firstElementChild : null;
+    if (old) patch(old, table);
+    else fill(this.felt, table);
     this.bar.show(match, picking, advised);
     this.loupe.show(now.scene);
     this.zoom.attach(keepsZoom);

@@ -24,19 +24,18 @@ function figures(now: Snapshot): string {
   return `${hasScores ? "Scores" : "Goals"}: ${each.join(", ")}.`;
 }
 
-// As much as fits of what has happened since the viewer last moved, in the past tense.
-function news({ log, roles, step, viewer }: Snapshot): string {
-  const longest = 90;
-  let text = "";
-  for (const entry of log.filter((one) => one.step <= step).reverse()) {
-    const mover = roles[entry.role ?? -1];
+// What has happened since the viewer last moved, the latest first, since only so much will fit.
+function news({ log, roles, step, viewer }: Snapshot): Child {
+  const most = 4;
+  const latest = log.filter((entry) => entry.step <= step).slice(-most);
+  const isOld = (entry: Snapshot["log"][number]): boolean =>
+    entry.step < step && viewer !== null && entry.role === viewer;
+  const own = latest.reverse().findIndex((entry, index) => index > 0 && isOld(entry));
+  return latest.slice(0, own < 0 ? most : own).map(({ role, words, isSentence }) => {
+    const mover = roles[role ?? -1];
     const opening = !mover ? "Seen:" : mover.isChance ? "Chance:" : `${capital(mover.name)} played`;
-    const sentence = entry.isSentence ? entry.words : `${opening} ${entry.words}.`;
-    const isOld = entry.step < step && viewer !== null && entry.role === viewer;
-    if (text && (isOld || text.length + sentence.length > longest)) break;
-    text = `${sentence} ${text}`;
-  }
-  return text.trim();
+    return html("span", {}, isSentence ? words : `${opening} ${words}.`);
+  });
 }
 
 // For a rule file that has no prompt.

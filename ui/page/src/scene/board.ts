@@ -83,7 +83,7 @@ function pieces(board: Board, cell: Cell, isWanted: (piece: Piece) => boolean): 
   return drawn.some(Boolean) && at(cell, {}, drawn);
 }
 
-// Squares are lit from beneath. Elsewhere a stone gets a dot, and a tile a frame.
+// Squares are lit from beneath. Elsewhere a stone gets a dot, and a tile or a block a frame.
 function lastMove(board: Board, { lastMove: { from, to } }: Marks): { under: Child; over: Child } {
   const under: Child[] = [];
   const over: Child[] = [];
@@ -93,7 +93,8 @@ function lastMove(board: Board, { lastMove: { from, to } }: Marks): { under: Chi
       at(cell, { class: isEnd ? "last-move" : "vacated" }, svg("path", { d, class: look }));
     const isLit = board.kind === "squares" && ["", "chequered", "dark", "light"].includes(cell.shape);
     const hasPlainTop = /^(disc|across|upright)$/.test(top?.shape ?? "") && !top?.label && !top?.emblems[0];
-    if (board.kind === "tiles") over.push(isEnd && mark("M-48-48h96v96h-96z", "frame"));
+    const isCovered = cell.pieces.some((piece) => piece.shape === "tile" || piece.shape === "block");
+    if (isCovered) over.push(isEnd && mark("M-48-48h96v96h-96z", "frame"));
     else if (isEnd && hasPlainTop && (from.size === 0 || !isLit)) over.push(mark(circle(10), "pin"));
     else if (isLit) under.push(mark(square, "lit"));
     else over.push(mark(circle(isEnd ? 45 : 30), isEnd ? "frame" : "trace"));
@@ -112,7 +113,7 @@ function winningLine(board: Board): Child {
     if (distance(point, other) < 150) d += pathThrough([point, other]);
     joined.push(...left.splice(left.indexOf(point), 1));
   }
-  const beads = joined.map(([cx, cy]) => svg("circle", { cx, cy, r: 15 }));
+  const beads = joined.map(([cx, cy]) => svg("circle", { cx, cy, r: 10 }));
   return beads.length > 0 && svg("g", { class: "winning-line" }, svg("path", { d }), beads);
 }
 
@@ -204,20 +205,22 @@ export function drawBoard(board: Board, marks: Marks): SVGElement {
   const last = lastMove(board, marks);
   const layer = (isWanted: (piece: Piece) => boolean): Child =>
     board.cells.map((cell) => pieces(board, cell, isWanted));
+  const grounds = board.cells.map((cell, index) => ground(board, cell, outlines[index] ?? square));
+  const spots = board.cells.map((cell, index) => targets(board, cell, outlines[index] ?? square, marks, dotted));
+  // Each layer is a group, so that a change in one does not shift the others.
   return frame(
     board,
     box,
     hasSlab && svg("rect", { ...box, rx: 18, class: "slab" }),
     rims(board),
     board.kind === "graph" && links(board),
-    board.cells.map((cell, index) => ground(board, cell, outlines[index] ?? square)),
-    last.under,
+    svg("g", {}, grounds),
+    svg("g", {}, last.under),
     board.kind !== "graph" && links(board),
-    headings(board),
+    svg("g", {}, headings(board)),
     svg("g", {}, layer(isTile)),
     svg("g", { class: "pieces" }, layer(isFigure)),
-    last.over,
-    winningLine(board),
-    board.cells.map((cell, index) => targets(board, cell, outlines[index] ?? square, marks, dotted)),
+    svg("g", {}, last.over, winningLine(board)),
+    svg("g", {}, spots),
   );
 }

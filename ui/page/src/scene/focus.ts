@@ -38,5 +38,8 @@ export function neighbour(elements: Focusable[], from: Element, key: string): Fo
 }
 
 export function makeTabStop(elements: Focusable[], stop: Focusable | undefined): void {
-  for (const element of elements) element.setAttribute("tabindex", element === stop ? "0" : "-1");
+  for (const element of elements) {
+    const index = element === stop ? 0 : -1;
+    if (element.tabIndex !== index) element.tabIndex = index;
+  }
 }

@@ -1,4 +1,4 @@
-// Each picture is drawn afresh. A piece that is new in it then flies in from where one like it has gone.
+// A piece that is new in a picture flies in from where one like it has gone.
 import { svg } from "../dom";
 import type { Piece } from "../protocol";
 
@@ -14,7 +14,9 @@ export function movable(key: string, place: string, piece: Piece | null, count =
 type Shown = HTMLElement | SVGElement;
 
 interface Departure {
+  /** A copy, and where its cell lay. */
   element: Shown;
+  transform: string;
   box: DOMRect;
   isGone: boolean;
 }
@@ -37,9 +39,16 @@ function fly(element: Shown, from: DOMRect): void {
   if (Math.hypot(x, y) < 1) return;
   const board = element.closest<SVGSVGElement>("svg.board");
   const unit = board?.getScreenCTM()?.a ?? 1;
+  const animation = element.animate({ translate: [`${x / unit}px ${y / unit}px`, "0 0"] }, flight);
+  // It passes over the others, and then goes back to where the next picture will have it.
   const cell = element.parentElement;
-  if (board && cell) cell.parentElement?.append(cell); // so that it passes over the others
-  element.animate({ translate: [`${x / unit}px ${y / unit}px`, "0 0"] }, flight);
+  const [layer, follower] = [cell?.parentElement, cell?.nextSibling];
+  if (!board || !cell || !layer || !follower) return;
+  layer.append(cell);
+  animation.onfinish = () => {
+    if (element.parentElement === cell && cell.parentElement === layer && follower.parentElement === layer)
+      layer.insertBefore(cell, follower);
+  };
 }
 
 function appear(element: Shown): void {
@@ -52,10 +61,10 @@ function appear(element: Shown): void {
   fly(element, new DOMRect(x, holes.querySelector(".slab")?.getBoundingClientRect().y, width, 0));
 }
 
-function fade({ element, box }: Departure, felt: HTMLElement): void {
+function fade({ element, transform, box }: Departure, felt: HTMLElement): void {
   let ghost: Shown = element;
   if (element instanceof SVGElement) {
-    ghost = svg("g", { transform: element.parentElement?.getAttribute("transform") ?? "" }, element);
+    ghost = svg("g", { transform }, element);
     felt.querySelector(".boards figure:only-child .pieces")?.prepend(ghost);
   } else if (element.querySelector(".card, .token")) {
     const room = felt.getBoundingClientRect();
@@ -72,8 +81,8 @@ function fade({ element, box }: Departure, felt: HTMLElement): void {
 /** What differs between the picture on the felt and the next. */
 export class Motion {
   private readonly departures = new Set<Departure>();
-  private readonly arrivals: Shown[] = [];
-  private readonly shifts = new Map<Shown, DOMRect>();
+  private readonly arrivals: string[] = [];
+  private readonly shifts = new Map<string, DOMRect>();
 
   /** It measures the old picture, which must still be on the felt. */
   constructor(
@@ -83,22 +92,27 @@ export class Motion {
     const [before, after] = [piecesIn(felt), piecesIn(next)];
     for (const [key, element] of before) {
       const same = after.get(key);
-      if (countOf(same) < countOf(element))
-        this.departures.add({ element, box: element.getBoundingClientRect(), isGone: !same });
-      else if (same instanceof HTMLElement) this.shifts.set(same, element.getBoundingClientRect());
+      if (countOf(same) < countOf(element)) {
+        const transform = element.parentElement?.getAttribute("transform") ?? "";
+        const box = element.getBoundingClientRect();
+        this.departures.add({ element: element.cloneNode(true) as Shown, transform, box, isGone: !same });
+      } else if (same instanceof HTMLElement && countOf(same) === countOf(element)) {
+        this.shifts.set(key, element.getBoundingClientRect());
+      }
     }
-    for (const [key, element] of after) {
-      if (countOf(element) <= countOf(before.get(key))) continue;
-      this.arrivals.push(element);
-      this.shifts.delete(element);
-    }
+    for (const [key, element] of after) if (countOf(element) > countOf(before.get(key))) this.arrivals.push(key);
   }
 
   /** Once the next picture is on the felt. If the board has turned, nothing lingers where it was. */
   play(hasTurned: boolean): void {
     if (this.arrivals.length + this.departures.size > mostAtOnce) return;
-    for (const [element, box] of this.shifts) fly(element, box);
-    const unmatched = this.arrivals.filter((element) => !this.flyFromItsLike(element, hasTurned));
+    const pieces = piecesIn(this.felt);
+    for (const [key, element] of pieces) {
+      const box = this.shifts.get(key);
+      if (box) fly(element, box);
+    }
+    const arrivals = this.arrivals.flatMap((key) => pieces.get(key) ?? []);
+    const unmatched = arrivals.filter((element) => !this.flyFromItsLike(element, hasTurned));
     for (const element of unmatched) this.bringOn(element);
     for (const departure of this.departures) if (departure.isGone && !hasTurned) fade(departure, this.felt);
   }

@@ -73,6 +73,7 @@ export function clickable(id: string, name: string, marks: Marks): Record<string
     ...always,
     "data-target": picked.length > 0 ? "later" : "first",
     role: "button",
+    tabindex: "-1",
     "aria-label": name,
   };
 }
