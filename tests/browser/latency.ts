@@ -18,7 +18,8 @@ async function measure(what: string, run: () => Promise<number | number[]>): Pro
   const before = await processorTime();
   const times = [await run()].flat();
   const result = results.get(what) ?? { times: [], work: 0 };
-  results.set(what, { times: [...result.times, ...times], work: result.work + (await processorTime()) - before });
+  const work = result.work + (await processorTime()) - before;
+  results.set(what, { times: [...result.times, ...times], work });
   await page.waitForTimeout(400); // until the pieces rest
 }
 

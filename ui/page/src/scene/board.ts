@@ -206,7 +206,9 @@ export function drawBoard(board: Board, marks: Marks): SVGElement {
   const layer = (isWanted: (piece: Piece) => boolean): Child =>
     board.cells.map((cell) => pieces(board, cell, isWanted));
   const grounds = board.cells.map((cell, index) => ground(board, cell, outlines[index] ?? square));
-  const spots = board.cells.map((cell, index) => targets(board, cell, outlines[index] ?? square, marks, dotted));
+  const spots = board.cells.map((cell, index) =>
+    targets(board, cell, outlines[index] ?? square, marks, dotted),
+  );
   // Each layer is a group, so that a change in one does not shift the others.
   return frame(
     board,

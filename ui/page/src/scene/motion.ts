@@ -100,7 +100,8 @@ export class Motion {
         this.shifts.set(key, element.getBoundingClientRect());
       }
     }
-    for (const [key, element] of after) if (countOf(element) > countOf(before.get(key))) this.arrivals.push(key);
+    for (const [key, element] of after)
+      if (countOf(element) > countOf(before.get(key))) this.arrivals.push(key);
   }
 
   /** Once the next picture is on the felt. If the board has turned, nothing lingers where it was. */
