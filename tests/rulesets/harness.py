@@ -1,8 +1,10 @@
 """Runs the ludex program for the scripts that test the bundled rulesets and the docs."""
 
 import argparse
+import atexit
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,9 +18,10 @@ Test = tuple[str, Callable[[], None]]
 SKIPPED = 77
 TIMEOUT_S = 300
 
-# ctest names a compile cache. A script that is run without it leaves the user's alone.
+# ctest names a compile cache. Without it a script has one of its own, and leaves the user's alone.
 if "LUDEX_CACHE_DIR" not in os.environ:
-    os.environ["LUDEX_NO_CACHE"] = "1"
+    os.environ["LUDEX_CACHE_DIR"] = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, os.environ["LUDEX_CACHE_DIR"], ignore_errors=True)
 
 
 class Failure(Exception):

@@ -1,6 +1,7 @@
 #include "gdl/infix/steps/late_reads.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "gdl/infix/state/chain_prover.h"
 #include "gdl/infix/steps/scheduler.h"
@@ -11,8 +12,8 @@ namespace {
 using Kind = Syntax::Kind;
 
 // What an effect assigns, removes, adds or calls.
-const Syntax& target_of(const Syntax& effect) {
-  return effect.kind == Kind::comparison || effect.kind == Kind::negation ? effect.items.front() : effect;
+const Syntax* target_of(const Syntax& effect) {
+  return effect.kind == Kind::comparison || effect.kind == Kind::negation ? &effect.items.front() : &effect;
 }
 
 bool is_about_a_var(const Syntax& atom, Names& names) {
@@ -22,7 +23,7 @@ bool is_about_a_var(const Syntax& atom, Names& names) {
 std::vector<std::string> vars_changed_by(const Syntax& effect, Names& names) {
   if (effect.kind == Kind::change) return vars_of_changed_list(effect);
   if (effect.is("goto", 1)) return {"phase"};
-  if (is_about_a_var(target_of(effect), names)) return {target_of(effect).text};
+  if (is_about_a_var(*target_of(effect), names)) return {target_of(effect)->text};
   return {};
 }
 
@@ -53,7 +54,7 @@ class VarReads {
 
   void add(const Syntax& sentence) {
     if (sentence.kind != Kind::rule && sentence.kind != Kind::operation) return;
-    const Syntax& head = target_of(sentence.items.front());
+    const Syntax& head = *target_of(sentence.items.front());
     (sentence.kind == Kind::rule ? rules_ : operations_).emplace(signature_of(head), &sentence);
     if (sentence.items.front().is_binary("="))
       rules_.emplace(Signature(head.text, head.items.size() + 1), &sentence);
@@ -74,7 +75,7 @@ class VarReads {
 
   // All but the target itself: an increment comes to the same whenever it applies.
   void read_around_target(const Syntax& effect) {
-    for (const Syntax& argument : target_of(effect).items) read(argument);
+    for (const Syntax& argument : target_of(effect)->items) read(argument);
     if (effect.kind == Kind::comparison) read(effect.items.back());
   }
 
