@@ -16,12 +16,6 @@ Role player_named(const GameTraits& game, const std::string& name) {
   throw UsageError(fmt::format("there is no player '{}'; the players are {}", name, names));
 }
 
-Setup own_part(Setup setup, const Game& game, Role role) {
-  std::erase_if(setup,
-                [&](Term fact) { return game.terms().arguments(fact).front() != game.traits().roles[role]; });
-  return setup;
-}
-
 Result result_of(const std::vector<int>& goals, std::size_t seat) {
   const int best = std::ranges::max(goals);
   if (goals.size() == 1 ? best == 0 : goals[seat] < best) return Result::loss;

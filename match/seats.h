@@ -5,14 +5,12 @@
 
 #include "interpreter/game.h"
 #include "match/setups.h"
+#include "search/setup_parts.h"
 
 namespace ludex {
 
 // In any letter case. Throws UsageError, listing the players, if none has this name.
 Role player_named(const GameTraits& game, const std::string& name);
-
-// What this role brought.
-Setup own_part(Setup setup, const Game& game, Role role);
 
 enum class Result : std::uint8_t { win, draw, loss };
 

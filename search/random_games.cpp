@@ -12,6 +12,11 @@ RandomGames::RandomGames(StateMachine& machine, const State& start, std::size_t 
   go_on();
 }
 
+RandomGames::RandomGames(StateMachine& machine, std::vector<Walk> walks, Random& random, Percepts percepts)
+    : expander_(machine), random_(random), percepts_(percepts), walks_(std::move(walks)) {
+  go_on();
+}
+
 void RandomGames::step() {
   expander_.clear();
   for (const Walk& walk : walks_) {

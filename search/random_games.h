@@ -22,6 +22,8 @@ class RandomGames {
 
   RandomGames(StateMachine& machine, const State& start, std::size_t count, Random& random,
               Percepts percepts = Percepts::skip);
+  // From states of their own.
+  RandomGames(StateMachine& machine, std::vector<Walk> walks, Random& random, Percepts percepts);
 
   // Those that go on.
   [[nodiscard]] const std::vector<Walk>& walks() const { return walks_; }

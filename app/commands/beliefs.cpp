@@ -151,6 +151,8 @@ void define_beliefs(Command& command) {
                    "What other roles tend to bring, from `ludex learn`");
   command.add_choice("--model", prior::model_names(), options.plan.model,
                      "Which of its models; the mixture, if it has one");
+  command.add_text("--net", "FILE", options.plan.network_file,
+                   "Take the others to follow this network's policy, as all then do under --calibrate");
   command.add_engine_options();
   command.add_state_file();
   command.add_seed();

@@ -27,10 +27,12 @@ class Assessor {
     // instead.
     Assessment result{searches.front(), control(), 0, {}};
     for (const std::string& search : std::span(searches).subspan(1)) {
-      if (statistics::estimate_mean(play(with(search), with(result.search), trial_games)).value > 0.5)
-        result.search = search;
+      // Searches with no playouts would play the same game again and again, but an opening must be its own.
+      const bool opens_at_random = !sample_.is_one_team && result.search != "opening";
+      const statistics::Tally trial = play(with(search), with(result.search), trial_games, opens_at_random);
+      if (statistics::estimate_mean(trial).value > 0.5) result.search = search;
     }
-    const statistics::Tally tally = play(with(result.search), without, final_games);
+    const statistics::Tally tally = play(with(result.search), without, final_games, false);
     result.games = static_cast<std::uint64_t>(tally.matches());
     result.score = statistics::estimate_mean(tally).scaled(100);
     return result;
@@ -65,7 +67,8 @@ class Assessor {
     return control;
   }
 
-  statistics::Tally play(const AgentSpec& agent, const AgentSpec& others, std::size_t games) {
+  statistics::Tally play(const AgentSpec& agent, const AgentSpec& others, std::size_t games,
+                         bool opens_at_random) {
     constexpr std::size_t most_times_as_many = 4;
     const std::size_t per_round = sample_.is_one_team ? 2 : game_.traits().players().size();
     const double first = done_;
@@ -79,7 +82,8 @@ class Assessor {
     on_threads(plan_.threads, [&](std::size_t thread) {
       for (std::size_t round = thread; round < rounds && (round == 0 || Clock::now() < end);
            round += plan_.threads) {
-        scores[round] = play_round(agent, others, Digest().add(plan_.seed).add(seed).add(round).value());
+        scores[round] =
+            play_round(agent, others, opens_at_random, Digest().add(plan_.seed).add(seed).add(round).value());
         if (thread != 0) continue;
         progress_(plan_.time
                       ? (Clock::now() - start_) / *plan_.time
@@ -97,19 +101,20 @@ class Assessor {
   // From 0 to 1. The agent takes each seat in turn, or if the players are a team, all of them and then none.
   // The games have the same opening and the same luck.
   [[nodiscard]] std::optional<double> play_round(const AgentSpec& agent, const AgentSpec& others,
-                                                 std::uint64_t seed) const try {
+                                                 bool opens_at_random, std::uint64_t seed) const try {
     const std::vector<Role> players = game_.traits().players();
     const auto count = static_cast<double>(players.size());
     const TimeControl budget = control();
-    const bool is_sampled =
-        others.options().text("use") == "opening" || others.options().text("net") == "none";
-    // Searches with no playouts would otherwise play the same game again and again.
-    const std::size_t opening = is_sampled || sample_.has_chance || sample_.is_one_team
-                                    ? 0
-                                    : static_cast<std::size_t>(std::min(sample_.mean_choices / 10, 4.0));
+    const std::size_t opening = opens_at_random ? sample_.random_opening() : 0;
+    Random random(seed);
+    const State& start = sample_.draw_start(random).state;
     const auto goals_with = [&](const std::vector<Role>& seats) {
-      automatic::QuickGame trial{std::vector(game_.role_count(), &others), budget.per_move,
-                                 budget.iterations.value_or(Budget::unlimited), opening, seed};
+      automatic::QuickGame trial{std::vector(game_.role_count(), &others),
+                                 budget.per_move,
+                                 budget.iterations.value_or(Budget::unlimited),
+                                 opening,
+                                 seed,
+                                 &start};
       for (const Role seat : seats) trial.agents[seat] = &agent;
       return automatic::play_trial(game_, trial, sample_.most_steps(), plan_.deadline)
           .value_or(std::vector(game_.role_count(), 0));

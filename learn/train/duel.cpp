@@ -22,22 +22,41 @@ struct Bout {
 
 class Duellist {
  public:
+  using Asked = std::vector<std::pair<Bout*, Role>>;
+
   Duellist(const Game& game, std::shared_ptr<const net::Model> model, std::uint64_t seed)
       : game_(game), random_(seed), evaluator_(game, std::move(model)) {}
 
   // Replaces the moves of the roles that it `plays`.
   void choose(std::span<Bout* const> bouts, const std::function<bool(const Bout&, Role)>& plays,
               const Deadline& deadline) {
-    std::vector<std::pair<Bout*, Role>> asked;
-    std::vector<net::TurnSearch::Tip> tips;
+    Asked asked;
     for (Bout* bout : bouts) {
       for (const Role role : choosing_players(game_, bout->position)) {
-        if (!plays(*bout, role)) continue;
-        asked.emplace_back(bout, role);
-        if (!tips.empty() && tips.back().tree == &bout->tree) continue;
-        bout->tree.reset(bout->state.view(), game_.role_count(), game_.traits().chance);
-        tips.push_back({&bout->tree});
+        if (plays(*bout, role)) asked.emplace_back(bout, role);
       }
+    }
+    if (asked.empty()) return;
+    if (game_.traits().hidden_information) return follow_the_policy(asked);
+    look_ahead(asked, deadline);
+  }
+
+ private:
+  void follow_the_policy(const Asked& asked) {
+    std::vector<eval::Decision> decisions;
+    for (const auto& [bout, role] : asked)
+      decisions.push_back({bout->state.view(), role, bout->position.choices[role].moves, {}});
+    const std::vector<Move> moves = evaluator_.draw_moves(decisions, random_);
+    for (std::size_t index = 0; index < asked.size(); ++index)
+      asked[index].first->moves[asked[index].second] = moves[index];
+  }
+
+  void look_ahead(const Asked& asked, const Deadline& deadline) {
+    std::vector<net::TurnSearch::Tip> tips;
+    for (const auto& [bout, role] : asked) {
+      if (!tips.empty() && tips.back().tree == &bout->tree) continue;
+      bout->tree.reset(bout->state.view(), game_.role_count(), game_.traits().chance);
+      tips.push_back({&bout->tree});
     }
     search_.grow(tips, {.moves = 32, .cells = 64, .beam = 8}, deadline);
     for (const auto& [bout, role] : asked) {
@@ -52,7 +71,6 @@ class Duellist {
     }
   }
 
- private:
   const Game& game_;
   Random random_;
   std::unique_ptr<StateMachine> machine_ = game_.make_machine();
@@ -66,7 +84,7 @@ class Duel {
        std::shared_ptr<const net::Model> second, std::uint64_t seed)
       : game_(game),
         sample_(sample),
-        opening_(sample.has_chance ? 0 : static_cast<std::size_t>(std::min(sample.mean_choices / 5, 6.0))),
+        opening_(sample.random_opening()),
         first_(game, std::move(first), seed),
         second_(game, std::move(second), seed + 1) {}
 
@@ -127,7 +145,6 @@ statistics::Tally duel(const Game& game, const GameSample& sample, std::shared_p
                        std::shared_ptr<const net::Model> second, std::size_t rounds, std::uint64_t seed,
                        const Deadline& deadline) {
   const std::vector<Role> players = game.traits().players();
-  const GameSample::Visit& start = sample.games.front().front();
   Duel duel(game, sample, std::move(first), std::move(second), seed);
   Random seeds(seed);
   statistics::Tally tally;
@@ -137,6 +154,7 @@ statistics::Tally duel(const Game& game, const GameSample& sample, std::shared_p
     std::vector<Bout> bouts;
     for (std::size_t round = 0; round < batch; ++round) {
       const Random luck = seeds.fork();
+      const GameSample::Visit& start = sample.draw_start(seeds);
       for (const Role seat : players) bouts.push_back({seat, luck, start.state, start.position});
     }
     try {

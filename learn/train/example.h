@@ -10,10 +10,12 @@ namespace ludex::train {
 struct Example {
   State state;
   std::vector<float> leads;  // for each role
-  // If the example teaches the policy, some of this player's moves, with probabilities that add up to 1.
+  // If the example teaches the policy, some of this player's moves, with probabilities that add up to 1. With
+  // secrets they have logits instead, since only those are right on average over the states of one view.
   Role chooser = 0;
   std::vector<Move> moves;
   std::vector<float> odds;
+  std::vector<float> logits = {};
 };
 
 // The latest examples, in bounded memory.

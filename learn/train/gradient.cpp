@@ -11,6 +11,37 @@ using net::ScaledRow;
 constexpr std::size_t second_width = net::Weights::second_width;
 constexpr std::array<ScaledRow, 1> only_row = {};
 
+// These two return a policy's loss, and replace each of its logits by the slope.
+double cross_entropy(std::span<float> logits, std::span<const float> wanted_odds) {
+  const float best = std::ranges::max(logits);
+  double loss = 0;
+  float total = 0;
+  for (std::size_t move = 0; move < logits.size(); ++move) {
+    loss -= wanted_odds[move] * (logits[move] - best);
+    total += logits[move] = std::exp(std::max(logits[move] - best, -30.0F));
+  }
+  for (std::size_t move = 0; move < logits.size(); ++move)
+    logits[move] = logits[move] / total - wanted_odds[move];
+  return loss + std::log(total);
+}
+
+// Up to a constant, that of the policy from the softmax of the wanted logits. It is the policy's entropy and
+// its expected value, so its slope is the regularised policy gradient.
+double reverse_divergence(std::span<float> logits, std::span<const float> wanted, std::vector<float>& odds) {
+  const float best = std::ranges::max(logits);
+  float total = 0;
+  odds.clear();
+  for (const float logit : logits) total += odds.emplace_back(std::exp(std::max(logit - best, -30.0F)));
+  const float scale = best + std::log(total);
+  float loss = 0;
+  for (std::size_t move = 0; move < logits.size(); ++move) {
+    logits[move] -= scale + wanted[move] - wanted[0];
+    loss += (odds[move] /= total) * logits[move];
+  }
+  for (std::size_t move = 0; move < logits.size(); ++move) logits[move] = odds[move] * (logits[move] - loss);
+  return loss;
+}
+
 }  // namespace
 
 Gradient::Folding::Folding(const net::RowTable& table, const net::Tensor& features)
@@ -142,21 +173,15 @@ double Gradient::add_policy(const net::Weights& weights, const Example& example,
   for (std::size_t move = 0, row = 0; move < logits_.size(); ++move) {
     for (; row < move_ends_[move]; ++row) logits_[move] += rows_[row].scale * dots_[row];
   }
-  const float best = std::ranges::max(logits_);
-  double loss = 0;
-  float total = 0;
-  for (std::size_t move = 0; move < logits_.size(); ++move) {
-    loss -= example.odds[move] * (logits_[move] - best);
-    total += logits_[move] = std::exp(std::max(logits_[move] - best, -30.0F));
-  }
+  const double loss = example.logits.empty() ? cross_entropy(logits_, example.odds)
+                                             : reverse_divergence(logits_, example.logits, odds_);
   for (std::size_t move = 0, row = 0; move < logits_.size(); ++move) {
-    for (; row < move_ends_[move]; ++row)
-      rows_[row].scale *= weight * (logits_[move] / total - example.odds[move]);
+    for (; row < move_ends_[move]; ++row) rows_[row].scale *= weight * logits_[move];
   }
   kernels_.add_to_rows(moves_.slopes.row(0), width, rows_, activations_.first.data());
   kernels_.sum_rows(moves_.rows.row(0), width, rows_, nullptr, policy_slopes_.data());
   for (const ScaledRow& unit : activations_.active()) first_slopes_[unit.row] += policy_slopes_[unit.row];
-  return weight * (loss + std::log(total));
+  return weight * loss;
 }
 
 }  // namespace ludex::train

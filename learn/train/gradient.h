@@ -6,7 +6,8 @@
 namespace ludex::train {
 
 // The gradient of a network's loss, by back-propagation. The loss is the cross-entropy of each player's value
-// and of the policy. Its inputs and its first layer are sparse, so it goes an example at a time.
+// and of the policy, or with secrets the policy's reverse divergence. Its inputs and its first layer are
+// sparse, so it goes an example at a time.
 class Gradient {
  public:
   // The game and the encoding must outlive it.
@@ -49,7 +50,7 @@ class Gradient {
   std::vector<const State*> states_;
   std::vector<net::ScaledRow> input_rows_, rows_;
   std::vector<std::size_t> move_ends_;
-  std::vector<float> dots_, logits_;
+  std::vector<float> dots_, logits_, odds_;
   net::Floats first_slopes_, second_slopes_, policy_slopes_;
 };
 

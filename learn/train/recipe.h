@@ -17,12 +17,17 @@ struct Recipe {
   float sharpness = 5;          // the temperature is the mean loss of a move that was tried, over this
   float greed = 2;              // moves are played at the temperature over this
   float mid_turn_share = 0.5F;  // of such states, that become examples
+  // With hidden information.
+  float sharpness_if_hidden = 5;
+  float trust_in_returns =
+      0.5F;  // how far the return of the move that was made corrects the critic's value of it
 
   // Fitting.
-  float reuse = 2;               // how often an example is learned from
-  float window = 0.25F;          // the latest share of the examples that batches come from
-  std::size_t buffer_mib = 192;  // for each thread
-  std::size_t batch = 256;       // at most
+  float reuse = 2;                 // how often an example is learned from
+  float window = 0.25F;            // the latest share of the examples that batches come from
+  float window_if_hidden = 0.04F;  // a policy gradient goes stale
+  std::size_t buffer_mib = 192;    // for each thread
+  std::size_t batch = 256;         // at most
   std::size_t steps_per_batch_size = 250;
   float rate = 0.002F;
   float input_rate = 0.5F;  // as a share of that, since a fact moves with each of its features

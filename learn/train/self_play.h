@@ -6,71 +6,94 @@
 
 namespace ludex::train {
 
-// Plays games side by side, a whole turn at a time, and makes an example of every state. Its value is the
-// lambda-return of the searched values (Sutton, 1988), with the trace cut as far as the move was an
-// exploration (Munos and others, 2016). Its policy is a softmax of the moves' values, or a mix by regret.
+// Plays games side by side with a network, and makes examples of their states.
 class SelfPlay {
  public:
-  // It starts no more than `most_games`. The game and the recipe must outlive it.
-  SelfPlay(const Game& game, const GameSample& sample, const Recipe& recipe,
-           std::shared_ptr<const net::Model> model, std::uint64_t most_games, Random random);
+  // The game, the sample and the recipe must outlive it.
+  struct Brief {
+    const Game& game;
+    const GameSample& sample;
+    const Recipe& recipe;
+    std::shared_ptr<const net::Model> model;
+    std::uint64_t most_games;  // to start
+    Random random;
+  };
+
+  SelfPlay(const SelfPlay&) = delete;
+  SelfPlay& operator=(const SelfPlay&) = delete;
+  virtual ~SelfPlay() = default;
 
   void set_model(std::shared_ptr<const net::Model> model) { evaluator_.set_model(std::move(model)); }
-  // Makes about this many steps, and returns how many. Examples reach the buffer as their games end. Throws
+  // Makes about this many examples, and returns how many. They reach the buffer as their games end. Throws
   // Cancelled.
-  std::size_t play(std::size_t steps, float lambda, const Deadline& deadline, ReplayBuffer& buffer);
+  virtual std::size_t play(std::size_t steps, float lambda, const Deadline& deadline,
+                           ReplayBuffer& buffer) = 0;
 
   [[nodiscard]] std::uint64_t games() const { return finished_; }
-  [[nodiscard]] std::uint64_t nodes() const { return search_.nodes(); }
+  [[nodiscard]] virtual std::uint64_t nodes() const = 0;
   [[nodiscard]] float temperature() const { return temperature_; }
 
- private:
-  using Id = net::TurnTree::Id;
+ protected:
+  // A longer game hands over its examples in parts.
+  static constexpr std::size_t most_links = 512;
 
-  // A step of a game. Where several players chose, each has one, and all but the last pass the return on.
-  struct Link {
-    Example example;
-    std::vector<float> expected;  // of the state that followed, for each role
-    float trace = 0;
-    bool is_kept = true;
-  };
-  struct Line {
-    net::TurnTree tree;
-    std::vector<Link> links;  // beyond the count, they are kept for their memory
-    std::size_t count = 0;
-    std::size_t steps = 0;
-    std::size_t choices = 0;
-  };
+  explicit SelfPlay(const Brief& brief)
+      : game_(brief.game),
+        sample_(brief.sample),
+        recipe_(brief.recipe),
+        random_(brief.random),
+        evaluator_(game_, brief.model),
+        temperature_(brief.model->provenance.temperature),
+        unstarted_(brief.most_games),
+        choices_per_game_(static_cast<float>(sample_.mean_choices)) {}
 
-  bool start(Line& line);
-  // Returns whether the game goes on.
-  bool follow_turn(Line& line, float lambda, ReplayBuffer& buffer);
-  Id follow_choice(Line& line, Id id);
-  Id follow_odds(Line& line, Id id);
-  void describe(const net::TurnTree& tree, Id id, Example& example) const;
-  void describe_choice(const net::TurnTree& tree, Id id, Example& example);
-  Link& add_link(Line& line, Id id);
-  void end_step(Line& line, std::size_t first_link, Id id, Id next, float trace);
-  void hand_over(Line& line, ReplayBuffer& buffer);
+  // Nothing is learned from a game until it ends, so few of them may be under way.
+  [[nodiscard]] std::size_t games_at_once(std::size_t in_lanes) const {
+    return std::min(unstarted_,
+                    std::clamp<std::uint64_t>(unstarted_ / 32, 1, game_.lanes() > 1 ? in_lanes : 2));
+  }
+  // Null once all have been started.
+  const GameSample::Visit* next_start() {
+    if (unstarted_ == 0) return nullptr;
+    --unstarted_;
+    return &sample_.draw_start(random_);
+  }
+  void count_game(std::size_t choices) {
+    ++finished_;
+    choices_per_game_ += 0.02F * (static_cast<float>(choices) - choices_per_game_);
+  }
+  [[nodiscard]] float chance_to_explore() const {
+    constexpr float most_often = 0.2F;
+    return std::min(most_often, recipe_.random_moves / choices_per_game_);
+  }
+  // Moves the temperature a little towards this one.
+  void warm_towards(float wanted) {
+    constexpr float coldest = 0.001F;
+    temperature_ += 0.0002F * (std::max(wanted, coldest) - temperature_);
+  }
 
   const Game& game_;
+  const GameSample& sample_;
   const Recipe& recipe_;
   Random random_;
   std::unique_ptr<StateMachine> machine_ = game_.make_machine();
   net::NetworkEvaluator evaluator_;
-  net::TurnSearch search_{*machine_, evaluator_, random_};
-  std::size_t longest_game_;
+
+ private:
+  float temperature_;
   std::uint64_t unstarted_;
   std::uint64_t finished_ = 0;
-  float temperature_;
   float choices_per_game_;
-  std::size_t steps_ = 0;
-
-  std::vector<Line> lines_;
-  std::vector<net::TurnSearch::Tip> tips_;
-  std::vector<float> odds_;
-  Example spare_;
-  State next_;
 };
+
+// Looks a whole turn ahead. A state's value is the lambda-return of the searched values (Sutton, 1988), with
+// the trace cut as far as the move was an exploration (Munos and others, 2016). Its policy is a softmax of
+// the moves' values, or a mix by regret.
+std::unique_ptr<SelfPlay> make_lookahead_play(const SelfPlay::Brief& brief);
+
+// For hidden information, where a player who looked ahead would see too much. The players follow the policy,
+// which reads only what they know. The values read the whole state, and are the critic of a policy gradient
+// over all the moves (Srinivasan and others, 2018), with a bonus for entropy (Sokota and others, 2023).
+std::unique_ptr<SelfPlay> make_policy_play(const SelfPlay::Brief& brief);
 
 }  // namespace ludex::train

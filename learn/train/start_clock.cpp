@@ -45,9 +45,7 @@ std::optional<net::Network> learn_in_the_start_clock(const Game& game,
   machine->set_deadline(allowance.deadline);
   const GameSample sample(*machine);
   const auto encoding = design_encoding(*machine, sample, width);
-  Random random(allowance.seed);
-  net::Network network{encoding->interface(), random_weights(encoding->interface(), width, random), {}};
-  network.provenance.fingerprint = game.traits().fingerprint;
+  net::Network network = untrained_network(game.traits(), encoding->interface(), width, allowance.seed);
 
   AssessmentPlan closing{{}, 0, threads, allowance.seed, {}, spare_mib / threads, allowance.deadline};
   {

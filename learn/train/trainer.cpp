@@ -14,7 +14,9 @@ class Trainer::Replica {
  public:
   Replica(const Game& game, const GameSample& sample, const Trainer& trainer, std::uint64_t most_games,
           Random random)
-      : self_play(game, sample, trainer.recipe_, trainer.model_, most_games, random.fork()),
+      : self_play((trainer.network_.interface.has_secrets ? make_policy_play : make_lookahead_play)(
+            {game, sample, trainer.recipe_, trainer.model_, most_games, random.fork()})),
+        interface_(trainer.network_.interface),
         recipe_(trainer.recipe_),
         symmetries_(sample.symmetries),
         random_(random),
@@ -28,7 +30,7 @@ class Trainer::Replica {
   void run_round(const Trainer& trainer, double progress, const Deadline& deadline) try {
     constexpr double last_share_of_rate = 0.01;
     weights = trainer.network_.weights;
-    self_play.set_model(trainer.model_);
+    self_play->set_model(trainer.model_);
     const auto games = static_cast<float>(trainer.network_.provenance.games);
     const float lambda =
         std::lerp(recipe_.first_lambda, recipe_.last_lambda, games / (games + recipe_.games_to_midway)) -
@@ -37,7 +39,7 @@ class Trainer::Replica {
     // Much later they grow again, so that threads and ranks spend less on meeting.
     const std::size_t wanted = std::max(std::clamp<std::size_t>(steps_ / 16, 128, usual_round_),
                                         std::min(steps_ / 256, 8 * usual_round_));
-    const std::size_t steps = self_play.play(wanted, lambda, deadline, buffer_);
+    const std::size_t steps = self_play->play(wanted, lambda, deadline, buffer_);
     steps_ += steps;
     images_.resize(std::clamp<std::size_t>(steps_ / recipe_.steps_per_batch_size, 32, recipe_.batch));
     const auto batch = static_cast<double>(images_.size());
@@ -53,7 +55,7 @@ class Trainer::Replica {
     return;
   }
 
-  SelfPlay self_play;
+  std::unique_ptr<SelfPlay> self_play;
   net::Weights weights;
 
  private:
@@ -75,8 +77,9 @@ class Trainer::Replica {
     constexpr double warm_up = 50;
     batch_.clear();
     for (Example& image : images_)
-      batch_.push_back(in_any_guise(buffer_.draw(recipe_.window, random_), image));
-    gradient_.add(weights, batch_, recipe_.policy_weight * self_play.temperature());
+      batch_.push_back(in_any_guise(
+          buffer_.draw(interface_.has_secrets ? recipe_.window_if_hidden : recipe_.window, random_), image));
+    gradient_.add(weights, batch_, recipe_.policy_weight * self_play->temperature());
 
     net::AdamStep step{static_cast<float>(rate * std::min(++updates_ / warm_up, 1.0))};
     step.kept = 1 - step.rate * recipe_.decay;
@@ -88,7 +91,15 @@ class Trainer::Replica {
                         gradient_.slopes.input_bias.row(0));
     kernels.sum_rows(weights.input.row(0), weights.width(), mean_inputs(1), bias, bias);
     descend(step);
+    if (interface_.has_secrets) confine_secrets();
     kernels.sum_rows(weights.input.row(0), weights.width(), mean_inputs(-1), bias, bias);
+  }
+
+  void confine_secrets() {
+    for (const net::ScaledRow& feature : gradient_.touched_inputs) {
+      if (interface_.secret_inputs[feature.row] != 0) weights.confine_secret(feature.row);
+    }
+    for (const net::ScaledRow& feature : gradient_.touched_moves) weights.confine_policy(feature.row);
   }
 
   net::ScaledRows mean_inputs(float sign) {
@@ -116,6 +127,7 @@ class Trainer::Replica {
     }
   }
 
+  const net::Interface& interface_;
   const Recipe& recipe_;
   const std::vector<Symmetry>& symmetries_;
   Random random_;
@@ -165,9 +177,9 @@ Trainer::Share Trainer::play_round(double progress, const Deadline& deadline) {
   const std::array part = {net::ScaledRow{0, 1 / static_cast<float>(threads_)}};
   Share share;
   for (const std::unique_ptr<Replica>& replica : replicas_) {
-    share.temperature += replica->self_play.temperature() * part[0].scale;
-    share.games += replica->self_play.games();
-    share.nodes += replica->self_play.nodes();
+    share.temperature += replica->self_play->temperature() * part[0].scale;
+    share.games += replica->self_play->games();
+    share.nodes += replica->self_play->nodes();
   }
   share.weights.resize(network_.weights.size());
   on_threads(own, [&](std::size_t thread) {

@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "gdl/program.h"
 #include "learn/train/design/design.h"
 #include "learn/train/duel.h"
 #include "learn/train/run_files.h"
 #include "learn/train/trainer.h"
-#include "search/net/network_file.h"
 
 namespace ludex::train {
 namespace {
@@ -96,13 +94,12 @@ class TrainingRun {
     if (is_same_game()) {
       // Another engine or version might design it differently, and its weights would then not fit.
       encoding_ = std::make_shared<const net::Encoding>(game_, earlier->interface);
-      if (net::bytes_of(*earlier).size() * width > most_file_bytes * earlier->weights.width())
+      if (file_size(files_.start_path()) * width > most_file_bytes * earlier->weights.width())
         width = earlier->weights.width();
     } else {
       encoding_ = design_encoding(*machine_, sample_, width);
     }
-    Random random(plan_.seed);
-    net::Network network{encoding_->interface(), random_weights(encoding_->interface(), width, random), {}};
+    net::Network network = untrained_network(game_.traits(), encoding_->interface(), width, plan_.seed);
     if (earlier != nullptr) {
       const std::size_t shared = inherit(network.weights, network.interface, *earlier);
       network.provenance.temperature = earlier->provenance.temperature;
@@ -115,9 +112,6 @@ class TrainingRun {
                     : fmt::format("starting from {}, which has {} of the {} features", path, shared,
                                   network.weights.input.rows + network.weights.policy.rows));
     }
-    network.provenance.game =
-        std::filesystem::path(game_.traits().program->source->name()).filename().string();
-    network.provenance.fingerprint = game_.traits().fingerprint;
     return network;
   }
 
@@ -136,7 +130,7 @@ class TrainingRun {
     const Deadline deadline = plan_.time ? Deadline::after(allowed) : Deadline{};
     Clock::time_point saved = begun;
     double next_snapshot = 0;
-    if (const net::Network* finished = files_.resumes() ? incumbent() : nullptr) {
+    if (const net::Network* finished = files_.finished()) {
       snapshots_.push_back(std::make_shared<const net::Model>(
           std::make_shared<const net::Encoding>(game_, finished->interface), finished->weights,
           finished->provenance));
@@ -198,7 +192,6 @@ class TrainingRun {
 }  // namespace
 
 TrainingResult train_network(const Game& game, const TrainingPlan& plan, Ranks& ranks) {
-  if (game.traits().hidden_information) throw InputError("train cannot learn a game with hidden information");
   return TrainingRun(game, plan, ranks).run();
 }
 

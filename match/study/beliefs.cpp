@@ -6,6 +6,7 @@
 #include "match/seats.h"
 #include "search/belief/belief.h"
 #include "search/belief/hints.h"
+#include "search/hidden/opponent_model.h"
 #include "search/prior/prior_file.h"
 
 namespace ludex {
@@ -26,22 +27,23 @@ belief::BeliefSize size_for(const MatchHistory& history, const BeliefPlan& plan)
 
 bool shows_anothers_item(const MatchHistory& history, std::size_t step, Role role) {
   const Game& game = history.game;
-  const auto own_list_in = [&](const State& state) {
-    Setup facts;
-    std::ranges::set_intersection(state.facts(), game.traits().setup_facts, std::back_inserter(facts));
-    return own_part(facts, game, role);
-  };
+  const auto own_list_in = [&](const State& state) { return own_part(setup_in(game, state), game, role); };
   const belief::Hints hints(game.terms(), history.percepts[step][role]);
   return std::ranges::any_of(prior::items_of(game.traits()),
                              [&](Term item) { return hints.mentions(item); }) &&
          own_list_in(history.states[step]) == own_list_in(history.states[step + 1]);
 }
 
-void add_estimates(const belief::Belief& belief, std::size_t step, std::vector<ListEstimate>& estimates) {
+using WeighParticles = std::function<belief::Particles()>;
+
+void add_estimates(const belief::Belief& belief, const WeighParticles& weigh, std::size_t step,
+                   std::vector<ListEstimate>& estimates) {
   const std::vector<Role> roles = belief.roles_with_unknown_lists();
+  if (roles.empty()) return;
+  const belief::Particles particles = weigh();
   for (std::size_t index = 0; index < roles.size(); ++index) {
-    std::vector<double> counts((*belief.particles().front().now->lists)[index].size());
-    for (const belief::Particle& particle : belief.particles()) {
+    std::vector<double> counts((*particles.front().now->lists)[index].size());
+    for (const belief::Particle& particle : particles) {
       for (std::size_t item = 0; item < counts.size(); ++item)
         counts[item] += particle.weight * (*particle.now->lists)[index][item];
     }
@@ -51,12 +53,13 @@ void add_estimates(const belief::Belief& belief, std::size_t step, std::vector<L
 }
 
 // Returns the estimates of the lists on the way.
-std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief::Belief& belief) {
+std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief::Belief& belief,
+                                 const WeighParticles& weigh) {
   constexpr std::uint64_t most_repairs = 2000;
   constexpr std::uint64_t rejuvenations_on_the_way = 4;
   std::vector<ListEstimate> estimates;
   const std::size_t steps = history.moves.size();
-  if (steps > 0) add_estimates(belief, 0, estimates);
+  if (steps > 0) add_estimates(belief, weigh, 0, estimates);
   bool is_consistent = true;
   for (std::size_t step = 0; step < steps; ++step) {
     belief.observe(history.observation(step, role));
@@ -66,10 +69,10 @@ std::vector<ListEstimate> follow(const MatchHistory& history, Role role, belief:
     is_consistent = belief.catch_up({{}, most_repairs});
     if (!is_consistent) continue;
     belief.rejuvenate({{}, rejuvenations_on_the_way});
-    add_estimates(belief, number_of(history, step + 1), estimates);
+    add_estimates(belief, weigh, number_of(history, step + 1), estimates);
   }
   if (is_consistent && belief.catch_up({{}, most_repairs})) belief.rejuvenate({});
-  add_estimates(belief, number_of(history, steps - belief.steps_behind()), estimates);
+  add_estimates(belief, weigh, number_of(history, steps - belief.steps_behind()), estimates);
   return estimates;
 }
 
@@ -82,10 +85,13 @@ Beliefs find_beliefs(const MatchHistory& history, const BeliefPlan& plan) {
   Beliefs beliefs;
   absl::flat_hash_map<Term, double> probabilities;
   if (game.traits().hidden_information) {
-    belief::Belief belief({game, plan.role, plan.seed, 1, own_part(history.setup, game, plan.role)},
-                          size_for(history, plan), prior ? &*prior : nullptr);
-    std::vector<ListEstimate> estimates = follow(history, plan.role, belief);
-    for (const belief::Particle& particle : belief.particles())
+    const Seat seat{game, plan.role, plan.seed, 1, own_part(history.setup, game, plan.role)};
+    belief::Belief belief(seat, size_for(history, plan), prior ? &*prior : nullptr);
+    std::optional<hidden::OpponentModel> opponents;
+    if (plan.network_file) opponents.emplace(seat, net::model_for(game, *plan.network_file));
+    const auto particles = [&] { return opponents ? opponents->weigh(belief) : belief.particles(); };
+    std::vector<ListEstimate> estimates = follow(history, plan.role, belief, particles);
+    for (const belief::Particle& particle : particles())
       particle.now->state.view().for_each_fact([&](Term fact) { probabilities[fact] += particle.weight; });
     beliefs = {{},
                distinct_states(belief.particles()).size(),

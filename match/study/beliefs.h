@@ -15,6 +15,8 @@ struct BeliefPlan {
   std::uint64_t seed = 0;
   std::optional<std::string> prior_file = {};
   std::string model = {};
+  // The others are taken to follow its policy, where they would otherwise move at random.
+  std::optional<std::string> network_file = {};
 };
 
 // The mean count of each item in the list that another role brought, as judged after some step.

@@ -28,8 +28,9 @@ struct Calibration {
   [[nodiscard]] double share_ruled_out() const;
 };
 
-// Plays random matches, in which the players take turns to keep a belief as an agent does, and judges it at
-// each of their decisions. The others' lists are drawn from the prior. The plan's role is not used.
+// Plays matches at random or by the plan's network, in which the players take turns to keep a belief as an
+// agent does, and judges it at each of their decisions. The others' lists are drawn from the prior. The
+// plan's role is not used.
 Calibration measure_calibration(const Game& game, const Setups& setups, const BeliefPlan& plan,
                                 std::size_t matches);
 

@@ -19,8 +19,7 @@ class AutoAgent final : public Agent {
   AutoAgent(const Seat& seat, const OptionValues& options)
       : seat_(seat),
         random_(seat.seed),
-        memory_mib_(options.whole("memory")),
-        recipes_(seat.game, memory_mib_),
+        recipes_(seat.game, options.whole("memory")),
         may_learn_(!options.has("net")) {
     staff(search_with_network(seat.game.traits(), options, recipes_));
   }
@@ -122,7 +121,7 @@ class AutoAgent final : public Agent {
     tree_search_ = nullptr;
     prover_ = nullptr;
     std::optional<net::Network> network =
-        teacher.load()(seat_.game, {deadline, seat_.threads, memory_mib_, random_.bits()});
+        teacher.load()(seat_.game, {deadline, seat_.threads, recipes_.memory_mib(), random_.bits()});
     if (!network) return staff(std::nullopt);
     const std::string search = network->provenance.search;
     staff(search_named(search, learned_.emplace(std::move(*network)).path(), recipes_));
@@ -230,7 +229,6 @@ class AutoAgent final : public Agent {
 
   Seat seat_;
   Random random_;
-  std::size_t memory_mib_;
   Recipes recipes_;
   bool may_learn_;
   std::optional<net::LentNetwork> learned_;
@@ -255,6 +253,9 @@ std::unique_ptr<Agent> create(const Seat& seat, const OptionValues& options) {
 
 std::optional<std::string> objection(const GameTraits& game, const OptionValues& options) {
   net::check_network(game, options);
+  const std::string& use = options.text("use");
+  if (game.hidden_information && (use == "opening" || use == "bestfirst" || use == "negascout"))
+    return "use=" + use + " searches from the true state, which this game hides";
   return hidden::BelievingAgent::objection(game, options);
 }
 

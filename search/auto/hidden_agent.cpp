@@ -1,11 +1,20 @@
 #include "search/auto/hidden_agent.h"
 
 #include "search/auto/hidden_survey.h"
+#include "search/auto/network_search.h"
 #include "search/hidden/kinds.h"
 #include "search/regret/solving_agent.h"
 
 namespace ludex::automatic {
 namespace {
+
+AgentSpec searcher_for(const Game& game, const OptionValues& options) {
+  const std::string settings = "memory=" + options.text("memory") + options_for_advice(game);
+  if (auto guided = hidden_search_with_network(game.traits(), options, "ismcts:" + settings)) return *guided;
+  // One particle is then all there is, and a search of states has proofs and keeps chance apart.
+  return AgentSpec(survey_hidden(game).hides_nothing ? "pimc:agent=(mcts:" + settings + ")"
+                                                     : "ismcts:" + settings);
+}
 
 // It plays a strategy that it has solved for by its first move, if it has measured that to be near an
 // equilibrium. Otherwise it searches its belief for the whole match, since a strategy is sound only where its
@@ -13,14 +22,11 @@ namespace {
 class HiddenAuto final : public Agent, public hidden::Believer, public KnownOdds {
  public:
   HiddenAuto(const Seat& seat, const OptionValues& options)
-      : survey_(survey_hidden(seat.game)),
-        solver_(regret::SolvingAgent::for_a_small_game(seat, options.whole("memory") << 20U)) {
-    const std::string memory = "memory=" + options.text("memory");
-    // One particle is then all there is, and a search of states has proofs and keeps chance apart.
-    searcher_name_ = survey_.hides_nothing ? "pimc:agent=(mcts:" + memory + ")" : "ismcts:" + memory;
-    const AgentSpec searcher(searcher_name_);
-    searcher_ =
-        (options.has("prior") ? searcher.with("prior", options.text("prior")) : searcher).create(seat);
+      : solver_(regret::SolvingAgent::for_a_small_game(seat, options.whole("memory") << 20U)) {
+    const AgentSpec searcher = searcher_for(seat.game, options);
+    searcher_name_ = searcher.text();
+    const bool takes_a_prior = options.has("prior") && searcher.kind().name != "policy";
+    searcher_ = (takes_a_prior ? searcher.with("prior", options.text("prior")) : searcher).create(seat);
   }
 
   void prepare(const Budget& budget) override {
@@ -70,7 +76,6 @@ class HiddenAuto final : public Agent, public hidden::Believer, public KnownOdds
     return budget;
   }
 
-  HiddenSurvey survey_;
   std::unique_ptr<regret::SolvingAgent> solver_;
   std::string searcher_name_;
   std::unique_ptr<Agent> searcher_;

@@ -17,17 +17,39 @@ std::optional<std::string> agent_named(const std::string& search, const Recipes&
   if (search == "puct") return fmt::format("mcts:transpositions=1,memory={},select=puct,lanes=128", memory);
   if (search == "bestfirst") return fmt::format("bestfirst:memory={}", memory);
   if (search == "negascout") return fmt::format("negascout:decisive=1,reductions=2,memory={}", memory);
+  if (search == "policy") return "policy:";
   return std::nullopt;
+}
+
+std::optional<std::string> hidden_agent_named(const std::string& search, const std::string& plain) {
+  const std::string guided = plain + ",select=puct,final=visits,history=0,c=0.5";
+  if (search == "blend") return guided + ",trust=0.5";
+  if (search == "puct") return guided + ",lanes=256";
+  if (search == "policy") return "policy:";
+  return std::nullopt;
+}
+
+// The text is for reports, and a path might need quoting there.
+AgentSpec with_network(const std::string& agent, const std::filesystem::path& network) {
+  return AgentSpec(agent + (agent.ends_with(':') ? "net=..." : ",net=...")).with("net", network.string());
+}
+
+std::string search_to_use(const GameTraits& game, const OptionValues& options,
+                          const std::filesystem::path& file) {
+  const std::string& use = options.text("use");
+  return use == "trained" ? net::network_for(game, file)->provenance.search : use;
 }
 
 }  // namespace
 
 AgentOption network_search_option() {
-  return AgentOption::choice("use", {"trained", "opening", "blend", "puct", "bestfirst", "negascout"},
+  return AgentOption::choice("use",
+                             {"trained", "opening", "blend", "puct", "bestfirst", "negascout", "policy"},
                              "how it searches with the network; by default as training found best");
 }
 
 std::vector<std::string> network_searches(const GameTraits& game, bool takes_turns) {
+  if (game.hidden_information) return {"blend", "puct"};
   if (takes_turns && game.roles.size() == 2 && !game.chance)
     return {"opening", "blend", "bestfirst", "negascout"};
   return {"blend", "puct", "bestfirst"};
@@ -37,17 +59,22 @@ std::optional<NetworkSearch> search_named(const std::string& search, const std::
                                           const Recipes& recipes) {
   const std::optional<std::string> agent = agent_named(search, recipes);
   if (!agent) return std::nullopt;
-  // The text is for reports, and a path might need quoting there.
-  return NetworkSearch{AgentSpec(*agent + ",net=...").with("net", network.string()), search == "opening"};
+  return NetworkSearch{with_network(*agent, network), search == "opening"};
 }
 
 std::optional<NetworkSearch> search_with_network(const GameTraits& game, const OptionValues& options,
                                                  const Recipes& recipes) {
   const std::optional<std::filesystem::path> file = net::named_or_own_network(game, options);
   if (!file) return std::nullopt;
-  const std::string& use = options.text("use");
-  return search_named(use == "trained" ? net::network_for(game, *file)->provenance.search : use, *file,
-                      recipes);
+  return search_named(search_to_use(game, options, *file), *file, recipes);
+}
+
+std::optional<AgentSpec> hidden_search_with_network(const GameTraits& game, const OptionValues& options,
+                                                    const std::string& plain) {
+  const std::optional<std::filesystem::path> file = net::named_or_own_network(game, options);
+  const std::optional<std::string> agent =
+      file ? hidden_agent_named(search_to_use(game, options, *file), plain) : std::nullopt;
+  return agent ? std::optional(with_network(*agent, *file)) : std::nullopt;
 }
 
 }  // namespace ludex::automatic

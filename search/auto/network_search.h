@@ -29,4 +29,8 @@ std::optional<NetworkSearch> search_named(const std::string& search, const std::
 std::optional<NetworkSearch> search_with_network(const GameTraits& game, const OptionValues& options,
                                                  const Recipes& recipes);
 
+// The same under hidden information. `plain` is what `auto` would use with no network.
+std::optional<AgentSpec> hidden_search_with_network(const GameTraits& game, const OptionValues& options,
+                                                    const std::string& plain);
+
 }  // namespace ludex::automatic

@@ -32,7 +32,19 @@ bool has_cheap_steps(const Game& game) {
   return game.get_ready_for({}).value_or(few_gates) < few_gates;
 }
 
+bool follows_playout_advice(const Game& game) {
+  return game.traits().has_playout_advice && is_affordable(game, plan_with(&PlayoutStyle::advice), 8);
+}
+
+// The relational engine plays too few whole games to tell moves apart.
+bool cuts_playouts_off(const Game& game) { return game.traits().has_heuristic && game.lanes() == 1; }
+
 }  // namespace
+
+std::string options_for_advice(const Game& game) {
+  return std::string(follows_playout_advice(game) ? ",advice=1" : "") +
+         (cuts_playouts_off(game) ? ",cutoff=2" : "");
+}
 
 Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory_mib_(memory_mib) {
   if (game.role_count() == 1) return;
@@ -46,11 +58,10 @@ Recipes::Recipes(const Game& game, std::size_t memory_mib) : game_(game), memory
   can_follow_policy_ =
       (tree_.small_batches || tree_.grave || tree_.mast) && is_affordable(game, plan_with_tallies(), 8);
   if (!can_follow_policy_) tree_.grave = tree_.mast = false;
-  tree_.advice = traits.has_playout_advice && is_affordable(game, plan_with(&PlayoutStyle::advice), 8);
+  tree_.advice = follows_playout_advice(game);
   // Advised playouts make AMAF values that can be trusted.
   tree_.greedy = tree_.grave && tree_.advice;
-  // The relational engine plays too few whole games to tell moves apart.
-  tree_.cuts_off = traits.has_heuristic && game.lanes() == 1;
+  tree_.cuts_off = cuts_playouts_off(game);
   // Where pieces account for much of the playouts' results, those count them well enough, and see out
   // exchanges too.
   const material::Material& material = material::material_of(game);

@@ -8,6 +8,9 @@
 
 namespace ludex::automatic {
 
+// Those with which a tree search follows as much of the rule file's advice as pays, each after a comma.
+std::string options_for_advice(const Game& game);
+
 // The agents that `auto` uses for a game, as a user would name them.
 class Recipes {
  public:
@@ -19,7 +22,8 @@ class Recipes {
   [[nodiscard]] std::string tree_search() const { return tree_search(tree_); }
   // The favourite tree search, for a network to give half of each value, and priors where AMAF does not.
   [[nodiscard]] std::string blend() const;
-  // What the prover leaves of the memory.
+  [[nodiscard]] std::size_t memory_mib() const { return memory_mib_; }
+  // What the prover leaves of that.
   [[nodiscard]] std::size_t search_mib() const { return std::max<std::size_t>(memory_mib_ - table_mib(), 1); }
   // An exact search, if the game or its endgames might be solved.
   [[nodiscard]] std::optional<std::string> prover() const;

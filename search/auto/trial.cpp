@@ -1,5 +1,7 @@
 #include "search/auto/trial.h"
 
+#include "search/setup_parts.h"
+
 namespace ludex::automatic {
 
 std::optional<std::vector<int>> play_trial(const Game& game, const QuickGame& trial, std::size_t most_steps,
@@ -8,9 +10,13 @@ std::optional<std::vector<int>> play_trial(const Game& game, const QuickGame& tr
   const std::vector<Role> players = game.traits().players();
   Random random(trial.seed);
   std::vector<std::unique_ptr<Agent>> agents(game.role_count());
-  for (const Role role : players) agents[role] = trial.agents[role]->create({game, role, random.bits()});
+  State state = trial.start != nullptr ? *trial.start : game.initial_state();
+  for (const Role role : players) {
+    agents[role] = trial.agents[role]->create(
+        {game, role, random.bits(), 1, own_part(setup_in(game, state), game, role)});
+  }
 
-  State state = game.initial_state();
+  const bool hides = game.traits().hidden_information;
   std::size_t choices_made = 0;
   for (std::size_t step = 0; step < most_steps; ++step) {
     const StateInfo position = machine->inspect(state);
@@ -27,11 +33,13 @@ std::optional<std::vector<int>> play_trial(const Game& game, const QuickGame& tr
         Budget budget{deadline, trial.iterations};
         if (trial.per_move)
           budget.deadline.time = std::min(Deadline::after(*trial.per_move).time, deadline.time);
-        moves.push_back(agents[role]->choose({choices.moves, &state}, budget));
+        moves.push_back(agents[role]->choose({choices.moves, hides ? nullptr : &state}, budget));
       }
     }
-    for (const Role role : players) agents[role]->observe({moves[role], {}, moves});
-    state = machine->advance(state, moves).state;
+    Successor next = machine->advance(state, moves, hides ? Percepts::report : Percepts::skip);
+    for (const Role role : players)
+      agents[role]->observe(observation_of(game.traits(), role, moves, next.percepts));
+    state = std::move(next.state);
   }
   return std::nullopt;
 }

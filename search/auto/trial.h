@@ -12,6 +12,7 @@ struct QuickGame {
   std::size_t random_choices = 0;  // with which the players open
   // Trials with the same one have the same opening, and chance makes the same draws.
   std::uint64_t seed = 0;
+  const State* start = nullptr;  // with the set-ups; by default the initial state
 };
 
 // Returns the goals, or nothing if the game did not end. Throws Cancelled and RuleFault.

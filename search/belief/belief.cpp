@@ -8,6 +8,7 @@
 #include "interpreter/native/compiled_rules.h"
 #include "search/belief/filter.h"
 #include "search/belief/repairer.h"
+#include "search/setup_parts.h"
 
 namespace ludex::belief {
 
@@ -36,8 +37,7 @@ class Belief::Tracker {
         size_(size),
         random_(seat.seed),
         setups_(seat, prior, random_),
-        stepper_((seat.game.circuit() != nullptr ? make_lane_stepper : make_machine_stepper)(seat.game,
-                                                                                             seat.role)) {
+        stepper_(make_stepper(seat.game, seat.role)) {
     start();
     // This throws if the rules are at fault.
     stepper_->load(std::array{&population[0].state});
@@ -101,6 +101,10 @@ class Belief::Tracker {
     return moves;
   }
 
+  [[nodiscard]] State start_of(const History& history) const {
+    return setups_.is_known() ? known_start_ : setups_.start_with(*history.lists);
+  }
+
   [[nodiscard]] const BeliefSize& size() const { return size_; }
   [[nodiscard]] const SetupSpace& setups() const { return setups_; }
 
@@ -120,6 +124,7 @@ class Belief::Tracker {
       start.lists = setups_.draw();
       start.state = setups_.start_with(*start.lists);
     }
+    known_start_ = starts.front().state;
     population.start_from(starts);
     exact = size_.exact > 0 && setups_.is_known();
     effective_size_ = static_cast<double>(size_.particles);
@@ -225,6 +230,7 @@ class Belief::Tracker {
   BeliefSize size_;
   Random random_;
   SetupSpace setups_;
+  State known_start_;  // if the set-ups are known
   std::unique_ptr<Stepper> stepper_;
   Filter filter_{evidence, population, *stepper_, size_, random_};
   Rejuvenator rejuvenator_{evidence, population, *stepper_, setups_, random_};
@@ -276,11 +282,10 @@ bool Belief::update(const Budget& search) {
   return true;
 }
 
+State Belief::start_of(const Particle& particle) const { return tracker_->start_of(*particle.now); }
+
 std::vector<Term> Belief::setup_of(const Particle& particle) const {
-  std::vector<Term> setup;
-  std::ranges::set_intersection(tracker_->setups().start_with(*particle.now->lists).facts(),
-                                tracker_->evidence.game().traits().setup_facts, std::back_inserter(setup));
-  return setup;
+  return setup_in(tracker_->evidence.game(), start_of(particle));
 }
 
 const Particles& Belief::particles() const { return tracker_->population.particles(); }

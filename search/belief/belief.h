@@ -61,7 +61,9 @@ class Belief {
 
   // Their weights add up to 1. There is always at least one. They last until one of those is called again.
   [[nodiscard]] const Particles& particles() const;
-  // The facts of every role's set-up, from which the moves of one of those particles lead to its state.
+  // From which the moves of one of those particles lead to its state, and the facts of every role's set-up in
+  // it.
+  [[nodiscard]] State start_of(const Particle& particle) const;
   [[nodiscard]] std::vector<Term> setup_of(const Particle& particle) const;
   // The role's moves that are most likely to be legal, and so all of them if it can know its moves. The
   // belief must have caught up.

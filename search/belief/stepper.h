@@ -48,5 +48,8 @@ class Stepper {
 
 std::unique_ptr<Stepper> make_lane_stepper(const Game& game, Role observer);
 std::unique_ptr<Stepper> make_machine_stepper(const Game& game, Role observer);
+inline std::unique_ptr<Stepper> make_stepper(const Game& game, Role observer) {
+  return (game.circuit() != nullptr ? make_lane_stepper : make_machine_stepper)(game, observer);
+}
 
 }  // namespace ludex::belief

@@ -70,6 +70,7 @@ BelievingAgent::~BelievingAgent() {
 
 void BelievingAgent::observe(const Observation& observation) {
   has_observed_ = true;
+  note(observation);
   if (belief_) belief_->observe(observation);
 }
 

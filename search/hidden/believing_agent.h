@@ -28,6 +28,9 @@ class BelievingAgent : public Agent, public Believer {
   // The role has a choice, or `turn.analyse` is set. In a particle that is out of date, its moves may be
   // others.
   virtual Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) = 0;
+  virtual void note(const Observation& /*observation*/) {}
+  // Null in a game that hides nothing.
+  [[nodiscard]] const belief::Belief* belief() const { return belief_ ? &*belief_ : nullptr; }
 
  private:
   [[nodiscard]] std::string describe_belief() const;

@@ -1,6 +1,7 @@
 #include "search/hidden/discount.h"
 
 #include "search/eval/rounded_math.h"
+#include "search/net/net_option.h"
 
 namespace ludex::hidden {
 namespace {
@@ -9,7 +10,7 @@ constexpr float level = 0.5F;
 
 bool rewards_are_goals(const OptionValues& options) {
   return options.text("reward") == "goal" && !options.has("cutoff") && !options.has("material") &&
-         !options.has("mobility");
+         !options.has("mobility") && !net::named_network(options);
 }
 
 // Otherwise the discount would trade points for speed.
@@ -26,7 +27,7 @@ AgentOption Discount::option() {
 std::optional<std::string> Discount::objection(const OptionValues& options) {
   if (!options.has("discount") || options.number("discount") == 0 || rewards_are_goals(options))
     return std::nullopt;
-  return "discount needs reward=goal, with no cutoff, material or mobility";
+  return "discount needs reward=goal, with no cutoff, material, mobility or net";
 }
 
 Discount::Discount(eval::RolloutEvaluator& evaluator, const OptionValues& options, Role searcher)

@@ -21,6 +21,7 @@ class Discount {
 
   // It has yet to see whether the game is long. It goes by one batch, which should be a large one.
   [[nodiscard]] bool is_undecided() const { return is_automatic_ && strength_ > 0 && !has_measured_; }
+  [[nodiscard]] bool is_in_force() const { return strength_ > 0; }
   void begin_search();
   // After each batch of playouts.
   void measure();

@@ -1,15 +1,26 @@
 #include "search/hidden/information_runner.h"
 
 #include "base/assert.h"
+#include "search/odds.h"
 #include "search/prior/prior.h"
 
 namespace ludex::hidden {
 
+Word key_after(Word key, std::span<const Move> moves, std::span<const Term> percepts) {
+  for (const Move move : moves) key = hash_step(key, move);
+  for (const Term percept : percepts) key = hash_step(key, percept);
+  return hash_step(key, no_term);
+}
+
 InformationRunner::InformationRunner(mcts::SharedSearch& search, Random random)
     : BatchRunner(search, random, false),
       one_observer_(search.options.text("observers") == "single" || !game_.traits().hidden_information),
+      others_follow_the_policy_(search.network && search.options.text("opponents") == "policy"),
+      policy_(search.network ? search.network() : nullptr),
       discount_(evaluator_, search.options, role_) {
   evaluator_.plan().lengths = true;
+  if (search.network)
+    evaluator_.blend_with(search.network(), static_cast<float>(search.options.number("trust")));
 }
 
 void InformationRunner::begin_search(const Deadline& deadline) {
@@ -46,7 +57,9 @@ void InformationRunner::draw_worlds() {
     world.state = *states_[index];
     std::swap(world.position, positions_[index]);
     world.keys.clear();
-    for (Role role = 0; role < game_.role_count(); ++role) world.keys.push_back(key_at_the_root(role));
+    for (Role role = 0; role < game_.role_count(); ++role)
+      world.keys.push_back(role == role_ ? root_key_ : ~root_key_ + role);
+    world.steps_of_others = 0;
     world.goes_on = !world.position.terminal;
     world.faulty = false;
   }
@@ -63,6 +76,7 @@ void InformationRunner::play_from_leaves() {
 bool InformationRunner::step_down(bool is_the_last) {
   moving_.clear();
   expander_.clear();
+  if (policy_) find_priors();
   for (std::size_t index = 0; index < worlds_.size(); ++index) {
     World& world = worlds_[index];
     if (!world.goes_on) continue;
@@ -92,7 +106,7 @@ mcts::Node* InformationRunner::node_for(Word key, Role role) {
   if (tree_.bytes() >= most_bytes_) return tree_.find({&key, 1});
   return &tree_.find_or_add({&key, 1}, arena_, [&](mcts::Node& node) -> mcts::Node& {
     ++effort_.nodes;
-    mcts::Tree::add_growing_side(node, role, evaluator_.plan().moves_played, arena_);
+    mcts::Tree::add_growing_side(node, role, evaluator_.plan().moves_played, policy_ != nullptr, arena_);
     return node;
   });
 }
@@ -114,44 +128,79 @@ void InformationRunner::find_arms(mcts::RoleArms& side, std::span<const Move> le
   }
 }
 
+// The others' nodes hold many views, so the policy is asked again at each visit.
+void InformationRunner::find_priors() {
+  decisions_.clear();
+  for (const World& world : worlds_) {
+    for (Role role = 0; world.goes_on && role < game_.role_count(); ++role) {
+      if (chooses(world, role))
+        decisions_.push_back({world.state.view(), role, world.position.choices[role].moves, {}});
+    }
+  }
+  next_prior_ = 0;
+  if (!decisions_.empty()) policy_->rate_moves(decisions_, priors_);
+}
+
 void InformationRunner::choose_moves(std::size_t descent) {
-  constexpr std::uint32_t visits_worth_noting = 8;
+  // A batch would wait long for the few descents in which the searcher has nothing more to choose.
+  constexpr std::size_t most_steps_of_others = 24;
   World& world = worlds_[descent];
-  const std::vector<Choices>& choices = world.position.choices;
-  const auto chooses = [&](Role role) { return choices[role].moves.size() > 1 && !game_.is_chance(role); };
-  const bool together = std::ranges::count_if(evaluator_.rewards().players(), chooses) > 1;
+  world.steps_of_others = chooses(world, role_) ? 0 : world.steps_of_others + 1;
   world.moves.clear();
-  for (Role role = 0; role < choices.size(); ++role) {
-    mcts::Node* const node = chooses(role) ? node_for(world.keys[role], role) : nullptr;
-    if (node == nullptr) {
-      world.moves.push_back(choices[role].moves[choices[role].draw(random_)]);
-      world.goes_on &= !chooses(role);
+  for (Role role = 0; role < game_.role_count(); ++role) {
+    const Choices& choices = world.position.choices[role];
+    if (!chooses(world, role)) {
+      world.moves.push_back(choices.moves[choices.draw(random_)]);
       continue;
     }
-    const LockHolder holder(tree_.is_shared(), node->lock);
-    mcts::RoleArms& side = node->mover();
-    find_arms(side, choices[role].moves);
-    const mcts::Pick pick = tree_policy_.take(side, {together, {}, legal_arms_});
-    add_step(descents_[descent], *node, side, pick);
-    world.moves.push_back(side.first_move[pick.arm]);
-    const mcts::Arm& arm = side.first_arm[pick.arm];
-    LUDEX_SLOW_ASSERT(arm.visits + arm.pending <= side.available[pick.arm]);
-    if (role == role_ && arm.visits + arm.pending == visits_worth_noting) notable_sides_.push_back(&side);
-    world.goes_on &= arm.visits > 0;
+    const auto priors = std::span(priors_).subspan(next_prior_, policy_ ? choices.moves.size() : 0);
+    next_prior_ += priors.size();
+    if (role != role_ && others_follow_the_policy_) {
+      world.moves.push_back(choices.moves[pick_by_odds(priors, random_.fraction())]);
+      world.goes_on &= world.steps_of_others < most_steps_of_others;
+    } else {
+      world.moves.push_back(choose_in_the_tree(descent, role, priors));
+    }
   }
+}
+
+Move InformationRunner::choose_in_the_tree(std::size_t descent, Role role, std::span<const float> priors) {
+  constexpr std::uint32_t visits_worth_noting = 8;
+  World& world = worlds_[descent];
+  const Choices& choices = world.position.choices[role];
+  mcts::Node* const node = node_for(world.keys[role], role);
+  if (node == nullptr) {
+    world.goes_on = false;
+    return choices.moves[policy_ ? pick_by_odds(priors, random_.fraction()) : choices.draw(random_)];
+  }
+  const bool faces_a_rival =
+      !others_follow_the_policy_ && std::ranges::any_of(evaluator_.rewards().players(), [&](Role other) {
+        return other != role && chooses(world, other);
+      });
+  const LockHolder holder(tree_.is_shared(), node->lock);
+  mcts::RoleArms& side = node->mover();
+  find_arms(side, choices.moves);
+  for (std::size_t move = 0; move < priors.size(); ++move) side.priors[legal_arms_[move]] = priors[move];
+  const mcts::Pick pick = tree_policy_.take(side, {faces_a_rival, {}, legal_arms_});
+  add_step(descents_[descent], *node, side, pick);
+  const mcts::Arm& arm = side.first_arm[pick.arm];
+  LUDEX_SLOW_ASSERT(arm.visits + arm.pending <= side.available[pick.arm]);
+  if (role == role_ && arm.visits + arm.pending == visits_worth_noting) notable_sides_.push_back(&side);
+  world.goes_on &= arm.visits > 0;
+  return side.first_move[pick.arm];
 }
 
 // A single observer's tree branches on its own percepts, and on every player's move as if it were seen.
 void InformationRunner::extend_keys(World& world, std::size_t step) {
   for (const Role role : evaluator_.rewards().players()) {
-    Word& key = world.keys[role];
+    if (role != role_ && others_follow_the_policy_) continue;
+    seen_moves_.clear();
     for (Role mover = 0; mover < world.moves.size(); ++mover) {
       const bool is_public = !game_.is_chance(mover) || !game_.traits().hidden_information;
-      if (mover == role || (one_observer_ && is_public)) key = hash_step(key, world.moves[mover]);
+      if (mover == role || (one_observer_ && is_public)) seen_moves_.push_back(world.moves[mover]);
     }
-    for (const Term percept : expander_.percepts(step, one_observer_ ? role_ : role))
-      key = hash_step(key, percept);
-    key = hash_step(key, no_term);
+    world.keys[role] =
+        key_after(world.keys[role], seen_moves_, expander_.percepts(step, one_observer_ ? role_ : role));
   }
 }
 

@@ -6,18 +6,20 @@
 
 namespace ludex::hidden {
 
+// The key of the information set that follows, given the move that the role made and its sorted percepts.
+Word key_after(Word key, std::span<const Move> moves, std::span<const Term> percepts);
+
 // Batches in a tree whose nodes are information sets, each found by a hash of what led to it. A descent has a
 // determinization of its own, and asks the rules for every step.
 class InformationRunner final : public mcts::BatchRunner {
  public:
   InformationRunner(mcts::SharedSearch& search, Random random);
 
-  static Word key_at_the_root(Role role) { return role + 1; }
-
   void begin_search(const Deadline& deadline) override;
-  // `most_bytes` is the size at which the tree stops growing.
-  void set_task(const belief::Particles& particles, std::size_t most_bytes) {
+  // `root_key` is the searcher's information set. `most_bytes` is the size at which the tree stops growing.
+  void set_task(const belief::Particles& particles, Word root_key, std::size_t most_bytes) {
     particles_ = &particles;
+    root_key_ = root_key;
     most_bytes_ = most_bytes;
   }
   // Plays a full batch from the root, if the discount has yet to see whether the game is long.
@@ -33,6 +35,7 @@ class InformationRunner final : public mcts::BatchRunner {
     StateInfo position;
     std::vector<Word> keys;  // for each role, its information set
     JointMove moves;
+    std::size_t steps_of_others = 0;  // since the searcher last chose
     bool goes_on = true;
     bool faulty = false;
   };
@@ -43,14 +46,22 @@ class InformationRunner final : public mcts::BatchRunner {
 
   void draw_worlds();
   bool step_down(bool is_the_last);
+  [[nodiscard]] bool chooses(const World& world, Role role) const {
+    return world.position.choices[role].moves.size() > 1 && !game_.is_chance(role);
+  }
+  void find_priors();
   void choose_moves(std::size_t descent);
+  Move choose_in_the_tree(std::size_t descent, Role role, std::span<const float> priors);
   mcts::Node* node_for(Word key, Role role);
   void find_arms(mcts::RoleArms& side, std::span<const Move> legal);
   void extend_keys(World& world, std::size_t step);
   void play_from_leaves();
 
   bool one_observer_;
+  bool others_follow_the_policy_;
+  std::unique_ptr<eval::Evaluator> policy_;  // null without a network
   Discount discount_;
+  Word root_key_ = 0;
   const belief::Particles* particles_ = nullptr;
   std::size_t most_bytes_ = 0;
   std::vector<const mcts::RoleArms*> notable_sides_;
@@ -60,6 +71,10 @@ class InformationRunner final : public mcts::BatchRunner {
   std::vector<const State*> states_;
   std::vector<StateInfo> positions_;
   std::vector<std::uint32_t> legal_arms_;
+  std::vector<eval::Decision> decisions_;
+  std::vector<float> priors_;
+  std::size_t next_prior_ = 0;
+  std::vector<Move> seen_moves_;
 };
 
 }  // namespace ludex::hidden

@@ -6,6 +6,7 @@
 #include "search/hidden/move_history.h"
 #include "search/mcts/batch_size.h"
 #include "search/mcts/crew.h"
+#include "search/net/net_option.h"
 
 namespace ludex::hidden {
 namespace {
@@ -13,16 +14,18 @@ namespace {
 class InformationSearch final : public Sampler {
  public:
   InformationSearch(const Seat& seat, const OptionValues& options, const SearchTask& task, Random random)
-      : shared_(seat, options, true), crew_(shared_, random), task_(task) {
+      : shared_(seat, options, true, net::evaluators_for(seat.game, options)),
+        crew_(shared_, random),
+        task_(task) {
     if (options.flag("history")) history_.emplace(seat.game.terms());
   }
 
   Samples search(const State& /*state*/, const Budget& budget) override {
     const mcts::MctsSettings& settings = shared_.settings;
-    shared_.tree.clear();
+    if (!can_reuse_the_tree(budget)) shared_.tree.clear();
     crew_.begin_search(budget);
     for (InformationRunner& runner : crew_.all())
-      runner.set_task(*task_.particles, settings.bytes_for_a_tree(budget));
+      runner.set_task(*task_.particles, task_.key, settings.bytes_for_a_tree(budget));
     // Even a first batch may be a full one: its descents share the root's moves, but not a determinization.
     const std::size_t batch = settings.leaves_are_fixed
                                   ? settings.leaves
@@ -39,6 +42,14 @@ class InformationSearch final : public Sampler {
   }
 
  private:
+  // Rewards that were discounted from another root would not compare. Nodes that the match has passed by are
+  // freed only with the whole tree.
+  bool can_reuse_the_tree(const Budget& budget) {
+    return shared_.settings.reuses && std::exchange(last_key_, task_.key) != task_.key &&
+           !crew_.first().discount().is_in_force() && shared_.tree.find({&task_.key, 1}) != nullptr &&
+           shared_.tree.bytes() < shared_.settings.bytes_for_a_tree(budget) / 2;
+  }
+
   // Adding it to the searcher's mean rewards makes them estimates of its goal again.
   double discount_offset() {
     MoveScore offset;
@@ -87,8 +98,7 @@ class InformationSearch final : public Sampler {
 
   Samples summarise(mcts::SearchEffort effort) {
     Samples samples{std::vector<MoveScore>(task_.legal_moves.size()), {}, effort.faults};
-    const Word key = InformationRunner::key_at_the_root(shared_.role);
-    if (const mcts::Node* root = shared_.tree.find({&key, 1}))
+    if (const mcts::Node* root = shared_.tree.find({&task_.key, 1}))
       score_moves(root->mover(), effort, samples.moves);
     if (!effort.outlook.empty()) samples.report.value = 100 * (effort.outlook[0].mean() + discount_offset());
     samples.report.nodes = effort.nodes;
@@ -100,6 +110,7 @@ class InformationSearch final : public Sampler {
   mcts::SharedSearch shared_;
   mcts::Crew<InformationRunner> crew_;
   const SearchTask& task_;
+  Word last_key_ = 0;
   std::optional<MoveHistory> history_;
 };
 

@@ -10,6 +10,8 @@ namespace ludex::hidden {
 struct SearchTask {
   const belief::Particles* particles = nullptr;
   std::span<const Move> legal_moves;
+  // The role's information set, by `key_after`. A tree that has it goes on from there.
+  Word key = 1;
 };
 
 // Information-set MCTS (Cowling, Powley and Whitehouse, "Information Set Monte Carlo Tree Search", 2012):

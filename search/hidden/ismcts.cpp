@@ -1,23 +1,25 @@
 #include "search/hidden/believing_agent.h"
 #include "search/hidden/discount.h"
+#include "search/hidden/information_runner.h"
 #include "search/hidden/information_search.h"
 #include "search/hidden/kinds.h"
+#include "search/hidden/opponent_model.h"
 #include "search/mcts/agent.h"
+#include "search/net/net_option.h"
 
 namespace ludex::hidden {
 namespace {
 
 // The rest need a node to be one state.
 std::vector<AgentOption> options_from_mcts() {
-  const std::vector<std::string> left_out = {
-      "simultaneous", "amaf",           "amaf_weight", "amaf_bias", "amaf_ref", "bias", "widening", "solver",
-      "wins_in_one",  "transpositions", "reuse",       "trees",     "ignore",   "net",  "trust"};
+  const std::vector<std::string> left_out = {"simultaneous", "amaf",           "amaf_weight", "amaf_bias",
+                                             "amaf_ref",     "bias",           "widening",    "solver",
+                                             "wins_in_one",  "transpositions", "trees",       "ignore"};
   std::vector<AgentOption> options = mcts::mcts_agent_kind().options;
   std::erase_if(options,
                 [&](const AgentOption& option) { return std::ranges::count(left_out, option.name) > 0; });
   for (AgentOption& option : options) {
     std::erase(option.choices, "heuristic");
-    std::erase(option.choices, "puct");
     // Twice the descents of mcts in a batch, since each brings a determinization of its own.
     if (option.name == "playouts") option.fallback = std::to_string(4);
     if (option.name == "final") option.fallback = "mean";
@@ -36,19 +38,37 @@ class Ismcts final : public BelievingAgent {
  public:
   Ismcts(const Seat& seat, const OptionValues& options)
       : BelievingAgent(seat, options),
+        terms_(seat.game.terms()),
         searcher_(make_sampling_agent(seat, mcts::sampling_plan_for(options), [&](Random random) {
           return make_information_search(seat, options, task_, random);
-        })) {}
+        })) {
+    const std::optional<std::filesystem::path> file = net::named_network(options);
+    if (file && belief() != nullptr && options.flag("reading"))
+      opponents_.emplace(seat, net::model_for(seat.game, *file));
+  }
 
  private:
   Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) override {
-    task_ = {&particles, turn.legal_moves};
+    const belief::Particles weighed = opponents_ ? opponents_->weigh(*belief(), budget) : particles;
+    // A tree that grew from the states of an earlier step must not be found again.
+    const bool is_behind = belief() != nullptr && belief()->steps_behind() > 0;
+    task_ = {&weighed, turn.legal_moves, is_behind ? key_after(key_, {}, {}) : key_};
     const Move move =
         searcher_->choose({turn.legal_moves, &particles.front().now->state, turn.analyse}, budget);
     report_ = searcher_->report();
     return move;
   }
 
+  void note(const Observation& observation) override {
+    Observation sorted = observation;
+    sort_percepts(sorted, terms_);
+    const JointMove own = {sorted.own_move};
+    key_ = key_after(key_, belief() != nullptr ? own : sorted.all_moves, sorted.percepts);
+  }
+
+  const TermStore& terms_;
+  Word key_ = SearchTask().key;
+  std::optional<OpponentModel> opponents_;
   SearchTask task_;
   std::unique_ptr<Agent> searcher_;
 };
@@ -62,6 +82,10 @@ AgentKind ismcts_agent_kind() {
   options.push_back(
       AgentOption::flag("history", true, "steady noisy means by how such moves did earlier in the match"));
   options.push_back(Discount::option());
+  options.push_back(AgentOption::choice("opponents", {"policy", "search"},
+                                        "with a network, the others follow its policy, or have trees too"));
+  options.push_back(
+      AgentOption::flag("reading", true, "with a network, weigh worlds by how its policy would have played"));
   std::ranges::move(options_from_mcts(), std::back_inserter(options));
   return {"ismcts",
           "information-set Monte Carlo tree search, with a world drawn from its belief for each descent",
@@ -74,6 +98,8 @@ AgentKind ismcts_agent_kind() {
           [](const GameTraits& game, const OptionValues& values) {
             if (auto reason = BelievingAgent::objection(game, values)) return reason;
             if (auto reason = Discount::objection(values)) return reason;
+            if (values.text("select") == "puct" && !net::named_network(values))
+              return std::optional<std::string>("select=puct needs the priors of net=FILE");
             return mcts::mcts_agent_kind().objection(game, values);
           }};
 }

@@ -105,7 +105,7 @@ Node*& Tree::child_by_edge(const Node& node, std::span<const std::uint32_t> arms
   return first->child;
 }
 
-void Tree::add_growing_side(Node& node, Role role, bool has_ids, Arena& arena) {
+void Tree::add_growing_side(Node& node, Role role, bool has_ids, bool has_priors, Arena& arena) {
   node.first_side = arena.allocate<RoleArms>(node.side_count = 1);
   RoleArms& side = node.mover();
   side.role = static_cast<std::uint16_t>(role);
@@ -113,6 +113,7 @@ void Tree::add_growing_side(Node& node, Role role, bool has_ids, Arena& arena) {
   side.first_arm = arena.allocate<Arm>(least_room);
   side.available = arena.allocate<std::uint32_t>(least_room);
   if (has_ids) side.ids = arena.allocate<MoveId>(least_room);
+  if (has_priors) side.priors = arena.allocate<float>(least_room);
   node.status.set(Node::Status::inner);
 }
 

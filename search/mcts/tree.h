@@ -48,7 +48,7 @@ class Tree {
     return node.is_simultaneous() ? child_by_edge(node, arms, arena) : node.mover().first_arm[arms[0]].child;
   }
   // The side of a new information set, with no moves yet. It is given one more by `widen`.
-  static void add_growing_side(Node& node, Role role, bool has_ids, Arena& arena);
+  static void add_growing_side(Node& node, Role role, bool has_ids, bool has_priors, Arena& arena);
   static void widen(RoleArms& side, Move move, Arena& arena);
 
  private:

@@ -4,7 +4,6 @@
 #include "search/mcts/crew.h"
 #include "search/mcts/state_runner.h"
 #include "search/net/net_option.h"
-#include "search/net/network_evaluator.h"
 
 namespace ludex::mcts {
 namespace {
@@ -194,11 +193,7 @@ class TreeSearch final : public Sampler {
 
 std::unique_ptr<Sampler> make_tree_search(const Seat& seat, const OptionValues& options, Random random,
                                           MakeEvaluator network) {
-  if (const std::optional<std::filesystem::path> file = net::named_network(options); file && !network) {
-    network = [&game = seat.game, path = *file] {
-      return std::make_unique<net::NetworkEvaluator>(game, net::model_for(game, path));
-    };
-  }
+  if (!network) network = net::evaluators_for(seat.game, options);
   return std::make_unique<TreeSearch>(seat, options, random, std::move(network));
 }
 

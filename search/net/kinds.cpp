@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "search/hidden/policy_agent.h"
 #include "search/net/net_option.h"
 #include "search/net/turns/turn_search.h"
 #include "search/odds.h"
@@ -168,12 +169,14 @@ std::shared_ptr<const Model> model_of(const Seat& seat, const OptionValues& opti
 AgentKind policy_agent_kind() {
   return {"policy",
           "the move that a network likes best, with no search",
-          "any game without hidden information",
+          "any game",
           {net_option("a network from `ludex train`; by default the one beside the rule file")},
           [](const Seat& seat, const OptionValues& options) -> std::unique_ptr<Agent> {
+            if (seat.game.traits().hidden_information)
+              return hidden::make_believing_policy(seat, model_of(seat, options));
             return std::make_unique<PolicyAgent>(seat, model_of(seat, options));
           },
-          true,
+          false,
           lack_of_a_network};
 }
 

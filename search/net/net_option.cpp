@@ -2,7 +2,7 @@
 
 #include "base/spelling.h"
 #include "gdl/program.h"
-#include "search/net/model.h"
+#include "search/net/network_evaluator.h"
 #include "search/net/network_file.h"
 
 namespace ludex::net {
@@ -31,6 +31,13 @@ std::optional<std::filesystem::path> named_or_own_network(const GameTraits& game
 
 void check_network(const GameTraits& game, const OptionValues& options) {
   if (const std::optional<std::filesystem::path> path = named_network(options)) network_for(game, *path);
+}
+
+std::function<std::unique_ptr<eval::Evaluator>()> evaluators_for(const Game& game,
+                                                                 const OptionValues& options) {
+  const std::optional<std::filesystem::path> file = named_network(options);
+  if (!file) return {};
+  return [&game, path = *file] { return std::make_unique<NetworkEvaluator>(game, model_for(game, path)); };
 }
 
 bool gives_a_path(const AgentOption& option, const OptionValues& options) {

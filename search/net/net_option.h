@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "interpreter/game.h"
 #include "search/agent_options.h"
+#include "search/eval/evaluator.h"
 
 // The agents' option `net`, which is a file or `none`.
 namespace ludex::net {
@@ -21,6 +23,10 @@ std::filesystem::path own_network_path(const GameTraits& game);
 
 // Throws InputError if the options name a network that is damaged or is for other rules.
 void check_network(const GameTraits& game, const OptionValues& options);
+
+// Makes an evaluator for each thread. It is empty if the options name no network.
+std::function<std::unique_ptr<eval::Evaluator>()> evaluators_for(const Game& game,
+                                                                 const OptionValues& options);
 
 // Whether any option is set to a file.
 bool gives_a_path(const AgentOption& option, const OptionValues& options);

@@ -37,6 +37,14 @@ void Weights::assign(std::span<const float> flat) {
   }
 }
 
+void Weights::confine_secret(std::size_t input_row) {
+  for (std::size_t unit = 0; unit < width(); unit += 2) input.row(input_row)[unit] = 0;
+}
+
+void Weights::confine_policy(std::size_t policy_row) {
+  for (std::size_t unit = 1; unit < width(); unit += 2) policy.row(policy_row)[unit] = 0;
+}
+
 Activations::Activations(const Weights& weights)
     : first(weights.width()),
       second(Weights::second_width),

@@ -39,12 +39,17 @@ struct Interface {
   FeatureList inputs;
   FeatureList moves;
   std::vector<Orientation> orientations;
+  // With hidden information the values read the whole state, and the policy only what its viewer knows. So
+  // viewers never share a feature that names them, and each input is secret or not.
+  bool has_secrets = false;
+  std::vector<std::uint8_t> secret_inputs = {};
 
   [[nodiscard]] std::size_t heads() const { return seats_are_alike ? 1 : players; }
   [[nodiscard]] std::size_t head_of(std::size_t viewer) const { return seats_are_alike ? 0 : viewer; }
-  // How many seats back every player's name moves in a view.
-  [[nodiscard]] std::size_t shift_of(std::size_t viewer) const { return seats_are_alike ? viewer : 0; }
-  [[nodiscard]] std::size_t shifts() const { return seats_are_alike ? players : 1; }
+  // Which of the ways of naming features is a viewer's. If the seats are alike, it is how many seats back
+  // every player's name moves.
+  [[nodiscard]] std::size_t shift_of(std::size_t viewer) const { return shifts() > 1 ? viewer : 0; }
+  [[nodiscard]] std::size_t shifts() const { return seats_are_alike || has_secrets ? players : 1; }
 };
 
 struct Tensor {
@@ -73,6 +78,10 @@ struct Weights {
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] std::vector<float> flat() const;
   void assign(std::span<const float> flat);
+  // Secrets reach only the odd units of the first layer, and the policy reads only the even ones. These zero
+  // the weights of a row that would break that.
+  void confine_secret(std::size_t input_row);
+  void confine_policy(std::size_t policy_row);
 
   Tensor input;        // a row for each feature
   Tensor input_bias;   // one row

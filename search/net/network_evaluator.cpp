@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "search/eval/rounded_math.h"
+#include "search/odds.h"
 
 namespace ludex::net {
 namespace {
@@ -142,6 +143,17 @@ void NetworkEvaluator::rate_moves(std::span<const eval::Decision> decisions, std
     const float best = std::ranges::max(own);
     for (float& prior : own) prior = rounded_exp(prior - best);
   }
+}
+
+std::vector<Move> NetworkEvaluator::draw_moves(std::span<const eval::Decision> decisions, Random& random) {
+  std::vector<float> odds;
+  rate_moves(decisions, odds);
+  std::vector<Move> moves;
+  for (std::span<const float> rest = odds; const eval::Decision& decision : decisions) {
+    moves.push_back(decision.moves[pick_by_odds(rest.first(decision.moves.size()), random.fraction())]);
+    rest = rest.subspan(decision.moves.size());
+  }
+  return moves;
 }
 
 }  // namespace ludex::net

@@ -152,6 +152,12 @@ class NetworkReader {
           {number<std::size_t>(name + ".viewer"), lines(name + ".facts"), lines(name + ".renaming")});
       if (read.orientations.back().renaming.size() % 2 != 0) throw malformed(name + ".renaming");
     }
+    if (file_.items.contains("input.secret")) {
+      const std::string& flags = item("input.secret").bytes;
+      if (flags.size() != read.inputs.names.size()) throw malformed("input.secret");
+      read.has_secrets = true;
+      read.secret_inputs.assign(flags.begin(), flags.end());
+    }
     if (read.players == 0 || read.players > limits::roles) throw malformed("players");
     if (!read.turn_facts.empty() && read.turn_facts.size() != read.players) throw malformed("turn_facts");
     return read;
@@ -223,6 +229,8 @@ std::string bytes_of(const Network& network) {
   };
   add_features("input", interface.inputs);
   add_features("policy", interface.moves);
+  if (const std::vector<std::uint8_t>& flags = interface.secret_inputs; interface.has_secrets)
+    file.items["input.secret"] = {"U8", {flags.size()}, {flags.begin(), flags.end()}};
   for (std::size_t index = 0; index < interface.orientations.size(); ++index) {
     file.metadata[orientation_name(index) + ".viewer"] = fmt::to_string(interface.orientations[index].viewer);
     file.items[orientation_name(index) + ".facts"] = item_of_lines(interface.orientations[index].facts);

@@ -97,13 +97,15 @@ TEST(Network, AFactsFeaturesAreFromTheViewersSide) {
   const Player player = bundled("tic_tac_toe");
   const std::vector<Term>& roles = player.game->traits().roles;
   const Term fact = player.parse("(piles " + player.text({roles[1]}) + " (at 6) 5)").front();
+  net::Interface alike;
+  alike.seats_are_alike = true;
   std::vector<std::string> names;
-  for (const net::Feature& feature : net::FeatureNames(player.game->traits(), true).of(fact, 1))
+  for (const net::Feature& feature : net::FeatureNames(player.game->traits(), alike).of(fact, 1))
     names.push_back(fmt::format("{}*{}", feature.name, feature.amount));
   EXPECT_THAT(names,
               ElementsAre("(piles ?me (at 6) 5)*1", "(piles ? (at 6) 5)*1", "(piles ?me (at ?) 5)*1",
                           "(piles ?me (at 6) ?)*1", "(piles ?me (at ?) ?)*1", "(piles ?me (at 6) #)*5"));
-  EXPECT_EQ(net::FeatureNames(player.game->traits(), true).of(fact, 0).front().name,
+  EXPECT_EQ(net::FeatureNames(player.game->traits(), alike).of(fact, 0).front().name,
             "(piles ?me+1 (at 6) 5)");
 }
 

@@ -155,8 +155,6 @@ TEST_F(Train, BadRequestsAreRefused) {
   EXPECT_EQ(train("net", {"--time", "1s"}).status, 2);
   EXPECT_THAT(train("no/such/folder").err, HasSubstr("no/such/folder"));
   EXPECT_THAT(train("net", {"--from", folder.path("absent")}).err, HasSubstr("cannot read"));
-  rules = folder.write("coin.kif", hidden_coin);
-  EXPECT_THAT(train("net").err, HasSubstr("hidden information"));
   EXPECT_FALSE(std::filesystem::exists(folder.path("net")));
 }
 

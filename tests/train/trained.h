@@ -11,11 +11,8 @@ struct Untrained {
   explicit Untrained(const Player& player, std::size_t width = 128)
       : game(*player.game),
         sample(*player.machine),
-        encoding(train::design_encoding(*player.machine, sample, width)) {
-    Random random(1);
-    network = {encoding->interface(), train::random_weights(encoding->interface(), width, random), {}};
-    network.provenance.fingerprint = game.traits().fingerprint;
-  }
+        encoding(train::design_encoding(*player.machine, sample, width)),
+        network(train::untrained_network(game.traits(), encoding->interface(), width, 1)) {}
 
   // Its values and its policy start at nothing, which would hide any fault.
   void add_noise() {

@@ -1,6 +1,7 @@
 #include "learn/train/design/design.h"
 
 #include <cmath>
+#include <filesystem>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
@@ -8,8 +9,10 @@
 
 #include "base/assert.h"
 #include "base/digest.h"
+#include "gdl/program.h"
 #include "learn/train/design/orientations.h"
 #include "learn/train/design/relation_choice.h"
+#include "learn/train/design/secrets.h"
 #include "learn/train/design/views.h"
 
 namespace ludex::train {
@@ -134,7 +137,7 @@ class FeatureCensus {
 };
 
 net::FeatureList input_features(const Game& game, const GameSample& sample, const net::Interface& interface) {
-  const net::FeatureNames names(game.traits(), interface.seats_are_alike);
+  const net::FeatureNames names(game.traits(), interface);
   FeatureCensus census(game.terms(), names);
   const Vocabulary* vocabulary = game.traits().vocabulary.get();
   const bool is_listed =
@@ -161,7 +164,7 @@ net::FeatureList input_features(const Game& game, const GameSample& sample, cons
 
 net::FeatureList move_features(const Game& game, const GameSample& sample, const net::Interface& interface) {
   constexpr std::size_t most_cases = 50'000;
-  const net::FeatureNames names(game.traits(), interface.seats_are_alike);
+  const net::FeatureNames names(game.traits(), interface);
   const std::vector<Role> players = game.traits().players();
   const Vocabulary* vocabulary = game.traits().vocabulary.get();
   FeatureCensus census(game.terms(), names);
@@ -198,7 +201,7 @@ std::size_t cut_to(net::FeatureList& list, std::size_t width, std::size_t most_b
   std::size_t bytes = 0;
   std::size_t kept = 0;
   for (; kept < list.names.size(); ++kept) {
-    const std::size_t more = 2 * width + sizeof(float) + list.names[kept].size() + 1;
+    const std::size_t more = 2 * width + sizeof(float) + list.names[kept].size() + 2;
     if (bytes + more > most_bytes) break;
     bytes += more;
   }
@@ -228,6 +231,14 @@ std::size_t inherit_rows(net::Tensor& rows, const net::FeatureList& list, const 
   return shared;
 }
 
+void confine_secrets(net::Weights& weights, const net::Interface& interface) {
+  for (std::size_t row = 0; row < interface.secret_inputs.size(); ++row) {
+    if (interface.secret_inputs[row] != 0) weights.confine_secret(row);
+  }
+  for (std::size_t row = 0; interface.has_secrets && row < weights.policy.rows; ++row)
+    weights.confine_policy(row);
+}
+
 }  // namespace
 
 std::shared_ptr<const net::Encoding> design_encoding(StateMachine& machine, const GameSample& sample,
@@ -237,7 +248,8 @@ std::shared_ptr<const net::Encoding> design_encoding(StateMachine& machine, cons
   interface.players = game.traits().players().size();
   interface.seats_are_alike = seats_are_alike(machine, sample);
   interface.turn_facts = find_turn_facts(game, sample);
-  interface.orientations = choose_orientations(game, sample, interface);
+  interface.has_secrets = game.traits().hidden_information;
+  if (!interface.has_secrets) interface.orientations = choose_orientations(game, sample, interface);
   if (!interface.orientations.empty()) interface.seats_are_alike = false;
   const ChosenRelations relations = choose_relations(game, sample, {game.traits(), interface});
   interface.relations = relations.names;
@@ -252,17 +264,24 @@ std::shared_ptr<const net::Encoding> design_encoding(StateMachine& machine, cons
   const std::size_t for_inputs =
       cut_to(interface.inputs, width, room - cut_to(fewest_moves, width, room / 3));
   cut_to(interface.moves, width, room - for_inputs);
+  if (interface.has_secrets) interface.secret_inputs = find_secret_inputs(game, sample, interface);
   return std::make_shared<const net::Encoding>(game, std::move(interface), relations.circuit);
 }
 
-net::Weights random_weights(const net::Interface& interface, std::size_t width, Random& random) {
-  net::Weights weights(interface, width);
+net::Network untrained_network(const GameTraits& game, const net::Interface& interface, std::size_t width,
+                               std::uint64_t seed) {
+  net::Network network{interface, {interface, width}, {}};
+  network.provenance.game = std::filesystem::path(game.program->source->name()).filename().string();
+  network.provenance.fingerprint = game.fingerprint;
+  net::Weights& weights = network.weights;
+  Random random(seed);
   fill_at_random(weights.input, 0.02, random);
   std::ranges::fill(weights.input_bias.values, 0.05F);
   fill_at_random(weights.hidden, std::sqrt(2.0 / static_cast<double>(width)), random);
   std::ranges::fill(weights.hidden_bias.values, 0.1F);
+  confine_secrets(weights, interface);
   // The values start at nothing, so that those of two players stay opposite if their goals are.
-  return weights;
+  return network;
 }
 
 std::size_t inherit(net::Weights& weights, const net::Interface& interface, const net::Network& earlier) {
@@ -287,6 +306,7 @@ std::size_t inherit(net::Weights& weights, const net::Interface& interface, cons
       weights.value_bias.row(head)[player] = old.value_bias.row(from)[like];
     }
   }
+  confine_secrets(weights, interface);
   return shared;
 }
 

@@ -11,7 +11,8 @@ inline constexpr std::size_t most_file_bytes = 2'000'000;
 std::shared_ptr<const net::Encoding> design_encoding(StateMachine& machine, const GameSample& sample,
                                                      std::size_t width);
 
-net::Weights random_weights(const net::Interface& interface, std::size_t width, Random& random);
+net::Network untrained_network(const GameTraits& game, const net::Interface& interface, std::size_t width,
+                               std::uint64_t seed);
 
 // Takes over all that the earlier network knows, by the names of the features. That must not be the wider.
 // Returns how many features the two have in common.

@@ -2,14 +2,49 @@
 
 #include <unordered_set>
 
+#include "match/setups.h"
+#include "search/belief/setup_space.h"
+#include "search/setup_parts.h"
+
 namespace ludex::train {
 namespace {
 
-std::vector<std::vector<GameSample::Visit>> play_at_random(StateMachine& machine) {
+std::vector<GameSample::Visit> draw_starts(StateMachine& machine) {
+  constexpr std::size_t with_setups = 1024;
+  constexpr double share_from_the_pool = 0.75;
+  const Game& game = machine.game();
+  if (game.traits().setup_facts.empty())
+    return {{0, game.initial_state(), machine.inspect(game.initial_state())}};
+  Random random(1);
+  const Setups pool(game.traits().program, {});
+  belief::SetupSpace any({game}, nullptr, random);
+  std::vector<GameSample::Visit> starts;
+  for (std::size_t number = 0; number < with_setups; ++number) {
+    const Setup at_random = setup_in(game, any.start_with(*any.draw()));
+    Setup setup;
+    for (const Role role : any.owners()) {
+      const Term name = game.traits().roles[role];
+      const bool is_pooled = pool.has_a_list_for(name) && random.fraction() < share_from_the_pool;
+      std::ranges::copy(is_pooled ? pool.options_of(name)[random.below(pool.options_of(name).size())]
+                                  : own_part(at_random, game, role),
+                        std::back_inserter(setup));
+    }
+    const State state = with_setup(game.initial_state(), setup);
+    starts.push_back({number, state, machine.inspect(state)});
+  }
+  return starts;
+}
+
+std::vector<std::vector<GameSample::Visit>> play_at_random(StateMachine& machine,
+                                                           std::span<const GameSample::Visit> starts) {
   constexpr std::size_t most_steps = 1000;
   std::vector<std::vector<GameSample::Visit>> games(machine.game().lanes() > 1 ? 96 : 24);
+  std::vector<GameSample::Visit> first;
+  for (std::size_t number = 0; number < games.size(); ++number)
+    first.emplace_back(starts[number % starts.size()]).number = number;
   Random random(1);
-  RandomGames playing(machine, machine.game().initial_state(), games.size(), random);
+  RandomGames playing(machine, std::move(first), random,
+                      machine.game().traits().hidden_information ? Percepts::report : Percepts::skip);
   for (std::size_t step = 0;; ++step, playing.step()) {
     for (const GameSample::Visit& visit : playing.walks()) games[visit.number].push_back(visit);
     for (const GameSample::Visit& visit : playing.ended()) games[visit.number].push_back(visit);
@@ -54,7 +89,10 @@ std::vector<Role> choosing_players(const Game& game, const StateInfo& position) 
 }
 
 GameSample::GameSample(StateMachine& machine)
-    : games(play_at_random(machine)), has_chance(machine.game().traits().chance.has_value()) {
+    : starts(draw_starts(machine)),
+      games(play_at_random(machine, starts)),
+      has_chance(machine.game().traits().chance.has_value()),
+      has_secrets(machine.game().traits().hidden_information) {
   const std::vector<Role> players = machine.game().traits().players();
   double states = 0;
   double choices = 0;

@@ -137,7 +137,15 @@ bool seats_are_alike(StateMachine& machine, const GameSample& sample) try {
   std::vector<const GameSample::Visit*> visits = sample.spread(200);
   for (const std::vector<GameSample::Visit>& line : sample.games) visits.push_back(&line.back());
   SeatRotation rotation(machine);
-  return std::ranges::all_of(visits, [&](const GameSample::Visit* visit) { return rotation.keeps(*visit); });
+  std::size_t lapses = 0;
+  for (const GameSample::Visit* visit : visits) {
+    if (rotation.keeps(*visit)) continue;
+    // A rare step that nobody chooses, such as the end of a deal, may name a player.
+    const bool matters =
+        visit->position.terminal || !choosing_players(machine.game(), visit->position).empty();
+    if (matters || ++lapses > visits.size() / 50) return false;
+  }
+  return true;
 } catch (const std::invalid_argument&) {
   return false;
 } catch (const InputError&) {

@@ -6,8 +6,7 @@
 
 namespace ludex::net {
 
-// Turns states and moves into rows of an Encoding, for one thread. A state stands for what its viewer knows,
-// which is all of it unless the game has hidden information.
+// Turns states and moves into rows of an Encoding, for one thread.
 class Encoder {
  public:
   // Both must outlive it.

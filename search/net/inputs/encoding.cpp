@@ -27,7 +27,7 @@ std::vector<RowTable::List> lists_of_inputs(const Game& game, const Interface& i
 std::vector<RowTable::List> lists_of_moves(const Game& game, const Interface& interface) {
   const Vocabulary* vocabulary = game.traits().vocabulary.get();
   if (vocabulary == nullptr) return {};
-  const FeatureNames names(game.traits(), interface.seats_are_alike);
+  const FeatureNames names(game.traits(), interface);
   std::vector<RowTable::List> lists;
   for (const Role role : game.traits().players()) {
     if (vocabulary->moves(role).terms().size() > Encoding::most_listed) return {};
@@ -87,10 +87,9 @@ Encoding::Encoding(const Game& game, Interface interface, std::shared_ptr<const 
       viewers_(game.role_count()),
       orienter_(game.traits(), interface_),
       tuples_(std::move(tuples)),
-      inputs_({game.traits(), interface_.seats_are_alike}, interface_.inputs,
+      inputs_({game.traits(), interface_}, interface_.inputs,
               lists_of_inputs(game, interface_, tuples_.get())),
-      moves_({game.traits(), interface_.seats_are_alike}, interface_.moves,
-             lists_of_moves(game, interface_)) {
+      moves_({game.traits(), interface_}, interface_.moves, lists_of_moves(game, interface_)) {
   for (std::size_t viewer = 0; viewer < players_.size(); ++viewer) viewers_[players_[viewer]] = viewer;
 }
 

@@ -47,11 +47,12 @@ struct CutTerm {
 
 }  // namespace
 
-FeatureNames::FeatureNames(const GameTraits& game, bool seats_are_alike)
+FeatureNames::FeatureNames(const GameTraits& game, const Interface& interface)
     : terms_(game.terms),
       roles_(game.roles),
       does_(terms_->symbol("does")),
-      seats_are_alike_(seats_are_alike) {
+      seats_are_alike_(interface.seats_are_alike),
+      names_the_viewer_(interface.shifts() > 1 && !seats_are_alike_) {
   for (const Role role : game.players()) players_.push_back(game.roles[role]);
 }
 
@@ -75,6 +76,7 @@ std::vector<Feature> FeatureNames::of(Term term, std::size_t shift) const {
   std::vector<Feature> features;
   const auto add = [&](const auto& keeps, std::int32_t amount = 1) {
     std::string name = cut.keeping(keeps);
+    if (names_the_viewer_) name += fmt::format("@{}", shift);
     if (std::ranges::count(features, name, &Feature::name) > 0) return;
     bool has_a_player = false;
     for (std::size_t leaf = 0; leaf < is_player.size(); ++leaf)

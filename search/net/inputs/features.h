@@ -22,9 +22,10 @@ struct Feature {
 //   (checkers ? 6 5)     itself with each argument blanked
 //   (checkers ?me 6 ?)   each argument alone, and each pair of neighbours, but always with the players
 //   (checkers ?me 6 #)   its last number, whose amount is 5
+// With secrets and seats that differ, each ends in its viewer, as in (hand north 5)@0.
 class FeatureNames {
  public:
-  FeatureNames(const GameTraits& game, bool seats_are_alike);
+  FeatureNames(const GameTraits& game, const Interface& interface);
 
   // The term's own comes first. `shift` is as Interface::shift_of gives it.
   [[nodiscard]] std::vector<Feature> of(Term term, std::size_t shift) const;
@@ -39,6 +40,7 @@ class FeatureNames {
   std::vector<Term> players_;
   Term does_;
   bool seats_are_alike_;
+  bool names_the_viewer_;
 };
 
 // The features of terms, as a network numbers them.

@@ -1,7 +1,6 @@
-#include "learn/train/self_play.h"
-
 #include <cmath>
 
+#include "learn/train/self_play.h"
 #include "search/odds.h"
 
 namespace ludex::train {
@@ -9,33 +8,63 @@ namespace {
 
 using net::TurnTree;
 
-}  // namespace
+class LookaheadPlay final : public SelfPlay {
+ public:
+  explicit LookaheadPlay(const Brief& brief) : SelfPlay(brief), lines_(games_at_once(64)) {
+    for (Line& line : lines_) start(line);
+  }
 
-SelfPlay::SelfPlay(const Game& game, const GameSample& sample, const Recipe& recipe,
-                   std::shared_ptr<const net::Model> model, std::uint64_t most_games, Random random)
-    : game_(game),
-      recipe_(recipe),
-      random_(random),
-      evaluator_(game, std::move(model)),
-      longest_game_(sample.most_steps()),
-      unstarted_(most_games),
-      temperature_(evaluator_.model().provenance.temperature),
-      choices_per_game_(static_cast<float>(sample.mean_choices)),
-      // Nothing is learned from a game until it ends, so few of them may be under way.
-      lines_(std::clamp<std::uint64_t>(most_games / 32, 1, game.lanes() > 1 ? 64 : 2)) {
-  std::erase_if(lines_, [&](const Line&) { return most_games == 0; });
-  for (Line& line : lines_) start(line);
-}
+  std::size_t play(std::size_t steps, float lambda, const Deadline& deadline, ReplayBuffer& buffer) override;
+  [[nodiscard]] std::uint64_t nodes() const override { return search_.nodes(); }
 
-bool SelfPlay::start(Line& line) {
-  if (unstarted_ == 0) return false;
-  --unstarted_;
+ private:
+  using Id = TurnTree::Id;
+
+  // A step of a game. Where several players chose, each has one, and all but the last pass the return on.
+  struct Link {
+    Example example;
+    std::vector<float> expected;  // of the state that followed, for each role
+    float trace = 0;
+    bool is_kept = true;
+  };
+  struct Line {
+    TurnTree tree;
+    std::vector<Link> links;  // beyond the count, they are kept for their memory
+    std::size_t count = 0;
+    std::size_t steps = 0;
+    std::size_t choices = 0;
+  };
+
+  bool start(Line& line);
+  // Returns whether the game goes on.
+  bool follow_turn(Line& line, float lambda, ReplayBuffer& buffer);
+  Id follow_choice(Line& line, Id id);
+  Id follow_odds(Line& line, Id id);
+  void describe(const TurnTree& tree, Id id, Example& example) const;
+  void describe_choice(const TurnTree& tree, Id id, Example& example);
+  Link& add_link(Line& line, Id id);
+  void end_step(Line& line, std::size_t first_link, Id id, Id next, float trace);
+  void hand_over(Line& line, ReplayBuffer& buffer);
+
+  net::TurnSearch search_{*machine_, evaluator_, random_};
+  std::size_t steps_ = 0;
+  std::vector<Line> lines_;
+  std::vector<net::TurnSearch::Tip> tips_;
+  std::vector<float> odds_;
+  Example spare_;
+  State next_;
+};
+
+bool LookaheadPlay::start(Line& line) {
+  const GameSample::Visit* first = next_start();
+  if (first == nullptr) return false;
   line.steps = line.choices = 0;
-  line.tree.reset(game_.initial_state().view(), game_.role_count(), game_.traits().chance);
+  line.tree.reset(first->state.view(), game_.role_count(), game_.traits().chance);
   return true;
 }
 
-std::size_t SelfPlay::play(std::size_t steps, float lambda, const Deadline& deadline, ReplayBuffer& buffer) {
+std::size_t LookaheadPlay::play(std::size_t steps, float lambda, const Deadline& deadline,
+                                ReplayBuffer& buffer) {
   for (steps_ = 0; steps_ < steps && !lines_.empty();) {
     tips_.clear();
     for (Line& line : lines_) tips_.push_back({&line.tree});
@@ -44,16 +73,14 @@ std::size_t SelfPlay::play(std::size_t steps, float lambda, const Deadline& dead
       Line& line = lines_[index];
       if (follow_turn(line, lambda, buffer)) continue;
       hand_over(line, buffer);
-      ++finished_;
-      choices_per_game_ += 0.02F * (static_cast<float>(line.choices) - choices_per_game_);
+      count_game(line.choices);
       if (!start(line)) lines_.erase(lines_.begin() + static_cast<std::ptrdiff_t>(index));
     }
   }
   return steps_;
 }
 
-bool SelfPlay::follow_turn(Line& line, float lambda, ReplayBuffer& buffer) {
-  constexpr std::size_t most_links = 512;
+bool LookaheadPlay::follow_turn(Line& line, float lambda, ReplayBuffer& buffer) {
   const TurnTree& tree = line.tree;
   Id id = TurnTree::root;
   if (tree[id].is_ending) return false;
@@ -65,22 +92,21 @@ bool SelfPlay::follow_turn(Line& line, float lambda, ReplayBuffer& buffer) {
   } while (tree[id].is_mid_turn && tree[id].cells > 0);
   if (has_chosen) line.links[line.count - 1].trace *= lambda;
 
-  if (tree[id].is_ending || line.steps >= longest_game_) return false;
+  if (tree[id].is_ending || line.steps >= sample_.most_steps()) return false;
   if (line.count >= most_links) hand_over(line, buffer);
   next_.assign(tree.state(id));
   line.tree.reset(next_.view(), game_.role_count(), game_.traits().chance);
   return true;
 }
 
-void SelfPlay::describe(const TurnTree& tree, Id id, Example& example) const {
+void LookaheadPlay::describe(const TurnTree& tree, Id id, Example& example) const {
   example.state.assign(tree.state(id));
   example.leads.assign(tree.values(id).begin(), tree.values(id).end());
   example.moves.clear();
   example.odds.clear();
 }
 
-void SelfPlay::describe_choice(const TurnTree& tree, Id id, Example& example) {
-  constexpr float coldest = 0.001F;
+void LookaheadPlay::describe_choice(const TurnTree& tree, Id id, Example& example) {
   describe(tree, id, example);
   example.chooser = tree[id].mover;
   const float best = tree.values(tree.child(id, tree[id].best))[example.chooser];
@@ -91,14 +117,13 @@ void SelfPlay::describe_choice(const TurnTree& tree, Id id, Example& example) {
         std::max(best - tree.values(tree.child(id, example.moves.size()))[example.chooser], 0.0F);
     losses += loss;
     example.moves.push_back(option.move);
-    total += example.odds.emplace_back(std::exp(-std::min(loss / temperature_, 20.0F)));
+    total += example.odds.emplace_back(std::exp(-std::min(loss / temperature(), 20.0F)));
   }
   for (float& odds : example.odds) odds /= total;
-  const float mean_loss = losses / static_cast<float>(example.moves.size());
-  temperature_ += 0.0002F * (std::max(mean_loss / recipe_.sharpness, coldest) - temperature_);
+  warm_towards(losses / static_cast<float>(example.moves.size()) / recipe_.sharpness);
 }
 
-SelfPlay::Link& SelfPlay::add_link(Line& line, Id id) {
+LookaheadPlay::Link& LookaheadPlay::add_link(Line& line, Id id) {
   if (line.count == line.links.size()) line.links.emplace_back();
   Link& link = line.links[line.count++];
   describe(line.tree, id, link.example);
@@ -109,7 +134,7 @@ SelfPlay::Link& SelfPlay::add_link(Line& line, Id id) {
   return link;
 }
 
-void SelfPlay::end_step(Line& line, std::size_t first_link, Id id, Id next, float trace) {
+void LookaheadPlay::end_step(Line& line, std::size_t first_link, Id id, Id next, float trace) {
   // A search takes a state's value from one view, which may be none of the choosers'.
   const net::Encoding& encoding = *evaluator_.model().encoding;
   const auto has_that_view = [&](const Link& link) {
@@ -122,8 +147,7 @@ void SelfPlay::end_step(Line& line, std::size_t first_link, Id id, Id next, floa
   last.trace = trace * recipe_.limits.discount;
 }
 
-SelfPlay::Id SelfPlay::follow_choice(Line& line, Id id) {
-  constexpr float most_often = 0.2F;
+LookaheadPlay::Id LookaheadPlay::follow_choice(Line& line, Id id) {
   const TurnTree& tree = line.tree;
   ++line.choices;
   describe_choice(tree, id, spare_);
@@ -133,7 +157,7 @@ SelfPlay::Id SelfPlay::follow_choice(Line& line, Id id) {
     const bool is_finished = cell == tree[id].best || !tree[tree.child(id, cell)].is_open;
     odds_.push_back(is_finished ? std::pow(spare_.odds[cell] / best, recipe_.greed) : 0);
   }
-  const bool explores = random_.fraction() < std::min(most_often, recipe_.random_moves / choices_per_game_);
+  const bool explores = random_.fraction() < chance_to_explore();
   const std::size_t cell = explores ? random_.below(odds_.size()) : pick_by_odds(odds_, random_.fraction());
   const float trace = spare_.odds[cell] / best;
   std::swap(add_link(line, id).example, spare_);
@@ -141,14 +165,12 @@ SelfPlay::Id SelfPlay::follow_choice(Line& line, Id id) {
   return tree.child(id, cell);
 }
 
-SelfPlay::Id SelfPlay::follow_odds(Line& line, Id id) {
-  constexpr float most_often = 0.2F;
+LookaheadPlay::Id LookaheadPlay::follow_odds(Line& line, Id id) {
   const TurnTree& tree = line.tree;
   const bool is_mixed = tree[id].step == TurnTree::Step::mixed;
   odds_.clear();
   for (std::size_t cell = 0; cell < tree[id].cells; ++cell) odds_.push_back(tree.odds_of(id, cell));
-  const bool explores =
-      is_mixed && random_.fraction() < std::min(most_often, recipe_.random_moves / choices_per_game_);
+  const bool explores = is_mixed && random_.fraction() < chance_to_explore();
   const Id next =
       tree.child(id, explores ? random_.below(odds_.size()) : pick_by_odds(odds_, random_.fraction()));
 
@@ -167,7 +189,7 @@ SelfPlay::Id SelfPlay::follow_odds(Line& line, Id id) {
   return next;
 }
 
-void SelfPlay::hand_over(Line& line, ReplayBuffer& buffer) {
+void LookaheadPlay::hand_over(Line& line, ReplayBuffer& buffer) {
   for (std::size_t index = line.count; index-- > 1;) {
     const std::vector<float>& returns = line.links[index].example.leads;
     Link& earlier = line.links[index - 1];
@@ -180,6 +202,12 @@ void SelfPlay::hand_over(Line& line, ReplayBuffer& buffer) {
     if (link.is_kept) buffer.take(link.example);
   }
   line.count = 0;
+}
+
+}  // namespace
+
+std::unique_ptr<SelfPlay> make_lookahead_play(const SelfPlay::Brief& brief) {
+  return std::make_unique<LookaheadPlay>(brief);
 }
 
 }  // namespace ludex::train
