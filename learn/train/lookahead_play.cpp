@@ -14,7 +14,8 @@ class LookaheadPlay final : public SelfPlay {
     for (Line& line : lines_) start(line);
   }
 
-  std::size_t play(std::size_t steps, float lambda, const Deadline& deadline, ReplayBuffer& buffer) override;
+  std::size_t play(std::size_t steps, float progress, const Deadline& deadline,
+                   ReplayBuffer& buffer) override;
   [[nodiscard]] std::uint64_t nodes() const override { return search_.nodes(); }
 
  private:
@@ -63,8 +64,12 @@ bool LookaheadPlay::start(Line& line) {
   return true;
 }
 
-std::size_t LookaheadPlay::play(std::size_t steps, float lambda, const Deadline& deadline,
+std::size_t LookaheadPlay::play(std::size_t steps, float /*progress*/, const Deadline& deadline,
                                 ReplayBuffer& buffer) {
+  const auto games = static_cast<float>(evaluator_.model().provenance.games);
+  const float lambda =
+      std::lerp(recipe_.first_lambda, recipe_.last_lambda, games / (games + recipe_.games_to_midway)) -
+      (sample_.has_chance ? recipe_.less_for_luck : 0);
   for (steps_ = 0; steps_ < steps && !lines_.empty();) {
     tips_.clear();
     for (Line& line : lines_) tips_.push_back({&line.tree});

@@ -13,7 +13,11 @@ class PolicyPlay final : public SelfPlay {
     for (Episode& episode : episodes_) start(episode);
   }
 
-  std::size_t play(std::size_t steps, float lambda, const Deadline& deadline, ReplayBuffer& buffer) override {
+  std::size_t play(std::size_t steps, float progress, const Deadline& deadline,
+                   ReplayBuffer& buffer) override {
+    constexpr float least_lambda = 0.5F;
+    const float lambda = std::max(1 - recipe_.horizons_in_a_game / choices_per_game(), least_lambda);
+    sharpness_ = std::lerp(recipe_.sharpness, recipe_.last_sharpness, progress);
     for (made_ = 0; made_ < steps && !episodes_.empty();) {
       deadline.check();
       draw_moves();
@@ -204,7 +208,7 @@ class PolicyPlay final : public SelfPlay {
         recipe_.trust_in_returns / std::max(choice.odds_of_making, least_odds) / temperature();
     const float mean = std::accumulate(example.logits.begin(), example.logits.end(), 0.0F) /
                        static_cast<float>(choice.count);
-    warm_towards((std::ranges::max(example.logits) - mean) * temperature() / recipe_.sharpness_if_hidden);
+    warm_towards((std::ranges::max(example.logits) - mean) * temperature() / sharpness_);
   }
 
   // Returns whether the game goes on.
@@ -269,6 +273,7 @@ class PolicyPlay final : public SelfPlay {
   std::vector<eval::GoalRange> ranges_ = eval::goal_ranges(game_.traits());
   Expander expander_{*machine_};
   std::vector<Episode> episodes_;
+  float sharpness_ = 0;
   std::size_t made_ = 0;
   std::uint64_t nodes_ = 0;
 

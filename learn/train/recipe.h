@@ -18,9 +18,10 @@ struct Recipe {
   float greed = 2;              // moves are played at the temperature over this
   float mid_turn_share = 0.5F;  // of such states, that become examples
   // With hidden information.
-  float sharpness_if_hidden = 5;
-  float trust_in_returns =
-      0.5F;  // how far the return of the move that was made corrects the critic's value of it
+  float last_sharpness = 20;
+  float horizons_in_a_game = 14;  // its choices, over those that a return looks ahead
+  // How far the return of the move that was made corrects the critic's value of it.
+  float trust_in_returns = 0.75F;
 
   // Fitting.
   float reuse = 2;                 // how often an example is learned from

@@ -24,9 +24,9 @@ class SelfPlay {
   virtual ~SelfPlay() = default;
 
   void set_model(std::shared_ptr<const net::Model> model) { evaluator_.set_model(std::move(model)); }
-  // Makes about this many examples, and returns how many. They reach the buffer as their games end. Throws
-  // Cancelled.
-  virtual std::size_t play(std::size_t steps, float lambda, const Deadline& deadline,
+  // Makes about this many examples, and returns how many. They reach the buffer as their games end.
+  // `progress` is the share of the run that is done. Throws Cancelled.
+  virtual std::size_t play(std::size_t steps, float progress, const Deadline& deadline,
                            ReplayBuffer& buffer) = 0;
 
   [[nodiscard]] std::uint64_t games() const { return finished_; }
@@ -62,6 +62,7 @@ class SelfPlay {
     ++finished_;
     choices_per_game_ += 0.02F * (static_cast<float>(choices) - choices_per_game_);
   }
+  [[nodiscard]] float choices_per_game() const { return choices_per_game_; }
   [[nodiscard]] float chance_to_explore() const {
     constexpr float most_often = 0.2F;
     return std::min(most_often, recipe_.random_moves / choices_per_game_);

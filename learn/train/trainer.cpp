@@ -20,7 +20,6 @@ class Trainer::Replica {
         recipe_(trainer.recipe_),
         symmetries_(sample.symmetries),
         random_(random),
-        less_lambda_(sample.has_chance ? recipe_.less_for_luck : 0),
         usual_round_(game.lanes() > 1 ? 4096 : 512),
         buffer_(recipe_.buffer_mib << 20U),
         gradient_(game, *trainer.model_->encoding, trainer.network_.weights),
@@ -31,15 +30,11 @@ class Trainer::Replica {
     constexpr double last_share_of_rate = 0.01;
     weights = trainer.network_.weights;
     self_play->set_model(trainer.model_);
-    const auto games = static_cast<float>(trainer.network_.provenance.games);
-    const float lambda =
-        std::lerp(recipe_.first_lambda, recipe_.last_lambda, games / (games + recipe_.games_to_midway)) -
-        less_lambda_;
     // While everything is new, rounds and batches are small, so that play soon gains by what was learned.
     // Much later they grow again, so that threads and ranks spend less on meeting.
     const std::size_t wanted = std::max(std::clamp<std::size_t>(steps_ / 16, 128, usual_round_),
                                         std::min(steps_ / 256, 8 * usual_round_));
-    const std::size_t steps = self_play->play(wanted, lambda, deadline, buffer_);
+    const std::size_t steps = self_play->play(wanted, static_cast<float>(progress), deadline, buffer_);
     steps_ += steps;
     images_.resize(std::clamp<std::size_t>(steps_ / recipe_.steps_per_batch_size, 32, recipe_.batch));
     const auto batch = static_cast<double>(images_.size());
@@ -131,7 +126,6 @@ class Trainer::Replica {
   const Recipe& recipe_;
   const std::vector<Symmetry>& symmetries_;
   Random random_;
-  float less_lambda_;
   std::size_t usual_round_;
   std::size_t steps_ = 0;
   ReplayBuffer buffer_;

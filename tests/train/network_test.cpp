@@ -208,6 +208,7 @@ void expect_true_gradient(const Player& player) {
       example.moves = visit->position.choices[role].moves;
       example.odds.assign(example.moves.size(), 0);
       example.odds.front() = example.odds.back() = 0.5F;
+      if (made.network.interface.has_secrets) example.logits = noise(example.moves.size(), random);
     }
   }
   std::vector<const train::Example*> batch;
@@ -242,6 +243,7 @@ TEST(Network, GradientsAgreeWithFiniteDifferences) {
   expect_true_gradient(hex);
   const Player pig = bundled("pig", {{"target", "20"}});
   expect_true_gradient(pig);
+  expect_true_gradient(bundled("phantom_tic_tac_toe"));
   expect_true_gradient(Player(hex.game->traits().program));
 }
 

@@ -27,11 +27,16 @@ struct Untrained {
     return std::make_shared<const net::Model>(encoding, network.weights, network.provenance);
   }
 
-  [[nodiscard]] std::shared_ptr<const net::Model> after(std::uint64_t games) const {
+  [[nodiscard]] net::Network trained(std::uint64_t games) const {
     train::Trainer trainer(game, sample, encoding, network, train::Recipe(), {1, 1, games});
     while (trainer.games() < games)
       trainer.run_round(static_cast<double>(trainer.games()) / static_cast<double>(games), {});
-    return trainer.model();
+    return trainer.network();
+  }
+
+  [[nodiscard]] std::shared_ptr<const net::Model> after(std::uint64_t games) const {
+    const net::Network learned = trained(games);
+    return std::make_shared<const net::Model>(encoding, learned.weights, learned.provenance);
   }
 
   const Game& game;
