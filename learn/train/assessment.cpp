@@ -29,12 +29,12 @@ class Assessor {
     for (const std::string& search : std::span(searches).subspan(1)) {
       // Searches with no playouts would play the same game again and again, but an opening must be its own.
       const bool opens_at_random = !sample_.is_one_team && result.search != "opening";
-      const statistics::Tally trial = play(with(search), with(result.search), trial_games, opens_at_random);
-      if (statistics::estimate_mean(trial).value > 0.5) result.search = search;
+      const Assessment trial = play(with(search), with(result.search), trial_games, opens_at_random);
+      if (trial.score.value > 50) result.search = search;
     }
-    const statistics::Tally tally = play(with(result.search), without, final_games, false);
-    result.games = static_cast<std::uint64_t>(tally.matches());
-    result.score = statistics::estimate_mean(tally).scaled(100);
+    const Assessment last = play(with(result.search), without, final_games, false);
+    result.games = last.games;
+    result.score = last.score;
     return result;
   }
 
@@ -55,11 +55,13 @@ class Assessor {
     TimeControl control;
     if (plan_.time) {
       const double milliseconds = 1000 * plan_.time->count() * static_cast<double>(plan_.threads) / moves;
+      // A belief needs some time too.
+      const double least = sample_.has_secrets ? 10 : 2;
       // In a slow game a search could not finish one turn in that, so there are fewer games instead.
       const double for_a_turn =
           std::min(1000 * fewest_nodes * plan_.per_node.count(), milliseconds * whole_ / fewest_games);
       control.per_move =
-          Seconds(std::round(std::clamp(std::max(milliseconds, for_a_turn), 2.0, 200.0)) / 1000);
+          Seconds(std::round(std::clamp(std::max(milliseconds, for_a_turn), least, 200.0)) / 1000);
     } else {
       control.iterations =
           static_cast<std::uint64_t>(std::clamp(static_cast<double>(plan_.nodes) / moves, 200.0, 200'000.0));
@@ -67,8 +69,7 @@ class Assessor {
     return control;
   }
 
-  statistics::Tally play(const AgentSpec& agent, const AgentSpec& others, std::size_t games,
-                         bool opens_at_random) {
+  Assessment play(const AgentSpec& agent, const AgentSpec& others, std::size_t games, bool opens_at_random) {
     constexpr std::size_t most_times_as_many = 4;
     const std::size_t per_round = sample_.is_one_team ? 2 : game_.traits().players().size();
     const double first = done_;
@@ -91,11 +92,21 @@ class Assessor {
                             whole_);
       }
     });
+    std::erase(scores, std::nullopt);
+    return {{}, {}, scores.size() * per_round, mean_of(scores, static_cast<double>(per_round))};
+  }
+
+  // An interval allows for rounds of the widest spread, which would drown any gain where goals lie close
+  // together. So the scores are first stretched to the spread of this game.
+  [[nodiscard]] statistics::Estimate mean_of(std::span<const std::optional<double>> scores,
+                                             double games) const {
+    constexpr double least_spread = 0.05;
+    double spread = std::max(sample_.is_one_team ? 0.5 : sample_.usual_lead / 200, least_spread);
+    for (const std::optional<double>& score : scores) spread = std::max(spread, std::abs(*score - 0.5));
     statistics::Tally tally;
-    for (const std::optional<double>& score : scores) {
-      if (score) tally.add_round(*score * static_cast<double>(per_round), static_cast<double>(per_round));
-    }
-    return tally;
+    for (const std::optional<double>& score : scores)
+      tally.add_round(std::clamp(0.5 + (*score - 0.5) * 0.5 / spread, 0.0, 1.0) * games, games);
+    return statistics::estimate_mean(tally).shifted(-0.5).scaled(200 * spread).shifted(50);
   }
 
   // From 0 to 1. The agent takes each seat in turn, or if the players are a team, all of them and then none.

@@ -9,7 +9,8 @@ namespace {
 
 class PolicyPlay final : public SelfPlay {
  public:
-  explicit PolicyPlay(const Brief& brief) : SelfPlay(brief), episodes_(games_at_once(128)) {
+  explicit PolicyPlay(const Brief& brief)
+      : SelfPlay(brief), magnet_(game_, brief.model), episodes_(games_at_once(128)) {
     for (Episode& episode : episodes_) start(episode);
   }
 
@@ -17,7 +18,9 @@ class PolicyPlay final : public SelfPlay {
                    ReplayBuffer& buffer) override {
     constexpr float least_lambda = 0.5F;
     const float lambda = std::max(1 - recipe_.horizons_in_a_game / choices_per_game(), least_lambda);
-    sharpness_ = std::lerp(recipe_.sharpness, recipe_.last_sharpness, progress);
+    if (const auto stage = static_cast<int>(progress * recipe_.magnets);
+        std::exchange(stage_, stage) != stage)
+      magnet_.set_model(model_);
     for (made_ = 0; made_ < steps && !episodes_.empty();) {
       deadline.check();
       draw_moves();
@@ -67,6 +70,7 @@ class PolicyPlay final : public SelfPlay {
   struct Candidate {
     Move move;
     float odds;
+    float pull;  // the magnet's logit
     std::size_t successor = 0;
   };
 
@@ -98,15 +102,18 @@ class PolicyPlay final : public SelfPlay {
     candidates_.clear();
     if (choices_.empty()) return;
     evaluator_.rate_moves(decisions_, odds_);
+    magnet_.find_logits(decisions_, pulls_);
     for (std::size_t index = 0, first = 0; index < choices_.size(); ++index) {
       const std::span<const Move> legal = decisions_[index].moves;
-      draw_move(choices_[index], legal, std::span(odds_).subspan(first, legal.size()));
+      draw_move(choices_[index], legal, std::span(odds_).subspan(first, legal.size()),
+                std::span(pulls_).subspan(first));
       first += legal.size();
     }
   }
 
   // Which moves are compared depends only on what the player knows, so it biases nothing.
-  void draw_move(Choice& choice, std::span<const Move> legal, std::span<float> odds) {
+  void draw_move(Choice& choice, std::span<const Move> legal, std::span<float> odds,
+                 std::span<const float> pulls) {
     const float exploring = chance_to_explore();
     const float total = std::accumulate(odds.begin(), odds.end(), 0.0F);
     const float floor = exploring / static_cast<float>(legal.size());
@@ -118,7 +125,8 @@ class PolicyPlay final : public SelfPlay {
 
     choice.first = candidates_.size();
     choice.count = std::min(legal.size(), recipe_.limits.moves);
-    for (std::size_t move = 0; move < legal.size(); ++move) candidates_.push_back({legal[move], odds[move]});
+    for (std::size_t move = 0; move < legal.size(); ++move)
+      candidates_.push_back({legal[move], odds[move], pulls[move]});
     const std::span<Candidate> own = std::span(candidates_).subspan(choice.first);
     std::swap(own[0], own[made]);
     for (std::size_t place = 1; legal.size() > choice.count && place < choice.count; ++place) {
@@ -196,19 +204,21 @@ class PolicyPlay final : public SelfPlay {
     Example& example = entry.example;
     example.chooser = choice.role;
     float total = 0;
+    float sum = 0;
+    float best = -1;
     for (const Candidate& candidate : std::span(candidates_).subspan(choice.first, choice.count)) {
       const std::span<const float> leads = leads_of(candidate.successor);
       for (Role role = 0; role < leads.size(); ++role) example.leads[role] += candidate.odds * leads[role];
       total += candidate.odds;
       example.moves.push_back(candidate.move);
-      example.logits.push_back(leads[choice.role] / temperature());
+      example.logits.push_back(recipe_.pull * candidate.pull + leads[choice.role] / temperature());
+      sum += leads[choice.role];
+      best = std::max(best, leads[choice.role]);
     }
     for (float& lead : example.leads) lead /= total;
     entry.surprise_weight =
         recipe_.trust_in_returns / std::max(choice.odds_of_making, least_odds) / temperature();
-    const float mean = std::accumulate(example.logits.begin(), example.logits.end(), 0.0F) /
-                       static_cast<float>(choice.count);
-    warm_towards((std::ranges::max(example.logits) - mean) * temperature() / sharpness_);
+    warm_towards((best - sum / static_cast<float>(choice.count)) / recipe_.sharpness_of_a_magnet);
   }
 
   // Returns whether the game goes on.
@@ -272,15 +282,16 @@ class PolicyPlay final : public SelfPlay {
 
   std::vector<eval::GoalRange> ranges_ = eval::goal_ranges(game_.traits());
   Expander expander_{*machine_};
+  net::NetworkEvaluator magnet_;
+  int stage_ = 0;
   std::vector<Episode> episodes_;
-  float sharpness_ = 0;
   std::size_t made_ = 0;
   std::uint64_t nodes_ = 0;
 
   std::vector<Choice> choices_;
   std::vector<eval::Decision> decisions_;
   std::vector<Candidate> candidates_;
-  std::vector<float> odds_;
+  std::vector<float> odds_, pulls_;
   std::vector<float> leads_;  // for each successor and role
 };
 

@@ -18,7 +18,11 @@ struct Recipe {
   float greed = 2;              // moves are played at the temperature over this
   float mid_turn_share = 0.5F;  // of such states, that become examples
   // With hidden information.
-  float last_sharpness = 20;
+  // The policy is drawn to a copy of itself, which is renewed this often in a run. Each copy sharpens it a
+  // little.
+  float magnets = 24;
+  float sharpness_of_a_magnet = 2;
+  float pull = 0.95F;  // the share of a copy's logits that stays, so that no move dies out for good
   float horizons_in_a_game = 14;  // its choices, over those that a return looks ahead
   // How far the return of the move that was made corrects the critic's value of it.
   float trust_in_returns = 0.75F;
@@ -26,7 +30,7 @@ struct Recipe {
   // Fitting.
   float reuse = 2;                 // how often an example is learned from
   float window = 0.25F;            // the latest share of the examples that batches come from
-  float window_if_hidden = 0.04F;  // a policy gradient goes stale
+  float window_if_hidden = 0.01F;  // a policy gradient goes stale
   std::size_t buffer_mib = 192;    // for each thread
   std::size_t batch = 256;         // at most
   std::size_t steps_per_batch_size = 250;

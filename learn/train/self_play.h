@@ -23,7 +23,7 @@ class SelfPlay {
   SelfPlay& operator=(const SelfPlay&) = delete;
   virtual ~SelfPlay() = default;
 
-  void set_model(std::shared_ptr<const net::Model> model) { evaluator_.set_model(std::move(model)); }
+  void set_model(std::shared_ptr<const net::Model> model) { evaluator_.set_model(model_ = std::move(model)); }
   // Makes about this many examples, and returns how many. They reach the buffer as their games end.
   // `progress` is the share of the run that is done. Throws Cancelled.
   virtual std::size_t play(std::size_t steps, float progress, const Deadline& deadline,
@@ -42,7 +42,8 @@ class SelfPlay {
         sample_(brief.sample),
         recipe_(brief.recipe),
         random_(brief.random),
-        evaluator_(game_, brief.model),
+        model_(brief.model),
+        evaluator_(game_, model_),
         temperature_(brief.model->provenance.temperature),
         unstarted_(brief.most_games),
         choices_per_game_(static_cast<float>(sample_.mean_choices)) {}
@@ -78,6 +79,7 @@ class SelfPlay {
   const Recipe& recipe_;
   Random random_;
   std::unique_ptr<StateMachine> machine_ = game_.make_machine();
+  std::shared_ptr<const net::Model> model_;
   net::NetworkEvaluator evaluator_;
 
  private:
@@ -94,7 +96,9 @@ std::unique_ptr<SelfPlay> make_lookahead_play(const SelfPlay::Brief& brief);
 
 // For hidden information, where a player who looked ahead would see too much. The players follow the policy,
 // which reads only what they know. The values read the whole state, and are the critic of a policy gradient
-// over all the moves (Srinivasan and others, 2018), with a bonus for entropy (Sokota and others, 2023).
+// over all the moves (Srinivasan and others, 2018). That alone would go round an equilibrium, so it is
+// regularised towards a magnet, which is an earlier policy (Perolat and others, 2021; Sokota and others,
+// 2023).
 std::unique_ptr<SelfPlay> make_policy_play(const SelfPlay::Brief& brief);
 
 }  // namespace ludex::train

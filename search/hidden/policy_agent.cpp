@@ -13,7 +13,8 @@ namespace {
 class BelievingPolicy final : public BelievingAgent {
  public:
   BelievingPolicy(const Seat& seat, std::shared_ptr<const net::Model> model)
-      : BelievingAgent(seat, AgentSpec("ismcts").options()),
+      : BelievingAgent(
+            seat, AgentSpec("ismcts:worlds=" + std::to_string(seat.game.lanes() > 1 ? 512 : 32)).options()),
         roles_(seat.game.role_count()),
         role_(seat.role),
         random_(Random(seat.seed).fork()),

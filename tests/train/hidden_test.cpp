@@ -95,12 +95,28 @@ TEST_F(HiddenNetwork, ThePolicyIsBlindToSecretsAndTheValuesAreNot) {
   EXPECT_GT(judge("1").second[0], judge("3").second[0] + 15);
 }
 
-// Copying a player who saw the cards would never bluff, and would call just when that wins.
-TEST_F(HiddenNetwork, LearnsKuhnPokerNearlyUnexploitably) {
-  const std::string agent = "policy:net=" + train("kuhn_poker", "100000");
-  const Json found =
-      run({"exploit", "kuhn_poker", agent, "--iterations", "1", "--seed", "1", "--json"}).json();
-  EXPECT_LT(found["by_score"]["exploitability"].get<double>(), 0.07);
+// A player who saw the coin would never play safe, so copying one would not learn this.
+TEST_F(HiddenNetwork, LearnsTheMoveThatIsBestOnAverageAndNeverInHindsight) {
+  const std::string rules = folder.write("wager.gdl", R"(
+    role(player)
+    var coin : {heads, tails}
+    var pick : {heads, tails, safe}
+    phase tossing by random {
+      legal(toss({heads, tails}))
+      toss(Side) :: coin := Side & goto(betting)
+    }
+    hide toss(_)
+    phase betting by player {
+      legal(bet({heads, tails, safe}))
+      bet(Side) :: pick := Side
+    }
+    terminal :- pick(_)
+    goal(player, 100) :- pick = coin
+    goal(player, 65) :- pick = safe
+    goal(player, 0) :- pick != coin & pick != safe)");
+  const Json found = analysis(rules, "((toss heads))", "policy:net=" + train(rules, "8000"));
+  EXPECT_EQ(found["move"], "(bet safe)");
+  EXPECT_NEAR(found["value"].get<double>(), 65, 3);
 }
 
 TEST_F(HiddenNetwork, AgentsDecideAlikeWhateverIsHiddenFromThem) {

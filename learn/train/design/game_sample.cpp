@@ -1,5 +1,6 @@
 #include "learn/train/design/game_sample.h"
 
+#include <cmath>
 #include <unordered_set>
 
 #include "match/setups.h"
@@ -50,6 +51,17 @@ std::vector<std::vector<GameSample::Visit>> play_at_random(StateMachine& machine
     for (const GameSample::Visit& visit : playing.ended()) games[visit.number].push_back(visit);
     if (playing.walks().empty() || step == most_steps) return games;
   }
+}
+
+std::optional<double> usual_lead_in(const GameSample& sample, const std::vector<Role>& players) {
+  double squares = 0;
+  double gaps = 0;
+  for (const std::vector<GameSample::Visit>& line : sample.games) {
+    const std::vector<int>& goals = line.back().position.goals;
+    for (std::size_t seat = 1; !goals.empty() && seat < players.size(); ++seat, ++gaps)
+      squares += std::pow(goals[players[seat]] - goals[players[seat - 1]], 2);
+  }
+  return squares > 0 ? std::optional(std::sqrt(squares / gaps)) : std::nullopt;
 }
 
 // For each role, the moves that only the first two choices of a game had, if they are few.
@@ -116,6 +128,7 @@ GameSample::GameSample(StateMachine& machine)
     throw InputError("no player had a choice in any random game, so there is nothing to learn");
   mean_facts /= states;
   mean_choices = choices / static_cast<double>(games.size());
+  usual_lead = usual_lead_in(*this, players).value_or(usual_lead);
   has_longer_turns = repeats > 0.1 * choices;
   symmetries = symmetries_among_players(machine.game(), opening_moves(machine.game(), *this));
 }

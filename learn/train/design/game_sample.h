@@ -38,6 +38,7 @@ struct GameSample {
   std::size_t longest_game = 0;
   double mean_facts = 0;
   double mean_choices = 0;  // in a game, by all the players
+  double usual_lead = 100;  // the root mean square of the gap between two players' goals
   bool has_chance = false;
   bool has_secrets = false;
   bool has_simultaneous_choices = false;
