@@ -47,7 +47,7 @@ void draw_curve(const std::vector<train::CurvePoint>& curve, std::ostream& out) 
   if (curve.empty()) return;
   const auto highest =
       std::ranges::max(curve, {}, [](const train::CurvePoint& point) { return point.goal.value; });
-  out << "\n     games  mean goal against the last network, each looking one turn ahead\n";
+  out << "\n     games  mean goal against the last network, with little or no search\n";
   for (const auto& [games, goal] : curve) {
     const auto length =
         static_cast<std::size_t>(std::lround(width * goal.value / std::max(highest.goal.value, 1.0)));
