@@ -18,6 +18,7 @@ class Assessor {
   Assessment run() {
     const std::vector<std::string> searches = automatic::network_searches(
         game_.traits(), !sample_.has_simultaneous_choices && !sample_.has_longer_turns);
+    const std::size_t final_games = sample_.has_secrets ? 160 : 48;
     whole_ = static_cast<double>((searches.size() - 1) * trial_games + final_games);
     const AgentSpec without("auto:net=none,memory=" + std::to_string(memory_for_an_agent()));
     const auto with = [&](const std::string& search) {
@@ -41,7 +42,6 @@ class Assessor {
  private:
   // What the budget of a move is set to allow for. Under a clock, games go on until their share of it is up.
   static constexpr std::size_t trial_games = 16;
-  static constexpr std::size_t final_games = 48;
   static constexpr double fewest_games = 20;
   static constexpr double fewest_nodes = 200;
 

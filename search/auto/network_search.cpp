@@ -22,9 +22,9 @@ std::optional<std::string> agent_named(const std::string& search, const Recipes&
 }
 
 std::optional<std::string> hidden_agent_named(const std::string& search, const std::string& plain) {
-  const std::string guided = plain + ",select=puct,final=visits,history=0,c=0.5";
+  const std::string guided = plain + ",select=puct,final=visits,history=0,c=0.3";
   if (search == "blend") return guided + ",trust=0.5";
-  if (search == "puct") return guided + ",lanes=256";
+  if (search == "puct") return guided;
   if (search == "policy") return "policy:";
   return std::nullopt;
 }
@@ -49,7 +49,8 @@ AgentOption network_search_option() {
 }
 
 std::vector<std::string> network_searches(const GameTraits& game, bool takes_turns) {
-  if (game.hidden_information) return {"blend", "puct"};
+  // Luck there leaves no games to spare for a choice.
+  if (game.hidden_information) return {"puct"};
   if (takes_turns && game.roles.size() == 2 && !game.chance)
     return {"opening", "blend", "bestfirst", "negascout"};
   return {"blend", "puct", "bestfirst"};

@@ -143,7 +143,7 @@ void InformationRunner::find_priors() {
 
 void InformationRunner::choose_moves(std::size_t descent) {
   // A batch would wait long for the few descents in which the searcher has nothing more to choose.
-  constexpr std::size_t most_steps_of_others = 24;
+  constexpr std::size_t most_steps_of_others = 12;
   World& world = worlds_[descent];
   world.steps_of_others = chooses(world, role_) ? 0 : world.steps_of_others + 1;
   world.moves.clear();

@@ -38,13 +38,16 @@ class Ismcts final : public BelievingAgent {
  public:
   Ismcts(const Seat& seat, const OptionValues& options)
       : BelievingAgent(seat, options),
+        role_(seat.role),
         terms_(seat.game.terms()),
         searcher_(make_sampling_agent(seat, mcts::sampling_plan_for(options), [&](Random random) {
           return make_information_search(seat, options, task_, random);
         })) {
     const std::optional<std::filesystem::path> file = net::named_network(options);
-    if (file && belief() != nullptr && options.flag("reading"))
-      opponents_.emplace(seat, net::model_for(seat.game, *file));
+    if (!file) return;
+    const std::shared_ptr<const net::Model> model = net::model_for(seat.game, *file);
+    policy_.emplace(seat.game, model);
+    if (belief() != nullptr && options.flag("reading")) opponents_.emplace(seat, model);
   }
 
  private:
@@ -56,7 +59,10 @@ class Ismcts final : public BelievingAgent {
     const Move move =
         searcher_->choose({turn.legal_moves, &particles.front().now->state, turn.analyse}, budget);
     report_ = searcher_->report();
-    return move;
+    const auto was_tried = [](const SearchReport::OfMove& own) { return own.visits > 0; };
+    if (!policy_ || (!is_behind && std::ranges::any_of(report_.moves, was_tried))) return move;
+    report_.note = "by the policy, for want of time";
+    return policy_->likeliest_move({particles.front().now->state.view(), role_, turn.legal_moves, {}});
   }
 
   void note(const Observation& observation) override {
@@ -66,8 +72,10 @@ class Ismcts final : public BelievingAgent {
     key_ = key_after(key_, belief() != nullptr ? own : sorted.all_moves, sorted.percepts);
   }
 
+  Role role_;
   const TermStore& terms_;
   Word key_ = SearchTask().key;
+  std::optional<net::NetworkEvaluator> policy_;
   std::optional<OpponentModel> opponents_;
   SearchTask task_;
   std::unique_ptr<Agent> searcher_;

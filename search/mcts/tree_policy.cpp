@@ -157,7 +157,6 @@ void TreePolicy::list_candidates(const RoleArms& side, const Situation& situatio
     room = 1 + static_cast<std::size_t>(rounded_power(side.visits, settings_.widening));
 
   candidates_.clear();
-  untried_.clear();
   awaited_.clear();
   std::uint32_t least_pending = std::numeric_limits<std::uint32_t>::max();
   for (std::uint32_t place = 0; place < count && room > 0; ++place) {
@@ -185,8 +184,30 @@ void TreePolicy::list_candidates(const RoleArms& side, const Situation& situatio
   }
 }
 
+// Descents to an information set differ in their states, so they need no virtual loss to part them. With one,
+// a short search would share out its visits evenly, whatever the priors.
+void TreePolicy::list_by_priors(const RoleArms& side, std::span<const std::uint32_t> legal) {
+  float visits = 0;
+  float reward_sum = 0;
+  for (const Arm& arm : side.arms()) {
+    visits += static_cast<float>(arm.visits);
+    reward_sum += static_cast<float>(arm.visits) * arm.mean;
+  }
+  candidates_.clear();
+  for (const std::uint32_t index : legal) {
+    const Arm& arm = side.first_arm[index];
+    candidates_.push_back({index, arm.visits > 0 ? arm.mean : reward_sum / std::max(visits, 1.0F),
+                           static_cast<float>(arm.visits + arm.pending), arm.variance, side.priors[index]});
+  }
+}
+
 std::uint32_t TreePolicy::pick_by_rule(const RoleArms& side, const Situation& situation) {
-  list_candidates(side, situation);
+  untried_.clear();
+  if (!situation.legal.empty() && !settings_.selection->tries_each_first) {
+    list_by_priors(side, situation.legal);
+  } else {
+    list_candidates(side, situation);
+  }
   if (!untried_.empty()) return untried_[random_.below(untried_.size())];
   if (candidates_.empty() && awaited_.empty()) return static_cast<std::uint32_t>(random_.below(side.count));
   if (candidates_.empty()) return awaited_[random_.below(awaited_.size())];

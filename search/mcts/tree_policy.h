@@ -59,6 +59,7 @@ class TreePolicy {
            (!side.proofs[arm].solved && side.proofs[arm].upper > side.guaranteed + margin_to_matter_);
   }
   void list_candidates(const RoleArms& side, const Situation& situation);
+  void list_by_priors(const RoleArms& side, std::span<const std::uint32_t> legal);
   [[nodiscard]] Candidate appraise(const RoleArms& side, std::uint32_t index,
                                    std::span<const RewardSum> amaf) const;
 

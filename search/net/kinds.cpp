@@ -72,7 +72,10 @@ class BestFirstAgent final : public Agent {
     const std::uint64_t earlier_nodes = search_.nodes();
     const bool has_searched = search(state, budget);
     report_.nodes = search_.nodes() - earlier_nodes;
-    if (!has_searched) return likeliest(state, turn.legal_moves);
+    if (!has_searched) {
+      report_.note = "by the policy, for want of time";
+      return evaluator_.likeliest_move({state.view(), role_, turn.legal_moves, {}});
+    }
     fill_report(turn.legal_moves);
     const std::span<const TurnTree::Option> options = tree_.options(root, role_);
     if (tree_[root].step == TurnTree::Step::choice) return best_so_far();
@@ -107,13 +110,6 @@ class BestFirstAgent final : public Agent {
     JointMove moves(game_.role_count());
     tree_.moves_of(root, tree_[root].best, moves);
     return moves[role_];
-  }
-
-  Move likeliest(const State& state, std::span<const Move> moves) {
-    std::vector<float> logits;
-    evaluator_.find_logits(std::array{eval::Decision{state.view(), role_, moves, {}}}, logits);
-    report_.note = "by the policy, for want of time";
-    return moves[std::ranges::max_element(logits) - logits.begin()];
   }
 
   void fill_report(std::span<const Move> legal_moves) {

@@ -145,6 +145,12 @@ void NetworkEvaluator::rate_moves(std::span<const eval::Decision> decisions, std
   }
 }
 
+Move NetworkEvaluator::likeliest_move(const eval::Decision& decision) {
+  std::vector<float> logits;
+  find_logits({&decision, 1}, logits);
+  return decision.moves[std::ranges::max_element(logits) - logits.begin()];
+}
+
 std::vector<Move> NetworkEvaluator::draw_moves(std::span<const eval::Decision> decisions, Random& random) {
   std::vector<float> odds;
   rate_moves(decisions, odds);

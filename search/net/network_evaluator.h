@@ -21,6 +21,7 @@ class NetworkEvaluator final : public eval::Evaluator {
   void predict(States states, std::vector<float>& leads);
   // For each decision and then each of its moves. The policy is their softmax.
   void find_logits(std::span<const eval::Decision> decisions, std::vector<float>& logits);
+  Move likeliest_move(const eval::Decision& decision);
   // A move for each decision, by the policy.
   std::vector<Move> draw_moves(std::span<const eval::Decision> decisions, Random& random);
 
