@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "match/history.h"
 #include "search/net/network_file.h"
 #include "tests/app/run_command.h"
 #include "tests/support/files.h"
@@ -85,7 +86,8 @@ TEST_F(HiddenNetwork, ThePolicyIsBlindToSecretsAndTheValuesAreNot) {
   net::NetworkEvaluator evaluator(*kuhn.game, net::model_for(*kuhn.game, folder.write("net", bytes)));
   const std::vector<Move> moves = kuhn.parse("call fold");
   const auto judge = [&](const std::string& other_card) {
-    const State state = kuhn.after({"(deal first 2)", "(deal second " + other_card + ")", "check", "bet"});
+    const gdl::Source steps("", "((deal first 2)) ((deal second " + other_card + ")) (check) (bet)");
+    const State state = MatchHistory(*kuhn.game, steps, {}).last();
     std::pair<std::vector<float>, std::vector<double>> found;
     evaluator.find_logits(std::array{eval::Decision{state.view(), 0, moves, {}}}, found.first);
     evaluator.evaluate(std::array{&state}, found.second);
