@@ -15,10 +15,8 @@ TEST(BundledNetworks, AreSmallAndUsedByDefault) {
     ++networks;
     EXPECT_LE(file.file_size(), train::most_file_bytes);
     const std::string game = file.path().stem().string();
-    const std::string role = run({"info", game, "--json"}).json()["roles"].front();
     const auto note_of = [&](const std::string& agent) -> std::string {
-      return run({"analyze", game, "--role", role, "--agent", agent, "--iterations", "20", "--json"})
-          .json()["note"];
+      return run({"analyze", game, "--agent", agent, "--iterations", "20", "--json"}).json()["note"];
     };
     EXPECT_THAT(note_of("auto"), testing::HasSubstr("net=")) << game;
     EXPECT_THAT(note_of("auto:net=none"), testing::Not(testing::HasSubstr("net="))) << game;
