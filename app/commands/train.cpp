@@ -92,9 +92,10 @@ void run_train(const CommonOptions& common, const TrainOptions& options, Console
     throw UsageError("train needs either --time T, such as 10m, or --games N");
   std::unique_ptr<tournament::Cluster> cluster = tournament::Cluster::join(program_folder() / "ludex-mpi");
   const OpenGame opened = open_game(common, console);
-  if (cluster && cluster->rank() > 0) return train::assist_in_training(*cluster, *opened.game);
+  if (cluster && cluster->rank() > 0) return train::assist_in_training(*cluster, *opened.game, opened.setups);
   train::Ranks ranks(std::move(cluster), opened.game->traits(), options.threads);
-  train::TrainingPlan plan{options.output, options.from, options.time, options.games, seed_for(common)};
+  train::TrainingPlan plan{options.output, options.from,     options.time,
+                           options.games,  seed_for(common), opened.setups};
   const train::TrainingResult result = [&] {
     ProgressBar bar(console, "training");
     plan.progress = bar.logging_callback(options.progress);

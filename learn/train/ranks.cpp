@@ -98,10 +98,10 @@ void Ranks::run_round(Trainer& trainer, double progress, const Deadline& deadlin
   trainer.adopt(whole);
 }
 
-void assist_in_training(tournament::Cluster& cluster, const Game& game) {
+void assist_in_training(tournament::Cluster& cluster, const Game& game, const Setups& setups) {
   cluster.send(0, process::pack(Enrolment{process::available_cores(), game.traits().fingerprint}));
   cluster.channel().flush();
-  const GameSample sample(*game.make_machine());
+  const GameSample sample(*game.make_machine(), setups);
   const std::optional<Briefing> briefing = from_rank_zero<Briefing>(cluster);
   if (!briefing) return;
   net::Network start = net::parse_network(briefing->network);

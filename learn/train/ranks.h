@@ -31,6 +31,6 @@ class Ranks {
 };
 
 // Any other rank's side. It returns when rank 0 dismisses it.
-void assist_in_training(tournament::Cluster& cluster, const Game& game);
+void assist_in_training(tournament::Cluster& cluster, const Game& game, const Setups& setups);
 
 }  // namespace ludex::train

@@ -15,6 +15,7 @@ struct TrainingPlan {
   std::optional<Seconds> time;
   std::optional<std::uint64_t> games;
   std::uint64_t seed = 0;
+  Setups setups = {};  // by default the rules' pool
 
   Progress progress = ignore_progress;
   std::function<void(const std::string&)> say = [](const std::string&) {};

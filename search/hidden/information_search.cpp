@@ -92,7 +92,10 @@ class InformationSearch final : public Sampler {
       MoveScore& score = scores[move - task_.legal_moves.begin()];
       score.samples = arms[arm].visits;
       score.reward_sum = score.samples * (means[wins_alike ? best : arm] + offset);
-      score.nearness_sum = wins_alike ? mcts::SearchEffort::at(effort.wins, arm).nearness_sum : 0;
+      // Visits that it kept from an earlier search have no nearness of their own.
+      const MoveScore& wins = mcts::SearchEffort::at(effort.wins, arm);
+      score.nearness_sum =
+          wins_alike && wins.samples > 0 ? wins.nearness_sum * (score.samples / wins.samples) : 0;
     }
   }
 

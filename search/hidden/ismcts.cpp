@@ -52,15 +52,19 @@ class Ismcts final : public BelievingAgent {
 
  private:
   Move search(const belief::Particles& particles, const Turn& turn, const Budget& budget) override {
+    const bool is_behind = belief() != nullptr && belief()->steps_behind() > 0;
+    if (policy_ && is_behind) return by_the_policy(particles, turn);
     const belief::Particles weighed = opponents_ ? opponents_->weigh(*belief(), budget) : particles;
     // A tree that grew from the states of an earlier step must not be found again.
-    const bool is_behind = belief() != nullptr && belief()->steps_behind() > 0;
     task_ = {&weighed, turn.legal_moves, is_behind ? key_after(key_, {}, {}) : key_};
     const Move move =
         searcher_->choose({turn.legal_moves, &particles.front().now->state, turn.analyse}, budget);
     report_ = searcher_->report();
     const auto was_tried = [](const SearchReport::OfMove& own) { return own.visits > 0; };
-    if (!policy_ || (!is_behind && std::ranges::any_of(report_.moves, was_tried))) return move;
+    return policy_ && std::ranges::none_of(report_.moves, was_tried) ? by_the_policy(particles, turn) : move;
+  }
+
+  Move by_the_policy(const belief::Particles& particles, const Turn& turn) {
     report_.note = "by the policy, for want of time";
     return policy_->likeliest_move({particles.front().now->state.view(), role_, turn.legal_moves, {}});
   }

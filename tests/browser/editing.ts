@@ -111,7 +111,7 @@ test("a file that is opened again keeps its edits, or asks", async () => {
   assert.match((await editorText()) ?? "", /% my edit$/);
   assert.deepEqual(questions.asked, []);
   await upload("mine.gdl", sticks.replace("1..2", "2..3"));
-  assert.match(questions.asked.join(), /You edited an earlier mine.gdl/);
+  assert.match(questions.asked.join(), /keeps another mine.gdl/);
   await page.getByRole("button", { name: "take 3" }).waitFor();
 });
 

@@ -164,6 +164,28 @@ TEST_F(HiddenNetwork, ReadingIsCalibratedOnThePolicysMatches) {
   }
 }
 
+TEST_F(HiddenNetwork, TrainsOnTheGivenListsAndSkipsThoseThatEndTheGame) {
+  const std::string rules = folder.write("bags.gdl", R"(
+    role(a)  role(b)  kind(x)  kind(y)
+    setup bag(role, kind) : 0..3
+    require sum{bag(owner, K) : kind(K)} = 3
+    var took : kind
+    phase main by a {
+      legal(take(K)) :- bag(a, K) > 0
+      take(K) :: took := K
+    }
+    terminal :- took(_) | bag(a, x) = 3
+    goal(a, 100) :- took = x
+    goal(a, 0) :- ~took(x)
+    goal(b, 50))");
+  std::vector<std::string> command = {"train", rules, "--games", "300", "--output", folder.path("net")};
+  EXPECT_THAT(run(command).err, HasSubstr("--setup"));
+  const std::string list = folder.write("list.txt", "2 x\n1 y\n");
+  command.insert(command.end(), {"--setup", "a=" + list, "--setup", "b=" + list});
+  const Outcome outcome = run(command);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
 TEST_F(HiddenNetwork, AutoRefusesSearchesOfTheTrueState) {
   EXPECT_THAT(run({"match", "kuhn_poker", "auto:use=negascout", "random"}).err, HasSubstr("this game hides"));
   EXPECT_THAT(run({"match", "kuhn_poker", "ismcts:select=puct", "random"}).err, HasSubstr("net=FILE"));

@@ -3,36 +3,49 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "match/setups.h"
 #include "search/belief/setup_space.h"
 #include "search/setup_parts.h"
 
 namespace ludex::train {
 namespace {
 
-std::vector<GameSample::Visit> draw_starts(StateMachine& machine) {
-  constexpr std::size_t with_setups = 1024;
-  constexpr double share_from_the_pool = 0.75;
+// A role's list is replaced now and then by a random one, as the beliefs of another role would draw it.
+std::vector<Setup> draw_setups(const Game& game, const Setups& given) {
+  constexpr std::size_t count = 1024;
+  constexpr double share_at_random = 0.25;
+  Random random(1);
+  std::vector<Setup> setups(count);
+  const std::vector<Role> roles = prior::roles_with_lists(game.traits());
+  for (std::size_t index = 0; index < roles.size(); ++index) {
+    const Role other = roles[(index + 1) % roles.size()];
+    belief::SetupSpace guesses({game, other, 0, 1, own_part(given.first(), game, other)}, nullptr, random);
+    const std::vector<Setup>& lists = given.options_of(game.traits().roles[roles[index]]);
+    for (Setup& setup : setups) {
+      const bool is_random = !guesses.is_known() && random.fraction() < share_at_random;
+      std::ranges::copy(
+          is_random ? own_part(setup_in(game, guesses.start_with(*guesses.draw())), game, roles[index])
+                    : lists[random.below(lists.size())],
+          std::back_inserter(setup));
+    }
+  }
+  return setups;
+}
+
+std::vector<GameSample::Visit> draw_starts(StateMachine& machine, const Setups& given) {
   const Game& game = machine.game();
   if (game.traits().setup_facts.empty())
     return {{0, game.initial_state(), machine.inspect(game.initial_state())}};
-  Random random(1);
-  const Setups pool(game.traits().program, {});
-  belief::SetupSpace any({game}, nullptr, random);
   std::vector<GameSample::Visit> starts;
-  for (std::size_t number = 0; number < with_setups; ++number) {
-    const Setup at_random = setup_in(game, any.start_with(*any.draw()));
-    Setup setup;
-    for (const Role role : any.owners()) {
-      const Term name = game.traits().roles[role];
-      const bool is_pooled = pool.has_a_list_for(name) && random.fraction() < share_from_the_pool;
-      std::ranges::copy(is_pooled ? pool.options_of(name)[random.below(pool.options_of(name).size())]
-                                  : own_part(at_random, game, role),
-                        std::back_inserter(setup));
-    }
+  for (const Setup& setup : draw_setups(game, given)) {
     const State state = with_setup(game.initial_state(), setup);
-    starts.push_back({number, state, machine.inspect(state)});
+    try {
+      if (const StateInfo position = machine.inspect(state); !position.terminal)
+        starts.push_back({starts.size(), state, position});
+    } catch (const RuleFault&) {
+      continue;  // nobody need ever bring such a list
+    }
   }
+  if (starts.empty()) throw InputError("no game can start from these set-ups, so there is nothing to learn");
   return starts;
 }
 
@@ -100,8 +113,10 @@ std::vector<Role> choosing_players(const Game& game, const StateInfo& position) 
   return choosing;
 }
 
-GameSample::GameSample(StateMachine& machine)
-    : starts(draw_starts(machine)),
+GameSample::GameSample(StateMachine& machine) : GameSample(machine, {machine.game().traits().program, {}}) {}
+
+GameSample::GameSample(StateMachine& machine, const Setups& setups)
+    : starts(draw_starts(machine, setups)),
       games(play_at_random(machine, starts)),
       has_chance(machine.game().traits().chance.has_value()),
       has_secrets(machine.game().traits().hidden_information) {

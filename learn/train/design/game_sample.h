@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "interpreter/symmetry/symmetries.h"
+#include "match/setups.h"
 #include "search/random_games.h"
 
 namespace ludex::train {
@@ -13,6 +14,8 @@ struct GameSample {
   using Visit = RandomGames::Walk;
 
   // Throws InputError if no player ever has a choice.
+  GameSample(StateMachine& machine, const Setups& setups);
+  // With the rules' pool of set-ups.
   explicit GameSample(StateMachine& machine);
 
   // Up to this many of the states that are not terminal, from all over the games.
@@ -31,7 +34,7 @@ struct GameSample {
   // Players who think that they are winning may go round in circles, so their games are given up after this.
   [[nodiscard]] std::size_t most_steps() const { return 200 + 4 * longest_game; }
 
-  // Just one, unless the roles bring set-ups. Most of those come from the rules' pool, and the rest are
+  // Just one, unless the roles bring set-ups. Most of those are the given ones, and the rest are
   // random.
   std::vector<Visit> starts;
   std::vector<std::vector<Visit>> games;  // a game that is very long, or meets a fault, has no end

@@ -61,7 +61,8 @@ TEST_F(WebJobs, TestsRunOnTheEditsAndFailAtTheirOwnLine) {
 }
 
 TEST_F(WebJobs, BalanceTakesTheParametersAndWritesItsPage) {
-  const Json rules = {{"text", bundled("templates/dice.gdl")}, {"parameters", {{"length", "3"}}}};
+  const Json rules = {{"text", bundled("templates/dice.gdl")},
+                      {"parameters", {{"length", "3"}, {"setback", "1"}}}};
   start("balance", rules, {{"games", 2}, {"vary", "setback=0,1"}});
   const Json done = await();
   ASSERT_EQ(done["stage"], "done") << done["notes"];
@@ -101,6 +102,9 @@ TEST_F(WebJobs, ALongJobTellsItsProgressAndIsCancelled) {
   start("train", rules, {{"seconds", 3600}});
   EXPECT_EQ(await([](const Json& now) { return now["task"] != ""; })["task"], "training");
   EXPECT_EQ(start("train", rules, {{"seconds", 1}})["status"], 409);
+  const Json copy = {
+      {"game", "+copy.gdl"}, {"command", "train"}, {"seconds", 1}, {"rules", {{"text", rules["text"]}}}};
+  EXPECT_THAT(visitor.ask("run", copy).dump(), HasSubstr("another game with the same rules"));
   visitor.ask("cancel", job);
   EXPECT_EQ(await()["stage"], "cancelled");
   EXPECT_THAT(agents_for(rules), Not(Contains("auto:net=trained")));
@@ -111,6 +115,8 @@ TEST_F(WebJobs, OtherCommandsAndFilesOutsideTheFoldersAreRefused) {
   EXPECT_EQ(start("fmt", rules)["status"], 403);
   rules["text"] = "include \"" + visitor.folder.write("outside.gdl", "") + "\"\n" + bundled("pig.gdl");
   EXPECT_THAT(start("test", rules).dump(), HasSubstr("no such rule file in the folders"));
+  rules["text"] = "include \"" + visitor.folder.write("given/inside.gdl", "") + "\"\n" + bundled("pig.gdl");
+  EXPECT_THAT(start("test", rules).dump(), HasSubstr("by a relative path"));
   EXPECT_EQ(visitor.ask("job", job), nullptr);
 }
 

@@ -166,6 +166,8 @@ TEST_F(WebProject, ANewGamePlaysUnderItsNameAndReplacesNothing) {
   EXPECT_EQ(visitor.start("1/dragons_hoard_2.gdl", {"human", "random"})["caption"]["name"],
             "Dragon's \"Hoard\" {2}/..");
   EXPECT_EQ(make("Shop", 1)["status"], 409);
+  visitor.ask("keep", {{"game", "1/gone.gdl"}, {"draft", {{"text", "edits"}, {"original", ""}}}});
+  EXPECT_THAT(make("Gone", 1).dump(), HasSubstr("keeps a gone.gdl"));
   EXPECT_EQ(make("..", 1)["status"], 400);
   EXPECT_EQ(make("Mine", 1, "../pig")["status"], 400);
   EXPECT_EQ(make("Mine", nullptr)["game"], "+mine.gdl");

@@ -34,7 +34,8 @@ struct ProjectPart {
   std::filesystem::path path;
   std::string text;  // with its edits
   bool is_library = false;
-  bool is_missing = false;  // but the page could make it
+  bool is_missing = false;   // but the page could make it
+  bool is_absolute = false;  // as it is included
 };
 
 // Those that a request holds.

@@ -19,6 +19,7 @@ struct JobPlan {
   // The command gets copies of these, so that it sees the edits and is safe from later ones. Paths are
   // absolute.
   std::map<std::filesystem::path, std::string> files;
+  std::filesystem::path network = {};  // that it writes, if any
 };
 
 struct JobStatus {

@@ -41,6 +41,7 @@ void add_training_options(JobPlan& plan, const Json& asked, const GameTraits& ga
   std::error_code ignored;
   fs::create_directories(output.parent_path(), ignored);
   plan.options.push_back("--output=" + output.string());
+  plan.network = output;
   plan.options.push_back(fmt::format("--time={:.0f}ms", 1000 * asked.at("seconds").get<double>()));
   if (fs::exists(output, ignored)) return;
   if (const std::optional<fs::path> own = net::named_or_own_network(game, {}))
@@ -56,13 +57,18 @@ JobPlan JobBoard::plan_for(const std::string& command, const EditedRules& rules,
   JobPlan plan{settings_.program, command, {}, "/" / fs::path(program->source->name()), {}};
   plan.files[plan.game] = rules.text;
   for (ProjectPart& part : loader_.parts_of(rules)) {
+    // The command would read that file itself, without its edits.
+    if (part.is_absolute)
+      throw InputError(fmt::format("include {} by a relative path, so that the lab can copy it", part.name));
     if (!part.is_library) plan.files[part.path] = std::move(part.text);
   }
   if (settings_.compiling.engine == Engine::relational) plan.options.emplace_back("--engine=relational");
   if (command == "test") return plan;
 
-  for (const auto& [name, value] : rules.parameters)
-    plan.options.push_back(fmt::format("--set={}={}", name, value));
+  const std::string varied = command == "balance" ? asked.value("vary", "") : "";
+  for (const auto& [name, value] : rules.parameters) {
+    if (!varied.starts_with(name + "=")) plan.options.push_back(fmt::format("--set={}={}", name, value));
+  }
   if (settings_.seed) plan.options.push_back(fmt::format("--seed={}", *settings_.seed));
   const relational::Database database(program, {Clock::time_point::max(), stop});
   const GameTraits& game = database.traits();
@@ -88,14 +94,21 @@ Json JobBoard::start(const Json& asked, const std::stop_token& stop) {
   constexpr std::size_t most_kept = 30;
   const EditedRules rules = rules_in(asked);
   JobPlan plan = plan_for(asked.at("command"), rules, asked, stop);
-  Entry entry{folders_.key_of(asked.at("game")), plan.command, version_of(loader_.whole_text(rules)),
-              rules.parameters, nullptr};
+  Entry entry{folders_.key_of(asked.at("game")),
+              plan.command,
+              version_of(loader_.whole_text(rules)),
+              rules.parameters,
+              plan.network,
+              nullptr};
   {
     const std::scoped_lock lock(listing_);
     const auto runs = [](const Entry& one) { return one.job->status().stage == JobStatus::Stage::running; };
     const auto earlier = entry_named(asked);
     if (earlier != entries_.end() && runs(*earlier))
       throw Refusal(Status::conflict, fmt::format("{} is running for this game already", entry.command));
+    const auto writes_the_same = [&](const Entry& one) { return one.network == entry.network && runs(one); };
+    if (!entry.network.empty() && std::ranges::any_of(entries_, writes_the_same))
+      throw Refusal(Status::conflict, "train is running already, for another game with the same rules");
     if (std::ranges::count_if(entries_, runs) >= most_running)
       throw Refusal(Status::busy,
                     fmt::format("{} jobs are running; wait for one, or cancel it", most_running));

@@ -31,6 +31,7 @@ class JobBoard {
     std::string command;
     std::string version;  // of the rules
     Assignments parameters;
+    std::filesystem::path network;
     std::unique_ptr<Job> job;
   };
 

@@ -92,6 +92,12 @@ Json Workshop::save_network(const Json& asked, const std::stop_token& stop) {
   return json_of_conflict(put_network_beside(folders_, rules.file, network, asked.value("over", "")));
 }
 
+// Edits outlast their file, and a new game of that name would open with them.
+void Workshop::refuse_if_kept(const std::string& key, const std::string& file) {
+  if (store_.draft(key))
+    throw Refusal(Status::conflict, fmt::format("the page keeps a {} already; choose another name", file));
+}
+
 // A game of several files gets a folder of its own. Nothing if it is one file, or has parts in folders above.
 std::optional<std::string> Workshop::copy_with_parts(const EditedRules& rules, std::size_t folder,
                                                      const std::string& stem) {
@@ -105,6 +111,9 @@ std::optional<std::string> Workshop::copy_with_parts(const EditedRules& rules, s
   if (std::filesystem::exists(folders_.path_of(home), ignored))
     throw Refusal(Status::conflict, fmt::format("{} is there already; choose another name", stem));
   std::string main = fmt::format("{}/{}.gdl", home, stem);
+  if (std::ranges::count(parts, stem + ".gdl", &ProjectPart::name) > 0)
+    throw Refusal(Status::conflict, fmt::format("the game includes a {}.gdl; choose another name", stem));
+  refuse_if_kept(folders_.key_of(main), stem + ".gdl");
   create_rule_file(folders_, main, rules.text);
   for (const ProjectPart& part : parts) create_rule_file(folders_, home + "/" + part.name, part.text);
   return main;
@@ -133,11 +142,11 @@ Json Workshop::new_game(const Json& asked) {
   }
   if (!folder.is_null()) {
     const std::string id = fmt::format("{}/{}", folder.get<std::size_t>(), file);
+    refuse_if_kept(folders_.key_of(id), file);
     create_rule_file(folders_, id, text);
     return {{"game", id}};
   }
-  if (store_.draft(file))
-    throw Refusal(Status::conflict, fmt::format("the page keeps a {} already; choose another name", file));
+  refuse_if_kept(file, file);
   store_.put_draft(file, RuleDraft{text, text}, text);
   return {{"game", "+" + file}};
 }

@@ -29,6 +29,7 @@ class Workshop {
   Json save_network(const Json& asked, const std::stop_token& stop);
   std::optional<std::string> copy_with_parts(const EditedRules& rules, std::size_t folder,
                                              const std::string& stem);
+  void refuse_if_kept(const std::string& key, const std::string& file);
   Json new_game(const Json& asked);
   [[nodiscard]] Json list_parts(const EditedRules& rules) const;
   [[nodiscard]] Json check(const EditedRules& rules, const std::stop_token& stop) const;

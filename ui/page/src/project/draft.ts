@@ -11,14 +11,14 @@ export function hasUnsentEdits(): boolean {
   return unsent.size > 0;
 }
 
-/** Keeps a file that was opened here, and returns its game. Earlier edits go only if the user agrees. */
+/** Keeps a file that was opened here, and returns its game. An earlier text goes only if the user agrees. */
 export async function keepUpload({ name, text }: TextFile): Promise<string> {
   const game = "+" + name;
   const { draft } = await ask("recall", { game });
   const keepsEdits =
     draft !== null &&
-    ![draft.original, text].includes(draft.text) &&
-    (draft.original === text || !confirm(`You edited an earlier ${name} here. Replace it with this file?`));
+    draft.text !== text &&
+    (draft.original === text || !confirm(`The page keeps another ${name}. Replace it with this file?`));
   if (!keepsEdits) await ask("keep", { game, draft: { text, original: text } });
   return game;
 }

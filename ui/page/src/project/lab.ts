@@ -127,10 +127,13 @@ export class Lab {
   private offerToSaveNetwork(): Child {
     const save = async (): Promise<void> => {
       const rules = { ...this.project.text, parameters: this.parameters.settings };
+      const isUsual = Object.keys(rules.parameters).length === 0 && this.project.edited.length === 0;
+      const warning = "It is only for the parameters and edits that you have now, not for the file as it is.";
+      if (!isUsual && !confirm(`${warning} Save it all the same?`)) return;
       if (!(await writeWithConsent((over) => ask("writeNetwork", { rules, over })))) return;
       fill(offer, "Saved beside the rules").disabled = true;
     };
-    const offer = button("Save beside the rules", save, { title: "There every command finds it" });
+    const offer = button("Save beside the rules", save, { title: "There commands find it" });
     return this.project.canSave && offer;
   }
 

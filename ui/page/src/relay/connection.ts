@@ -34,7 +34,7 @@ export class Connection {
 
   private origin(): string {
     const address = this.address().trim().replace(/\/$/, "").toLowerCase();
-    return address.includes("://") ? address : `http://${address}`;
+    return /^https?:\/\//.test(address) ? address : `http://${address}`;
   }
 
   private send(message: string): Promise<Reply> {

@@ -69,7 +69,11 @@ for (const input of document.querySelectorAll<HTMLInputElement>(".settings input
   const name = input.name as keyof typeof settings;
   // The address keeps them through a reload, and lets each tab have its own.
   const kept = () => new URLSearchParams(location.hash.slice(1));
-  input.value = settings[name] = kept().get(name) ?? settings[name];
+  const linked = kept().get(name) ?? settings[name];
+  // Anybody can send a link, so one must not hand the match to another computer.
+  const isLocal = /^(https?:\/\/)?(localhost|127\.0\.0\.1|\[::1\])(:\d+)?\/?$/i.test(linked);
+  if (name !== "server" || isLocal) settings[name] = linked;
+  input.value = settings[name];
   input.addEventListener("change", () => {
     const changed = kept();
     changed.set(name, (settings[name] = input.value.trim()));
