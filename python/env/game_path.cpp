@@ -36,6 +36,8 @@ std::vector<const PathNode*> PathNode::from_start() const {
 NodePointer first_node(StateMachine& machine, Setup setup) {
   auto node = std::make_shared<PathNode>();
   node->state = with_setup(machine.game().initial_state(), setup);
+  // Its order must not tell where it came from.
+  machine.game().terms().sort(setup);
   node->setup = std::move(setup);
   machine.inspect_into(node->state, node->position);
   return node;

@@ -63,7 +63,8 @@ test("a new game is made, completed, explained and saved, but never over a chang
   await page.keyboard.insertText(" % mine");
   writeFileSync(join(folder, "hares_race.gdl"), "% theirs");
   questions.agree = false;
-  await press("Save");
+  // The notice may come before the question does.
+  await Promise.all([page.waitForEvent("dialog"), press("Save")]);
   await page.locator(".notices").getByText("hares_race.gdl has changed on disk").waitFor();
   assert.equal(onDisk("hares_race.gdl"), "% theirs");
   questions.agree = true;

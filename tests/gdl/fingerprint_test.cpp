@@ -126,7 +126,8 @@ TEST(Fingerprint, IsTheSameInEveryBuild) {
 std::vector<std::string> bundled_rule_files() {
   std::vector<std::string> names;
   for (const auto& file : std::filesystem::directory_iterator(rulesets_folder())) {
-    if (file.is_regular_file()) names.push_back(file.path().filename());
+    if (file.is_regular_file() && file.path().extension() != ".safetensors")
+      names.push_back(file.path().filename());
   }
   std::ranges::sort(names);
   return names;

@@ -79,7 +79,8 @@ TEST(Export, BundledRulesetsPlayTheSameWithBaseAndInput) {
   const std::set<std::string> left_out = {"carcassonne", "chess", "magic", "stratego"};
   int compared = 0;
   for (const auto& file : std::filesystem::directory_iterator(app::load_options({}).library.parent_path())) {
-    if (!file.is_regular_file() || left_out.contains(file.path().stem())) continue;
+    if (!file.is_regular_file() || file.path().extension() == ".safetensors") continue;
+    if (left_out.contains(file.path().stem())) continue;
     SCOPED_TRACE(file.path());
     ExportTwin game(bundled_rules(file.path()));
     Random random(1);

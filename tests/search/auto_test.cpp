@@ -32,7 +32,7 @@ TEST(Auto, TriesToSolveFromTheStartOnlyWhatLooksSmall) {
   EXPECT_THAT(automatic::Recipes(*bundled("tic_tac_toe").game, 64).prover(),
               testing::Optional(HasSubstr("alphabeta")));
   EXPECT_EQ(automatic::Recipes(*bundled("goofspiel").game, 64).prover(), std::nullopt);
-  EXPECT_THAT(think("auto", bundled("reversi"), 2000).note, testing::StartsWith("by mcts"));
+  EXPECT_THAT(think("auto:net=none", bundled("reversi"), 2000).note, testing::StartsWith("by mcts"));
 }
 
 TEST(Auto, ProvesTheEndgameOfALargeGame) {

@@ -127,7 +127,7 @@ std::vector<ProjectPart> GameLoader::parts_of(const EditedRules& rules) const {
       std::optional<ProjectPart> part = read_part(path, is_library, options);
       if (!part || parts.size() >= limits::includes || !seen.insert(part->id).second) continue;
       part->name = part_name(path, main.name(), is_library);
-      part->is_absolute = !is_library && std::filesystem::path(name.text).is_absolute();
+      part->is_absolute = !is_library && included_path(name, {"", ""}).is_absolute();
       parts.push_back(std::move(*part));
     }
   };
