@@ -22,7 +22,7 @@ std::optional<std::string> agent_named(const std::string& search, const Recipes&
 }
 
 std::optional<std::string> hidden_agent_named(const std::string& search, const std::string& plain) {
-  const std::string guided = plain + ",select=puct,final=visits,history=0,c=0.3";
+  std::string guided = plain + ",select=puct,final=visits,history=0,c=0.3";
   if (search == "blend") return guided + ",trust=0.5";
   if (search == "puct") return guided;
   if (search == "policy") return "policy:";

@@ -49,7 +49,8 @@ belief::Particles OpponentModel::weigh(const belief::Belief& belief, const Budge
   const Budget own = search.share(share_of_the_budget);
   const double allowed = std::min(static_cast<double>(own.iterations) * nanoseconds_for_an_iteration,
                                   1e9 * Seconds(own.deadline.time - Clock::now()).count());
-  const auto steps = static_cast<double>(all.front().now->moves.size() / game_.role_count() + 1);
+  const double steps =
+      1 + static_cast<double>(all.front().now->moves.size()) / static_cast<double>(game_.role_count());
   const double affordable =
       allowed / steps / (static_cast<double>(belief::cost_of_a_step(game_)) + nanoseconds_for_the_policy);
   const Deadline limit = search.share(2 * share_of_the_budget).deadline;

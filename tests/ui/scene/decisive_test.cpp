@@ -1,5 +1,6 @@
 #include "ui/scene/decisive.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/ui/scene/scenes.h"
@@ -22,8 +23,10 @@ std::vector<std::string> deciding_cells(Viewed& match, scene::Scene scene) {
 
 // The two roles take turns, and the other has `idle`.
 Viewed& alternate(Viewed& match, const std::vector<std::string>& moves, const std::string& idle = "-") {
-  for (const std::string& move : moves)
-    match.play({match.history.moves.size() % 2 == 0 ? move + " " + idle : idle + " " + move});
+  for (const std::string& move : moves) {
+    const bool is_first = match.history.moves.size() % 2 == 0;
+    match.play({fmt::format("{} {}", is_first ? move : idle, is_first ? idle : move)});
+  }
   return match;
 }
 

@@ -100,7 +100,8 @@ TEST_F(WebJobs, ATrainedNetworkIsASeatForThoseRulesAloneAndOutlastsTheServer) {
 TEST_F(WebJobs, ALongJobTellsItsProgressAndIsCancelled) {
   const Json rules = visitor.rules("0/tic_tac_toe.gdl");
   start("train", rules, {{"seconds", 3600}});
-  EXPECT_EQ(await([](const Json& now) { return now["task"] != ""; })["task"], "training");
+  EXPECT_EQ(await([](const Json& now) { return !now["task"].get<std::string>().empty(); })["task"],
+            "training");
   EXPECT_EQ(start("train", rules, {{"seconds", 1}})["status"], 409);
   const Json copy = {
       {"game", "+copy.gdl"}, {"command", "train"}, {"seconds", 1}, {"rules", {{"text", rules["text"]}}}};
