@@ -101,6 +101,7 @@ Json Lobby::recall(const std::string& key) {
 
 void Lobby::forget(const std::string& key) {
   store_.put_draft(key, std::nullopt, std::nullopt);
+  store_.remove_results(key);
   for (const MatchListing& match : store_.matches_of(key)) sessions_.remove(match.id);
 }
 

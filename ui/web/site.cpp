@@ -95,6 +95,8 @@ Reply Site::answer(const Request& request, Stop stop) {
     check_sender(request);
     return route(request, stop);
   } catch (const Refusal& refusal) {
+    // A person reads the reply to a GET, as after reloading a tab of an earlier server.
+    if (request.method == "GET") return {refusal.status, "text/plain; charset=utf-8", refusal.what()};
     return failure(refusal.status, refusal.what());
   } catch (const InputError& error) {
     return failure(Status::bad_request, error.what());

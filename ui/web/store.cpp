@@ -29,6 +29,10 @@ constexpr const char* store_schema = R"(
     step INTEGER NOT NULL, length INTEGER NOT NULL, viewer INTEGER NOT NULL,
     keeps_secrets INTEGER NOT NULL, played INTEGER NOT NULL, moves TEXT NOT NULL, settings TEXT NOT NULL);
   CREATE INDEX matches_by_game ON matches (game, recency);)";
+// A store may lack it, and a build that does not know it passes over it, so it needs no new version.
+constexpr const char* results_schema = R"(
+  CREATE TABLE IF NOT EXISTS results (
+    game TEXT NOT NULL, command TEXT NOT NULL, result TEXT NOT NULL, PRIMARY KEY (game, command)))";
 
 // SQLite would make a new one readable by all, and open a read-only one in silence. Its journal takes the
 // same mode.
@@ -50,6 +54,7 @@ void create_or_check_schema(SQLite::Database& database) {
     throw std::runtime_error("it is a database of another kind");
   if (number("PRAGMA user_version") > store_version)
     throw std::runtime_error("a later version of Ludex wrote it");
+  database.exec(results_schema);
   // Written every time, so that a folder that cannot take the journal is found before anyone plays.
   database.exec(fmt::format("PRAGMA user_version = {}", store_version));
   transaction.commit();
@@ -184,5 +189,22 @@ void WorkStore::mark_resumed(const std::string& id) {
 }
 
 void WorkStore::remove_match(const std::string& id) { execute("DELETE FROM matches WHERE id = ?", id); }
+
+std::optional<std::string> WorkStore::result(const std::string& game, const std::string& command) const {
+  return with_database([&]() -> std::optional<std::string> {
+    SQLite::Statement row(*database_, "SELECT result FROM results WHERE game = ? AND command = ?");
+    SQLite::bind(row, game, command);
+    if (!row.executeStep()) return std::nullopt;
+    return row.getColumn(0).getString();
+  });
+}
+
+void WorkStore::put_result(const std::string& game, const std::string& command, const std::string& result) {
+  execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", game, command, result);
+}
+
+void WorkStore::remove_results(const std::string& game) {
+  execute("DELETE FROM results WHERE game = ?", game);
+}
 
 }  // namespace ludex::web

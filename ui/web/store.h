@@ -88,6 +88,11 @@ class WorkStore {
   void mark_resumed(const std::string& id);
   void remove_match(const std::string& id);
 
+  // What a command of the lab last found for the game, as JSON.
+  [[nodiscard]] std::optional<std::string> result(const std::string& game, const std::string& command) const;
+  void put_result(const std::string& game, const std::string& command, const std::string& result);
+  void remove_results(const std::string& game);
+
  private:
   template <class Work>
   auto with_database(const Work& work) const;

@@ -56,8 +56,9 @@ TEST(WebGuards, NothingIsAnsweredWithoutTheToken) {
     web::Request request = Visitor::request("read", {{"file", "0/pig.gdl"}});
     request.path = start + "/api/read";
     EXPECT_EQ(visitor.site->answer(request).status, Status::forbidden) << start;
-    EXPECT_EQ(visitor.site->answer({"GET", start + "/", {{"host", "localhost"}}, ""}).status,
-              Status::forbidden);
+    const web::Reply page = visitor.site->answer({"GET", start + "/", {{"host", "localhost"}}, ""});
+    EXPECT_EQ(page.status, Status::forbidden);
+    EXPECT_THAT(page.body, testing::StartsWith("open the whole address"));
   }
 }
 

@@ -60,6 +60,35 @@ TEST_F(WebJobs, TestsRunOnTheEditsAndFailAtTheirOwnLine) {
   EXPECT_EQ(visitor.folder.read("given/checks.gdl"), "");
 }
 
+TEST_F(WebJobs, TheLabAndACopyFindAnIncludeHoweverItsPathIsSpelled) {
+  namespace fs = std::filesystem;
+  const std::string checks = visitor.folder.write("given/checks.gdl", "");
+  fs::create_directories(visitor.folder.path("given/sub/deep"));
+  fs::create_symlink("checks.gdl", visitor.folder.path("given/alias.gdl"));
+  fs::create_directory_symlink("sub/deep", visitor.folder.path("given/link"));
+  const auto including = [&](const std::string& first, const std::string& second) {
+    const std::string text = "include \"" + first + "\" include \"" + second + "\"\n";
+    visitor.folder.write("given/race.gdl", text + bundled("templates/dice.gdl"));
+    Json rules = visitor.rules("1/race.gdl");
+    rules["edits"]["1/checks.gdl"] = "test \"edited\" { expect ~terminal }";
+    return rules;
+  };
+  int copies = 0;
+  for (const std::string& path : {std::string("sub/../checks.gdl"), std::string("alias.gdl"),
+                                  std::string("../given/checks.gdl"), checks}) {
+    const Json rules = including(path, "link/../../checks.gdl");
+    start("test", rules);
+    EXPECT_EQ(await()["result"]["passed"], 3) << path << await()["notes"];
+    const Json copy =
+        visitor.ask("new", {{"name", std::to_string(++copies)}, {"folder", 1}, {"rules", rules}});
+    start("test", visitor.rules(copy.at("game")));
+    EXPECT_EQ(await()["result"]["passed"], 3) << path;
+  }
+  visitor.folder.write("given/sub/checks.gdl", "");
+  EXPECT_THAT(start("test", including("checks.gdl", "link/../checks.gdl")).dump(),
+              HasSubstr("through a link"));
+}
+
 TEST_F(WebJobs, BalanceTakesTheParametersAndWritesItsPage) {
   const Json rules = {{"text", bundled("templates/dice.gdl")},
                       {"parameters", {{"length", "3"}, {"setback", "1"}}}};
@@ -72,6 +101,13 @@ TEST_F(WebJobs, BalanceTakesTheParametersAndWritesItsPage) {
 
   start("balance", rules, {{"vary", "setback=0"}});
   EXPECT_THAT(await().dump(), testing::AllOf(HasSubstr("failed"), HasSubstr("at least two values")));
+  EXPECT_EQ(await()["earlier"]["result"], done["result"]);
+
+  visitor.restart_server();
+  for (const char* field : {"stage", "result", "page", "version", "parameters"})
+    EXPECT_EQ(await()[field], done[field]);
+  visitor.ask("forget", job);
+  EXPECT_EQ(visitor.ask("job", job), nullptr);
 }
 
 TEST_F(WebJobs, ATrainedNetworkIsASeatForThoseRulesAloneAndOutlastsTheServer) {
@@ -81,7 +117,12 @@ TEST_F(WebJobs, ATrainedNetworkIsASeatForThoseRulesAloneAndOutlastsTheServer) {
   EXPECT_THAT(agents_for(rules), Not(Contains("auto:net=trained")));
   start("train", rules, {{"seconds", 0.3}});
   ASSERT_EQ(await()["stage"], "done") << await()["notes"];
+  start("train", rules, {{"seconds", 3600}});
+  await([](const Json& now) { return !now["task"].get<std::string>().empty(); });
+  visitor.ask("cancel", job);
+  EXPECT_EQ(await()["earlier"]["stage"], "done");
   visitor.restart_server();
+  EXPECT_EQ(await()["stage"], "done");
   EXPECT_THAT(agents_for(rules), Contains("auto:net=trained"));
   const Json seats = {"policy:net=trained", "auto:net=trained"};
   visitor.match = visitor.ask("start", {{"rules", rules}, {"seats", seats}}).at("match");
@@ -116,8 +157,6 @@ TEST_F(WebJobs, OtherCommandsAndFilesOutsideTheFoldersAreRefused) {
   EXPECT_EQ(start("fmt", rules)["status"], 403);
   rules["text"] = "include \"" + visitor.folder.write("outside.gdl", "") + "\"\n" + bundled("pig.gdl");
   EXPECT_THAT(start("test", rules).dump(), HasSubstr("no such rule file in the folders"));
-  rules["text"] = "include \"" + visitor.folder.write("given/inside.gdl", "") + "\"\n" + bundled("pig.gdl");
-  EXPECT_THAT(start("test", rules).dump(), HasSubstr("by a relative path"));
   EXPECT_EQ(visitor.ask("job", job), nullptr);
 }
 

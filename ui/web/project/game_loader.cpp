@@ -57,6 +57,24 @@ std::string inline_includes(const gdl::Source& source, const gdl::LoadOptions& o
   return text.append(source.text().substr(copied));
 }
 
+std::string with_direct_includes(const gdl::Source& source, const std::vector<ProjectPart>& files,
+                                 const Folders& folders) {
+  const std::filesystem::path home = std::filesystem::path(source.name()).lexically_normal().parent_path();
+  std::string text;
+  std::size_t copied = 0;
+  for (const Syntax& sentence : sentences_of(source, Syntax::Kind::include)) {
+    const Syntax& name = sentence.items.front();
+    if (name.kind != Syntax::Kind::string) continue;
+    const std::string id = folders.id_of(included_path(name, source));
+    const auto file = std::ranges::find(files, id, &ProjectPart::id);
+    if (id.empty() || file == files.end()) continue;
+    text += fmt::format("{}\"{}\"", source.text().substr(copied, name.span.offset - copied),
+                        file->path.lexically_normal().lexically_proximate(home).string());
+    copied = name.span.offset + name.span.length;
+  }
+  return text.append(source.text().substr(copied));
+}
+
 std::shared_ptr<gdl::Program> program_of(const gdl::Checked& checked) {
   if (!checked.program) throw gdl::SourceError(checked.diagnostics, *checked.source);
   return checked.program;
@@ -127,7 +145,6 @@ std::vector<ProjectPart> GameLoader::parts_of(const EditedRules& rules) const {
       std::optional<ProjectPart> part = read_part(path, is_library, options);
       if (!part || parts.size() >= limits::includes || !seen.insert(part->id).second) continue;
       part->name = part_name(path, main.name(), is_library);
-      part->is_absolute = !is_library && included_path(name, {"", ""}).is_absolute();
       parts.push_back(std::move(*part));
     }
   };
@@ -137,6 +154,26 @@ std::vector<ProjectPart> GameLoader::parts_of(const EditedRules& rules) const {
     if (!gdl::infix::is_table(parts[index].path)) add_includes_of({parts[index].path, parts[index].text});
   }
   return parts;
+}
+
+std::vector<ProjectPart> GameLoader::files_to_copy(const EditedRules& rules) const {
+  const std::filesystem::path main = source_of(rules).name();
+  std::vector<ProjectPart> files = {{folders_.id_of(main), "", main, rules.text}};
+  for (ProjectPart& part : parts_of(rules)) {
+    if (part.is_library || part.is_missing) continue;
+    if (std::ranges::count(files, part.name, &ProjectPart::name) > 0) {
+      throw InputError(
+          fmt::format("{} leads through a link to another file than it seems to; include that "
+                      "file by its own path",
+                      part.path.string()));
+    }
+    files.push_back(std::move(part));
+  }
+  for (ProjectPart& file : files) {
+    if (!gdl::infix::is_table(file.path))
+      file.text = with_direct_includes({file.path, file.text}, files, folders_);
+  }
+  return files;
 }
 
 std::shared_ptr<gdl::Program> GameLoader::load(const EditedRules& rules) const {

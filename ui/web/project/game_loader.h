@@ -34,8 +34,7 @@ struct ProjectPart {
   std::filesystem::path path;
   std::string text;  // with its edits
   bool is_library = false;
-  bool is_missing = false;   // but the page could make it
-  bool is_absolute = false;  // as it is included
+  bool is_missing = false;  // but the page could make it
 };
 
 // Those that a request holds.
@@ -52,6 +51,10 @@ class GameLoader {
   [[nodiscard]] gdl::LoadOptions options_for(const EditedRules& rules) const;
   // In the order in which they are met. It passes over what may not be read.
   [[nodiscard]] std::vector<ProjectPart> parts_of(const EditedRules& rules) const;
+  // The main file and then its own parts, fit to be copied to another folder: each `include` is rewritten as
+  // the direct relative path, so that it needs no link and no other folder. Throws InputError if two files
+  // would then have one path.
+  [[nodiscard]] std::vector<ProjectPart> files_to_copy(const EditedRules& rules) const;
 
   // Throws UsageError for a parameter that the rules don't have.
   [[nodiscard]] gdl::Checked check(const EditedRules& rules) const;

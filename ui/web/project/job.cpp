@@ -22,8 +22,9 @@ fs::path copy_of(const fs::path& file, const fs::path& root) {
 
 }  // namespace
 
-Job::Job(JobPlan plan)
-    : thread_([this, plan = std::move(plan)](const std::stop_token& stop) { run(plan, stop); }) {}
+Job::Job(JobPlan plan, std::function<void(const JobStatus&)> keep)
+    : keep_(std::move(keep)),
+      thread_([this, plan = std::move(plan)](const std::stop_token& stop) { run(plan, stop); }) {}
 
 JobStatus Job::status() const {
   const std::scoped_lock lock(telling_);
@@ -44,6 +45,11 @@ void Job::run(const JobPlan& plan, const std::stop_token& stop) {
       write_new_file(copy_of(file, root), text);
     }
     stage = follow(plan, copy_of(plan.game, root).parent_path(), stop);
+    if (stage == JobStatus::Stage::done) {
+      JobStatus done = status();
+      done.stage = stage;
+      keep_(done);
+    }
   } catch (const std::exception& error) {
     hear(error.what());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -40,7 +41,8 @@ class Job {
  public:
   static constexpr const char* page_name = "ludex-report.html";
 
-  explicit Job(JobPlan plan);
+  // `keep` gets the status of a job that is done, in the job's thread, before anyone else can see it.
+  Job(JobPlan plan, std::function<void(const JobStatus&)> keep);
 
   [[nodiscard]] JobStatus status() const;
   void cancel() { thread_.request_stop(); }
@@ -51,6 +53,7 @@ class Job {
                           const std::stop_token& stop);
   void hear(std::string line);
 
+  std::function<void(const JobStatus&)> keep_;
   Clock::time_point start_ = Clock::now();
   mutable std::mutex telling_;
   JobStatus status_;

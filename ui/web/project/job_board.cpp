@@ -55,13 +55,7 @@ JobPlan JobBoard::plan_for(const std::string& command, const EditedRules& rules,
   // This also shows that the rules include nothing from outside the folders.
   const std::shared_ptr<const gdl::Program> program = loader_.load(rules);
   JobPlan plan{settings_.program, command, {}, "/" / fs::path(program->source->name()), {}};
-  plan.files[plan.game] = rules.text;
-  for (ProjectPart& part : loader_.parts_of(rules)) {
-    // The command would read that file itself, without its edits.
-    if (part.is_absolute)
-      throw InputError(fmt::format("include {} by a relative path, so that the lab can copy it", part.name));
-    if (!part.is_library) plan.files[part.path] = std::move(part.text);
-  }
+  for (ProjectPart& file : loader_.files_to_copy(rules)) plan.files[file.path] = std::move(file.text);
   if (settings_.compiling.engine == Engine::relational) plan.options.emplace_back("--engine=relational");
   if (command == "test") return plan;
 
@@ -94,12 +88,13 @@ Json JobBoard::start(const Json& asked, const std::stop_token& stop) {
   constexpr std::size_t most_kept = 30;
   const EditedRules rules = rules_in(asked);
   JobPlan plan = plan_for(asked.at("command"), rules, asked, stop);
-  Entry entry{folders_.key_of(asked.at("game")),
-              plan.command,
-              version_of(loader_.whole_text(rules)),
-              rules.parameters,
-              plan.network,
-              nullptr};
+  const Subject subject{folders_.key_of(asked.at("game")), plan.command,
+                        version_of(loader_.whole_text(rules)), rules.parameters};
+  const auto keep = [this, subject](const JobStatus& status) {
+    store_.put_result(subject.game, subject.command,
+                      describe(subject, status).dump(-1, ' ', false, Json::error_handler_t::replace));
+  };
+  Entry entry{subject, plan.network, nullptr};
   {
     const std::scoped_lock lock(listing_);
     const auto runs = [](const Entry& one) { return one.job->status().stage == JobStatus::Stage::running; };
@@ -114,20 +109,16 @@ Json JobBoard::start(const Json& asked, const std::stop_token& stop) {
                     fmt::format("{} jobs are running; wait for one, or cancel it", most_running));
     if (earlier != entries_.end()) entries_.erase(earlier);
     if (entries_.size() >= most_kept && !runs(entries_.back())) entries_.pop_back();
-    entry.job = std::make_unique<Job>(std::move(plan));
+    entry.job = std::make_unique<Job>(std::move(plan), keep);
     entries_.push_front(std::move(entry));
   }
   return show(asked);
 }
 
-Json JobBoard::show(const Json& asked) {
+Json JobBoard::describe(const Subject& subject, const JobStatus& status) {
   constexpr std::array stages = {"running", "done", "failed", "cancelled"};
-  const std::scoped_lock lock(listing_);
-  const auto entry = entry_named(asked);
-  if (entry == entries_.end()) return nullptr;
-  const JobStatus status = entry->job->status();
   Json result = status.stage == JobStatus::Stage::done ? Json::parse(status.output) : Json();
-  name_parts_in(result, fs::path(entry->game).filename());
+  name_parts_in(result, fs::path(subject.game).filename());
   return {{"stage", stages.at(static_cast<std::size_t>(status.stage))},
           {"task", status.task},
           {"share", status.share},
@@ -135,8 +126,24 @@ Json JobBoard::show(const Json& asked) {
           {"notes", status.notes},
           {"result", result},
           {"page", status.page},
-          {"version", entry->version},
-          {"parameters", entry->parameters}};
+          {"version", subject.version},
+          {"parameters", subject.parameters}};
+}
+
+Json JobBoard::show(const Json& asked) {
+  const auto stored = [&] {
+    const std::optional<std::string> text =
+        store_.result(folders_.key_of(asked.at("game")), asked.at("command"));
+    return text ? Json::parse(*text) : Json();
+  };
+  const std::scoped_lock lock(listing_);
+  const auto entry = entry_named(asked);
+  if (entry == entries_.end()) return stored();
+  const JobStatus status = entry->job->status();
+  Json job = describe(*entry, status);
+  if (status.stage == JobStatus::Stage::cancelled || status.stage == JobStatus::Stage::failed)
+    job["earlier"] = stored();
+  return job;
 }
 
 Json JobBoard::cancel(const Json& asked) {

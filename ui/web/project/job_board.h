@@ -12,13 +12,14 @@
 
 namespace ludex::web {
 
-// The latest `test`, `balance` and `train` of each game. They go on when their page is closed. Threads may
-// share it. Every reply is the job that the request names, or null if there is none.
+// The latest `test`, `balance` and `train` of each game. They go on when their page is closed, and the last
+// to finish is kept in the store. Threads may share it. Every reply is the job that the request names, or
+// null if there is none.
 class JobBoard {
  public:
   // All of these must outlive it.
-  JobBoard(const SiteSettings& settings, const Folders& folders, const GameLoader& loader)
-      : settings_(settings), folders_(folders), loader_(loader) {}
+  JobBoard(const SiteSettings& settings, const Folders& folders, const GameLoader& loader, WorkStore& store)
+      : settings_(settings), folders_(folders), loader_(loader), store_(store) {}
 
   // Throws InputError if the rules have errors, or that job or too many are running.
   Json start(const Json& asked, const std::stop_token& stop);
@@ -26,15 +27,19 @@ class JobBoard {
   Json cancel(const Json& asked);
 
  private:
-  struct Entry {
+  struct Subject {
     std::string game;  // its key
     std::string command;
     std::string version;  // of the rules
     Assignments parameters;
+  };
+
+  struct Entry : Subject {
     std::filesystem::path network;
     std::unique_ptr<Job> job;
   };
 
+  static Json describe(const Subject& subject, const JobStatus& status);
   [[nodiscard]] JobPlan plan_for(const std::string& command, const EditedRules& rules, const Json& asked,
                                  const std::stop_token& stop) const;
   // The caller holds listing_.
@@ -43,6 +48,7 @@ class JobBoard {
   const SiteSettings& settings_;
   const Folders& folders_;
   const GameLoader& loader_;
+  WorkStore& store_;
   std::mutex listing_;
   std::list<Entry> entries_;  // the latest first
 };

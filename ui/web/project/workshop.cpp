@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "authoring/new_game.h"
 #include "base/spelling.h"
@@ -101,8 +102,8 @@ void Workshop::refuse_if_kept(const std::string& key, const std::string& file) {
 // A game of several files gets a folder of its own. Nothing if it is one file, or has parts in folders above.
 std::optional<std::string> Workshop::copy_with_parts(const EditedRules& rules, std::size_t folder,
                                                      const std::string& stem) {
-  std::vector<ProjectPart> parts = loader_.parts_of(rules);
-  std::erase_if(parts, [](const ProjectPart& part) { return part.is_library || part.is_missing; });
+  const std::vector<ProjectPart> files = loader_.files_to_copy(rules);
+  const std::span parts = std::span(files).subspan(1);
   if (parts.empty() ||
       std::ranges::any_of(parts, [](const auto& part) { return part.name.starts_with(".."); }))
     return std::nullopt;
@@ -114,7 +115,7 @@ std::optional<std::string> Workshop::copy_with_parts(const EditedRules& rules, s
   if (std::ranges::count(parts, stem + ".gdl", &ProjectPart::name) > 0)
     throw Refusal(Status::conflict, fmt::format("the game includes a {}.gdl; choose another name", stem));
   refuse_if_kept(folders_.key_of(main), stem + ".gdl");
-  create_rule_file(folders_, main, rules.text);
+  create_rule_file(folders_, main, files.front().text);
   for (const ProjectPart& part : parts) create_rule_file(folders_, home + "/" + part.name, part.text);
   return main;
 }

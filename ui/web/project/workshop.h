@@ -18,7 +18,7 @@ class Workshop {
         loader_(loader),
         store_(store),
         lobby_(lobby),
-        jobs_(settings, folders, loader) {}
+        jobs_(settings, folders, loader, store) {}
 
   // Throws Refusal if there is no such request.
   Json answer(const std::string& name, const Json& asked, const std::stop_token& stop);
