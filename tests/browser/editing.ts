@@ -89,6 +89,9 @@ test("edits and a match outlast the server, and Revert asks first", async () => 
   await waitFor("to-move", 1);
   await append("% my edit");
   await restartServer();
+  await page.keyboard.insertText(" ");
+  await page.getByText("Not checked: The server does not answer").waitFor();
+  assert.equal(await page.locator(".cm-lint-marker").count(), 0);
   writeFileSync(join(folder, "kept.gdl"), sticks + "% on disk");
   await visit("1/kept.gdl");
   await waitFor("to-move", 1);
@@ -113,6 +116,12 @@ test("a file that is opened again keeps its edits, or asks", async () => {
   await upload("mine.gdl", sticks.replace("1..2", "2..3"));
   assert.match(questions.asked.join(), /keeps another mine.gdl/);
   await page.getByRole("button", { name: "take 3" }).waitFor();
+
+  // One without edits may be the only copy too.
+  questions.agree = false;
+  await upload("mine.gdl", sticks.replace("1..2", "3..4"));
+  assert.equal(questions.asked.length, 2);
+  assert.deepEqual(await offered(), ["take 2", "take 3"]);
 });
 
 test("a game of several files is downloaded as one, which plays", async () => {

@@ -6,6 +6,7 @@ import { bundledGames, click, desktop, openGame, page, phone, playToTheEnd, stat
 const parameters: Record<string, Record<string, string>> = {
   "breakthrough.gdl": { width: "3", height: "5" },
   "carcassonne.gdl": { tiles_drawn: "10" },
+  "connect_four.gdl": { width: "5", height: "4" },
   "go.gdl": { size: "3" },
   "goofspiel.gdl": { cards: "5" },
   "harbour.gdl": { rounds: "4" },
@@ -14,11 +15,15 @@ const parameters: Record<string, Record<string, string>> = {
   "pig.gdl": { target: "12" },
   "reversi.gdl": { size: "4" },
   "stratego.gdl": { most_moves: "10" },
+  "tron.gdl": { width: "5", height: "5" },
   "y.gdl": { size: "5" },
 };
 
+// Two random players hit each other back for hundreds of steps.
+const seats: Record<string, string[]> = { "backgammon.gdl": ["human", "policy"] };
+
 async function playAtRandom(file: string, size: typeof phone): Promise<void> {
-  await openGame(`0/${file}`, [], size, parameters[file]);
+  await openGame(`0/${file}`, seats[file], size, parameters[file]);
   await waitFor("to-move");
   const isBare = /^Your move\.( Choose a move\.| Pick a place on the table\.)?$/m.test(await status());
   assert.equal(isBare, file.endsWith(".kif"), "it has a prompt of its own, if its language can have one");

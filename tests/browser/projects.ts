@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { folder, goHome, offered, page, questions, restart, visit, waitFor } from "./harness";
@@ -135,16 +135,20 @@ test("tests, balance and train run from the page, and the trained opponent is pl
   const rules = `role(ann)  role(bob)  rival(ann) = bob  rival(bob) = ann
     var pile : 0..5 = 5  var turn : role = ann
     phase play by turn { legal(take(N)) :- N in 1..2 & N <= pile  take(N) :: pile -= N & turn := rival(turn) }
-    terminal :- pile = 0  goal(rival(turn), 100)  goal(turn, 0)
+    terminal :- pile = 0  goal(P, 50) :- role(P) & turn = bob
+    goal(ann, 0) :- turn = ann  goal(bob, 100) :- turn = ann
     test "two are left" { play take(2)  expect pile = 2 }`;
   writeFileSync(join(folder, "nim.gdl"), rules);
   await visit("1/nim.gdl");
+  await tab("Rules");
+  await typeAtTheEnd("Rules", " % not saved");
   await tab("Lab");
   await press("Run the tests");
   await page.getByText("0 passed, 1 failed").waitFor();
   await page.getByLabel("Self-play").selectOption("20");
   await press("Measure");
   await page.getByRole("link", { name: "Open the whole report" }).waitFor();
+  assert.match(await page.locator(".meter").first().innerText(), /^ann\s+scores \d+%$/, "she can only draw");
 
   await page.getByLabel("Time to train").selectOption("3600");
   await press("Train");
@@ -159,11 +163,20 @@ test("tests, balance and train run from the page, and the trained opponent is pl
     route.continue({ postData: { ...(route.request().postDataJSON() as object), seconds: 0.3 } }),
   );
   await press("Train");
-  await press("Play the network alone");
+  await page.getByRole("button", { name: "Play the network alone" }).waitFor();
   await page.unroute("**/api/run");
+  await press("Train");
+  await press("Cancel");
+  await page.getByText("The last run that finished").waitFor();
+
+  questions.agree = false;
+  await press("Save beside the rules");
+  assert.match(questions.asked.join(), /only for the parameters and edits that you have now/);
+  await press("Play the network alone");
   await page.locator(".nameplate").getByText("policy:net=trained").waitFor();
   await press("take 1");
   await waitFor("to-move", 2);
+  assert.ok(!existsSync(join(folder, "nim.safetensors")));
 });
 
 test("a finished match is reviewed, and the better move is marked on the board", async () => {

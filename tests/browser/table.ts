@@ -92,6 +92,8 @@ test("a large board is zoomed and dragged, which makes no move", async () => {
 
 test("on a phone, a pinch zooms and a tap plays", async () => {
   await openGame("0/hex.gdl", people, phone);
+  const tabs = await page.getByRole("tablist").boundingBox();
+  assert.ok(tabs && tabs.y + tabs.height / 2 < phone.height, "the tabs are in sight");
   const box = await page.getByRole("button", { name: "f6" }).boundingBox();
   assert.ok(box);
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];

@@ -23,7 +23,8 @@ const rules = `ruleset(${[
   "terminal :- stones(0),goal(R,100) :- role(R) & ~control(R)",
 ].join(",")})`;
 
-const nearby = await Site.start(ludex, () => managerPage);
+const otherPages = new Map<string, string>();
+const nearby = await Site.start(ludex, (path) => otherPages.get(path) ?? managerPage);
 const distant = await Site.start(ludex, () => managerPage);
 const stranger = await Site.start(ludex, () => managerPage);
 const allowed = [nearby, distant].flatMap((site) => ["--allow-origin", site.origin]);
@@ -71,6 +72,21 @@ test("a site that may not reach this machine plays through a window", async () =
   const relay = await distant.openRelay(tabs, player);
   await connectThroughWindow(relay);
   await playFromAHiddenTab(distant, relay);
+});
+
+test("a link cannot name another server, and an address is never run as a script", async () => {
+  // The default port may be somebody's real player.
+  const edited = nearby.relay.replace(/(?<=var server = ').*(?=')/, player.address);
+  assert.notEqual(edited, nearby.relay);
+  otherPages.set("/edited.html", edited);
+  const relay = await tabs.open(`${nearby.origin}/edited.html#server=${nearby.origin}`);
+  assert.equal(await relay.evaluate<string>("server"), player.address);
+  const opened = await relay.evaluate<string>(`new Promise((resolve) => {
+    window.open = resolve;
+    server = "javascript://%0Avoid(0)";
+    document.getElementById("window").click();
+  })`);
+  assert.match(opened, /^http:\/\//);
 });
 
 test("the window does not let in a site that was not allowed", async () => {

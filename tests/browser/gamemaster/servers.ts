@@ -48,17 +48,18 @@ export class Site {
   private constructor(
     private readonly server: Server,
     readonly port: number,
+    readonly relay: string,
   ) {}
 
   static async start(ludex: string, read: (path: string) => string | Buffer | undefined): Promise<Site> {
-    const relay = execFileSync(ludex, ["generate", "gamemaster"]);
+    const relay = execFileSync(ludex, ["generate", "gamemaster"], { encoding: "utf8" });
     const server = createServer(({ url = "" }, response) => {
       const body = url === "/ludex.html" ? relay : read(url);
       const type = url.endsWith(".js") ? "text/javascript" : "text/html";
       response.writeHead(body === undefined ? 404 : 200, { "Content-Type": type }).end(body);
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
-    return new Site(server, (server.address() as AddressInfo).port);
+    return new Site(server, (server.address() as AddressInfo).port, relay);
   }
 
   get origin(): string {

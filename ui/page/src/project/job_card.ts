@@ -61,7 +61,8 @@ export class JobCard<Name extends Command> {
   }
 
   noteChanges(): void {
-    if (this.job?.stage === "done" && this.isStale(this.job) !== this.wasStale) this.show(this.job);
+    const finished = this.job?.earlier ?? this.job;
+    if (finished?.stage === "done" && this.isStale(finished) !== this.wasStale) this.show(this.job);
   }
 
   close(): void {
@@ -126,8 +127,9 @@ export class JobCard<Name extends Command> {
 
   private outcomeOf(job: Job): Child {
     if (job.stage === "running") return null;
-    if (job.stage === "cancelled") return html("p", { class: "quiet" }, "Cancelled.");
-    if (job.stage === "failed") return html("pre", { class: "error" }, job.notes.join("\n"));
+    const earlier = job.earlier && [html("h4", {}, "The last run that finished"), this.outcomeOf(job.earlier)];
+    if (job.stage === "cancelled") return [html("p", { class: "quiet" }, "Cancelled."), earlier];
+    if (job.stage === "failed") return [html("pre", { class: "error" }, job.notes.join("\n")), earlier];
     this.wasStale = this.isStale(job);
     return [
       this.wasStale &&

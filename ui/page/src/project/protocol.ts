@@ -130,6 +130,7 @@ export interface Results {
   train: {
     games: number;
     games_in_all: number;
+    kept_the_start: boolean;
     output: string;
     against_auto: { score: number; low: number; high: number; games: number; trusted: boolean };
     curve: { games: number; mean_goal: number }[];
@@ -150,6 +151,8 @@ export interface Job<Result = unknown> {
   /** Of its rules. */
   version: string;
   parameters: Record<string, string>;
+  /** If this one was cancelled or has failed, the last that finished. */
+  earlier?: Job | null;
 }
 
 export interface JobOptions {

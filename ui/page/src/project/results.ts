@@ -70,7 +70,7 @@ function drawVariant({ games, draw_rate: draws, mean_turns: turns, seats, findin
     if (wins !== null)
       return meter(
         role,
-        `wins ${percent(wins)}`,
+        `${draws ? "scores" : "wins"} ${percent(wins)}`,
         wins,
         one.win_share_interval ?? [wins, wins],
         1 / seats.length,
@@ -88,6 +88,7 @@ function drawVariant({ games, draw_rate: draws, mean_turns: turns, seats, findin
       draws !== null && figure(percent(draws), "draws"),
     ),
     seats.map(seat),
+    Boolean(draws) && html("p", { class: "quiet" }, "A draw is split among those who share it."),
     html("ul", { class: "findings" }, items),
   ];
 }
@@ -121,6 +122,9 @@ export function drawTraining(
       figure(`${score.toFixed(0)}%`, "against plain auto"),
     ),
     meter("score", `${low.toFixed(0)} to ${high.toFixed(0)}%`, score / 100, [low / 100, high / 100], 0.5),
+    result.games === 0 &&
+      html("p", { class: "warning" }, "The time was too short to finish a game. Train for longer."),
+    result.kept_the_start && html("p", {}, "The network that it started from was the better, so that is kept."),
     html("p", {}, verdict),
     points.length > 1 && [
       html("h4", {}, "How its earlier selves do against it"),

@@ -85,15 +85,18 @@ export class RulesPanel {
       const rules = { ...this.project.text, parameters: this.parameters.settings };
       return (await ask("check", { rules }, signal)).diagnostics;
     };
-    const asProblem = (error: unknown): Problem[] => [
-      { severity: "error", file: "", line: 1, column: 1, length: 0, message: messageOf(error) },
-    ];
     this.timer = setTimeout(() => {
-      void check()
-        .catch(asProblem)
-        .then((problems) => {
+      check().then(
+        (problems) => {
           if (!signal.aborted) this.list(problems);
-        });
+        },
+        (error: unknown) => {
+          if (signal.aborted) return;
+          // No line of the rules is at fault.
+          this.list([]);
+          fill(this.problemList, html("li", { class: "error" }, `Not checked: ${messageOf(error)}`));
+        },
+      );
     }, pauseBeforeChecking);
   }
 
