@@ -13,29 +13,33 @@ class Assessor {
  public:
   Assessor(const Game& game, const GameSample& sample, net::Network network, const AssessmentPlan& plan,
            const Progress& progress)
-      : game_(game), sample_(sample), lent_(std::move(network)), plan_(plan), progress_(progress) {}
+      : game_(game),
+        sample_(sample),
+        // A connection game has too many moves for a search of full width.
+        searches_(automatic::network_searches(game.traits(), !sample.has_simultaneous_choices &&
+                                                                 !sample.has_longer_turns &&
+                                                                 network.interface.board.empty())),
+        lent_(std::move(network)),
+        plan_(plan),
+        progress_(progress) {}
 
   Assessment run() {
-    const std::vector<std::string> searches = automatic::network_searches(
-        game_.traits(), !sample_.has_simultaneous_choices && !sample_.has_longer_turns);
     const std::size_t final_games = sample_.has_secrets ? 160 : 48;
-    whole_ = static_cast<double>((searches.size() - 1) * trial_games + final_games);
+    whole_ = static_cast<double>((searches_.size() - 1) * trial_games + final_games);
     const AgentSpec without("auto:net=none,memory=" + std::to_string(memory_for_an_agent()));
     const auto with = [&](const std::string& search) {
       return without.with("net", lent_.path().string()).with("use", search);
     };
     // With a good network they would all win every game against `auto`, so each meets the best before it
     // instead.
-    Assessment result{searches.front(), control(), 0, {}};
-    for (const std::string& search : std::span(searches).subspan(1)) {
+    Assessment result{searches_.front(), control(), 0, {}};
+    for (const std::string& search : std::span(searches_).subspan(1)) {
       // Searches with no playouts would play the same game again and again, but an opening must be its own.
       const bool opens_at_random = !sample_.is_one_team && result.search != "opening";
-      const Assessment trial = play(with(search), with(result.search), trial_games, opens_at_random);
-      if (trial.score.value > 50) result.search = search;
+      if (play(with(search), with(result.search), trial_games, opens_at_random).second.value > 50)
+        result.search = search;
     }
-    const Assessment last = play(with(result.search), without, final_games, false);
-    result.games = last.games;
-    result.score = last.score;
+    std::tie(result.games, result.score) = play(with(result.search), without, final_games, false);
     return result;
   }
 
@@ -69,7 +73,9 @@ class Assessor {
     return control;
   }
 
-  Assessment play(const AgentSpec& agent, const AgentSpec& others, std::size_t games, bool opens_at_random) {
+  // Returns how many games were played, and the score.
+  std::pair<std::uint64_t, statistics::Estimate> play(const AgentSpec& agent, const AgentSpec& others,
+                                                      std::size_t games, bool opens_at_random) {
     constexpr std::size_t most_times_as_many = 4;
     const std::size_t per_round = sample_.is_one_team ? 2 : game_.traits().players().size();
     const double first = done_;
@@ -92,20 +98,22 @@ class Assessor {
                             whole_);
       }
     });
-    std::erase(scores, std::nullopt);
-    return {{}, {}, scores.size() * per_round, mean_of(scores, static_cast<double>(per_round))};
+    std::vector<double> finished;
+    for (const std::optional<double>& score : scores) {
+      if (score) finished.push_back(*score);
+    }
+    return {finished.size() * per_round, mean_of(finished, static_cast<double>(per_round))};
   }
 
   // An interval allows for rounds of the widest spread, which would drown any gain where goals lie close
   // together. So the scores are first stretched to the spread of this game.
-  [[nodiscard]] statistics::Estimate mean_of(std::span<const std::optional<double>> scores,
-                                             double games) const {
+  [[nodiscard]] statistics::Estimate mean_of(std::span<const double> scores, double games) const {
     constexpr double least_spread = 0.05;
     double spread = std::max(sample_.is_one_team ? 0.5 : sample_.usual_lead / 200, least_spread);
-    for (const std::optional<double>& score : scores) spread = std::max(spread, std::abs(*score - 0.5));
+    for (const double score : scores) spread = std::max(spread, std::abs(score - 0.5));
     statistics::Tally tally;
-    for (const std::optional<double>& score : scores)
-      tally.add_round(std::clamp(0.5 + (*score - 0.5) * 0.5 / spread, 0.0, 1.0) * games, games);
+    for (const double score : scores)
+      tally.add_round(std::clamp(0.5 + (score - 0.5) * 0.5 / spread, 0.0, 1.0) * games, games);
     return statistics::estimate_mean(tally).shifted(-0.5).scaled(200 * spread).shifted(50);
   }
 
@@ -147,6 +155,7 @@ class Assessor {
 
   const Game& game_;
   const GameSample& sample_;
+  std::vector<std::string> searches_;
   net::LentNetwork lent_;
   const AssessmentPlan& plan_;
   const Progress& progress_;

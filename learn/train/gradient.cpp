@@ -160,26 +160,15 @@ double Gradient::add_values(const net::Weights& weights, const Example& example,
 double Gradient::add_policy(const net::Weights& weights, const Example& example, std::size_t state,
                             float weight) {
   const std::size_t width = weights.width();
-  rows_.clear();
-  move_ends_.clear();
-  for (const Move move : example.moves) {
-    encoder_.list_move(state, example.chooser, move, rows_);
-    move_ends_.push_back(rows_.size());
-  }
-  moves_.prepare(rows_, weights.policy);
-  dots_.resize(std::max(dots_.size(), rows_.size()));
-  kernels_.dot_rows(moves_.rows.row(0), width, rows_, activations_.first.data(), dots_.data());
-  logits_.assign(example.moves.size(), 0);
-  for (std::size_t move = 0, row = 0; move < logits_.size(); ++move) {
-    for (; row < move_ends_[move]; ++row) logits_[move] += rows_[row].scale * dots_[row];
-  }
+  encoder_.list_moves(state, example.chooser, example.moves, move_rows_);
+  moves_.prepare(move_rows_.rows(), weights.policy);
+  logits_.clear();
+  move_rows_.find_logits(kernels_, moves_.rows.row(0), activations_.first, logits_);
   const double loss = example.logits.empty() ? cross_entropy(logits_, example.odds)
                                              : reverse_divergence(logits_, example.logits, odds_);
-  for (std::size_t move = 0, row = 0; move < logits_.size(); ++move) {
-    for (; row < move_ends_[move]; ++row) rows_[row].scale *= weight * logits_[move];
-  }
-  kernels_.add_to_rows(moves_.slopes.row(0), width, rows_, activations_.first.data());
-  kernels_.sum_rows(moves_.rows.row(0), width, rows_, nullptr, policy_slopes_.data());
+  move_rows_.pass_back(logits_, weight);
+  kernels_.add_to_rows(moves_.slopes.row(0), width, move_rows_.rows(), activations_.first.data());
+  kernels_.sum_rows(moves_.rows.row(0), width, move_rows_.rows(), nullptr, policy_slopes_.data());
   for (const ScaledRow& unit : activations_.active()) first_slopes_[unit.row] += policy_slopes_[unit.row];
   return weight * loss;
 }

@@ -11,6 +11,7 @@ using net::TurnTree;
 class LookaheadPlay final : public SelfPlay {
  public:
   explicit LookaheadPlay(const Brief& brief) : SelfPlay(brief), lines_(games_at_once(64)) {
+    if (model_->encoding->chains() != nullptr) limits_.moves = recipe_.moves_on_a_board;
     for (Line& line : lines_) start(line);
   }
 
@@ -48,6 +49,7 @@ class LookaheadPlay final : public SelfPlay {
   void hand_over(Line& line, ReplayBuffer& buffer);
 
   net::TurnSearch search_{*machine_, evaluator_, random_};
+  net::TurnLimits limits_ = recipe_.limits;
   std::size_t steps_ = 0;
   std::vector<Line> lines_;
   std::vector<net::TurnSearch::Tip> tips_;
@@ -73,7 +75,7 @@ std::size_t LookaheadPlay::play(std::size_t steps, float /*progress*/, const Dea
   for (steps_ = 0; steps_ < steps && !lines_.empty();) {
     tips_.clear();
     for (Line& line : lines_) tips_.push_back({&line.tree});
-    search_.grow(tips_, recipe_.limits, deadline);
+    search_.grow(tips_, limits_, deadline);
     for (std::size_t index = lines_.size(); index-- > 0;) {
       Line& line = lines_[index];
       if (follow_turn(line, lambda, buffer)) continue;
@@ -149,7 +151,7 @@ void LookaheadPlay::end_step(Line& line, std::size_t first_link, Id id, Id next,
     add_link(line, id);
   Link& last = line.links[line.count - 1];
   last.expected.assign(line.tree.values(next).begin(), line.tree.values(next).end());
-  last.trace = trace * recipe_.limits.discount;
+  last.trace = trace * limits_.discount;
 }
 
 LookaheadPlay::Id LookaheadPlay::follow_choice(Line& line, Id id) {

@@ -21,7 +21,7 @@ class TrainingRun {
         ranks_(ranks),
         files_(game.traits(), plan.output, plan.from),
         resumed_at_(files_.resumes() ? files_.start()->provenance.progress : 0),
-        sample_(plan.setups.empty() ? GameSample(*machine_) : GameSample(*machine_, plan.setups)) {}
+        sample_(*machine_, plan.setups) {}
 
   TrainingResult run() {
     net::Network network = first_network();

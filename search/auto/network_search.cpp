@@ -48,10 +48,10 @@ AgentOption network_search_option() {
                              "how it searches with the network; by default as training found best");
 }
 
-std::vector<std::string> network_searches(const GameTraits& game, bool takes_turns) {
+std::vector<std::string> network_searches(const GameTraits& game, bool suits_minimax) {
   // Luck there leaves no games to spare for a choice.
   if (game.hidden_information) return {"puct"};
-  if (takes_turns && game.roles.size() == 2 && !game.chance)
+  if (suits_minimax && game.roles.size() == 2 && !game.chance)
     return {"opening", "blend", "bestfirst", "negascout"};
   return {"blend", "puct", "bestfirst"};
 }

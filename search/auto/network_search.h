@@ -17,9 +17,9 @@ struct NetworkSearch {
 // The option `use`, which overrides the file's choice.
 AgentOption network_search_option();
 
-// Those that suit the game, from the one that leans least on the network. `takes_turns` says that the players
-// choose one at a time, and each once in a row.
-std::vector<std::string> network_searches(const GameTraits& game, bool takes_turns);
+// Those that suit the game, from the one that leans least on the network. `suits_minimax` says that the
+// players choose one at a time, each once in a row, and not among all the cells of a connection game.
+std::vector<std::string> network_searches(const GameTraits& game, bool suits_minimax);
 
 // Nothing for a name that this version lacks.
 std::optional<NetworkSearch> search_named(const std::string& search, const std::filesystem::path& network,

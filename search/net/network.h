@@ -43,6 +43,8 @@ struct Interface {
   // viewers never share a feature that names them, and each input is secret or not.
   bool has_secrets = false;
   std::vector<std::uint8_t> secret_inputs = {};
+  // In a connection game, the sentences of the board whose chains are read; see chains/board.h.
+  std::vector<std::string> board = {};
 
   [[nodiscard]] std::size_t heads() const { return seats_are_alike ? 1 : players; }
   [[nodiscard]] std::size_t head_of(std::size_t viewer) const { return seats_are_alike ? 0 : viewer; }

@@ -112,7 +112,6 @@ void NetworkEvaluator::find_logits(std::span<const eval::Decision> decisions, st
   }
   encoder_.read(addresses_);
   logits.clear();
-  const Tensor& policy = model_->weights.policy;
   for (std::size_t index = 0; index < decisions.size(); ++index) {
     const eval::Decision& decision = decisions[index];
     if (encoding_.players()[encoding_.viewer_of(decision.role)] != decision.role) {
@@ -120,18 +119,8 @@ void NetworkEvaluator::find_logits(std::span<const eval::Decision> decisions, st
       continue;
     }
     run_first_layer(index, encoder_.viewer_of(index, decision.role));
-    rows_.clear();
-    move_ends_.clear();
-    for (const Move move : decision.moves) {
-      encoder_.list_move(index, decision.role, move, rows_);
-      move_ends_.push_back(rows_.size());
-    }
-    numbers_.resize(rows_.size());
-    kernels_.dot_rows(policy.row(0), policy.width, rows_, activations_.first.data(), numbers_.data());
-    for (std::size_t row = 0; const std::size_t end : move_ends_) {
-      float& logit = logits.emplace_back();
-      for (; row < end; ++row) logit += rows_[row].scale * numbers_[row];
-    }
+    encoder_.list_moves(index, decision.role, decision.moves, move_rows_);
+    move_rows_.find_logits(kernels_, model_->weights.policy.row(0), activations_.first, logits);
   }
 }
 

@@ -158,6 +158,7 @@ class NetworkReader {
       read.has_secrets = true;
       read.secret_inputs.assign(flags.begin(), flags.end());
     }
+    if (file_.items.contains("board")) read.board = lines("board");
     if (read.players == 0 || read.players > limits::roles) throw malformed("players");
     if (!read.turn_facts.empty() && read.turn_facts.size() != read.players) throw malformed("turn_facts");
     return read;
@@ -223,6 +224,7 @@ std::string bytes_of(const Network& network) {
   file.items["game"] = {"U8", {provenance.game.size()}, provenance.game};
   file.items["turn_facts"] = item_of_lines(interface.turn_facts);
   file.items["relations"] = item_of_lines(interface.relations);
+  if (!interface.board.empty()) file.items["board"] = item_of_lines(interface.board);
   const auto add_features = [&](const std::string& prefix, const FeatureList& list) {
     file.items[prefix + ".names"] = item_of_lines(list.names);
     file.items[prefix + ".units"] = item_of_numbers<float>("F32", {list.units.size()}, list.units);

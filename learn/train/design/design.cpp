@@ -10,6 +10,7 @@
 #include "base/assert.h"
 #include "base/digest.h"
 #include "gdl/program.h"
+#include "learn/train/design/board_choice.h"
 #include "learn/train/design/orientations.h"
 #include "learn/train/design/relation_choice.h"
 #include "learn/train/design/secrets.h"
@@ -25,6 +26,7 @@ class FeatureCensus {
 
   // Its features are worth having even if the sample lacks them, since good play goes elsewhere.
   void add_possible(Term term, std::size_t shift) {
+    if (term == no_term) return;
     for (const auto& [number, amount] : features_of(term, shift)) uses_[number].is_possible = true;
   }
 
@@ -136,17 +138,18 @@ class FeatureCensus {
   double cases_ = 0;
 };
 
-net::FeatureList input_features(const Game& game, const GameSample& sample, const net::Interface& interface) {
+net::FeatureList input_features(const Game& game, const GameSample& sample, const net::Interface& interface,
+                                const net::Chains& chains) {
   const net::FeatureNames names(game.traits(), interface);
   FeatureCensus census(game.terms(), names);
   const Vocabulary* vocabulary = game.traits().vocabulary.get();
   const bool is_listed =
       vocabulary != nullptr && vocabulary->facts().terms().size() <= net::Encoding::most_listed;
   for (std::size_t shift = 0; is_listed && shift < interface.shifts(); ++shift) {
-    for (const Term fact : vocabulary->facts().terms()) {
-      if (fact != no_term) census.add_possible(fact, shift);
-    }
+    for (const Term fact : vocabulary->facts().terms()) census.add_possible(fact, shift);
+    for (const Term tuple : chains.tuples()) census.add_possible(tuple, shift);
   }
+  const std::unique_ptr<net::Chains::Reader> reader = chains.make_reader();
   net::TupleFinder finder(game.traits(), interface.relations);
   const net::Orienter orienter(game.traits(), interface);
   const auto states = static_cast<std::size_t>(std::clamp(150'000 / (sample.mean_facts + 1), 100.0, 2000.0));
@@ -156,13 +159,15 @@ net::FeatureList input_features(const Game& game, const GameSample& sample, cons
     finder.set_state(state);
     for (std::size_t relation = 0; relation < interface.relations.size(); ++relation)
       finder.find(relation, terms);
+    for (const std::size_t tuple : reader->tuples_in(state.view())) terms.push_back(chains.tuples()[tuple]);
     census.add_case(terms, interface.shift_of(orienter.viewer_of(state.view())), visit->number);
   }
   // Among facts without bound, a rare one would only tell which game a state came from.
   return census.useful(is_listed ? 0 : 0.05);
 }
 
-net::FeatureList move_features(const Game& game, const GameSample& sample, const net::Interface& interface) {
+net::FeatureList move_features(const Game& game, const GameSample& sample, const net::Interface& interface,
+                               const net::Chains& chains) {
   constexpr std::size_t most_cases = 50'000;
   const net::FeatureNames names(game.traits(), interface);
   const std::vector<Role> players = game.traits().players();
@@ -186,6 +191,7 @@ net::FeatureList move_features(const Game& game, const GameSample& sample, const
     }
   }
   for (const Role role : players) {
+    for (const Term mark : chains.marks()) census.add_possible(mark, shift_of(role));
     if (cases[role] == 0 || vocabulary == nullptr ||
         vocabulary->moves(role).terms().size() > net::Encoding::most_listed)
       continue;
@@ -253,10 +259,13 @@ std::shared_ptr<const net::Encoding> design_encoding(StateMachine& machine, cons
   if (!interface.orientations.empty()) interface.seats_are_alike = false;
   const ChosenRelations relations = choose_relations(game, sample, {game.traits(), interface});
   interface.relations = relations.names;
-  interface.inputs = input_features(game, sample, interface);
-  interface.moves = move_features(game, sample, interface);
+  interface.board = choose_board(game, sample);
+  const net::Chains chains(game.traits(), interface.board);
+  interface.inputs = input_features(game, sample, interface, chains);
+  interface.moves = move_features(game, sample, interface, chains);
 
-  const std::size_t for_the_rest = 20'000 + bytes_in(interface.orientations);
+  std::size_t for_the_rest = 20'000 + bytes_in(interface.orientations);
+  for (const std::string& sentence : interface.board) for_the_rest += sentence.size() + 1;
   const std::size_t for_heads =
       2 * interface.heads() * (width + interface.players + 1) * net::Weights::second_width;
   const std::size_t room = most_file_bytes - std::min(for_heads + for_the_rest, most_file_bytes / 2);

@@ -36,7 +36,7 @@ std::vector<GameSample::Visit> draw_starts(StateMachine& machine, const Setups& 
   if (game.traits().setup_facts.empty())
     return {{0, game.initial_state(), machine.inspect(game.initial_state())}};
   std::vector<GameSample::Visit> starts;
-  for (const Setup& setup : draw_setups(game, given)) {
+  for (const Setup& setup : draw_setups(game, given.empty() ? Setups(game.traits().program, {}) : given)) {
     const State state = with_setup(game.initial_state(), setup);
     try {
       if (const StateInfo position = machine.inspect(state); !position.terminal)
@@ -112,8 +112,6 @@ std::vector<Role> choosing_players(const Game& game, const StateInfo& position) 
   }
   return choosing;
 }
-
-GameSample::GameSample(StateMachine& machine) : GameSample(machine, {machine.game().traits().program, {}}) {}
 
 GameSample::GameSample(StateMachine& machine, const Setups& setups)
     : starts(draw_starts(machine, setups)),

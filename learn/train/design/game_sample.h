@@ -13,10 +13,8 @@ namespace ludex::train {
 struct GameSample {
   using Visit = RandomGames::Walk;
 
-  // Throws InputError if no player ever has a choice.
-  GameSample(StateMachine& machine, const Setups& setups);
-  // With the rules' pool of set-ups.
-  explicit GameSample(StateMachine& machine);
+  // With no set-ups, it takes the rules' pool. Throws InputError if no player ever has a choice.
+  explicit GameSample(StateMachine& machine, const Setups& setups = {});
 
   // Up to this many of the states that are not terminal, from all over the games.
   [[nodiscard]] std::vector<const Visit*> spread(std::size_t most) const;

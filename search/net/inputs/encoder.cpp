@@ -17,15 +17,16 @@ Encoder::Encoder(const Game& game, const Encoding& encoding)
       store_(game.terms()),
       vocabulary_(game.traits().vocabulary.get()),
       amounts_(encoding.inputs().size()) {
-  if (vocabulary_ != nullptr) stride_ = fact_words_ = vocabulary_->words_per_state();
+  if (vocabulary_ != nullptr) fact_words_ = vocabulary_->words_per_state();
+  stride_ = fact_words_ + (encoding.derived().size() + 63) / 64;
   last_turned_.assign(encoding.orienter().size(),
                       {std::vector<Word>(fact_words_), std::vector<Word>(fact_words_)});
   if (encoding.tuples() != nullptr) {
     run_tuples_ = encoding.tuples()->make_runner();
-    stride_ += (encoding.tuples()->tuples().size() + 63) / 64;
   } else if (!encoding.interface().relations.empty()) {
     finder_.emplace(game.traits(), encoding.interface().relations);
   }
+  if (encoding.chains() != nullptr) chains_ = encoding.chains()->make_reader();
 }
 
 const State& Encoder::prepared(const State& state, std::size_t orientation, State& room) {
@@ -50,11 +51,14 @@ void Encoder::read(States states) {
     orientations_.push_back(encoding_.orienter().orientation_of(state->view()));
     states_.push_back(&prepared(*state, orientations_.back(), converted_[states_.size()]));
   }
-  if (vocabulary_ == nullptr) return;
   bits_.assign(states.size() * stride_, 0);
   for (std::size_t state = 0; state < states.size(); ++state)
-    std::ranges::copy(states_[state]->words(), bits_.data() + state * stride_);
+    std::ranges::copy(states_[state]->words().first(fact_words_), bits_.data() + state * stride_);
   if (run_tuples_) run_tuples_(states_, bits_.data() + fact_words_, stride_);
+  if (!chains_) return;
+  const std::size_t words = (encoding_.chains()->tuples().size() + 63) / 64;
+  for (std::size_t state = 0; state < states.size(); ++state)
+    chains_->read(states_[state]->view(), bits_.data() + (state + 1) * stride_ - words);
 }
 
 // Most of a large state may be of kinds that the network ignores.
@@ -71,7 +75,7 @@ void Encoder::list_terms(std::size_t state) {
   states_[state]->view().for_each_fact([&](Term fact) { terms_.push_back(fact); });
   for (std::size_t word = fact_words_; word < stride_; ++word) {
     for (Word rest = bits(state)[word]; rest != 0; rest &= rest - 1)
-      terms_.push_back(encoding_.tuples()->tuples()[(word - fact_words_) * 64 + std::countr_zero(rest)]);
+      terms_.push_back(encoding_.derived()[(word - fact_words_) * 64 + std::countr_zero(rest)]);
   }
   if (!finder_) return;
   finder_->set_state(*states_[state]);
@@ -106,23 +110,41 @@ void Encoder::list_inputs(std::size_t state, std::size_t viewer, std::vector<Sca
   }
 }
 
-void Encoder::list_move(std::size_t state, Role role, Move move, std::vector<ScaledRow>& rows) {
-  if (move == no_move) return;
-  move = encoding_.orienter().turned(orientations_[state], role, move);
-  role = encoding_.orienter().turned(orientations_[state], role);
+void Encoder::list_moves(std::size_t state, Role role, std::span<const Move> moves, MoveRows& rows) {
+  const Orienter& orienter = encoding_.orienter();
+  const std::size_t orientation = orientations_[state];
+  if (chains_) chains_->mark_moves(states_[state]->view());
+  rows.clear();
+  for (const Move move : moves) {
+    if (move != no_move)
+      list_move(orienter.turned(orientation, role), orienter.turned(orientation, role, move), rows);
+    rows.end_move();
+  }
+}
+
+void Encoder::list_move(Role role, Move move, MoveRows& rows) {
   const RowTable& table = encoding_.moves();
   const std::size_t viewer = encoding_.viewer_of(role);
+  const std::span<const std::uint32_t> marks =
+      chains_ ? chains_->marks_of(move) : std::span<const std::uint32_t>();
   if (table.is_listed()) {
-    const std::uint32_t number = vocabulary_->moves(role).find(move);
-    const std::uint32_t row = number == Numbering::absent ? RowTable::none : table.rows(viewer)[number];
-    if (row != RowTable::none) rows.push_back({row});
+    const auto add = [&](std::size_t number) {
+      if (const std::uint32_t row = table.rows(viewer)[number]; row != RowTable::none) rows.add({row});
+    };
+    const Numbering& numbers = vocabulary_->moves(role);
+    if (const std::uint32_t number = numbers.find(move); number != Numbering::absent) add(number);
+    for (const std::uint32_t mark : marks) add(numbers.terms().size() + mark);
     return;
   }
-  const ScaledRows features = of_moves_.get(role << 32U | bits_of(move), [&] {
-    return table.index().of(table.index().names().term_of_move(role, move),
-                            encoding_.interface().shift_of(viewer));
-  });
-  rows.insert(rows.end(), features.begin(), features.end());
+  const auto add = [&](Term key, const auto& term) {
+    const auto find = [&] { return table.index().of(term(), encoding_.interface().shift_of(viewer)); };
+    for (const ScaledRow& feature : of_moves_.get(role << 32U | bits_of(key), find)) rows.add(feature);
+  };
+  add(move, [&] { return table.index().names().term_of_move(role, move); });
+  for (const std::uint32_t mark : marks) {
+    const Term term = encoding_.chains()->marks()[mark];
+    add(term, [&] { return term; });
+  }
 }
 
 }  // namespace ludex::net

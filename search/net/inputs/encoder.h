@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "search/net/inputs/encoding.h"
+#include "search/net/inputs/move_rows.h"
 
 namespace ludex::net {
 
@@ -37,8 +38,7 @@ class Encoder {
   [[nodiscard]] std::size_t words_per_state() const { return stride_; }
   // In an order that is the same in every run.
   void list_inputs(std::size_t state, std::size_t viewer, std::vector<ScaledRow>& rows);
-  // Adds to `rows`.
-  void list_move(std::size_t state, Role role, Move move, std::vector<ScaledRow>& rows);
+  void list_moves(std::size_t state, Role role, std::span<const Move> moves, MoveRows& rows);
 
  private:
   // The features of the terms that were met lately.
@@ -59,6 +59,8 @@ class Encoder {
   const State& prepared(const State& state, std::size_t orientation, State& room);
   bool may_have_features(Term fact);
   void list_terms(std::size_t state);
+  // Of a turned role.
+  void list_move(Role role, Move move, MoveRows& rows);
 
   const Encoding& encoding_;
   const TermStore& store_;
@@ -67,6 +69,7 @@ class Encoder {
   std::size_t stride_ = 0;
   TupleCircuit::Runner run_tuples_;
   std::optional<TupleFinder> finder_;
+  std::unique_ptr<Chains::Reader> chains_;
 
   std::vector<const State*> states_;
   std::vector<std::size_t> orientations_;

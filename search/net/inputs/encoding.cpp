@@ -12,19 +12,28 @@ std::shared_ptr<const TupleCircuit> circuit_for_tuples(const Game& game, const I
   return nullptr;
 }
 
+std::vector<Term> derived_tuples(const TupleCircuit* circuit, const Chains* chains) {
+  std::vector<Term> terms = circuit != nullptr ? circuit->tuples() : std::vector<Term>();
+  if (chains == nullptr) return terms;
+  terms.resize((terms.size() + 63) / 64 * 64, no_term);
+  terms.insert(terms.end(), chains->tuples().begin(), chains->tuples().end());
+  return terms;
+}
+
 std::vector<RowTable::List> lists_of_inputs(const Game& game, const Interface& interface,
-                                            const TupleCircuit* tuples) {
+                                            const TupleCircuit* tuples, std::span<const Term> derived) {
   const Vocabulary* vocabulary = game.traits().vocabulary.get();
   if (vocabulary == nullptr || (tuples == nullptr && !interface.relations.empty())) return {};
   std::vector<Term> terms = vocabulary->facts().terms();
-  if (tuples != nullptr) terms.insert(terms.end(), tuples->tuples().begin(), tuples->tuples().end());
+  terms.insert(terms.end(), derived.begin(), derived.end());
   if (terms.size() > Encoding::most_listed) return {};
   std::vector<RowTable::List> lists;
   for (std::size_t shift = 0; shift < interface.shifts(); ++shift) lists.push_back({terms, shift});
   return lists;
 }
 
-std::vector<RowTable::List> lists_of_moves(const Game& game, const Interface& interface) {
+std::vector<RowTable::List> lists_of_moves(const Game& game, const Interface& interface,
+                                           const Chains* chains) {
   const Vocabulary* vocabulary = game.traits().vocabulary.get();
   if (vocabulary == nullptr) return {};
   const FeatureNames names(game.traits(), interface);
@@ -34,6 +43,8 @@ std::vector<RowTable::List> lists_of_moves(const Game& game, const Interface& in
     RowTable::List list{{}, interface.shift_of(lists.size())};
     for (const Move move : vocabulary->moves(role).terms())
       list.terms.push_back(move == no_move ? no_term : names.term_of_move(role, move));
+    if (chains != nullptr)
+      list.terms.insert(list.terms.end(), chains->marks().begin(), chains->marks().end());
     lists.push_back(std::move(list));
   }
   return lists;
@@ -87,9 +98,12 @@ Encoding::Encoding(const Game& game, Interface interface, std::shared_ptr<const 
       viewers_(game.role_count()),
       orienter_(game.traits(), interface_),
       tuples_(std::move(tuples)),
+      chains_(interface_.board.empty() ? nullptr
+                                       : std::make_unique<const Chains>(game.traits(), interface_.board)),
+      derived_(derived_tuples(tuples_.get(), chains_.get())),
       inputs_({game.traits(), interface_}, interface_.inputs,
-              lists_of_inputs(game, interface_, tuples_.get())),
-      moves_({game.traits(), interface_}, interface_.moves, lists_of_moves(game, interface_)) {
+              lists_of_inputs(game, interface_, tuples_.get(), derived_)),
+      moves_({game.traits(), interface_}, interface_.moves, lists_of_moves(game, interface_, chains_.get())) {
   for (std::size_t viewer = 0; viewer < players_.size(); ++viewer) viewers_[players_[viewer]] = viewer;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "search/net/chains/chains.h"
 #include "search/net/inputs/derived.h"
 #include "search/net/inputs/features.h"
 #include "search/net/inputs/orienter.h"
@@ -55,9 +56,12 @@ class Encoding {
 
   [[nodiscard]] const Orienter& orienter() const { return orienter_; }
   [[nodiscard]] const TupleCircuit* tuples() const { return tuples_.get(); }
-  // A list for each shift: the facts by their bits, and then the tuples.
+  [[nodiscard]] const Chains* chains() const { return chains_.get(); }
+  // The tuples of those two, each from the start of a word. A gap holds no_term.
+  [[nodiscard]] const std::vector<Term>& derived() const { return derived_; }
+  // A list for each shift: the facts by their bits, and then the derived tuples.
   [[nodiscard]] const RowTable& inputs() const { return inputs_; }
-  // A list for each player, by the numbers of its moves.
+  // A list for each player, by the numbers of its moves, and then the marks of the chains.
   [[nodiscard]] const RowTable& moves() const { return moves_; }
 
  private:
@@ -66,6 +70,8 @@ class Encoding {
   std::vector<std::size_t> viewers_;
   Orienter orienter_;
   std::shared_ptr<const TupleCircuit> tuples_;
+  std::unique_ptr<const Chains> chains_;
+  std::vector<Term> derived_;
   RowTable inputs_;
   RowTable moves_;
 };

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "gdl/kif/parser.h"
+#include "search/net/stored_terms.h"
 
 namespace ludex::net {
 namespace {
@@ -10,20 +10,6 @@ namespace {
 Term image_in(const std::unordered_map<Term, Term>& renaming, Term term) {
   const auto found = renaming.find(term);
   return found == renaming.end() ? term : found->second;
-}
-
-std::vector<Term> terms_in(const std::string& text, TermStore& terms) {
-  const gdl::Source source("the network's terms", text);
-  std::vector<Term> found;
-  for (const gdl::Expression& parsed : gdl::parse_kif_data(source))
-    found.push_back(gdl::ground_term(parsed, source, terms));
-  return found;
-}
-
-Term term_in_a_network(const std::string& text, TermStore& terms) {
-  const std::vector<Term> found = terms_in(text, terms);
-  if (found.size() != 1) throw InputError("the network is damaged: one of its terms is malformed");
-  return found.front();
 }
 
 }  // namespace
