@@ -91,6 +91,7 @@ void print_report_as_json(const report::Report& report, const std::optional<RunS
   all["ranking"] = ranking_as_json(report::Ranking(report));
   all["tests"] = rows_as_json(tests_table(report));
   all["failures"] = rows_as_json(failures_table(report));
+  if (!report.luck.columns.empty()) all["luck"] = rows_as_json(report.luck);
   all["missing"] = report.missing;
   all["set_aside"] = report.set_aside;
   all["builds"] = builds_as_json(report.builds);

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "app/commands.h"
+#include "app/commands/lab/stored_rules.h"
 #include "app/open_game.h"
 #include "base/json.h"
 #include "interpreter/queries/advisor.h"
@@ -127,28 +128,6 @@ void replay_all(std::span<const gdl::Source> matches, const CommonOptions& commo
   }
 }
 
-// The file beside the database comes first, since the two may have been moved together. Databases before
-// format 3 give only the game's name.
-std::string rules_of(const tournament::PlannedGame& game, const std::filesystem::path& database) {
-  const std::string written = tournament::value_of(game.details, "rules");
-  const std::string name = written.empty() ? game.name.substr(0, game.name.find(" (")) : written;
-  const std::filesystem::path beside = database.parent_path() / name;
-  std::vector<std::filesystem::path> places = {beside};
-  if (written.empty()) places = {beside.string() + ".gdl", beside.string() + ".kif"};
-  if (!written.empty())
-    places.push_back(std::filesystem::path(tournament::value_of(game.details, "folder")) / name);
-  std::error_code ignored;
-  for (const std::filesystem::path& place : places) {
-    if (is_regular_file(place, ignored)) return absolute(place).lexically_normal();
-  }
-  try {
-    return bundled_rulesets().read(name, database.parent_path()).name();
-  } catch (const InputError&) {
-    throw InputError(
-        fmt::format("cannot find {}, the rules of {}; give their file with --rules", name, game.name));
-  }
-}
-
 void replay_stored(CommonOptions common, const ReplayOptions& options, Console& console) {
   const std::filesystem::path database = common.game;
   const tournament::Store store(database, std::nullopt);
@@ -163,7 +142,11 @@ void replay_stored(CommonOptions common, const ReplayOptions& options, Console& 
     if (const std::size_t steps = gdl::parse_kif_data(moves).size(); id.step > steps)
       throw InputError(
           fmt::format("there is no step {}, since that match ends at step {}", id.text(), steps));
-    common.game = options.rules ? *options.rules : rules_of(record.game, database);
+    const std::optional<std::string> rules = options.rules ? options.rules : rules_of(record.game, database);
+    if (!rules)
+      throw InputError(
+          fmt::format("cannot find the rules of {}; give their file with --rules", record.game.name));
+    common.game = *rules;
     replay_all({&moves, 1}, common, options.with_advice, !common.json && options.matches.size() > 1, console,
                id.step);
   }

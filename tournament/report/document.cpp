@@ -69,6 +69,7 @@ Document document_of(const Report& report, std::size_t most_columns) {
   Chapter matches{"Games and matches"};
   matches.add("games", games_table(report));
   matches.add("roles", roles_table(report));
+  matches.add("luck", report.luck, "An agent's score is against the others of its pairing.");
   matches.add("tests", tests_table(report));
   matches.add("failures", failures_table(report));
   Chapter provenance{"What ran"};

@@ -26,6 +26,7 @@ inline constexpr std::string_view paper_file_mark = "Written by ludex report";
 void write_html(const Report& report, std::ostream& out);
 void write_html(const Document& document, std::ostream& out);
 
+void write_csv(const ReportTable& table, std::ostream& out);
 // `table` is one of csv_tables().
 void write_csv(const Report& report, const tournament::Store& store, const std::string& table,
                std::ostream& out);

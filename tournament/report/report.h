@@ -120,6 +120,7 @@ struct Report {
   tournament::MatchesByBuild other_builds;
   std::map<std::pair<std::string, std::string>, MachineUse> machines;  // by build and description
   std::vector<std::string> notes;
+  ReportTable luck;  // if the caller has asked topics/luck.h for it
 };
 
 // Reads each match once, in memory that does not grow with their number. `anchor` is the agent rated 0.

@@ -7,11 +7,16 @@
 #include <sstream>
 
 #include "app/commands.h"
+#include "app/commands/lab/stored_rules.h"
+#include "app/open_game.h"
 #include "app/report_json.h"
 #include "base/json.h"
 #include "base/spelling.h"
 #include "base/write_file.h"
+#include "search/net/net_option.h"
+#include "search/net/network_file.h"
 #include "tournament/report/formats.h"
+#include "tournament/report/topics/luck.h"
 #include "tournament/spec/spec.h"
 
 namespace ludex::app {
@@ -28,6 +33,8 @@ struct ReportOptions {
   std::optional<std::string> anchor;
   std::optional<std::string> setting;
   std::optional<std::string> build;
+  bool luck = false;
+  std::optional<std::string> network;
 };
 
 std::string extension_of(const std::string& file) { return lower_case(fs::path(file).extension().string()); }
@@ -66,6 +73,29 @@ std::optional<std::size_t> anchor_for(const ReportOptions& options, const tourna
       fmt::format("no agent is named '{}'; they are {}", *options.anchor, fmt::join(names, ", ")));
 }
 
+// It says why a game is left out.
+std::optional<report::LuckJudge> judge_of_luck(CommonOptions common, const ReportOptions& options,
+                                               const tournament::PlannedGame& game, const gdl::Source& match,
+                                               Console& console) {
+  const auto leave_out = [&](std::string_view cause) {
+    console.err << fmt::format("ludex: luck is not taken out of {}, since {}\n", game.name, cause);
+    return std::nullopt;
+  };
+  const std::optional<std::string> rules = rules_of(game, database_for(options));
+  if (!rules) return leave_out("its rules cannot be found");
+  common.game = *rules;
+  OpenGame opened = open_game(common, console, match);
+  const GameTraits& traits = opened.game->traits();
+  if (opened.other_rules) return leave_out("its rules have changed");
+  if (!traits.chance) return leave_out("it has no chance");
+  for (const fs::path& file : {fs::path(options.network.value_or("")), net::own_network_path(traits)}) {
+    if ((file == options.network || fs::exists(file)) &&
+        net::read_network(file)->provenance.fingerprint == traits.fingerprint)
+      return report::LuckJudge{opened.game, std::move(opened.setups), file};
+  }
+  return leave_out("no network is for its rules; `ludex train` makes one, and --net names it");
+}
+
 // It replaces only what Ludex wrote, since the folder may hold the paper itself.
 void write_paper_files(const report::Report& report, const fs::path& folder, bool as_json,
                        std::ostream& out) {
@@ -89,10 +119,19 @@ void write_paper_files(const report::Report& report, const fs::path& folder, boo
 void run_report(const CommonOptions& common, const ReportOptions& options, Console& console) {
   if (options.paper && (options.output || !options.format.empty() || !options.table.empty()))
     throw UsageError("--paper writes its own files, so it takes no --output, --format or --table");
+  const bool with_luck = options.luck || options.network;
+  if (with_luck && !options.table.empty())
+    throw UsageError("--luck has a table of its own, so it takes no --table");
   const std::string format = format_for(common, options);
   const fs::path database = database_for(options);
   const tournament::Store store(database, options.build);
-  const report::Report report = report::make_report(store, anchor_for(options, store.plan()));
+  report::Report report = report::make_report(store, anchor_for(options, store.plan()));
+  if (with_luck) {
+    report.luck =
+        report::luck_table(store, [&](const tournament::PlannedGame& game, const gdl::Source& match) {
+          return judge_of_luck(common, options, game, match, console);
+        });
+  }
 
   // A limit on the size of files is then an error like a full disk.
   if (options.paper || options.output) std::signal(SIGXFSZ, SIG_IGN);
@@ -107,7 +146,8 @@ void run_report(const CommonOptions& common, const ReportOptions& options, Conso
   if (format == "json") print_report_as_json(report, std::nullopt, out);
   if (format == "latex") report::write_latex(report, out);
   if (format == "html") report::write_html(report, out);
-  if (format == "csv")
+  if (format == "csv" && with_luck) report::write_csv(report.luck, out);
+  if (format == "csv" && !with_luck)
     report::write_csv(report, store, options.table.empty() ? report::csv_tables().front() : options.table,
                       out);
   if (options.output) replace_file(*options.output, file.view());
@@ -130,6 +170,10 @@ void define_report(Command& command) {
   command.add_text("--setting", "NAME", options.setting, "With a .toml file, the setting that was played");
   command.add_text("--build", "LABEL", options.build,
                    "Show the matches of this build of Ludex (default: the one that ran last)");
+  command.add_flag("--luck", options.luck,
+                   "Add scores with the luck of chance taken out by each game's network");
+  command.add_text("--net", "FILE", options.network,
+                   "The same, with this network for the game that it was trained on");
   command.on_run([&](const CommonOptions& common, Console& console) {
     run_report(common, options, console);
     return done;

@@ -51,6 +51,11 @@ void write_rows(const ReportTable& table, std::ostream& out) {
 
 }  // namespace
 
+void write_csv(const ReportTable& table, std::ostream& out) {
+  write_heading(table.columns, out);
+  write_rows(table, out);
+}
+
 void write_csv(const Report& report, const tournament::Store& store, const std::string& table,
                std::ostream& out) {
   bool is_first = true;
