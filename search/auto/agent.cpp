@@ -254,7 +254,7 @@ std::unique_ptr<Agent> create(const Seat& seat, const OptionValues& options) {
 std::optional<std::string> objection(const GameTraits& game, const OptionValues& options) {
   net::check_network(game, options);
   const std::string& use = options.text("use");
-  if (game.hidden_information && (use == "opening" || use == "bestfirst" || use == "negascout"))
+  if (game.hidden_information && needs_the_true_state(use))
     return "use=" + use + " searches from the true state, which this game hides";
   return hidden::BelievingAgent::objection(game, options);
 }

@@ -56,6 +56,10 @@ std::vector<std::string> network_searches(const GameTraits& game, bool suits_min
   return {"blend", "puct", "bestfirst"};
 }
 
+bool needs_the_true_state(const std::string& search) {
+  return search != "trained" && !hidden_agent_named(search, "");
+}
+
 std::optional<NetworkSearch> search_named(const std::string& search, const std::filesystem::path& network,
                                           const Recipes& recipes) {
   const std::optional<std::string> agent = agent_named(search, recipes);

@@ -21,6 +21,8 @@ AgentOption network_search_option();
 // players choose one at a time, each once in a row, and not among all the cells of a connection game.
 std::vector<std::string> network_searches(const GameTraits& game, bool suits_minimax);
 
+bool needs_the_true_state(const std::string& search);
+
 // Nothing for a name that this version lacks.
 std::optional<NetworkSearch> search_named(const std::string& search, const std::filesystem::path& network,
                                           const Recipes& recipes);

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/app/run_command.h"
+#include "tests/app/analysis.h"
 #include "tests/support/agents.h"
 #include "tests/support/files.h"
 
@@ -11,12 +11,9 @@ using testing::HasSubstr;
 
 class HiddenAgents : public testing::TestWithParam<std::string> {
  protected:
-  Json analysis(const std::string& game, const std::string& steps, const std::string& agent = GetParam()) {
-    Json found = run({"analyze", game, folder.write("so_far.moves", steps), "--agent", agent, "--iterations",
-                      "2000", "--seed", "5", "--json"})
-                     .json();
-    found.erase("seconds");
-    return found;
+  static Json analysis(const std::string& game, const std::string& steps,
+                       const std::string& agent = GetParam()) {
+    return analysis_after(game, steps, agent, 2000);
   }
 
   TemporaryFolder folder;

@@ -2,7 +2,7 @@
 
 #include "match/history.h"
 #include "search/net/network_file.h"
-#include "tests/app/run_command.h"
+#include "tests/app/analysis.h"
 #include "tests/support/files.h"
 #include "tests/train/trained.h"
 
@@ -51,14 +51,6 @@ class HiddenNetwork : public testing::Test {
         run({"train", game, "--games", games, "--threads", "1", "--seed", "1", "--output", file});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return file;
-  }
-
-  Json analysis(const std::string& game, const std::string& steps, const std::string& agent) {
-    Json found = run({"analyze", game, folder.write("so_far.moves", steps), "--agent", agent, "--iterations",
-                      "4000", "--seed", "5", "--json"})
-                     .json();
-    found.erase("seconds");
-    return found;
   }
 
   TemporaryFolder folder;
@@ -116,7 +108,7 @@ TEST_F(HiddenNetwork, LearnsTheMoveThatIsBestOnAverageAndNeverInHindsight) {
     goal(player, 100) :- pick = coin
     goal(player, 65) :- pick = safe
     goal(player, 0) :- pick != coin & pick != safe)");
-  const Json found = analysis(rules, "((toss heads))", "policy:net=" + train(rules, "8000"));
+  const Json found = analysis_after(rules, "((toss heads))", "policy:net=" + train(rules, "8000"));
   EXPECT_EQ(found["move"], "(bet safe)");
   EXPECT_NEAR(found["value"].get<double>(), 65, 3);
 }
@@ -126,9 +118,10 @@ TEST_F(HiddenNetwork, AgentsDecideAlikeWhateverIsHiddenFromThem) {
   for (const std::string& agent :
        {"policy:" + net, "ismcts:select=puct," + net, "ismcts:exact=0,opponents=search,trust=0.5," + net}) {
     const Json against_low =
-        analysis("kuhn_poker", "((deal first 2)) ((deal second 1)) (check) (bet)", agent);
+        analysis_after("kuhn_poker", "((deal first 2)) ((deal second 1)) (check) (bet)", agent);
     EXPECT_TRUE(against_low.contains("move"));
-    EXPECT_EQ(against_low, analysis("kuhn_poker", "((deal first 2)) ((deal second 3)) (check) (bet)", agent));
+    EXPECT_EQ(against_low,
+              analysis_after("kuhn_poker", "((deal first 2)) ((deal second 3)) (check) (bet)", agent));
   }
 }
 
@@ -146,9 +139,9 @@ TEST_F(HiddenNetwork, ReadsWhatAnotherChose) {
   // A teller who lies is unlikely, not impossible.
   EXPECT_GT(facts["(card 1)"].get<double>(), 0.005);
 
-  EXPECT_NEAR(analysis(rules, steps, "ismcts:net=" + net)["value"].get<double>(), 47, 7);
-  EXPECT_LT(analysis(rules, steps, "ismcts:reading=0,net=" + net)["value"].get<double>(), 30);
-  const Json unsearched = analysis(rules, steps, "policy:net=" + net);
+  EXPECT_NEAR(analysis_after(rules, steps, "ismcts:net=" + net)["value"].get<double>(), 47, 7);
+  EXPECT_LT(analysis_after(rules, steps, "ismcts:reading=0,net=" + net)["value"].get<double>(), 30);
+  const Json unsearched = analysis_after(rules, steps, "policy:net=" + net);
   EXPECT_EQ(unsearched["move"], "(guess 3)");
 }
 
