@@ -183,16 +183,26 @@ void expect_the_same_values_anyhow(const Player& player) {
   EXPECT_GT(std::ranges::max(together) - std::ranges::min(together), 0.2);
 
   const Player twin(player.game->traits().program);
-  const auto encoding = std::make_shared<const net::Encoding>(*twin.game, made.network.interface);
-  net::NetworkEvaluator(*twin.game,
-                        std::make_shared<const net::Model>(encoding, made.network.weights, net::Provenance()))
-      .predict(states, relational);
+  const auto encoding = std::make_shared<const net::Encoding>(
+      *twin.game, net::parse_network(net::bytes_of(made.network)).interface);
+  net::NetworkEvaluator of_twin(
+      *twin.game, std::make_shared<const net::Model>(encoding, made.network.weights, net::Provenance()));
+  of_twin.predict(states, relational);
   EXPECT_THAT(relational, Pointwise(FloatNear(0.01F), together));
+
+  std::vector<eval::Decision> decisions;
+  for (const train::GameSample::Visit* visit : made.sample.spread(50)) {
+    for (const Role role : train::choosing_players(*player.game, visit->position))
+      decisions.push_back({visit->state.view(), role, visit->position.choices[role].moves, {}});
+  }
+  backwards.find_logits(decisions, together);
+  of_twin.find_logits(decisions, relational);
+  EXPECT_THAT(relational, Pointwise(FloatNear(0.1F), together));
 }
 
-TEST(Network, ValuesDependOnNeitherTheBatchNorTheEngine) {
+TEST(Network, ValuesAndPolicyDependOnNeitherTheBatchNorTheEngine) {
   expect_the_same_values_anyhow(bundled("reversi", {{"size", "6"}}));
-  expect_the_same_values_anyhow(bundled("hex", {{"size", "4"}}));
+  expect_the_same_values_anyhow(bundled("hex", {{"size", "5"}}));
 }
 
 void expect_true_gradient(const Player& player) {
@@ -239,7 +249,7 @@ void expect_true_gradient(const Player& player) {
 }
 
 TEST(Network, GradientsAgreeWithFiniteDifferences) {
-  const Player hex = bundled("hex", {{"size", "4"}});
+  const Player hex = bundled("hex", {{"size", "5"}});
   expect_true_gradient(hex);
   const Player pig = bundled("pig", {{"target", "20"}});
   expect_true_gradient(pig);

@@ -107,7 +107,7 @@ class Chains::SizedReader final : public Reader {
 
   [[nodiscard]] Stones stones_in(StateView state) const {
     Stones stones;
-    if (state.vocabulary != nullptr) {
+    if (state.vocabulary != nullptr && state.vocabulary == chains_.vocabulary_) {
       for (std::size_t word = 0; word < state.words.size(); ++word) {
         for (Word rest = state.words[word] & chains_.bits_of_stones_[word]; rest != 0; rest &= rest - 1) {
           const Board::Stone& stone = chains_.stones_of_bits_[word * 64 + std::countr_zero(rest)];
@@ -187,7 +187,9 @@ class Chains::SizedReader final : public Reader {
 };
 
 Chains::Chains(const GameTraits& game, const std::vector<std::string>& sentences)
-    : board_(sentences, *game.terms), goals_(pairs_and_triples(board_.sides.size())) {
+    : board_(sentences, *game.terms),
+      goals_(pairs_and_triples(board_.sides.size())),
+      vocabulary_(game.vocabulary.get()) {
   for (const Term fact : game.vocabulary ? game.vocabulary->facts().terms() : std::vector<Term>()) {
     const std::size_t bit = stones_of_bits_.size();
     const auto found = board_.stones.find(fact);

@@ -44,7 +44,8 @@ class Chains {
 
   Board board_;
   std::vector<std::vector<std::size_t>> goals_;
-  // For packed states.
+  // For the game's own packed states.
+  const Vocabulary* vocabulary_;
   std::vector<Word> bits_of_stones_;
   std::vector<Board::Stone> stones_of_bits_;
   std::vector<Term> tuples_, marks_;

@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "learn/train/design/board_choice.h"
+#include "tests/train/trained.h"
+
+namespace ludex::test {
+namespace {
+
+using testing::Contains;
+using testing::ContainsRegex;
+using testing::IsEmpty;
+using testing::Not;
+
+std::vector<std::string> board_of(const Player& player) {
+  return train::choose_board(*player.game, train::GameSample(*player.machine));
+}
+
+TEST(Chains, TheBoardAndItsSidesComeFromTheRules) {
+  const auto shape_of = [](const Player& player) {
+    const net::Board board(board_of(player), *player.game->traits().terms);
+    std::vector<std::size_t> sizes = {board.cell_names.size(), board.owner_names.size(),
+                                      board.cells_of_moves.size()};
+    for (const std::vector<net::Board::Cell>& side : board.sides) sizes.push_back(side.size());
+    return sizes;
+  };
+  EXPECT_THAT(shape_of(bundled("hex", {{"size", "5"}})), testing::ElementsAre(25, 2, 25, 5, 5, 5, 5));
+  EXPECT_THAT(shape_of(bundled("y", {{"size", "7"}})), testing::ElementsAre(28, 2, 28, 7, 7, 7));
+  // Its middle cell has fewer neighbours too.
+  EXPECT_THAT(shape_of(bundled("poly_y")), testing::ElementsAre(106, 2, 106, 7, 7, 7, 7, 7));
+  EXPECT_THAT(board_of(bundled("reversi", {{"size", "6"}})), IsEmpty());
+  EXPECT_THAT(board_of(bundled("connect_four")), IsEmpty());
+}
+
+class HexChains : public testing::Test {
+ protected:
+  State with(const std::string& black, const std::string& white) {
+    std::vector<Term> facts = hex.game->initial_state().facts();
+    for (const auto& [cells, owner] : {std::pair(black, "black"), std::pair(white, "white")}) {
+      for (std::size_t at = 0; at < cells.size(); at += 3)
+        facts.push_back(
+            hex.parse(fmt::format("(stone (at {} {}) {})", cells[at], cells[at + 1], owner)).front());
+    }
+    return State(facts, hex.game->traits().vocabulary.get());
+  }
+
+  // Of black's between south and north, whose name is that of the one goal that a whole column closes.
+  std::string gap(const std::string& black, const std::string& white = "") {
+    for (const std::size_t tuple : reader->tuples_in(with(black, white).view())) {
+      const std::string text = hex.text({chains.tuples()[tuple]});
+      if (text.starts_with("(@gap2 black " + goal)) return text.substr(text.size() - 2, 1);
+    }
+    return "none";
+  }
+
+  std::string closed_goal() {
+    for (const std::size_t tuple : reader->tuples_in(
+             with("41 42 43 44 45 46 47", "31 32 33 34 35 36 37 51 52 53 54 55 56 57").view())) {
+      const std::string text = hex.text({chains.tuples()[tuple]});
+      if (text.starts_with("(@gap2 black") && text.ends_with(" 0)")) return text.substr(13, 4);
+    }
+    return "none";
+  }
+
+  std::vector<std::string> marks(const State& state, const std::string& move) {
+    reader->mark_moves(state.view());
+    std::vector<std::string> texts;
+    for (const std::uint32_t mark : reader->marks_of(hex.parse(move).front()))
+      texts.push_back(hex.text({chains.marks()[mark]}));
+    return texts;
+  }
+
+  Player hex = bundled("hex", {{"size", "7"}});
+  net::Chains chains{hex.game->traits(), board_of(hex)};
+  std::unique_ptr<net::Chains::Reader> reader = chains.make_reader();
+  std::string goal = closed_goal();
+};
+
+TEST_F(HexChains, AGapCountsTheStonesThatVirtualConnectionsLack) {
+  EXPECT_EQ(gap(""), "3");
+  EXPECT_EQ(gap("52 44 36"), "0");
+  EXPECT_EQ(gap("52 44 36", "43"), "1");
+  // From the third row there are two ways to the side, even past one stone.
+  EXPECT_EQ(gap("43 44 45 46"), "0");
+  EXPECT_EQ(gap("43 44 45 46", "51"), "0");
+  EXPECT_EQ(gap("43 44 45 46", "41 51"), "1");
+  EXPECT_EQ(gap("52 36", "14 24 34 44 54 64 74"), "none");
+}
+
+TEST_F(HexChains, TheMoveThatMendsABridgeIsMarked) {
+  const State cut = with("52 44 36", "43 62 63 54 42 33");
+  EXPECT_THAT(marks(cut, "(place 5 3)"),
+              testing::IsSupersetOf({"(@only2 black " + goal + " 1)", std::string("(@mends black)")}));
+  EXPECT_THAT(marks(cut, "(place 1 1)"), Not(Contains(ContainsRegex("mends black|black " + goal))));
+  EXPECT_THAT(marks(cut, "(place 3 5)"), Contains("(@carrier black)"));
+}
+
+TEST(Chains, ADamagedBoardIsRefused) {
+  TermStore terms;
+  EXPECT_THROW(net::Board({"(link a)"}, terms), InputError);
+  std::vector<std::string> sides;
+  for (int side = 0; side < 7; ++side) sides.push_back(fmt::format("(side {} a)", side));
+  EXPECT_THROW(net::Board(sides, terms), InputError);
+}
+
+}  // namespace
+}  // namespace ludex::test
