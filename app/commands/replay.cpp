@@ -142,11 +142,11 @@ void replay_stored(CommonOptions common, const ReplayOptions& options, Console& 
     if (const std::size_t steps = gdl::parse_kif_data(moves).size(); id.step > steps)
       throw InputError(
           fmt::format("there is no step {}, since that match ends at step {}", id.text(), steps));
-    const std::optional<std::string> rules = options.rules ? options.rules : rules_of(record.game, database);
-    if (!rules)
-      throw InputError(
-          fmt::format("cannot find the rules of {}; give their file with --rules", record.game.name));
-    common.game = *rules;
+    try {
+      common.game = options.rules ? *options.rules : rules_of(record.game, database);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}; give their file with --rules", error.what()));
+    }
     replay_all({&moves, 1}, common, options.with_advice, !common.json && options.matches.size() > 1, console,
                id.step);
   }

@@ -11,7 +11,8 @@ using net::TurnTree;
 class LookaheadPlay final : public SelfPlay {
  public:
   explicit LookaheadPlay(const Brief& brief) : SelfPlay(brief), lines_(games_at_once(64)) {
-    if (model_->encoding->chains() != nullptr) limits_.moves = recipe_.moves_on_a_board;
+    if (const net::Chains* chains = model_->encoding->chains(); chains != nullptr && chains->marks_any_move())
+      limits_.moves = recipe_.marked_moves;
     for (Line& line : lines_) start(line);
   }
 

@@ -8,7 +8,7 @@ namespace ludex::train {
 struct Recipe {
   // Self-play.
   net::TurnLimits limits = {.moves = 16, .cells = 64, .outcomes = 1, .beam = 6};
-  std::size_t moves_on_a_board = 6;  // where chains are read, the policy soon knows the few that matter
+  std::size_t marked_moves = 6;  // in place of those: with marks, the policy soon knows the few that matter
   // Returns lean on the network's own values more as those get better.
   float first_lambda = 0.95F;
   float last_lambda = 0.65F;

@@ -47,7 +47,7 @@ TEST_F(Luck, AGameThatChanceDecidesComesOutEven) {
           iterations = 1)");
   EXPECT_THAT(Json::parse(report({"--luck", "--json"}))["luck"], testing::IsEmpty());
   EXPECT_THAT(last.err, HasSubstr("no network is for its rules"));
-  EXPECT_THAT(last.err, HasSubstr("tic_tac_toe, since it has no chance"));
+  EXPECT_THAT(last.err, HasSubstr("tic_tac_toe: it has no chance"));
 
   ASSERT_EQ(
       run({"train", rules, "--games", "8", "--threads", "1", "--output", folder.path("other.safetensors")})
@@ -59,6 +59,11 @@ TEST_F(Luck, AGameThatChanceDecidesComesOutEven) {
   EXPECT_GT(std::abs(rows[0]["score"].get<double>() - 0.5), 0.01);
   EXPECT_NEAR(rows[0]["without_luck"].get<double>(), 0.5, 1e-9);
   EXPECT_NEAR(rows[0]["explained"].get<double>(), 1, 1e-9);
+
+  const Outcome misfit =
+      run({"report", folder.path("cup.db"), "--net", (rulesets_folder() / "reversi.safetensors").string()});
+  EXPECT_EQ(misfit.status, 1);
+  EXPECT_THAT(misfit.err, HasSubstr("was trained on reversi.gdl"));
 
   std::filesystem::rename(folder.path("other.safetensors"), folder.path("cards.safetensors"));
   EXPECT_THAT(report({"--luck"}), HasSubstr("Scores without luck"));

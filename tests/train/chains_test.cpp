@@ -28,6 +28,20 @@ TEST(Chains, TheBoardAndItsSidesComeFromTheRules) {
   EXPECT_THAT(shape_of(bundled("y", {{"size", "7"}})), testing::ElementsAre(28, 2, 28, 7, 7, 7));
   // Its middle cell has fewer neighbours too.
   EXPECT_THAT(shape_of(bundled("poly_y")), testing::ElementsAre(106, 2, 106, 7, 7, 7, 7, 7));
+  const Player coloured(R"((role a) (role b) (init (turn a)) (other a b) (other b a)
+    (after 1 2) (after 2 3) (after 3 4) (<= (line ?n) (after ?n ?m)) (line 4)
+    (<= (link east ?x ?y ?u ?y) (after ?x ?u) (line ?y)) (<= (link north ?x ?y ?x ?v) (after ?y ?v) (line ?x))
+    (<= (link across ?x ?v ?u ?y) (after ?x ?u) (after ?y ?v))
+    (<= (near ?x ?y ?u ?v) (or (link ?d ?x ?y ?u ?v) (link ?d ?u ?v ?x ?y)))
+    (<= (full ?x ?y) (true (on ?p ?x ?y))) (<= (legal ?p wait) (role ?p) (not (true (turn ?p))))
+    (<= (legal ?p (put ?p ?x ?y)) (true (turn ?p)) (line ?x) (line ?y) (not (full ?x ?y)))
+    (<= (next (on ?p ?x ?y)) (or (true (on ?p ?x ?y)) (does ?p (put ?p ?x ?y))))
+    (<= (next (turn ?q)) (true (turn ?p)) (other ?p ?q))
+    (<= (reach 1 ?y) (true (on a 1 ?y))) (<= (reach ?u ?v) (reach ?x ?y) (near ?x ?y ?u ?v) (true (on a ?u ?v)))
+    (<= won (reach 4 ?y)) (<= open (line ?x) (line ?y) (not (full ?x ?y))) (<= terminal (not open))
+    (<= (goal a 100) won) (<= (goal a 0) (not won)) (<= (goal b 0) won) (<= (goal b 100) (not won)))",
+                        circuit_runners().front());
+  EXPECT_THAT(shape_of(coloured), testing::ElementsAre(16, 2, 32, 4, 4, 4, 4));
   EXPECT_THAT(board_of(bundled("reversi", {{"size", "6"}})), IsEmpty());
   EXPECT_THAT(board_of(bundled("connect_four")), IsEmpty());
 }

@@ -249,7 +249,8 @@ void expect_true_gradient(const Player& player) {
 }
 
 TEST(Network, GradientsAgreeWithFiniteDifferences) {
-  const Player hex = bundled("hex", {{"size", "5"}});
+  const Player hex = bundled("hex", {{"size", "4"}});
+  EXPECT_FALSE(Untrained(hex).network.interface.board.empty());
   expect_true_gradient(hex);
   const Player pig = bundled("pig", {{"target", "20"}});
   expect_true_gradient(pig);

@@ -73,27 +73,43 @@ std::optional<std::size_t> anchor_for(const ReportOptions& options, const tourna
       fmt::format("no agent is named '{}'; they are {}", *options.anchor, fmt::join(names, ", ")));
 }
 
-// It says why a game is left out.
-std::optional<report::LuckJudge> judge_of_luck(CommonOptions common, const ReportOptions& options,
-                                               const tournament::PlannedGame& game, const gdl::Source& match,
-                                               Console& console) {
-  const auto leave_out = [&](std::string_view cause) {
-    console.err << fmt::format("ludex: luck is not taken out of {}, since {}\n", game.name, cause);
-    return std::nullopt;
-  };
-  const std::optional<std::string> rules = rules_of(game, database_for(options));
-  if (!rules) return leave_out("its rules cannot be found");
-  common.game = *rules;
+// Throws InputError, whose message says why there is none.
+report::LuckJudge judge_of_luck(CommonOptions common, const ReportOptions& options,
+                                const tournament::PlannedGame& game, const gdl::Source& match,
+                                Console& console) {
+  common.game = rules_of(game, database_for(options));
+  if (load_program(common, match).program->chance == no_term) throw InputError("it has no chance");
   OpenGame opened = open_game(common, console, match);
   const GameTraits& traits = opened.game->traits();
-  if (opened.other_rules) return leave_out("its rules have changed");
-  if (!traits.chance) return leave_out("it has no chance");
+  if (opened.other_rules) throw InputError("its rules have changed");
   for (const fs::path& file : {fs::path(options.network.value_or("")), net::own_network_path(traits)}) {
-    if ((file == options.network || fs::exists(file)) &&
-        net::read_network(file)->provenance.fingerprint == traits.fingerprint)
-      return report::LuckJudge{opened.game, std::move(opened.setups), file};
+    if (fs::exists(file) && net::read_network(file)->provenance.fingerprint == traits.fingerprint)
+      return {opened.game, std::move(opened.setups), file};
   }
-  return leave_out("no network is for its rules; `ludex train` makes one, and --net names it");
+  throw InputError("no network is for its rules; `ludex train` makes one, and --net names it");
+}
+
+report::ReportTable scores_without_luck(const tournament::Store& store, const CommonOptions& common,
+                                        const ReportOptions& options, Console& console) {
+  const std::string trained_on = options.network ? net::read_network(*options.network)->provenance.game : "";
+  bool is_used = false;
+  report::ReportTable table = report::luck_table(
+      store,
+      [&](const tournament::PlannedGame& game, const gdl::Source& match) -> std::optional<report::LuckJudge> {
+        try {
+          report::LuckJudge judge = judge_of_luck(common, options, game, match, console);
+          is_used |= judge.network == options.network;
+          return judge;
+        } catch (const InputError& cause) {
+          console.err << fmt::format("ludex: luck is not taken out of {}: {}\n", game.name, cause.what());
+          return std::nullopt;
+        }
+      });
+  if (options.network && !is_used)
+    throw InputError(
+        fmt::format("{} was trained on {}, and fits no game of chance here, with its rules and parameters",
+                    *options.network, trained_on));
+  return table;
 }
 
 // It replaces only what Ludex wrote, since the folder may hold the paper itself.
@@ -126,12 +142,7 @@ void run_report(const CommonOptions& common, const ReportOptions& options, Conso
   const fs::path database = database_for(options);
   const tournament::Store store(database, options.build);
   report::Report report = report::make_report(store, anchor_for(options, store.plan()));
-  if (with_luck) {
-    report.luck =
-        report::luck_table(store, [&](const tournament::PlannedGame& game, const gdl::Source& match) {
-          return judge_of_luck(common, options, game, match, console);
-        });
-  }
+  if (with_luck) report.luck = scores_without_luck(store, common, options, console);
 
   // A limit on the size of files is then an error like a full disk.
   if (options.paper || options.output) std::signal(SIGXFSZ, SIG_IGN);

@@ -1,13 +1,14 @@
 #include "app/commands/lab/stored_rules.h"
 
+#include <fmt/format.h>
+
 #include "app/open_game.h"
 
 namespace ludex::app {
 
 // The file beside the database comes first, since the two may have been moved together. Databases before
 // format 3 give only the game's name.
-std::optional<std::string> rules_of(const tournament::PlannedGame& game,
-                                    const std::filesystem::path& database) {
+std::string rules_of(const tournament::PlannedGame& game, const std::filesystem::path& database) {
   const std::string written = tournament::value_of(game.details, "rules");
   const std::string name = written.empty() ? game.name.substr(0, game.name.find(" (")) : written;
   const std::filesystem::path beside = database.parent_path() / name;
@@ -22,7 +23,7 @@ std::optional<std::string> rules_of(const tournament::PlannedGame& game,
   try {
     return bundled_rulesets().read(name, database.parent_path()).name();
   } catch (const InputError&) {
-    return std::nullopt;
+    throw InputError(fmt::format("cannot find {}, the rules of {}", name, game.name));
   }
 }
 

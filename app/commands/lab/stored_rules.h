@@ -6,8 +6,7 @@
 
 namespace ludex::app {
 
-// The path of the rules of a game in a tournament's database, if they can still be found.
-std::optional<std::string> rules_of(const tournament::PlannedGame& game,
-                                    const std::filesystem::path& database);
+// The path of the rules of a game in a tournament's database. Throws InputError if they cannot be found.
+std::string rules_of(const tournament::PlannedGame& game, const std::filesystem::path& database);
 
 }  // namespace ludex::app

@@ -9,42 +9,46 @@
 namespace ludex::train {
 namespace {
 
-// Facts that differ only in the cell that they name.
-struct CellFacts {
+// Facts or moves that differ only in the cell that they name.
+struct CellPattern {
   Term owner = no_term;  // the last of their other arguments, or else their functor
-  std::vector<std::pair<Term, net::Board::Cell>> facts = {};
+  std::vector<std::pair<Term, net::Board::Cell>> terms = {};
 };
 
-std::vector<CellFacts> facts_by_pattern(const GameTraits& game, const BoardGraph& graph) {
-  const TermStore& terms = *game.terms;
+// Those that can name every cell.
+std::vector<CellPattern> patterns_among(std::span<const Term> listed, const TermStore& terms,
+                                        const BoardGraph& graph) {
   const std::size_t width = graph.cells.begin()->first.size();
-  std::vector<CellFacts> patterns;
+  std::vector<CellPattern> patterns;
   std::map<Leaves, std::size_t> numbers;
-  for (const Term fact : game.vocabulary->facts().terms()) {
-    const Leaves leaves = fact == no_term ? Leaves() : leaves_of(terms, terms.arguments(fact));
+  for (const Term term : listed) {
+    if (term == no_term) continue;
+    const Leaves leaves = leaves_of(terms, std::array{term});
     for (auto first = leaves.begin(); width <= static_cast<std::size_t>(leaves.end() - first); ++first) {
       const auto last = first + static_cast<std::ptrdiff_t>(width);
       const auto cell = graph.cells.find(Leaves(first, last));
       if (cell == graph.cells.end()) continue;
-      Leaves rest = {integer_term(first - leaves.begin()), terms.functor(fact)};
+      Leaves rest = {integer_term(first - leaves.begin())};
+      if (!terms.arguments(term).empty()) rest.push_back(terms.functor(term));
       rest.insert(rest.end(), leaves.begin(), first);
       rest.insert(rest.end(), last, leaves.end());
       const auto [place, is_new] = numbers.try_emplace(rest, patterns.size());
       if (is_new) patterns.push_back({rest.back()});
-      patterns[place->second].facts.emplace_back(fact, cell->second);
+      patterns[place->second].terms.emplace_back(term, cell->second);
     }
   }
+  std::erase_if(patterns,
+                [&](const CellPattern& pattern) { return pattern.terms.size() != graph.cells.size(); });
   return patterns;
 }
 
-// They can be on any cell, many are put down, and they stay, but for the odd swap.
-bool are_stones(const CellFacts& pattern, std::size_t cells, const GameSample& sample) {
+// Many are put down, and they stay, but for the odd swap.
+bool are_stones(const CellPattern& pattern, const GameSample& sample) {
   constexpr std::size_t cells_for_a_stone = 8;
-  if (pattern.facts.size() != cells) return false;
   std::size_t added = 0;
   std::size_t lost = 0;
   for (const std::vector<GameSample::Visit>& line : sample.games) {
-    for (const auto& [fact, cell] : pattern.facts) {
+    for (const auto& [fact, cell] : pattern.terms) {
       const auto holds = [&](const GameSample::Visit& visit) {
         return net::holds_in(visit.state.view(), fact);
       };
@@ -52,25 +56,22 @@ bool are_stones(const CellFacts& pattern, std::size_t cells, const GameSample& s
       lost += holds(line[line.size() / 2]) && !holds(line.back()) ? 1 : 0;
     }
   }
-  return added * cells_for_a_stone >= cells * sample.games.size() && 2 * lost < sample.games.size();
+  return added * cells_for_a_stone >= pattern.terms.size() * sample.games.size() &&
+         2 * lost < sample.games.size();
 }
 
 net::Board with_stones_and_moves(const GameTraits& game, const BoardGraph& graph, const GameSample& sample) {
   net::Board board = graph.board;
-  for (const CellFacts& pattern : facts_by_pattern(game, graph)) {
-    if (!are_stones(pattern, graph.cells.size(), sample) ||
-        std::ranges::count(board.owner_names, pattern.owner) > 0)
-      continue;
-    for (const auto& [fact, cell] : pattern.facts)
+  for (const CellPattern& pattern : patterns_among(game.vocabulary->facts().terms(), *game.terms, graph)) {
+    if (!are_stones(pattern, sample) || std::ranges::count(board.owner_names, pattern.owner) > 0) continue;
+    for (const auto& [fact, cell] : pattern.terms)
       board.stones[fact] = {static_cast<std::uint32_t>(board.owner_names.size()), cell};
     board.owner_names.push_back(pattern.owner);
   }
   for (const Role role : game.players()) {
-    for (const Move move : game.vocabulary->moves(role).terms()) {
-      if (move == no_move) continue;
-      const auto cell = graph.cells.find(leaves_of(*game.terms, std::array{move}));
-      if (cell != graph.cells.end()) board.cells_of_moves[move] = cell->second;
-    }
+    for (const CellPattern& pattern :
+         patterns_among(game.vocabulary->moves(role).terms(), *game.terms, graph))
+      board.cells_of_moves.insert(pattern.terms.begin(), pattern.terms.end());
   }
   return board;
 }

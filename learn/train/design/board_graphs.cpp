@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "interpreter/queries/rule_queries.h"
+#include "interpreter/relational/database.h"
 
 namespace ludex::train {
 namespace {
@@ -11,15 +11,25 @@ namespace {
 using Cell = net::Board::Cell;
 using Neighbours = std::vector<std::vector<Cell>>;
 
-RuleQueries::Tuples tuples_of(RuleQueries& queries, gdl::RelationId relation) try {
-  return queries.ask(relation);
-} catch (const InputError&) {
-  return {};  // it is far too large to be a board
+using Tuples = std::vector<std::vector<Term>>;
+
+// In the order of terms. It is empty if they are too many for a board.
+Tuples tuples_of(const relational::FixedRelation* relation, const TermStore& terms) {
+  constexpr std::size_t most = net::Board::most_cells * (net::Board::most_neighbours + 1);
+  if (relation == nullptr || relation->tuples.size() > most) return {};
+  const relational::TupleTable& table = relation->tuples;
+  Tuples tuples;
+  for (relational::Row row = 0; row < table.size(); ++row)
+    tuples.emplace_back(table[row], table[row] + table.width());
+  std::ranges::sort(tuples, [&](const auto& a, const auto& b) {
+    return std::ranges::lexicographical_compare(
+        a, b, [&](Term x, Term y) { return std::is_lt(terms.compare(x, y)); });
+  });
+  return tuples;
 }
 
 // Each tuple names two cells, and perhaps a direction in the column that is `skipped`.
-std::optional<BoardGraph> graph_of(TermStore& terms, RuleQueries::Tuples tuples,
-                                   std::optional<std::ptrdiff_t> skipped) {
+std::optional<BoardGraph> graph_of(TermStore& terms, Tuples tuples, std::optional<std::ptrdiff_t> skipped) {
   BoardGraph graph;
   std::vector<std::set<Cell>> links;
   const auto cell_of = [&](std::span<const Term> half) {
@@ -110,14 +120,12 @@ Leaves leaves_of(const TermStore& terms, std::span<const Term> arguments) {
 std::vector<BoardGraph> board_graphs(const GameTraits& game) {
   constexpr std::size_t fewest_sides = 3;
   const gdl::Program& program = *game.program;
-  RuleQueries queries(game.program);
+  const relational::Database database(game.program);
   std::vector<BoardGraph> graphs;
   for (gdl::RelationId id = gdl::keyword::count; id < program.relations.size(); ++id) {
     const gdl::Relation& relation = program.relations[id];
-    if (relation.helper || !relation.used_in_play || relation.timing != gdl::Timing::fixed ||
-        relation.arity < 2)
-      continue;
-    const RuleQueries::Tuples tuples = tuples_of(queries, id);
+    if (relation.helper || relation.arity < 2) continue;
+    const Tuples tuples = tuples_of(database.fixed(id), *game.terms);
     const auto arity = static_cast<std::ptrdiff_t>(relation.arity);
     using Columns = std::vector<std::optional<std::ptrdiff_t>>;
     for (const auto skipped : arity % 2 == 0 ? Columns{std::nullopt} : Columns{0, arity / 2, arity - 1}) {

@@ -35,6 +35,7 @@ class Chains {
   // What may be said of a state, such as (@gap2 black s0_2 1), and of a move's cell.
   [[nodiscard]] const std::vector<Term>& tuples() const { return tuples_; }
   [[nodiscard]] const std::vector<Term>& marks() const { return marks_; }
+  [[nodiscard]] bool marks_any_move() const { return !board_.cells_of_moves.empty(); }
   // It must not outlive this.
   [[nodiscard]] std::unique_ptr<Reader> make_reader() const;
 

@@ -94,6 +94,7 @@ class LuckTable {
       if (!match.is_void()) round.push_back(match);
       return round.size() < pairing.round_size() || add_round(pairing, round, sums);
     });
+    if (!meters_.contains(pairing.game) || !meters_[pairing.game]) return;
     for (std::size_t agent = 0; agent < agents.size() && sums[agent].rounds() > 0; ++agent) {
       table.rows.push_back({plan_.games[pairing.game].name, plan_.lineup_text(pairing),
                             plan_.agents[agents[agent]].name, sums[agent].rounds(), sums[agent].plain(),
@@ -128,8 +129,7 @@ class LuckTable {
 
   LuckMeter* meter_for(std::size_t game, const gdl::Source& match) {
     const auto [known, is_new] = meters_.try_emplace(game);
-    if (std::optional<LuckJudge> judge = is_new ? judges_(plan_.games[game], match) : std::nullopt;
-        judge && judge->game->traits().chance)
+    if (std::optional<LuckJudge> judge = is_new ? judges_(plan_.games[game], match) : std::nullopt)
       known->second = std::make_unique<LuckMeter>(std::move(*judge));
     return known->second.get();
   }

@@ -13,7 +13,7 @@
 namespace ludex::report {
 
 struct LuckJudge {
-  std::shared_ptr<const Game> game;
+  std::shared_ptr<const Game> game;  // with chance
   Setups setups;
   std::filesystem::path network;
 };
