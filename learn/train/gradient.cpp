@@ -160,15 +160,15 @@ double Gradient::add_values(const net::Weights& weights, const Example& example,
 double Gradient::add_policy(const net::Weights& weights, const Example& example, std::size_t state,
                             float weight) {
   const std::size_t width = weights.width();
-  encoder_.list_moves(state, example.chooser, example.moves, move_rows_);
-  moves_.prepare(move_rows_.rows(), weights.policy);
+  encoder_.list_moves(state, example.chooser, example.moves, policy_rows_);
+  moves_.prepare(policy_rows_.rows(), weights.policy);
   logits_.clear();
-  move_rows_.find_logits(kernels_, moves_.rows.row(0), activations_.first, logits_);
+  policy_rows_.find_logits(kernels_, moves_.rows.row(0), activations_.first, logits_);
   const double loss = example.logits.empty() ? cross_entropy(logits_, example.odds)
                                              : reverse_divergence(logits_, example.logits, odds_);
-  move_rows_.pass_back(logits_, weight);
-  kernels_.add_to_rows(moves_.slopes.row(0), width, move_rows_.rows(), activations_.first.data());
-  kernels_.sum_rows(moves_.rows.row(0), width, move_rows_.rows(), nullptr, policy_slopes_.data());
+  policy_rows_.pass_back(logits_, weight);
+  kernels_.add_to_rows(moves_.slopes.row(0), width, policy_rows_.rows(), activations_.first.data());
+  kernels_.sum_rows(moves_.rows.row(0), width, policy_rows_.rows(), nullptr, policy_slopes_.data());
   for (const ScaledRow& unit : activations_.active()) first_slopes_[unit.row] += policy_slopes_[unit.row];
   return weight * loss;
 }

@@ -49,7 +49,7 @@ class Gradient {
 
   std::vector<const State*> states_;
   std::vector<net::ScaledRow> input_rows_, rows_;
-  net::MoveRows move_rows_{encoding_.moves().size()};
+  net::PolicyRows policy_rows_{encoding_.moves().size()};
   std::vector<float> dots_, logits_, odds_;
   net::Floats first_slopes_, second_slopes_, policy_slopes_;
 };

@@ -119,8 +119,8 @@ void NetworkEvaluator::find_logits(std::span<const eval::Decision> decisions, st
       continue;
     }
     run_first_layer(index, encoder_.viewer_of(index, decision.role));
-    encoder_.list_moves(index, decision.role, decision.moves, move_rows_);
-    move_rows_.find_logits(kernels_, model_->weights.policy.row(0), activations_.first, logits);
+    encoder_.list_moves(index, decision.role, decision.moves, policy_rows_);
+    policy_rows_.find_logits(kernels_, model_->weights.policy.row(0), activations_.first, logits);
   }
 }
 

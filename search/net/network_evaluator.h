@@ -48,7 +48,7 @@ class NetworkEvaluator final : public eval::Evaluator {
 
   std::vector<std::uint32_t> added_, removed_;
   std::vector<ScaledRow> rows_;
-  MoveRows move_rows_{encoding_.moves().size()};
+  PolicyRows policy_rows_{encoding_.moves().size()};
   std::vector<float> numbers_;
   std::vector<State> decided_;
   std::vector<const State*> addresses_;

@@ -18,10 +18,10 @@ std::vector<std::string> board_of(const Player& player) {
 
 TEST(Chains, TheBoardAndItsSidesComeFromTheRules) {
   const auto shape_of = [](const Player& player) {
-    const net::Board board(board_of(player), *player.game->traits().terms);
+    const net::StoneBoard board(board_of(player), *player.game->traits().terms);
     std::vector<std::size_t> sizes = {board.cell_names.size(), board.owner_names.size(),
                                       board.cells_of_moves.size()};
-    for (const std::vector<net::Board::Cell>& side : board.sides) sizes.push_back(side.size());
+    for (const std::vector<net::StoneBoard::Cell>& side : board.sides) sizes.push_back(side.size());
     return sizes;
   };
   EXPECT_THAT(shape_of(bundled("hex", {{"size", "5"}})), testing::ElementsAre(25, 2, 25, 5, 5, 5, 5));
@@ -111,10 +111,10 @@ TEST_F(HexChains, TheMoveThatMendsABridgeIsMarked) {
 
 TEST(Chains, ADamagedBoardIsRefused) {
   TermStore terms;
-  EXPECT_THROW(net::Board({"(link a)"}, terms), InputError);
+  EXPECT_THROW(net::StoneBoard({"(link a)"}, terms), InputError);
   std::vector<std::string> sides;
   for (int side = 0; side < 7; ++side) sides.push_back(fmt::format("(side {} a)", side));
-  EXPECT_THROW(net::Board(sides, terms), InputError);
+  EXPECT_THROW(net::StoneBoard(sides, terms), InputError);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 // Facts or moves that differ only in the cell that they name.
 struct CellPattern {
   Term owner = no_term;  // the last of their other arguments, or else their functor
-  std::vector<std::pair<Term, net::Board::Cell>> terms = {};
+  std::vector<std::pair<Term, net::StoneBoard::Cell>> terms = {};
 };
 
 // Those that can name every cell.
@@ -60,8 +60,9 @@ bool are_stones(const CellPattern& pattern, const GameSample& sample) {
          2 * lost < sample.games.size();
 }
 
-net::Board with_stones_and_moves(const GameTraits& game, const BoardGraph& graph, const GameSample& sample) {
-  net::Board board = graph.board;
+net::StoneBoard with_stones_and_moves(const GameTraits& game, const BoardGraph& graph,
+                                      const GameSample& sample) {
+  net::StoneBoard board = graph.board;
   for (const CellPattern& pattern : patterns_among(game.vocabulary->facts().terms(), *game.terms, graph)) {
     if (!are_stones(pattern, sample) || std::ranges::count(board.owner_names, pattern.owner) > 0) continue;
     for (const auto& [fact, cell] : pattern.terms)
@@ -111,8 +112,8 @@ std::vector<std::string> choose_board(const Game& game, const GameSample& sample
   double strongest = 0.5;
   std::vector<std::string> chosen;
   for (const BoardGraph& graph : board_graphs(traits)) {
-    const net::Board board = with_stones_and_moves(traits, graph, sample);
-    if (board.owner_names.empty() || board.owner_names.size() > net::Board::most_owners) continue;
+    const net::StoneBoard board = with_stones_and_moves(traits, graph, sample);
+    if (board.owner_names.empty() || board.owner_names.size() > net::StoneBoard::most_owners) continue;
     std::vector<std::string> sentences = board.sentences(game.terms());
     const double power = power_to_tell(traits, {traits, sentences}, sample);
     if (power <= strongest) continue;

@@ -8,14 +8,14 @@
 namespace ludex::train {
 namespace {
 
-using Cell = net::Board::Cell;
+using Cell = net::StoneBoard::Cell;
 using Neighbours = std::vector<std::vector<Cell>>;
 
 using Tuples = std::vector<std::vector<Term>>;
 
 // In the order of terms. It is empty if they are too many for a board.
 Tuples tuples_of(const relational::FixedRelation* relation, const TermStore& terms) {
-  constexpr std::size_t most = net::Board::most_cells * (net::Board::most_neighbours + 1);
+  constexpr std::size_t most = net::StoneBoard::most_cells * (net::StoneBoard::most_neighbours + 1);
   if (relation == nullptr || relation->tuples.size() > most) return {};
   const relational::TupleTable& table = relation->tuples;
   Tuples tuples;
@@ -49,8 +49,8 @@ std::optional<BoardGraph> graph_of(TermStore& terms, Tuples tuples, std::optiona
     if (from == to) continue;
     links[from].insert(to);
     links[to].insert(from);
-    if (links.size() > net::Board::most_cells ||
-        std::max(links[from].size(), links[to].size()) > net::Board::most_neighbours)
+    if (links.size() > net::StoneBoard::most_cells ||
+        std::max(links[from].size(), links[to].size()) > net::StoneBoard::most_neighbours)
       return std::nullopt;
   }
   for (const std::set<Cell>& cells : links) graph.board.neighbours.emplace_back(cells.begin(), cells.end());
@@ -132,7 +132,7 @@ std::vector<BoardGraph> board_graphs(const GameTraits& game) {
       std::optional<BoardGraph> graph = graph_of(*game.terms, tuples, skipped);
       if (!graph) continue;
       const std::size_t sides = (graph->board.sides = sides_of(graph->board.neighbours)).size();
-      if (sides >= fewest_sides && sides <= net::Board::most_sides) graphs.push_back(std::move(*graph));
+      if (sides >= fewest_sides && sides <= net::StoneBoard::most_sides) graphs.push_back(std::move(*graph));
     }
   }
   return graphs;

@@ -13,8 +13,8 @@ Leaves leaves_of(const TermStore& terms, std::span<const Term> arguments);
 
 // A board with no stones or moves yet.
 struct BoardGraph {
-  std::map<Leaves, net::Board::Cell> cells;
-  net::Board board;
+  std::map<Leaves, net::StoneBoard::Cell> cells;
+  net::StoneBoard board;
 };
 
 // From each fixed relation of the rules that links cells into a board with corners, and sides between them.

@@ -18,7 +18,7 @@ std::uint32_t number_among(std::vector<Term>& names, Term name, std::size_t most
 
 }  // namespace
 
-Board::Board(const std::vector<std::string>& sentences, TermStore& terms) {
+StoneBoard::StoneBoard(const std::vector<std::string>& sentences, TermStore& terms) {
   std::vector<Term> side_names;
   const auto cell = [&](Term name) { return number_among(cell_names, name, most_cells); };
   neighbours.resize(most_cells);
@@ -49,7 +49,7 @@ Board::Board(const std::vector<std::string>& sentences, TermStore& terms) {
   }
 }
 
-std::vector<std::string> Board::sentences(const TermStore& terms) const {
+std::vector<std::string> StoneBoard::sentences(const TermStore& terms) const {
   std::vector<std::string> lines;
   const auto name = [&](Cell cell) { return terms.text(cell_names[cell]); };
   for (Cell cell = 0; cell < neighbours.size(); ++cell) {

@@ -9,7 +9,7 @@
 namespace ludex::net {
 
 // The board of a connection game: a graph of cells, on which owners put stones to join its sides.
-struct Board {
+struct StoneBoard {
   static constexpr std::size_t most_cells = 384;
   static constexpr std::size_t most_neighbours = 8;
   static constexpr std::size_t most_sides = 6;
@@ -21,9 +21,9 @@ struct Board {
     Cell cell = 0;
   };
 
-  Board() = default;
+  StoneBoard() = default;
   // From what `sentences` gave. Throws InputError.
-  Board(const std::vector<std::string>& sentences, TermStore& terms);
+  StoneBoard(const std::vector<std::string>& sentences, TermStore& terms);
   // Each is (link CELL CELL), (side NAME CELL), (stone OWNER CELL FACT) or (move CELL MOVE).
   [[nodiscard]] std::vector<std::string> sentences(const TermStore& terms) const;
 

@@ -11,8 +11,8 @@ namespace ludex::net {
 // As std::bitset, but with a quick walk over its members.
 template <std::size_t size_in_words>
 struct CellSet {
-  void add(Board::Cell cell) { words[cell / 64] |= Word{1} << cell % 64; }
-  [[nodiscard]] bool has(Board::Cell cell) const { return (words[cell / 64] >> cell % 64) % 2 != 0; }
+  void add(StoneBoard::Cell cell) { words[cell / 64] |= Word{1} << cell % 64; }
+  [[nodiscard]] bool has(StoneBoard::Cell cell) const { return (words[cell / 64] >> cell % 64) % 2 != 0; }
 
   [[nodiscard]] bool any() const {
     Word all = 0;
@@ -25,16 +25,16 @@ struct CellSet {
     return total;
   }
   // It must have one.
-  [[nodiscard]] Board::Cell first() const {
-    Board::Cell word = 0;
+  [[nodiscard]] StoneBoard::Cell first() const {
+    StoneBoard::Cell word = 0;
     while (words[word] == 0) ++word;
-    return word * 64 + static_cast<Board::Cell>(std::countr_zero(words[word]));
+    return word * 64 + static_cast<StoneBoard::Cell>(std::countr_zero(words[word]));
   }
   void for_each(const auto& visit) const {
 #pragma GCC unroll 8
-    for (Board::Cell word = 0; word < size_in_words; ++word) {
+    for (StoneBoard::Cell word = 0; word < size_in_words; ++word) {
       for (Word rest = words[word]; rest != 0; rest &= rest - 1)
-        visit(word * 64 + static_cast<Board::Cell>(std::countr_zero(rest)));
+        visit(word * 64 + static_cast<StoneBoard::Cell>(std::countr_zero(rest)));
     }
   }
 

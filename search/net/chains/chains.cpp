@@ -36,7 +36,7 @@ class Chains::SizedReader final : public Reader {
  public:
   explicit SizedReader(const Chains& chains)
       : chains_(chains), board_(chains.board_), connections_(board_), marks_(board_.cell_names.size()) {
-    for (Board::Cell cell = 0; cell < marks_.size(); ++cell) all_.add(cell);
+    for (StoneBoard::Cell cell = 0; cell < marks_.size(); ++cell) all_.add(cell);
   }
 
   void read(StateView state, Word* bits) override {
@@ -53,7 +53,8 @@ class Chains::SizedReader final : public Reader {
     const Analysis& found = analysis_of(state);
     for (std::vector<std::uint32_t>& marks : marks_) marks.clear();
     const auto mark = [&](const Cells& cells, std::size_t number) {
-      cells.for_each([&](Board::Cell cell) { marks_[cell].push_back(static_cast<std::uint32_t>(number)); });
+      cells.for_each(
+          [&](StoneBoard::Cell cell) { marks_[cell].push_back(static_cast<std::uint32_t>(number)); });
     };
     for (const Gap& gap : found.gaps)
       mark(gap.keys, gap.place * key_kinds.size() + (gap.is_narrow() ? 1 : 0));
@@ -80,7 +81,7 @@ class Chains::SizedReader final : public Reader {
 
  private:
   using Levels = typename Connections<Cells>::Levels;
-  using Stones = std::array<Cells, Board::most_owners>;
+  using Stones = std::array<Cells, StoneBoard::most_owners>;
 
   struct Gap {
     std::uint32_t place = 0;  // among those of every owner, goal and width
@@ -110,7 +111,7 @@ class Chains::SizedReader final : public Reader {
     if (state.vocabulary != nullptr && state.vocabulary == chains_.vocabulary_) {
       for (std::size_t word = 0; word < state.words.size(); ++word) {
         for (Word rest = state.words[word] & chains_.bits_of_stones_[word]; rest != 0; rest &= rest - 1) {
-          const Board::Stone& stone = chains_.stones_of_bits_[word * 64 + std::countr_zero(rest)];
+          const StoneBoard::Stone& stone = chains_.stones_of_bits_[word * 64 + std::countr_zero(rest)];
           stones[stone.owner].add(stone.cell);
         }
       }
@@ -158,7 +159,7 @@ class Chains::SizedReader final : public Reader {
 
   [[gnu::flatten]] void find_gaps(std::size_t number, const Cells& empty, std::vector<Gap>& gaps) const {
     static_assert(widest_gap == Connections<Cells>::levels);
-    std::array<Levels, Board::most_sides> distances;
+    std::array<Levels, StoneBoard::most_sides> distances;
     for (std::size_t side = 0; side < board_.sides.size(); ++side)
       distances[side] = connections_.distances_to(side);
     Levels of_pair;
@@ -179,7 +180,7 @@ class Chains::SizedReader final : public Reader {
   }
 
   const Chains& chains_;
-  const Board& board_;
+  const StoneBoard& board_;
   Connections<Cells> connections_;
   Cells all_;
   std::array<Analysis, 512> recent_;               // since a state's policy is asked for soon after its value
@@ -195,7 +196,7 @@ Chains::Chains(const GameTraits& game, const std::vector<std::string>& sentences
     const auto found = board_.stones.find(fact);
     bits_of_stones_.resize(bit / 64 + 1);
     if (found != board_.stones.end()) bits_of_stones_.back() |= Word{1} << bit % 64;
-    stones_of_bits_.push_back(found != board_.stones.end() ? found->second : Board::Stone());
+    stones_of_bits_.push_back(found != board_.stones.end() ? found->second : StoneBoard::Stone());
   }
   TermStore& terms = *game.terms;
   const auto tuple = [&](std::string_view kind, auto suffix, auto... arguments) {
@@ -222,7 +223,7 @@ Chains::Chains(const GameTraits& game, const std::vector<std::string>& sentences
 
 std::unique_ptr<Chains::Reader> Chains::make_reader() const {
   if (board_.cell_names.size() <= 128) return std::make_unique<SizedReader<CellSet<2>>>(*this);
-  return std::make_unique<SizedReader<CellSet<Board::most_cells / 64>>>(*this);
+  return std::make_unique<SizedReader<CellSet<StoneBoard::most_cells / 64>>>(*this);
 }
 
 }  // namespace ludex::net

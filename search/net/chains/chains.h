@@ -43,12 +43,12 @@ class Chains {
   template <class Cells>
   class SizedReader;
 
-  Board board_;
+  StoneBoard board_;
   std::vector<std::vector<std::size_t>> goals_;
   // For the game's own packed states.
   const Vocabulary* vocabulary_;
   std::vector<Word> bits_of_stones_;
-  std::vector<Board::Stone> stones_of_bits_;
+  std::vector<StoneBoard::Stone> stones_of_bits_;
   std::vector<Term> tuples_, marks_;
 };
 

@@ -12,7 +12,7 @@ namespace ludex::net {
 template <class Cells>
 class Connections {
  public:
-  using Cell = Board::Cell;
+  using Cell = StoneBoard::Cell;
   static constexpr std::size_t levels = 4;
   // Each has the cells, its own or empty, that the owner can tie to something with that many stones
   // elsewhere.
@@ -24,7 +24,7 @@ class Connections {
     Cells around;  // the empty cells that are so to any of them
   };
 
-  explicit Connections(const Board& board);
+  explicit Connections(const StoneBoard& board);
 
   void set_empty(const Cells& empty);
   // After that.
@@ -41,7 +41,7 @@ class Connections {
   struct Bridge {
     Cells carriers;
     Cells ends;  // the cell at its other end, unless that is a side
-    std::size_t side = Board::most_sides;
+    std::size_t side = StoneBoard::most_sides;
   };
 
   static Cells spread(const Cells& cells, const std::vector<Cells>& images) {
@@ -59,13 +59,13 @@ class Connections {
   std::vector<std::vector<Bridge>> bridges_;  // from each cell
 
   Cells empty_, own_;
-  std::vector<Cells> tied_;                              // to each cell: those that are adjacent or bridged
-  std::array<Cells, Board::most_sides + 1> bridged_to_;  // each side; the last is scratch
+  std::vector<Cells> tied_;  // to each cell: those that are adjacent or bridged
+  std::array<Cells, StoneBoard::most_sides + 1> bridged_to_;  // each side; the last is scratch
   std::vector<Chain> chains_;
 };
 
 template <class Cells>
-Connections<Cells>::Connections(const Board& board)
+Connections<Cells>::Connections(const StoneBoard& board)
     : adjacent_(board.neighbours.size()), sides_(board.sides.size()), bridges_(adjacent_.size()) {
   for (Cell cell = 0; cell < adjacent_.size(); ++cell) {
     for (const Cell other : board.neighbours[cell]) adjacent_[cell].add(other);
@@ -150,7 +150,7 @@ bool Connections<Cells>::has_two_ways(const Chain& chain, const Cells& reached, 
   Cells cuts = empty_;
   ways.for_each([&](Cell way) {
     if (!cuts.any()) return;
-    const Cells inner = needed_to_tie(way, chain.stones, Board::most_sides);
+    const Cells inner = needed_to_tie(way, chain.stones, StoneBoard::most_sides);
     const Cells outer = needed_to_tie(way, reached & own_, side);
     if ((inner & outer).any()) return;
     Cells needed = inner | outer;

@@ -110,7 +110,7 @@ void Encoder::list_inputs(std::size_t state, std::size_t viewer, std::vector<Sca
   }
 }
 
-void Encoder::list_moves(std::size_t state, Role role, std::span<const Move> moves, MoveRows& rows) {
+void Encoder::list_moves(std::size_t state, Role role, std::span<const Move> moves, PolicyRows& rows) {
   const Orienter& orienter = encoding_.orienter();
   const std::size_t orientation = orientations_[state];
   if (chains_) chains_->mark_moves(states_[state]->view());
@@ -122,7 +122,7 @@ void Encoder::list_moves(std::size_t state, Role role, std::span<const Move> mov
   }
 }
 
-void Encoder::list_move(Role role, Move move, MoveRows& rows) {
+void Encoder::list_move(Role role, Move move, PolicyRows& rows) {
   const RowTable& table = encoding_.moves();
   const std::size_t viewer = encoding_.viewer_of(role);
   const std::span<const std::uint32_t> marks =

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "search/net/inputs/encoding.h"
-#include "search/net/inputs/move_rows.h"
+#include "search/net/inputs/policy_rows.h"
 
 namespace ludex::net {
 
@@ -38,7 +38,7 @@ class Encoder {
   [[nodiscard]] std::size_t words_per_state() const { return stride_; }
   // In an order that is the same in every run.
   void list_inputs(std::size_t state, std::size_t viewer, std::vector<ScaledRow>& rows);
-  void list_moves(std::size_t state, Role role, std::span<const Move> moves, MoveRows& rows);
+  void list_moves(std::size_t state, Role role, std::span<const Move> moves, PolicyRows& rows);
 
  private:
   // The features of the terms that were met lately.
@@ -60,7 +60,7 @@ class Encoder {
   bool may_have_features(Term fact);
   void list_terms(std::size_t state);
   // Of a turned role.
-  void list_move(Role role, Move move, MoveRows& rows);
+  void list_move(Role role, Move move, PolicyRows& rows);
 
   const Encoding& encoding_;
   const TermStore& store_;

@@ -5,9 +5,9 @@
 namespace ludex::net {
 
 // The rows of a decision's moves. Many moves share a row, which is then multiplied with the first layer once.
-class MoveRows {
+class PolicyRows {
  public:
-  explicit MoveRows(std::size_t rows_in_all) : places_(rows_in_all, absent) {}
+  explicit PolicyRows(std::size_t rows_in_all) : places_(rows_in_all, absent) {}
 
   void clear() {
     for (const ScaledRow& row : rows_) places_[row.row] = absent;
