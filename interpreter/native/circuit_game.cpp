@@ -10,9 +10,18 @@ namespace {
 
 using circuit::TermSlots;
 
-// Calls `handle` on parts of the inputs and outputs that fit the lanes.
+constexpr std::size_t most_spare_outputs = 8 * lane_count;
+
+// Calls `handle` on parts of the inputs and outputs that fit the lanes. The batches of a search keep changing
+// their size, so outputs that are not needed wait in `spare` with their memory.
 template <class Input, class Output, class Handle>
-void in_batches(std::span<Input> inputs, std::vector<Output>& outputs, const Handle& handle) {
+void in_batches(std::span<Input> inputs, std::vector<Output>& outputs, std::vector<Output>& spare,
+                const Handle& handle) {
+  for (; outputs.size() > inputs.size(); outputs.pop_back()) {
+    if (spare.size() < most_spare_outputs) spare.push_back(std::move(outputs.back()));
+  }
+  for (; outputs.size() < inputs.size() && !spare.empty(); spare.pop_back())
+    outputs.push_back(std::move(spare.back()));
   outputs.resize(inputs.size());
   for (std::size_t first = 0; first < inputs.size(); first += lane_count) {
     const std::size_t count = std::min(lane_count, inputs.size() - first);
@@ -36,7 +45,7 @@ class CircuitMachine final : public StateMachine {
   void set_deadline(const Deadline& deadline) override { deadline_ = deadline; }
 
   void inspect_all(States states, std::vector<StateInfo>& positions) override {
-    in_batches(states, positions, [&](States some, std::span<StateInfo> out) {
+    in_batches(states, positions, spare_positions_, [&](States some, std::span<StateInfo> out) {
       const auto singly = [&](std::size_t index) { return stepper_->inspect(*some[index], out[index]); };
       if (!is_done_singly(some.size(), singly)) inspect_batch(some, out);
     });
@@ -57,14 +66,15 @@ class CircuitMachine final : public StateMachine {
 
   void advance_all(std::span<const Transition> transitions, Percepts percepts,
                    std::vector<Successor>& successors) override {
-    in_batches(transitions, successors, [&](std::span<const Transition> some, std::span<Successor> out) {
-      const auto singly = [&](std::size_t index) {
-        out[index].percepts.clear();
-        return stepper_->advance(*some[index].state, some[index].moves, out[index].state);
-      };
-      if (percepts == Percepts::report || !is_done_singly(some.size(), singly))
-        advance_batch(some, percepts, out);
-    });
+    in_batches(transitions, successors, spare_successors_,
+               [&](std::span<const Transition> some, std::span<Successor> out) {
+                 const auto singly = [&](std::size_t index) {
+                   out[index].percepts.clear();
+                   return stepper_->advance(*some[index].state, some[index].moves, out[index].state);
+                 };
+                 if (percepts == Percepts::report || !is_done_singly(some.size(), singly))
+                   advance_batch(some, percepts, out);
+               });
   }
 
   void estimate_all(States states, std::vector<std::int32_t>& values) override {
@@ -282,6 +292,8 @@ class CircuitMachine final : public StateMachine {
   std::optional<SinglePlayouts> single_playouts_;
   std::vector<const State*> parents_;
   std::vector<State*> children_;
+  std::vector<StateInfo> spare_positions_;
+  std::vector<Successor> spare_successors_;
   const HeuristicKernel* heuristic_ = nullptr;
   std::vector<Word> heuristic_frame_;
   std::optional<Workspace> estimates_;

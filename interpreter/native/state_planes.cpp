@@ -1,6 +1,7 @@
 #include "interpreter/native/state_planes.h"
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 
 #include "base/assert.h"
@@ -47,17 +48,17 @@ void StatePlanes::load_packed(std::span<const State* const> states, Planes& plan
     }
     return;
   }
+  std::array<const Word*, half_lanes> sources;  // NOLINT(*-member-init): it is set below
   for (std::size_t first = 0; first < states.size(); first += half_lanes) {
-    const std::span<const State* const> half =
-        states.subspan(first, std::min(half_lanes, states.size() - first));
+    const std::size_t count = std::min(half_lanes, states.size() - first);
+    for (std::size_t lane = 0; lane < count; ++lane) sources[lane] = states[first + lane]->words().data();
     for (std::size_t word = 0; word < words; ++word) {
       BitSquares squares{};
-      for (std::size_t lane = 0; lane < half.size(); ++lane)
-        squares[lane % 64][lane / 64] = half[lane]->words()[word];
+      for (std::size_t lane = 0; lane < count; ++lane) squares[lane % 64][lane / 64] = sources[lane][word];
       transpose(squares);
       for (std::size_t bit = 0; bit < 64; ++bit) {
         if (const Slot slot = slot_of_bit_[64 * word + bit]; slot != gap)
-          std::ranges::copy(squares[bit], &planes.word(slot, first / 64));
+          std::memcpy(&planes.word(slot, first / 64), &squares[bit], sizeof squares[bit]);
       }
     }
   }
@@ -74,8 +75,8 @@ void StatePlanes::read(const Planes& planes, std::span<State* const> states) con
       BitSquares squares{};
       for (std::size_t bit = 0; bit < 64; ++bit) {
         if (const Slot slot = slot_of_bit_[64 * word + bit]; slot != gap)
-          std::copy_n(planes.first_of(first / 64) + slot * planes.words_per_block(), half_words,
-                      squares[bit].begin());
+          std::memcpy(&squares[bit], planes.first_of(first / 64) + slot * planes.words_per_block(),
+                      sizeof squares[bit]);
       }
       transpose(squares);
       for (std::size_t lane = 0; lane < count; ++lane) {
