@@ -2,7 +2,9 @@
 
 #include <numeric>
 #include <ranges>
+#include <regex>
 
+#include "protocols/ggp/remote/scrambler.h"
 #include "tests/support/files.h"
 #include "tests/train/trained.h"
 
@@ -37,7 +39,10 @@ TEST(Learning, ThePolicyNeverLosesTicTacToe) {
   const Player infix = bundled("tic_tac_toe");
   // Its marks are not named after its roles, so the seats look unalike.
   const Player kif(ruleset("tic_tac_toe"), circuit_runners().front());
-  for (const Player* player : {&infix, &kif}) {
+  const Player scrambled(
+      ggp::Scrambler(1).scramble(std::regex_replace(ruleset("tic_tac_toe"), std::regex(";.*"), "")),
+      circuit_runners().front());
+  for (const Player* player : {&infix, &kif, &scrambled}) {
     net::NetworkEvaluator evaluator(*player->game, Untrained(*player).after(30'000));
     for (const Role role : {0, 1})
       EXPECT_EQ(worst_goal(*player, evaluator, role, player->game->initial_state()), 50);
@@ -176,6 +181,29 @@ TEST(Learning, ATurnIsSearchedWhole) {
   EXPECT_EQ(player.text({tree.options(0, 0)[tree[0].best].move}), "(dial 1)");
   // Lines that meet share a node: the root, and two states after each step.
   EXPECT_EQ(tree.size(), 7U);
+}
+
+TEST(Learning, TheLanesTellWhoChoosesNextAsTheListsOfMovesDo) {
+  for (const char* name : {"backgammon", "goofspiel", "pig"}) {
+    const Player player = bundled(name);
+    const train::GameSample sample(*player.machine);
+    std::vector<const train::GameSample::Visit*> visits;
+    std::vector<const State*> states;
+    for (const auto& line : std::span(sample.games).first(40)) {
+      for (const train::GameSample::Visit& visit : line)
+        states.push_back(&visits.emplace_back(&visit)->state);
+    }
+    ASSERT_GT(states.size(), player.game->lanes());
+    std::vector<std::optional<net::NextStep>> steps;
+    net::StepFinder(*player.game).find(states, steps);
+    for (std::size_t index = 0; index < visits.size(); ++index) {
+      ASSERT_EQ(steps[index].has_value(), !visits[index]->position.terminal) << name;
+      if (!steps[index]) continue;
+      const net::NextStep listed = net::NextStep::of(*player.game, visits[index]->position);
+      ASSERT_EQ(steps[index]->step, listed.step) << name;
+      ASSERT_EQ(steps[index]->mover, listed.mover) << name;
+    }
+  }
 }
 
 }  // namespace

@@ -11,16 +11,6 @@ namespace {
 
 using Step = TurnTree::Step;
 
-std::pair<Step, Role> step_and_mover(const Game& game, const StateInfo& position) {
-  std::pair<Step, Role> found(Step::forced, 0);
-  for (Role role = 0; role < position.choices.size(); ++role) {
-    if (position.choices[role].moves.size() == 1) continue;
-    if (found.first != Step::forced) return {Step::mixed, 0};
-    found = {game.is_chance(role) ? Step::drawn : Step::choice, role};
-  }
-  return found;
-}
-
 // By a table of its quantiles, since two logarithms would cost more than the move's logit did.
 float gumbel_noise(Random& random) {
   constexpr std::size_t quantiles = 4096;
@@ -43,7 +33,9 @@ TurnSearch::TurnSearch(StateMachine& machine, NetworkEvaluator& evaluator, Rando
       random_(random),
       ranges_(eval::goal_ranges(game_.traits())),
       expander_(machine),
-      moves_(game_.role_count()) {}
+      moves_(game_.role_count()) {
+  if (!game_.has_cheap_single_steps()) step_finder_.emplace(game_);
+}
 
 void TurnSearch::grow(std::span<const Tip> tips, const TurnLimits& limits, const Deadline& deadline) {
   // A lone player's turn would never end.
@@ -58,6 +50,7 @@ void TurnSearch::grow(std::span<const Tip> tips, const TurnLimits& limits, const
     inspect_shoots();
     ask_the_policy();
     step_shoots();
+    look_at_children();
     add_children(steps == longest_turn);
     value_leaves(deadline);
     grown_.insert(grown_.end(), shoots_.begin(), shoots_.end());
@@ -102,7 +95,7 @@ void TurnSearch::count_options(const StateInfo& position) {
   counts_.resize(first + game_.role_count(), 1);
   if (position.terminal) return;
   const std::span<std::size_t> counts = std::span(counts_).subspan(first);
-  const bool is_mixed = step_and_mover(game_, position).first == Step::mixed;
+  const bool is_mixed = NextStep::of(game_, position).step == Step::mixed;
   double cells = 1;
   for (Role role = 0; role < counts.size(); ++role) {
     // A lone sample of chance would be known to those who choose at the same time.
@@ -156,7 +149,7 @@ void TurnSearch::list_options(Role role, const Choices& choices, std::size_t cou
 void TurnSearch::open_up(Shoot& shoot, const StateInfo& position, std::span<const std::size_t> counts) {
   options_.clear();
   for (Role role = 0; role < counts.size(); ++role) list_options(role, position.choices[role], counts[role]);
-  const auto [step, mover] = step_and_mover(game_, position);
+  const auto [step, mover] = NextStep::of(game_, position);
   shoot.tree->open_up(shoot.id, step, mover, options_, counts);
   if (step == Step::choice) shoot.owner = mover;
   if (step == Step::mixed) shoot.owner = no_one;
@@ -185,17 +178,27 @@ void TurnSearch::step_shoots() {
   }
   expander_.advance();
   nodes_ += expander_.size();
+}
 
-  const bool can_peek = game_.has_cheap_single_steps();
+// A child's moves matter only if its turn goes on and the beam takes it, so most are never listed.
+void TurnSearch::look_at_children() {
+  inspected_.clear();
+  if (step_finder_) {
+    addresses_.clear();
+    for (std::size_t step = 0; step < expander_.size(); ++step) addresses_.push_back(&expander_.state(step));
+    step_finder_->find(addresses_, next_steps_);
+  } else {
+    next_steps_.assign(expander_.size(), std::nullopt);
+  }
   const auto needs_inspecting = [&](const Shoot& shoot, std::size_t step) {
+    if (expander_.faulty(step)) return true;
+    if (step_finder_) return !next_steps_[step];
     try {
-      const State& state = expander_.state(step);
-      return !can_peek || expander_.faulty(step) || may_go_on(shoot, state) || machine_.is_terminal(state);
+      return may_go_on(shoot, expander_.state(step)) || machine_.is_terminal(expander_.state(step));
     } catch (const RuleFault&) {
       return true;
     }
   };
-  inspected_.clear();
   for (std::size_t step = 0; const Shoot& shoot : shoots_) {
     for (const std::size_t end = step + (*shoot.tree)[shoot.id].cells; step < end; ++step) {
       if (needs_inspecting(shoot, step)) inspected_.push_back(step);
@@ -243,8 +246,9 @@ void TurnSearch::add_child(const Shoot& parent, std::size_t cell, std::size_t st
   const StateInfo* position = expander_.is_inspected(step) ? expander_.position(step) : nullptr;
   if (position != nullptr && position->terminal) return make_ending(tree, id, position->goals);
 
-  if (position != nullptr && !is_last_step && may_go_on(parent, state)) {
-    const auto [next, mover] = step_and_mover(game_, *position);
+  if (position != nullptr) next_steps_[step] = NextStep::of(game_, *position);
+  if (next_steps_[step] && !is_last_step && may_go_on(parent, state)) {
+    const auto [next, mover] = *next_steps_[step];
     if (next == Step::forced || (next == Step::choice && (parent.owner == anyone || mover == parent.owner))) {
       tree[id].is_mid_turn = tree[id].is_open = true;
       // Each outcome of chance has a beam of its own, so it is sure to be followed up, and needs no value.

@@ -2,6 +2,7 @@
 
 #include "search/expander.h"
 #include "search/net/network_evaluator.h"
+#include "search/net/turns/step_finder.h"
 #include "search/net/turns/turn_tree.h"
 
 namespace ludex::net {
@@ -53,6 +54,7 @@ class TurnSearch {
   void list_options(Role role, const Choices& choices, std::size_t count);
   void count_options(const StateInfo& position);
   void step_shoots();
+  void look_at_children();
   [[nodiscard]] bool may_go_on(const Shoot& shoot, const State& state) const;
   void add_children(bool is_last_step);
   void add_child(const Shoot& parent, std::size_t cell, std::size_t step, bool is_last_step);
@@ -67,6 +69,7 @@ class TurnSearch {
   Random& random_;
   std::vector<eval::GoalRange> ranges_;
   Expander expander_;
+  std::optional<StepFinder> step_finder_;  // where single states are dear
   TurnLimits limits_;
   std::uint64_t nodes_ = 0;
   std::size_t turns_ = 0;
@@ -83,6 +86,7 @@ class TurnSearch {
   std::vector<TurnTree::Option> options_;
   JointMove moves_;
   std::vector<std::size_t> inspected_;
+  std::vector<std::optional<NextStep>> next_steps_;        // for each child, if it is known
   std::vector<std::pair<std::size_t, TurnTree::Id>> met_;  // a hash table of turns and their nodes
   std::vector<Tip> leaves_;
   std::vector<TurnTree::Id> path_;
