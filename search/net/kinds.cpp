@@ -50,19 +50,29 @@ class PolicyAgent final : public Agent {
   NetworkEvaluator evaluator_;
 };
 
+// Averaging over chance takes the noise out of a value, which each fair move needs more than the best needs
+// depth.
+float exploration_for(const GameTraits& game, const OptionValues& options) {
+  if (options.has("c")) return static_cast<float>(options.number("c"));
+  return game.chance ? 3 : 0.6F;
+}
+
 class BestFirstAgent final : public Agent {
  public:
   BestFirstAgent(const Seat& seat, std::shared_ptr<const Model> model, const OptionValues& options)
       : game_(seat.game),
         role_(seat.role),
         random_(seat.seed),
-        exploration_(static_cast<float>(options.number("c")) * model->provenance.temperature),
+        exploration_(exploration_for(game_.traits(), options) * model->provenance.temperature),
         // A vector holds up to three times its size while it grows.
         most_bytes_(std::min<std::size_t>(options.whole("memory"), 1 << 15) * (1 << 20) / 3),
         evaluator_(game_, std::move(model)) {
     limits_.beam = options.whole("beam");
     // Enough to prefer the nearer of two wins.
     limits_.discount = 0.9999F;
+    later_limits_ = limits_;
+    // A slip in a later turn matters less than depth does. But in the lanes, a narrow beam would save little.
+    if (game_.has_cheap_single_steps()) later_limits_.beam = (limits_.beam + 7) / 8;
   }
 
   Move choose(const Turn& turn, const Budget& budget) override {
@@ -94,7 +104,7 @@ class BestFirstAgent final : public Agent {
     std::uint64_t done = 0;
     try {
       do {
-        search_.deepen(tree_, exploration_, limits_, budget.deadline);
+        search_.deepen(tree_, exploration_, done == 0 ? limits_ : later_limits_, budget.deadline);
         if (budget.suggest && done % between_suggestions == 0 && tree_[root].cells > 0)
           budget.suggest(best_so_far());
         ++done;
@@ -142,7 +152,7 @@ class BestFirstAgent final : public Agent {
   Random random_;
   float exploration_;
   std::size_t most_bytes_;
-  TurnLimits limits_;
+  TurnLimits limits_, later_limits_;  // for the first turn, and the rest
   std::unique_ptr<StateMachine> machine_ = game_.make_machine();
   NetworkEvaluator evaluator_;
   TurnSearch search_{*machine_, evaluator_, random_};
@@ -177,22 +187,24 @@ AgentKind policy_agent_kind() {
 }
 
 AgentKind bestfirst_agent_kind() {
-  return {"bestfirst",
-          "best-first minimax over whole turns, by a network's values",
-          "any game without hidden information",
-          {net_option("a network from `ludex train`"),
-           AgentOption::number("c", 0.6, 0, 1000, "how much it favours the moves that it has searched least"),
-           AgentOption::whole("beam", 16, 1, 1e4, "states to follow up at each step within a turn"),
-           AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for the tree")},
-          [](const Seat& seat, const OptionValues& options) -> std::unique_ptr<Agent> {
-            return std::make_unique<BestFirstAgent>(seat, model_of(seat, options), options);
-          },
-          true,
-          [](const GameTraits& game, const OptionValues& options) -> std::optional<std::string> {
-            check_network(game, options);
-            if (named_network(options)) return std::nullopt;
-            return "it needs net=FILE, a network from `ludex train`";
-          }};
+  return {
+      "bestfirst",
+      "best-first minimax over whole turns, by a network's values",
+      "any game without hidden information",
+      {net_option("a network from `ludex train`"),
+       AgentOption::number("c", std::nullopt, 0, 1000,
+                           "how much it favours the moves that it has searched least; 0.6, or 3 with chance"),
+       AgentOption::whole("beam", 16, 1, 1e4, "states to follow up at each step within the first turn"),
+       AgentOption::whole("memory", 1024, 1, 1 << 20, "MiB for the tree")},
+      [](const Seat& seat, const OptionValues& options) -> std::unique_ptr<Agent> {
+        return std::make_unique<BestFirstAgent>(seat, model_of(seat, options), options);
+      },
+      true,
+      [](const GameTraits& game, const OptionValues& options) -> std::optional<std::string> {
+        check_network(game, options);
+        if (named_network(options)) return std::nullopt;
+        return "it needs net=FILE, a network from `ludex train`";
+      }};
 }
 
 }  // namespace ludex::net
