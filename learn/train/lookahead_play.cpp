@@ -11,8 +11,10 @@ using net::TurnTree;
 class LookaheadPlay final : public SelfPlay {
  public:
   explicit LookaheadPlay(const Brief& brief) : SelfPlay(brief), lines_(games_at_once(64)) {
-    if (const net::Chains* chains = model_->encoding->chains(); chains != nullptr && chains->marks_any_move())
-      limits_.moves = recipe_.marked_moves;
+    const net::Chains* chains = model_->encoding->chains();
+    if (sample_.has_longer_turns || (chains != nullptr && chains->marks_any_move()))
+      limits_.moves = recipe_.fewer_moves;
+    if (!game_.traits().vocabulary) limits_.moves = recipe_.unlisted_moves;
     for (Line& line : lines_) start(line);
   }
 

@@ -124,7 +124,7 @@ class PolicyPlay final : public SelfPlay {
     choice.episode->on_policy *= std::min(odds[made] / total / choice.odds_of_making, 1.0F);
 
     choice.first = candidates_.size();
-    choice.count = std::min(legal.size(), recipe_.limits.moves);
+    choice.count = std::min(legal.size(), recipe_.compared_moves);
     for (std::size_t move = 0; move < legal.size(); ++move)
       candidates_.push_back({legal[move], odds[move], pulls[move]});
     const std::span<Candidate> own = std::span(candidates_).subspan(choice.first);

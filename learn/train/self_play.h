@@ -48,10 +48,11 @@ class SelfPlay {
         unstarted_(brief.most_games),
         choices_per_game_(static_cast<float>(sample_.mean_choices)) {}
 
-  // Nothing is learned from a game until it ends, so few of them may be under way.
+  // Nothing is learned from a game until it ends, so few of them may be under way. The relational engine
+  // pays for each fact in which one state differs from the last, so it keeps to one game.
   [[nodiscard]] std::size_t games_at_once(std::size_t in_lanes) const {
     return std::min(unstarted_,
-                    std::clamp<std::uint64_t>(unstarted_ / 32, 1, game_.lanes() > 1 ? in_lanes : 2));
+                    std::clamp<std::uint64_t>(unstarted_ / 32, 1, game_.lanes() > 1 ? in_lanes : 1));
   }
   // Null once all have been started.
   const GameSample::Visit* next_start() {

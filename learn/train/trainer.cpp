@@ -107,6 +107,7 @@ class Trainer::Replica {
     for (const auto tensor : net::Weights::tensors) {
       net::AdamStep step = whole;
       if (tensor == &net::Weights::input) step.rate *= recipe_.input_rate;
+      if (tensor == &net::Weights::hidden || tensor == &net::Weights::value) step.rate *= recipe_.upper_rate;
       const auto update = [&](std::size_t row, std::size_t count) {
         net::fastest_kernels().adam(step, count, (gradient_.slopes.*tensor).row(row),
                                     (means_.*tensor).row(row), (squares_.*tensor).row(row),
