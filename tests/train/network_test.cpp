@@ -225,9 +225,10 @@ void expect_true_gradient(const Player& player) {
   for (const train::Example& example : examples) batch.push_back(&example);
   net::Weights& weights = made.network.weights;
   train::Gradient gradient(*player.game, *made.encoding, weights);
-  gradient.add(weights, batch, 0.7F);
+  const double loss = gradient.add(weights, batch, 0.7F);
   const net::Weights slopes = gradient.slopes;
 
+  int bends = 0;
   for (const auto tensor : net::Weights::tensors) {
     const net::Floats& claimed = (slopes.*tensor).values;
     std::vector<std::size_t> places = {
@@ -243,13 +244,25 @@ void expect_true_gradient(const Player& player) {
       weight -= 2 * step;
       const double below = gradient.add(weights, batch, 0.7F);
       weight += step;
-      EXPECT_NEAR((above - below) / (2 * step), claimed[place], 0.001 + 0.01 * std::abs(claimed[place]));
+      const double tolerance = 0.001 + 0.01 * std::abs(claimed[place]);
+      const double rise = (above - loss) / step;
+      const double fall = (loss - below) / step;
+      // Where a ReLU bends within the step, the two sides disagree, and only one has the slope.
+      if (std::abs(rise - fall) > 4 * tolerance) {
+        ++bends;
+        EXPECT_THAT(claimed[place],
+                    testing::AnyOf(FloatNear(static_cast<float>(rise), static_cast<float>(4 * tolerance)),
+                                   FloatNear(static_cast<float>(fall), static_cast<float>(4 * tolerance))));
+      } else {
+        EXPECT_NEAR((rise + fall) / 2, claimed[place], tolerance);
+      }
     }
   }
+  EXPECT_LT(bends, 5);
 }
 
 TEST(Network, GradientsAgreeWithFiniteDifferences) {
-  const Player hex = bundled("hex", {{"size", "4"}});
+  const Player hex = bundled("hex", {{"size", "5"}});
   EXPECT_FALSE(Untrained(hex).network.interface.board.empty());
   expect_true_gradient(hex);
   const Player pig = bundled("pig", {{"target", "20"}});
