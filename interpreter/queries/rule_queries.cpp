@@ -33,11 +33,15 @@ RuleQueries::Tuples RuleQueries::ask(gdl::RelationId relation, std::initializer_
     tuple.assign(next, next + width);
     next += width;
   }
-  const auto before = [&](Term a, Term b) { return std::is_lt(program().terms->compare(a, b)); };
+  sort_tuples(tuples, *program().terms);
+  return tuples;
+}
+
+void sort_tuples(RuleQueries::Tuples& tuples, const TermStore& terms) {
+  const auto before = [&](Term a, Term b) { return std::is_lt(terms.compare(a, b)); };
   std::ranges::sort(tuples, [&](const auto& a, const auto& b) {
     return std::ranges::lexicographical_compare(a, b, before);
   });
-  return tuples;
 }
 
 }  // namespace ludex

@@ -30,4 +30,7 @@ class RuleQueries {
   std::unique_ptr<Engine> engine_;
 };
 
+// In the order of terms, which is the same in every run.
+void sort_tuples(RuleQueries::Tuples& tuples, const TermStore& terms);
+
 }  // namespace ludex

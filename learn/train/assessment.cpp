@@ -15,10 +15,8 @@ class Assessor {
            const Progress& progress)
       : game_(game),
         sample_(sample),
-        // A connection game has too many moves for a search of full width.
-        searches_(automatic::network_searches(game.traits(), !sample.has_simultaneous_choices &&
-                                                                 !sample.has_longer_turns &&
-                                                                 network.interface.board.empty())),
+        searches_(automatic::network_searches(game.traits(), network.interface,
+                                              !sample.has_simultaneous_choices && !sample.has_longer_turns)),
         lent_(std::move(network)),
         plan_(plan),
         progress_(progress) {}

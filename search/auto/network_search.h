@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "search/auto/recipes.h"
+#include "search/net/network.h"
 
 // The ways in which `auto` can use a network. Training tries them, and writes the best one's name in the
 // file.
@@ -17,9 +18,10 @@ struct NetworkSearch {
 // The option `use`, which overrides the file's choice.
 AgentOption network_search_option();
 
-// Those that suit the game, from the one that leans least on the network. `suits_minimax` says that the
-// players choose one at a time, each once in a row, and not among all the cells of a connection game.
-std::vector<std::string> network_searches(const GameTraits& game, bool suits_minimax);
+// Those that suit the game, from the one that leans least on the network. `takes_single_turns` says that the
+// players choose one at a time, each once in a row.
+std::vector<std::string> network_searches(const GameTraits& game, const net::Interface& network,
+                                          bool takes_single_turns);
 
 bool needs_the_true_state(const std::string& search);
 

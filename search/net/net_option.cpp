@@ -18,15 +18,18 @@ std::filesystem::path own_network_path(const GameTraits& game) {
   return std::filesystem::path(game.program->source->name()).replace_extension(".safetensors");
 }
 
-std::optional<std::filesystem::path> named_or_own_network(const GameTraits& game,
-                                                          const OptionValues& options) {
-  if (options.has("net")) return named_network(options);
+std::optional<std::filesystem::path> own_network(const GameTraits& game) {
   const std::filesystem::path own = own_network_path(game);
   std::error_code ignored;
   // Rules that came over the wire have a name, but lie nowhere.
   if (!is_regular_file(std::filesystem::path(game.program->source->name()), ignored) || !exists(own, ignored))
     return std::nullopt;
   return read_network(own)->provenance.fingerprint == game.fingerprint ? std::optional(own) : std::nullopt;
+}
+
+std::optional<std::filesystem::path> named_or_own_network(const GameTraits& game,
+                                                          const OptionValues& options) {
+  return options.has("net") ? named_network(options) : own_network(game);
 }
 
 void check_network(const GameTraits& game, const OptionValues& options) {

@@ -14,12 +14,12 @@ namespace ludex::net {
 AgentOption net_option(std::string help);
 
 std::optional<std::filesystem::path> named_network(const OptionValues& options);
-// The same, but by default the game's own network, if it was trained on these very rules. Throws InputError
-// if that is damaged.
-std::optional<std::filesystem::path> named_or_own_network(const GameTraits& game,
-                                                          const OptionValues& options);
+// The game's own network, if it was trained on these very rules. Throws InputError if it is damaged.
+std::optional<std::filesystem::path> own_network(const GameTraits& game);
 // Where that would lie: it is the rule file, with another extension.
 std::filesystem::path own_network_path(const GameTraits& game);
+std::optional<std::filesystem::path> named_or_own_network(const GameTraits& game,
+                                                          const OptionValues& options);
 
 // Throws InputError if the options name a network that is damaged or is for other rules.
 void check_network(const GameTraits& game, const OptionValues& options);

@@ -60,7 +60,7 @@ class HexChains : public testing::Test {
 
   // Of black's between south and north, whose name is that of the one goal that a whole column closes.
   std::string gap(const std::string& black, const std::string& white = "") {
-    for (const std::size_t tuple : reader->tuples_in(with(black, white).view())) {
+    for (const std::size_t tuple : chains.tuples_in(with(black, white).view())) {
       const std::string text = hex.text({chains.tuples()[tuple]});
       if (text.starts_with("(@gap2 black " + goal)) return text.substr(text.size() - 2, 1);
     }
@@ -68,8 +68,8 @@ class HexChains : public testing::Test {
   }
 
   std::string closed_goal() {
-    for (const std::size_t tuple : reader->tuples_in(
-             with("41 42 43 44 45 46 47", "31 32 33 34 35 36 37 51 52 53 54 55 56 57").view())) {
+    for (const std::size_t tuple :
+         chains.tuples_in(with("41 42 43 44 45 46 47", "31 32 33 34 35 36 37 51 52 53 54 55 56 57").view())) {
       const std::string text = hex.text({chains.tuples()[tuple]});
       if (text.starts_with("(@gap2 black") && text.ends_with(" 0)")) return text.substr(13, 4);
     }

@@ -78,15 +78,16 @@ report::LuckJudge judge_of_luck(CommonOptions common, const ReportOptions& optio
                                 const tournament::PlannedGame& game, const gdl::Source& match,
                                 Console& console) {
   common.game = rules_of(game, database_for(options));
+  // Reading the rules again costs far less than compiling them for nothing would.
   if (load_program(common, match).program->chance == no_term) throw InputError("it has no chance");
   OpenGame opened = open_game(common, console, match);
   const GameTraits& traits = opened.game->traits();
   if (opened.other_rules) throw InputError("its rules have changed");
-  for (const fs::path& file : {fs::path(options.network.value_or("")), net::own_network_path(traits)}) {
-    if (fs::exists(file) && net::read_network(file)->provenance.fingerprint == traits.fingerprint)
-      return {opened.game, std::move(opened.setups), file};
-  }
-  throw InputError("no network is for its rules; `ludex train` makes one, and --net names it");
+  const bool is_named =
+      options.network && net::read_network(*options.network)->provenance.fingerprint == traits.fingerprint;
+  const std::optional<fs::path> file = is_named ? fs::path(*options.network) : net::own_network(traits);
+  if (!file) throw InputError("no network is for its rules; `ludex train` makes one, and --net names it");
+  return {opened.game, std::move(opened.setups), *file};
 }
 
 report::ReportTable scores_without_luck(const tournament::Store& store, const CommonOptions& common,

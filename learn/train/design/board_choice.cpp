@@ -79,7 +79,6 @@ net::StoneBoard with_stones_and_moves(const GameTraits& game, const BoardGraph& 
 
 // The strongest correlation, at the games' ends, between the first player's goal and one of the tuples.
 double power_to_tell(const GameTraits& game, const net::Chains& chains, const GameSample& sample) {
-  const std::unique_ptr<net::Chains::Reader> reader = chains.make_reader();
   std::vector<double> counts(chains.tuples().size()), sums(counts.size());
   double games = 0, total = 0, squares = 0;
   for (const std::vector<GameSample::Visit>& line : sample.games) {
@@ -88,7 +87,7 @@ double power_to_tell(const GameTraits& game, const net::Chains& chains, const Ga
     ++games;
     total += goal;
     squares += goal * goal;
-    for (const std::size_t tuple : reader->tuples_in(line.back().state.view())) {
+    for (const std::size_t tuple : chains.tuples_in(line.back().state.view())) {
       ++counts[tuple];
       sums[tuple] += goal;
     }

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <set>
 
+#include "interpreter/queries/rule_queries.h"
 #include "interpreter/relational/database.h"
 
 namespace ludex::train {
@@ -11,7 +12,7 @@ namespace {
 using Cell = net::StoneBoard::Cell;
 using Neighbours = std::vector<std::vector<Cell>>;
 
-using Tuples = std::vector<std::vector<Term>>;
+using Tuples = RuleQueries::Tuples;
 
 // In the order of terms. It is empty if they are too many for a board.
 Tuples tuples_of(const relational::FixedRelation* relation, const TermStore& terms) {
@@ -21,10 +22,7 @@ Tuples tuples_of(const relational::FixedRelation* relation, const TermStore& ter
   Tuples tuples;
   for (relational::Row row = 0; row < table.size(); ++row)
     tuples.emplace_back(table[row], table[row] + table.width());
-  std::ranges::sort(tuples, [&](const auto& a, const auto& b) {
-    return std::ranges::lexicographical_compare(
-        a, b, [&](Term x, Term y) { return std::is_lt(terms.compare(x, y)); });
-  });
+  sort_tuples(tuples, terms);
   return tuples;
 }
 

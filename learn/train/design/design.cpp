@@ -149,7 +149,6 @@ net::FeatureList input_features(const Game& game, const GameSample& sample, cons
     for (const Term fact : vocabulary->facts().terms()) census.add_possible(fact, shift);
     for (const Term tuple : chains.tuples()) census.add_possible(tuple, shift);
   }
-  const std::unique_ptr<net::Chains::Reader> reader = chains.make_reader();
   net::TupleFinder finder(game.traits(), interface.relations);
   const net::Orienter orienter(game.traits(), interface);
   const auto states = static_cast<std::size_t>(std::clamp(150'000 / (sample.mean_facts + 1), 100.0, 2000.0));
@@ -159,7 +158,7 @@ net::FeatureList input_features(const Game& game, const GameSample& sample, cons
     finder.set_state(state);
     for (std::size_t relation = 0; relation < interface.relations.size(); ++relation)
       finder.find(relation, terms);
-    for (const std::size_t tuple : reader->tuples_in(state.view())) terms.push_back(chains.tuples()[tuple]);
+    for (const std::size_t tuple : chains.tuples_in(state.view())) terms.push_back(chains.tuples()[tuple]);
     census.add_case(terms, interface.shift_of(orienter.viewer_of(state.view())), visit->number);
   }
   // Among facts without bound, a rare one would only tell which game a state came from.

@@ -43,12 +43,6 @@ class Chains::SizedReader final : public Reader {
     for_each_tuple(state, [&](std::size_t tuple) { bits[tuple / 64] |= Word{1} << tuple % 64; });
   }
 
-  std::vector<std::size_t> tuples_in(StateView state) override {
-    std::vector<std::size_t> tuples;
-    for_each_tuple(state, [&](std::size_t tuple) { tuples.push_back(tuple); });
-    return tuples;
-  }
-
   void mark_moves(StateView state) override {
     const Analysis& found = analysis_of(state);
     for (std::vector<std::uint32_t>& marks : marks_) marks.clear();
@@ -219,6 +213,16 @@ Chains::Chains(const GameTraits& game, const std::vector<std::string>& sentences
   for (const Term owner : board_.owner_names) {
     for (const char* kind : cell_kinds) marks_.push_back(tuple(kind, "", owner));
   }
+}
+
+std::vector<std::size_t> Chains::tuples_in(StateView state) const {
+  std::vector<Word> bits((tuples_.size() + 63) / 64);
+  make_reader()->read(state, bits.data());
+  std::vector<std::size_t> numbers;
+  for (std::size_t tuple = 0; tuple < tuples_.size(); ++tuple) {
+    if ((bits[tuple / 64] >> tuple % 64) % 2 != 0) numbers.push_back(tuple);
+  }
+  return numbers;
 }
 
 std::unique_ptr<Chains::Reader> Chains::make_reader() const {

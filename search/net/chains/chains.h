@@ -22,8 +22,6 @@ class Chains {
 
     // Sets a bit for each of the tuples that holds.
     virtual void read(StateView state, Word* bits) = 0;
-    // The same by their numbers.
-    [[nodiscard]] virtual std::vector<std::size_t> tuples_in(StateView state) = 0;
     // Finds the marks of each move.
     virtual void mark_moves(StateView state) = 0;
     [[nodiscard]] virtual std::span<const std::uint32_t> marks_of(Move move) const = 0;
@@ -36,6 +34,8 @@ class Chains {
   [[nodiscard]] const std::vector<Term>& tuples() const { return tuples_; }
   [[nodiscard]] const std::vector<Term>& marks() const { return marks_; }
   [[nodiscard]] bool marks_any_move() const { return !board_.cells_of_moves.empty(); }
+  // The numbers of those that hold. A Reader is quicker for many states.
+  [[nodiscard]] std::vector<std::size_t> tuples_in(StateView state) const;
   // It must not outlive this.
   [[nodiscard]] std::unique_ptr<Reader> make_reader() const;
 
