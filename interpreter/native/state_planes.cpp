@@ -13,6 +13,15 @@ namespace {
 constexpr std::size_t fewest_to_transpose = 5;
 constexpr std::size_t half_lanes = lane_count / 2;
 
+// A transposition has four squares. Up to 64 states need only one for each of their words, and up to 128 two,
+// so the rest take further words. This gives `use` that number as a template argument.
+template <class Use>
+void with_squares_for(std::size_t lanes, const Use& use) {
+  if (lanes <= 64) return use.template operator()<1>();
+  if (lanes <= 128) return use.template operator()<2>();
+  use.template operator()<half_words>();
+}
+
 }  // namespace
 
 StatePlanes::StatePlanes(const Vocabulary& vocabulary, const std::vector<Term>& fluents)
@@ -52,13 +61,33 @@ void StatePlanes::load_packed(std::span<const State* const> states, Planes& plan
   for (std::size_t first = 0; first < states.size(); first += half_lanes) {
     const std::size_t count = std::min(half_lanes, states.size() - first);
     for (std::size_t lane = 0; lane < count; ++lane) sources[lane] = states[first + lane]->words().data();
-    for (std::size_t word = 0; word < words; ++word) {
-      BitSquares squares{};
-      for (std::size_t lane = 0; lane < count; ++lane) squares[lane % 64][lane / 64] = sources[lane][word];
-      transpose(squares);
+    with_squares_for(count, [&]<std::size_t Squares>() {
+      load_half<Squares>(std::span(sources).first(count), planes, first / 64);
+    });
+  }
+}
+
+template <std::size_t Squares>
+void StatePlanes::load_half(std::span<const Word* const> sources, Planes& planes,
+                            std::size_t lane_word) const {
+  const std::size_t words = vocabulary_.words_per_state();
+  for (std::size_t first = 0; first < words; first += half_words / Squares) {
+    const std::size_t count = std::min(half_words / Squares, words - first);
+    BitSquares squares{};
+    for (std::size_t word = 0; word < count; ++word) {
+      for (std::size_t lane = 0; lane < sources.size(); ++lane)
+        squares[lane % 64][word * Squares + lane / 64] = sources[lane][first + word];
+    }
+    transpose(squares);
+    std::uint64_t* const start = &planes.word(0, lane_word);
+    const std::size_t stride = planes.words_per_block();
+    for (std::size_t word = 0; word < count; ++word) {
+      const Slot* const slots = &slot_of_bit_[64 * (first + word)];
       for (std::size_t bit = 0; bit < 64; ++bit) {
-        if (const Slot slot = slot_of_bit_[64 * word + bit]; slot != gap)
-          std::memcpy(&planes.word(slot, first / 64), &squares[bit], sizeof squares[bit]);
+        if (slots[bit] == gap) continue;
+        std::uint64_t* const row = start + slots[bit] * stride;
+        std::memcpy(row, &squares[bit][word * Squares], Squares * sizeof(Word));
+        std::memset(row + Squares, 0, (half_words - Squares) * sizeof(Word));
       }
     }
   }
@@ -71,16 +100,33 @@ void StatePlanes::read(const Planes& planes, std::span<State* const> states) con
     for (std::size_t lane = 0; lane < count; ++lane)
       targets[lane] =
           states[first + lane] != nullptr ? states[first + lane]->overwrite(vocabulary_) : nullptr;
-    for (std::size_t word = 0; word < vocabulary_.words_per_state(); ++word) {
-      BitSquares squares{};
+    with_squares_for(count, [&]<std::size_t Squares>() {
+      read_half<Squares>(planes, first / 64, std::span(targets).first(count));
+    });
+  }
+}
+
+template <std::size_t Squares>
+void StatePlanes::read_half(const Planes& planes, std::size_t lane_word,
+                            std::span<Word* const> targets) const {
+  const std::size_t words = vocabulary_.words_per_state();
+  const std::uint64_t* const start = planes.first_of(lane_word);
+  const std::size_t stride = planes.words_per_block();
+  for (std::size_t first = 0; first < words; first += half_words / Squares) {
+    const std::size_t count = std::min(half_words / Squares, words - first);
+    BitSquares squares{};
+    for (std::size_t word = 0; word < count; ++word) {
+      const Slot* const slots = &slot_of_bit_[64 * (first + word)];
       for (std::size_t bit = 0; bit < 64; ++bit) {
-        if (const Slot slot = slot_of_bit_[64 * word + bit]; slot != gap)
-          std::memcpy(&squares[bit], planes.first_of(first / 64) + slot * planes.words_per_block(),
-                      sizeof squares[bit]);
+        if (slots[bit] != gap)
+          std::memcpy(&squares[bit][word * Squares], start + slots[bit] * stride, Squares * sizeof(Word));
       }
-      transpose(squares);
-      for (std::size_t lane = 0; lane < count; ++lane) {
-        if (targets[lane] != nullptr) targets[lane][word] = squares[lane % 64][lane / 64];
+    }
+    transpose(squares);
+    for (std::size_t word = 0; word < count; ++word) {
+      for (std::size_t lane = 0; lane < targets.size(); ++lane) {
+        if (targets[lane] != nullptr)
+          targets[lane][first + word] = squares[lane % 64][word * Squares + lane / 64];
       }
     }
   }

@@ -26,6 +26,10 @@ class StatePlanes {
   static constexpr Slot gap = ~Slot{0};
 
   void load_packed(std::span<const State* const> states, Planes& planes) const;
+  template <std::size_t Squares>
+  void load_half(std::span<const Word* const> sources, Planes& planes, std::size_t lane_word) const;
+  template <std::size_t Squares>
+  void read_half(const Planes& planes, std::size_t lane_word, std::span<Word* const> targets) const;
 
   const Vocabulary& vocabulary_;
   std::vector<std::uint32_t> bit_of_slot_;
