@@ -75,8 +75,8 @@ TEST(Export, KuhnPokerPlaysTheSameInEveryState) {
 }
 
 TEST(Export, BundledRulesetsPlayTheSameWithBaseAndInput) {
-  // One has a board without an edge, and two have private set-ups. Chess is too long, and has its own test.
-  const std::set<std::string> left_out = {"carcassonne", "chess", "magic", "stratego"};
+  // One has a board without an edge, and three have private set-ups. Chess is too long, and has its own test.
+  const std::set<std::string> left_out = {"carcassonne", "chess", "magic", "magic_tricks", "stratego"};
   int compared = 0;
   for (const auto& file : std::filesystem::directory_iterator(app::load_options({}).library.parent_path())) {
     if (!file.is_regular_file() || file.path().extension() == ".safetensors") continue;
