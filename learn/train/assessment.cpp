@@ -30,13 +30,14 @@ class Assessor {
     };
     // With a good network they would all win every game against `auto`, so each meets the best before it
     // instead.
-    Assessment result{searches_.front(), control(), 0, {}};
+    Assessment result{searches_.front(), {}, 0, {}};
     for (const std::string& search : std::span(searches_).subspan(1)) {
       // Searches with no playouts would play the same game again and again, but an opening must be its own.
       const bool opens_at_random = !sample_.is_one_team && result.search != "opening";
       if (play(with(search), with(result.search), trial_games, opens_at_random).second.value > 50)
         result.search = search;
     }
+    result.control = control();
     std::tie(result.games, result.score) = play(with(result.search), without, final_games, false);
     return result;
   }
@@ -53,7 +54,7 @@ class Assessor {
   }
 
   [[nodiscard]] TimeControl control() const {
-    const double moves = whole_ * std::max(sample_.mean_choices, 1.0);
+    const double moves = whole_ * choices_;
     TimeControl control;
     if (plan_.time) {
       const double milliseconds = 1000 * plan_.time->count() * static_cast<double>(plan_.threads) / moves;
@@ -84,6 +85,7 @@ class Assessor {
     const std::size_t rounds = (games * (plan_.time ? most_times_as_many : 1) + per_round - 1) / per_round;
     const std::uint64_t seed = ++stages_;
     std::vector<std::optional<double>> scores(rounds);
+    const Clock::time_point begun = Clock::now();
     on_threads(plan_.threads, [&](std::size_t thread) {
       for (std::size_t round = thread; round < rounds && (round == 0 || Clock::now() < end);
            round += plan_.threads) {
@@ -100,7 +102,16 @@ class Assessor {
     for (const std::optional<double>& score : scores) {
       if (score) finished.push_back(*score);
     }
+    note_length(finished.size() * per_round, Clock::now() - begun);
     return {finished.size() * per_round, mean_of(finished, static_cast<double>(per_round))};
+  }
+
+  // Where a slip is fatal, good players last many times as long as random ones. Their moves must then be
+  // quicker, or there would be too few games to tell anything.
+  void note_length(std::size_t games, Seconds time) {
+    if (!plan_.time || games == 0) return;
+    const double threads = static_cast<double>(std::min(plan_.threads, games));
+    choices_ = std::max(choices_, time / *control().per_move * threads / static_cast<double>(games));
   }
 
   // An interval allows for rounds of the widest spread, which would drown any gain where goals lie close
@@ -160,6 +171,7 @@ class Assessor {
   Clock::time_point start_ = Clock::now();
   double whole_ = 0;  // in games
   double done_ = 0;
+  double choices_ = std::max(sample_.mean_choices, 1.0);  // in a game
   std::uint64_t stages_ = 0;
 };
 

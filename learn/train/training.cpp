@@ -51,7 +51,7 @@ class TrainingRun {
         (Clock::now() - start_) * static_cast<double>(ranks_.all_threads()) / static_cast<double>(nodes + 1);
     if (plan_.time) closing.time = closing_time() * (1 - share_for_the_curve);
     result.assessment = assess(game_, sample_, network, closing, [&](double share) {
-      plan_.progress(std::lerp(share_for_learning(), 1.0, share));
+      plan_.progress(std::lerp(share_for_learning(), 1.0, std::min(share, 1.0)));
     });
     network.provenance.progress = 1;
     // A few games must not overturn what many have shown.
