@@ -162,8 +162,10 @@ class BestFirstAgent final : public Agent {
 std::optional<std::string> lack_of_a_network(const GameTraits& game, const OptionValues& options) {
   check_network(game, options);
   if (named_or_own_network(game, options)) return std::nullopt;
-  return fmt::format("it needs a network from `ludex train`, as net=FILE or in {}",
-                     own_network_path(game).string());
+  const std::filesystem::path own = own_network_path(game);
+  // This throws if the rules have changed since it was trained, and says what to do.
+  if (std::error_code ignored; !options.has("net") && exists(own, ignored)) network_for(game, own);
+  return fmt::format("it needs a network from `ludex train`, as net=FILE or in {}", own.string());
 }
 
 std::shared_ptr<const Model> model_of(const Seat& seat, const OptionValues& options) {

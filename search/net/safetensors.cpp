@@ -17,7 +17,8 @@ constexpr std::string_view metadata_key = "__metadata__";
 
 Safetensors::Item item_of(const std::string& name, const nlohmann::json& entry, std::string_view data) {
   const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
-  if (begin > end || end > data.size()) throw InputError(fmt::format("it is cut short within {}", name));
+  if (begin > end || end > data.size())
+    throw InputError(fmt::format("it is cut short within the tensor '{}'", name));
   return {entry.at("dtype").get<std::string>(), entry.at("shape").get<std::vector<std::size_t>>(),
           std::string(data.substr(begin, end - begin))};
 }

@@ -186,6 +186,7 @@ TEST_F(Train, AgentsUseANetworkOnlyWhereTheyShould) {
   EXPECT_EQ(run({"analyze", rules, "--agent", "policy"}).status, 0);
   EXPECT_THAT(note_of("auto:net=none"), HasSubstr("by mcts"));
   EXPECT_THAT(note_of("auto", {"--set", "sticks=15"}), HasSubstr("by mcts"));
+  EXPECT_THAT(note_of("policy", {"--set", "sticks=15"}), HasSubstr("trained on other rules"));
   EXPECT_THAT(note_of("bestfirst"), HasSubstr("it needs net=FILE"));
   // A file cannot name just any agent.
   for (const std::string search : {"", "random"}) {
