@@ -81,7 +81,7 @@ std::size_t LookaheadPlay::play(std::size_t steps, float /*progress*/, const Dea
     search_.grow(tips_, limits_, deadline);
     for (std::size_t index = lines_.size(); index-- > 0;) {
       Line& line = lines_[index];
-      if (follow_turn(line, lambda, buffer)) continue;
+      if (follow_turn(line, lambda * std::sqrt(unrest()), buffer)) continue;
       hand_over(line, buffer);
       count_game(line.choices);
       if (!start(line)) lines_.erase(lines_.begin() + static_cast<std::ptrdiff_t>(index));

@@ -20,6 +20,8 @@ struct Recipe {
   float sharpness = 5;           // the temperature is the mean loss of a move that was tried, over this
   float greed = 2;               // moves are played at the temperature over this
   float mid_turn_share = 0.25F;  // of such states, that become examples
+  // With chance, beyond so many games it is the noise of luck that keeps the values from getting better.
+  float games_before_calm = 300'000;
   // With hidden information.
   std::size_t compared_moves = 16;  // at most, in a choice
   // The policy is drawn to a copy of itself, which is renewed this often in a run. Each copy sharpens it a

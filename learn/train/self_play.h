@@ -32,6 +32,13 @@ class SelfPlay {
   [[nodiscard]] std::uint64_t games() const { return finished_; }
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
   [[nodiscard]] float temperature() const { return temperature_; }
+  // From 1 down to a tenth. The rate, the length of returns and exploration fall with it.
+  [[nodiscard]] float unrest() const {
+    constexpr float least = 0.1F;
+    if (!sample_.has_chance || sample_.has_secrets) return 1;
+    const auto learned = static_cast<float>(model_->provenance.games);
+    return learned <= recipe_.games_before_calm ? 1 : std::max(recipe_.games_before_calm / learned, least);
+  }
 
  protected:
   // A longer game hands over its examples in parts.
@@ -67,7 +74,7 @@ class SelfPlay {
   [[nodiscard]] float choices_per_game() const { return choices_per_game_; }
   [[nodiscard]] float chance_to_explore() const {
     constexpr float most_often = 0.2F;
-    return std::min(most_often, recipe_.random_moves / choices_per_game_);
+    return std::min(most_often, unrest() * recipe_.random_moves / choices_per_game_);
   }
   // Moves the temperature a little towards this one.
   void warm_towards(float wanted) {

@@ -21,6 +21,8 @@ class Trainer::Replica {
         symmetries_(sample.symmetries),
         random_(random),
         usual_round_(game.lanes() > 1 ? 4096 : 512),
+        earlier_steps_(
+            static_cast<std::size_t>(static_cast<double>(trainer.earlier_games_) * sample.mean_choices)),
         buffer_(recipe_.buffer_mib << 20U),
         gradient_(game, *trainer.model_->encoding, trainer.network_.weights),
         means_(gradient_.slopes),
@@ -36,11 +38,13 @@ class Trainer::Replica {
                                         std::min(steps_ / 256, 8 * usual_round_));
     const std::size_t steps = self_play->play(wanted, static_cast<float>(progress), deadline, buffer_);
     steps_ += steps;
-    images_.resize(std::clamp<std::size_t>(steps_ / recipe_.steps_per_batch_size, 32, recipe_.batch));
+    images_.resize(
+        std::clamp<std::size_t>((earlier_steps_ + steps_) / recipe_.steps_per_batch_size, 32, recipe_.batch));
     const auto batch = static_cast<double>(images_.size());
     // Averaging takes noise out, so that more threads can take longer strides.
     const double boost = std::sqrt(std::min(static_cast<double>(trainer.threads_), 8.0));
-    const double rate = recipe_.rate * boost * std::max(1 - progress, last_share_of_rate);
+    const double calm = self_play->unrest() * std::sqrt(self_play->unrest());
+    const double rate = recipe_.rate * boost * calm * std::max(1 - progress, last_share_of_rate);
     owed_ += recipe_.reuse * static_cast<double>(std::min(steps, buffer_.size()));
     while (owed_ >= batch && !deadline.passed()) {
       fit(rate);
@@ -128,6 +132,7 @@ class Trainer::Replica {
   const std::vector<Symmetry>& symmetries_;
   Random random_;
   std::size_t usual_round_;
+  std::size_t earlier_steps_;  // roughly, in the runs that made the first network
   std::size_t steps_ = 0;
   ReplayBuffer buffer_;
   Gradient gradient_;
