@@ -22,23 +22,13 @@ class Assessor {
         progress_(progress) {}
 
   Assessment run() {
-    const std::size_t final_games = sample_.has_secrets ? 160 : 48;
-    whole_ = static_cast<double>((searches_.size() - 1) * trial_games + final_games);
-    const AgentSpec without("auto:net=none,memory=" + std::to_string(memory_for_an_agent()));
-    const auto with = [&](const std::string& search) {
-      return without.with("net", lent_.path().string()).with("use", search);
-    };
-    // With a good network they would all win every game against `auto`, so each meets the best before it
-    // instead.
-    Assessment result{searches_.front(), {}, 0, {}};
-    for (const std::string& search : std::span(searches_).subspan(1)) {
-      // Searches with no playouts would play the same game again and again, but an opening must be its own.
-      const bool opens_at_random = !sample_.is_one_team && result.search != "opening";
-      if (play(with(search), with(result.search), trial_games, opens_at_random).second.value > 50)
-        result.search = search;
-    }
+    const std::size_t final_games = sample_.has_secrets ? 160 : 64;
+    const std::size_t rivals = searches_.size() - 1;
+    whole_ = static_cast<double>(rivals * trial_games + final_games + (rivals > 0 ? trial_games : 0));
+    Assessment result{rivals > 0 ? best_search() : searches_.front(), {}, 0, {}};
     result.control = control();
-    std::tie(result.games, result.score) = play(with(result.search), without, final_games, false);
+    const auto games_left = static_cast<std::size_t>(whole_ - done_);
+    std::tie(result.games, result.score) = play(with(result.search), without_, games_left, false);
     return result;
   }
 
@@ -51,6 +41,33 @@ class Assessor {
   [[nodiscard]] std::size_t memory_for_an_agent() const {
     constexpr std::size_t plenty = 128;
     return std::clamp<std::size_t>(plan_.memory_mib / game_.traits().players().size(), 1, plenty);
+  }
+
+  [[nodiscard]] AgentSpec with(const std::string& search) const {
+    return without_.with("net", lent_.path().string()).with("use", search);
+  }
+
+  std::string best_search() {
+    constexpr double convincing = 75;
+    constexpr std::size_t games_for_a_second_chance = 10;
+    // With a good network they would all win every game against `auto`, so each meets the best before it
+    // instead.
+    std::string winner = searches_.front();
+    for (const std::string& search : std::span(searches_).subspan(1)) {
+      // Searches with no playouts would play the same game again and again, but an opening must be its own.
+      const bool opens_at_random = !sample_.is_one_team && winner != "opening";
+      if (play(with(search), with(winner), trial_games, opens_at_random).second.value > 50) winner = search;
+    }
+    // So few games often pick the wrong one. If it does not convince, the rest meet `auto` too, but for the
+    // first, which leans least on the network.
+    std::pair best(play(with(winner), without_, trial_games, false).second.value, winner);
+    if (best.first >= convincing) return winner;
+    for (const std::string& search : std::span(searches_).subspan(1)) {
+      if (search == winner) continue;
+      const double score = play(with(search), without_, games_for_a_second_chance, false).second.value;
+      if (score > best.first) best = {score, search};
+    }
+    return best.second;
   }
 
   [[nodiscard]] TimeControl control() const {
@@ -168,6 +185,7 @@ class Assessor {
   net::LentNetwork lent_;
   const AssessmentPlan& plan_;
   const Progress& progress_;
+  AgentSpec without_{"auto:net=none,memory=" + std::to_string(memory_for_an_agent())};
   Clock::time_point start_ = Clock::now();
   double whole_ = 0;  // in games
   double done_ = 0;
