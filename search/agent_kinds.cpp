@@ -36,6 +36,7 @@ std::deque<AgentKind>& registry() {
       net::bestfirst_agent_kind(),
       hidden::ismcts_agent_kind(),
       hidden::pimc_agent_kind(),
+      hidden::rollouts_agent_kind(),
       regret::mccfr_agent_kind(),
       regret::oos_agent_kind(),
       regret::strategy_agent_kind(),

@@ -17,7 +17,7 @@ std::optional<std::string> agent_named(const std::string& search, const Recipes&
   if (search == "puct") return fmt::format("mcts:transpositions=1,memory={},select=puct,lanes=128", memory);
   if (search == "bestfirst") return fmt::format("bestfirst:memory={}", memory);
   if (search == "negascout") return fmt::format("negascout:decisive=1,reductions=2,memory={}", memory);
-  if (search == "policy") return "policy";
+  if (search == "rollouts" || search == "policy") return search;
   return std::nullopt;
 }
 
@@ -25,7 +25,7 @@ std::optional<std::string> hidden_agent_named(const std::string& search, const s
   std::string guided = plain + ",select=puct,final=visits,history=0,c=0.3";
   if (search == "blend") return guided + ",trust=0.5";
   if (search == "puct") return guided;
-  if (search == "policy") return "policy";
+  if (search == "rollouts" || search == "policy") return search;
   return std::nullopt;
 }
 
@@ -44,15 +44,15 @@ std::string search_to_use(const GameTraits& game, const OptionValues& options,
 }  // namespace
 
 AgentOption network_search_option() {
-  return AgentOption::choice("use",
-                             {"trained", "opening", "blend", "puct", "bestfirst", "negascout", "policy"},
-                             "how it searches with the network; by default as training found best");
+  return AgentOption::choice(
+      "use", {"trained", "opening", "blend", "puct", "bestfirst", "negascout", "rollouts", "policy"},
+      "how it searches with the network; by default as training found best");
 }
 
 std::vector<std::string> network_searches(const GameTraits& game, const net::Interface& network,
                                           bool takes_single_turns) {
   // Luck there leaves no games to spare for a choice.
-  if (game.hidden_information) return {"puct"};
+  if (game.hidden_information) return {"rollouts"};
   // A connection game has too many moves for a search of full width.
   if (takes_single_turns && game.roles.size() == 2 && !game.chance && network.board.empty())
     return {"opening", "blend", "bestfirst", "negascout"};

@@ -96,8 +96,7 @@ AgentKind ismcts_agent_kind() {
   options.push_back(Discount::option());
   options.push_back(AgentOption::choice("opponents", {"policy", "search"},
                                         "with a network, the others follow its policy, or have trees too"));
-  options.push_back(
-      AgentOption::flag("reading", true, "with a network, weigh worlds by how its policy would have played"));
+  options.push_back(OpponentModel::option());
   std::ranges::move(options_from_mcts(), std::back_inserter(options));
   return {"ismcts",
           "information-set Monte Carlo tree search, with a world drawn from its belief for each descent",

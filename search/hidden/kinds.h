@@ -7,6 +7,7 @@ namespace ludex::hidden {
 
 AgentKind ismcts_agent_kind();
 AgentKind pimc_agent_kind();
+AgentKind rollouts_agent_kind();
 AgentKind cheat_agent_kind();
 AgentKind cheat_lists_agent_kind();
 

@@ -27,6 +27,11 @@ belief::Particles with_ratios(belief::Particles particles, std::span<const doubl
 
 }  // namespace
 
+AgentOption OpponentModel::option() {
+  return AgentOption::flag("reading", true,
+                           "with a network, weigh worlds by how its policy would have played");
+}
+
 OpponentModel::OpponentModel(const Seat& seat, std::shared_ptr<const net::Model> model)
     : game_(seat.game),
       observer_(seat.role),
@@ -40,25 +45,33 @@ belief::Particles OpponentModel::weigh(const belief::Belief& belief) {
   return reweighed(belief.particles(), belief, {});
 }
 
-belief::Particles OpponentModel::weigh(const belief::Belief& belief, const Budget& search) try {
+belief::Particles OpponentModel::weigh(const belief::Belief& belief, const Budget& search) {
   constexpr double share_of_the_budget = 0.25;
   constexpr double nanoseconds_for_an_iteration = 4000;
   constexpr double nanoseconds_for_the_policy = 400;  // in a step, on average
   constexpr std::size_t fewest = 256;
   const belief::Particles& all = belief.particles();
   const Budget own = search.share(share_of_the_budget);
+  const Clock::time_point start = Clock::now();
   const double allowed = std::min(static_cast<double>(own.iterations) * nanoseconds_for_an_iteration,
-                                  1e9 * Seconds(own.deadline.time - Clock::now()).count());
+                                  1e9 * Seconds(own.deadline.time - start).count() / slowness_);
   const double steps =
       1 + static_cast<double>(all.front().now->moves.size()) / static_cast<double>(game_.role_count());
-  const double affordable =
-      allowed / steps / (static_cast<double>(belief::cost_of_a_step(game_)) + nanoseconds_for_the_policy);
-  const Deadline limit = search.share(2 * share_of_the_budget).deadline;
-  if (affordable >= static_cast<double>(all.size())) return reweighed(all, belief, limit);
-  if (affordable < fewest) return all;
-  return reweighed(resample(all, static_cast<std::size_t>(affordable), random_), belief, limit);
-} catch (const Cancelled&) {
-  return belief.particles();
+  const double cost =
+      steps * (static_cast<double>(belief::cost_of_a_step(game_)) + nanoseconds_for_the_policy);
+  const auto count =
+      static_cast<std::size_t>(std::clamp(allowed / cost, 0.0, static_cast<double>(all.size())));
+  if (count < std::min(fewest, all.size())) return all;
+  belief::Particles weighed = count == all.size() ? all : resample(all, count, random_);
+  try {
+    weighed = reweighed(std::move(weighed), belief, search.share(2 * share_of_the_budget).deadline);
+  } catch (const Cancelled&) {
+    weighed = all;
+  }
+  if (count >= fewest && own.deadline.time != Clock::time_point::max())
+    slowness_ = std::sqrt(slowness_ * 1e9 * Seconds(Clock::now() - start).count() /
+                          (cost * static_cast<double>(count)));
+  return weighed;
 }
 
 // The ratios are tempered until the sample is still worth some particles, so that play which the policy

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/agent_options.h"
 #include "search/belief/belief.h"
 #include "search/belief/stepper.h"
 #include "search/net/network_evaluator.h"
@@ -10,6 +11,8 @@ namespace ludex::hidden {
 // moves, where the belief took them to be uniform (Rebstock and others, 2019).
 class OpponentModel {
  public:
+  static AgentOption option();
+
   OpponentModel(const Seat& seat, std::shared_ptr<const net::Model> model);
 
   // All of them, however long that takes.
@@ -31,6 +34,7 @@ class OpponentModel {
   Random random_;
   std::unique_ptr<belief::Stepper> stepper_;
   net::NetworkEvaluator evaluator_;
+  double slowness_ = 1;  // by the clock, against what a replay was expected to take
 
   // For each lane.
   std::vector<State> states_;

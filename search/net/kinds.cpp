@@ -202,11 +202,7 @@ AgentKind bestfirst_agent_kind() {
         return std::make_unique<BestFirstAgent>(seat, model_of(seat, options), options);
       },
       true,
-      [](const GameTraits& game, const OptionValues& options) -> std::optional<std::string> {
-        check_network(game, options);
-        if (named_network(options)) return std::nullopt;
-        return "it needs net=FILE, a network from `ludex train`";
-      }};
+      lack_of_a_named_network};
 }
 
 }  // namespace ludex::net

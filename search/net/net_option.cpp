@@ -36,6 +36,12 @@ void check_network(const GameTraits& game, const OptionValues& options) {
   if (const std::optional<std::filesystem::path> path = named_network(options)) network_for(game, *path);
 }
 
+std::optional<std::string> lack_of_a_named_network(const GameTraits& game, const OptionValues& options) {
+  check_network(game, options);
+  if (named_network(options)) return std::nullopt;
+  return "it needs net=FILE, a network from `ludex train`";
+}
+
 std::function<std::unique_ptr<eval::Evaluator>()> evaluators_for(const Game& game,
                                                                  const OptionValues& options) {
   const std::optional<std::filesystem::path> file = named_network(options);

@@ -23,6 +23,8 @@ std::optional<std::filesystem::path> named_or_own_network(const GameTraits& game
 
 // Throws InputError if the options name a network that is damaged or is for other rules.
 void check_network(const GameTraits& game, const OptionValues& options);
+// That too, as the objection of an agent that cannot do without one.
+std::optional<std::string> lack_of_a_named_network(const GameTraits& game, const OptionValues& options);
 
 // Makes an evaluator for each thread. It is empty if the options name no network.
 std::function<std::unique_ptr<eval::Evaluator>()> evaluators_for(const Game& game,

@@ -116,7 +116,8 @@ TEST_F(HiddenNetwork, LearnsTheMoveThatIsBestOnAverageAndNeverInHindsight) {
 TEST_F(HiddenNetwork, AgentsDecideAlikeWhateverIsHiddenFromThem) {
   const std::string net = "net=" + train("kuhn_poker", "4000");
   for (const std::string& agent :
-       {"policy:" + net, "ismcts:select=puct," + net, "ismcts:exact=0,opponents=search,trust=0.5," + net}) {
+       {"policy:" + net, "rollouts:" + net, "rollouts:exact=0," + net, "ismcts:select=puct," + net,
+        "ismcts:exact=0,opponents=search,trust=0.5," + net}) {
     const Json against_low =
         analysis_after("kuhn_poker", "((deal first 2)) ((deal second 1)) (check) (bet)", agent);
     EXPECT_TRUE(against_low.contains("move"));
@@ -141,6 +142,8 @@ TEST_F(HiddenNetwork, ReadsWhatAnotherChose) {
 
   EXPECT_NEAR(analysis_after(rules, steps, "ismcts:net=" + net)["value"].get<double>(), 47, 7);
   EXPECT_LT(analysis_after(rules, steps, "ismcts:reading=0,net=" + net)["value"].get<double>(), 30);
+  EXPECT_NEAR(analysis_after(rules, steps, "rollouts:net=" + net)["value"].get<double>(), 49, 5);
+  EXPECT_LT(analysis_after(rules, steps, "rollouts:reading=0,net=" + net)["value"].get<double>(), 30);
   const Json unsearched = analysis_after(rules, steps, "policy:net=" + net);
   EXPECT_EQ(unsearched["move"], "(guess 3)");
 }

@@ -163,7 +163,7 @@ TEST_F(Train, AgentsUseANetworkOnlyWhereTheyShould) {
   ASSERT_EQ(train("net", {}, "6000").status, 0);
   const std::string option = "net=" + folder.path("net");
   for (const std::string agent : {"policy:", "greedy:", "alphabeta:depth=2,", "negascout:reductions=0.5,",
-                                  "bestfirst:", "mcts:select=puct,"}) {
+                                  "bestfirst:", "mcts:select=puct,", "rollouts:"}) {
     const Json analysis =
         run({"analyze", rules, "--agent", agent + option, "--iterations", "100", "--json"}).json();
     EXPECT_EQ(analysis["move"], "(take 1)") << agent;
@@ -175,7 +175,7 @@ TEST_F(Train, AgentsUseANetworkOnlyWhereTheyShould) {
   change(
       "net", [](net::Provenance& made) { made.search = "bestfirst"; }, "sticks.safetensors");
   EXPECT_THAT(note_of("auto"), HasSubstr("bestfirst"));
-  for (const std::string search : {"opening", "blend", "puct", "negascout"}) {
+  for (const std::string search : {"opening", "blend", "puct", "negascout", "rollouts"}) {
     change(
         "net", [&](net::Provenance& made) { made.search = search; }, search);
     EXPECT_THAT(note_of("auto:net=" + folder.path(search)), HasSubstr("net=")) << search;
