@@ -144,8 +144,7 @@ class SamplingAgent final : public Agent {
       report_.depth = std::max(report_.depth, part.report.depth);
       faults += part.faults;
     }
-    if (faults > 0)
-      report_.note = fmt::format("{} lines met a fault of the rules; `ludex check` looks for it", faults);
+    if (faults > 0) report_.note = note_on_faults(faults);
     const double mix = total_mix(scores);
     for (std::size_t move = 0; move < scores.size(); ++move) {
       const MoveScore& score = scores[move];
@@ -229,6 +228,10 @@ std::size_t best_move(const std::vector<MoveScore>& scores, FinalChoice choice, 
   const bool worth_the_risk = hope.mean() > guaranteed + reward_tolerance ||
                               (hope.lower >= guaranteed && !scores[safest].steps_to_win);
   return may_beat_it(hope) && worth_the_risk ? likeliest : safest;
+}
+
+std::string note_on_faults(std::uint64_t lines) {
+  return lines > 0 ? fmt::format("{} lines met a fault of the rules; `ludex check` looks for it", lines) : "";
 }
 
 std::unique_ptr<Agent> make_sampling_agent(

@@ -69,6 +69,9 @@ std::unique_ptr<Agent> make_sampling_agent(
     const Seat& seat, const SamplingPlan& plan,
     const std::function<std::unique_ptr<Sampler>(Random)>& make_sampler);
 
+// For a report. It is empty if there were none.
+std::string note_on_faults(std::uint64_t lines);
+
 // The index of the best of these moves, given what has been proved. Of equal wins it takes the nearest, and
 // other ties go to `favourite`.
 std::size_t best_move(const std::vector<MoveScore>& scores, FinalChoice choice, std::size_t favourite = 0);

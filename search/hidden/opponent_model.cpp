@@ -61,7 +61,11 @@ belief::Particles OpponentModel::weigh(const belief::Belief& belief, const Budge
       steps * (static_cast<double>(belief::cost_of_a_step(game_)) + nanoseconds_for_the_policy);
   const auto count =
       static_cast<std::size_t>(std::clamp(allowed / cost, 0.0, static_cast<double>(all.size())));
-  if (count < std::min(fewest, all.size())) return all;
+  if (count < std::min(fewest, all.size())) {
+    // One stall must not put a stop to it for good.
+    slowness_ = std::lerp(slowness_, 1.0, 0.05);
+    return all;
+  }
   belief::Particles weighed = count == all.size() ? all : resample(all, count, random_);
   try {
     weighed = reweighed(std::move(weighed), belief, search.share(2 * share_of_the_budget).deadline);

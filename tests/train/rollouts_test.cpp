@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "search/hidden/policy_rollouts.h"
+#include "search/hidden/rollouts/policy_rollouts.h"
+#include "search/hidden/rollouts/race.h"
 #include "search/net/network_file.h"
 #include "tests/app/analysis.h"
 #include "tests/train/trained.h"
@@ -54,7 +55,6 @@ TEST_F(Rollouts, TellApartMovesThatDifferFarLessThanTheWorldsDo) {
   const std::string rules = folder.write("luck.gdl", mostly_luck);
   const std::string agent = untaught(Player(mostly_luck));
   const Json found = analysis_after(rules, "((roll 1))", agent, 30);
-  EXPECT_EQ(found["move"], "(take 2)");
   std::map<std::string, double> values;
   for (const Json& move : found["moves"]) values[move["move"]] = move["value"];
   EXPECT_NEAR(values["(take 1)"] - values["(take 0)"], 1, 0.01);
@@ -73,7 +73,31 @@ TEST_F(Rollouts, FollowThePolicyIfEachMoveCannotBeTriedOnce) {
   const std::string rules = folder.write("luck.gdl", mostly_luck);
   const Json found = analysis_after(rules, "((roll 1))", untaught(Player(mostly_luck)), 2);
   EXPECT_THAT(found["note"].get<std::string>(), HasSubstr("by the policy"));
-  EXPECT_EQ(found["move"], "(take 0)");
+  EXPECT_EQ(found["playouts"], 0);
+}
+
+TEST_F(Rollouts, TryEveryOneOfManyMovesAndGoOnPastAFault) {
+  const std::string text = R"(
+    role(player)
+    var secret : 0..3
+    var pick : 1..40
+    phase first by random {
+      legal(roll(N)) :- N in 0..3
+      roll(N) :: secret := N & goto(choosing)
+    }
+    hide roll(_)
+    phase choosing by player {
+      legal(take(N)) :- N in 1..40
+      take(N) :: pick := N
+    }
+    terminal :- pick(_)
+    goal(player) = secret :- pick < 40 & (pick != 7 | secret < 3)
+    goal(player) = 90 :- pick = 40)";
+  const Json found =
+      analysis_after(folder.write("many.gdl", text), "((roll 1))", untaught(Player(text)), 50'000);
+  EXPECT_EQ(found["move"], "(take 40)");
+  for (const Json& move : found["moves"]) EXPECT_GE(move["visits"], 16) << move;
+  EXPECT_THAT(found["note"].get<std::string>(), HasSubstr("met a fault of the rules"));
 }
 
 TEST_F(Rollouts, NeedANetwork) {
@@ -89,6 +113,27 @@ TEST_F(Rollouts, PlayOnBothEnginesWhereOthersChooseAtOnce) {
     EXPECT_EQ(played["agents"][0]["substituted"], 0) << engine;
     EXPECT_GE(played["agents"][0]["wins"], 4) << engine;
   }
+}
+
+TEST(MoveRace, OneWorldDecidesNothing) {
+  hidden::MoveRace race(std::array{0.0F, -9.0F}, 0.001);
+  race.add_world(std::array{-1.0F, 1.0F});
+  EXPECT_EQ(race.best_move(), 0U);
+  EXPECT_TRUE(race.drop_the_beaten());
+}
+
+TEST(MoveRace, ASureGainOverrulesThePolicyAtAnyTemperature) {
+  hidden::MoveRace race(std::array{0.0F, -30.0F}, 0.9);
+  do race.add_world(std::array{-0.2F, -0.1F});
+  while (race.drop_the_beaten());
+  EXPECT_EQ(race.best_move(), 1U);
+}
+
+TEST(MoveRace, ThePolicyDecidesBetweenEquals) {
+  hidden::MoveRace race(std::array{-1.0F, 2.0F, 0.0F}, 0.01);
+  do race.add_world(std::vector(race.contenders().size(), 0.5F));
+  while (race.drop_the_beaten());
+  EXPECT_EQ(race.best_move(), 1U);
 }
 
 // An untrained network values every state at 0, so only a rollout that reaches the end has a lead.

@@ -24,9 +24,10 @@ class PolicyRollouts {
   // The evaluator must outlive it.
   PolicyRollouts(const Game& game, Role role, net::NetworkEvaluator& evaluator, Horizon horizon);
 
-  // The role's lead after each, as eval::GoalRange measures it. There is none if the move is not legal there,
-  // or the rules are at fault. Throws Cancelled.
+  // The role's lead after each, as eval::GoalRange measures it, or 0 if the rules are at fault. There is none
+  // if the move is not legal there. Throws Cancelled.
   std::vector<std::optional<float>> play(std::span<const Start> starts, const Deadline& deadline);
+  [[nodiscard]] std::uint64_t faults() const { return faults_; }
 
  private:
   struct Lane {
@@ -41,6 +42,7 @@ class PolicyRollouts {
   void read_states(const belief::Lanes& lanes);
   void draw_moves(Role role, std::span<const Start> first_moves);
   void value_ends(std::span<std::optional<float>> leads);
+  void read_goals(std::span<const std::size_t> lanes, std::span<std::optional<float>> leads);
 
   const Game& game_;
   Role role_;
@@ -51,6 +53,7 @@ class PolicyRollouts {
 
   std::vector<Lane> lanes_;
   belief::Lanes cut_off_;
+  std::uint64_t faults_ = 0;
   std::vector<std::vector<Choices>> choices_;  // for each role and lane
   std::vector<Move> moves_;
   std::vector<eval::Decision> decisions_;

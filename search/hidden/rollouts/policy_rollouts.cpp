@@ -1,4 +1,4 @@
-#include "search/hidden/policy_rollouts.h"
+#include "search/hidden/rollouts/policy_rollouts.h"
 
 #include <utility>
 
@@ -43,13 +43,14 @@ void PolicyRollouts::play_batch(std::span<const Start> starts, const Deadline& d
   Lanes under_way = Lanes::first(starts.size());
   for (std::size_t step = 0; under_way.any(); ++step) {
     deadline.check();
+    // Rules under which nobody ever chooses again would go on for ever.
+    if (step == limits::match_steps) return read_states(under_way);
     const Lanes choosing = list_choices();
     read_states(choosing | (under_way & ~stepper_->live()));
     choosing.for_each([&](std::size_t lane) {
       if (step >= horizon_.steps || lanes_[lane].draws >= horizon_.draws) cut_off_.add(lane);
     });
-    // Rules under which nobody ever chooses again would go on for ever.
-    stepper_->keep(step < limits::match_steps ? ~cut_off_ : Lanes{});
+    stepper_->keep(~cut_off_);
     for (Role role = 0; role < game_.role_count(); ++role)
       draw_moves(role, step == 0 && role == role_ ? starts : std::span<const Start>());
     under_way = stepper_->live();
@@ -117,20 +118,32 @@ void PolicyRollouts::value_ends(std::span<std::optional<float>> leads) {
   cut_off_.for_each(
       [&](std::size_t lane) { leads[lane] = odds_[std::exchange(place, place + game_.role_count())]; });
 
-  states.clear();
   std::vector<std::size_t> ended;
   for (std::size_t lane = 0; lane < leads.size(); ++lane) {
-    if (!leads[lane] && !lanes_[lane].is_spoilt) states.push_back(&lanes_[ended.emplace_back(lane)].state);
+    if (!leads[lane] && !lanes_[lane].is_spoilt) ended.push_back(lane);
   }
+  read_goals(ended, leads);
+}
+
+// The stepper drops a lane alike at the end of the game and at a fault.
+void PolicyRollouts::read_goals(std::span<const std::size_t> lanes, std::span<std::optional<float>> leads) {
+  std::vector<const State*> states;
+  for (const std::size_t lane : lanes) states.push_back(&lanes_[lane].state);
   std::vector<StateInfo> positions;
   try {
     machine_->inspect_all(states, positions);
   } catch (const RuleFault&) {
-    return;
+    if (lanes.size() > 1) {
+      for (const std::size_t& lane : lanes) read_goals({&lane, 1}, leads);
+      return;
+    }
+    positions.assign(1, {});
   }
   const eval::GoalRange range(game_.traits(), role_);
-  for (std::size_t index = 0; index < ended.size(); ++index) {
-    if (positions[index].terminal) leads[ended[index]] = range.lead_of(positions[index].goals[role_]);
+  for (std::size_t index = 0; index < lanes.size(); ++index) {
+    const StateInfo& position = positions[index];
+    faults_ += position.terminal ? 0 : 1;
+    leads[lanes[index]] = position.terminal ? range.lead_of(position.goals[role_]) : 0;
   }
 }
 
