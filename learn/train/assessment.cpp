@@ -56,7 +56,11 @@ class Assessor {
     for (const std::string& search : std::span(searches_).subspan(1)) {
       // Searches with no playouts would play the same game again and again, but an opening must be its own.
       const bool opens_at_random = !sample_.is_one_team && winner != "opening";
-      if (play(with(search), with(winner), trial_games, opens_at_random).second.value > 50) winner = search;
+      const statistics::Estimate score =
+          play(with(search), with(winner), trial_games, opens_at_random).second;
+      // Luck would otherwise decide, and the searches that lean more on the network are mostly the better.
+      const double doubt = sample_.has_chance ? (score.high - score.value) / 2 : 0;
+      if (score.value + doubt > 50) winner = search;
     }
     // So few games often pick the wrong one. If it does not convince, the rest meet `auto` too, but for the
     // first, which leans least on the network.

@@ -41,6 +41,10 @@ constexpr std::string_view mostly_luck = R"(
   goal(player) = 12 * hidden + 12 * open + bonus
 )";
 
+Player written(std::string_view rules) {
+  return Player(gdl::load_rules({"game.gdl", rules}, gdl::Notation::infix), circuit_runners().front());
+}
+
 class Rollouts : public testing::Test {
  protected:
   // An agent whose network knows nothing.
@@ -53,7 +57,7 @@ class Rollouts : public testing::Test {
 
 TEST_F(Rollouts, TellApartMovesThatDifferFarLessThanTheWorldsDo) {
   const std::string rules = folder.write("luck.gdl", mostly_luck);
-  const std::string agent = untaught(Player(mostly_luck));
+  const std::string agent = untaught(written(mostly_luck));
   const Json found = analysis_after(rules, "((roll 1))", agent, 30);
   std::map<std::string, double> values;
   for (const Json& move : found["moves"]) values[move["move"]] = move["value"];
@@ -64,14 +68,14 @@ TEST_F(Rollouts, TellApartMovesThatDifferFarLessThanTheWorldsDo) {
 
 TEST_F(Rollouts, StopOnceTheLeaderIsClear) {
   const std::string rules = folder.write("luck.gdl", mostly_luck);
-  const Json found = analysis_after(rules, "((roll 1))", untaught(Player(mostly_luck)), 1'000'000);
+  const Json found = analysis_after(rules, "((roll 1))", untaught(written(mostly_luck)), 1'000'000);
   EXPECT_EQ(found["move"], "(take 2)");
   EXPECT_LT(found["playouts"], 2000);
 }
 
 TEST_F(Rollouts, FollowThePolicyIfEachMoveCannotBeTriedOnce) {
   const std::string rules = folder.write("luck.gdl", mostly_luck);
-  const Json found = analysis_after(rules, "((roll 1))", untaught(Player(mostly_luck)), 2);
+  const Json found = analysis_after(rules, "((roll 1))", untaught(written(mostly_luck)), 2);
   EXPECT_THAT(found["note"].get<std::string>(), HasSubstr("by the policy"));
   EXPECT_EQ(found["playouts"], 0);
 }
@@ -94,7 +98,7 @@ TEST_F(Rollouts, TryEveryOneOfManyMovesAndGoOnPastAFault) {
     goal(player) = secret :- pick < 40 & (pick != 7 | secret < 3)
     goal(player) = 90 :- pick = 40)";
   const Json found =
-      analysis_after(folder.write("many.gdl", text), "((roll 1))", untaught(Player(text)), 50'000);
+      analysis_after(folder.write("many.gdl", text), "((roll 1))", untaught(written(text)), 50'000);
   EXPECT_EQ(found["move"], "(take 40)");
   for (const Json& move : found["moves"]) EXPECT_GE(move["visits"], 16) << move;
   EXPECT_THAT(found["note"].get<std::string>(), HasSubstr("met a fault of the rules"));
@@ -105,7 +109,7 @@ TEST_F(Rollouts, NeedANetwork) {
 }
 
 TEST_F(Rollouts, PlayOnBothEnginesWhereOthersChooseAtOnce) {
-  const std::string agent = untaught(bundled("goofspiel"));
+  const std::string agent = untaught(bundled("goofspiel")) + ",draws=99";
   for (const std::string engine : {"circuit", "relational"}) {
     const Json played = run({"match", "goofspiel", agent, "random", "--games", "6", "--iterations", "300",
                              "--engine", engine, "--seed", "1", "--json"})
@@ -138,7 +142,7 @@ TEST(MoveRace, ThePolicyDecidesBetweenEquals) {
 
 // An untrained network values every state at 0, so only a rollout that reaches the end has a lead.
 TEST(PolicyRollouts, EndAtTheHorizonAndGiveNothingForAnIllegalMove) {
-  const Player player(R"(
+  const Player player = written(R"(
     role(player)
     var laps : 0..3 = 0
     phase choosing by player {
